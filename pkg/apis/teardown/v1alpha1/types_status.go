@@ -1,0 +1,215 @@
+package v1alpha1
+
+import (
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// ConditionBlocked is true when a teardown is not likely to end without an operator.
+const ConditionBlocked = "Blocked"
+
+// Phase is where a teardown stands.
+type Phase string
+
+const (
+	// PhaseArmed means that nothing has started.
+	PhaseArmed Phase = "Armed"
+	// PhaseRunning means that the deletion is held while steps run.
+	PhaseRunning Phase = "Running"
+	// PhaseBlocked means that the deletion is held and probably needs an operator. Retries go on.
+	PhaseBlocked Phase = "Blocked"
+	// PhaseSucceeded means that every step succeeded and no pod is left.
+	PhaseSucceeded Phase = "Succeeded"
+	// PhaseAbandoned means that the cluster went without waiting.
+	PhaseAbandoned Phase = "Abandoned"
+)
+
+// Ended reports whether the cluster may go.
+func (p Phase) Ended() bool { return p == PhaseSucceeded || p == PhaseAbandoned }
+
+// TeardownStatus is where a teardown stands.
+type TeardownStatus struct {
+	// Phase is Armed, Running, Blocked, Succeeded or Abandoned.
+	Phase Phase `json:"phase,omitempty"`
+	// Message says where things stand and why. The cluster's owner may get to read it.
+	Message string `json:"message,omitempty"`
+	// Conditions holds Blocked.
+	// +listType=map
+	// +listMapKey=type
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+	// StartedAt is when the steps were fixed.
+	StartedAt *metav1.Time `json:"startedAt,omitempty"`
+	// FinishedAt is when the teardown ended. Retention counts from it.
+	FinishedAt *metav1.Time `json:"finishedAt,omitempty"`
+	// Policies are those that applied at the start.
+	// +listType=atomic
+	Policies []PolicySnapshot `json:"policies,omitempty"`
+	// Steps are those of the policies.
+	// +listType=atomic
+	Steps []StepStatus `json:"steps,omitempty"`
+	// FinalCleaning is the last check that no pod of the teardown is left.
+	FinalCleaning *Cleaning `json:"finalCleaning,omitempty"`
+}
+
+// Blocked reports whether the Blocked condition is true.
+func (s TeardownStatus) Blocked() bool {
+	return meta.IsStatusConditionTrue(s.Conditions, ConditionBlocked)
+}
+
+// PolicySnapshot refers to a policy as it was at the start.
+type PolicySnapshot struct {
+	// Name is the policy's.
+	Name string `json:"name"`
+	// Revision names the ControllerRevision in the work namespace that holds the policy's spec.
+	Revision string `json:"revision"`
+	// Provisional means that the policy could not be used at the start. Its steps wait, and are
+	// fixed once it can.
+	Provisional bool `json:"provisional,omitempty"`
+}
+
+// StepPhase is where a step stands.
+type StepPhase string
+
+const (
+	// StepPending means that no attempt can start yet.
+	StepPending StepPhase = "Pending"
+	// StepRunning means that an attempt is under way.
+	StepRunning StepPhase = "Running"
+	// StepCleaning means that an attempt has ended and its pods are being removed.
+	StepCleaning StepPhase = "Cleaning"
+	// StepBackingOff means that the step waits for its next attempt.
+	StepBackingOff StepPhase = "BackingOff"
+	// StepSucceeded means that an attempt succeeded and its pods are gone.
+	StepSucceeded StepPhase = "Succeeded"
+	// StepAbandoned means that the cluster went before the step had succeeded.
+	StepAbandoned StepPhase = "Abandoned"
+)
+
+// StepStatus is where a step stands.
+type StepStatus struct {
+	// Policy is the name of the step's policy.
+	Policy string `json:"policy"`
+	// Name is the step's.
+	Name string `json:"name"`
+	// Phase is Pending, Running, Cleaning, BackingOff, Succeeded or Abandoned.
+	Phase StepPhase `json:"phase"`
+	// Message says where the step stands and why.
+	Message string `json:"message,omitempty"`
+	// NextAttemptAt is when the step is tried again.
+	NextAttemptAt *metav1.MicroTime `json:"nextAttemptAt,omitempty"`
+	// Attempts holds the first attempt and the latest ones.
+	// +listType=atomic
+	Attempts []Attempt `json:"attempts,omitempty"`
+}
+
+// Attempt is one try of a step.
+type Attempt struct {
+	// Number counts from 1.
+	Number int32 `json:"number"`
+	// StartedAt is what the attempt's deadlines count from.
+	StartedAt metav1.MicroTime `json:"startedAt"`
+	// Revision names the ControllerRevision that holds the definition that the attempt uses.
+	Revision string `json:"revision"`
+	// Parameters are the values that the attempt uses. Only the latest attempt keeps them.
+	Parameters map[string]string `json:"parameters,omitempty"`
+	// Objects are what the attempt has launched.
+	// +listType=atomic
+	Objects []Object `json:"objects,omitempty"`
+	// Progress says what the attempt is waiting for.
+	Progress string `json:"progress,omitempty"`
+	// Result is set once the attempt has ended and its logs are kept.
+	Result *Result `json:"result,omitempty"`
+	// Cleaning is the removal of the attempt's pods.
+	Cleaning *Cleaning `json:"cleaning,omitempty"`
+}
+
+// Object is something that an attempt has launched.
+type Object struct {
+	// Kind is the object's.
+	Kind string `json:"kind"`
+	// Namespace is the object's.
+	Namespace string `json:"namespace"`
+	// Name is the object's.
+	Name string `json:"name"`
+	// UID is saved before the object may run. Another object of the same name is never adopted.
+	UID types.UID `json:"uid"`
+}
+
+// Outcome is how an attempt ended.
+type Outcome string
+
+const (
+	// OutcomeSucceeded means that the work is done.
+	OutcomeSucceeded Outcome = "Succeeded"
+	// OutcomeFailed means that the work failed or could not start.
+	OutcomeFailed Outcome = "Failed"
+	// OutcomeCreationTimedOut means that the main container did not run in time.
+	OutcomeCreationTimedOut Outcome = "CreationTimedOut"
+	// OutcomeTimedOut means that the attempt did not end in time.
+	OutcomeTimedOut Outcome = "TimedOut"
+	// OutcomeInterrupted means that the pod was deleted, evicted or stopped.
+	OutcomeInterrupted Outcome = "Interrupted"
+	// OutcomeLost means that the pod vanished, and how it ended is unknown.
+	OutcomeLost Outcome = "Lost"
+)
+
+// Result is how an attempt ended.
+type Result struct {
+	// FinishedAt is when the result was saved.
+	FinishedAt metav1.MicroTime `json:"finishedAt"`
+	// Outcome is Succeeded, Failed, CreationTimedOut, TimedOut, Interrupted or Lost.
+	Outcome Outcome `json:"outcome"`
+	// Reason is the cause, for programs.
+	Reason string `json:"reason,omitempty"`
+	// Message is the cause, for people. It never holds logs.
+	Message string `json:"message,omitempty"`
+	// Permanent means that trying the same again cannot help.
+	Permanent bool `json:"permanent,omitempty"`
+	// Container is the one that decided the outcome.
+	Container string `json:"container,omitempty"`
+	// ExitCode is that container's, if it ended.
+	ExitCode *int32 `json:"exitCode,omitempty"`
+	// Details are kept for the latest attempt only.
+	Details *Details `json:"details,omitempty"`
+	// Logs says where the attempt's logs are.
+	Logs *Logs `json:"logs,omitempty"`
+}
+
+// Details explain a result. The values of the pod's Secrets are masked in them.
+type Details struct {
+	// TerminationMessage is what the deciding container wrote to /dev/termination-log.
+	TerminationMessage string `json:"terminationMessage,omitempty"`
+	// Events are the latest warnings about the pod.
+	// +listType=atomic
+	Events []string `json:"events,omitempty"`
+	// LastLines end the log of the container that failed.
+	// +listType=atomic
+	LastLines []string `json:"lastLines,omitempty"`
+}
+
+// Logs refers to a log archive.
+type Logs struct {
+	// Namespace is that of the archive's Secret.
+	Namespace string `json:"namespace,omitempty"`
+	// Secret holds the archive. It is empty if the archive could not be written.
+	Secret string `json:"secret,omitempty"`
+	// Bytes is the archive's stored size.
+	Bytes int64 `json:"bytes,omitempty"`
+	// Problem says what could not be fetched, masked or stored.
+	Problem string `json:"problem,omitempty"`
+}
+
+// Cleaning is a wait until no pod is left.
+type Cleaning struct {
+	// StartedAt is what the cleaning deadline counts from.
+	StartedAt metav1.MicroTime `json:"startedAt"`
+	// FinishedAt is when an uncached read showed no pod.
+	FinishedAt *metav1.MicroTime `json:"finishedAt,omitempty"`
+	// Progress says what is being waited for.
+	Progress string `json:"progress,omitempty"`
+	// TimedOut means that pods were left at the deadline. The wait goes on.
+	TimedOut bool `json:"timedOut,omitempty"`
+	// Logs are those of the pods that were in the way.
+	Logs *Logs `json:"logs,omitempty"`
+}

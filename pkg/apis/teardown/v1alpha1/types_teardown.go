@@ -1,0 +1,118 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// Teardown is the cleanup of one cluster. The controller makes it while the cluster lives, and keeps
+// it afterwards as the receipt.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:scope=Cluster,shortName=td
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name=Kind,type=string,JSONPath=`.spec.cluster.kind`,priority=1
+// +kubebuilder:printcolumn:name=Namespace,type=string,JSONPath=`.spec.cluster.namespace`
+// +kubebuilder:printcolumn:name=Cluster,type=string,JSONPath=`.spec.cluster.name`
+// +kubebuilder:printcolumn:name=Phase,type=string,JSONPath=`.status.phase`
+// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name=Message,type=string,JSONPath=`.status.message`
+type Teardown struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// Spec is what is known about the cluster.
+	Spec TeardownSpec `json:"spec"`
+	// Status is where the cleanup stands.
+	// +optional
+	Status TeardownStatus `json:"status,omitzero"`
+}
+
+// Started reports whether the teardown is past being armed.
+func (t *Teardown) Started() bool {
+	return t.Status.StartedAt != nil || t.Spec.DeletionConfirmedAt != nil || t.Spec.Abandon != nil
+}
+
+// TeardownList is a list of Teardowns.
+//
+// +kubebuilder:object:root=true
+type TeardownList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []Teardown `json:"items"`
+}
+
+// TeardownSpec is what the controller knows about a cluster.
+//
+// +kubebuilder:validation:XValidation:rule="self.cluster.uid == oldSelf.cluster.uid",message="cluster.uid cannot change"
+// +kubebuilder:validation:XValidation:rule="!has(oldSelf.deletionConfirmedAt) || has(self.deletionConfirmedAt)",message="a deletion cannot be taken back"
+type TeardownSpec struct {
+	// Cluster identifies the cluster. It is fixed once the teardown starts.
+	Cluster Cluster `json:"cluster"`
+	// Holder is the object whose finalizer holds the deletion: a Shoot's Extension, or the cluster.
+	Holder Holder `json:"holder"`
+	// Choices are from the TeardownConfig of the cluster's owner.
+	// +listType=atomic
+	Choices []PolicyChoice `json:"choices,omitempty"`
+	// ConfigError says why the owner's TeardownConfig cannot be read.
+	ConfigError string `json:"configError,omitempty"`
+	// DeletionConfirmedAt is when the cluster was found to be really being deleted. It starts the
+	// teardown.
+	DeletionConfirmedAt *metav1.Time `json:"deletionConfirmedAt,omitempty"`
+	// Doubt says why nothing starts, although the cluster seems to be going.
+	Doubt *Cause `json:"doubt,omitempty"`
+	// Abandon says why the cluster has gone without waiting for its teardown.
+	Abandon *Cause `json:"abandon,omitempty"`
+}
+
+// Cluster identifies a cluster. Pods get it as /teardown/cluster.json.
+type Cluster struct {
+	// Kind has the form Kind.group, such as Shoot.core.gardener.cloud.
+	Kind string `json:"kind"`
+	// Namespace is the cluster's. For a Shoot it is the project's.
+	Namespace string `json:"namespace,omitempty"`
+	// Name is the cluster's.
+	Name string `json:"name"`
+	// UID is the cluster's.
+	UID types.UID `json:"uid"`
+	// Labels are the cluster's. Its owner controls them.
+	Labels map[string]string `json:"labels,omitempty"`
+	// Shoot is set for Gardener's Shoots.
+	Shoot *Shoot `json:"shoot,omitempty"`
+}
+
+// Shoot is what else is known about a Gardener Shoot.
+type Shoot struct {
+	// Project is the name of the Shoot's project.
+	Project string `json:"project,omitempty"`
+	// TechnicalID is the name under which Gardener makes the Shoot's infrastructure.
+	TechnicalID string `json:"technicalID,omitempty"`
+	// Provider is the infrastructure type, such as aws.
+	Provider string `json:"provider,omitempty"`
+	// Region is the infrastructure's region.
+	Region string `json:"region,omitempty"`
+}
+
+// Holder is the object whose finalizer holds a deletion.
+type Holder struct {
+	// Kind has the form Kind.group.
+	Kind string `json:"kind"`
+	// Namespace is the object's.
+	Namespace string `json:"namespace,omitempty"`
+	// Name is the object's.
+	Name string `json:"name"`
+	// Declared records that the Shoot was seen to name the extension. If it no longer does, it has
+	// opted out.
+	Declared bool `json:"declared,omitempty"`
+	// Released records that the teardown has ended and the finalizer has been removed.
+	Released bool `json:"released,omitempty"`
+}
+
+// Cause is why something is as it is.
+type Cause struct {
+	// Reason is for programs.
+	Reason string `json:"reason"`
+	// Message is for people.
+	Message string `json:"message"`
+}

@@ -1,0 +1,228 @@
+package podrunner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gardener/gardener/pkg/utils/retry"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/tools/cache"
+)
+
+// relistInterval bounds the harm of a watch that has missed a deletion.
+const relistInterval = time.Minute
+
+// CleanRequest describes which pods have to go. Namespaces and Labels are required.
+type CleanRequest struct {
+	// Namespaces are searched for pods.
+	Namespaces []string
+	// Labels select the pods.
+	Labels map[string]string
+
+	// StartedAt is what the deadline counts from. The default is now.
+	StartedAt time.Time
+	// Timeout limits the wait.
+	Timeout time.Duration
+
+	// Progress is told what is being waited for, whenever that changes.
+	Progress func(waitingFor string)
+	// Logs receives the logs of the pods that are left at the deadline.
+	Logs LogSink
+	// LogsOfAll reads every pod's logs before deleting it. Set it for pods whose logs Run has not
+	// collected.
+	LogsOfAll bool
+}
+
+// CleanResult is how a wait for a clean environment ended.
+type CleanResult struct {
+	// Clean means that an uncached read showed no pod, terminating ones included. Otherwise the
+	// deadline has passed.
+	Clean bool
+	// Message says what is left, and why.
+	Message string
+	// LogErrors names the logs that may be incomplete.
+	LogErrors []LogError
+}
+
+// Clean deletes the selected pods, with their grace period, and waits until none is left. It never
+// forces a deletion. An error means that the context ended or the request is malformed.
+func (r *Runner) Clean(ctx context.Context, request CleanRequest) (CleanResult, error) {
+	if len(request.Labels) == 0 || len(request.Namespaces) == 0 || slices.Contains(request.Namespaces, "") {
+		return CleanResult{}, errors.New("CleanRequest needs Labels and Namespaces, or it would select other pods too")
+	}
+	selector, err := labels.ValidatedSelectorFromSet(request.Labels)
+	if err != nil {
+		return CleanResult{}, fmt.Errorf("CleanRequest.Labels: %w", err)
+	}
+	c := &cleaning{
+		CleanRequest: request, Runner: r, selector: selector.String(), wake: newAlarm(),
+		calledAt: time.Now(), progress: progress{report: request.Progress}, pods: map[types.UID]*doomedPod{},
+	}
+	defer c.release()
+	deadline := cmp.Or(request.StartedAt, time.Now()).Add(cmp.Or(request.Timeout, DefaultCleaningTimeout))
+	// After a restart the deadline may be long past, though nobody has deleted the pods yet.
+	if earliest := c.calledAt.Add(retryInterval); deadline.Before(earliest) {
+		deadline = earliest
+	}
+	defer c.wake.ringAt(deadline)()
+
+	var result CleanResult
+	if err := c.wake.until(ctx, func(ctx context.Context) (bool, error) {
+		overdue := !time.Now().Before(deadline)
+		if result = c.sweep(ctx, overdue); result.Clean || overdue {
+			return retry.Ok()
+		}
+		if time.Since(c.calledAt) >= patience {
+			c.progress.set(result.Message)
+		}
+		return retry.NotOk()
+	}); err != nil {
+		return CleanResult{}, err
+	}
+	result.LogErrors = c.collectLogs(ctx)
+	return result, ctx.Err()
+}
+
+// cleaning is the state of one call of Clean.
+type cleaning struct {
+	CleanRequest
+	*Runner
+
+	selector string
+	wake     alarm
+	progress progress
+	pods     map[types.UID]*doomedPod
+	calledAt time.Time
+	listedAt time.Time
+}
+
+type doomedPod struct {
+	uid     types.UID
+	tracker *tracker
+	untrack func()
+	logs    *collector
+	deleted bool
+}
+
+func (d *doomedPod) latest() sighting { return d.tracker.latest(d.uid) }
+
+// sweep trusts the watch while it shows pods, and only a list to show that there are none.
+func (c *cleaning) sweep(ctx context.Context, overdue bool) CleanResult {
+	if overdue || len(c.remaining()) == 0 || time.Since(c.listedAt) >= relistInterval {
+		count, err := c.list(ctx)
+		if err != nil {
+			return CleanResult{Message: "pods cannot be listed: " + err.Error()}
+		}
+		if count == 0 {
+			return CleanResult{Clean: true}
+		}
+	}
+	var blockers []string
+	for _, doomed := range c.remaining() {
+		if err := c.delete(ctx, doomed); err != nil {
+			blockers = append(blockers, fmt.Sprintf("pod %s cannot be deleted: %v", doomed.latest().pod.Name, err))
+		} else {
+			blockers = append(blockers, describeBlocker(doomed.latest().pod))
+		}
+	}
+	return CleanResult{Message: summarize(blockers)}
+}
+
+func (c *cleaning) list(ctx context.Context) (int, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	listed := map[types.UID]bool{}
+	for _, namespace := range c.Namespaces {
+		pods := c.client.CoreV1().Pods(namespace)
+		list, err := pods.List(ctx, metav1.ListOptions{LabelSelector: c.selector})
+		if err != nil {
+			return 0, err
+		}
+		for _, pod := range list.Items {
+			listed[pod.UID] = true
+			if c.pods[pod.UID] == nil {
+				doomed := &doomedPod{uid: pod.UID, logs: newCollector(pods, pod.Name, c.Logs)}
+				doomed.tracker, doomed.untrack = c.hub.track(cache.MetaObjectToName(&pod), c.wake)
+				c.pods[pod.UID] = doomed
+			}
+			c.pods[pod.UID].tracker.record(&pod, false)
+		}
+	}
+	for uid, doomed := range c.pods {
+		if !listed[uid] {
+			doomed.tracker.record(doomed.latest().pod, true)
+		}
+	}
+	c.listedAt = time.Now()
+	return len(listed), nil
+}
+
+// delete is sent even for a terminating pod: its answer covers the gap between list and watch.
+func (c *cleaning) delete(ctx context.Context, doomed *doomedPod) error {
+	if doomed.deleted {
+		return nil
+	}
+	pod := doomed.latest().pod
+	if c.LogsOfAll {
+		doomed.logs.catchUp(ctx, pod)
+	}
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	err := c.client.CoreV1().Pods(pod.Namespace).Delete(ctx, pod.Name, *metav1.NewPreconditionDeleteOptions(string(pod.UID)))
+	if apierrors.IsNotFound(err) || apierrors.IsConflict(err) {
+		doomed.tracker.record(pod, true)
+		return nil
+	}
+	doomed.deleted = err == nil
+	return err
+}
+
+func (c *cleaning) remaining() []*doomedPod {
+	return slices.DeleteFunc(slices.Collect(maps.Values(c.pods)), func(d *doomedPod) bool { return d.latest().gone })
+}
+
+func (c *cleaning) collectLogs(ctx context.Context) []LogError {
+	var failures []LogError
+	for _, doomed := range c.pods {
+		if seen := doomed.latest(); c.LogsOfAll || !seen.gone {
+			failures = append(failures, doomed.logs.finish(ctx, seen.pod)...)
+		}
+	}
+	return failures
+}
+
+func (c *cleaning) release() {
+	for _, doomed := range c.pods {
+		doomed.untrack()
+		doomed.logs.stopFollowing()
+	}
+}
+
+func describeBlocker(pod *corev1.Pod) string {
+	switch {
+	case len(pod.Finalizers) > 0 && !hasRunning(pod):
+		return fmt.Sprintf("pod %s is held by finalizer %s", pod.Name, strings.Join(pod.Finalizers, ", "))
+	case pod.Spec.NodeName != "":
+		return fmt.Sprintf("pod %s is still terminating on node %s", pod.Name, pod.Spec.NodeName)
+	}
+	return fmt.Sprintf("pod %s is still terminating", pod.Name)
+}
+
+func summarize(blockers []string) string {
+	const shown = 3
+	slices.Sort(blockers)
+	if len(blockers) > shown {
+		blockers = append(blockers[:shown], fmt.Sprintf("and %d more", len(blockers)-shown))
+	}
+	return strings.Join(blockers, ", ")
+}

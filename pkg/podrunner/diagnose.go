@@ -1,0 +1,190 @@
+package podrunner
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// verdict is an outcome with its cause. It is saved on a pod that is stopped for it.
+type verdict struct {
+	Outcome   Outcome `json:"outcome"`
+	Reason    Reason  `json:"reason"`
+	Message   string  `json:"message"`
+	Container string  `json:"container,omitempty"`
+	Permanent bool    `json:"permanent,omitempty"`
+}
+
+// judge gives the verdict that follows from the pod alone, or nil while there is none.
+func judge(seen sighting, main string) *verdict {
+	pod := seen.pod
+	saved := savedVerdict(pod)
+	if saved != nil && saved.Outcome != Succeeded {
+		return saved
+	}
+	if interrupted := interruption(seen); interrupted != nil {
+		return interrupted
+	}
+	if saved != nil {
+		return saved
+	}
+	if stoppedByKubelet(pod, main) {
+		return &verdict{Outcome: TimedOut, Reason: ReasonDeadlineExceeded, Message: "the kubelet stopped the pod at its deadline"}
+	}
+	for _, status := range pod.Status.InitContainerStatuses {
+		if ended := status.State.Terminated; ended != nil && ended.ExitCode != 0 && !isSidecar(pod, status.Name) {
+			return exitVerdict("init container", status.Name, ended, ReasonInitContainerFailed)
+		}
+	}
+	// The phase follows the last container's exit by a moment, and with it any reason of the kubelet's.
+	if ended := statusOf(pod, main).State.Terminated; ended != nil && (isTerminal(pod) || hasUnfinished(pod)) {
+		return exitVerdict("container", main, ended, ReasonContainerFailed)
+	}
+	for _, status := range statuses(pod) {
+		if waiting := status.State.Waiting; waiting != nil && waiting.Reason == "InvalidImageName" {
+			cause := waitingCause(status)
+			return &verdict{Outcome: Failed, Reason: cause.reason, Message: cause.message, Container: status.Name, Permanent: true}
+		}
+	}
+	if isTerminal(pod) {
+		return &verdict{Outcome: Lost, Reason: ReasonPodLost, Message: "the pod ended without a status for container " + main}
+	}
+	return nil
+}
+
+// interruption comes before any exit code, because a TERM handler may well exit 0.
+func interruption(seen sighting) *verdict {
+	pod := seen.pod
+	disruption := condition(pod, corev1.DisruptionTarget)
+	going := pod.DeletionTimestamp != nil || seen.gone || isTerminal(pod)
+	switch {
+	case pod.Status.Reason == string(ReasonEvicted):
+		return &verdict{Outcome: Interrupted, Reason: ReasonEvicted, Message: sentence("the pod was evicted", pod.Status.Message)}
+	case disruption.Status == corev1.ConditionTrue && going:
+		return &verdict{Outcome: Interrupted, Reason: ReasonEvicted, Message: sentence("the pod was evicted", disruption.Message)}
+	case pod.DeletionTimestamp != nil:
+		return &verdict{Outcome: Interrupted, Reason: ReasonPodDeleted, Message: "the pod was deleted"}
+	case seen.gone:
+		return lost()
+	case isTerminal(pod) && pod.Status.Reason != "" && pod.Status.Reason != string(ReasonDeadlineExceeded):
+		return &verdict{Outcome: Interrupted, Reason: Reason(pod.Status.Reason), Message: sentence("the node gave up the pod", pod.Status.Message)}
+	}
+	return nil
+}
+
+func lost() *verdict {
+	return &verdict{Outcome: Lost, Reason: ReasonPodLost, Message: "the pod is gone, and how it ended is unknown"}
+}
+
+// stoppedByKubelet reports whether the pod's own deadline passed before its main container ended.
+// It compares the kubelet's times with each other, so clocks need not agree.
+func stoppedByKubelet(pod *corev1.Pod, main string) bool {
+	ended := statusOf(pod, main).State.Terminated
+	if ended == nil || ended.FinishedAt.IsZero() || pod.Status.StartTime == nil || pod.Spec.ActiveDeadlineSeconds == nil {
+		return pod.Status.Reason == string(ReasonDeadlineExceeded)
+	}
+	return !ended.FinishedAt.Time.Before(pod.Status.StartTime.Add(time.Duration(*pod.Spec.ActiveDeadlineSeconds) * time.Second))
+}
+
+func exitVerdict(role, container string, ended *corev1.ContainerStateTerminated, failure Reason) *verdict {
+	v := &verdict{Outcome: Failed, Reason: failure, Container: container, Message: fmt.Sprintf("%s %s exited %d", role, container, ended.ExitCode)}
+	switch {
+	case ended.ExitCode == 0:
+		v.Outcome, v.Reason = Succeeded, ReasonCompleted
+	case ended.Reason == string(ReasonOOMKilled):
+		v.Reason, v.Message = ReasonOOMKilled, fmt.Sprintf("%s %s ran out of memory and was killed (exit %d)", role, container, ended.ExitCode)
+	case ended.Reason == "StartError":
+		v.Reason, v.Message = Reason(ended.Reason), fmt.Sprintf("%s %s could not start", role, container)
+	case ended.Reason == "ContainerStatusUnknown":
+		v.Outcome, v.Reason, v.Message = Lost, ReasonPodLost, fmt.Sprintf("the node lost track of %s %s", role, container)
+	}
+	return v
+}
+
+// cause is why the main container is not running yet.
+type cause struct {
+	reason    Reason
+	message   string
+	container string
+}
+
+// pendingCause has the reason ReasonPodPending where only an event could tell more.
+func pendingCause(pod *corev1.Pod) cause {
+	if scheduled := condition(pod, corev1.PodScheduled); scheduled.Status == corev1.ConditionFalse && scheduled.Reason != corev1.PodReasonSchedulingGated {
+		return cause{reason: Reason(scheduled.Reason), message: sentence("the pod cannot be scheduled", scheduled.Message)}
+	}
+	for _, status := range statuses(pod) {
+		if waiting := status.State.Waiting; waiting != nil && !slices.Contains([]string{"", "ContainerCreating", "PodInitializing"}, waiting.Reason) {
+			return waitingCause(status)
+		}
+	}
+	for _, status := range pod.Status.InitContainerStatuses {
+		if status.State.Running != nil && !status.Ready {
+			return cause{reason: ReasonPodPending, message: "init container " + status.Name + " has not finished", container: status.Name}
+		}
+	}
+	return cause{reason: ReasonPodPending, message: "the pod is starting"}
+}
+
+func waitingCause(status corev1.ContainerStatus) cause {
+	waiting := status.State.Waiting
+	return cause{
+		reason:    Reason(waiting.Reason),
+		message:   sentence("container "+status.Name, waiting.Reason, waiting.Message),
+		container: status.Name,
+	}
+}
+
+func statuses(pod *corev1.Pod) []corev1.ContainerStatus {
+	return slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses)
+}
+
+func statusOf(pod *corev1.Pod, container string) corev1.ContainerStatus {
+	for _, status := range statuses(pod) {
+		if status.Name == container {
+			return status
+		}
+	}
+	return corev1.ContainerStatus{}
+}
+
+func condition(pod *corev1.Pod, kind corev1.PodConditionType) corev1.PodCondition {
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type == kind {
+			return condition
+		}
+	}
+	return corev1.PodCondition{}
+}
+
+func isTerminal(pod *corev1.Pod) bool {
+	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+}
+
+func isSidecar(pod *corev1.Pod, initContainer string) bool {
+	return slices.ContainsFunc(pod.Spec.InitContainers, func(c corev1.Container) bool {
+		return c.Name == initContainer && c.RestartPolicy != nil && *c.RestartPolicy == corev1.ContainerRestartPolicyAlways
+	})
+}
+
+func hasUnfinished(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(pod.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool { return s.State.Terminated == nil })
+}
+
+func hasRunning(pod *corev1.Pod) bool {
+	return !isTerminal(pod) && slices.ContainsFunc(statuses(pod), func(s corev1.ContainerStatus) bool { return s.State.Running != nil })
+}
+
+// hasRun is false for a container that the kubelet only reports as ended because its pod has.
+func hasRun(status corev1.ContainerStatus) bool {
+	ended := cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated)
+	return status.State.Running != nil || ended != nil && ended.ContainerID != ""
+}
+
+func sentence(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")
+}

@@ -1,0 +1,156 @@
+package podrunner
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	contextutils "github.com/gardener/gardener/pkg/utils/context"
+	"github.com/gardener/gardener/pkg/utils/retry"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+	"k8s.io/client-go/tools/cache"
+)
+
+// hub passes the informer's events to whoever waits for that pod.
+type hub struct {
+	mu       sync.Mutex
+	trackers map[cache.ObjectName]map[*tracker]struct{}
+}
+
+func newHub() *hub { return &hub{trackers: map[cache.ObjectName]map[*tracker]struct{}{}} }
+
+// OnAdd implements cache.ResourceEventHandler.
+func (h *hub) OnAdd(object any, _ bool) { h.dispatch(object, false) }
+
+// OnUpdate implements cache.ResourceEventHandler.
+func (h *hub) OnUpdate(previous, object any) {
+	// After a broken watch, a pod that was replaced shows as an update.
+	if before, after := asPod(previous), asPod(object); before != nil && after != nil && before.UID != after.UID {
+		h.dispatch(before, true)
+	}
+	h.dispatch(object, false)
+}
+
+// OnDelete implements cache.ResourceEventHandler.
+func (h *hub) OnDelete(object any) { h.dispatch(object, true) }
+
+func asPod(object any) *corev1.Pod {
+	if tombstone, ok := object.(cache.DeletedFinalStateUnknown); ok {
+		object = tombstone.Obj
+	}
+	pod, _ := object.(*corev1.Pod)
+	return pod
+}
+
+func (h *hub) dispatch(object any, gone bool) {
+	pod := asPod(object)
+	if pod == nil {
+		return
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for tracker := range h.trackers[cache.MetaObjectToName(pod)] {
+		tracker.record(pod, gone)
+	}
+}
+
+// track follows the pods of one name until the returned function is called.
+func (h *hub) track(name cache.ObjectName, wake alarm) (*tracker, func()) {
+	t := &tracker{wake: wake, seen: map[types.UID]sighting{}}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.trackers[name] == nil {
+		h.trackers[name] = map[*tracker]struct{}{}
+	}
+	h.trackers[name][t] = struct{}{}
+	return t, func() {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		if delete(h.trackers[name], t); len(h.trackers[name]) == 0 {
+			delete(h.trackers, name)
+		}
+	}
+}
+
+// sighting is the newest known state of a pod.
+type sighting struct {
+	pod  *corev1.Pod
+	gone bool
+}
+
+// tracker merges what the watch and the API's answers say, in whatever order they arrive.
+type tracker struct {
+	wake alarm
+	mu   sync.Mutex
+	seen map[types.UID]sighting
+}
+
+func (t *tracker) record(pod *corev1.Pod, gone bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	known := t.seen[pod.UID]
+	next := sighting{pod: known.pod, gone: known.gone || gone}
+	if known.pod == nil || isNewer(pod, known.pod) {
+		next.pod = pod
+	}
+	if next != known {
+		t.seen[pod.UID] = next
+		t.wake.ring()
+	}
+}
+
+func (t *tracker) latest(uid types.UID) sighting {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.seen[uid]
+}
+
+func isNewer(pod, than *corev1.Pod) bool {
+	order, err := resourceversion.CompareResourceVersion(pod.ResourceVersion, than.ResourceVersion)
+	return err != nil || order > 0
+}
+
+// alarm ends the interval of a wait early. A ring is never lost, and several count as one.
+type alarm chan struct{}
+
+func newAlarm() alarm { return make(alarm, 1) }
+
+func (a alarm) ring() {
+	select {
+	case a <- struct{}{}:
+	default:
+	}
+}
+
+// ringAt rings at the given time, unless the returned function is called first.
+func (a alarm) ringAt(at time.Time) (cancel func() bool) {
+	return time.AfterFunc(time.Until(at), a.ring).Stop
+}
+
+// retryInterval is the pause after an API error. While nothing changes, a check reads only memory.
+const retryInterval = time.Second
+
+// until is Gardener's retry.Until, with intervals that the alarm cuts short. Deadlines are the
+// check's business: retry's own timeout error hides what kind it is.
+func (a alarm) until(ctx context.Context, check retry.Func) error {
+	intervals := retry.IntervalFactoryFunc(func(interval time.Duration) retry.WaitFunc {
+		return func(ctx context.Context) (context.Context, context.CancelFunc) {
+			ctx, cancel := context.WithTimeout(ctx, interval)
+			go func() {
+				select {
+				case <-a:
+					cancel()
+				case <-ctx.Done():
+				}
+			}()
+			return ctx, cancel
+		}
+	})
+	err := retry.NewOps(intervals, retry.DefaultErrorAggregatorFactory(), contextutils.DefaultOps()).Until(ctx, retryInterval, check)
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return err
+}

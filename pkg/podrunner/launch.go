@@ -1,0 +1,168 @@
+package podrunner
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+const (
+	keyPrefix = "podrunner.teardown.extensions.gardener.cloud/"
+	// gateName keeps a pod from running until its UID has been saved.
+	gateName = keyPrefix + "unrecorded"
+	// kubeletMargin lets the runner's deadline come before the one that the kubelet enforces while
+	// no runner is watching.
+	kubeletMargin = 5 * time.Second
+)
+
+var errNameTaken = errors.New("a pod of that name exists, with other labels")
+
+// launch is done once the pod exists, its UID is saved and its gate is lifted.
+func (r *run) launch(ctx context.Context) (*verdict, bool, error) {
+	if time.Now().Before(r.notBefore) && !r.stopRequested() {
+		return nil, false, nil
+	}
+	if r.uid == "" {
+		if decided, found := r.find(ctx); !found {
+			return decided, decided != nil, nil
+		}
+	}
+	if r.UID == "" && r.SaveUID != nil {
+		if err := r.SaveUID(ctx, r.uid); err != nil {
+			return nil, false, fmt.Errorf("saving the pod's UID: %w", err)
+		}
+		r.UID = r.uid
+	}
+	seen := r.tracker.latest(r.uid)
+	if !isGated(seen.pod) || judge(seen, r.Container) != nil || r.overdue(seen.pod) != nil {
+		return nil, true, nil
+	}
+	if err := r.patch(ctx, podPatch{Spec: specPatch{SchedulingGates: []gatePatch{{Name: gateName, Directive: "delete"}}}}); err != nil {
+		r.hinder(ReasonAPIError, "the pod's scheduling gate cannot be lifted", err)
+		return nil, false, nil
+	}
+	return nil, true, nil
+}
+
+// find creates or adopts the pod. If it does neither and has no verdict, it is to be called again.
+func (r *run) find(ctx context.Context) (decided *verdict, found bool) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	overdue := r.overdue(nil)
+	if r.UID == "" && overdue == nil {
+		pod, err := r.pods.Create(ctx, r.prepared(), metav1.CreateOptions{})
+		if err == nil {
+			r.adopt(pod)
+			return nil, true
+		}
+		if !apierrors.IsAlreadyExists(err) {
+			return r.rejected(err), false
+		}
+	}
+	pod, err := r.pods.Get(ctx, r.Pod.Name, metav1.GetOptions{})
+	switch {
+	case r.UID != "" && (apierrors.IsNotFound(err) || err == nil && pod.UID != r.UID):
+		return lost(), false
+	case err == nil && r.UID == "" && !labels.SelectorFromSet(r.Pod.Labels).Matches(labels.Set(pod.Labels)):
+		r.hinder(ReasonPodRejected, "the pod cannot be created", errNameTaken)
+		return overdue, false
+	case err == nil:
+		r.adopt(pod)
+		return nil, true
+	case apierrors.IsNotFound(err):
+		return overdue, false
+	}
+	r.hinder(ReasonAPIError, "the pod cannot be read", err)
+	// A pod may exist and have succeeded, so no deadline is enforced blindly. One that is gated cannot.
+	if r.stopRequested() || r.UID == "" && r.SaveUID != nil {
+		return overdue, false
+	}
+	return nil, false
+}
+
+func isGated(pod *corev1.Pod) bool {
+	return slices.Contains(pod.Spec.SchedulingGates, corev1.PodSchedulingGate{Name: gateName})
+}
+
+func (r *run) adopt(pod *corev1.Pod) {
+	r.uid = pod.UID
+	r.tracker.record(pod, false)
+}
+
+// rejected gives a verdict only if the refusal cannot heal. A quota or a missing ServiceAccount can.
+func (r *run) rejected(err error) *verdict {
+	switch {
+	case apierrors.IsInvalid(err), apierrors.IsBadRequest(err), apierrors.IsRequestEntityTooLargeError(err),
+		apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
+		return &verdict{Outcome: Failed, Reason: ReasonPodRejected, Message: "the pod was rejected: " + err.Error(), Permanent: true}
+	case apierrors.IsForbidden(err), apierrors.IsNotFound(err):
+		r.hinder(ReasonPodRejected, "the pod was rejected", err)
+	default:
+		r.hinder(ReasonAPIError, "the pod cannot be created", err)
+	}
+	return nil
+}
+
+func (r *run) hinder(reason Reason, what string, err error) {
+	r.obstacle = cause{reason: reason, message: sentence(what, err.Error())}
+	r.notBefore = time.Now().Add(retryInterval)
+	r.progress.set(r.obstacle.message)
+}
+
+func (r *run) prepared() *corev1.Pod {
+	pod := r.Pod.DeepCopy()
+	pod.Spec.RestartPolicy = corev1.RestartPolicyNever
+	remaining := time.Until(r.StartedAt.Add(r.Timeout)) + kubeletMargin
+	pod.Spec.ActiveDeadlineSeconds = new(int64(min(math.Ceil(remaining.Seconds()), math.MaxInt32)))
+	if r.SaveUID != nil {
+		pod.Spec.SchedulingGates = append(pod.Spec.SchedulingGates, corev1.PodSchedulingGate{Name: gateName})
+	}
+	return pod
+}
+
+// podPatch is a strategic merge patch. The UID in it keeps it from reaching a namesake.
+type podPatch struct {
+	Metadata struct {
+		UID         types.UID         `json:"uid"`
+		Annotations map[string]string `json:"annotations,omitempty"`
+	} `json:"metadata"`
+	Spec specPatch `json:"spec"`
+}
+
+type specPatch struct {
+	ActiveDeadlineSeconds int64       `json:"activeDeadlineSeconds,omitempty"`
+	SchedulingGates       []gatePatch `json:"schedulingGates,omitempty"`
+}
+
+type gatePatch struct {
+	Name      string `json:"name"`
+	Directive string `json:"$patch"`
+}
+
+func (r *run) patch(ctx context.Context, patch podPatch) error {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	patch.Metadata.UID = r.uid
+	body, err := json.Marshal(patch)
+	if err != nil {
+		return err
+	}
+	pod, err := r.pods.Patch(ctx, r.Pod.Name, types.StrategicMergePatchType, body, metav1.PatchOptions{})
+	if err != nil {
+		// The pod may be gone, which ends the wait that this patch is part of.
+		_ = r.refresh(ctx)
+		return err
+	}
+	r.tracker.record(pod, false)
+	return nil
+}

@@ -1,0 +1,154 @@
+package podrunner
+
+import (
+	"context"
+	"iter"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+)
+
+const (
+	// fetchTimeout limits the last read of a pod's logs.
+	fetchTimeout = time.Minute
+	// drainTimeout is how long the streams of a deleted pod get to deliver their end.
+	drainTimeout = 3 * time.Second
+)
+
+// collector gathers the logs of one pod. It follows containers while they run, because the start of
+// a long log is rotated away, and a deleted pod takes its logs with it.
+type collector struct {
+	pods corev1client.PodInterface
+	pod  string
+	sink LogSink
+
+	containers map[string]*containerLog
+	followers  sync.WaitGroup
+}
+
+type containerLog struct {
+	cursor logCursor
+	// running is whether a stream that ends should be opened again.
+	running atomic.Bool
+	// cancel and done belong to the follower.
+	cancel context.CancelFunc
+	done   chan struct{}
+	// complete is whether the last read ended without an error.
+	complete bool
+}
+
+func newCollector(pods corev1client.PodInterface, pod string, sink LogSink) *collector {
+	return &collector{pods: pods, pod: pod, sink: sink, containers: map[string]*containerLog{}}
+}
+
+// started yields the logs of the pod's containers that have run.
+func (c *collector) started(pod *corev1.Pod) iter.Seq2[string, *containerLog] {
+	return func(yield func(string, *containerLog) bool) {
+		for _, status := range statuses(pod) {
+			if c.sink == nil || !hasRun(status) && c.containers[status.Name] == nil {
+				continue
+			}
+			if c.containers[status.Name] == nil {
+				c.containers[status.Name] = &containerLog{cursor: logCursor{sink: c.sink(pod, status.Name)}}
+			}
+			log := c.containers[status.Name]
+			if log.running.Store(status.State.Running != nil); !yield(status.Name, log) {
+				return
+			}
+		}
+	}
+}
+
+// observe follows containers that have ended as well, as long as their pod has not: it may yet be
+// deleted.
+func (c *collector) observe(ctx context.Context, pod *corev1.Pod) {
+	for container, log := range c.started(pod) {
+		if log.done == nil && !isTerminal(pod) {
+			c.follow(ctx, container, log)
+		}
+	}
+}
+
+// catchUp reads the logs so far before it follows them, for a pod that is about to be deleted.
+func (c *collector) catchUp(ctx context.Context, pod *corev1.Pod) {
+	limited, cancel := context.WithTimeout(ctx, fetchTimeout)
+	defer cancel()
+	for container, log := range c.started(pod) {
+		if log.done == nil {
+			log.complete = c.read(limited, container, log, false) == nil
+		}
+	}
+	c.observe(ctx, pod)
+}
+
+func (c *collector) follow(ctx context.Context, container string, log *containerLog) {
+	ctx, log.cancel = context.WithCancel(ctx)
+	log.done = make(chan struct{})
+	c.followers.Go(func() {
+		defer close(log.done)
+		for pause := 2 * retryInterval; ; pause = min(2*pause, time.Minute) {
+			err := c.read(ctx, container, log, true)
+			log.complete = err == nil
+			if !log.running.Load() || !sleep(ctx, pause) || !log.running.Load() {
+				return
+			}
+		}
+	})
+}
+
+func (c *collector) read(ctx context.Context, container string, log *containerLog, follow bool) error {
+	options := &corev1.PodLogOptions{Container: container, Follow: follow, Timestamps: true}
+	if since := log.cursor.since(); !since.IsZero() {
+		options.SinceTime = &metav1.Time{Time: since}
+	}
+	stream, err := c.pods.GetLogs(c.pod, options).Stream(ctx)
+	if err != nil {
+		return err
+	}
+	defer stream.Close()
+	return log.cursor.copy(stream)
+}
+
+func (c *collector) stopFollowing() {
+	for _, log := range c.containers {
+		if log.cancel != nil {
+			log.cancel()
+		}
+	}
+	c.followers.Wait()
+}
+
+// finish reads whatever the followers have not.
+func (c *collector) finish(ctx context.Context, pod *corev1.Pod) []LogError {
+	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
+	defer cancel()
+	deleted := pod.DeletionTimestamp != nil
+	if deleted {
+		c.drain(ctx)
+	}
+	c.stopFollowing()
+	var failures []LogError
+	for container, log := range c.started(pod) {
+		if err := c.read(ctx, container, log, false); err != nil && (!deleted || !log.complete) {
+			failures = append(failures, LogError{Pod: c.pod, Container: container, Err: err})
+		}
+	}
+	return failures
+}
+
+func (c *collector) drain(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, drainTimeout)
+	defer cancel()
+	for _, log := range c.containers {
+		if log.running.Store(false); log.done != nil {
+			select {
+			case <-log.done:
+			case <-ctx.Done():
+			}
+		}
+	}
+}

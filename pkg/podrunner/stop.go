@@ -1,0 +1,64 @@
+package podrunner
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/gardener/gardener/pkg/utils/retry"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+)
+
+const (
+	// verdictAnnotation tells whoever adopts a stopped pod why it was stopped. Its exit codes cannot.
+	verdictAnnotation = keyPrefix + "verdict"
+	// stopMargin is the kubelet's time, beyond the grace period, to report that a pod has stopped.
+	stopMargin = 30 * time.Second
+)
+
+// stop ends what still runs and waits out its grace period. It lowers the pod's deadline, because
+// deleting a pod destroys its logs. If the node does not answer it gives up, and Clean takes over.
+func (r *run) stop(ctx context.Context, decided *verdict) error {
+	grace := ptr.Deref(r.tracker.latest(r.uid).pod.Spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)
+	giveUp := time.Now().Add(time.Duration(grace)*time.Second + stopMargin)
+	return r.wake.until(ctx, func(ctx context.Context) (bool, error) {
+		seen := r.latest(ctx)
+		if seen.gone || isTerminal(seen.pod) || time.Now().After(giveUp) {
+			return retry.Ok()
+		}
+		if seen.pod.DeletionTimestamp == nil && savedVerdict(seen.pod) == nil {
+			if err := r.requestStop(ctx, decided); err != nil {
+				r.progress.set("the pod cannot be stopped: " + err.Error())
+				return retry.MinorError(err)
+			}
+		}
+		if !hasRunning(seen.pod) {
+			return retry.Ok()
+		}
+		r.progress.set(decided.Message + "; the pod is stopping")
+		return retry.NotOk()
+	})
+}
+
+func (r *run) requestStop(ctx context.Context, decided *verdict) error {
+	encoded, err := json.Marshal(decided)
+	if err != nil {
+		return err
+	}
+	patch := podPatch{Spec: specPatch{ActiveDeadlineSeconds: 1}}
+	patch.Metadata.Annotations = map[string]string{verdictAnnotation: string(encoded)}
+	return r.patch(ctx, patch)
+}
+
+// savedVerdict believes in a success only if the container's exit code agrees.
+func savedVerdict(pod *corev1.Pod) *verdict {
+	saved := &verdict{}
+	if json.Unmarshal([]byte(pod.Annotations[verdictAnnotation]), saved) != nil || saved.Outcome == "" {
+		return nil
+	}
+	if ended := statusOf(pod, saved.Container).State.Terminated; saved.Outcome == Succeeded && (ended == nil || ended.ExitCode != 0) {
+		return nil
+	}
+	return saved
+}
