@@ -1,0 +1,16 @@
+// Command gardener-extension-teardown holds the deletion of clusters until their cleanup is proven.
+package main
+
+import (
+	"os"
+
+	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/cmd/extension"
+)
+
+func main() {
+	if extension.NewCommand().ExecuteContext(signals.SetupSignalHandler()) != nil {
+		os.Exit(1)
+	}
+}

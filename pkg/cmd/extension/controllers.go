@@ -1,0 +1,105 @@
+package extension
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/gardener/gardener/extensions/pkg/controller/heartbeat"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/policy"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/retention"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/teardown"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/pod"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/workload"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/gardener"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/resource"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
+)
+
+func addControllers(ctx context.Context, mgr manager.Manager, o *options) error {
+	environment, err := newEnvironment(ctx, mgr, o)
+	if err != nil {
+		return err
+	}
+	policies := &catalog.Catalog{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Namespace: o.workNamespace}
+	teardowns := &teardown.Reconciler{
+		Client:    mgr.GetClient(),
+		APIReader: mgr.GetAPIReader(),
+		Recorder:  mgr.GetEventRecorder(name),
+		Catalog:   policies,
+		Backoff:   o.backoff,
+		Archive:   environment.Archive,
+		Run:       pod.New(environment),
+		Clean:     environment.Clean,
+	}
+	return errors.Join(
+		teardowns.AddToManager(mgr, o.controllerOptions()),
+		(&policy.Reconciler{Client: mgr.GetClient()}).AddToManager(mgr),
+		mgr.Add(&retention.Sweeper{Client: mgr.GetClient(), Catalog: policies, Limits: o.retention}),
+		addTriggers(ctx, mgr, o, policies),
+	)
+}
+
+func newEnvironment(ctx context.Context, mgr manager.Manager, o *options) (workload.Environment, error) {
+	clientset, err := kubernetes.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return workload.Environment{}, err
+	}
+	pods, err := mgr.GetCache().GetInformer(ctx, &corev1.Pod{})
+	if err != nil {
+		return workload.Environment{}, err
+	}
+	runner, err := podrunner.New(clientset, pods)
+	return workload.Environment{
+		Runner:        runner,
+		Client:        mgr.GetClient(),
+		Archive:       step.Archive{Client: mgr.GetClient(), Namespace: o.workNamespace},
+		WorkNamespace: o.workNamespace,
+	}, err
+}
+
+func addTriggers(ctx context.Context, mgr manager.Manager, o *options, policies *catalog.Catalog) error {
+	ledger, err := trigger.NewLedger(ctx, mgr)
+	if err != nil {
+		return err
+	}
+	for _, kind := range o.kinds {
+		held := &resource.Reconciler{
+			Kind: kind, Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Recorder: mgr.GetEventRecorder(name), Catalog: policies, Ledger: ledger,
+		}
+		if err := held.AddToManager(mgr, o.controllerOptions()); err != nil {
+			return err
+		}
+	}
+	if !o.gardenerTrigger {
+		return nil
+	}
+	return errors.Join(
+		gardener.AddToManager(mgr, ledger, gardener.Options{
+			Controller:                o.controllerOptions(),
+			IgnoreOperationAnnotation: o.reconciler.IgnoreOperationAnnotation,
+			ExtensionClasses:          o.general.Completed().ExtensionClasses,
+		}),
+		heartbeat.Add(mgr, heartbeat.AddArgs{
+			ExtensionName: o.heartbeat.ExtensionName, Namespace: o.heartbeat.Namespace, RenewIntervalSeconds: o.heartbeat.RenewIntervalSeconds, Clock: clock.RealClock{},
+		}),
+	)
+}
+
+// controllerOptions caps the delay after errors, so that deletions resume soon after an outage.
+func (o *options) controllerOptions() controller.Options {
+	options := o.controller.Completed().Options()
+	options.RateLimiter = workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](10*time.Millisecond, 15*time.Second)
+	return options
+}

@@ -1,0 +1,80 @@
+package extension
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	gardenerhealthz "github.com/gardener/gardener/pkg/healthz"
+	appsv1 "k8s.io/api/apps/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	logf "sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+)
+
+func run(ctx context.Context, o *options) error {
+	mgr, err := newManager(o)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(
+		addControllers(ctx, mgr, o),
+		mgr.AddHealthzCheck("ping", healthz.Ping),
+		mgr.AddReadyzCheck("informers", gardenerhealthz.NewCacheSyncHealthz(mgr.GetCache())),
+	); err != nil {
+		return err
+	}
+	return mgr.Start(ctx)
+}
+
+func newManager(o *options) (manager.Manager, error) {
+	options := o.manager.Completed().Options()
+	logf.SetLogger(options.Logger)
+	klog.SetLogger(options.Logger)
+
+	options.Scheme = runtime.NewScheme()
+	if err := errors.Join(clientgoscheme.AddToScheme(options.Scheme), extensionsv1alpha1.AddToScheme(options.Scheme), v1alpha1.AddToScheme(options.Scheme)); err != nil {
+		return nil, err
+	}
+	options.LeaderElectionReleaseOnCancel = true
+	// One unreadable kind is no reason to restart, and so to interrupt all the others.
+	options.Controller.CacheSyncTimeout = 24 * time.Hour
+	options.Client.Cache = &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}, &corev1.ConfigMap{}, &coordinationv1.Lease{}}}
+
+	ours, err := labels.Parse(v1alpha1.LabelClusterUID)
+	if err != nil {
+		return nil, err
+	}
+	workNamespace := map[string]cache.Config{o.workNamespace: {}}
+	pods := cache.ByObject{Label: ours, Namespaces: workNamespace}
+	if o.gardenerTrigger {
+		pods.Namespaces = nil
+	}
+	options.Cache = cache.Options{
+		DefaultTransform: trim,
+		ByObject:         map[client.Object]cache.ByObject{&corev1.Pod{}: pods, &appsv1.ControllerRevision{}: {Namespaces: workNamespace}},
+	}
+
+	config := o.rest.Completed().Config
+	config.QPS = -1 // the API server's priority and fairness does this better
+	return manager.New(config, options)
+}
+
+// trim drops what is large and never read.
+func trim(object any) (any, error) {
+	if cluster, ok := object.(*extensionsv1alpha1.Cluster); ok {
+		cluster.Spec.CloudProfile, cluster.Spec.Seed = runtime.RawExtension{}, nil
+	}
+	return cache.TransformStripManagedFields()(object)
+}

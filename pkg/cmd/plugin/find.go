@@ -1,0 +1,69 @@
+package plugin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+)
+
+// find takes a Teardown's name, or a cluster's name or technical ID.
+func (s *session) find(ctx context.Context, name, namespace string) (*v1alpha1.Teardown, error) {
+	if len(validation.IsDNS1123Label(name)) == 0 {
+		teardown := &v1alpha1.Teardown{}
+		if err := s.client.Get(ctx, client.ObjectKey{Name: name}, teardown); !apierrors.IsNotFound(err) {
+			return teardown, explain(err)
+		}
+	}
+	var list v1alpha1.TeardownList
+	if err := s.client.List(ctx, &list); err != nil {
+		return nil, explain(err)
+	}
+	matches := slices.DeleteFunc(list.Items, func(teardown v1alpha1.Teardown) bool {
+		cluster := teardown.Spec.Cluster
+		named := cluster.Name == name || qualifiedName(cluster) == name || cluster.Shoot != nil && cluster.Shoot.TechnicalID == name
+		return !named || namespace != "" && cluster.Namespace != namespace
+	})
+	if len(matches) == 0 {
+		return nil, fmt.Errorf("no Teardown or cluster is named %q; \"kubectl get teardowns\" lists them", path.Join(namespace, name))
+	}
+	if slices.ContainsFunc(matches, func(other v1alpha1.Teardown) bool {
+		return other.Spec.Holder.Kind != matches[0].Spec.Holder.Kind || other.Spec.Cluster.Namespace != matches[0].Spec.Cluster.Namespace
+	}) {
+		return nil, ambiguous(name, matches)
+	}
+	// What is left is one name, used again and again.
+	slices.SortStableFunc(matches, func(a, b v1alpha1.Teardown) int { return b.CreationTimestamp.Compare(a.CreationTimestamp.Time) })
+	if len(matches) > 1 {
+		fmt.Fprintf(s.ErrOut, "%d clusters have had this name; this is the newest, %s.\n", len(matches), matches[0].Name)
+	}
+	return &matches[0], nil
+}
+
+func ambiguous(name string, matches []v1alpha1.Teardown) error {
+	var lines []string
+	for _, match := range matches {
+		lines = append(lines, fmt.Sprintf("  %s  %s %s  %s", match.Name, match.Spec.Cluster.Kind, qualifiedName(match.Spec.Cluster), match.Status.Phase))
+	}
+	return fmt.Errorf("several clusters are named %q; add --namespace, or give the Teardown's name:\n%s", name, strings.Join(lines, "\n"))
+}
+
+func explain(err error) error {
+	if meta.IsNoMatchError(err) {
+		return errors.New("this cluster has no Teardown CRD: gardener-extension-teardown is not installed here; for a Shoot, ask its seed")
+	}
+	return err
+}
+
+func qualifiedName(cluster v1alpha1.Cluster) string {
+	return path.Join(cluster.Namespace, cluster.Name)
+}

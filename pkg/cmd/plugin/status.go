@@ -1,0 +1,101 @@
+package plugin
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/cli-runtime/pkg/printers"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+func statusCommand(bind binder) *cobra.Command {
+	return &cobra.Command{
+		Use:   "status NAME",
+		Short: "Show where a teardown stands, and why",
+		Args:  exactlyOneName,
+		RunE: bind(func(_ context.Context, s *session, teardown *v1alpha1.Teardown) error {
+			_, err := io.WriteString(s.Out, text.Printable(describe(teardown)))
+			return err
+		}),
+	}
+}
+
+// describe gives the verdict first, and the detail below it.
+func describe(teardown *v1alpha1.Teardown) string {
+	var out strings.Builder
+	status := teardown.Status
+	fmt.Fprintf(&out, "%s: %s\n\n", cmp.Or(status.Phase, "New"), cmp.Or(status.Message, "the controller has not looked at this Teardown yet"))
+	fmt.Fprintf(&out, "Cluster:   %s (%s)\nTeardown:  %s\n", qualifiedName(teardown.Spec.Cluster), teardown.Spec.Cluster.Kind, teardown.Name)
+	if status.StartedAt != nil {
+		fmt.Fprintf(&out, "Started:   %s\n", status.StartedAt.UTC().Format(time.RFC3339))
+	}
+	if status.FinishedAt != nil {
+		fmt.Fprintf(&out, "Finished:  %s\n", status.FinishedAt.UTC().Format(time.RFC3339))
+	}
+	if len(status.Steps) == 0 {
+		return out.String()
+	}
+	describeSteps(&out, status.Steps)
+	for _, step := range status.Steps {
+		describeTrouble(&out, step)
+	}
+	fmt.Fprintf(&out, "\nLogs:  kubectl teardown logs %s\n", teardown.Name)
+	return out.String()
+}
+
+func describeSteps(out io.Writer, steps []v1alpha1.StepStatus) {
+	table := printers.GetNewTabWriter(out)
+	defer table.Flush()
+	fmt.Fprintln(table, "\nSTEP\tPHASE\tATTEMPTS\tLAST RESULT")
+	for _, step := range steps {
+		attempts, result := int32(0), "-"
+		if latest := engine.Latest(step); latest != nil {
+			attempts = latest.Number
+		}
+		if ended := lastEnded(step); ended != nil {
+			took := ended.Result.FinishedAt.Sub(ended.StartedAt.Time).Round(100 * time.Millisecond)
+			result = fmt.Sprintf("%s (%s) after %s", ended.Result.Outcome, ended.Result.Reason, took)
+		}
+		fmt.Fprintf(table, "%s\t%s\t%d\t%s\n", plan.IDOf(step), step.Phase, attempts, result)
+	}
+}
+
+func describeTrouble(out io.Writer, step v1alpha1.StepStatus) {
+	ended := lastEnded(step)
+	incomplete := ended != nil && ended.Result.Logs != nil && ended.Result.Logs.Problem != ""
+	if step.Phase == v1alpha1.StepSucceeded && !incomplete {
+		return
+	}
+	fmt.Fprintf(out, "\n%s\n", step.Message)
+	if incomplete {
+		fmt.Fprintf(out, "  Note: %s\n", ended.Result.Logs.Problem)
+	}
+	if ended == nil || ended.Result.Details == nil {
+		return
+	}
+	section := func(title string, lines []string) {
+		if len(lines) > 0 {
+			fmt.Fprintf(out, "  %s of attempt %d:\n    %s\n", title, ended.Number, strings.Join(lines, "\n    "))
+		}
+	}
+	section("Events", ended.Result.Details.Events)
+	section("Last lines", ended.Result.Details.LastLines)
+}
+
+func lastEnded(step v1alpha1.StepStatus) *v1alpha1.Attempt {
+	for i := len(step.Attempts) - 1; i >= 0; i-- {
+		if step.Attempts[i].Result != nil {
+			return &step.Attempts[i]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,95 @@
+// Package catalog reads policies, and keeps the snapshots of them that teardowns share.
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+)
+
+// Catalog is safe for concurrent use.
+type Catalog struct {
+	// Client reads from the cache, and APIReader past it.
+	Client    client.Client
+	APIReader client.Reader
+	// Namespace holds the snapshots.
+	Namespace string
+
+	mu       sync.Mutex
+	compiled map[version]plan.Policy
+}
+
+type version struct {
+	uid        types.UID
+	generation int64
+}
+
+// Policies gives the current policies, sorted by name.
+func (c *Catalog) Policies(ctx context.Context) ([]plan.Policy, error) { return c.list(ctx, c.Client) }
+
+func (c *Catalog) list(ctx context.Context, reader client.Reader) ([]plan.Policy, error) {
+	var list v1alpha1.TeardownPolicyList
+	if err := reader.List(ctx, &list, client.UnsafeDisableDeepCopy); err != nil {
+		return nil, fmt.Errorf("listing policies: %w", err)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	policies, compiled := make([]plan.Policy, 0, len(list.Items)), map[version]plan.Policy{}
+	for _, item := range list.Items {
+		key := version{uid: item.UID, generation: item.Generation}
+		policy, known := c.compiled[key]
+		if !known || policy.Name != item.Name {
+			policy = plan.Compile(item.Name, item.Spec)
+		}
+		policies, compiled[key] = append(policies, policy), policy
+	}
+	c.compiled = compiled
+	slices.SortFunc(policies, func(a, b plan.Policy) int { return cmp.Compare(a.Name, b.Name) })
+	return policies, nil
+}
+
+// Plan builds a teardown's plan. If the teardown has started, every revision that the plan lets an
+// attempt use has been saved.
+func (c *Catalog) Plan(ctx context.Context, teardown *v1alpha1.Teardown) (plan.Plan, error) {
+	var reader client.Reader = c.Client
+	if teardown.Started() && teardown.Status.StartedAt == nil {
+		// A policy that the cache has not seen yet would be missed for good.
+		reader = c.APIReader
+	}
+	live, err := c.list(ctx, reader)
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	library := plan.Library{Live: live, Snapshots: map[string]plan.Policy{}, Unavailable: map[string]error{}}
+	for _, policy := range live {
+		if teardown.Started() && policy.Problem == "" && takesPart(policy, teardown) {
+			library.Unavailable[policy.Revision] = c.save(ctx, policy)
+		}
+	}
+	for _, fixed := range teardown.Status.Policies {
+		if fixed.Provisional {
+			continue
+		}
+		if snapshot, err := c.Snapshot(ctx, fixed.Name, fixed.Revision); err != nil {
+			library.Unavailable[fixed.Revision] = err
+		} else {
+			library.Snapshots[fixed.Revision] = snapshot
+		}
+	}
+	return plan.Build(teardown, library), nil
+}
+
+func takesPart(policy plan.Policy, teardown *v1alpha1.Teardown) bool {
+	if teardown.Status.StartedAt == nil {
+		return policy.Matches(teardown.Spec)
+	}
+	return slices.ContainsFunc(teardown.Status.Policies, func(fixed v1alpha1.PolicySnapshot) bool { return fixed.Name == policy.Name })
+}

@@ -1,0 +1,47 @@
+// Package policy is the controller that tells each TeardownPolicy whether it is valid.
+package policy
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+// Reconciler keeps the Valid condition. It only informs: teardowns check their policies themselves.
+type Reconciler struct {
+	Client client.Client
+}
+
+// AddToManager adds the controller.
+func (r *Reconciler) AddToManager(mgr manager.Manager) error {
+	return builder.ControllerManagedBy(mgr).Named("policy").For(&v1alpha1.TeardownPolicy{}).Complete(r)
+}
+
+// Reconcile writes only when the verdict has changed.
+func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	policy := &v1alpha1.TeardownPolicy{}
+	if err := r.Client.Get(ctx, request.NamespacedName, policy); err != nil {
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	}
+	valid := metav1.Condition{
+		Type: v1alpha1.ConditionValid, Status: metav1.ConditionTrue, ObservedGeneration: policy.Generation,
+		Reason: "Valid", Message: text.Count(len(policy.Spec.Steps), "step"),
+	}
+	if problem := plan.Compile(policy.Name, policy.Spec).Problem; problem != "" {
+		valid.Status, valid.Reason, valid.Message = metav1.ConditionFalse, plan.ReasonInvalidPolicy, problem
+	}
+	patch := client.MergeFrom(policy.DeepCopy())
+	if !meta.SetStatusCondition(&policy.Status.Conditions, valid) {
+		return reconcile.Result{}, nil
+	}
+	return reconcile.Result{}, client.IgnoreNotFound(r.Client.Status().Patch(ctx, policy, patch))
+}

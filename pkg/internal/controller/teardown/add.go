@@ -1,0 +1,64 @@
+package teardown
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	logf "sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/supervisor"
+)
+
+type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
+
+// AddToManager adds the controller and its supervisor.
+func (r *Reconciler) AddToManager(mgr manager.Manager, options controller.Options) error {
+	// Only a reconcile starts a task, so the queue exists before there is any news.
+	var started atomic.Pointer[queue]
+	news := source.Func(func(_ context.Context, q queue) error {
+		started.Store(&q)
+		return nil
+	})
+	r.supervisor = supervisor.New(func(name string) { (*started.Load()).Add(requestFor(name)) })
+	if err := mgr.Add(r.supervisor); err != nil {
+		return err
+	}
+	options.ReconciliationTimeout = time.Minute
+	specChanged := builder.WithPredicates(predicate.GenerationChangedPredicate{})
+	return builder.ControllerManagedBy(mgr).
+		Named("teardown").
+		WithOptions(options).
+		For(&v1alpha1.Teardown{}, specChanged).
+		Watches(&v1alpha1.TeardownPolicy{}, handler.EnqueueRequestsFromMapFunc(r.unended), specChanged).
+		WatchesRawSource(news).
+		Complete(r)
+}
+
+func (r *Reconciler) unended(ctx context.Context, _ client.Object) []reconcile.Request {
+	var teardowns v1alpha1.TeardownList
+	if err := r.Client.List(ctx, &teardowns, client.UnsafeDisableDeepCopy); err != nil {
+		logf.FromContext(ctx).Error(err, "Cannot list Teardowns after a policy changed")
+	}
+	var requests []reconcile.Request
+	for _, teardown := range teardowns.Items {
+		if !teardown.Status.Phase.Ended() {
+			requests = append(requests, requestFor(teardown.Name))
+		}
+	}
+	return requests
+}
+
+func requestFor(name string) reconcile.Request {
+	return reconcile.Request{NamespacedName: client.ObjectKey{Name: name}}
+}

@@ -1,0 +1,60 @@
+package teardown
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	logf "sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+const maxEventNote = 1024
+
+// announce logs what has just been saved, and records it as events.
+func (r *Reconciler) announce(ctx context.Context, teardown *v1alpha1.Teardown, before v1alpha1.TeardownStatus) {
+	log, status := logf.FromContext(ctx), teardown.Status
+	for _, step := range status.Steps {
+		id := plan.IDOf(step)
+		if was := engine.Latest(engine.Find(before, id)); was != nil && was.Result == nil {
+			for _, attempt := range step.Attempts {
+				if attempt.Number == was.Number && attempt.Result != nil {
+					r.announceAttempt(ctx, teardown, id, attempt)
+				}
+			}
+		}
+	}
+	if status.Phase == before.Phase && status.Blocked() == before.Blocked() {
+		return
+	}
+	log.Info("Teardown changed", "phase", status.Phase, "message", status.Message)
+	switch {
+	case status.Blocked():
+		r.event(teardown, corev1.EventTypeWarning, v1alpha1.ConditionBlocked, "Hold", status.Message)
+	case status.Phase == v1alpha1.PhaseRunning:
+		r.event(teardown, corev1.EventTypeNormal, string(status.Phase), "Hold", status.Message)
+	case status.Phase == v1alpha1.PhaseSucceeded:
+		r.event(teardown, corev1.EventTypeNormal, string(status.Phase), "Release", status.Message)
+	case status.Phase.Ended():
+		r.event(teardown, corev1.EventTypeWarning, string(status.Phase), "Release", status.Message)
+	}
+}
+
+func (r *Reconciler) announceAttempt(ctx context.Context, teardown *v1alpha1.Teardown, id plan.StepID, attempt v1alpha1.Attempt) {
+	result := attempt.Result
+	log := logf.FromContext(ctx).WithValues("step", id.String(), "attempt", attempt.Number, "outcome", result.Outcome, "reason", result.Reason, "message", result.Message)
+	if result.Details != nil && len(result.Details.LastLines) > 0 {
+		log = log.WithValues("lastLines", result.Details.LastLines)
+	}
+	log.Info("Attempt ended")
+	if result.Outcome != v1alpha1.OutcomeSucceeded {
+		r.event(teardown, corev1.EventTypeWarning, "AttemptFailed", text.Clip("Run "+id.String(), 128), engine.Ending(id, attempt))
+	}
+}
+
+func (r *Reconciler) event(teardown *v1alpha1.Teardown, kind, reason, action, note string) {
+	r.Recorder.Eventf(teardown, nil, kind, reason, action, "%s", text.Clip(note, maxEventNote))
+}

@@ -1,0 +1,108 @@
+package teardown
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	logf "sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/supervisor"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
+)
+
+// orders hands the saved Teardown to its tasks, which only read it.
+func (r *Reconciler) orders(teardown *v1alpha1.Teardown, decision engine.Decision) []supervisor.Order {
+	var orders []supervisor.Order
+	for _, task := range engine.Tasks(teardown.Status) {
+		scope := step.Scope{Teardown: teardown, Step: task.Step, Number: task.Attempt}
+		order, do := supervisor.Order{Task: task, Stop: decision.Stop[task]}, r.clean
+		if task.Activity == engine.Run {
+			order.Saved, do = latest(scope).Objects, r.run
+		}
+		order.Do = func(ctx context.Context, journal *supervisor.Journal) error { return do(ctx, scope, journal) }
+		orders = append(orders, order)
+	}
+	return orders
+}
+
+func latest(scope step.Scope) *v1alpha1.Attempt {
+	return engine.Latest(engine.Find(scope.Teardown.Status, scope.Step))
+}
+
+func (r *Reconciler) run(ctx context.Context, scope step.Scope, journal *supervisor.Journal) error {
+	if scope.Number > engine.MaxHistory {
+		if err := r.Archive.Prune(ctx, scope, engine.Find(scope.Teardown.Status, scope.Step).Attempts); err != nil {
+			logf.FromContext(ctx).Error(err, "Cannot prune logs; the next attempt tries again", "step", scope.Step.String())
+		}
+	}
+	var result v1alpha1.Result
+	definition, err := r.definition(ctx, scope.Teardown, scope.Step)
+	switch {
+	case apierrors.IsNotFound(err):
+		result = v1alpha1.Result{Outcome: v1alpha1.OutcomeLost, Reason: plan.ReasonSnapshotUnavailable, Message: err.Error()}
+	case err != nil:
+		return err
+	default:
+		if result, err = r.Run(ctx, step.Attempt{Scope: scope, Definition: definition, Saved: *latest(scope), Journal: journal}); err != nil {
+			return err
+		}
+	}
+	journal.Report(func(report *engine.Report) { report.Result = &result })
+	return nil
+}
+
+// definition is the one that the step's latest attempt began with, whatever the policy says by now.
+func (r *Reconciler) definition(ctx context.Context, teardown *v1alpha1.Teardown, id plan.StepID) (v1alpha1.Step, error) {
+	revision := engine.Latest(engine.Find(teardown.Status, id)).Revision
+	policy, err := r.Catalog.Snapshot(ctx, id.Policy, revision)
+	if err != nil {
+		return v1alpha1.Step{}, fmt.Errorf("the attempt's definition cannot be read: %w", err)
+	}
+	definition, found := policy.Step(id.Name)
+	if !found {
+		return v1alpha1.Step{}, fmt.Errorf("snapshot %s has no step %s", revision, id.Name)
+	}
+	return definition, nil
+}
+
+func (r *Reconciler) clean(ctx context.Context, scope step.Scope, journal *supervisor.Journal) error {
+	cleaning := step.Cleaning{Scope: scope, Timeout: r.cleaningTimeout(ctx, scope), Progress: journal.Progress}
+	if scope.Number > 0 {
+		cleaning.Saved = *latest(scope).Cleaning
+	} else {
+		cleaning.Saved = *scope.Teardown.Status.FinalCleaning
+	}
+	for {
+		cleaned, err := r.Clean(ctx, cleaning)
+		if err != nil {
+			return err
+		}
+		journal.Report(func(report *engine.Report) {
+			report.Cleaned, report.TimedOut = cleaned.Clean, report.TimedOut || !cleaned.Clean
+			report.Progress, report.Logs = cleaned.Message, cmp.Or(cleaned.Logs, report.Logs)
+		})
+		if cleaned.Clean {
+			return nil
+		}
+		cleaning.Saved.TimedOut = true
+	}
+}
+
+// cleaningTimeout is the longest of the steps in the scope. Pods have to go even if no definition can
+// be read, so that only costs the default.
+func (r *Reconciler) cleaningTimeout(ctx context.Context, scope step.Scope) (longest time.Duration) {
+	for _, status := range scope.Teardown.Status.Steps {
+		if id := plan.IDOf(status); len(status.Attempts) > 0 && (scope.Number == 0 || id == scope.Step) {
+			definition, _ := r.definition(ctx, scope.Teardown, id)
+			longest = max(longest, cmp.Or(plan.Duration(definition.CleaningTimeout), podrunner.DefaultCleaningTimeout))
+		}
+	}
+	return longest
+}

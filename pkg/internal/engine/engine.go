@@ -1,0 +1,149 @@
+// Package engine decides what a teardown does next. It is a function of plan, status and time, and
+// holds no client. It alone owns retries, backoff and the verdict.
+package engine
+
+import (
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+)
+
+// Activity is what a task does.
+type Activity string
+
+const (
+	// Run carries out an attempt and keeps its logs.
+	Run Activity = "Run"
+	// Clean removes pods and confirms that they are gone.
+	Clean Activity = "Clean"
+)
+
+// Task is blocking work. It can be started again after a crash.
+type Task struct {
+	Activity Activity
+	Step     plan.StepID
+	Attempt  int32
+}
+
+// FinalCleaning covers every pod of the teardown, whichever attempt it belongs to.
+var FinalCleaning = Task{Activity: Clean}
+
+// Report is all that a task has to say so far.
+type Report struct {
+	Progress string
+
+	// Of Run.
+	Objects []v1alpha1.Object
+	Result  *v1alpha1.Result
+
+	// Of Clean.
+	Cleaned  bool
+	TimedOut bool
+	Logs     *v1alpha1.Logs
+}
+
+// Facts are what a decision is made from.
+type Facts struct {
+	Teardown *v1alpha1.Teardown
+	Plan     plan.Plan
+	Reports  map[Task]Report
+	Backoff  Backoff
+	Now      time.Time
+}
+
+// Decision is what follows from the facts. Its tasks may start only once its status is saved.
+type Decision struct {
+	Status v1alpha1.TeardownStatus
+	// Stop holds the running tasks that are to end early.
+	Stop map[Task]bool
+	// WakeAt is when time alone changes the decision. It is zero if it never does.
+	WakeAt time.Time
+}
+
+// Decide changes nothing that it is given. Deciding again on its own status gives the same status.
+func Decide(facts Facts) Decision {
+	// Saved times have no finer precision.
+	facts.Now = facts.Now.Truncate(time.Microsecond)
+	d := &decider{Facts: facts, Decision: Decision{Status: *facts.Teardown.Status.DeepCopy(), Stop: map[Task]bool{}}}
+	if !facts.Teardown.Started() {
+		d.summarizeArmed()
+		return d.Decision
+	}
+	if !d.Status.Phase.Ended() {
+		d.adoptPlan()
+	}
+	for i := range d.Status.Steps {
+		d.absorb(&d.Status.Steps[i])
+	}
+	d.advanceSteps()
+	d.conclude()
+	return d.Decision
+}
+
+// Tasks gives the work that a saved status calls for.
+func Tasks(status v1alpha1.TeardownStatus) []Task {
+	var tasks []Task
+	for _, step := range status.Steps {
+		switch attempt := Latest(step); {
+		case attempt == nil:
+		case attempt.Result == nil:
+			tasks = append(tasks, Task{Activity: Run, Step: plan.IDOf(step), Attempt: attempt.Number})
+		case !isDone(attempt.Cleaning):
+			tasks = append(tasks, Task{Activity: Clean, Step: plan.IDOf(step), Attempt: attempt.Number})
+		}
+	}
+	if status.FinalCleaning != nil && !isDone(status.FinalCleaning) {
+		tasks = append(tasks, FinalCleaning)
+	}
+	return tasks
+}
+
+// Latest gives a step's latest attempt, or nil.
+func Latest(step v1alpha1.StepStatus) *v1alpha1.Attempt {
+	if len(step.Attempts) == 0 {
+		return nil
+	}
+	return &step.Attempts[len(step.Attempts)-1]
+}
+
+// Find gives a step's status, which is empty if there is none.
+func Find(status v1alpha1.TeardownStatus, id plan.StepID) v1alpha1.StepStatus {
+	if i := slices.IndexFunc(status.Steps, func(step v1alpha1.StepStatus) bool { return plan.IDOf(step) == id }); i >= 0 {
+		return status.Steps[i]
+	}
+	return v1alpha1.StepStatus{Policy: id.Policy, Name: id.Name}
+}
+
+type decider struct {
+	Facts
+	Decision
+
+	// blockers are what keeps the teardown from ending without an operator.
+	blockers []v1alpha1.Cause
+}
+
+// adoptPlan changes the steps only at the start, and where a provisional policy has changed.
+func (d *decider) adoptPlan() {
+	if d.Status.StartedAt == nil {
+		d.Status.StartedAt = d.seconds()
+	}
+	var steps []v1alpha1.StepStatus
+	for _, step := range d.Plan.Steps {
+		steps = append(steps, Find(d.Status, step.ID))
+	}
+	d.Status.Policies, d.Status.Steps = slices.Clone(d.Plan.Policies), steps
+}
+
+func (d *decider) wakeAt(at time.Time) {
+	if at.After(d.Now) && (d.WakeAt.IsZero() || at.Before(d.WakeAt)) {
+		d.WakeAt = at
+	}
+}
+
+func (d *decider) micros() metav1.MicroTime { return metav1.NewMicroTime(d.Now) }
+
+func (d *decider) seconds() *metav1.Time { return new(metav1.NewTime(d.Now.Truncate(time.Second))) }

@@ -1,0 +1,56 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+// absorb takes the news of a step's latest attempt into its status. Whatever is saved stays, so a
+// report from a deposed leader's task changes nothing.
+func (d *decider) absorb(step *v1alpha1.StepStatus) {
+	attempt := Latest(*step)
+	if attempt == nil {
+		return
+	}
+	task := Task{Activity: Run, Step: plan.IDOf(*step), Attempt: attempt.Number}
+	if attempt.Result == nil {
+		d.absorbRun(attempt, d.Reports[task])
+		return
+	}
+	task.Activity = Clean
+	d.absorbCleaning(attempt.Cleaning, d.Reports[task])
+}
+
+func (d *decider) absorbRun(attempt *v1alpha1.Attempt, report Report) {
+	for _, object := range report.Objects {
+		if !slices.ContainsFunc(attempt.Objects, func(saved v1alpha1.Object) bool { return saved.Name == object.Name }) {
+			attempt.Objects = append(attempt.Objects, object)
+		}
+	}
+	attempt.Progress = text.Line(cmp.Or(report.Progress, attempt.Progress), maxCause)
+	if report.Result == nil {
+		return
+	}
+	attempt.Result, attempt.Progress = report.Result.DeepCopy(), ""
+	attempt.Result.FinishedAt = d.micros()
+	attempt.Result.Message = text.Line(attempt.Result.Message, maxCause)
+	attempt.Cleaning = &v1alpha1.Cleaning{StartedAt: d.micros()}
+}
+
+func (d *decider) absorbCleaning(cleaning *v1alpha1.Cleaning, report Report) {
+	if isDone(cleaning) {
+		return
+	}
+	cleaning.Progress = text.Line(cmp.Or(report.Progress, cleaning.Progress), maxCause)
+	cleaning.TimedOut = cleaning.TimedOut || report.TimedOut
+	cleaning.Logs = cmp.Or(report.Logs.DeepCopy(), cleaning.Logs)
+	if report.Cleaned {
+		cleaning.FinishedAt, cleaning.Progress = new(d.micros()), ""
+	}
+}
+
+func isDone(cleaning *v1alpha1.Cleaning) bool { return cleaning != nil && cleaning.FinishedAt != nil }

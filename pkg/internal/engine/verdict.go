@@ -1,0 +1,79 @@
+package engine
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+// conclude gives the teardown its phase. An end is final.
+func (d *decider) conclude() {
+	if d.Status.FinalCleaning != nil {
+		d.absorbCleaning(d.Status.FinalCleaning, d.Reports[FinalCleaning])
+	}
+	switch {
+	case d.Status.Phase.Ended():
+	case d.abandoned() != nil:
+		d.end(v1alpha1.PhaseAbandoned, d.describeAbandoned())
+	case slices.ContainsFunc(d.Status.Steps, isOpen):
+		d.hold(d.describeSteps())
+	case !isDone(d.Status.FinalCleaning):
+		d.cleanFinally()
+	default:
+		d.end(v1alpha1.PhaseSucceeded, d.describeSuccess())
+	}
+}
+
+func (d *decider) abandoned() *v1alpha1.Cause { return d.Teardown.Spec.Abandon }
+
+func isOpen(step v1alpha1.StepStatus) bool { return step.Phase != v1alpha1.StepSucceeded }
+
+func (d *decider) cleanFinally() {
+	if d.Status.FinalCleaning == nil {
+		d.Status.FinalCleaning = &v1alpha1.Cleaning{StartedAt: d.micros()}
+	}
+	waiting, blocked := describeCleaning(*d.Status.FinalCleaning)
+	message := "every step has ended; " + waiting
+	if blocked != "" {
+		d.blockers = append(d.blockers, v1alpha1.Cause{Reason: blocked, Message: message})
+	}
+	d.hold(message)
+}
+
+func (d *decider) hold(message string) {
+	if len(d.blockers) == 0 {
+		d.set(v1alpha1.PhaseRunning, message, "")
+		return
+	}
+	message = d.blockers[0].Message
+	if others := len(d.blockers) - 1; others > 0 {
+		message += " (and " + text.Count(others, "more blocked step") + ")"
+	}
+	d.set(v1alpha1.PhaseBlocked, message, d.blockers[0].Reason)
+}
+
+func (d *decider) end(phase v1alpha1.Phase, message string) {
+	d.Status.FinishedAt = d.seconds()
+	d.set(phase, message, "")
+}
+
+func (d *decider) summarizeArmed() {
+	if doubt := d.Teardown.Spec.Doubt; doubt != nil {
+		d.set(v1alpha1.PhaseArmed, "nothing has been started: "+doubt.Message, doubt.Reason)
+		return
+	}
+	d.set(v1alpha1.PhaseArmed, d.describeArmed(), "")
+}
+
+func (d *decider) set(phase v1alpha1.Phase, message, blocked string) {
+	d.Status.Phase, d.Status.Message = phase, text.Line(message, maxMessage)
+	condition := metav1.Condition{Type: v1alpha1.ConditionBlocked, Status: metav1.ConditionFalse, Reason: string(phase), LastTransitionTime: *d.seconds()}
+	if blocked != "" {
+		condition.Status, condition.Reason, condition.Message = metav1.ConditionTrue, blocked, d.Status.Message
+	}
+	meta.SetStatusCondition(&d.Status.Conditions, condition)
+}

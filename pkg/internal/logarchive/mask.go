@@ -1,0 +1,98 @@
+package logarchive
+
+import (
+	"bytes"
+	"encoding/base64"
+	"slices"
+)
+
+const (
+	maskMark = "[masked]"
+	// Shorter values and lines would blot out ordinary text, and protect nothing.
+	minValue = 4
+	minLine  = 8
+	// maxPattern is also how far masking has to look past a cut.
+	maxPattern = 1 << 10
+)
+
+// masker hides the values of Secrets: whole, line by line, and in base64.
+type masker struct {
+	patterns map[string]struct{}
+}
+
+func (m *masker) add(value []byte) {
+	trimmed := bytes.TrimSpace(value)
+	if len(trimmed) < minValue {
+		return
+	}
+	m.addPattern(trimmed)
+	m.addPattern(base64.RawStdEncoding.AppendEncode(nil, value))
+	for line := range bytes.Lines(trimmed) {
+		if line = bytes.TrimSpace(line); len(line) >= minLine {
+			m.addPattern(line)
+		}
+	}
+}
+
+func (m *masker) addPattern(pattern []byte) {
+	if m.patterns == nil {
+		m.patterns = map[string]struct{}{}
+	}
+	// The last piece overlaps its neighbour, so that no piece is short.
+	for start := 0; start < len(pattern); start += maxPattern {
+		end := min(start+maxPattern, len(pattern))
+		m.patterns[string(pattern[max(0, end-maxPattern):end])] = struct{}{}
+	}
+}
+
+// find marks the bytes that belong to any value. Values may overlap.
+func (m *masker) find(data []byte) []bool {
+	hidden := make([]bool, len(data))
+	for pattern := range m.patterns {
+		needle, marked := []byte(pattern), 0
+		for from := 0; ; from++ {
+			offset := bytes.Index(data[from:], needle)
+			if offset < 0 {
+				break
+			}
+			from += offset
+			for marked = max(marked, from); marked < from+len(needle); marked++ {
+				hidden[marked] = true
+			}
+		}
+	}
+	return hidden
+}
+
+// window masks data[from:to], including a value that reaches across either end.
+func (m *masker) window(data []byte, from, to int) []byte {
+	start, end := max(0, from-maxPattern), min(len(data), to+maxPattern)
+	return blot(data[from:to], m.find(data[start:end])[from-start:to-start])
+}
+
+// torn masks text whose start someone else has cut off, perhaps inside a value.
+func (m *masker) torn(data []byte) []byte {
+	hidden := m.find(data)
+	for pattern := range m.patterns {
+		for length := min(len(pattern), len(data)); length >= minValue; length-- {
+			if string(data[:length]) == pattern[len(pattern)-length:] {
+				copy(hidden, slices.Repeat([]bool{true}, length))
+				break
+			}
+		}
+	}
+	return blot(data, hidden)
+}
+
+func blot(data []byte, hidden []bool) []byte {
+	out := make([]byte, 0, len(data))
+	for i, b := range data {
+		switch {
+		case !hidden[i]:
+			out = append(out, b)
+		case i == 0 || !hidden[i-1]:
+			out = append(out, maskMark...)
+		}
+	}
+	return out
+}

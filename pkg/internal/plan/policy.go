@@ -1,0 +1,54 @@
+// Package plan turns policies and a tenant's choices into the steps of one teardown. It holds no
+// client.
+package plan
+
+import (
+	"encoding/json"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+// Policy is one version of a policy, checked. Nothing changes it.
+type Policy struct {
+	Name string
+	Spec v1alpha1.TeardownPolicySpec
+	// Revision is the name under which Snapshot is stored.
+	Revision string
+	Snapshot []byte
+	// Problem says why the policy is invalid.
+	Problem string
+
+	selector labels.Selector
+}
+
+// Compile checks a policy by itself.
+func Compile(name string, spec v1alpha1.TeardownPolicySpec) Policy {
+	policy := Policy{Name: name, Spec: spec, Problem: describe(validate(spec))}
+	policy.Snapshot, _ = json.Marshal(spec) // it was decoded from JSON
+	policy.Revision = text.Name(name, 63, name, string(policy.Snapshot))
+	var err error
+	if policy.selector, err = metav1.LabelSelectorAsSelector(&spec.Selector); err != nil {
+		// A selector that cannot be read rules no cluster out.
+		policy.selector = labels.Everything()
+	}
+	return policy
+}
+
+// Matches reports whether the policy applies to the cluster, or might.
+func (p Policy) Matches(spec v1alpha1.TeardownSpec) bool {
+	return p.selector.Matches(labels.Set(spec.Cluster.Labels))
+}
+
+// Step finds a step's definition.
+func (p Policy) Step(name string) (v1alpha1.Step, bool) {
+	i := slices.IndexFunc(p.Spec.Steps, func(step v1alpha1.Step) bool { return step.Name == name })
+	if i < 0 {
+		return v1alpha1.Step{}, false
+	}
+	return p.Spec.Steps[i], true
+}

@@ -1,0 +1,97 @@
+// Package step is the contract between the controller and the kinds of step.
+package step
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+// Func carries out an attempt. It blocks until there is a result, and can be called again after a
+// crash. An error means that there is no result yet; it must leave what it launched as it is.
+type Func func(ctx context.Context, attempt Attempt) (v1alpha1.Result, error)
+
+// Attempt is one try of a step.
+type Attempt struct {
+	Scope
+
+	Definition v1alpha1.Step
+	// Saved is the attempt as the Teardown's status has it.
+	Saved   v1alpha1.Attempt
+	Journal Journal
+}
+
+// Journal is an attempt's line to the controller.
+type Journal interface {
+	// Launched returns nil once the object is in the saved status.
+	Launched(ctx context.Context, object v1alpha1.Object) error
+	// Progress says what the attempt is waiting for.
+	Progress(waitingFor string)
+	// Stop is closed when the attempt is to end early, keeping its logs.
+	Stop() <-chan struct{}
+}
+
+// CleanFunc removes what a scope has launched. It blocks until nothing is left or the deadline passes.
+// Once that has been saved, it is called again to go on waiting.
+type CleanFunc func(ctx context.Context, cleaning Cleaning) (Cleaned, error)
+
+// Cleaning is a wait for a clean environment.
+type Cleaning struct {
+	Scope
+
+	Saved    v1alpha1.Cleaning
+	Timeout  time.Duration
+	Progress func(waitingFor string)
+}
+
+// Cleaned is how a wait for a clean environment ended.
+type Cleaned struct {
+	Clean bool
+	// Message says what is left.
+	Message string
+	Logs    *v1alpha1.Logs
+}
+
+// Scope is an attempt of a teardown or, without a step, the whole teardown.
+type Scope struct {
+	Teardown *v1alpha1.Teardown
+	Step     plan.StepID
+	Number   int32
+}
+
+// Labels are on all that is made for the scope.
+func (s Scope) Labels() map[string]string {
+	labels := map[string]string{v1alpha1.LabelClusterUID: string(s.Teardown.Spec.Cluster.UID)}
+	if s.Step != (plan.StepID{}) {
+		labels[v1alpha1.LabelPolicy], labels[v1alpha1.LabelStep] = s.Step.Policy, s.Step.Name
+	}
+	if s.Number > 0 {
+		labels[v1alpha1.LabelAttempt] = strconv.Itoa(int(s.Number))
+	}
+	return labels
+}
+
+// Meta is for an object of the scope. Its name is the same on every call, and leaves room for a short
+// suffix within a DNS label.
+func (s Scope) Meta(namespace, suffix string) metav1.ObjectMeta {
+	const maxClusterName, maxStem = 16, 44
+	cluster := s.Teardown.Spec.Cluster.Name
+	name := text.Name(cluster[:min(len(cluster), maxClusterName)]+" "+s.Step.Name, maxStem, string(s.Teardown.UID), s.Step.String())
+	if s.Number > 0 {
+		name += "-" + strconv.Itoa(int(s.Number))
+	}
+	return metav1.ObjectMeta{
+		Namespace: namespace,
+		Name:      name + suffix,
+		Labels:    s.Labels(),
+		OwnerReferences: []metav1.OwnerReference{{
+			APIVersion: v1alpha1.SchemeGroupVersion.String(), Kind: "Teardown", Name: s.Teardown.Name, UID: s.Teardown.UID, Controller: new(true),
+		}},
+	}
+}

@@ -1,0 +1,108 @@
+package workload
+
+import (
+	"context"
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/logarchive"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
+)
+
+var readBackoff = wait.Backoff{Duration: 200 * time.Millisecond, Factor: 2, Steps: 5}
+
+// evidence records pods' logs, and masks the values of the Secrets that those pods were given.
+type evidence struct {
+	logarchive.Recorder
+
+	client  client.Client
+	archive step.Archive
+
+	mu      sync.Mutex
+	secrets map[client.ObjectKey]*secret
+}
+
+type secret struct {
+	// required means that the pod cannot have started without it.
+	required bool
+	// known means that its values are being masked.
+	known bool
+}
+
+func (e Environment) newEvidence() *evidence {
+	return &evidence{client: e.Client, archive: e.Archive, secrets: map[client.ObjectKey]*secret{}}
+}
+
+// sink looks at the pod as it really is, which a webhook may have given more than its template does.
+func (e *evidence) sink(ctx context.Context) podrunner.LogSink {
+	return func(pod *corev1.Pod, container string) io.Writer {
+		e.expect(ctx, pod.Namespace, pod.Spec)
+		return e.Writer(pod.Name, container)
+	}
+}
+
+func (e *evidence) expect(ctx context.Context, namespace string, pod corev1.PodSpec) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for name, required := range secretsOf(pod) {
+		key := client.ObjectKey{Namespace: namespace, Name: name}
+		if e.secrets[key] == nil {
+			e.secrets[key] = &secret{required: required}
+		}
+		if !e.secrets[key].known {
+			e.learn(ctx, key)
+		}
+	}
+}
+
+func (e *evidence) learn(ctx context.Context, key client.ObjectKey) {
+	stored := &corev1.Secret{}
+	mayPass := func(err error) bool { return !step.IsRefusal(err) && ctx.Err() == nil }
+	err := retry.OnError(readBackoff, mayPass, func() error { return e.client.Get(ctx, key, stored) })
+	for _, value := range stored.Data {
+		e.Hide(value)
+	}
+	if use := e.secrets[key]; err == nil || apierrors.IsNotFound(err) && !use.required {
+		use.known = true
+	}
+}
+
+func (e *evidence) noteFailures(failures []podrunner.LogError) {
+	for _, failure := range failures {
+		e.Incomplete(failure.Pod, failure.Container, failure.Err)
+	}
+}
+
+// keep archives the logs. It reads the Secrets once more, as they may have been rotated meanwhile.
+func (e *evidence) keep(ctx context.Context, scope step.Scope, progress func(string)) (*v1alpha1.Logs, error) {
+	for key := range e.secrets {
+		e.learn(ctx, key)
+	}
+	logs, err := e.archive.Keep(ctx, scope, e.Logs(), progress)
+	if unmasked := e.unmasked(); logs != nil && logs.Secret != "" && len(unmasked) > 0 {
+		logs.Problem = "Secret " + text.List(unmasked) + " could not be read, so its values are not masked"
+	}
+	return logs, err
+}
+
+func (e *evidence) unmasked() []string {
+	var names []string
+	for key, use := range e.secrets {
+		if !use.known {
+			names = append(names, key.Name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}

@@ -1,0 +1,82 @@
+package workload
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+)
+
+// clusterAnnotation carries cluster.json, so that the file needs no object of its own.
+const clusterAnnotation = v1alpha1.GroupName + "/cluster"
+
+func (s *Session) render(template corev1.PodTemplateSpec) (corev1.PodTemplateSpec, error) {
+	cluster, err := json.Marshal(s.Teardown.Spec.Cluster)
+	if err != nil {
+		return template, err
+	}
+	template.Labels = labels.Merge(template.Labels, s.Labels())
+	metav1.SetMetaDataAnnotation(&template.ObjectMeta, clusterAnnotation, string(cluster))
+	spec := &template.Spec
+	spec.RestartPolicy = corev1.RestartPolicyNever
+	spec.Volumes = append(spec.Volumes, corev1.Volume{Name: plan.Volume, VolumeSource: corev1.VolumeSource{
+		Projected: &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{{
+			DownwardAPI: &corev1.DownwardAPIProjection{Items: []corev1.DownwardAPIVolumeFile{{
+				Path: "cluster.json", FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.annotations['" + clusterAnnotation + "']"},
+			}}},
+		}}},
+	}})
+	for _, container := range containersOf(spec) {
+		// Ours come first, so that the template's can refer to them.
+		container.Env = append(s.variables(), container.Env...)
+		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: plan.Volume, MountPath: plan.MountPath, ReadOnly: true})
+		// The other policy would copy logs into the termination message, which tenants may read.
+		container.TerminationMessagePolicy = corev1.TerminationMessageReadFile
+	}
+	applyDefaults(spec)
+	return template, nil
+}
+
+func (s *Session) variables() []corev1.EnvVar {
+	var variables []corev1.EnvVar
+	set := func(name, value string) {
+		// The kubelet would expand $(OTHER) in a tenant's text, Secrets included.
+		variables = append(variables, corev1.EnvVar{Name: name, Value: strings.ReplaceAll(value, "$", "$$")})
+	}
+	cluster := s.Teardown.Spec.Cluster
+	set("TEARDOWN_CLUSTER_NAME", cluster.Name)
+	set("TEARDOWN_CLUSTER_NAMESPACE", cluster.Namespace)
+	set("TEARDOWN_CLUSTER_UID", string(cluster.UID))
+	set("TEARDOWN_CLUSTER_KIND", cluster.Kind)
+	if shoot := cluster.Shoot; shoot != nil {
+		set("TEARDOWN_CLUSTER_PROJECT", shoot.Project)
+		set("TEARDOWN_CLUSTER_TECHNICAL_ID", shoot.TechnicalID)
+		set("TEARDOWN_CLUSTER_PROVIDER", shoot.Provider)
+		set("TEARDOWN_CLUSTER_REGION", shoot.Region)
+	}
+	set("TEARDOWN_POLICY", s.Step.Policy)
+	set("TEARDOWN_STEP", s.Step.Name)
+	set("TEARDOWN_ATTEMPT", strconv.Itoa(int(s.Number)))
+	for _, name := range slices.Sorted(maps.Keys(s.Saved.Parameters)) {
+		set(plan.ParameterVariable(name), s.Saved.Parameters[name])
+	}
+	return variables
+}
+
+func containersOf(spec *corev1.PodSpec) []*corev1.Container {
+	var all []*corev1.Container
+	for _, list := range [][]corev1.Container{spec.InitContainers, spec.Containers} {
+		for i := range list {
+			all = append(all, &list[i])
+		}
+	}
+	return all
+}

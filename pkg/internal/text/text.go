@@ -1,0 +1,70 @@
+// Package text makes text from pods and tenants fit for a message, a name or a terminal.
+package text
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Printable spells out whatever could steer a terminal or reorder a line. Newlines and tabs stay.
+func Printable(text string) string {
+	var out strings.Builder
+	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// Line makes one printable line of at most limit bytes.
+func Line(text string, limit int) string {
+	return Clip(Printable(strings.Join(strings.Fields(text), " ")), limit)
+}
+
+// Clip shortens text to at most limit bytes, between characters, and marks the cut.
+func Clip(text string, limit int) string {
+	const mark = "..."
+	if len(text) <= limit {
+		return text
+	}
+	end := limit - len(mark)
+	for end > 0 && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return text[:end] + mark
+}
+
+// List gives the first three items and counts the rest.
+func List(items []string) string {
+	const shown = 3
+	if len(items) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
+	}
+	return strings.Join(items, ", ")
+}
+
+// Count gives "1 step" or "2 steps".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Name makes a DNS label of at most limit bytes. The readable part is a hint; identity alone makes
+// the name unique.
+func Name(readable string, limit int, identity ...string) string {
+	hash := fmt.Sprintf("%.5x", sha256.Sum256([]byte(strings.Join(identity, "\x00"))))
+	words := strings.FieldsFunc(strings.ToLower(readable), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	slug := strings.Join(words, "-")
+	slug = strings.TrimRight(slug[:min(len(slug), limit-len(hash)-1)], "-")
+	return strings.Join(slices.DeleteFunc([]string{slug, hash}, func(part string) bool { return part == "" }), "-")
+}

@@ -1,0 +1,80 @@
+package gardener
+
+import (
+	"context"
+
+	extensioncontroller "github.com/gardener/gardener/extensions/pkg/controller/extension"
+	extensionspredicate "github.com/gardener/gardener/extensions/pkg/predicate"
+	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	"github.com/gardener/gardener/pkg/controllerutils"
+	predicateutils "github.com/gardener/gardener/pkg/controllerutils/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	logf "sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
+)
+
+const finalizer = extensioncontroller.FinalizerPrefix + "/" + v1alpha1.ExtensionType
+
+// Options are Gardener's standard ones.
+type Options struct {
+	Controller                controller.Options
+	IgnoreOperationAnnotation bool
+	ExtensionClasses          []extensionsv1alpha1.ExtensionClass
+}
+
+// AddToManager adds the controller, which starts once Gardener's kinds are served.
+func AddToManager(mgr manager.Manager, ledger *trigger.Ledger, options Options) error {
+	ours := predicate.And(predicateutils.HasType(v1alpha1.ExtensionType), predicateutils.HasClass(options.ExtensionClasses...))
+	r := &reconciler{
+		stock: extensioncontroller.NewReconciler(mgr, extensioncontroller.AddArgs{
+			Actuator:        &actuator{apiReader: mgr.GetAPIReader(), ledger: ledger},
+			FinalizerSuffix: v1alpha1.ExtensionType,
+		}),
+		client:    mgr.GetClient(),
+		apiReader: mgr.GetAPIReader(),
+		ledger:    ledger,
+		isOurs:    func(object client.Object) bool { return ours.Generic(event.GenericEvent{Object: object}) },
+
+		ignoreOperationAnnotation: options.IgnoreOperationAnnotation,
+	}
+	// Gardener's ShootNotFailed predicate is left out: it would hide an Extension without a Cluster.
+	requested := predicate.Or(predicate.And(extensionspredicate.DefaultControllerPredicates(options.IgnoreOperationAnnotation)...), comesOrGoes())
+	options.Controller.ReconciliationTimeout = controllerutils.DefaultReconciliationTimeout
+	version := extensionsv1alpha1.SchemeGroupVersion
+	return trigger.WhenServed(mgr, func() error {
+		return builder.ControllerManagedBy(mgr).
+			Named("trigger-gardener").
+			WithOptions(options.Controller).
+			For(&extensionsv1alpha1.Extension{}, builder.WithPredicates(ours, requested)).
+			Watches(&extensionsv1alpha1.Cluster{}, handler.EnqueueRequestsFromMapFunc(r.extensionsOf)).
+			WatchesRawSource(trigger.Teardowns(mgr, extensionKind)).
+			Complete(trigger.RetryConflicts(r.reconcile))
+	}, version.WithKind(extensionsv1alpha1.ExtensionResource), version.WithKind(extensionsv1alpha1.ClusterResource))
+}
+
+func comesOrGoes() predicate.Predicate {
+	return predicate.Funcs{UpdateFunc: func(event.UpdateEvent) bool { return false }}
+}
+
+func (r *reconciler) extensionsOf(ctx context.Context, cluster client.Object) []reconcile.Request {
+	var list extensionsv1alpha1.ExtensionList
+	if err := r.client.List(ctx, &list, client.InNamespace(cluster.GetName())); err != nil {
+		logf.FromContext(ctx).Error(err, "Cannot list Extensions after their Cluster changed", "cluster", cluster.GetName())
+	}
+	var requests []reconcile.Request
+	for _, extension := range list.Items {
+		if r.isOurs(&extension) {
+			requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(&extension)})
+		}
+	}
+	return requests
+}

@@ -1,0 +1,163 @@
+package gardener
+
+import (
+	"context"
+	"errors"
+
+	extensionscontroller "github.com/gardener/gardener/extensions/pkg/controller"
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	"github.com/gardener/gardener/pkg/controllerutils"
+	reconcilerutils "github.com/gardener/gardener/pkg/controllerutils/reconciler"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	logf "sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
+)
+
+// reconciler wraps Gardener's, which gives up before the actuator when the Cluster is missing or the
+// Shoot has failed, and which knows nothing of Teardowns that outlast their Extension.
+type reconciler struct {
+	stock     reconcile.Reconciler
+	client    client.Client
+	apiReader client.Reader
+	ledger    *trigger.Ledger
+	isOurs    func(client.Object) bool
+
+	ignoreOperationAnnotation bool
+}
+
+func (r *reconciler) reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	extension := &extensionsv1alpha1.Extension{}
+	if err := r.client.Get(ctx, request.NamespacedName, extension); client.IgnoreNotFound(err) != nil {
+		return reconcile.Result{}, err
+	} else if apierrors.IsNotFound(err) || !r.isOurs(extension) || extension.DeletionTimestamp != nil && !isHeld(extension) {
+		return reconcile.Result{}, r.settle(ctx, request.NamespacedName)
+	}
+
+	shoot, err := shootOf(ctx, r.client, extension.Namespace)
+	if errors.Is(err, errNoShoot) {
+		shoot, err = shootOf(ctx, r.apiReader, extension.Namespace)
+	}
+	switch {
+	case errors.Is(err, errNoShoot):
+		return r.withoutShoot(ctx, extension, err)
+	case err != nil:
+		return reconcile.Result{}, err
+	}
+
+	present, err := r.settleOthers(ctx, extension, shoot)
+	switch {
+	case err != nil:
+		return reconcile.Result{}, err
+	case extension.DeletionTimestamp != nil && extensionscontroller.IsShootFailed(shoot) && present != nil && present.Status.Phase.Ended():
+		return reconcile.Result{}, controllerutils.RemoveFinalizers(ctx, r.client, extension, finalizer)
+	case r.isDue(extension):
+		return r.stock.Reconcile(ctx, request)
+	case isHeld(extension) && !extensionscontroller.IsMigrated(extension):
+		// Between gardenlet's reconciliations the Teardown follows the Shoot, and the Extension is left alone.
+		_, err = r.ledger.Record(ctx, describe(extension, shoot))
+	}
+	return reconcile.Result{}, err
+}
+
+// isDue reports whether gardenlet is waiting for an operation on the Extension.
+func (r *reconciler) isDue(extension *extensionsv1alpha1.Extension) bool {
+	last := extension.Status.LastOperation
+	return extension.DeletionTimestamp != nil || extension.Annotations[v1beta1constants.GardenerOperation] != "" ||
+		last == nil || last.State != gardencorev1beta1.LastOperationStateSucceeded ||
+		r.ignoreOperationAnnotation && extension.Generation != extension.Status.ObservedGeneration
+}
+
+// withoutShoot starts nothing and says why. A teardown that has started goes on, and one that has ended
+// releases.
+func (r *reconciler) withoutShoot(ctx context.Context, extension *extensionsv1alpha1.Extension, cause error) (reconcile.Result, error) {
+	if extension.DeletionTimestamp == nil {
+		if !r.isDue(extension) {
+			return reconcile.Result{}, nil
+		}
+		return r.report(ctx, extension, gardencorev1beta1.LastOperationTypeReconcile, waiting(cause.Error()))
+	}
+	holder := holderOf(client.ObjectKeyFromObject(extension))
+	known, err := r.ledger.HeldBy(ctx, holder)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	// If no Teardown knows the Shoot, one stands in for it, so that there is something to release.
+	spec := v1alpha1.TeardownSpec{Holder: holder, Cluster: v1alpha1.Cluster{Kind: extensionKind, Name: extension.Namespace, UID: extension.UID}}
+	for _, teardown := range known {
+		if !teardown.CreationTimestamp.Before(&extension.CreationTimestamp) {
+			spec = teardown.Spec
+		}
+	}
+	spec.Doubt = &v1alpha1.Cause{Reason: reasonClusterUnknown, Message: "cannot decide whether the Shoot is being deleted, because " + cause.Error()}
+	teardown, err := r.ledger.Record(ctx, spec)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	if wait := verdict(teardown); wait != nil {
+		return r.report(ctx, extension, gardencorev1beta1.LastOperationTypeDelete, wait)
+	}
+	return reconcile.Result{}, controllerutils.RemoveFinalizers(ctx, r.client, extension, finalizer)
+}
+
+func (r *reconciler) report(ctx context.Context, extension *extensionsv1alpha1.Extension, operation gardencorev1beta1.LastOperationType, wait error) (reconcile.Result, error) {
+	cause := reconcilerutils.ReconcileErrCauseOrErr(wait)
+	if err := extensionscontroller.NewStatusUpdater(r.client).Error(ctx, logf.FromContext(ctx), extension, cause, operation, "Waiting"); err != nil {
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	}
+	return reconcilerutils.ReconcileErr(wait)
+}
+
+// settle deals with the Teardowns of an Extension that is gone.
+func (r *reconciler) settle(ctx context.Context, key client.ObjectKey) error {
+	teardowns, err := r.ledger.HeldBy(ctx, holderOf(key))
+	if err != nil || len(teardowns) == 0 {
+		return err
+	}
+	shoot, err := shootOf(ctx, r.apiReader, key.Namespace)
+	if err != nil && !errors.Is(err, errNoShoot) {
+		return err
+	}
+	for _, teardown := range teardowns {
+		if err := r.settleOne(ctx, &teardown, shoot); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// settleOthers deals with the Teardowns of the Shoot's earlier namesakes, and gives its own or nil.
+func (r *reconciler) settleOthers(ctx context.Context, extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot) (own *v1alpha1.Teardown, err error) {
+	teardowns, err := r.ledger.HeldBy(ctx, holderOf(client.ObjectKeyFromObject(extension)))
+	for _, teardown := range teardowns {
+		if teardown.Spec.Cluster.UID == shoot.UID {
+			own = &teardown
+		} else if err == nil {
+			err = r.settleOne(ctx, &teardown, shoot)
+		}
+	}
+	return own, err
+}
+
+// settleOne is given the Shoot that has the Teardown's namespace now, or nil.
+func (r *reconciler) settleOne(ctx context.Context, teardown *v1alpha1.Teardown, shoot *gardencorev1beta1.Shoot) error {
+	same := shoot != nil && shoot.UID == teardown.Spec.Cluster.UID
+	standIn := teardown.Spec.Cluster.Kind == extensionKind
+	switch {
+	case !teardown.Started() && (standIn || same && fateOf(shoot, teardown.Spec.Holder.Declared) == leaving):
+		return r.ledger.Disarm(ctx, teardown)
+	case shoot != nil && !same:
+		return r.ledger.Unheld(ctx, teardown, trigger.Replaced)
+	}
+	return r.ledger.Unheld(ctx, teardown, trigger.Vanished)
+}
+
+func isHeld(extension *extensionsv1alpha1.Extension) bool {
+	return controllerutil.ContainsFinalizer(extension, finalizer)
+}

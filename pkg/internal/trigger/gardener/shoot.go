@@ -1,0 +1,87 @@
+package gardener
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
+)
+
+const (
+	shootKind     = "Shoot.core.gardener.cloud"
+	extensionKind = "Extension.extensions.gardener.cloud"
+)
+
+// fate is what the deletion of an Extension means for its Shoot.
+type fate int
+
+const (
+	// leaving means that the Shoot lives on or has opted out.
+	leaving fate = iota
+	dying
+	// undecided means that the Shoot is to be deleted, but gardenlet is doing something else.
+	undecided
+)
+
+// fateOf is needed because gardenlet also deletes the Extension of a Shoot that has only switched it
+// off. declared is whether the Shoot was ever seen to name the extension.
+func fateOf(shoot *gardencorev1beta1.Shoot, declared bool) fate {
+	switch operation := shoot.Status.LastOperation; {
+	case shoot.DeletionTimestamp == nil, ptr.Deref(entryOf(shoot).Disabled, false), declared && !declares(shoot):
+		return leaving
+	case operation != nil && operation.Type == gardencorev1beta1.LastOperationTypeDelete:
+		return dying
+	}
+	return undecided
+}
+
+// declares looks at the label too, which Gardener's admission also sets for auto-enabled extensions.
+// A Shoot that was last edited before auto-enabling has neither, so their absence alone proves nothing.
+func declares(shoot *gardencorev1beta1.Shoot) bool {
+	return entryOf(shoot).Type != "" || shoot.Labels[v1beta1constants.LabelExtensionExtensionTypePrefix+v1alpha1.ExtensionType] == "true"
+}
+
+func entryOf(shoot *gardencorev1beta1.Shoot) gardencorev1beta1.Extension {
+	if i := slices.IndexFunc(shoot.Spec.Extensions, func(e gardencorev1beta1.Extension) bool { return e.Type == v1alpha1.ExtensionType }); i >= 0 {
+		return shoot.Spec.Extensions[i]
+	}
+	return gardencorev1beta1.Extension{}
+}
+
+func describe(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot) v1alpha1.TeardownSpec {
+	technicalID := cmp.Or(shoot.Status.TechnicalID, extension.Namespace)
+	cluster := v1alpha1.Cluster{
+		Kind: shootKind, Namespace: shoot.Namespace, Name: shoot.Name, UID: shoot.UID, Labels: shoot.Labels,
+		Shoot: &v1alpha1.Shoot{Project: projectOf(technicalID, shoot.Name), TechnicalID: technicalID, Provider: shoot.Spec.Provider.Type, Region: shoot.Spec.Region},
+	}
+	holder := holderOf(client.ObjectKeyFromObject(extension))
+	holder.Declared = declares(shoot)
+	// The delete flow never redeploys the Extension, so the Shoot's copy is the newer one.
+	config := extension.Spec.ProviderConfig
+	if entry := entryOf(shoot); entry.Type != "" {
+		config = entry.ProviderConfig
+	}
+	var raw []byte
+	if config != nil {
+		raw = config.Raw
+	}
+	return trigger.Describe(cluster, holder, raw, "the providerConfig of extension "+v1alpha1.ExtensionType)
+}
+
+// projectOf reads shoot--PROJECT--NAME, and the older shoot-PROJECT-NAME. A project's namespace can
+// have any name, so it does not tell.
+func projectOf(technicalID, shootName string) string {
+	return strings.Trim(strings.TrimSuffix(strings.TrimPrefix(technicalID, v1beta1constants.TechnicalIDPrefix), shootName), "-")
+}
+
+func holderOf(key client.ObjectKey) v1alpha1.Holder {
+	return v1alpha1.Holder{Kind: extensionKind, Namespace: key.Namespace, Name: key.Name}
+}

@@ -1,0 +1,147 @@
+// Package trigger is what all triggers share. A trigger knows one kind of cluster: when it is really
+// being deleted, and how to hold it. It writes that into a Teardown's spec, and never runs a step.
+package trigger
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+const holderIndex = "holder"
+
+// Ledger keeps one Teardown for each cluster.
+type Ledger struct {
+	client    client.Client
+	apiReader client.Reader
+}
+
+// NewLedger has to be called once for a manager, before it starts.
+func NewLedger(ctx context.Context, mgr manager.Manager) (*Ledger, error) {
+	return &Ledger{client: mgr.GetClient(), apiReader: mgr.GetAPIReader()}, mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.Teardown{}, holderIndex,
+		func(object client.Object) []string {
+			return []string{holderKey(object.(*v1alpha1.Teardown).Spec.Holder)}
+		})
+}
+
+func holderKey(holder v1alpha1.Holder) string {
+	return holder.Kind + "/" + holder.Namespace + "/" + holder.Name
+}
+
+// Describe gives the spec of a living cluster's Teardown. origin says where the config is from.
+func Describe(cluster v1alpha1.Cluster, holder v1alpha1.Holder, config []byte, origin string) v1alpha1.TeardownSpec {
+	spec := v1alpha1.TeardownSpec{Cluster: cluster, Holder: holder}
+	var err error
+	if spec.Choices, err = plan.ParseConfig(config); err != nil {
+		spec.ConfigError = text.Line(fmt.Sprintf("%s cannot be read: %v", origin, err), 400)
+	}
+	return spec
+}
+
+func keyOf(cluster v1alpha1.Cluster) client.ObjectKey {
+	return client.ObjectKey{Name: text.Name(cluster.Name, 63, string(cluster.UID))}
+}
+
+// Record creates the cluster's Teardown or brings it up to date. That arms it, or starts it if the spec
+// confirms the deletion or abandons it.
+func (l *Ledger) Record(ctx context.Context, spec v1alpha1.TeardownSpec) (*v1alpha1.Teardown, error) {
+	key := keyOf(spec.Cluster)
+	teardown, err := l.record(ctx, l.client, key, spec)
+	// The controller writes status at the same time, and the cache lags behind both.
+	for tries := 0; tries < 5 && (apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err)); tries++ {
+		teardown, err = l.record(ctx, l.apiReader, key, spec)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("saving Teardown %s: %w", key.Name, err)
+	}
+	return teardown, nil
+}
+
+func (l *Ledger) record(ctx context.Context, reader client.Reader, key client.ObjectKey, spec v1alpha1.TeardownSpec) (*v1alpha1.Teardown, error) {
+	teardown := &v1alpha1.Teardown{}
+	err := reader.Get(ctx, key, teardown)
+	if apierrors.IsNotFound(err) {
+		teardown = &v1alpha1.Teardown{ObjectMeta: metav1.ObjectMeta{Name: key.Name}}
+		merge(teardown, spec)
+		return teardown, l.client.Create(ctx, teardown)
+	}
+	if err != nil || teardown.Status.Phase.Ended() {
+		return teardown, err
+	}
+	return teardown, l.update(ctx, teardown, func() { merge(teardown, spec) })
+}
+
+// merge takes nothing back once a teardown has started. Its owner can still correct the config.
+func merge(teardown *v1alpha1.Teardown, spec v1alpha1.TeardownSpec) {
+	if teardown.Started() {
+		teardown.Spec.Choices, teardown.Spec.ConfigError = spec.Choices, spec.ConfigError
+		teardown.Spec.Abandon = cmp.Or(teardown.Spec.Abandon, spec.Abandon)
+		return
+	}
+	spec.Holder.Declared = spec.Holder.Declared || teardown.Spec.Holder.Declared
+	teardown.Spec = spec
+	metav1.SetMetaDataLabel(&teardown.ObjectMeta, v1alpha1.LabelClusterUID, string(spec.Cluster.UID))
+	if teardown.Started() {
+		controllerutil.AddFinalizer(teardown, v1alpha1.Finalizer)
+	}
+}
+
+func (l *Ledger) update(ctx context.Context, teardown *v1alpha1.Teardown, change func()) error {
+	before := teardown.DeepCopy()
+	if change(); equality.Semantic.DeepEqual(before, teardown) {
+		return nil
+	}
+	return l.client.Patch(ctx, teardown, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
+}
+
+// Fresh reads a cluster's Teardown past the cache. It is nil if there is none.
+func (l *Ledger) Fresh(ctx context.Context, cluster v1alpha1.Cluster) (*v1alpha1.Teardown, error) {
+	teardown := &v1alpha1.Teardown{}
+	if err := l.apiReader.Get(ctx, keyOf(cluster), teardown); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	return teardown, nil
+}
+
+// HeldBy gives the Teardowns whose clusters the holder, or a namesake before it, has not released.
+func (l *Ledger) HeldBy(ctx context.Context, holder v1alpha1.Holder) ([]v1alpha1.Teardown, error) {
+	var list v1alpha1.TeardownList
+	err := l.client.List(ctx, &list, client.MatchingFields{holderIndex: holderKey(holder)})
+	return slices.DeleteFunc(list.Items, func(teardown v1alpha1.Teardown) bool { return teardown.Spec.Holder.Released }), err
+}
+
+// Disarm removes the Teardown of a cluster that leaves alive, unless it has started since it was read.
+func (l *Ledger) Disarm(ctx context.Context, teardown *v1alpha1.Teardown) error {
+	if teardown.Started() {
+		return errors.New("teardown " + teardown.Name + " has started, and cannot be disarmed")
+	}
+	return client.IgnoreNotFound(l.client.Delete(ctx, teardown, client.Preconditions{UID: &teardown.UID, ResourceVersion: &teardown.ResourceVersion}))
+}
+
+// Unheld settles a Teardown whose cluster no longer has the finalizer. One that has ended becomes a
+// receipt, one that runs goes on, and one that is armed starts nothing and says why.
+func (l *Ledger) Unheld(ctx context.Context, teardown *v1alpha1.Teardown, doubt v1alpha1.Cause) error {
+	return client.IgnoreNotFound(l.update(ctx, teardown, func() {
+		if !teardown.Started() {
+			teardown.Spec.Doubt = &doubt
+		}
+		teardown.Spec.Holder.Released = teardown.Status.Phase.Ended()
+		// One that was deleted while it ran is kept until retention removes it, so nothing is lost.
+		if teardown.Spec.Holder.Released && teardown.DeletionTimestamp == nil {
+			controllerutil.RemoveFinalizer(teardown, v1alpha1.Finalizer)
+		}
+	}))
+}

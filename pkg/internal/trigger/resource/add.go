@@ -1,0 +1,53 @@
+package resource
+
+import (
+	"context"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	logf "sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
+)
+
+// AddToManager adds the controller, which starts once the kind is served.
+func (r *Reconciler) AddToManager(mgr manager.Manager, options controller.Options) error {
+	options.ReconciliationTimeout = time.Minute
+	return trigger.WhenServed(mgr, func() error {
+		return builder.ControllerManagedBy(mgr).
+			Named("trigger-"+r.Kind.String()).
+			WithOptions(options).
+			For(r.metadata()).
+			Watches(&v1alpha1.TeardownPolicy{}, handler.EnqueueRequestsFromMapFunc(r.all), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+			WatchesRawSource(trigger.Teardowns(mgr, r.Kind.String())).
+			Complete(trigger.RetryConflicts(r.Reconcile))
+	}, r.Kind.gvk())
+}
+
+// metadata is all that is cached of a cluster.
+func (r *Reconciler) metadata() *metav1.PartialObjectMetadata {
+	object := &metav1.PartialObjectMetadata{}
+	object.SetGroupVersionKind(r.Kind.gvk())
+	return object
+}
+
+func (r *Reconciler) all(ctx context.Context, _ client.Object) []reconcile.Request {
+	list := &metav1.PartialObjectMetadataList{}
+	list.SetGroupVersionKind(r.Kind.gvk().GroupVersion().WithKind(r.Kind.Kind + "List"))
+	if err := r.Client.List(ctx, list); err != nil {
+		logf.FromContext(ctx).Error(err, "Cannot list clusters after a policy changed", "kind", r.Kind.String())
+	}
+	var requests []reconcile.Request
+	for _, object := range list.Items {
+		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(&object)})
+	}
+	return requests
+}

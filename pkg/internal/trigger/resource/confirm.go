@@ -1,0 +1,56 @@
+package resource
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+)
+
+const (
+	reasonKindDeleted = "KindBeingDeleted"
+	reasonMarked      = "PausedOrMoving"
+)
+
+// confirm reads past the cache whether the object's deletion is the cluster's. The spec that it gives
+// confirms the deletion or has a doubt. held is false if the cache was behind.
+func (r *Reconciler) confirm(ctx context.Context, cached *metav1.PartialObjectMetadata) (spec v1alpha1.TeardownSpec, held bool, err error) {
+	// A CRD is marked before its objects are deleted, and stays for as long as one of them does.
+	kindDeleted, err := r.kindIsBeingDeleted(ctx)
+	if err != nil {
+		return spec, false, err
+	}
+	object := &unstructured.Unstructured{}
+	object.SetGroupVersionKind(r.Kind.gvk())
+	if err := r.APIReader.Get(ctx, client.ObjectKeyFromObject(cached), object); err != nil || object.GetUID() != cached.UID || !isHeld(object) {
+		return spec, false, client.IgnoreNotFound(err)
+	}
+	spec = r.describe(object)
+	switch marker, marked := r.Kind.Markers.find(object); {
+	case kindDeleted:
+		spec.Doubt = &v1alpha1.Cause{Reason: reasonKindDeleted, Message: fmt.Sprintf("CRD %s is being deleted, which deletes the objects of living clusters too", r.crdName())}
+	case marked:
+		spec.Doubt = &v1alpha1.Cause{Reason: reasonMarked, Message: fmt.Sprintf("the object has %s, so the cluster may be paused or moving; remove that to let the teardown start", marker)}
+	default:
+		spec.DeletionConfirmedAt = new(metav1.Now())
+	}
+	return spec, true, nil
+}
+
+func (r *Reconciler) crdName() string { return r.Kind.Resource + "." + r.Kind.Group }
+
+func (r *Reconciler) kindIsBeingDeleted(ctx context.Context) (bool, error) {
+	if !strings.Contains(r.Kind.Group, ".") {
+		return false, nil // no CRD can have such a group
+	}
+	crd := &metav1.PartialObjectMetadata{}
+	crd.SetGroupVersionKind(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"))
+	err := r.APIReader.Get(ctx, client.ObjectKey{Name: r.crdName()}, crd)
+	return crd.DeletionTimestamp != nil, client.IgnoreNotFound(err)
+}

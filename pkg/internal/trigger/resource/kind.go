@@ -1,0 +1,71 @@
+package resource
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Kind is a kind of cluster that is held by a finalizer.
+type Kind struct {
+	Group   string `json:"group"`
+	Version string `json:"version"`
+	Kind    string `json:"kind"`
+	// Resource is the plural name.
+	Resource string  `json:"resource"`
+	Markers  Markers `json:"markers"`
+}
+
+// Markers show that a cluster is paused or being moved, so that deleting its object ends nothing.
+type Markers struct {
+	// Annotations and Labels are keys. Any value counts.
+	Annotations []string `json:"annotations"`
+	Labels      []string `json:"labels"`
+	// Fields are dotted paths. Any value but false counts.
+	Fields []string `json:"fields"`
+}
+
+// ParseKind reads a kind from JSON.
+func ParseKind(source string) (Kind, error) {
+	var kind Kind
+	decoder := json.NewDecoder(strings.NewReader(source))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&kind); err != nil {
+		return Kind{}, err
+	}
+	if kind.Version == "" || kind.Kind == "" || kind.Resource == "" {
+		return Kind{}, errors.New("version, kind and resource are required")
+	}
+	return kind, nil
+}
+
+func (k Kind) gvk() schema.GroupVersionKind {
+	return schema.GroupVersionKind{Group: k.Group, Version: k.Version, Kind: k.Kind}
+}
+
+// String gives Kind.group.
+func (k Kind) String() string { return k.gvk().GroupKind().String() }
+
+// find names a marker that the object carries, if any.
+func (m Markers) find(object *unstructured.Unstructured) (string, bool) {
+	for _, key := range m.Annotations {
+		if _, found := object.GetAnnotations()[key]; found {
+			return "annotation " + key, true
+		}
+	}
+	for _, key := range m.Labels {
+		if _, found := object.GetLabels()[key]; found {
+			return "label " + key, true
+		}
+	}
+	for _, path := range m.Fields {
+		value, _, _ := unstructured.NestedFieldNoCopy(object.Object, strings.Split(path, ".")...) // a path that leads nowhere is not set
+		if set, isBool := value.(bool); set || !isBool && value != nil {
+			return "field " + path, true
+		}
+	}
+	return "", false
+}

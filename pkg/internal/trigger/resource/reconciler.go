@@ -1,0 +1,158 @@
+// Package resource is the trigger for any kind of cluster that a finalizer can hold.
+package resource
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/events"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
+)
+
+// Reconciler holds the clusters of one kind while a policy matches them.
+type Reconciler struct {
+	Kind      Kind
+	Client    client.Client
+	APIReader client.Reader
+	Recorder  events.EventRecorder
+	Catalog   *catalog.Catalog
+	Ledger    *trigger.Ledger
+}
+
+// Reconcile arms a living cluster, and starts and releases a dying one.
+func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	object := r.metadata()
+	err := r.Client.Get(ctx, request.NamespacedName, object)
+	if client.IgnoreNotFound(err) != nil {
+		return reconcile.Result{}, err
+	}
+	if apierrors.IsNotFound(err) || object.DeletionTimestamp != nil && !isHeld(object) {
+		return reconcile.Result{}, r.settle(ctx, request.NamespacedName, nil)
+	}
+	if err := r.settle(ctx, request.NamespacedName, object); err != nil {
+		return reconcile.Result{}, err
+	}
+	if object.DeletionTimestamp == nil {
+		return reconcile.Result{}, r.arm(ctx, object)
+	}
+	return reconcile.Result{}, r.tearDown(ctx, object)
+}
+
+// settle deals with the Teardowns of this name that are not the present cluster's, which may be nil.
+func (r *Reconciler) settle(ctx context.Context, key client.ObjectKey, present *metav1.PartialObjectMetadata) error {
+	teardowns, err := r.Ledger.HeldBy(ctx, r.holder(key))
+	for _, teardown := range teardowns {
+		switch {
+		case err != nil:
+		case present == nil:
+			err = r.Ledger.Unheld(ctx, &teardown, trigger.Vanished)
+		case present.UID != teardown.Spec.Cluster.UID:
+			err = r.Ledger.Unheld(ctx, &teardown, trigger.Replaced)
+		}
+	}
+	return err
+}
+
+// arm adds the finalizer first, so that no armed Teardown ever promises a hold that is not there.
+func (r *Reconciler) arm(ctx context.Context, object *metav1.PartialObjectMetadata) error {
+	spec := r.describe(object)
+	switch matched, err := r.matched(ctx, spec); {
+	case err != nil:
+		return err
+	case !matched:
+		return r.letGo(ctx, object, spec)
+	}
+	if err := r.changeFinalizer(ctx, object, controllerutil.AddFinalizer); err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	_, err := r.Ledger.Record(ctx, spec)
+	return err
+}
+
+// letGo is for a cluster that no policy matches any more.
+func (r *Reconciler) letGo(ctx context.Context, object *metav1.PartialObjectMetadata, spec v1alpha1.TeardownSpec) error {
+	if known, err := r.Ledger.HeldBy(ctx, spec.Holder); err != nil || len(known) == 0 && !isHeld(object) {
+		return err
+	}
+	teardown, err := r.Ledger.Fresh(ctx, spec.Cluster)
+	if teardown != nil {
+		err = r.Ledger.Disarm(ctx, teardown)
+	}
+	if err != nil {
+		return err
+	}
+	return r.release(ctx, object)
+}
+
+func (r *Reconciler) tearDown(ctx context.Context, object *metav1.PartialObjectMetadata) error {
+	spec := r.describe(object)
+	known, err := r.Ledger.HeldBy(ctx, spec.Holder)
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(known, func(t v1alpha1.Teardown) bool { return t.Spec.Cluster.UID == object.UID && t.Started() }) {
+		var held bool
+		if spec, held, err = r.confirm(ctx, object); err != nil || !held {
+			return err
+		}
+	}
+	if spec.Doubt != nil {
+		if matched, err := r.matched(ctx, spec); err != nil {
+			return err
+		} else if !matched {
+			return r.letGo(ctx, object, spec)
+		}
+	}
+	teardown, err := r.Ledger.Record(ctx, spec)
+	if err != nil {
+		return err
+	}
+	if teardown.Status.Phase.Ended() {
+		return r.release(ctx, object)
+	}
+	if teardown.Status.Blocked() {
+		r.Recorder.Eventf(object, teardown, corev1.EventTypeWarning, "TeardownBlocked", "Hold", "%s", teardown.Status.Message)
+	}
+	return nil
+}
+
+func (r *Reconciler) matched(ctx context.Context, spec v1alpha1.TeardownSpec) (bool, error) {
+	policies, err := r.Catalog.Policies(ctx)
+	return slices.ContainsFunc(policies, func(policy plan.Policy) bool { return policy.Matches(spec) }), err
+}
+
+func (r *Reconciler) describe(object client.Object) v1alpha1.TeardownSpec {
+	cluster := v1alpha1.Cluster{Kind: r.Kind.String(), Namespace: object.GetNamespace(), Name: object.GetName(), UID: object.GetUID(), Labels: object.GetLabels()}
+	config := object.GetAnnotations()[v1alpha1.AnnotationConfig]
+	return trigger.Describe(cluster, r.holder(client.ObjectKeyFromObject(object)), []byte(config), "annotation "+v1alpha1.AnnotationConfig)
+}
+
+func (r *Reconciler) holder(key client.ObjectKey) v1alpha1.Holder {
+	return v1alpha1.Holder{Kind: r.Kind.String(), Namespace: key.Namespace, Name: key.Name}
+}
+
+func (r *Reconciler) release(ctx context.Context, object *metav1.PartialObjectMetadata) error {
+	return client.IgnoreNotFound(r.changeFinalizer(ctx, object, controllerutil.RemoveFinalizer))
+}
+
+func (r *Reconciler) changeFinalizer(ctx context.Context, object *metav1.PartialObjectMetadata, change func(client.Object, string) bool) error {
+	patch := client.MergeFromWithOptions(object.DeepCopy(), client.MergeFromWithOptimisticLock{})
+	if !change(object, v1alpha1.Finalizer) {
+		return nil
+	}
+	return r.Client.Patch(ctx, object, patch)
+}
+
+func isHeld(object client.Object) bool {
+	return controllerutil.ContainsFinalizer(object, v1alpha1.Finalizer)
+}

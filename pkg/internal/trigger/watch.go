@@ -1,0 +1,81 @@
+package trigger
+
+import (
+	"context"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+)
+
+// Why nothing starts, although a cluster seems to be going. Triggers have more reasons of their own.
+const (
+	ReasonVanished = "ClusterVanished"
+	ReasonReplaced = "ClusterReplaced"
+)
+
+var (
+	// Vanished is the doubt about a cluster that lost its finalizer.
+	Vanished = v1alpha1.Cause{Reason: ReasonVanished, Message: "someone removed the finalizer, so it is unknown whether the cluster was deleted or moved"}
+	// Replaced is the doubt about a vanished cluster whose name is in use again.
+	Replaced = v1alpha1.Cause{Reason: ReasonReplaced, Message: "the cluster vanished and another has its name, whose things the steps might reach"}
+)
+
+const discoveryInterval = 2 * time.Second
+
+// Teardowns wakes the holders of one kind when their Teardowns come, go or have something new to say.
+func Teardowns(mgr manager.Manager, holderKind string) source.Source {
+	return source.Kind(mgr.GetCache(), &v1alpha1.Teardown{},
+		handler.TypedEnqueueRequestsFromMapFunc(func(_ context.Context, teardown *v1alpha1.Teardown) []reconcile.Request {
+			if holder := teardown.Spec.Holder; holder.Kind == holderKind && !holder.Released {
+				return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: holder.Namespace, Name: holder.Name}}}
+			}
+			return nil
+		}),
+		predicate.TypedFuncs[*v1alpha1.Teardown]{UpdateFunc: func(e event.TypedUpdateEvent[*v1alpha1.Teardown]) bool {
+			return e.ObjectOld.Status.Phase != e.ObjectNew.Status.Phase || e.ObjectOld.Status.Message != e.ObjectNew.Status.Message
+		}},
+	)
+}
+
+// WhenServed calls add once the API server serves all of the kinds. Their CRDs may come at any time,
+// and nothing else waits for them.
+func WhenServed(mgr manager.Manager, add func() error, kinds ...schema.GroupVersionKind) error {
+	return mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
+		for _, kind := range kinds {
+			var last string
+			if wait.PollUntilContextCancel(ctx, discoveryInterval, true, func(context.Context) (bool, error) {
+				_, err := mgr.GetRESTMapper().RESTMapping(kind.GroupKind(), kind.Version)
+				if err != nil && err.Error() != last {
+					last = err.Error()
+					mgr.GetLogger().Info("Waiting for a kind to be served", "kind", kind.String(), "cause", last)
+				}
+				return err == nil, nil
+			}) != nil {
+				return nil //nolint:nilerr // The manager is stopping.
+			}
+		}
+		return add()
+	}))
+}
+
+// RetryConflicts retries soon, and without an error in the log, when a write was based on a stale read.
+func RetryConflicts(do func(context.Context, reconcile.Request) (reconcile.Result, error)) reconcile.Func {
+	return func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+		result, err := do(ctx, request)
+		if apierrors.IsConflict(err) {
+			return reconcile.Result{RequeueAfter: 20 * time.Millisecond}, nil
+		}
+		return result, err
+	}
+}
