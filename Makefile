@@ -1,0 +1,48 @@
+# One setting for every build but the race detector's, so that they share a cache.
+export CGO_ENABLED := 0
+
+IMAGE ?= localhost/gardener-extension-teardown:dev
+DEV := go run ./test/dev
+CRDS := charts/gardener-extension-teardown/files/crds
+UNIT = $(shell go list ./... | grep -v /test/e2e)
+
+.NOTPARALLEL:
+.PHONY: help demo up down image test test-unit test-e2e generate check verify
+
+help: ## List the targets
+	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "%-10s %s\n", $$1, $$2}' Makefile
+
+demo: up ## Show three deletions on the local cluster
+	@go run ./test/demo
+
+up: ## Start the local cluster, and install or upgrade the chart in it
+	@$(DEV) up
+
+down: ## Remove the local cluster, and what a crashed test run has left
+	@$(DEV) down
+
+image: ## Build the controller's image, named IMAGE, as dist/image.tar
+	@$(DEV) image '$(IMAGE)' dist/image.tar
+
+test: test-unit test-e2e ## Run all tests
+
+test-unit: ## Run the unit tests, with the race detector
+	CGO_ENABLED=1 go test -race $(UNIT)
+
+test-e2e: ## Run the end-to-end tests on a real node; RUN=pattern picks some
+	go test ./test/e2e -count=1 -v -parallel=12 -timeout=45m -run '$(RUN)'
+
+generate: ## Regenerate the deep copies and the CRDs
+	go -C hack/tools/controller-gen build -o '$(CURDIR)/.dev/bin/controller-gen' tool
+	.dev/bin/controller-gen object crd paths=./pkg/apis/... output:crd:dir=$(CRDS)
+
+check: ## Run go vet and golangci-lint, and check that generated files are current
+	go vet ./...
+	@$(DEV) linter
+	.dev/bin/golangci-lint run
+	go mod tidy -diff
+	@mkdir -p .dev && rm -rf .dev/generated && mkdir .dev/generated && cp -R pkg/apis $(CRDS) .dev/generated
+	@$(MAKE) --no-print-directory generate
+	diff -ru .dev/generated/apis pkg/apis && diff -ru .dev/generated/crds $(CRDS) && rm -r .dev/generated
+
+verify: check test ## Run all that CI runs

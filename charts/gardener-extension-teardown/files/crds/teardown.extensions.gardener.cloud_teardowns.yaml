@@ -1,0 +1,571 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: teardowns.teardown.extensions.gardener.cloud
+spec:
+  group: teardown.extensions.gardener.cloud
+  names:
+    kind: Teardown
+    listKind: TeardownList
+    plural: teardowns
+    shortNames:
+    - td
+    singular: teardown
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.cluster.kind
+      name: Kind
+      priority: 1
+      type: string
+    - jsonPath: .spec.cluster.namespace
+      name: Namespace
+      type: string
+    - jsonPath: .spec.cluster.name
+      name: Cluster
+      type: string
+    - jsonPath: .status.phase
+      name: Phase
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.message
+      name: Message
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          Teardown is the cleanup of one cluster. The controller makes it while the cluster lives, and keeps
+          it afterwards as the receipt.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is what is known about the cluster.
+            properties:
+              abandon:
+                description: Abandon says why the cluster has gone without waiting
+                  for its teardown.
+                properties:
+                  message:
+                    description: Message is for people.
+                    type: string
+                  reason:
+                    description: Reason is for programs.
+                    type: string
+                required:
+                - message
+                - reason
+                type: object
+              choices:
+                description: Choices are from the TeardownConfig of the cluster's
+                  owner.
+                items:
+                  description: PolicyChoice is what a cluster's owner says about one
+                    policy.
+                  properties:
+                    name:
+                      description: Name is the policy's.
+                      type: string
+                    parameters:
+                      additionalProperties:
+                        type: string
+                      description: Parameters sets parameters that the policy declares.
+                      type: object
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              cluster:
+                description: Cluster identifies the cluster. It is fixed once the
+                  teardown starts.
+                properties:
+                  kind:
+                    description: Kind has the form Kind.group, such as Shoot.core.gardener.cloud.
+                    type: string
+                  labels:
+                    additionalProperties:
+                      type: string
+                    description: Labels are the cluster's. Its owner controls them.
+                    type: object
+                  name:
+                    description: Name is the cluster's.
+                    type: string
+                  namespace:
+                    description: Namespace is the cluster's. For a Shoot it is the
+                      project's.
+                    type: string
+                  shoot:
+                    description: Shoot is set for Gardener's Shoots.
+                    properties:
+                      project:
+                        description: Project is the name of the Shoot's project.
+                        type: string
+                      provider:
+                        description: Provider is the infrastructure type, such as
+                          aws.
+                        type: string
+                      region:
+                        description: Region is the infrastructure's region.
+                        type: string
+                      technicalID:
+                        description: TechnicalID is the name under which Gardener
+                          makes the Shoot's infrastructure.
+                        type: string
+                    type: object
+                  uid:
+                    description: UID is the cluster's.
+                    type: string
+                required:
+                - kind
+                - name
+                - uid
+                type: object
+              configError:
+                description: ConfigError says why the owner's TeardownConfig cannot
+                  be read.
+                type: string
+              deletionConfirmedAt:
+                description: |-
+                  DeletionConfirmedAt is when the cluster was found to be really being deleted. It starts the
+                  teardown.
+                format: date-time
+                type: string
+              doubt:
+                description: Doubt says why nothing starts, although the cluster seems
+                  to be going.
+                properties:
+                  message:
+                    description: Message is for people.
+                    type: string
+                  reason:
+                    description: Reason is for programs.
+                    type: string
+                required:
+                - message
+                - reason
+                type: object
+              holder:
+                description: 'Holder is the object whose finalizer holds the deletion:
+                  a Shoot''s Extension, or the cluster.'
+                properties:
+                  declared:
+                    description: |-
+                      Declared records that the Shoot was seen to name the extension. If it no longer does, it has
+                      opted out.
+                    type: boolean
+                  kind:
+                    description: Kind has the form Kind.group.
+                    type: string
+                  name:
+                    description: Name is the object's.
+                    type: string
+                  namespace:
+                    description: Namespace is the object's.
+                    type: string
+                  released:
+                    description: Released records that the teardown has ended and
+                      the finalizer has been removed.
+                    type: boolean
+                required:
+                - kind
+                - name
+                type: object
+            required:
+            - cluster
+            - holder
+            type: object
+            x-kubernetes-validations:
+            - message: cluster.uid cannot change
+              rule: self.cluster.uid == oldSelf.cluster.uid
+            - message: a deletion cannot be taken back
+              rule: '!has(oldSelf.deletionConfirmedAt) || has(self.deletionConfirmedAt)'
+          status:
+            description: Status is where the cleanup stands.
+            properties:
+              conditions:
+                description: Conditions holds Blocked.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              finalCleaning:
+                description: FinalCleaning is the last check that no pod of the teardown
+                  is left.
+                properties:
+                  finishedAt:
+                    description: FinishedAt is when an uncached read showed no pod.
+                    format: date-time
+                    type: string
+                  logs:
+                    description: Logs are those of the pods that were in the way.
+                    properties:
+                      bytes:
+                        description: Bytes is the archive's stored size.
+                        format: int64
+                        type: integer
+                      namespace:
+                        description: Namespace is that of the archive's Secret.
+                        type: string
+                      problem:
+                        description: Problem says what could not be fetched, masked
+                          or stored.
+                        type: string
+                      secret:
+                        description: Secret holds the archive. It is empty if the
+                          archive could not be written.
+                        type: string
+                    type: object
+                  progress:
+                    description: Progress says what is being waited for.
+                    type: string
+                  startedAt:
+                    description: StartedAt is what the cleaning deadline counts from.
+                    format: date-time
+                    type: string
+                  timedOut:
+                    description: TimedOut means that pods were left at the deadline.
+                      The wait goes on.
+                    type: boolean
+                required:
+                - startedAt
+                type: object
+              finishedAt:
+                description: FinishedAt is when the teardown ended. Retention counts
+                  from it.
+                format: date-time
+                type: string
+              message:
+                description: Message says where things stand and why. The cluster's
+                  owner may get to read it.
+                type: string
+              phase:
+                description: Phase is Armed, Running, Blocked, Succeeded or Abandoned.
+                type: string
+              policies:
+                description: Policies are those that applied at the start.
+                items:
+                  description: PolicySnapshot refers to a policy as it was at the
+                    start.
+                  properties:
+                    name:
+                      description: Name is the policy's.
+                      type: string
+                    provisional:
+                      description: |-
+                        Provisional means that the policy could not be used at the start. Its steps wait, and are
+                        fixed once it can.
+                      type: boolean
+                    revision:
+                      description: Revision names the ControllerRevision in the work
+                        namespace that holds the policy's spec.
+                      type: string
+                  required:
+                  - name
+                  - revision
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              startedAt:
+                description: StartedAt is when the steps were fixed.
+                format: date-time
+                type: string
+              steps:
+                description: Steps are those of the policies.
+                items:
+                  description: StepStatus is where a step stands.
+                  properties:
+                    attempts:
+                      description: Attempts holds the first attempt and the latest
+                        ones.
+                      items:
+                        description: Attempt is one try of a step.
+                        properties:
+                          cleaning:
+                            description: Cleaning is the removal of the attempt's
+                              pods.
+                            properties:
+                              finishedAt:
+                                description: FinishedAt is when an uncached read showed
+                                  no pod.
+                                format: date-time
+                                type: string
+                              logs:
+                                description: Logs are those of the pods that were
+                                  in the way.
+                                properties:
+                                  bytes:
+                                    description: Bytes is the archive's stored size.
+                                    format: int64
+                                    type: integer
+                                  namespace:
+                                    description: Namespace is that of the archive's
+                                      Secret.
+                                    type: string
+                                  problem:
+                                    description: Problem says what could not be fetched,
+                                      masked or stored.
+                                    type: string
+                                  secret:
+                                    description: Secret holds the archive. It is empty
+                                      if the archive could not be written.
+                                    type: string
+                                type: object
+                              progress:
+                                description: Progress says what is being waited for.
+                                type: string
+                              startedAt:
+                                description: StartedAt is what the cleaning deadline
+                                  counts from.
+                                format: date-time
+                                type: string
+                              timedOut:
+                                description: TimedOut means that pods were left at
+                                  the deadline. The wait goes on.
+                                type: boolean
+                            required:
+                            - startedAt
+                            type: object
+                          number:
+                            description: Number counts from 1.
+                            format: int32
+                            type: integer
+                          objects:
+                            description: Objects are what the attempt has launched.
+                            items:
+                              description: Object is something that an attempt has
+                                launched.
+                              properties:
+                                kind:
+                                  description: Kind is the object's.
+                                  type: string
+                                name:
+                                  description: Name is the object's.
+                                  type: string
+                                namespace:
+                                  description: Namespace is the object's.
+                                  type: string
+                                uid:
+                                  description: UID is saved before the object may
+                                    run. Another object of the same name is never
+                                    adopted.
+                                  type: string
+                              required:
+                              - kind
+                              - name
+                              - namespace
+                              - uid
+                              type: object
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          parameters:
+                            additionalProperties:
+                              type: string
+                            description: Parameters are the values that the attempt
+                              uses. Only the latest attempt keeps them.
+                            type: object
+                          progress:
+                            description: Progress says what the attempt is waiting
+                              for.
+                            type: string
+                          result:
+                            description: Result is set once the attempt has ended
+                              and its logs are kept.
+                            properties:
+                              container:
+                                description: Container is the one that decided the
+                                  outcome.
+                                type: string
+                              details:
+                                description: Details are kept for the latest attempt
+                                  only.
+                                properties:
+                                  events:
+                                    description: Events are the latest warnings about
+                                      the pod.
+                                    items:
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                  lastLines:
+                                    description: LastLines end the log of the container
+                                      that failed.
+                                    items:
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                  terminationMessage:
+                                    description: TerminationMessage is what the deciding
+                                      container wrote to /dev/termination-log.
+                                    type: string
+                                type: object
+                              exitCode:
+                                description: ExitCode is that container's, if it ended.
+                                format: int32
+                                type: integer
+                              finishedAt:
+                                description: FinishedAt is when the result was saved.
+                                format: date-time
+                                type: string
+                              logs:
+                                description: Logs says where the attempt's logs are.
+                                properties:
+                                  bytes:
+                                    description: Bytes is the archive's stored size.
+                                    format: int64
+                                    type: integer
+                                  namespace:
+                                    description: Namespace is that of the archive's
+                                      Secret.
+                                    type: string
+                                  problem:
+                                    description: Problem says what could not be fetched,
+                                      masked or stored.
+                                    type: string
+                                  secret:
+                                    description: Secret holds the archive. It is empty
+                                      if the archive could not be written.
+                                    type: string
+                                type: object
+                              message:
+                                description: Message is the cause, for people. It
+                                  never holds logs.
+                                type: string
+                              outcome:
+                                description: Outcome is Succeeded, Failed, CreationTimedOut,
+                                  TimedOut, Interrupted or Lost.
+                                type: string
+                              permanent:
+                                description: Permanent means that trying the same
+                                  again cannot help.
+                                type: boolean
+                              reason:
+                                description: Reason is the cause, for programs.
+                                type: string
+                            required:
+                            - finishedAt
+                            - outcome
+                            type: object
+                          revision:
+                            description: Revision names the ControllerRevision that
+                              holds the definition that the attempt uses.
+                            type: string
+                          startedAt:
+                            description: StartedAt is what the attempt's deadlines
+                              count from.
+                            format: date-time
+                            type: string
+                        required:
+                        - number
+                        - revision
+                        - startedAt
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    message:
+                      description: Message says where the step stands and why.
+                      type: string
+                    name:
+                      description: Name is the step's.
+                      type: string
+                    nextAttemptAt:
+                      description: NextAttemptAt is when the step is tried again.
+                      format: date-time
+                      type: string
+                    phase:
+                      description: Phase is Pending, Running, Cleaning, BackingOff,
+                        Succeeded or Abandoned.
+                      type: string
+                    policy:
+                      description: Policy is the name of the step's policy.
+                      type: string
+                  required:
+                  - name
+                  - phase
+                  - policy
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

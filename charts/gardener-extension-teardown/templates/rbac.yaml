@@ -1,0 +1,101 @@
+{{- define "teardown.podRules" }}
+- apiGroups: [""]
+  resources: [pods]
+  verbs: [create, get, list, watch, patch, delete]
+- apiGroups: [""]
+  resources: [pods/log]
+  verbs: [get]
+# Some causes, such as a missing volume, show only in events.
+- apiGroups: [""]
+  resources: [events]
+  verbs: [list, watch]
+# To mask the values that a pod is given. Secrets are never listed or cached.
+- apiGroups: [""]
+  resources: [secrets]
+  verbs: [get]
+{{- end -}}
+
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ include "teardown.name" . }}
+  namespace: {{ quote .Release.Namespace }}
+  labels: {{- include "teardown.labels" . | nindent 4 }}
+
+{{- include "teardown.role" (dict "root" . "suffix" "") }}
+rules:
+- apiGroups: [teardown.extensions.gardener.cloud]
+  resources: [teardownpolicies]
+  verbs: [list, watch]
+- apiGroups: [teardown.extensions.gardener.cloud]
+  resources: [teardownpolicies/status]
+  verbs: [patch]
+- apiGroups: [teardown.extensions.gardener.cloud]
+  resources: [teardowns]
+  verbs: [create, get, list, watch, patch, delete]
+- apiGroups: [teardown.extensions.gardener.cloud]
+  resources: [teardowns/status]
+  verbs: [update]
+- apiGroups: [events.k8s.io]
+  resources: [events]
+  verbs: [create, patch]
+
+{{- include "teardown.role" (dict "root" . "suffix" "-leases" "namespace" .Release.Namespace) }}
+rules:
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  verbs: [create]
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: [{{ include "teardown.name" . }}-leader-election, gardener-extension-heartbeat]
+  verbs: [get, update, patch]
+- apiGroups: [""]
+  resources: [events]
+  verbs: [create, patch]
+
+{{- include "teardown.role" (dict "root" . "suffix" "-work" "namespace" .Values.workNamespace.name) }}
+rules:
+{{- include "teardown.podRules" . }}
+# Log archives.
+- apiGroups: [""]
+  resources: [secrets]
+  verbs: [create, update, deletecollection]
+# Snapshots of policies.
+- apiGroups: [apps]
+  resources: [controllerrevisions]
+  verbs: [create, get, list, watch, delete]
+
+{{- if include "teardown.gardener" . }}
+{{- include "teardown.role" (dict "root" . "suffix" "-gardener") }}
+rules:
+- apiGroups: [extensions.gardener.cloud]
+  resources: [clusters]
+  verbs: [get, list, watch]
+- apiGroups: [extensions.gardener.cloud]
+  resources: [extensions]
+  verbs: [list, watch, patch]
+- apiGroups: [extensions.gardener.cloud]
+  resources: [extensions/status]
+  verbs: [patch]
+# Gardener's reconciler looks at the Extension's namespace.
+- apiGroups: [""]
+  resources: [namespaces]
+  verbs: [list, watch]
+# Control-plane namespaces come and go, and RBAC cannot select them.
+{{- include "teardown.podRules" . }}
+{{- end }}
+
+{{- if .Values.triggers.resources }}
+{{- include "teardown.role" (dict "root" . "suffix" "-resources") }}
+rules:
+{{- range .Values.triggers.resources }}
+- apiGroups: [{{ quote .group }}]
+  resources: [{{ quote .resource }}]
+  verbs: [get, list, watch, patch]
+# To tell the deletion of a cluster from that of its kind.
+- apiGroups: [apiextensions.k8s.io]
+  resources: [customresourcedefinitions]
+  resourceNames: [{{ printf "%s.%s" .resource .group | quote }}]
+  verbs: [get]
+{{- end }}
+{{- end }}

@@ -1,0 +1,50 @@
+# No image is published. Build one with "make image" or the Dockerfile, and name it here.
+image:
+  repository: localhost/gardener-extension-teardown
+  # A tag, or a digest such as sha256:... The default is the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+triggers:
+  gardener:
+    # Serve Extensions of type teardown. "auto" does so if gardenlet installs the chart, or the
+    # cluster has Gardener's Extension kind. It lets the controller run pods in any namespace.
+    enabled: auto
+    ignoreOperationAnnotation: false
+  # Other kinds of cluster, held by a finalizer. Their CRDs may come later.
+  resources: []
+  # - group: example.com
+  #   version: v1
+  #   kind: DemoCluster
+  #   resource: democlusters
+  #   # Nothing starts for an object that carries one of these.
+  #   markers:
+  #     annotations: [example.com/delete-for-move]
+  #     labels: []
+  #     fields: [spec.paused]
+
+# It holds pods, logs and snapshots, and survives an uninstall.
+workNamespace:
+  name: teardown-work
+  create: true
+  # The Pod Security level that is enforced there. Pods are restricted unless their template says otherwise.
+  podSecurity: baseline
+
+# Receipts past any of these limits are removed, oldest first, with their logs.
+retention:
+  maxAge: 720h
+  maxCount: 5000
+  maxBytes: 256Mi
+
+replicaCount: 1
+maxConcurrentReconciles: 20
+logLevel: info
+logFormat: json
+resources:
+  requests: {cpu: 20m, memory: 128Mi}
+podAnnotations: {}
+podLabels: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}

@@ -1,0 +1,71 @@
+// Command dev does the work of the Makefile's targets.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/image"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/node"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/tools"
+)
+
+var errUsage = errors.New("usage: dev up | down | linter | image NAME ARCHIVE")
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "Error:", err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	if len(args) == 0 {
+		return errUsage
+	}
+	if args[0] == "node" {
+		return node.Main(args[1:])
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	root, err := localcluster.Root(ctx)
+	if err != nil {
+		return err
+	}
+	cluster := localcluster.Dev(root, os.Stdout)
+	switch {
+	case args[0] == "up":
+		return up(ctx, cluster)
+	case args[0] == "down":
+		return errors.Join(cluster.Down(ctx), localcluster.Test(root, os.Stdout).Down(ctx))
+	case args[0] == "linter":
+		return cluster.Tools.Ensure(ctx, tools.Linter)
+	case args[0] == "image" && len(args) == 3:
+		return buildImage(ctx, root, args[1], args[2])
+	}
+	return errUsage
+}
+
+func up(ctx context.Context, cluster *localcluster.Cluster) error {
+	if err := cluster.Up(ctx); err != nil {
+		return err
+	}
+	fmt.Println(`The cluster is up. To use it: export KUBECONFIG="$PWD/.dev/kubeconfig" PATH="$PWD/.dev/bin:$PATH"`)
+	return nil
+}
+
+func buildImage(ctx context.Context, root, name, archive string) error {
+	controller, err := image.Controller(ctx, root)
+	if err != nil {
+		return err
+	}
+	digest, err := controller.Write(name, archive)
+	if err == nil {
+		fmt.Printf("Wrote %s to %s (%s)\n", name, archive, digest)
+	}
+	return err
+}

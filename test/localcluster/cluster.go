@@ -1,0 +1,93 @@
+// Package localcluster is a real one-node cluster with the chart installed, shared by the demo and
+// the tests. It reads and writes no kubeconfig but its own.
+package localcluster
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/image"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/node"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/tools"
+)
+
+// Cluster is a local cluster, running or not.
+type Cluster struct {
+	Tools tools.Box
+	Node  node.Node
+	// detached clusters outlive the process that starts them.
+	detached bool
+}
+
+// Dev is the cluster of "make up".
+func Dev(root string, progress io.Writer) *Cluster {
+	cluster := in(root, "", progress)
+	cluster.detached = true
+	return cluster
+}
+
+// Test is the cluster of the tests. It is apart from Dev, and ends with the calling process.
+func Test(root string, progress io.Writer) *Cluster { return in(root, "test-", progress) }
+
+func in(root, prefix string, progress io.Writer) *Cluster {
+	box := tools.Box{Root: root, Progress: progress}
+	return &Cluster{Tools: box, Node: node.Node{
+		Dir:        filepath.Join(root, ".dev", prefix+"node"),
+		Kubeconfig: filepath.Join(root, ".dev", prefix+"kubeconfig"),
+		Bin:        box.Bin(),
+	}}
+}
+
+// Root finds the checkout that the working directory is in.
+func Root(ctx context.Context) (string, error) {
+	dir, err := tools.Go(ctx, ".", "list", "-m", "-f", "{{.Dir}}", "github.com/cluster-teardown/gardener-extension-teardown").Output()
+	if err != nil {
+		return "", fmt.Errorf("finding the checkout: %w", err)
+	}
+	return filepath.EvalSymlinks(strings.TrimSpace(string(dir)))
+}
+
+// Up starts the node unless it is running, and installs or upgrades the chart from the source.
+func (c *Cluster) Up(ctx context.Context) error {
+	if err := node.Supported(); err != nil {
+		return err
+	}
+	err := c.Tools.Ensure(ctx, tools.Kubernetes, tools.Kubectl, tools.Helm, tools.Containerd, tools.CNI, tools.Busybox, tools.Etcd)
+	if err != nil {
+		return err
+	}
+	c.say("Building the controller and the plugin (about five minutes the first time)")
+	controller, err := image.Controller(ctx, c.Tools.Root)
+	if err != nil {
+		return err
+	}
+	if err := tools.Run(tools.Go(ctx, c.Tools.Root, "build", "-o", c.Tools.Bin()+"/", "./cmd/kubectl-teardown", "./test/dev")); err != nil {
+		return err
+	}
+	if !c.Node.Running() {
+		c.say("Starting the node")
+		if err := c.Node.Start(ctx, c.Tools.Path("dev"), c.detached); err != nil {
+			return err
+		}
+	}
+	c.say("Installing the chart")
+	return c.install(ctx, controller)
+}
+
+// Down removes the cluster and all that it made. Downloaded tools stay.
+func (c *Cluster) Down(ctx context.Context) error { return c.Node.Stop(ctx) }
+
+// Command prepares kubectl, helm or the plugin to run against this cluster, from the checkout.
+func (c *Cluster) Command(ctx context.Context, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, c.Tools.Path(program), args...)
+	cmd.Dir = c.Tools.Root
+	// Nothing is inherited: HELM_KUBEAPISERVER and its like would aim the command elsewhere.
+	cmd.Env = []string{"KUBECONFIG=" + c.Node.Kubeconfig, "HOME=" + c.Node.Dir, "PATH=" + c.Tools.Bin()}
+	return cmd
+}
+
+func (c *Cluster) say(message string) { fmt.Fprintln(c.Tools.Progress, message) }

@@ -1,0 +1,98 @@
+package tools
+
+import (
+	"context"
+	"debug/elf"
+	"os/exec"
+	"runtime"
+	"strings"
+)
+
+const (
+	kubernetesMinor   = "1.34"
+	kubernetesVersion = kubernetesMinor + ".3"
+	helmVersion       = "4.2.0"
+	linterVersion     = "2.12.2"
+)
+
+var (
+	// Kubernetes is the control plane and the kubelet.
+	Kubernetes = kubernetesTool("kubernetes-server", []string{"--version"},
+		"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet")
+
+	// Kubectl matches the version of Kubernetes.
+	Kubectl = kubernetesTool("kubernetes-client", []string{"version", "--client"}, "kubectl")
+
+	// Helm installs the chart.
+	Helm = Tool{
+		name:     "helm",
+		programs: []string{"helm"},
+		usable:   prints("v4.", "version", "--short"),
+		fetch: condaOr("kubernetes-helm="+helmVersion, func(ctx context.Context, _ Box, dir string) ([]string, error) {
+			platform := runtime.GOOS + "-" + runtime.GOARCH
+			return downloadArchive(ctx, "https://get.helm.sh/helm-v"+helmVersion+"-"+platform+".tar.gz", dir, platform)
+		}),
+	}
+
+	// Etcd is built from source: with Debian's 3.4, watches end in "Too large resource version".
+	Etcd = Tool{name: "etcd", programs: []string{"etcd"}, usable: prints("Version: 3.6", "--version"), fetch: goTool("etcd")}
+
+	// Containerd runs the containers.
+	Containerd = Tool{
+		name:     "containerd",
+		programs: []string{"containerd", "containerd-shim-runc-v2", "ctr", "runc"},
+		fetch:    debian("containerd", "runc"),
+	}
+
+	// CNI connects the pods.
+	CNI = Tool{
+		name:     "cni",
+		programs: []string{"bridge", "host-local", "loopback"},
+		usable:   prints("CNI", "--version"), // iproute2 has a "bridge" too
+		alsoIn:   []string{"/opt/cni/bin", "/usr/lib/cni", "/usr/libexec/cni"},
+		fetch:    debian("containernetworking-plugins"),
+	}
+
+	// Busybox is all there is in the test image, so it has to be static.
+	Busybox = Tool{name: "busybox", programs: []string{"busybox"}, usable: isStatic, fetch: debian("busybox-static")}
+
+	// Linter is golangci-lint.
+	Linter = Tool{
+		name:     "golangci-lint",
+		programs: []string{"golangci-lint"},
+		usable:   prints(linterVersion, "version"),
+		fetch: condaOr("golangci-lint="+linterVersion,
+			goInstall("github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v"+linterVersion)),
+	}
+)
+
+func kubernetesTool(condaPackage string, versionArgs []string, programs ...string) Tool {
+	release := "https://dl.k8s.io/release/v" + kubernetesVersion + "/bin/" + runtime.GOOS + "/" + runtime.GOARCH
+	return Tool{
+		name:     condaPackage,
+		programs: programs,
+		usable:   prints("v"+kubernetesMinor+".", versionArgs...),
+		fetch: condaOr(condaPackage+"="+kubernetesVersion, func(ctx context.Context, _ Box, dir string) ([]string, error) {
+			return downloadPrograms(ctx, release, dir, programs)
+		}),
+	}
+}
+
+func prints(text string, args ...string) func(context.Context, string) bool {
+	return func(ctx context.Context, path string) bool {
+		cmd := exec.CommandContext(ctx, path, args...)
+		// Some kubectl wrappers ask the current context's server for its version.
+		cmd.Env = append(cmd.Environ(), "KUBECONFIG=/dev/null")
+		output, err := cmd.CombinedOutput()
+		return err == nil && strings.Contains(string(output), text)
+	}
+}
+
+func isStatic(_ context.Context, path string) bool {
+	file, err := elf.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return file.Section(".interp") == nil
+}

@@ -1,0 +1,71 @@
+package tools
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// downloadPrograms fetches single-file programs, each with a .sha256 beside it.
+func downloadPrograms(ctx context.Context, baseURL, dir string, programs []string) ([]string, error) {
+	for _, program := range programs {
+		url := baseURL + "/" + program
+		if err := download(ctx, url, url+".sha256", filepath.Join(dir, program)); err != nil {
+			return nil, err
+		}
+	}
+	return []string{dir}, nil
+}
+
+// downloadArchive fetches and unpacks a tarball with a .sha256sum beside it.
+func downloadArchive(ctx context.Context, url, dir, binDir string) ([]string, error) {
+	archive := filepath.Join(dir, "archive.tar.gz")
+	if err := download(ctx, url, url+".sha256sum", archive); err != nil {
+		return nil, err
+	}
+	return []string{filepath.Join(dir, binDir)}, Run(exec.CommandContext(ctx, "tar", "-xzf", archive, "-C", dir))
+}
+
+// download writes the file only if it has the published checksum.
+func download(ctx context.Context, url, checksumURL, path string) error {
+	published, err := get(ctx, checksumURL)
+	if err != nil {
+		return err
+	}
+	content, err := get(ctx, url)
+	if err != nil {
+		return err
+	}
+	want, _, _ := strings.Cut(string(bytes.TrimSpace(published)), " ")
+	if sum := sha256.Sum256(content); hex.EncodeToString(sum[:]) != want {
+		return fmt.Errorf("%s has checksum %x, but %q is published", url, sum, want)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(path, content, 0o755)
+}
+
+func get(ctx context.Context, url string) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return nil, err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("GET %s: %s", url, response.Status)
+	}
+	return io.ReadAll(response.Body)
+}

@@ -1,0 +1,128 @@
+// Package tools provides the programs that development needs, without installing anything on the
+// system. Each is linked into one bin directory, from PATH or else from a private download.
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// Box is the set of tools of one checkout.
+type Box struct {
+	// Root is the checkout.
+	Root string
+	// Progress is told about slow work.
+	Progress io.Writer
+}
+
+// A Tool is a set of programs that come from one place.
+type Tool struct {
+	name     string
+	programs []string
+	// usable vets a program that is already on the machine. Nil accepts any.
+	usable func(ctx context.Context, path string) bool
+	// alsoIn names directories to search after PATH.
+	alsoIn []string
+	// fetch puts the programs somewhere below dir and returns the directories to look in.
+	fetch func(ctx context.Context, box Box, dir string) ([]string, error)
+}
+
+// Bin is the directory that holds the programs.
+func (b Box) Bin() string { return filepath.Join(b.Root, ".dev", "bin") }
+
+// Path is where a program is once its tool has been ensured.
+func (b Box) Path(program string) string { return filepath.Join(b.Bin(), program) }
+
+// Ensure makes the tools' programs available in Bin.
+func (b Box) Ensure(ctx context.Context, tools ...Tool) error {
+	if err := os.MkdirAll(b.Bin(), 0o755); err != nil {
+		return err
+	}
+	lock, err := os.Open(b.Bin())
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX); err != nil {
+		return err
+	}
+	for _, tool := range tools {
+		if err := b.ensure(ctx, tool); err != nil {
+			return fmt.Errorf("providing %s: %w", tool.name, err)
+		}
+	}
+	return nil
+}
+
+func (b Box) ensure(ctx context.Context, tool Tool) error {
+	if _, ok := tool.locate(ctx, []string{b.Bin()}); ok {
+		return nil
+	}
+	paths, ok := tool.locate(ctx, append(filepath.SplitList(os.Getenv("PATH")), tool.alsoIn...))
+	if !ok {
+		fmt.Fprintf(b.Progress, "Fetching %s into .dev/tools\n", tool.name)
+		dir := filepath.Join(b.Root, ".dev", "tools", tool.name)
+		if err := os.RemoveAll(dir); err != nil {
+			return err
+		}
+		dirs, err := tool.fetch(ctx, b, dir)
+		if err != nil {
+			return err
+		}
+		if paths, ok = tool.locate(ctx, dirs); !ok {
+			return fmt.Errorf("the download holds no usable %s", strings.Join(tool.programs, ", "))
+		}
+	}
+	for _, path := range paths {
+		link := b.Path(filepath.Base(path))
+		if path == link {
+			continue
+		}
+		if err := os.Remove(link); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+		if err := os.Symlink(path, link); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// locate finds all of the tool's programs, or reports false.
+func (t Tool) locate(ctx context.Context, dirs []string) ([]string, bool) {
+	var paths []string
+	for _, program := range t.programs {
+		for _, dir := range dirs {
+			path, err := exec.LookPath(filepath.Join(dir, program))
+			if err == nil && filepath.IsAbs(path) && (t.usable == nil || t.usable(ctx, path)) {
+				paths = append(paths, path)
+				break
+			}
+		}
+	}
+	return paths, len(paths) == len(t.programs)
+}
+
+// Run runs a command quietly. If it fails, the error holds what it printed.
+func Run(cmd *exec.Cmd) error {
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", cmd, err, output)
+	}
+	return nil
+}
+
+// Go prepares a go command in dir. All builds share its settings, and so one build cache.
+func Go(ctx context.Context, dir string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	return cmd
+}
