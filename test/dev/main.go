@@ -41,7 +41,7 @@ func run(args []string) error {
 	case args[0] == "up":
 		return up(ctx, cluster)
 	case args[0] == "down":
-		return errors.Join(cluster.Down(ctx), localcluster.Test(root, os.Stdout).Down(ctx))
+		return errors.Join(cluster.Down(ctx), localcluster.Test(root, os.Stdout).Down(ctx), localcluster.Bare(root, os.Stdout).Down(ctx))
 	case args[0] == "linter":
 		return cluster.Tools.Ensure(ctx, tools.Linter)
 	case args[0] == "image" && len(args) == 3:

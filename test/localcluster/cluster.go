@@ -21,6 +21,8 @@ type Cluster struct {
 	Node  node.Node
 	// detached clusters outlive the process that starts them.
 	detached bool
+	// bare clusters have no CRDs but the chart's.
+	bare bool
 }
 
 // Dev is the cluster of "make up".
@@ -32,6 +34,13 @@ func Dev(root string, progress io.Writer) *Cluster {
 
 // Test is the cluster of the tests. It is apart from Dev, and ends with the calling process.
 func Test(root string, progress io.Writer) *Cluster { return in(root, "test-", progress) }
+
+// Bare is a second cluster for the tests, with neither Gardener's kinds nor DemoCluster.
+func Bare(root string, progress io.Writer) *Cluster {
+	cluster := in(root, "bare-", progress)
+	cluster.bare = true
+	return cluster
+}
 
 func in(root, prefix string, progress io.Writer) *Cluster {
 	box := tools.Box{Root: root, Progress: progress}
@@ -68,7 +77,7 @@ func (c *Cluster) Up(ctx context.Context) error {
 	if err := tools.Run(tools.Go(ctx, c.Tools.Root, "build", "-o", c.Tools.Bin()+"/", "./cmd/kubectl-teardown", "./test/dev")); err != nil {
 		return err
 	}
-	if !c.Node.Running() {
+	if _, running := c.Node.PID(); !running {
 		c.say("Starting the node")
 		if err := c.Node.Start(ctx, c.Tools.Path("dev"), c.detached); err != nil {
 			return err

@@ -34,8 +34,10 @@ func (c *Cluster) install(ctx context.Context, controller image.Image) error {
 	if err != nil {
 		return err
 	}
-	if err := c.installCRDs(ctx); err != nil {
-		return err
+	if !c.bare {
+		if err := c.installCRDs(ctx); err != nil {
+			return err
+		}
 	}
 	// The tag stays the same, so the annotation is what restarts the controller after a change.
 	return tools.Run(c.Command(ctx, "helm", "upgrade", "--install", Release, Chart, "--namespace", Namespace, "--create-namespace",
@@ -49,7 +51,7 @@ func (c *Cluster) Load(ctx context.Context, content image.Image, reference strin
 	if err != nil {
 		return "", err
 	}
-	return digest.String(), c.Node.Import(ctx, archive)
+	return digest.String(), c.Node.Ctr(ctx, "images", "import", archive)
 }
 
 // installCRDs adds the DemoCluster kind, and Gardener's own CRDs from its Go module.

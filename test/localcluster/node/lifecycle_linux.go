@@ -95,9 +95,9 @@ func (n Node) spawn(program string, listener *net.TCPListener, detached bool) (<
 	return ended, nil
 }
 
-// pid finds the node's first process by the lock that it holds. Unlike a PID file, a lock cannot
+// PID finds the node's first process by the lock that it holds. Unlike a PID file, a lock cannot
 // name an unrelated process after a crash or a reboot.
-func (n Node) pid() (int, bool) {
+func (n Node) PID() (int, bool) {
 	file, err := os.Open(n.path(lockFile))
 	if err != nil {
 		return 0, false
@@ -110,15 +110,9 @@ func (n Node) pid() (int, bool) {
 	return int(lock.Pid), true
 }
 
-// Running reports whether the node's processes exist.
-func (n Node) Running() bool {
-	_, running := n.pid()
-	return running
-}
-
 // Stop ends the node and removes all that it left, whether it is running, crashed or absent.
 func (n Node) Stop(ctx context.Context) error {
-	if pid, running := n.pid(); running {
+	if pid, running := n.PID(); running {
 		if err := unix.Kill(pid, unix.SIGKILL); err != nil {
 			return fmt.Errorf("ending process %d: %w", pid, err)
 		}
@@ -134,12 +128,12 @@ func (n Node) Stop(ctx context.Context) error {
 	return errors.Join(os.RemoveAll(n.Dir), os.RemoveAll(n.Kubeconfig))
 }
 
-// Import loads an image archive into the node.
-func (n Node) Import(ctx context.Context, archive string) error {
-	pid, running := n.pid()
+// Ctr runs containerd's client against the node.
+func (n Node) Ctr(ctx context.Context, args ...string) error {
+	pid, running := n.PID()
 	if !running {
 		return errors.New("the node is not running")
 	}
 	socket := fmt.Sprintf("/proc/%d/root%s", pid, containerdSocket)
-	return tools.Run(exec.CommandContext(ctx, filepath.Join(n.Bin, "ctr"), "--address", socket, "--namespace", "k8s.io", "images", "import", archive))
+	return tools.Run(exec.CommandContext(ctx, filepath.Join(n.Bin, "ctr"), append([]string{"--address", socket, "--namespace", "k8s.io"}, args...)...))
 }

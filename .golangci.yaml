@@ -1,0 +1,56 @@
+version: "2"
+run:
+  timeout: 30m
+linters:
+  enable: [bodyclose, copyloopvar, depguard, durationcheck, errorlint, gocritic, gocyclo, intrange, loggercheck,
+    misspell, nilerr, noctx, nolintlint, revive, unconvert, unparam, usestdlibvars, whitespace]
+  settings:
+    gocyclo:
+      min-complexity: 20
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    # Imports run one way; docs/architecture.md has the picture.
+    depguard:
+      rules:
+        public:
+          files: ["**/pkg/podrunner/*.go", "**/pkg/apis/**"]
+          deny:
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal, desc: the public packages stand by themselves}
+          - {pkg: sigs.k8s.io/controller-runtime, desc: the public packages stand by themselves}
+        pure:
+          files: ["**/pkg/internal/engine/*.go", "**/pkg/internal/plan/*.go"]
+          deny:
+          - {pkg: sigs.k8s.io/controller-runtime, desc: the engine and the plan hold no client}
+          - {pkg: k8s.io/client-go, desc: the engine and the plan hold no client}
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner, desc: the engine and the plan run nothing}
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step, desc: the engine and the plan run nothing}
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger, desc: the engine and the plan know no kind of cluster}
+        triggers:
+          files: ["**/pkg/internal/trigger/**"]
+          deny:
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/, desc: triggers do not import each other}
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step, desc: a trigger never runs a step}
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine, desc: a trigger only reads the verdict}
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller, desc: a trigger only reads the verdict}
+        steps:
+          files: ["**/pkg/internal/step/**"]
+          deny:
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/pod, desc: steps do not import each other}
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger, desc: a step knows no kind of cluster}
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine, desc: retries are the engine's alone}
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller, desc: a step reports through its journal}
+        product:
+          files: ["**/pkg/**", "**/cmd/**"]
+          deny:
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/test, desc: the product does not depend on its tests}
+          - {pkg: github.com/gardener/gardener/extensions/pkg/terraformer, desc: it is deprecated}
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+    - {path: _test\.go, linters: [revive], text: dot-imports}
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/cluster-teardown/gardener-extension-teardown]

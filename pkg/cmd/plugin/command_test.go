@@ -1,0 +1,101 @@
+package plugin
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
+	"k8s.io/cli-runtime/pkg/genericiooptions"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/fake"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/logarchive"
+)
+
+var start = time.Date(2026, 1, 1, 3, 0, 0, 0, time.UTC)
+
+func teardown(name, namespace, cluster string, created time.Time) *v1alpha1.Teardown {
+	attempt := func(number int32, secret string) v1alpha1.Attempt {
+		return v1alpha1.Attempt{Number: number, StartedAt: metav1.NewMicroTime(start), Result: &v1alpha1.Result{
+			FinishedAt: metav1.NewMicroTime(start.Add(2 * time.Second)), Outcome: v1alpha1.OutcomeFailed, Reason: "ContainerFailed",
+			Details: &v1alpha1.Details{LastLines: []string{"AccessDenied"}}, Logs: &v1alpha1.Logs{Namespace: "work", Secret: secret},
+		}}
+	}
+	return &v1alpha1.Teardown{
+		ObjectMeta: metav1.ObjectMeta{Name: name, CreationTimestamp: metav1.NewTime(created)},
+		Spec:       v1alpha1.TeardownSpec{Cluster: v1alpha1.Cluster{Kind: "Demo.example.com", Namespace: namespace, Name: cluster}},
+		Status: v1alpha1.TeardownStatus{Phase: v1alpha1.PhaseBlocked, Message: "it fails", StartedAt: &metav1.Time{Time: start}, Steps: []v1alpha1.StepStatus{
+			{Policy: "dns", Name: "records", Phase: v1alpha1.StepBackingOff, Message: "dns/records failed", Attempts: []v1alpha1.Attempt{attempt(1, "absent"), attempt(2, "logs")}},
+		}},
+	}
+}
+
+func newClient(t *testing.T) client.Client {
+	g, scheme := NewWithT(t), runtime.NewScheme()
+	g.Expect(errors.Join(corev1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme))).To(Succeed())
+	c := fake.NewClientBuilder().WithScheme(scheme).WithObjects(
+		teardown("prod-1", "team-a", "prod", start), teardown("prod-2", "team-a", "prod", start.Add(time.Hour)), teardown("prod-3", "team-b", "prod", start),
+	).Build()
+	logs := []logarchive.Log{{Source: logarchive.Source{Pod: "p", Container: "main"}, Content: []byte("\x1b[2Jhostile"), Problem: "torn"}}
+	g.Expect(logarchive.Save(t.Context(), c, metav1.ObjectMeta{Namespace: "work", Name: "logs"}, logs)).Error().NotTo(HaveOccurred())
+	return c
+}
+
+func execute(c client.Client, stdin, args string) (string, error) {
+	var output strings.Builder
+	streams := genericiooptions.IOStreams{In: strings.NewReader(stdin), Out: &output, ErrOut: &output}
+	command := newCommand(streams, genericclioptions.NewConfigFlags(false), func() (*session, error) { return &session{client: c}, nil })
+	command.SetArgs(strings.Fields(args))
+	err := command.Execute()
+	return output.String(), err
+}
+
+func TestStatusGivesTheVerdictFirst(t *testing.T) {
+	NewWithT(t).Expect(execute(newClient(t), "", "status prod-1")).To(Equal(`Blocked: it fails
+
+Cluster:   team-a/prod (Demo.example.com)
+Teardown:  prod-1
+Started:   2026-01-01T03:00:00Z
+
+STEP          PHASE        ATTEMPTS   LAST RESULT
+dns/records   BackingOff   2          Failed (ContainerFailed) after 2s
+
+dns/records failed
+  Last lines of attempt 2:
+    AccessDenied
+
+Logs:  kubectl teardown logs prod-1
+`))
+}
+
+func TestNames(t *testing.T) {
+	for args, want := range map[string]string{
+		"status prod -n team-b":     "Teardown:  prod-3",
+		"status team-b/prod":        "Teardown:  prod-3",
+		"status prod -n team-a":     "2 clusters have had this name; this is the newest, prod-2",
+		"status prod":               "several clusters are named \"prod\"",
+		"status absent":             "no Teardown or cluster is named \"absent\"",
+		"status":                    "give the name of one Teardown or cluster",
+		"logs prod-1 --step=record": "its steps are: dns/records",
+		"logs prod-1 --attempt=3":   "there is no attempt 3",
+	} {
+		output, _ := execute(newClient(t), "", args)
+		NewWithT(t).Expect(output).To(ContainSubstring(want), args)
+	}
+}
+
+func TestLogsAreHarmlessAndOneMissingArchiveHidesNoOther(t *testing.T) {
+	g := NewWithT(t)
+
+	output, err := execute(newClient(t), "", "logs prod-1")
+
+	g.Expect(output).To(HavePrefix("==> dns/records, attempt 2 (Failed): pod p, container main\n\\x1b[2Jhostile\n[this log may be incomplete: torn]\n"))
+	g.Expect(err).To(MatchError(ContainSubstring(`attempt 1 (Failed): secrets "absent" not found`)))
+}

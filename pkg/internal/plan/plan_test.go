@@ -1,0 +1,131 @@
+package plan
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+)
+
+// compile takes a spec in YAML, in which POD stands for a valid pod step and MAIN for a valid container.
+func compile(name, spec string) Policy {
+	spec = strings.ReplaceAll(spec, "POD", "pod: {template: {spec: {containers: [{MAIN}]}}}")
+	var decoded v1alpha1.TeardownPolicySpec
+	if err := yaml.UnmarshalStrict([]byte(strings.ReplaceAll(spec, "MAIN", "name: main, image: x")), &decoded); err != nil {
+		panic(err)
+	}
+	return Compile(name, decoded)
+}
+
+func TestAMistakeInAPolicyIsNamed(t *testing.T) {
+	template := func(body string) string { return "steps: [{name: a, pod: {template: " + body + "}}]" }
+	for spec, want := range map[string]string{
+		template("{spec: {containers: [{MAIN, Args: [a]}]}}"):                                     "template.spec.containers[0].Args: Forbidden: unknown field",
+		template("{containers: [{MAIN}]}"):                                                        "template.containers: Forbidden: unknown field",
+		template("{spec: {containers: [{MAIN, command: ls}]}}"):                                   "spec.containers.command",
+		template("{spec: {}}"):                                                                    "spec.containers: Required value",
+		template("{spec: {containers: [{name: main}]}}"):                                          "containers[0].image: Required value",
+		template("{spec: {initContainers: [{MAIN}], containers: [{MAIN}]}}"):                      "containers[0].name: Duplicate value",
+		template("{spec: {restartPolicy: OnFailure, containers: [{MAIN}]}}"):                      "spec.restartPolicy: Forbidden",
+		template("{spec: {activeDeadlineSeconds: 5, containers: [{MAIN}]}}"):                      "use the step's timeout",
+		template("{spec: {containers: [{MAIN, volumeMounts: [{mountPath: /teardown/x}]}]}}"):      "the controller mounts /teardown",
+		template("{metadata: {namespace: kube-system}, spec: {containers: [{MAIN}]}}"):            "only labels, annotations",
+		template("{metadata: {labels: {" + v1alpha1.LabelStep + ": b}}, spec: {containers: []}}"): "the controller sets these labels",
+		"steps: [{name: a, pod: {container: mian, template: {spec: {containers: [{MAIN}]}}}}]":    `container: Unsupported value: "mian"`,
+		"selector: {matchExpressions: [{key: a, operator: Is}]}":                                  "spec.selector.matchExpressions[0].operator",
+		"parameters: [{name: a, pattern: '('}]":                                                   "spec.parameters[0].pattern",
+		"parameters: [{name: a, enum: [b], default: c}]":                                          "must be one of b",
+		"parameters: [{name: a-b, enum: [b]}, {name: A_B, enum: [b]}]":                            "is TEARDOWN_PARAM_A_B too",
+	} {
+		NewWithT(t).Expect(compile("p", spec).Problem).To(ContainSubstring(want), spec)
+	}
+	NewWithT(t).Expect(compile("p", "steps: [{name: a, POD}]").Problem).To(BeEmpty())
+}
+
+func TestParameters(t *testing.T) {
+	policy := compile("p", "{parameters: [{name: zone, pattern: 'a|ab|c.*'}, {name: mode, enum: [soft, hard], default: soft}], steps: [{name: a, POD}]}")
+	build := func(values map[string]string) Step {
+		teardown := &v1alpha1.Teardown{Spec: v1alpha1.TeardownSpec{Choices: []v1alpha1.PolicyChoice{{Name: "p", Parameters: values}}}}
+		return Build(teardown, Library{Live: []Policy{policy}}).Steps[0]
+	}
+	g := NewWithT(t)
+	g.Expect(build(map[string]string{"zone": "ab"}).Parameters).To(Equal(map[string]string{"zone": "ab", "mode": "soft"}))
+	for _, test := range []struct {
+		values map[string]string
+		want   string
+	}{
+		{nil, "parameter zone of policy p is required"},
+		{map[string]string{"zone": "ax"}, "must match"},
+		{map[string]string{"zone": "xa"}, "must match"},
+		{map[string]string{"zone": "c\x00"}, "control characters"},
+		{map[string]string{"zone": strings.Repeat("c", 257)}, "at most 256 bytes"},
+		{map[string]string{"zone": "a", "mode": ""}, "must be one of soft, hard"},
+		{map[string]string{"zone": "a", "mdoe": "hard"}, `no parameter "mdoe"`},
+	} {
+		g.Expect(build(test.values).Hold).To(And(HaveField("Reason", ReasonInvalidConfig), HaveField("Message", ContainSubstring(test.want))))
+	}
+}
+
+func TestAnUnreadableConfigHoldsOnlyThePoliciesThatNeedIt(t *testing.T) {
+	live := []Policy{compile("plain", "steps: [{name: a, POD}]"), compile("zoned", "{parameters: [{name: z, enum: [a], default: a}], steps: [{name: a, POD}]}")}
+
+	built := Build(&v1alpha1.Teardown{Spec: v1alpha1.TeardownSpec{ConfigError: "unreadable"}}, Library{Live: live})
+
+	NewWithT(t).Expect(built.Steps).To(HaveExactElements(HaveField("Hold", BeNil()), HaveField("Hold.Message", "unreadable")))
+}
+
+// started gives a teardown that began under these policies.
+func started(policies ...Policy) (*v1alpha1.Teardown, map[string]Policy) {
+	teardown, snapshots := &v1alpha1.Teardown{}, map[string]Policy{}
+	built := Build(teardown, Library{Live: policies})
+	teardown.Status = v1alpha1.TeardownStatus{StartedAt: &metav1.Time{}, Policies: built.Policies}
+	for _, step := range built.Steps {
+		teardown.Status.Steps = append(teardown.Status.Steps, v1alpha1.StepStatus{Policy: step.ID.Policy, Name: step.ID.Name})
+	}
+	for _, policy := range policies {
+		snapshots[policy.Revision] = policy
+	}
+	return teardown, snapshots
+}
+
+func TestAfterTheStart(t *testing.T) {
+	original := compile("p", "steps: [{name: a, POD}, {name: b, POD}]")
+	edited := compile("p", "{selector: {matchLabels: {not: ours}}, steps: [{name: a, timeout: 1h, POD}, {name: c, POD}]}")
+	invalid := compile("p", "{selector: {matchExpressions: [{key: a, operator: Is}]}, steps: [{name: a, POD}]}")
+	for name, test := range map[string]struct {
+		atStart       Policy
+		live          []Policy
+		snapshotsLost bool
+		want          []string
+	}{
+		"a deleted policy runs from its snapshot":    {original, nil, false, []string{"a " + original.Revision, "b " + original.Revision}},
+		"an edit changes definitions, not the steps": {original, []Policy{edited}, false, []string{"a " + edited.Revision, "b " + original.Revision}},
+		"a policy that comes later is not added":     {original, []Policy{compile("q", "steps: [{name: x, POD}]")}, false, []string{"a " + original.Revision, "b " + original.Revision}},
+		"an invalid edit holds":                      {original, []Policy{invalid}, false, []string{"a InvalidPolicy", "b " + original.Revision}},
+		"a lost snapshot holds":                      {original, nil, true, []string{"a SnapshotUnavailable", "b SnapshotUnavailable"}},
+		"a mended policy brings its steps":           {invalid, []Policy{original}, false, []string{"a " + original.Revision, "b " + original.Revision}},
+		"a mended selector may rule the cluster out": {invalid, []Policy{edited}, false, nil},
+		"deleting an invalid policy mends nothing":   {invalid, nil, false, []string{"a InvalidPolicy"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			teardown, snapshots := started(test.atStart)
+			library := Library{Live: test.live, Snapshots: snapshots}
+			if test.snapshotsLost {
+				library.Snapshots, library.Unavailable = nil, map[string]error{test.atStart.Revision: errors.New("gone")}
+			}
+			var got []string
+			for _, step := range Build(teardown, library).Steps {
+				if step.Hold != nil {
+					step.Revision = step.Hold.Reason
+				}
+				got = append(got, step.ID.Name+" "+step.Revision)
+			}
+			NewWithT(t).Expect(got).To(Equal(test.want))
+		})
+	}
+}

@@ -1,0 +1,101 @@
+package e2e
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+)
+
+func fromSecret(secret *corev1.Secret) []corev1.EnvFromSource {
+	return []corev1.EnvFromSource{{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: secret.Name}}}}
+}
+
+func lastNumber(log string) int64 {
+	numbers := regexp.MustCompile(`\d+`).FindAllString(log, -1)
+	number, _ := strconv.ParseInt(numbers[len(numbers)-1], 10, 64)
+	return number
+}
+
+func TestPromise5_EvidenceOutlivesThePodTheClusterAndItsNamespace(t *testing.T) {
+	s := parallel(t)
+	s.policy(podStep("a", "echo removed 3 disks; echo all gone >/dev/termination-log"))
+	v := s.cluster()
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: s.name}}
+
+	s.delete(namespace)
+
+	v.expectReleased(v1alpha1.PhaseSucceeded)
+	s.Eventually(s.get(namespace)).Should(MatchError(ContainSubstring("not found")))
+	s.Expect(v.ended("a", 1).Result.Details.TerminationMessage).To(Equal("all gone"))
+	s.Expect(s.kubectl("teardown", "logs", s.name)).To(ContainSubstring("removed 3 disks"))
+	s.Expect(s.kubectl("teardown", "status", s.name)).To(HavePrefix("Succeeded: 1 step succeeded"))
+	s.Expect(s.kubectl("events", "--for", "teardown/"+v.teardown().Name)).To(containAll("Running", "Succeeded"))
+
+	// The receipt owns its logs.
+	s.Eventually(func() []string { return v.teardown().Finalizers }).Should(BeEmpty())
+	s.delete(v.teardown())
+	s.Eventually(v.secrets).Should(BeEmpty())
+}
+
+func TestSecretsAreMaskedEverywhere(t *testing.T) {
+	s := parallel(t)
+	const fromEnv, fromFile = "env-secret-4711", "first-secret-line\nsecond-secret-line\n"
+	env, file := s.secret(workNamespace, s.name+"-env", fromEnv), s.secret(workNamespace, s.name+"-file", fromFile)
+	v := s.deleted(podStep("a", "echo token=$token; tail -n 1 /creds/token; printf %s $token | base64; echo denied for $token >/dev/termination-log; exit 3",
+		withPod(func(pod *corev1.PodSpec) {
+			pod.Volumes = []corev1.Volume{{Name: "creds", VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: file.Name}}}}
+			pod.Containers[0].VolumeMounts = []corev1.VolumeMount{{Name: "creds", MountPath: "/creds"}}
+			pod.Containers[0].EnvFrom = fromSecret(env)
+		})))
+
+	result := v.ended("a", 1).Result
+
+	s.Expect(result.Message).To(Equal("container main exited 3: denied for [masked]"))
+	s.Expect(result.Details.LastLines).To(Equal([]string{"token=[masked]", "[masked]", "[masked]"}))
+	s.Expect(v.logs("--attempt=1")).To(HaveSuffix("\ntoken=[masked]\n[masked]\n[masked]\n"))
+	s.Eventually(s.controllerLog).Should(ContainSubstring(`"lastLines":["token=[masked]","[masked]","[masked]"]`))
+	s.Expect(s.controllerLog()).NotTo(Or(ContainSubstring(fromEnv), ContainSubstring("secret-line")))
+}
+
+func TestAHugeLogKeepsItsHeadAndTailThoughTheKubeletRotatesIt(t *testing.T) {
+	s := parallel(t)
+	// The kubelet looks every ten seconds for logs of more than 10 MiB.
+	v := s.deleted(podStep("a", "echo FIRST; yes $(printf %01000d 0) | head -n 15000; "+untilSignalled+"; echo LAST"))
+	pod := v.runningPod("a")
+	s.Eventually(func() string { return s.kubectl("-n", pod.Namespace, "logs", pod.Name, "--limit-bytes=100") }).Should(ContainSubstring("FIRST"))
+	s.Eventually(func() string { return s.kubectl("-n", pod.Namespace, "logs", pod.Name, "--limit-bytes=100") }).ShouldNot(ContainSubstring("FIRST"))
+
+	v.signal(pod)
+
+	v.expectReleased(v1alpha1.PhaseSucceeded)
+	log := v.logs()
+	s.Expect(len(log)).To(BeNumerically("<", 257<<10))
+	s.Expect(strings.Split(log, "\n")[1]).To(Equal("FIRST"))
+	s.Expect(log[len(log)-6:]).To(Equal("\nLAST\n"))
+	s.Expect(regexp.MustCompile(`\n\[\.\.\. \d+ bytes cut \.\.\.\]\n`).FindAllString(log, -1)).To(HaveLen(1))
+}
+
+func TestLogsArePrunedWithTheAttemptHistory(t *testing.T) {
+	s := parallel(t)
+	v := s.deleted(podStep("a", "echo try $TEARDOWN_ATTEMPT; [ $TEARDOWN_ATTEMPT = 7 ]"))
+
+	v.expectReleased(v1alpha1.PhaseSucceeded)
+
+	var kept []string
+	for _, secret := range v.secrets() {
+		kept = append(kept, secret.Labels[v1alpha1.LabelAttempt])
+	}
+	s.Expect(kept).To(ConsistOf("1", "4", "5", "6", "7"))
+	s.Expect(v.step("a").Attempts).To(HaveLen(5))
+	for _, attempt := range v.step("a").Attempts {
+		s.Expect(v.logs(fmt.Sprint("--attempt=", attempt.Number))).To(HaveSuffix(fmt.Sprintln("try", attempt.Number)))
+	}
+}

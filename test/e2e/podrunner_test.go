@@ -1,0 +1,149 @@
+package e2e
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/gbytes"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/informers"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
+)
+
+// faultyAPI stands between a Runner and the real API server.
+type faultyAPI struct {
+	next     http.RoundTripper
+	requests atomic.Int32
+	// refuse keeps a request from arriving. loseReply lets it take effect.
+	refuse, loseReply func(*http.Request) bool
+}
+
+func (f *faultyAPI) RoundTrip(request *http.Request) (*http.Response, error) {
+	f.requests.Add(1)
+	if f.refuse != nil && f.refuse(request) {
+		return &http.Response{StatusCode: http.StatusInternalServerError, Body: http.NoBody}, nil
+	}
+	response, err := f.next.RoundTrip(request)
+	if err == nil && f.loseReply != nil && f.loseReply(request) {
+		return nil, errors.Join(errors.New("the reply was lost"), response.Body.Close())
+	}
+	return response, err
+}
+
+func (s *scenario) runner(api *faultyAPI) *podrunner.Runner {
+	factory := informers.NewSharedInformerFactoryWithOptions(kubernetes.NewForConfigOrDie(s.env.config), 0, informers.WithNamespace(s.name))
+	config := rest.CopyConfig(s.env.config)
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
+		api.next = next
+		return api
+	})
+	runner, err := podrunner.New(kubernetes.NewForConfigOrDie(config), factory.Core().V1().Pods().Informer())
+	s.Expect(err).NotTo(HaveOccurred())
+	factory.Start(s.ctx.Done())
+	s.Eventually(s.get(&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: s.name, Name: "default"}})).Should(Succeed())
+	return runner
+}
+
+func (s *scenario) barePod(script string) *corev1.Pod {
+	return &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{Namespace: s.name, Name: "pod", Labels: s.labels()},
+		Spec:       corev1.PodSpec{Containers: []corev1.Container{shell("main", script)}},
+	}
+}
+
+func into(log *bytes.Buffer) podrunner.LogSink {
+	return func(*corev1.Pod, string) io.Writer { return log }
+}
+
+func TestPodrunnerAsksTheAPINothingWhileAPodRuns(t *testing.T) {
+	s, api := parallel(t), &faultyAPI{}
+	runner, pod := s.runner(api), s.barePod("echo started; "+untilSignalled)
+	results, output := make(chan podrunner.Result, 1), gbytes.NewBuffer()
+	go func() {
+		result, _ := runner.Run(s.ctx, podrunner.Request{Pod: pod, Logs: func(*corev1.Pod, string) io.Writer { return output }})
+		results <- result
+	}()
+	s.Eventually(output).Should(gbytes.Say("started"))
+
+	s.Consistently(api.requests.Load).WithTimeout(8 * time.Second).Should(Equal(api.requests.Load()))
+
+	(&victim{scenario: s}).signal(pod)
+	s.Eventually(results).Should(Receive(HaveField("Outcome", podrunner.Succeeded)))
+}
+
+func TestPodrunnerRidesOutAPIErrors(t *testing.T) {
+	s := parallel(t)
+	var calls, writes atomic.Int32
+	runner := s.runner(&faultyAPI{
+		refuse: func(request *http.Request) bool {
+			return !strings.HasSuffix(request.URL.Path, "/log") && calls.Add(1)%3 == 1
+		},
+		loseReply: func(request *http.Request) bool { return request.Method != http.MethodGet && writes.Add(1)%2 == 1 },
+	})
+	var saved []types.UID
+	var log bytes.Buffer
+
+	result, err := runner.Run(s.ctx, podrunner.Request{Pod: s.barePod("echo once; sleep 2; echo done"), Logs: into(&log),
+		SaveUID: func(_ context.Context, uid types.UID) error {
+			saved = append(saved, uid)
+			return nil
+		}})
+
+	s.Expect(result, err).To(HaveField("Outcome", podrunner.Succeeded))
+	s.Expect(saved).To(HaveLen(1))
+	s.Expect(log.String()).To(Equal("once\ndone\n"))
+	s.Expect(runner.Clean(s.ctx, podrunner.CleanRequest{Namespaces: []string{s.name}, Labels: s.labels()})).To(HaveField("Clean", true))
+	s.Expect(s.get(s.barePod(""))()).To(MatchError(ContainSubstring("not found")))
+}
+
+func TestPodrunnerRecordsAFailedLogFetchAndGoesOn(t *testing.T) {
+	s := parallel(t)
+	runner := s.runner(&faultyAPI{refuse: func(request *http.Request) bool { return strings.HasSuffix(request.URL.Path, "/log") }})
+
+	result, err := runner.Run(s.ctx, podrunner.Request{Pod: s.barePod("echo lost; exit 2"), Logs: into(&bytes.Buffer{})})
+
+	s.Expect(result, err).To(And(HaveField("Outcome", podrunner.Failed), HaveField("LogErrors", ConsistOf(HaveField("Container", "main")))))
+}
+
+func TestPromise4_APodWhoseUIDWasNotSavedNeverRuns(t *testing.T) {
+	s := parallel(t)
+	pod, deposed := s.barePod("true"), errors.New("deposed")
+
+	_, err := s.runner(&faultyAPI{}).Run(s.ctx, podrunner.Request{Pod: pod, SaveUID: func(context.Context, types.UID) error { return deposed }})
+
+	s.Expect(err).To(MatchError(deposed))
+	s.Consistently(func() (string, error) {
+		err := s.get(pod)()
+		return pod.Spec.NodeName, err
+	}).Should(BeEmpty())
+}
+
+func TestPodrunnerGivesTheSameVerdictWhenCalledAgain(t *testing.T) {
+	s := parallel(t)
+	runner, stop, output := s.runner(&faultyAPI{}), make(chan struct{}), gbytes.NewBuffer()
+	pod := s.barePod("trap 'exit 0' TERM; echo started; sleep 3600 & wait")
+	go func() {
+		select {
+		case <-output.Detect("started"):
+			close(stop)
+		case <-s.ctx.Done():
+		}
+	}()
+	stopped := And(HaveField("Outcome", podrunner.Interrupted), HaveField("Reason", podrunner.ReasonStopped), HaveField("ExitCode", HaveValue(BeZero())))
+
+	s.Expect(runner.Run(s.ctx, podrunner.Request{Pod: pod, Stop: stop, Logs: func(*corev1.Pod, string) io.Writer { return output }})).To(stopped)
+	s.Expect(runner.Run(s.ctx, podrunner.Request{Pod: pod})).To(stopped)
+}

@@ -1,0 +1,100 @@
+package e2e
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+)
+
+const stripFinalizers = `{"metadata":{"finalizers":null}}`
+
+func TestAClusterIsHeldOnlyWhileAPolicyMatches(t *testing.T) {
+	s := parallel(t)
+	policy := s.policy(podStep("a", "true"))
+	v := s.cluster()
+	finalizers := func() ([]string, error) {
+		err := s.get(v.holder)()
+		return v.holder.GetFinalizers(), err
+	}
+	expectLetGo := func() {
+		s.Eventually(finalizers).Should(BeEmpty())
+		s.Expect(v.teardown().Name).To(BeEmpty())
+	}
+	s.Expect(finalizers()).To(ConsistOf(v1alpha1.Finalizer))
+
+	s.patch(v.holder, `{"metadata":{"labels":{"test":"other"}}}`)
+	expectLetGo()
+	s.patch(v.holder, `{"metadata":{"labels":{"test":"`+s.name+`"}}}`)
+	v.awaitPhase(v1alpha1.PhaseArmed)
+
+	armed := v.teardown()
+	s.delete(armed)
+	s.Eventually(v.teardown).Should(And(HaveField("Status.Phase", v1alpha1.PhaseArmed), Not(HaveField("UID", armed.UID))))
+
+	s.delete(policy)
+	expectLetGo()
+	v.expectNothingStarted()
+}
+
+func TestL5_AMarkedClusterStartsNothing(t *testing.T) {
+	t.Parallel()
+	for marker, patches := range map[string][2]string{
+		"annotation example.com/delete-for-move": {
+			`{"metadata":{"annotations":{"example.com/delete-for-move":""}}}`, `{"metadata":{"annotations":null}}`,
+		},
+		"field spec.paused": {`{"spec":{"paused":true}}`, `{"spec":{"paused":false}}`},
+	} {
+		t.Run(marker, func(t *testing.T) {
+			s := parallel(t)
+			s.policy(podStep("a", "true"))
+			v := s.cluster()
+
+			s.patch(v.holder, patches[0])
+			s.delete(v.holder)
+
+			v.awaitMessage("nothing has been started", marker)
+			v.expectNothingStarted()
+			v.expectHeld()
+
+			s.patch(v.holder, patches[1])
+			v.expectReleased(v1alpha1.PhaseSucceeded)
+		})
+	}
+}
+
+func TestDeletingARunningTeardownLosesNothingAndReleasesNothing(t *testing.T) {
+	s := parallel(t)
+	v := s.deleted(podStep("a", untilSignalled+"; echo finished"))
+	pod := v.runningPod("a")
+
+	s.delete(v.teardown())
+	v.expectHeld()
+	v.signal(pod)
+
+	v.expectReleased(v1alpha1.PhaseSucceeded)
+	s.Eventually(v.teardown).Should(HaveField("Spec.Holder.Released", true))
+	s.Expect(v.logs()).To(ContainSubstring("finished"))
+	s.Expect(v.everCreated()).To(HaveLen(1))
+}
+
+func TestNotEvenAnAdministratorStartsOrEndsATeardownByEditingIt(t *testing.T) {
+	s := parallel(t)
+	s.policy(podStep("a", "true"))
+	v := s.cluster()
+	patch := []string{"patch", "teardown", v.teardown().Name, "--type=merge"}
+
+	for _, args := range [][]string{
+		{"-p", `{"spec":{"deletionConfirmedAt":"2026-01-01T00:00:00Z"}}`},
+		{"-p", `{"spec":{"cluster":{"name":"another"}}}`},
+		{"-p", `{"status":{"phase":"Succeeded"}}`, "--subresource=status"},
+	} {
+		_, err := s.try("", "kubectl", append(patch, args...)...)
+		s.Expect(err).To(MatchError(ContainSubstring("only the controller")))
+	}
+	forged := &v1alpha1.Teardown{Spec: v.teardown().Spec}
+	forged.Name = s.name
+	s.Expect(s.env.client.Create(s.ctx, forged)).To(MatchError(ContainSubstring("only the controller creates")))
+	v.expectNothingStarted()
+}

@@ -1,0 +1,79 @@
+package e2e
+
+import (
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+)
+
+func TestP1_AKilledControllerAdoptsItsPodAndKeepsItsDeadline(t *testing.T) {
+	s := serial(t)
+	v := s.deleted(podStep("done", "echo once"), podStep("waits", "echo started; "+untilSignalled), podStep("hangs", hang, timeout(35)))
+	v.awaitStep("done", v1alpha1.StepSucceeded)
+	pod, hanging := v.runningPod("waits"), v.runningPod("hangs")
+	started := v.step("hangs").Attempts[0].StartedAt
+
+	s.killController()
+
+	timedOut := v.ended("hangs", 1)
+	s.Expect(timedOut).To(endedAs(v1alpha1.OutcomeTimedOut, "DeadlineExceeded"))
+	s.Expect(timedOut.StartedAt).To(Equal(started))
+	s.Expect(timedOut.Objects).To(ConsistOf(HaveField("UID", hanging.UID)))
+	// A deadline counted anew would come after the lease has expired and 35 s more.
+	s.Expect(took(timedOut)).To(BeNumerically("~", 42*time.Second, 7*time.Second))
+	v.signal(pod)
+	adopted := v.ended("waits", 1)
+	s.Expect(adopted).To(endedAs(v1alpha1.OutcomeSucceeded, "Completed"))
+	s.Expect(adopted.Objects).To(ConsistOf(HaveField("UID", pod.UID)))
+	s.Expect(v.logs("--step=waits")).To(MatchRegexp(`^==> [^\n]*\nstarted\n$`))
+	for _, step := range []string{"done", "waits"} {
+		s.Expect(v.everCreatedFor(step)).To(HaveLen(1))
+	}
+}
+
+// One outage serves several cases, because it is the slow part.
+func TestWhatHappensWhileTheControllerIsDown(t *testing.T) {
+	s := serial(t)
+	deletedPod := serial(t).deleted(podStep("a", "[ $TEARDOWN_ATTEMPT = 2 ] || { "+untilSignalled+"; }"))
+	finishing := serial(t).deleted(podStep("a", untilSignalled+"; echo finished alone"))
+	expiring := serial(t).deleted(podStep("a", "trap 'echo SAVED; exit 0' TERM; sleep 3600 & wait", timeout(15)))
+	s.policy(podStep("a", "true"))
+	late := s.cluster()
+	pods := map[*victim]*corev1.Pod{deletedPod: deletedPod.runningPod("a"), finishing: finishing.runningPod("a"), expiring: expiring.runningPod("a")}
+	awaitPod := func(v *victim, phase corev1.PodPhase) {
+		s.Eventually(v.pods).Should(ConsistOf(And(HaveField("UID", pods[v].UID), HaveField("Status.Phase", phase))))
+	}
+
+	s.whileControllerIsDown(func() {
+		s.delete(late.holder)
+		for _, v := range []*victim{deletedPod, finishing} {
+			v.signal(pods[v])
+			awaitPod(v, corev1.PodSucceeded)
+		}
+		s.delete(pods[deletedPod])
+		awaitPod(expiring, corev1.PodFailed)
+		s.Expect(late.get(late.holder)()).To(Succeed())
+	})
+
+	// P7: a finished pod that was deleted is lost, and retried.
+	s.Expect(deletedPod.ended("a", 1)).To(endedAs(v1alpha1.OutcomeLost, "PodLost"))
+	deletedPod.expectReleased(v1alpha1.PhaseSucceeded)
+	s.Expect(deletedPod.everCreated()).To(HaveLen(2))
+
+	// Shutting down kills no pod.
+	finishing.expectReleased(v1alpha1.PhaseSucceeded)
+	s.Expect(finishing.everCreated()).To(HaveLen(1))
+	s.Expect(finishing.logs()).To(ContainSubstring("finished alone"))
+
+	// The kubelet enforces the deadline, and exit 0 is then no success.
+	s.Expect(expiring.ended("a", 1)).To(And(endedAs(v1alpha1.OutcomeTimedOut, "DeadlineExceeded"), exited("main", 0)))
+	s.Expect(expiring.logs("--attempt=1")).To(ContainSubstring("SAVED"))
+
+	// A deletion waits.
+	late.expectReleased(v1alpha1.PhaseSucceeded)
+	s.Expect(late.everCreated()).To(HaveLen(1))
+}
