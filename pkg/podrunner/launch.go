@@ -79,8 +79,11 @@ func (r *run) find(ctx context.Context) (decided *verdict, found bool) {
 	case err == nil:
 		r.adopt(pod)
 		return nil, true
+	case apierrors.IsNotFound(err) && overdue != nil:
+		r.recallObstacle(ctx)
+		return r.overdue(nil), false
 	case apierrors.IsNotFound(err):
-		return overdue, false
+		return nil, false
 	}
 	r.hinder(ReasonAPIError, "the pod cannot be read", err)
 	// A pod may exist and have succeeded, so no deadline is enforced blindly. One that is gated cannot.
@@ -88,6 +91,17 @@ func (r *run) find(ctx context.Context) (decided *verdict, found bool) {
 		return overdue, false
 	}
 	return nil, false
+}
+
+// recallObstacle finds out why there is no pod, when the deadline passed before this call could try.
+func (r *run) recallObstacle(ctx context.Context) {
+	if r.obstacle != (cause{}) {
+		return
+	}
+	r.obstacle = cause{reason: ReasonPodPending, message: "nothing was running that could create the pod"}
+	if _, err := r.pods.Create(ctx, r.prepared(), metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}}); err != nil {
+		r.obstacle = cause{reason: ReasonPodRejected, message: sentence("the pod was rejected", err.Error())}
+	}
 }
 
 func isGated(pod *corev1.Pod) bool {
@@ -122,7 +136,7 @@ func (r *run) hinder(reason Reason, what string, err error) {
 func (r *run) prepared() *corev1.Pod {
 	pod := r.Pod.DeepCopy()
 	pod.Spec.RestartPolicy = corev1.RestartPolicyNever
-	remaining := time.Until(r.StartedAt.Add(r.Timeout)) + kubeletMargin
+	remaining := max(0, time.Until(r.StartedAt.Add(r.Timeout))) + kubeletMargin
 	pod.Spec.ActiveDeadlineSeconds = new(int64(min(math.Ceil(remaining.Seconds()), math.MaxInt32)))
 	if r.SaveUID != nil {
 		pod.Spec.SchedulingGates = append(pod.Spec.SchedulingGates, corev1.PodSchedulingGate{Name: gateName})

@@ -147,3 +147,12 @@ func TestPodrunnerGivesTheSameVerdictWhenCalledAgain(t *testing.T) {
 	s.Expect(runner.Run(s.ctx, podrunner.Request{Pod: pod, Stop: stop, Logs: func(*corev1.Pod, string) io.Writer { return output }})).To(stopped)
 	s.Expect(runner.Run(s.ctx, podrunner.Request{Pod: pod})).To(stopped)
 }
+
+func TestPodrunnerNamesTheObstacleEvenIfTheDeadlinePassedWhileItWasAway(t *testing.T) {
+	s := parallel(t)
+	pod := s.barePod("true")
+	pod.Spec.ServiceAccountName = "absent"
+
+	s.Expect(s.runner(&faultyAPI{}).Run(s.ctx, podrunner.Request{Pod: pod, StartedAt: time.Now().Add(-time.Hour)})).To(And(
+		HaveField("Outcome", podrunner.CreationTimedOut), HaveField("Message", ContainSubstring(`serviceaccount "absent" not found`))))
+}

@@ -12,6 +12,7 @@ const (
 	kubernetesMinor   = "1.34"
 	kubernetesVersion = kubernetesMinor + ".3"
 	helmVersion       = "4.2.0"
+	goMinor           = "go1.26"
 	linterVersion     = "2.12.2"
 )
 
@@ -60,7 +61,7 @@ var (
 	Linter = Tool{
 		name:     "golangci-lint",
 		programs: []string{"golangci-lint"},
-		usable:   prints(linterVersion, "version"),
+		usable:   prints("built with "+goMinor, "version"), // an older build cannot read the code
 		fetch: condaOr("golangci-lint="+linterVersion,
 			goInstall("github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v"+linterVersion)),
 	}
