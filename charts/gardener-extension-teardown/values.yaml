@@ -31,6 +31,27 @@ workNamespace:
   # The Pod Security level that is enforced there. Pods are restricted unless their template says otherwise.
   podSecurity: baseline
 
+# Start no attempt of any step. Running ones go on, and deletions stay held.
+suspend: false
+# How many steps may run at once, across all clusters. A policy can have a limit of its own.
+maxConcurrentSteps: 200
+
+backoff:
+  # The first quickRetries failures are retried after delay. Then it doubles, up to maxDelay.
+  delay: 4s
+  quickRetries: 6
+  maxDelay: 5m
+  # A step is blocked once it has failed quickRetries times, and for this long.
+  blockedAfter: 3m
+
+inputs:
+  # For triggers.resources: let the controller get Secrets and ConfigMaps by name, in these
+  # namespaces or, if there are none, in all.
+  enabled: true
+  namespaces: []
+  # How often keepCopy renews the copies of a living cluster's inputs.
+  copyInterval: 5m
+
 # Receipts past any of these limits are removed, oldest first, with their logs.
 retention:
   maxAge: 720h

@@ -51,7 +51,11 @@ func (r *Runner) newRun(request Request) (*run, error) {
 	}
 	request.StartedAt = cmp.Or(request.StartedAt, time.Now())
 	request.Timeout = cmp.Or(request.Timeout, DefaultTimeout)
-	request.CreationTimeout = min(cmp.Or(request.CreationTimeout, DefaultCreationTimeout), request.Timeout)
+	if request.LaunchedAt.Before(request.StartedAt) {
+		request.LaunchedAt = request.StartedAt
+	}
+	remaining := request.StartedAt.Add(request.Timeout).Sub(request.LaunchedAt)
+	request.CreationTimeout = max(0, min(cmp.Or(request.CreationTimeout, DefaultCreationTimeout), remaining))
 	wake, pods := newAlarm(), r.client.CoreV1().Pods(pod.Namespace)
 	return &run{
 		Request:  request,
@@ -71,7 +75,7 @@ func (r *run) execute(parent context.Context) (Result, error) {
 	var untrack func()
 	r.tracker, untrack = r.hub.track(cache.MetaObjectToName(r.Pod), r.wake)
 	defer untrack()
-	defer r.wake.ringAt(r.StartedAt.Add(r.CreationTimeout))()
+	defer r.wake.ringAt(r.LaunchedAt.Add(r.CreationTimeout))()
 	defer r.wake.ringAt(r.StartedAt.Add(r.Timeout))()
 	go func() {
 		select {
@@ -156,15 +160,14 @@ func (r *run) refresh(ctx context.Context) error {
 
 // overdue gives the verdict that follows from a deadline or from Stop. pod is nil if there is none.
 func (r *run) overdue(pod *corev1.Pod) *verdict {
-	elapsed := time.Since(r.StartedAt)
 	started := pod != nil && hasRun(statusOf(pod, r.Container))
 	switch {
 	case r.stopRequested():
 		return &verdict{Outcome: Interrupted, Reason: ReasonStopped, Message: "the pod was stopped on request"}
-	case started && elapsed >= r.Timeout:
+	case started && time.Since(r.StartedAt) >= r.Timeout:
 		message := fmt.Sprintf("container %s was still running after %s", r.Container, r.Timeout)
 		return &verdict{Outcome: TimedOut, Reason: ReasonDeadlineExceeded, Message: message}
-	case !started && elapsed >= r.CreationTimeout:
+	case !started && time.Since(r.LaunchedAt) >= r.CreationTimeout:
 		why := r.obstacle
 		if pod != nil && !isGated(pod) {
 			why = pendingCause(pod)
@@ -175,7 +178,7 @@ func (r *run) overdue(pod *corev1.Pod) *verdict {
 }
 
 func (r *run) creationTimedOut(why cause) *verdict {
-	message := sentence(fmt.Sprintf("container %s was not running after %s", r.Container, r.CreationTimeout), why.message)
+	message := sentence(fmt.Sprintf("container %s was not running after %s", r.Container, r.CreationTimeout.Round(time.Millisecond)), why.message)
 	return &verdict{Outcome: CreationTimedOut, Reason: cmp.Or(why.reason, ReasonPodPending), Message: message, Container: why.container}
 }
 

@@ -66,6 +66,9 @@ type Request struct {
 	// StartedAt is what both deadlines count from. Pass a saved time to keep them across restarts.
 	// The default is now.
 	StartedAt time.Time
+	// LaunchedAt is what the creation deadline counts from instead, for a pod that is a later part of
+	// some work that began at StartedAt.
+	LaunchedAt time.Time
 	// CreationTimeout limits the time until the main container runs.
 	CreationTimeout time.Duration
 	// Timeout limits the whole run.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -18,7 +19,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/test/demo/story"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
 )
 
@@ -45,7 +45,7 @@ func TestTheLifeOfAnInstallationWithoutGardener(t *testing.T) {
 	t.Run("RBAC follows the triggers, and the pod is restricted", func(t *testing.T) {
 		s := scenarioIn(t, env)
 		s.Expect(s.controllerMay("create", "pods", "-n", workNamespace)).To(BeTrue())
-		for _, denied := range []string{"create pods -n default", "get secrets -n default", "list secrets -n " + workNamespace, "list namespaces"} {
+		for _, denied := range []string{"create pods -n default", "create secrets -n default", "list secrets -n default", "list secrets -n " + workNamespace, "list namespaces"} {
 			s.Expect(s.controllerMay(strings.Fields(denied)...)).To(BeFalse(), denied)
 		}
 		s.Expect(serial(t).controllerMay("list", "secrets", "--all-namespaces")).To(BeFalse(), "with Gardener")
@@ -73,6 +73,28 @@ func TestTheLifeOfAnInstallationWithoutGardener(t *testing.T) {
 		s.Eventually(old.secrets).Should(BeEmpty())
 		s.Expect(living.phase()).To(Equal(v1alpha1.PhaseArmed))
 		s.Expect(living.everCreated()).To(BeEmpty())
+	})
+
+	t.Run("one switch suspends everything, and one limit covers all policies", func(t *testing.T) {
+		s, other := scenarioIn(t, env), scenarioIn(t, env)
+		s.helm("upgrade", localcluster.Chart, "--reuse-values", "--set", "suspend=true,retention.maxAge=1h,inputs.namespaces={"+s.name+"}")
+		s.Expect(s.controllerMay("get", "secrets", "-n", s.name)).To(BeTrue())
+		s.Expect(s.controllerMay("get", "secrets", "-n", other.name)).To(BeFalse())
+		victims := []*victim{s.deleted(podStep("a", "sleep 1")), other.deleted(podStep("a", "sleep 1"))}
+		for _, v := range victims {
+			v.awaitMessage("all teardowns are suspended")
+			s.Expect(v.everCreated()).To(BeEmpty())
+		}
+
+		s.helm("upgrade", localcluster.Chart, "--reuse-values", "--set", "suspend=false,maxConcurrentSteps=1")
+
+		var attempts []v1alpha1.Attempt
+		for _, v := range victims {
+			v.expectReleased(v1alpha1.PhaseSucceeded)
+			attempts = append(attempts, v.ended("a", 1))
+		}
+		slices.SortFunc(attempts, func(a, b v1alpha1.Attempt) int { return a.StartedAt.Compare(b.StartedAt.Time) })
+		s.Expect(attempts[1].StartedAt.Time).To(BeTemporally(">=", attempts[0].Cleaning.FinishedAt.Time))
 	})
 
 	t.Run("L5 deleting the kind's CRD starts nothing, and nor does uninstalling", func(t *testing.T) {
@@ -133,13 +155,4 @@ func TestTheValuesSchemaRefusesMistakesByName(t *testing.T) {
 	}
 	s.Expect(s.try("", "helm", "lint", "--strict", localcluster.Chart)).To(ContainSubstring("0 chart(s) failed"))
 	s.Expect(s.try("", "helm", "template", localcluster.Chart, "--set", "gardener.version=v1.155.2")).To(ContainSubstring("--gardener-trigger=true"))
-}
-
-func TestTheDemoTellsItsStory(t *testing.T) {
-	s := parallel(t)
-	var output strings.Builder
-
-	s.Expect(story.Tell(s.ctx, s.env.Cluster, &output)).To(Succeed(), output.String)
-
-	s.Expect(output.String()).To(containAll("deleting api.alpha-", "timed out on attempt 1", "2 disks are still attached", "To play by hand"))
 }

@@ -23,10 +23,12 @@ type podLedger struct {
 	created  map[types.UID][]*corev1.Pod
 	gone     map[types.UID]bool
 	overlaps map[types.UID][]string
+	// beside holds, for each pod, the pods that existed when it was created.
+	beside map[types.UID][]*corev1.Pod
 }
 
 func watchPods(ctx context.Context, config *rest.Config) (*podLedger, error) {
-	ledger := &podLedger{created: map[types.UID][]*corev1.Pod{}, gone: map[types.UID]bool{}, overlaps: map[types.UID][]string{}}
+	ledger := &podLedger{created: map[types.UID][]*corev1.Pod{}, gone: map[types.UID]bool{}, overlaps: map[types.UID][]string{}, beside: map[types.UID][]*corev1.Pod{}}
 	informer := informers.NewSharedInformerFactoryWithOptions(kubernetes.NewForConfigOrDie(config), 0,
 		informers.WithTweakListOptions(func(options *metav1.ListOptions) { options.LabelSelector = v1alpha1.LabelClusterUID }),
 	).Core().V1().Pods().Informer()
@@ -47,6 +49,9 @@ func (l *podLedger) add(object any) {
 			l.overlaps[cluster] = append(l.overlaps[cluster], fmt.Sprintf("%s was created while %s existed", pod.Name, other.Name))
 		}
 	}
+	for _, pods := range l.created {
+		l.beside[pod.UID] = append(l.beside[pod.UID], slices.DeleteFunc(slices.Clone(pods), func(other *corev1.Pod) bool { return l.gone[other.UID] })...)
+	}
 	l.created[cluster] = append(l.created[cluster], pod)
 }
 
@@ -65,4 +70,13 @@ func (l *podLedger) of(cluster types.UID) (created []*corev1.Pod, overlaps []str
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return slices.Clone(l.created[cluster]), slices.Clone(l.overlaps[cluster])
+}
+
+// companions gives the pods of the same policy that existed when the pod was created.
+func (l *podLedger) companions(pod *corev1.Pod) []*corev1.Pod {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(l.beside[pod.UID]), func(other *corev1.Pod) bool {
+		return other.Labels[v1alpha1.LabelPolicy] != pod.Labels[v1alpha1.LabelPolicy]
+	})
 }

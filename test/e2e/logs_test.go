@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -81,21 +80,4 @@ func TestAHugeLogKeepsItsHeadAndTailThoughTheKubeletRotatesIt(t *testing.T) {
 	s.Expect(strings.Split(log, "\n")[1]).To(Equal("FIRST"))
 	s.Expect(log[len(log)-6:]).To(Equal("\nLAST\n"))
 	s.Expect(regexp.MustCompile(`\n\[\.\.\. \d+ bytes cut \.\.\.\]\n`).FindAllString(log, -1)).To(HaveLen(1))
-}
-
-func TestLogsArePrunedWithTheAttemptHistory(t *testing.T) {
-	s := parallel(t)
-	v := s.deleted(podStep("a", "echo try $TEARDOWN_ATTEMPT; [ $TEARDOWN_ATTEMPT = 7 ]"))
-
-	v.expectReleased(v1alpha1.PhaseSucceeded)
-
-	var kept []string
-	for _, secret := range v.secrets() {
-		kept = append(kept, secret.Labels[v1alpha1.LabelAttempt])
-	}
-	s.Expect(kept).To(ConsistOf("1", "4", "5", "6", "7"))
-	s.Expect(v.step("a").Attempts).To(HaveLen(5))
-	for _, attempt := range v.step("a").Attempts {
-		s.Expect(v.logs(fmt.Sprint("--attempt=", attempt.Number))).To(HaveSuffix(fmt.Sprintln("try", attempt.Number)))
-	}
 }

@@ -70,6 +70,7 @@ func runWithCluster(m *testing.M) (code int, err error) {
 }
 
 func start(ctx context.Context, cluster *localcluster.Cluster) (*environment, error) {
+	cluster.Values = []string{"backoff.delay=2s", "backoff.maxDelay=5s", "backoff.blockedAfter=10s", "inputs.copyInterval=3s"}
 	env, err := &environment{Cluster: cluster}, cluster.Up(ctx)
 	if err != nil {
 		return nil, err
@@ -119,6 +120,10 @@ func (s *scenario) controllerPods() []corev1.Pod {
 
 func (s *scenario) controllerLog() string {
 	return s.kubectl("-n", localcluster.Namespace, "logs", "deployment/"+localcluster.Release)
+}
+
+func (s *scenario) metrics() string {
+	return s.kubectl("get", "--raw", "/api/v1/namespaces/"+localcluster.Namespace+"/pods/"+s.controllerPods()[0].Name+":8080/proxy/metrics")
 }
 
 // killController gives it no chance to tidy up. The kubelet starts it again.

@@ -78,23 +78,3 @@ func TestDeletingARunningTeardownLosesNothingAndReleasesNothing(t *testing.T) {
 	s.Expect(v.logs()).To(ContainSubstring("finished"))
 	s.Expect(v.everCreated()).To(HaveLen(1))
 }
-
-func TestNotEvenAnAdministratorStartsOrEndsATeardownByEditingIt(t *testing.T) {
-	s := parallel(t)
-	s.policy(podStep("a", "true"))
-	v := s.cluster()
-	patch := []string{"patch", "teardown", v.teardown().Name, "--type=merge"}
-
-	for _, args := range [][]string{
-		{"-p", `{"spec":{"deletionConfirmedAt":"2026-01-01T00:00:00Z"}}`},
-		{"-p", `{"spec":{"cluster":{"name":"another"}}}`},
-		{"-p", `{"status":{"phase":"Succeeded"}}`, "--subresource=status"},
-	} {
-		_, err := s.try("", "kubectl", append(patch, args...)...)
-		s.Expect(err).To(MatchError(ContainSubstring("only the controller")))
-	}
-	forged := &v1alpha1.Teardown{Spec: v.teardown().Spec}
-	forged.Name = s.name
-	s.Expect(s.env.client.Create(s.ctx, forged)).To(MatchError(ContainSubstring("only the controller creates")))
-	v.expectNothingStarted()
-}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -41,16 +42,20 @@ func TestWhatHappensWhileTheControllerIsDown(t *testing.T) {
 	deletedPod := serial(t).deleted(podStep("a", "[ $TEARDOWN_ATTEMPT = 2 ] || { "+untilSignalled+"; }"))
 	finishing := serial(t).deleted(podStep("a", untilSignalled+"; echo finished alone"))
 	expiring := serial(t).deleted(podStep("a", "trap 'echo SAVED; exit 0' TERM; sleep 3600 & wait", timeout(15)))
+	job := serial(t).deleted(asJob(podStep("a", untilSignalled+"; echo job finished", verify("true")), batchv1.JobSpec{}))
+	backingOff := serial(t).deleted(podStep("a", failsForAnHour))
+	backingOff.awaitStep("a", v1alpha1.StepBackingOff)
+	waiting := backingOff.step("a")
 	s.policy(podStep("a", "true"))
 	late := s.cluster()
-	pods := map[*victim]*corev1.Pod{deletedPod: deletedPod.runningPod("a"), finishing: finishing.runningPod("a"), expiring: expiring.runningPod("a")}
+	pods := map[*victim]*corev1.Pod{deletedPod: deletedPod.runningPod("a"), finishing: finishing.runningPod("a"), expiring: expiring.runningPod("a"), job: job.runningPod("a")}
 	awaitPod := func(v *victim, phase corev1.PodPhase) {
 		s.Eventually(v.pods).Should(ConsistOf(And(HaveField("UID", pods[v].UID), HaveField("Status.Phase", phase))))
 	}
 
 	s.whileControllerIsDown(func() {
 		s.delete(late.holder)
-		for _, v := range []*victim{deletedPod, finishing} {
+		for _, v := range []*victim{deletedPod, finishing, job} {
 			v.signal(pods[v])
 			awaitPod(v, corev1.PodSucceeded)
 		}
@@ -72,6 +77,12 @@ func TestWhatHappensWhileTheControllerIsDown(t *testing.T) {
 	// The kubelet enforces the deadline, and exit 0 is then no success.
 	s.Expect(expiring.ended("a", 1)).To(And(endedAs(v1alpha1.OutcomeTimedOut, "DeadlineExceeded"), exited("main", 0)))
 	s.Expect(expiring.logs("--attempt=1")).To(ContainSubstring("SAVED"))
+
+	// A Job is adopted, and a backoff is kept.
+	job.expectReleased(v1alpha1.PhaseSucceeded)
+	s.Expect(job.everCreated()).To(HaveLen(2))
+	s.Expect(job.logs()).To(ContainSubstring("job finished"))
+	s.Expect(backingOff.step("a")).To(Equal(waiting))
 
 	// A deletion waits.
 	late.expectReleased(v1alpha1.PhaseSucceeded)

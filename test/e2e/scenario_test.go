@@ -7,6 +7,7 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -51,9 +52,9 @@ func (s *scenario) create(object client.Object) {
 	s.Expect(s.env.client.Create(s.ctx, object)).To(Succeed())
 }
 
-func (s *scenario) delete(object client.Object, options ...client.DeleteOption) {
+func (s *scenario) delete(object client.Object) {
 	s.t.Helper()
-	s.Expect(s.env.client.Delete(s.ctx, object, options...)).To(Succeed())
+	s.Expect(s.env.client.Delete(s.ctx, object)).To(Succeed())
 }
 
 func (s *scenario) patch(object client.Object, mergePatch string) {
@@ -142,6 +143,35 @@ func creationTimeout(n int) stepOption {
 func cleaningTimeout(n int) stepOption {
 	return withStep(func(step *v1alpha1.Step) { step.CleaningTimeout = seconds(n) })
 }
+
+func dependsOn(names ...string) stepOption {
+	return withStep(func(step *v1alpha1.Step) { step.DependsOn = names })
+}
+
+func verify(script string) stepOption {
+	return withStep(func(step *v1alpha1.Step) {
+		step.Pod.Verify = &v1alpha1.Command{Command: []string{"sh", "-c"}, Args: []string{script}}
+	})
+}
+
+func inputs(inputs ...v1alpha1.Input) stepOption {
+	return withStep(func(step *v1alpha1.Step) { step.Pod.Inputs = inputs })
+}
+
+// asJob makes a job step of a pod step.
+func asJob(step v1alpha1.Step, spec batchv1.JobSpec) v1alpha1.Step {
+	if err := json.Unmarshal(step.Pod.Template.Raw, &spec.Template); err != nil {
+		panic(err)
+	}
+	step.Pod, step.Job = nil, &v1alpha1.JobStep{Workload: step.Pod.Workload, Template: raw(batchv1.JobTemplateSpec{Spec: spec})}
+	return step
+}
+
+// report is a script that writes a termination message.
+func report(message string) string { return "printf %s '" + message + "' >/dev/termination-log; " }
+
+// failsForAnHour is a script whose step is retried only if something cuts the wait short.
+var failsForAnHour = report(`{"message":"AccessDenied","retryAfter":"1h"}`) + "exit 3"
 
 // untilSignalled is a script that waits for victim.signal.
 const untilSignalled = "trap 'exit 143' TERM; until [ -e /tmp/go ]; do sleep 0.3; done"

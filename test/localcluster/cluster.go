@@ -19,6 +19,8 @@ import (
 type Cluster struct {
 	Tools tools.Box
 	Node  node.Node
+	// Values are chart values, as KEY=VALUE, on top of those in values.yaml.
+	Values []string
 	// detached clusters outlive the process that starts them.
 	detached bool
 	// bare clusters have no CRDs but the chart's.

@@ -40,8 +40,9 @@ func (c *Cluster) install(ctx context.Context, controller image.Image) error {
 		}
 	}
 	// The tag stays the same, so the annotation is what restarts the controller after a change.
+	values := append([]string{"podAnnotations.image-digest=" + digest}, c.Values...)
 	return tools.Run(c.Command(ctx, "helm", "upgrade", "--install", Release, Chart, "--namespace", Namespace, "--create-namespace",
-		"--values", "test/localcluster/values.yaml", "--set-string", "podAnnotations.image-digest="+digest, "--wait", "--timeout", "3m"))
+		"--values", "test/localcluster/values.yaml", "--set", strings.Join(values, ","), "--wait", "--timeout", "3m"))
 }
 
 // Load makes an image available to pods, and returns its digest.

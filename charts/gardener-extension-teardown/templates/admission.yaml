@@ -1,5 +1,6 @@
 # Starting a Teardown destroys things, and ending one releases a cluster. The right to edit Teardowns
-# allows neither. The API server checks this itself, so nothing can be down.
+# allows neither: each takes an override, with a permission of its own.
+# The API server checks this itself, so nothing can be down.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -21,6 +22,16 @@ spec:
     expression: authorizer.group('teardown.extensions.gardener.cloud').resource('teardowns').name(object.metadata.name)
   - name: finalizer
     expression: "'teardown.extensions.gardener.cloud/teardown'"
+  - name: before
+    expression: "oldObject == null ? [] : oldObject.spec.?overrides.orValue([])"
+  - name: after
+    expression: object.spec.?overrides.orValue([])
+  - name: adding
+    expression: size(variables.after) > size(variables.before)
+  - name: added
+    expression: variables.after[size(variables.after) - 1]
+  - name: started
+    expression: has(object.spec.deletionConfirmedAt) || has(object.spec.abandon) || object.?status.startedAt.hasValue()
   validations:
   - expression: oldObject != null
     message: only the controller creates Teardowns
@@ -28,8 +39,30 @@ spec:
   - expression: oldObject == null || object.?status == oldObject.?status
     message: only the controller writes a Teardown's status
     reason: Forbidden
-  - expression: oldObject == null || object.spec == oldObject.spec
-    message: only the controller writes a Teardown's spec
+  - expression: >-
+      oldObject == null ||
+      object.spec.all(field, field == 'overrides' || field in oldObject.spec && object.spec[field] == oldObject.spec[field]) &&
+      oldObject.spec.all(field, field == 'overrides' || field in object.spec)
+    message: only the controller writes a Teardown's spec, apart from spec.overrides
+    reason: Forbidden
+  - expression: "variables.after == (variables.adding ? variables.before + [variables.added] : variables.before)"
+    message: spec.overrides is a record; add one entry at a time to its end, and change nothing in it
+    reason: Forbidden
+  - expression: "!variables.adding || variables.added.by == request.userInfo.username"
+    messageExpression: "'an override\\'s \"by\" has to be the caller, ' + request.userInfo.username"
+    reason: Forbidden
+  - expression: "!variables.adding || variables.added.action == 'Retry' || variables.permission.check(variables.added.action.lowerAscii()).allowed()"
+    messageExpression: "'this override needs the verb \"' + variables.added.action.lowerAscii() + '\" on teardowns'"
+    reason: Forbidden
+  - expression: "!variables.adding || variables.started || has(object.spec.doubt)"
+    message: the cluster is alive, so there is nothing to override
+    reason: Forbidden
+  - expression: "!variables.adding || !object.?status.finishedAt.hasValue()"
+    message: the teardown has ended, so there is nothing to override
+    reason: Forbidden
+  # Retries need no permission of their own, so they must not use up the room for a way out.
+  - expression: "!variables.adding || variables.added.action != 'Retry' || size(variables.before) < 100"
+    message: a Teardown takes no more retries after 100 overrides; its steps are still retried by themselves
     reason: Forbidden
   - expression: >-
       oldObject == null || !(variables.finalizer in oldObject.metadata.?finalizers.orValue([])) ||

@@ -37,6 +37,13 @@ spec:
         {{- with (.Values.gardener).version }}
         - {{ printf "--gardener-version=%s" . | quote }}
         {{- end }}
+        - --suspend={{ .Values.suspend | default false }}
+        - --max-concurrent-steps={{ int .Values.maxConcurrentSteps }}
+        - --backoff-delay={{ .Values.backoff.delay }}
+        - --backoff-quick-retries={{ int .Values.backoff.quickRetries }}
+        - --backoff-max-delay={{ .Values.backoff.maxDelay }}
+        - --backoff-blocked-after={{ .Values.backoff.blockedAfter }}
+        - --input-copy-interval={{ .Values.inputs.copyInterval }}
         - --retention-max-age={{ .Values.retention.maxAge }}
         - --retention-max-count={{ int .Values.retention.maxCount }}
         - --retention-max-bytes={{ .Values.retention.maxBytes }}

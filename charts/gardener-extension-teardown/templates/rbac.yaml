@@ -5,14 +5,18 @@
 - apiGroups: [""]
   resources: [pods/log]
   verbs: [get]
+- apiGroups: [batch]
+  resources: [jobs]
+  verbs: [create, get, list, watch, patch, delete]
 # Some causes, such as a missing volume, show only in events.
 - apiGroups: [""]
   resources: [events]
   verbs: [list, watch]
-# To mask the values that a pod is given. Secrets are never listed or cached.
+# To read inputs, mask the values that a pod is given, and put a copy of an input beside a pod.
+# They are never listed or cached.
 - apiGroups: [""]
-  resources: [secrets]
-  verbs: [get]
+  resources: [secrets, configmaps]
+  verbs: [get, create, delete]
 {{- end -}}
 
 apiVersion: v1
@@ -56,10 +60,10 @@ rules:
 {{- include "teardown.role" (dict "root" . "suffix" "-work" "namespace" .Values.workNamespace.name) }}
 rules:
 {{- include "teardown.podRules" . }}
-# Log archives.
+# Log archives, and copies of inputs.
 - apiGroups: [""]
-  resources: [secrets]
-  verbs: [create, update, deletecollection]
+  resources: [secrets, configmaps]
+  verbs: [update, deletecollection]
 # Snapshots of policies.
 - apiGroups: [apps]
   resources: [controllerrevisions]
@@ -97,5 +101,14 @@ rules:
   resources: [customresourcedefinitions]
   resourceNames: [{{ printf "%s.%s" .resource .group | quote }}]
   verbs: [get]
+{{- end }}
+{{- if .Values.inputs.enabled }}
+{{- range .Values.inputs.namespaces | default (list "") }}
+{{- include "teardown.role" (dict "root" $ "suffix" "-inputs" "namespace" .) }}
+rules:
+- apiGroups: [""]
+  resources: [secrets, configmaps]
+  verbs: [get]
+{{- end }}
 {{- end }}
 {{- end }}

@@ -12,13 +12,17 @@ import (
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/policy"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/retention"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/teardown"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/metrics"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/job"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/pod"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/workload"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
@@ -32,22 +36,32 @@ func addControllers(ctx context.Context, mgr manager.Manager, o *options) error 
 	if err != nil {
 		return err
 	}
+	jobs, err := job.New(ctx, environment, mgr.GetCache())
+	if err != nil {
+		return err
+	}
+	counters, err := metrics.New(ctrlmetrics.Registry)
+	if err != nil {
+		return err
+	}
 	policies := &catalog.Catalog{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Namespace: o.workNamespace}
 	teardowns := &teardown.Reconciler{
+		Settings:  o.teardowns,
 		Client:    mgr.GetClient(),
 		APIReader: mgr.GetAPIReader(),
 		Recorder:  mgr.GetEventRecorder(name),
 		Catalog:   policies,
-		Backoff:   o.backoff,
+		Inputs:    environment.Inputs,
+		Metrics:   counters,
 		Archive:   environment.Archive,
-		Run:       pod.New(environment),
+		Run:       step.Kinds{Pod: pod.New(environment), Job: jobs}.Run,
 		Clean:     environment.Clean,
 	}
 	return errors.Join(
 		teardowns.AddToManager(mgr, o.controllerOptions()),
-		(&policy.Reconciler{Client: mgr.GetClient()}).AddToManager(mgr),
+		(&policy.Reconciler{Client: mgr.GetClient(), Catalog: policies}).AddToManager(mgr),
 		mgr.Add(&retention.Sweeper{Client: mgr.GetClient(), Catalog: policies, Limits: o.retention}),
-		addTriggers(ctx, mgr, o, policies),
+		addTriggers(ctx, mgr, o, policies, environment.Inputs),
 	)
 }
 
@@ -64,13 +78,15 @@ func newEnvironment(ctx context.Context, mgr manager.Manager, o *options) (workl
 	return workload.Environment{
 		Runner:        runner,
 		Client:        mgr.GetClient(),
+		APIReader:     mgr.GetAPIReader(),
+		Inputs:        inputs.Store{Client: mgr.GetClient(), Namespace: o.workNamespace},
 		Archive:       step.Archive{Client: mgr.GetClient(), Namespace: o.workNamespace},
 		WorkNamespace: o.workNamespace,
 	}, err
 }
 
-func addTriggers(ctx context.Context, mgr manager.Manager, o *options, policies *catalog.Catalog) error {
-	ledger, err := trigger.NewLedger(ctx, mgr)
+func addTriggers(ctx context.Context, mgr manager.Manager, o *options, policies *catalog.Catalog, store inputs.Store) error {
+	ledger, err := trigger.NewLedger(ctx, mgr, store)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	gardenerhealthz "github.com/gardener/gardener/pkg/healthz"
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -57,13 +58,13 @@ func newManager(o *options) (manager.Manager, error) {
 		return nil, err
 	}
 	workNamespace := map[string]cache.Config{o.workNamespace: {}}
-	pods := cache.ByObject{Label: ours, Namespaces: workNamespace}
+	launched := cache.ByObject{Label: ours, Namespaces: workNamespace}
 	if o.gardenerTrigger {
-		pods.Namespaces = nil
+		launched.Namespaces = nil
 	}
 	options.Cache = cache.Options{
 		DefaultTransform: trim,
-		ByObject:         map[client.Object]cache.ByObject{&corev1.Pod{}: pods, &appsv1.ControllerRevision{}: {Namespaces: workNamespace}},
+		ByObject:         map[client.Object]cache.ByObject{&corev1.Pod{}: launched, &batchv1.Job{}: launched, &appsv1.ControllerRevision{}: {Namespaces: workNamespace}},
 	}
 
 	config := o.rest.Completed().Config

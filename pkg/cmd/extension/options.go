@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/retention"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/teardown"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/resource"
 )
@@ -30,7 +31,7 @@ type options struct {
 	gardenerTrigger bool
 	kindFlags       []string
 	kinds           []resource.Kind
-	backoff         engine.Backoff
+	teardowns       teardown.Settings
 	retention       retention.Limits
 	retentionBytes  apiresource.QuantityValue
 }
@@ -42,7 +43,6 @@ func newOptions() *options {
 		manager:        controllercmd.ManagerOptions{LeaderElection: true, LeaderElectionID: controllercmd.LeaderElectionNameID(name), LeaderElectionNamespace: namespace},
 		controller:     controllercmd.ControllerOptions{MaxConcurrentReconciles: 20},
 		heartbeat:      heartbeatcmd.Options{ExtensionName: name, Namespace: namespace},
-		backoff:        engine.DefaultBackoff,
 		retentionBytes: apiresource.QuantityValue{Quantity: apiresource.MustParse("256Mi")},
 	}
 }
@@ -58,6 +58,14 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.gardenerTrigger, "gardener-trigger", true, "Serve Gardener's Extensions of type teardown.")
 	flags.StringArrayVar(&o.kindFlags, "resource-trigger", nil,
 		`A kind of cluster to hold with a finalizer, as JSON: {"group":"example.com","version":"v1","kind":"Cluster","resource":"clusters"}. Repeatable.`)
+	backoff, defaults := &o.teardowns.Backoff, engine.DefaultBackoff
+	flags.DurationVar(&backoff.Delay, "backoff-delay", defaults.Delay, "The delay after a step's first failures.")
+	flags.Int32Var(&backoff.QuickRetries, "backoff-quick-retries", defaults.QuickRetries, "After how many failures the delay starts to grow, and a step can count as blocked.")
+	flags.DurationVar(&backoff.MaxDelay, "backoff-max-delay", defaults.MaxDelay, "The longest delay between attempts.")
+	flags.DurationVar(&backoff.BlockedAfter, "backoff-blocked-after", defaults.BlockedAfter, "How long a step has to have been failing to count as blocked.")
+	flags.IntVar(&o.teardowns.MaxConcurrent, "max-concurrent-steps", 200, "How many steps may run at once, across all clusters.")
+	flags.BoolVar(&o.teardowns.Suspend, "suspend", false, "Start no attempt. Running ones go on, and deletions stay held.")
+	flags.DurationVar(&o.teardowns.CopyInterval, "input-copy-interval", 5*time.Minute, "How often the copies of a living cluster's inputs are renewed.")
 	flags.DurationVar(&o.retention.MaxAge, "retention-max-age", 30*24*time.Hour, "How long receipts are kept.")
 	flags.IntVar(&o.retention.MaxCount, "retention-max-count", 5000, "How many receipts are kept.")
 	flags.Var(&o.retentionBytes, "retention-max-bytes", "How large all receipts and their logs may be together.")
@@ -68,9 +76,17 @@ func (o *options) complete() error {
 	errs := []error{
 		o.heartbeat.Validate(),
 		o.parseKinds(),
+		positive("backoff-delay", o.teardowns.Backoff.Delay),
+		positive("backoff-quick-retries", o.teardowns.Backoff.QuickRetries),
+		positive("backoff-blocked-after", o.teardowns.Backoff.BlockedAfter),
+		positive("max-concurrent-steps", o.teardowns.MaxConcurrent),
+		positive("input-copy-interval", o.teardowns.CopyInterval),
 		positive("retention-max-age", o.retention.MaxAge),
 		positive("retention-max-count", o.retention.MaxCount),
 		positive("retention-max-bytes", o.retention.MaxBytes),
+	}
+	if o.teardowns.Backoff.MaxDelay < o.teardowns.Backoff.Delay {
+		errs = append(errs, errors.New("--backoff-max-delay must not be less than --backoff-delay"))
 	}
 	if problems := validation.IsDNS1123Label(o.workNamespace); len(problems) > 0 {
 		errs = append(errs, errors.New("--work-namespace: "+problems[0]))

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/spf13/cobra"
+	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
@@ -25,7 +26,7 @@ func NewCommand(streams genericiooptions.IOStreams) *cobra.Command {
 func newCommand(streams genericiooptions.IOStreams, flags *genericclioptions.ConfigFlags, connect func() (*session, error)) *cobra.Command {
 	root := &cobra.Command{
 		Use:          "kubectl-teardown",
-		Short:        "Explain what holds the deletion of a cluster",
+		Short:        "Explain what holds the deletion of a cluster, and unblock it",
 		Long:         "NAME is that of a Teardown or of its cluster. Where clusters share a name, add --namespace.",
 		Annotations:  map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl teardown"},
 		SilenceUsage: true,
@@ -49,6 +50,7 @@ func newCommand(streams genericiooptions.IOStreams, flags *genericclioptions.Con
 		}
 	}
 	root.AddCommand(statusCommand(onTeardown), logsCommand(onTeardown))
+	root.AddCommand(overrideCommands(onTeardown)...)
 	return root
 }
 
@@ -79,7 +81,7 @@ func connect(flags *genericclioptions.ConfigFlags) (*session, error) {
 	}
 	config.QPS = -1 // a step's logs take a few dozen requests
 	scheme := runtime.NewScheme()
-	if err := errors.Join(corev1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+	if err := errors.Join(corev1.AddToScheme(scheme), authenticationv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}
 	s := &session{}

@@ -31,7 +31,7 @@ func teardown(name, namespace, cluster string, created time.Time) *v1alpha1.Tear
 	return &v1alpha1.Teardown{
 		ObjectMeta: metav1.ObjectMeta{Name: name, CreationTimestamp: metav1.NewTime(created)},
 		Spec:       v1alpha1.TeardownSpec{Cluster: v1alpha1.Cluster{Kind: "Demo.example.com", Namespace: namespace, Name: cluster}},
-		Status: v1alpha1.TeardownStatus{Phase: v1alpha1.PhaseBlocked, Message: "it fails", StartedAt: &metav1.Time{Time: start}, Steps: []v1alpha1.StepStatus{
+		Status: v1alpha1.TeardownStatus{Phase: v1alpha1.PhaseBlocked, Message: "it fails", Conditions: []metav1.Condition{{Type: v1alpha1.ConditionBlocked, Status: metav1.ConditionTrue}}, StartedAt: &metav1.Time{Time: start}, Steps: []v1alpha1.StepStatus{
 			{Policy: "dns", Name: "records", Phase: v1alpha1.StepBackingOff, Message: "dns/records failed", Attempts: []v1alpha1.Attempt{attempt(1, "absent"), attempt(2, "logs")}},
 		}},
 	}
@@ -48,9 +48,9 @@ func newClient(t *testing.T) client.Client {
 	return c
 }
 
-func execute(c client.Client, stdin, args string) (string, error) {
+func execute(c client.Client, args string) (string, error) {
 	var output strings.Builder
-	streams := genericiooptions.IOStreams{In: strings.NewReader(stdin), Out: &output, ErrOut: &output}
+	streams := genericiooptions.IOStreams{Out: &output, ErrOut: &output}
 	command := newCommand(streams, genericclioptions.NewConfigFlags(false), func() (*session, error) { return &session{client: c}, nil })
 	command.SetArgs(strings.Fields(args))
 	err := command.Execute()
@@ -58,7 +58,7 @@ func execute(c client.Client, stdin, args string) (string, error) {
 }
 
 func TestStatusGivesTheVerdictFirst(t *testing.T) {
-	NewWithT(t).Expect(execute(newClient(t), "", "status prod-1")).To(Equal(`Blocked: it fails
+	NewWithT(t).Expect(execute(newClient(t), "status prod-1")).To(Equal(`Blocked: it fails
 
 Cluster:   team-a/prod (Demo.example.com)
 Teardown:  prod-1
@@ -71,7 +71,11 @@ dns/records failed
   Last lines of attempt 2:
     AccessDenied
 
-Logs:  kubectl teardown logs prod-1
+What you can do:
+  kubectl teardown logs prod-1
+  kubectl teardown retry prod-1
+  kubectl teardown skip prod-1 STEP --reason TEXT
+  kubectl teardown release prod-1 --reason TEXT
 `))
 }
 
@@ -84,9 +88,12 @@ func TestNames(t *testing.T) {
 		"status absent":             "no Teardown or cluster is named \"absent\"",
 		"status":                    "give the name of one Teardown or cluster",
 		"logs prod-1 --step=record": "its steps are: dns/records",
+		"skip prod-1 records":       "--reason is required",
+		"skip prod-1 --reason=x":    "usage: kubectl teardown skip NAME STEP",
+		"retry prod-1 absent":       "has no step \"absent\"",
 		"logs prod-1 --attempt=3":   "there is no attempt 3",
 	} {
-		output, _ := execute(newClient(t), "", args)
+		output, _ := execute(newClient(t), args)
 		NewWithT(t).Expect(output).To(ContainSubstring(want), args)
 	}
 }
@@ -94,7 +101,7 @@ func TestNames(t *testing.T) {
 func TestLogsAreHarmlessAndOneMissingArchiveHidesNoOther(t *testing.T) {
 	g := NewWithT(t)
 
-	output, err := execute(newClient(t), "", "logs prod-1")
+	output, err := execute(newClient(t), "logs prod-1")
 
 	g.Expect(output).To(HavePrefix("==> dns/records, attempt 2 (Failed): pod p, container main\n\\x1b[2Jhostile\n[this log may be incomplete: torn]\n"))
 	g.Expect(err).To(MatchError(ContainSubstring(`attempt 1 (Failed): secrets "absent" not found`)))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -41,14 +42,16 @@ func describe(teardown *v1alpha1.Teardown) string {
 	if status.FinishedAt != nil {
 		fmt.Fprintf(&out, "Finished:  %s\n", status.FinishedAt.UTC().Format(time.RFC3339))
 	}
-	if len(status.Steps) == 0 {
-		return out.String()
+	if len(status.Steps) > 0 {
+		describeSteps(&out, status.Steps)
 	}
-	describeSteps(&out, status.Steps)
 	for _, step := range status.Steps {
 		describeTrouble(&out, step)
 	}
-	fmt.Fprintf(&out, "\nLogs:  kubectl teardown logs %s\n", teardown.Name)
+	describeOverrides(&out, teardown)
+	if commands := suggest(teardown); len(commands) > 0 {
+		fmt.Fprintf(&out, "\nWhat you can do:\n  kubectl teardown %s\n", strings.Join(commands, "\n  kubectl teardown "))
+	}
 	return out.String()
 }
 
@@ -72,12 +75,16 @@ func describeSteps(out io.Writer, steps []v1alpha1.StepStatus) {
 func describeTrouble(out io.Writer, step v1alpha1.StepStatus) {
 	ended := lastEnded(step)
 	incomplete := ended != nil && ended.Result.Logs != nil && ended.Result.Logs.Problem != ""
-	if step.Phase == v1alpha1.StepSucceeded && !incomplete {
+	plainSuccess := step.Phase == v1alpha1.StepSucceeded && ended != nil && ended.Result.Reason != v1alpha1.ReasonAlreadyClean
+	if plainSuccess && !incomplete && len(step.Leftovers) == 0 {
 		return
 	}
 	fmt.Fprintf(out, "\n%s\n", step.Message)
 	if incomplete {
 		fmt.Fprintf(out, "  Note: %s\n", ended.Result.Logs.Problem)
+	}
+	for _, thing := range step.Leftovers {
+		fmt.Fprintf(out, "  Left over: %s\n", thing)
 	}
 	if ended == nil || ended.Result.Details == nil {
 		return
@@ -89,6 +96,38 @@ func describeTrouble(out io.Writer, step v1alpha1.StepStatus) {
 	}
 	section("Events", ended.Result.Details.Events)
 	section("Last lines", ended.Result.Details.LastLines)
+}
+
+func describeOverrides(out io.Writer, teardown *v1alpha1.Teardown) {
+	for i, override := range teardown.Spec.Overrides {
+		if i == 0 {
+			fmt.Fprintln(out, "\nOverrides:")
+		}
+		when, refusal := "not yet seen", ""
+		if answers := teardown.Status.Overrides; i < len(answers) {
+			when, refusal = answers[i].SeenAt.UTC().Format(time.RFC3339), answers[i].Refusal
+		}
+		fmt.Fprintf(out, "  %s  %s\n", when, engine.Decree(override, refusal))
+	}
+}
+
+func suggest(teardown *v1alpha1.Teardown) (commands []string) {
+	name, status := teardown.Name, teardown.Status
+	if slices.ContainsFunc(status.Steps, func(step v1alpha1.StepStatus) bool { return len(step.Attempts) > 0 }) {
+		commands = append(commands, "logs "+name)
+	}
+	if !status.Blocked() {
+		return commands
+	}
+	if slices.ContainsFunc(status.Steps, func(step v1alpha1.StepStatus) bool { return step.Phase == v1alpha1.StepBackingOff }) {
+		commands = append(commands, "retry "+name)
+	}
+	if teardown.Started() {
+		commands = append(commands, "skip "+name+" STEP --reason TEXT")
+	} else if engine.RefusalWhileArmed(v1alpha1.ActionStart, teardown.Spec.Doubt) == "" {
+		commands = append(commands, "start "+name+" --reason TEXT")
+	}
+	return append(commands, "release "+name+" --reason TEXT")
 }
 
 func lastEnded(step v1alpha1.StepStatus) *v1alpha1.Attempt {

@@ -59,8 +59,10 @@ func (c *Catalog) list(ctx context.Context, reader client.Reader) ([]plan.Policy
 // Plan builds a teardown's plan. If the teardown has started, every revision that the plan lets an
 // attempt use has been saved.
 func (c *Catalog) Plan(ctx context.Context, teardown *v1alpha1.Teardown) (plan.Plan, error) {
+	// An override that has not been answered yet may start it.
+	mayRun := teardown.Started() || len(teardown.Spec.Overrides) > len(teardown.Status.Overrides)
 	var reader client.Reader = c.Client
-	if teardown.Started() && teardown.Status.StartedAt == nil {
+	if mayRun && teardown.Status.StartedAt == nil {
 		// A policy that the cache has not seen yet would be missed for good.
 		reader = c.APIReader
 	}
@@ -70,7 +72,7 @@ func (c *Catalog) Plan(ctx context.Context, teardown *v1alpha1.Teardown) (plan.P
 	}
 	library := plan.Library{Live: live, Snapshots: map[string]plan.Policy{}, Unavailable: map[string]error{}}
 	for _, policy := range live {
-		if teardown.Started() && policy.Problem == "" && takesPart(policy, teardown) {
+		if mayRun && policy.Problem == "" && takesPart(policy, teardown) {
 			library.Unavailable[policy.Revision] = c.save(ctx, policy)
 		}
 	}

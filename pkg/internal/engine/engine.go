@@ -1,5 +1,5 @@
 // Package engine decides what a teardown does next. It is a function of plan, status and time, and
-// holds no client. It alone owns retries, backoff and the verdict.
+// holds no client. It alone owns dependencies, retries, backoff and the verdict.
 package engine
 
 import (
@@ -51,8 +51,14 @@ type Facts struct {
 	Teardown *v1alpha1.Teardown
 	Plan     plan.Plan
 	Reports  map[Task]Report
-	Backoff  Backoff
-	Now      time.Time
+	// Inputs holds the present digest of the inputs of steps that are backing off.
+	Inputs map[plan.StepID]string
+	// Admitted holds the queued steps that have been given a slot.
+	Admitted map[plan.StepID]bool
+	// Suspended starts no attempt of any step.
+	Suspended bool
+	Backoff   Backoff
+	Now       time.Time
 }
 
 // Decision is what follows from the facts. Its tasks may start only once its status is saved.
@@ -68,17 +74,18 @@ type Decision struct {
 func Decide(facts Facts) Decision {
 	// Saved times have no finer precision.
 	facts.Now = facts.Now.Truncate(time.Microsecond)
-	d := &decider{Facts: facts, Decision: Decision{Status: *facts.Teardown.Status.DeepCopy(), Stop: map[Task]bool{}}}
-	if !facts.Teardown.Started() {
-		d.summarizeArmed()
-		return d.Decision
-	}
-	if !d.Status.Phase.Ended() {
+	d := &decider{Facts: facts, Decision: Decision{Status: *facts.Teardown.Status.DeepCopy(), Stop: map[Task]bool{}}, awaited: map[plan.StepID]int{}}
+	if d.started = facts.Teardown.Started(); d.started && !d.Status.Phase.Ended() {
 		d.adoptPlan()
 	}
 	for i := range d.Status.Steps {
 		d.absorb(&d.Status.Steps[i])
 	}
+	if d.answerOverrides(); !d.started {
+		d.summarizeArmed()
+		return d.Decision
+	}
+	d.shrink()
 	d.advanceSteps()
 	d.conclude()
 	return d.Decision
@@ -122,6 +129,10 @@ type decider struct {
 	Facts
 	Decision
 
+	started bool
+	decrees []decree
+	// awaited counts, for each step, the dependencies that have not ended.
+	awaited map[plan.StepID]int
 	// blockers are what keeps the teardown from ending without an operator.
 	blockers []v1alpha1.Cause
 }

@@ -26,11 +26,13 @@ func newWorld(t *testing.T, steps ...string) *world {
 		Teardown: &v1alpha1.Teardown{Spec: v1alpha1.TeardownSpec{DeletionConfirmedAt: &metav1.Time{}}},
 		Plan:     plan.Plan{Policies: []v1alpha1.PolicySnapshot{{Name: "dns", Revision: "1"}}},
 		Reports:  map[Task]Report{},
+		Admitted: map[plan.StepID]bool{},
 		Backoff:  DefaultBackoff,
 		Now:      time.Date(2026, 1, 1, 3, 0, 0, 0, time.UTC),
 	}}
 	for _, name := range steps {
 		w.Plan.Steps = append(w.Plan.Steps, plan.Step{ID: id(name), Revision: "1"})
+		w.Admitted[id(name)] = true
 	}
 	return w
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
@@ -20,6 +21,8 @@ const (
 	clockTime  = "15:04:05Z"
 )
 
+const reasonCleaningTimedOut = "CleaningTimedOut"
+
 var verbs = map[v1alpha1.Outcome]string{
 	v1alpha1.OutcomeSucceeded:        "succeeded",
 	v1alpha1.OutcomeFailed:           "failed",
@@ -34,6 +37,18 @@ func Ending(step plan.StepID, attempt v1alpha1.Attempt) string {
 	return fmt.Sprintf("%s %s on attempt %d: %s", step, verbs[attempt.Result.Outcome], attempt.Number, attempt.Result.Message)
 }
 
+// Decree says what an operator decided, and why it was refused if it was.
+func Decree(override v1alpha1.Override, refusal string) string {
+	message := fmt.Sprintf("%s %s by %s", override.Action, override.Step, override.By)
+	if override.Reason != "" {
+		message += ": " + override.Reason
+	}
+	if refusal != "" {
+		message += " (refused: " + refusal + ")"
+	}
+	return text.Line(message, maxMessage)
+}
+
 func describeCleaning(cleaning v1alpha1.Cleaning) (message, blocked string) {
 	if cleaning.TimedOut {
 		return "the environment is not clean after the cleaning deadline: " + cleaning.Progress, reasonCleaningTimedOut
@@ -43,10 +58,10 @@ func describeCleaning(cleaning v1alpha1.Cleaning) (message, blocked string) {
 
 // describeSteps speaks of the step that most needs attention.
 func (d *decider) describeSteps() string {
-	urgency := []v1alpha1.StepPhase{v1alpha1.StepPending, v1alpha1.StepCleaning, v1alpha1.StepRunning, v1alpha1.StepBackingOff}
+	urgency := []v1alpha1.StepPhase{v1alpha1.StepQueued, v1alpha1.StepCleaning, v1alpha1.StepRunning, v1alpha1.StepBackingOff}
 	open := slices.DeleteFunc(slices.Clone(d.Status.Steps), func(step v1alpha1.StepStatus) bool { return !isOpen(step) })
 	message := slices.MaxFunc(open, func(a, b v1alpha1.StepStatus) int {
-		return cmp.Compare(slices.Index(urgency, a.Phase), slices.Index(urgency, b.Phase))
+		return cmp.Or(cmp.Compare(slices.Index(urgency, a.Phase), slices.Index(urgency, b.Phase)), cmp.Compare(d.awaited[plan.IDOf(b)], d.awaited[plan.IDOf(a)]))
 	}).Message
 	if total := len(d.Status.Steps); total > 1 {
 		message += fmt.Sprintf(" (%d of %d steps have ended)", total-len(open), total)
@@ -61,17 +76,45 @@ func (d *decider) describeSuccess() string {
 	return text.Count(len(d.Status.Steps), "step") + " succeeded, and no pod is left"
 }
 
-func (d *decider) describeAbandoned() string {
-	var unfinished []string
+// describeShortfall is empty if every step has succeeded and nothing is known to be left.
+func (d *decider) describeShortfall() string {
+	var skipped, givenUp, undone []plan.StepID
+	var left, parts []string
 	for _, step := range d.Status.Steps {
-		if attempt := Latest(step); attempt == nil || attempt.Result == nil || attempt.Result.Outcome != v1alpha1.OutcomeSucceeded {
-			unfinished = append(unfinished, plan.IDOf(step).String())
+		switch {
+		case step.Phase == v1alpha1.StepSkipped:
+			skipped = append(skipped, plan.IDOf(step))
+		case step.Phase == v1alpha1.StepGivenUp:
+			givenUp = append(givenUp, plan.IDOf(step))
+		case !succeeded(step):
+			undone = append(undone, plan.IDOf(step))
+		}
+		for _, thing := range step.Leftovers {
+			left = append(left, thing.String())
 		}
 	}
-	if len(unfinished) == 0 {
-		return d.abandoned().Message + " before the environment was confirmed clean"
+	for _, part := range [][2]string{{"skipped", listSteps(skipped)}, {"given up", listSteps(givenUp)}, {"not done", listSteps(undone)}, {"left over", text.List(left)}} {
+		if part[1] != "" {
+			parts = append(parts, part[0]+": "+part[1])
+		}
 	}
-	return d.abandoned().Message + "; not done: " + text.List(unfinished)
+	return strings.Join(parts, "; ")
+}
+
+func describeLastFailure(status v1alpha1.StepStatus) string {
+	failed := lastFailure(status)
+	if failed == nil {
+		return ""
+	}
+	return fmt.Sprintf("; attempt %d %s: %s", failed.Number, verbs[failed.Result.Outcome], failed.Result.Message)
+}
+
+func listSteps(ids []plan.StepID) string {
+	var names []string
+	for _, id := range ids {
+		names = append(names, id.String())
+	}
+	return text.List(names)
 }
 
 func (d *decider) describeArmed() string {

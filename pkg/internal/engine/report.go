@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -18,7 +20,9 @@ func (d *decider) absorb(step *v1alpha1.StepStatus) {
 	}
 	task := Task{Activity: Run, Step: plan.IDOf(*step), Attempt: attempt.Number}
 	if attempt.Result == nil {
-		d.absorbRun(attempt, d.Reports[task])
+		if d.absorbRun(attempt, d.Reports[task]); attempt.Result != nil {
+			d.absorbThings(step, ptr.Deref(attempt.Result.Details, v1alpha1.Details{}))
+		}
 		return
 	}
 	task.Activity = Clean
@@ -39,6 +43,17 @@ func (d *decider) absorbRun(attempt *v1alpha1.Attempt, report Report) {
 	attempt.Result.FinishedAt = d.micros()
 	attempt.Result.Message = text.Line(attempt.Result.Message, maxCause)
 	attempt.Cleaning = &v1alpha1.Cleaning{StartedAt: d.micros()}
+}
+
+// absorbThings keeps a step's leftovers through a failure that says nothing about them.
+func (d *decider) absorbThings(step *v1alpha1.StepStatus, details v1alpha1.Details) {
+	for i := range d.Status.Steps {
+		other := &d.Status.Steps[i]
+		other.Leftovers = slices.DeleteFunc(other.Leftovers, func(thing v1alpha1.Thing) bool { return slices.Contains(details.Resolved, thing) })
+	}
+	if len(details.Leftovers) > 0 || succeeded(*step) {
+		step.Leftovers = slices.Clone(details.Leftovers)
+	}
 }
 
 func (d *decider) absorbCleaning(cleaning *v1alpha1.Cleaning, report Report) {

@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"time"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
@@ -16,12 +13,6 @@ import (
 // MaxHistory is how many attempts of a step are kept: the first, and the latest ones.
 const MaxHistory = 5
 
-// Why a teardown is blocked, besides a step's hold and the reason of a permanent failure.
-const (
-	reasonKeepsFailing     = "StepKeepsFailing"
-	reasonCleaningTimedOut = "CleaningTimedOut"
-)
-
 // state is where a step stands.
 type state struct {
 	phase   v1alpha1.StepPhase
@@ -30,47 +21,90 @@ type state struct {
 	blocked string
 }
 
+// advanceSteps takes each step after those that it depends on, so that one's end is the next one's start.
 func (d *decider) advanceSteps() {
-	planned := map[plan.StepID]plan.Step{}
+	planned, statuses := map[plan.StepID]plan.Step{}, map[plan.StepID]*v1alpha1.StepStatus{}
 	for _, step := range d.Plan.Steps {
 		planned[step.ID] = step
 	}
-	for i := range d.Status.Steps {
-		status := &d.Status.Steps[i]
-		step := planned[plan.IDOf(*status)]
-		step.ID = plan.IDOf(*status)
-		next := d.advance(status, step)
-		status.Phase, status.Message = next.phase, text.Clip(next.message, maxStepMessage)
-		if next.phase != v1alpha1.StepBackingOff {
-			status.NextAttemptAt = nil
+	for i, status := range d.Status.Steps {
+		statuses[plan.IDOf(status)] = &d.Status.Steps[i]
+	}
+	visited := map[plan.StepID]bool{}
+	var visit func(id plan.StepID) (ended bool)
+	visit = func(id plan.StepID) bool {
+		status, step := statuses[id], planned[id]
+		if status != nil && !visited[id] {
+			visited[id], step.ID = true, id
+			awaited := slices.DeleteFunc(slices.Clone(step.DependsOn), visit)
+			d.awaited[id] = len(awaited)
+			d.apply(status, d.advance(status, step, awaited))
 		}
-		if next.blocked != "" {
-			d.blockers = append(d.blockers, v1alpha1.Cause{Reason: next.blocked, Message: status.Message})
-		}
+		return status != nil && status.Phase.Ended()
+	}
+	for _, status := range d.Status.Steps {
+		visit(plan.IDOf(status))
 	}
 }
 
-// advance starts an attempt only when the one before it is confirmed to have no pod left.
-func (d *decider) advance(status *v1alpha1.StepStatus, step plan.Step) state {
-	attempt := Latest(*status)
-	switch {
+func (d *decider) apply(status *v1alpha1.StepStatus, next state) {
+	status.Phase, status.Message = next.phase, text.Line(next.message, maxStepMessage)
+	if next.phase != v1alpha1.StepBackingOff {
+		status.NextAttemptAt = nil
+	}
+	if next.phase != v1alpha1.StepQueued {
+		status.QueuedAt = nil
+	}
+	if next.blocked != "" {
+		d.blockers = append(d.blockers, v1alpha1.Cause{Reason: next.blocked, Message: status.Message})
+	}
+}
+
+// advance neither ends a step nor starts an attempt until the last one is confirmed to have no pod left.
+func (d *decider) advance(status *v1alpha1.StepStatus, step plan.Step, awaited []plan.StepID) state {
+	switch attempt, skip := Latest(*status), d.skipped(step.ID); {
+	case status.Phase.Ended():
+		return state{phase: status.Phase, message: status.Message}
 	case attempt != nil && attempt.Result == nil:
 		return d.running(*status)
 	case attempt != nil && !isDone(attempt.Cleaning):
 		return d.cleaning(*status)
-	case attempt != nil && attempt.Result.Outcome == v1alpha1.OutcomeSucceeded:
+	case skip != nil && len(awaited) == 0:
+		return state{phase: v1alpha1.StepSkipped, message: fmt.Sprintf("%s was skipped %s", step.ID, skip)}
+	case succeeded(*status):
 		return state{phase: v1alpha1.StepSucceeded, message: Ending(step.ID, *attempt)}
 	case d.abandoned() != nil:
 		return state{phase: v1alpha1.StepAbandoned, message: fmt.Sprintf("%s was abandoned after %s", step.ID, text.Count(int(attemptCount(*status)), "attempt"))}
+	case len(awaited) > 0:
+		// Even a skipped step waits, or its dependents would overtake its dependencies.
+		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s waits for %s", step.ID, listSteps(awaited))}
+	}
+	return d.advanceReady(status, step)
+}
+
+// advanceReady is for a step that has not ended, has no pods, and waits for no other.
+func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) state {
+	failed := Latest(*status)
+	switch {
 	case step.Hold != nil:
 		if step.Hold.Reason == plan.ReasonSnapshotUnavailable {
 			d.wakeAt(d.Now.Add(d.Backoff.Delay))
 		}
 		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s cannot start: %s", step.ID, step.Hold.Message), blocked: step.Hold.Reason}
-	case attempt != nil && d.mustWait(status, step):
+	case failed != nil && d.givesUp(step, *failed):
+		return state{phase: v1alpha1.StepGivenUp, message: Ending(step.ID, *failed) + "; given up"}
+	case d.Suspended:
+		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s waits, because all teardowns are suspended", step.ID)}
+	case step.Suspended:
+		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s waits, because its policy is suspended", step.ID)}
+	case failed != nil && status.QueuedAt == nil && d.mustWait(status, step):
 		d.wakeAt(status.NextAttemptAt.Time)
-		message := fmt.Sprintf("%s; next attempt at %s", Ending(step.ID, *attempt), status.NextAttemptAt.UTC().Format(clockTime))
+		message := fmt.Sprintf("%s; next attempt at %s", Ending(step.ID, *failed), status.NextAttemptAt.UTC().Format(clockTime))
 		return state{phase: v1alpha1.StepBackingOff, message: message, blocked: d.failing(*status)}
+	case !d.Admitted[step.ID]:
+		status.QueuedAt = cmp.Or(status.QueuedAt, new(d.micros()))
+		message := fmt.Sprintf("%s is queued, because as many steps are running as its policy or the controller allows", step.ID)
+		return state{phase: v1alpha1.StepQueued, message: message + describeLastFailure(*status), blocked: d.failing(*status)}
 	}
 	d.start(status, step)
 	return d.running(*status)
@@ -78,14 +112,11 @@ func (d *decider) advance(status *v1alpha1.StepStatus, step plan.Step) state {
 
 func (d *decider) running(status v1alpha1.StepStatus) state {
 	id, attempt := plan.IDOf(status), Latest(status)
-	if d.abandoned() != nil {
+	if d.abandoned() != nil || d.skipped(id) != nil || d.retried(id, *attempt) {
 		d.Stop[Task{Activity: Run, Step: id, Attempt: attempt.Number}] = true
 	}
 	message := fmt.Sprintf("%s is on attempt %d: %s", id, attempt.Number, cmp.Or(attempt.Progress, "starting"))
-	if failed := lastFailure(status); failed != nil {
-		message += fmt.Sprintf("; attempt %d %s: %s", failed.Number, verbs[failed.Result.Outcome], failed.Result.Message)
-	}
-	return state{phase: v1alpha1.StepRunning, message: message, blocked: d.failing(status)}
+	return state{phase: v1alpha1.StepRunning, message: message + describeLastFailure(status), blocked: d.failing(status)}
 }
 
 func (d *decider) cleaning(status v1alpha1.StepStatus) state {
@@ -94,16 +125,7 @@ func (d *decider) cleaning(status v1alpha1.StepStatus) state {
 	return state{phase: v1alpha1.StepCleaning, message: Ending(plan.IDOf(status), *attempt) + "; " + waiting, blocked: cmp.Or(blocked, d.failing(status))}
 }
 
-// mustWait saves the time of the next attempt, so that neither a restart nor new settings move it.
-func (d *decider) mustWait(status *v1alpha1.StepStatus, step plan.Step) bool {
-	failed := Latest(*status)
-	if status.NextAttemptAt == nil {
-		delay := d.Backoff.after(failed.Number, failed.Result.Permanent, jitter(d.Teardown.Spec.Cluster.UID, step.ID, failed.Number))
-		status.NextAttemptAt = new(metav1.NewMicroTime(failed.Result.FinishedAt.Add(delay).Truncate(time.Microsecond)))
-	}
-	return d.Now.Before(status.NextAttemptAt.Time) && failed.Revision == step.Revision
-}
-
+// start comes after the queue, so that time spent there counts against no deadline.
 func (d *decider) start(status *v1alpha1.StepStatus, step plan.Step) {
 	number := attemptCount(*status) + 1
 	if previous := Latest(*status); previous != nil {
@@ -119,36 +141,9 @@ func (d *decider) start(status *v1alpha1.StepStatus, step plan.Step) {
 	status.Attempts = append(status.Attempts, v1alpha1.Attempt{Number: number, StartedAt: d.micros(), Revision: step.Revision, Parameters: step.Parameters})
 }
 
-// failing gives the reason why a step's failures need an operator, if they do. It holds while a
-// retry runs, so that the phase does not flap.
-func (d *decider) failing(status v1alpha1.StepStatus) string {
-	failed := lastFailure(status)
-	if failed == nil {
-		return ""
-	}
-	if failed.Result.Permanent && failed.Revision == Latest(status).Revision {
-		return failed.Result.Reason
-	}
-	if failed.Number < d.Backoff.QuickRetries {
-		return ""
-	}
-	if blockedAt := status.Attempts[0].Result.FinishedAt.Add(d.Backoff.BlockedAfter); d.Now.Before(blockedAt) {
-		d.wakeAt(blockedAt)
-		return ""
-	}
-	return reasonKeepsFailing
-}
-
-// lastFailure gives the latest attempt that has ended, unless it succeeded.
-func lastFailure(status v1alpha1.StepStatus) *v1alpha1.Attempt {
-	for i, attempt := range slices.Backward(status.Attempts) {
-		if attempt.Result != nil && attempt.Result.Outcome == v1alpha1.OutcomeSucceeded {
-			return nil
-		} else if attempt.Result != nil {
-			return &status.Attempts[i]
-		}
-	}
-	return nil
+func succeeded(status v1alpha1.StepStatus) bool {
+	attempt := Latest(status)
+	return attempt != nil && attempt.Result != nil && attempt.Result.Outcome == v1alpha1.OutcomeSucceeded
 }
 
 func attemptCount(status v1alpha1.StepStatus) int32 {

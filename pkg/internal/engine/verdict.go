@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -18,19 +19,29 @@ func (d *decider) conclude() {
 	switch {
 	case d.Status.Phase.Ended():
 	case d.abandoned() != nil:
-		d.end(v1alpha1.PhaseAbandoned, d.describeAbandoned())
+		d.abandon(*d.abandoned())
 	case slices.ContainsFunc(d.Status.Steps, isOpen):
+		d.Status.FinalCleaning = nil // a mended policy can bring new steps
 		d.hold(d.describeSteps())
 	case !isDone(d.Status.FinalCleaning):
 		d.cleanFinally()
+	case d.describeShortfall() != "":
+		d.end(v1alpha1.PhaseIncomplete, "released without a clean result; "+d.describeShortfall())
 	default:
 		d.end(v1alpha1.PhaseSucceeded, d.describeSuccess())
 	}
 }
 
-func (d *decider) abandoned() *v1alpha1.Cause { return d.Teardown.Spec.Abandon }
+func (d *decider) abandon(why abandonment) {
+	if len(d.Stop) > 0 && d.Now.Before(why.deadline) {
+		d.wakeAt(why.deadline)
+		d.set(v1alpha1.PhaseRunning, "an operator has released the cluster; first stopping "+text.Count(len(d.Stop), "attempt")+" to keep the logs", "")
+		return
+	}
+	d.end(v1alpha1.PhaseAbandoned, why.message+"; "+cmp.Or(d.describeShortfall(), "the environment was not confirmed clean"))
+}
 
-func isOpen(step v1alpha1.StepStatus) bool { return step.Phase != v1alpha1.StepSucceeded }
+func isOpen(step v1alpha1.StepStatus) bool { return !step.Phase.Ended() }
 
 func (d *decider) cleanFinally() {
 	if d.Status.FinalCleaning == nil {

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -24,7 +25,25 @@ func compile(name, spec string) Policy {
 
 func TestAMistakeInAPolicyIsNamed(t *testing.T) {
 	template := func(body string) string { return "steps: [{name: a, pod: {template: " + body + "}}]" }
+	input := func(body string) string {
+		return "{parameters: [{name: p, enum: [a]}], steps: [{name: a, pod: {inputs: [" + body + "], template: {spec: {containers: [{MAIN}]}}}}]}"
+	}
+	job := func(fields string) string {
+		return "steps: [{name: a, job: {template: {spec: {" + fields + ", template: {spec: {containers: [{MAIN}]}}}}}}]"
+	}
 	for spec, want := range map[string]string{
+		"steps: [{name: a, dependsOn: [x], POD}]": `spec.steps[0].dependsOn[0]: Invalid value: "x": this policy has no such step`,
+		"steps: [{name: a, dependsOn: [a], POD}]": "a cycle: a -> a",
+		"steps: [{name: a, dependsOn: [b], POD}, {name: b, dependsOn: [c], POD}, {name: c, dependsOn: [b], POD}]": "spec.steps[1].dependsOn: Forbidden: this is a cycle: b -> c -> b",
+		input("{secret: '${params.p}'}"):                                                          "inputs[0].secret: Invalid value: \"${params.p}\": a parameter may not choose a Secret",
+		input("{secret: '${cluster.nmae}'}"):                                                      "${cluster.nmae} is unknown",
+		input("{configMap: '${params.q}'}"):                                                       "${params.q} is unknown",
+		input("{configMap: '${cluster.name'}"):                                                    "never closed",
+		input("{secret: other/secret}"):                                                           "cannot be the name of a Secret",
+		job("backoffLimit: 6"):                                                                    "job.template.spec.backoffLimit: Forbidden: the controller does the retries",
+		job("activeDeadlineSeconds: 6"):                                                           "use the step's timeout",
+		job("parallelism: 101"):                                                                   "must be from 1 to 100",
+		job("paralelism: 2"):                                                                      "job.template.spec.paralelism: Forbidden: unknown field",
 		template("{spec: {containers: [{MAIN, Args: [a]}]}}"):                                     "template.spec.containers[0].Args: Forbidden: unknown field",
 		template("{containers: [{MAIN}]}"):                                                        "template.containers: Forbidden: unknown field",
 		template("{spec: {containers: [{MAIN, command: ls}]}}"):                                   "spec.containers.command",
@@ -106,6 +125,7 @@ func TestAfterTheStart(t *testing.T) {
 		"a deleted policy runs from its snapshot":    {original, nil, false, []string{"a " + original.Revision, "b " + original.Revision}},
 		"an edit changes definitions, not the steps": {original, []Policy{edited}, false, []string{"a " + edited.Revision, "b " + original.Revision}},
 		"a policy that comes later is not added":     {original, []Policy{compile("q", "steps: [{name: x, POD}]")}, false, []string{"a " + original.Revision, "b " + original.Revision}},
+		"a step keeps its kind":                      {original, []Policy{compile("p", "steps: [{name: a, job: {template: {spec: {template: {spec: {containers: [{MAIN}]}}}}}}]")}, false, []string{"a " + original.Revision, "b " + original.Revision}},
 		"an invalid edit holds":                      {original, []Policy{invalid}, false, []string{"a InvalidPolicy", "b " + original.Revision}},
 		"a lost snapshot holds":                      {original, nil, true, []string{"a SnapshotUnavailable", "b SnapshotUnavailable"}},
 		"a mended policy brings its steps":           {invalid, []Policy{original}, false, []string{"a " + original.Revision, "b " + original.Revision}},
@@ -128,4 +148,71 @@ func TestAfterTheStart(t *testing.T) {
 			NewWithT(t).Expect(got).To(Equal(test.want))
 		})
 	}
+}
+
+func TestWhichClustersAPolicyMatches(t *testing.T) {
+	spec := v1alpha1.TeardownSpec{
+		Cluster: v1alpha1.Cluster{Kind: "Shoot.core.gardener.cloud", Namespace: "garden-dev", Labels: map[string]string{"a": "b"}},
+		Choices: []v1alpha1.PolicyChoice{{Name: "chosen"}},
+	}
+	for policy, want := range map[[2]string]bool{
+		{"p", "selector: {}"}:                             true,
+		{"p", "selector: {matchLabels: {a: c}}"}:          false,
+		{"p", "namespaces: [garden-dev]"}:                 true,
+		{"p", "namespaces: [garden]"}:                     false,
+		{"p", "kinds: [Shoot.core.gardener.cloud]"}:       true,
+		{"p", "kinds: [Shoot]"}:                           true,
+		{"p", "kinds: [Shoot.example.com]"}:               false,
+		{"p", "optIn: true"}:                              false,
+		{"chosen", "optIn: true"}:                         true,
+		{"chosen", "{optIn: true, namespaces: [garden]}"}: false,
+	} {
+		NewWithT(t).Expect(compile(policy[0], policy[1]).Matches(spec)).To(Equal(want), policy[1])
+	}
+}
+
+func TestAnUnreadableConfigMightHaveOptedIn(t *testing.T) {
+	built := Build(&v1alpha1.Teardown{Spec: v1alpha1.TeardownSpec{ConfigError: "unreadable"}}, Library{Live: []Policy{compile("p", "{optIn: true, steps: [{name: a, POD}]}")}})
+
+	NewWithT(t).Expect(built).To(And(HaveField("Policies", ConsistOf(HaveField("Provisional", true))), HaveField("Steps", ConsistOf(HaveField("Hold.Reason", ReasonInvalidConfig)))))
+}
+
+func TestOrderBetweenPolicies(t *testing.T) {
+	g := NewWithT(t)
+	policy := func(name, after string) Policy { return compile(name, "{after: ["+after+"], steps: [{name: s, POD}]}") }
+	elsewhere := compile("c", "{namespaces: [elsewhere], steps: [{name: s, POD}]}")
+
+	g.Expect(Build(&v1alpha1.Teardown{}, Library{Live: []Policy{policy("a", "b, c"), policy("b", ""), elsewhere}}).Steps).To(HaveExactElements(
+		HaveField("DependsOn", ConsistOf(StepID{"b", "s"})), HaveField("DependsOn", BeEmpty())))
+	g.Expect(policy("a", "x").ProblemAmong(nil)).To(Equal(`spec.after[0]: Invalid value: "x": there is no such policy`))
+	g.Expect(policy("a", "b").ProblemAmong([]Policy{policy("b", "c"), policy("c", "a")})).To(ContainSubstring("a cycle: a -> b -> c -> a"))
+
+	// The live policies have no cycle, but one of them is not the version that this teardown is bound to.
+	teardown, snapshots := started(policy("a", "b"), policy("b", "x"))
+	g.Expect(Build(teardown, Library{Live: []Policy{policy("a", ""), policy("b", "a")}, Snapshots: snapshots}).Steps[1]).To(
+		And(HaveField("Hold.Message", ContainSubstring("b -> a -> b")), HaveField("DependsOn", BeEmpty())))
+}
+
+func TestAClusterHasAtMost300Steps(t *testing.T) {
+	var live []Policy
+	for _, name := range []string{"a", "b", "c", "d"} {
+		var steps []string
+		for i := range 100 {
+			steps = append(steps, fmt.Sprintf("{name: s%d, POD}", i))
+		}
+		live = append(live, compile(name, "steps: ["+strings.Join(steps, ",")+"]"))
+	}
+
+	steps := Build(&v1alpha1.Teardown{}, Library{Live: live}).Steps
+
+	NewWithT(t).Expect(steps[299:301]).To(HaveExactElements(HaveField("Hold", BeNil()), HaveField("Hold.Message", ContainSubstring("more than 300 steps"))))
+}
+
+func TestAnInputsNameIsExpandedOnceAndStaysAName(t *testing.T) {
+	g, cluster := NewWithT(t), v1alpha1.Cluster{Name: "prod", UID: "1"}
+	g.Expect(InputSource(v1alpha1.Input{ConfigMap: "${cluster.name}-${params.p}-${cluster.uid}"}, cluster, map[string]string{"p": "eu"})).To(HaveField("Name", "prod-eu-1"))
+	for value, want := range map[string]string{"": "is empty for this cluster", "${cluster.name}": "cannot be the name", "../x": "cannot be the name"} {
+		g.Expect(InputSource(v1alpha1.Input{ConfigMap: "${params.p}"}, cluster, map[string]string{"p": value})).Error().To(MatchError(ContainSubstring(want)))
+	}
+	g.Expect(InputSource(v1alpha1.Input{Secret: "a${cluster.technicalID}"}, cluster, nil)).Error().To(MatchError(ContainSubstring("is empty for this cluster")))
 }

@@ -5,6 +5,7 @@ package plan
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -29,6 +30,8 @@ type Policy struct {
 // Compile checks a policy by itself.
 func Compile(name string, spec v1alpha1.TeardownPolicySpec) Policy {
 	policy := Policy{Name: name, Spec: spec, Problem: describe(validate(spec))}
+	// Suspending is no new version, and a snapshot that was suspended could never be resumed.
+	spec.Suspend = false
 	policy.Snapshot, _ = json.Marshal(spec) // it was decoded from JSON
 	policy.Revision = text.Name(name, 63, name, string(policy.Snapshot))
 	var err error
@@ -41,7 +44,13 @@ func Compile(name string, spec v1alpha1.TeardownPolicySpec) Policy {
 
 // Matches reports whether the policy applies to the cluster, or might.
 func (p Policy) Matches(spec v1alpha1.TeardownSpec) bool {
-	return p.selector.Matches(labels.Set(spec.Cluster.Labels))
+	cluster := spec.Cluster
+	bareKind, _, _ := strings.Cut(cluster.Kind, ".")
+	_, named := p.choice(spec)
+	return p.selector.Matches(labels.Set(cluster.Labels)) &&
+		(len(p.Spec.Namespaces) == 0 || slices.Contains(p.Spec.Namespaces, cluster.Namespace)) &&
+		(len(p.Spec.Kinds) == 0 || slices.Contains(p.Spec.Kinds, cluster.Kind) || slices.Contains(p.Spec.Kinds, bareKind)) &&
+		(!p.Spec.OptIn || named || spec.ConfigError != "")
 }
 
 // Step finds a step's definition.

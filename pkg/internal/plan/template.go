@@ -22,8 +22,9 @@ import (
 
 // What the controller adds to every pod, and a template may therefore not use.
 const (
-	Volume    = "teardown"
-	MountPath = "/teardown"
+	Volume            = "teardown"
+	InputVolumePrefix = "teardown-input-"
+	MountPath         = "/teardown"
 )
 
 // PodTemplate decodes a pod step's template.
@@ -76,7 +77,7 @@ func validatePodTemplate(template corev1.PodTemplateSpec, at *field.Path) field.
 	forbid(spec.ActiveDeadlineSeconds != nil, at.Child("activeDeadlineSeconds"), "use the step's timeout")
 	forbid(spec.NodeName != "", at.Child("nodeName"), "pods start behind a scheduling gate; use nodeSelector")
 	for i, volume := range spec.Volumes {
-		forbid(volume.Name == Volume, at.Child("volumes").Index(i).Child("name"), "the controller uses this name")
+		forbid(volume.Name == Volume || strings.HasPrefix(volume.Name, InputVolumePrefix), at.Child("volumes").Index(i).Child("name"), "the controller uses this name")
 	}
 	if len(spec.Containers) == 0 {
 		errs = append(errs, field.Required(at.Child("containers"), ""))

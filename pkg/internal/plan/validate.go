@@ -19,16 +19,19 @@ func validate(spec v1alpha1.TeardownPolicySpec) field.ErrorList {
 	errs := metav1validation.ValidateLabelSelector(&spec.Selector, metav1validation.LabelSelectorValidationOptions{}, path.Child("selector"))
 	errs = append(errs, validateParameters(spec.Parameters, path.Child("parameters"))...)
 	for i, step := range spec.Steps {
-		errs = append(errs, validateStep(step, path.Child("steps").Index(i))...)
+		errs = append(errs, validateStep(step, spec.Parameters, path.Child("steps").Index(i))...)
 	}
-	return errs
+	return append(errs, validateDependencies(spec.Steps, path.Child("steps"))...)
 }
 
-func validateStep(step v1alpha1.Step, path *field.Path) field.ErrorList {
-	if step.Pod == nil {
-		return field.ErrorList{field.Required(path.Child("pod"), "")}
+func validateStep(step v1alpha1.Step, parameters []v1alpha1.Parameter, path *field.Path) field.ErrorList {
+	switch {
+	case step.Pod != nil:
+		return append(validatePodStep(*step.Pod, path.Child("pod")), validateInputs(step.Pod.Inputs, parameters, path.Child("pod", "inputs"))...)
+	case step.Job != nil:
+		return append(validateJobStep(*step.Job, path.Child("job")), validateInputs(step.Job.Inputs, parameters, path.Child("job", "inputs"))...)
 	}
-	return validatePodStep(*step.Pod, path.Child("pod"))
+	return field.ErrorList{field.Required(path.Child("pod"), "")}
 }
 
 // describe sorts the errors, so that an unchanged policy gets an unchanged message.

@@ -4,7 +4,6 @@ package step
 import (
 	"context"
 	"strconv"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -16,6 +15,17 @@ import (
 // Func carries out an attempt. It blocks until there is a result, and can be called again after a
 // crash. An error means that there is no result yet; it must leave what it launched as it is.
 type Func func(ctx context.Context, attempt Attempt) (v1alpha1.Result, error)
+
+// Kinds runs an attempt with the function for its kind of step.
+type Kinds struct{ Pod, Job Func }
+
+// Run is a Func.
+func (k Kinds) Run(ctx context.Context, attempt Attempt) (v1alpha1.Result, error) {
+	if attempt.Definition.Job != nil {
+		return k.Job(ctx, attempt)
+	}
+	return k.Pod(ctx, attempt)
+}
 
 // Attempt is one try of a step.
 type Attempt struct {
@@ -45,9 +55,10 @@ type CleanFunc func(ctx context.Context, cleaning Cleaning) (Cleaned, error)
 type Cleaning struct {
 	Scope
 
-	Saved    v1alpha1.Cleaning
-	Timeout  time.Duration
-	Progress func(waitingFor string)
+	// Definitions are those of the attempts in the scope. One that cannot be read is empty.
+	Definitions []v1alpha1.Step
+	Saved       v1alpha1.Cleaning
+	Progress    func(waitingFor string)
 }
 
 // Cleaned is how a wait for a clean environment ended.
@@ -87,11 +98,9 @@ func (s Scope) Meta(namespace, suffix string) metav1.ObjectMeta {
 		name += "-" + strconv.Itoa(int(s.Number))
 	}
 	return metav1.ObjectMeta{
-		Namespace: namespace,
-		Name:      name + suffix,
-		Labels:    s.Labels(),
-		OwnerReferences: []metav1.OwnerReference{{
-			APIVersion: v1alpha1.SchemeGroupVersion.String(), Kind: "Teardown", Name: s.Teardown.Name, UID: s.Teardown.UID, Controller: new(true),
-		}},
+		Namespace:       namespace,
+		Name:            name + suffix,
+		Labels:          s.Labels(),
+		OwnerReferences: []metav1.OwnerReference{s.Teardown.Reference()},
 	}
 }

@@ -41,7 +41,9 @@ func (j *Journal) Report(change func(*engine.Report)) {
 
 // Progress says what the task is waiting for.
 func (j *Journal) Progress(waitingFor string) {
-	j.Report(func(report *engine.Report) { report.Progress = waitingFor })
+	if j.read().Progress != waitingFor {
+		j.Report(func(report *engine.Report) { report.Progress = waitingFor })
+	}
 }
 
 // Launched returns nil once the object is in the saved status. Calls must not overlap.

@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
@@ -27,11 +28,12 @@ const holderIndex = "holder"
 type Ledger struct {
 	client    client.Client
 	apiReader client.Reader
+	inputs    inputs.Store
 }
 
 // NewLedger has to be called once for a manager, before it starts.
-func NewLedger(ctx context.Context, mgr manager.Manager) (*Ledger, error) {
-	return &Ledger{client: mgr.GetClient(), apiReader: mgr.GetAPIReader()}, mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.Teardown{}, holderIndex,
+func NewLedger(ctx context.Context, mgr manager.Manager, inputs inputs.Store) (*Ledger, error) {
+	return &Ledger{client: mgr.GetClient(), apiReader: mgr.GetAPIReader(), inputs: inputs}, mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.Teardown{}, holderIndex,
 		func(object client.Object) []string {
 			return []string{holderKey(object.(*v1alpha1.Teardown).Spec.Holder)}
 		})
@@ -92,6 +94,7 @@ func merge(teardown *v1alpha1.Teardown, spec v1alpha1.TeardownSpec) {
 		return
 	}
 	spec.Holder.Declared = spec.Holder.Declared || teardown.Spec.Holder.Declared
+	spec.Overrides = teardown.Spec.Overrides
 	teardown.Spec = spec
 	metav1.SetMetaDataLabel(&teardown.ObjectMeta, v1alpha1.LabelClusterUID, string(spec.Cluster.UID))
 	if teardown.Started() {
@@ -123,10 +126,16 @@ func (l *Ledger) HeldBy(ctx context.Context, holder v1alpha1.Holder) ([]v1alpha1
 	return slices.DeleteFunc(list.Items, func(teardown v1alpha1.Teardown) bool { return teardown.Spec.Holder.Released }), err
 }
 
-// Disarm removes the Teardown of a cluster that leaves alive, unless it has started since it was read.
+// Disarm removes the saved inputs and the Teardown of a cluster that leaves alive, unless it has
+// started since it was read.
 func (l *Ledger) Disarm(ctx context.Context, teardown *v1alpha1.Teardown) error {
 	if teardown.Started() {
 		return errors.New("teardown " + teardown.Name + " has started, and cannot be disarmed")
+	}
+	if len(teardown.Status.SavedInputs) > 0 {
+		if err := l.inputs.Discard(ctx, teardown); err != nil {
+			return err
+		}
 	}
 	return client.IgnoreNotFound(l.client.Delete(ctx, teardown, client.Preconditions{UID: &teardown.UID, ResourceVersion: &teardown.ResourceVersion}))
 }

@@ -18,17 +18,11 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 )
 
-// Why nothing starts, although a cluster seems to be going. Triggers have more reasons of their own.
-const (
-	ReasonVanished = "ClusterVanished"
-	ReasonReplaced = "ClusterReplaced"
-)
-
 var (
 	// Vanished is the doubt about a cluster that lost its finalizer.
-	Vanished = v1alpha1.Cause{Reason: ReasonVanished, Message: "someone removed the finalizer, so it is unknown whether the cluster was deleted or moved"}
+	Vanished = v1alpha1.Cause{Reason: "ClusterVanished", Message: "someone removed the finalizer, so it is unknown whether the cluster was deleted or moved"}
 	// Replaced is the doubt about a vanished cluster whose name is in use again.
-	Replaced = v1alpha1.Cause{Reason: ReasonReplaced, Message: "the cluster vanished and another has its name, whose things the steps might reach"}
+	Replaced = v1alpha1.Cause{Reason: v1alpha1.ReasonClusterReplaced, Message: "the cluster vanished and another has its name, whose things the steps might reach"}
 )
 
 const discoveryInterval = 2 * time.Second

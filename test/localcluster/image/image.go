@@ -63,6 +63,19 @@ func Busybox(ctx context.Context, busybox string) (Image, error) {
 	}, nil
 }
 
+// With adds a program of this machine to /bin, with the libraries that it needs.
+func (i Image) With(ctx context.Context, program string) Image {
+	i.files = maps.Clone(i.files)
+	i.files["bin/"+filepath.Base(program)] = program
+	libraries, _ := exec.CommandContext(ctx, "ldd", program).Output() // it fails for a static program
+	for word := range strings.FieldsSeq(string(libraries)) {
+		if filepath.IsAbs(word) {
+			i.files[word[1:]] = word
+		}
+	}
+	return i
+}
+
 // Write saves the image as an archive that ctr, kind and docker can load, and returns its digest.
 func (i Image) Write(reference, archive string) (v1.Hash, error) {
 	tag, err := name.NewTag(reference)

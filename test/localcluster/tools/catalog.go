@@ -4,6 +4,7 @@ import (
 	"context"
 	"debug/elf"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strings"
 )
@@ -13,6 +14,7 @@ const (
 	kubernetesVersion = kubernetesMinor + ".3"
 	helmVersion       = "4.2.0"
 	goMinor           = "go1.26"
+	tofuVersion       = "1.11.5"
 	linterVersion     = "2.12.2"
 )
 
@@ -31,7 +33,8 @@ var (
 		usable:   prints("v4.", "version", "--short"),
 		fetch: condaOr("kubernetes-helm="+helmVersion, func(ctx context.Context, _ Box, dir string) ([]string, error) {
 			platform := runtime.GOOS + "-" + runtime.GOARCH
-			return downloadArchive(ctx, "https://get.helm.sh/helm-v"+helmVersion+"-"+platform+".tar.gz", dir, platform)
+			url := "https://get.helm.sh/helm-v" + helmVersion + "-" + platform + ".tar.gz"
+			return []string{filepath.Join(dir, platform)}, downloadArchive(ctx, url, url+".sha256sum", dir)
 		}),
 	}
 
@@ -56,6 +59,17 @@ var (
 
 	// Busybox is all there is in the test image, so it has to be static.
 	Busybox = Tool{name: "busybox", programs: []string{"busybox"}, usable: isStatic, fetch: debian("busybox-static")}
+
+	// OpenTofu is for the test of the example that uses it.
+	OpenTofu = Tool{
+		name:     "opentofu",
+		programs: []string{"tofu"},
+		usable:   prints("OpenTofu v1.", "version"),
+		fetch: condaOr("opentofu="+tofuVersion, func(ctx context.Context, _ Box, dir string) ([]string, error) {
+			release := "https://github.com/opentofu/opentofu/releases/download/v" + tofuVersion + "/tofu_" + tofuVersion
+			return []string{dir}, downloadArchive(ctx, release+"_"+runtime.GOOS+"_"+runtime.GOARCH+".tar.gz", release+"_SHA256SUMS", dir)
+		}),
+	}
 
 	// Linter is golangci-lint.
 	Linter = Tool{

@@ -1,16 +1,15 @@
 package tools
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -25,13 +24,12 @@ func downloadPrograms(ctx context.Context, baseURL, dir string, programs []strin
 	return []string{dir}, nil
 }
 
-// downloadArchive fetches and unpacks a tarball with a .sha256sum beside it.
-func downloadArchive(ctx context.Context, url, dir, binDir string) ([]string, error) {
+func downloadArchive(ctx context.Context, url, checksumURL, dir string) error {
 	archive := filepath.Join(dir, "archive.tar.gz")
-	if err := download(ctx, url, url+".sha256sum", archive); err != nil {
-		return nil, err
+	if err := download(ctx, url, checksumURL, archive); err != nil {
+		return err
 	}
-	return []string{filepath.Join(dir, binDir)}, Run(exec.CommandContext(ctx, "tar", "-xzf", archive, "-C", dir))
+	return Run(exec.CommandContext(ctx, "tar", "-xzf", archive, "-C", dir))
 }
 
 // download writes the file only if it has the published checksum.
@@ -44,9 +42,8 @@ func download(ctx context.Context, url, checksumURL, path string) error {
 	if err != nil {
 		return err
 	}
-	want, _, _ := strings.Cut(string(bytes.TrimSpace(published)), " ")
-	if sum := sha256.Sum256(content); hex.EncodeToString(sum[:]) != want {
-		return fmt.Errorf("%s has checksum %x, but %q is published", url, sum, want)
+	if sum := fmt.Sprintf("%x", sha256.Sum256(content)); !slices.Contains(strings.Fields(string(published)), sum) {
+		return fmt.Errorf("%s has checksum %s, which is not in %s", url, sum, checksumURL)
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err

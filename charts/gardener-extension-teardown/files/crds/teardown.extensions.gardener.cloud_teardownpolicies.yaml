@@ -53,6 +53,45 @@ spec:
             description: Spec says which clusters the policy applies to, and what
               runs for them.
             properties:
+              after:
+                description: After names policies whose steps end first, where they
+                  apply too. They have to exist.
+                items:
+                  type: string
+                maxItems: 32
+                type: array
+                x-kubernetes-list-type: set
+              kinds:
+                description: Kinds limits the policy to these, each as Kind.group,
+                  or as Kind for any group.
+                items:
+                  pattern: ^[A-Z][A-Za-z0-9]*(\.[a-z0-9.-]+)?$
+                  type: string
+                maxItems: 32
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: set
+              maxConcurrent:
+                description: MaxConcurrent limits the running steps of this policy,
+                  across clusters.
+                format: int32
+                minimum: 1
+                type: integer
+              namespaces:
+                description: |-
+                  Namespaces limits the policy to clusters in these. Unlike labels, a cluster's owner cannot change
+                  its namespace. A Shoot's is its project's.
+                items:
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  type: string
+                maxItems: 1000
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: set
+              optIn:
+                description: OptIn limits the policy to clusters whose TeardownConfig
+                  names it.
+                type: boolean
               parameters:
                 description: Parameters are the values that a cluster's owner may
                   set.
@@ -145,7 +184,8 @@ spec:
                 type: object
                 x-kubernetes-map-type: atomic
               steps:
-                description: Steps are the work to do.
+                description: Steps are the work to do. Those that do not depend on
+                  each other run side by side.
                 items:
                   description: Step is one piece of cleanup. It runs at least once,
                     so it has to be safe to repeat.
@@ -170,10 +210,127 @@ spec:
                       - message: must be a duration of at least 1s, such as 90s or
                           5m
                         rule: duration(self) >= duration('1s')
+                    dependsOn:
+                      description: 'DependsOn names steps of this policy that end
+                        first: they succeed, are skipped or are given up.'
+                      items:
+                        type: string
+                      maxItems: 99
+                      type: array
+                      x-kubernetes-list-type: set
+                    job:
+                      description: Job runs one Job for each attempt.
+                      properties:
+                        container:
+                          description: Container names the container whose exit decides
+                            the attempt. The default is the first.
+                          maxLength: 63
+                          type: string
+                        inputs:
+                          description: Inputs are Secrets and ConfigMaps from beside
+                            the cluster, mounted at /teardown/inputs/NAME.
+                          items:
+                            description: Input is a Secret or ConfigMap in the cluster's
+                              namespace, or in a Shoot's control-plane namespace.
+                            properties:
+                              configMap:
+                                description: ConfigMap names a ConfigMap. ${params.NAME}
+                                  is expanded as well.
+                                maxLength: 253
+                                minLength: 1
+                                type: string
+                              keepCopy:
+                                description: |-
+                                  KeepCopy saves a copy while the cluster lives. It is used only if the object itself is gone, and
+                                  is removed when the teardown ends.
+                                type: boolean
+                              name:
+                                description: Name is the directory under /teardown/inputs.
+                                maxLength: 40
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                type: string
+                              secret:
+                                description: |-
+                                  Secret names a Secret. ${cluster.name}, ${cluster.namespace}, ${cluster.uid} and
+                                  ${cluster.technicalID} are expanded.
+                                maxLength: 253
+                                minLength: 1
+                                type: string
+                              shootResource:
+                                description: ShootResource names an entry of the Shoot's
+                                  spec.resources.
+                                maxLength: 253
+                                minLength: 1
+                                type: string
+                            required:
+                            - name
+                            type: object
+                            x-kubernetes-validations:
+                            - message: exactly one of secret, configMap and shootResource
+                                is required
+                              rule: '(has(self.secret) ? 1 : 0) + (has(self.configMap)
+                                ? 1 : 0) + (has(self.shootResource) ? 1 : 0) == 1'
+                          maxItems: 16
+                          type: array
+                          x-kubernetes-list-map-keys:
+                          - name
+                          x-kubernetes-list-type: map
+                        runIn:
+                          description: |-
+                            RunIn chooses the namespace of a Shoot's pods; the default is ControlPlane. For other kinds of
+                            cluster, pods always run in the work namespace.
+                          enum:
+                          - ControlPlane
+                          - WorkNamespace
+                          type: string
+                        template:
+                          description: |-
+                            Template is a Job template, as a CronJob has: metadata, and a Job's spec. The controller does
+                            the retries and keeps the deadlines, so the Job may set neither. Mistakes in it show in the
+                            policy's Valid condition.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        verify:
+                          description: |-
+                            Verify is the proof. Once the main container has exited, a second pod runs this in its place.
+                            The step has succeeded if, and only if, that exits 0.
+                          properties:
+                            args:
+                              description: Args follow it.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            command:
+                              description: Command is the program and its first arguments.
+                              items:
+                                type: string
+                              minItems: 1
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - command
+                          type: object
+                      required:
+                      - template
+                      type: object
+                    maxAttempts:
+                      description: MaxAttempts is how often a Continue step is tried.
+                        The default is 3.
+                      format: int32
+                      minimum: 1
+                      type: integer
                     name:
                       description: Name is unique within the policy.
                       maxLength: 63
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    onFailure:
+                      description: OnFailure is Block, the default, to retry for ever,
+                        or Continue, to give up after maxAttempts.
+                      enum:
+                      - Block
+                      - Continue
                       type: string
                     pod:
                       description: Pod runs one pod for each attempt.
@@ -183,6 +340,55 @@ spec:
                             the attempt. The default is the first.
                           maxLength: 63
                           type: string
+                        inputs:
+                          description: Inputs are Secrets and ConfigMaps from beside
+                            the cluster, mounted at /teardown/inputs/NAME.
+                          items:
+                            description: Input is a Secret or ConfigMap in the cluster's
+                              namespace, or in a Shoot's control-plane namespace.
+                            properties:
+                              configMap:
+                                description: ConfigMap names a ConfigMap. ${params.NAME}
+                                  is expanded as well.
+                                maxLength: 253
+                                minLength: 1
+                                type: string
+                              keepCopy:
+                                description: |-
+                                  KeepCopy saves a copy while the cluster lives. It is used only if the object itself is gone, and
+                                  is removed when the teardown ends.
+                                type: boolean
+                              name:
+                                description: Name is the directory under /teardown/inputs.
+                                maxLength: 40
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                type: string
+                              secret:
+                                description: |-
+                                  Secret names a Secret. ${cluster.name}, ${cluster.namespace}, ${cluster.uid} and
+                                  ${cluster.technicalID} are expanded.
+                                maxLength: 253
+                                minLength: 1
+                                type: string
+                              shootResource:
+                                description: ShootResource names an entry of the Shoot's
+                                  spec.resources.
+                                maxLength: 253
+                                minLength: 1
+                                type: string
+                            required:
+                            - name
+                            type: object
+                            x-kubernetes-validations:
+                            - message: exactly one of secret, configMap and shootResource
+                                is required
+                              rule: '(has(self.secret) ? 1 : 0) + (has(self.configMap)
+                                ? 1 : 0) + (has(self.shootResource) ? 1 : 0) == 1'
+                          maxItems: 16
+                          type: array
+                          x-kubernetes-list-map-keys:
+                          - name
+                          x-kubernetes-list-type: map
                         runIn:
                           description: |-
                             RunIn chooses the namespace of a Shoot's pods; the default is ControlPlane. For other kinds of
@@ -197,6 +403,27 @@ spec:
                             into it. Mistakes in it show in the policy's Valid condition.
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
+                        verify:
+                          description: |-
+                            Verify is the proof. Once the main container has exited, a second pod runs this in its place.
+                            The step has succeeded if, and only if, that exits 0.
+                          properties:
+                            args:
+                              description: Args follow it.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            command:
+                              description: Command is the program and its first arguments.
+                              items:
+                                type: string
+                              minItems: 1
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - command
+                          type: object
                       required:
                       - template
                       type: object
@@ -213,14 +440,21 @@ spec:
                   - name
                   type: object
                   x-kubernetes-validations:
-                  - message: pod is required
-                    rule: has(self.pod)
+                  - message: exactly one of pod and job is required
+                    rule: has(self.pod) != has(self.job)
+                  - message: 'maxAttempts needs onFailure: Continue'
+                    rule: '!has(self.maxAttempts) || has(self.onFailure) && self.onFailure
+                      == ''Continue'''
                 maxItems: 100
                 minItems: 1
                 type: array
                 x-kubernetes-list-map-keys:
                 - name
                 x-kubernetes-list-type: map
+              suspend:
+                description: Suspend starts no new attempt. Running ones go on, and
+                  deletions stay held.
+                type: boolean
             required:
             - selector
             - steps

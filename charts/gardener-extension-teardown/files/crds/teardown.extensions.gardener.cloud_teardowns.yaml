@@ -129,6 +129,30 @@ spec:
                       region:
                         description: Region is the infrastructure's region.
                         type: string
+                      resources:
+                        description: Resources are the Shoot's referenced Secrets,
+                          ConfigMaps and workload identities.
+                        items:
+                          description: ShootResource is an entry of a Shoot's spec.resources,
+                            as gardenlet has copied it to the seed.
+                          properties:
+                            copy:
+                              description: Copy names the object in the control-plane
+                                namespace.
+                              type: string
+                            kind:
+                              description: 'Kind is that of the copy: Secret or ConfigMap.'
+                              type: string
+                            name:
+                              description: Name is the entry's.
+                              type: string
+                          required:
+                          - copy
+                          - kind
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
                       technicalID:
                         description: TechnicalID is the name under which Gardener
                           makes the Shoot's infrastructure.
@@ -192,6 +216,50 @@ spec:
                 - kind
                 - name
                 type: object
+              overrides:
+                default: []
+                description: Overrides are operators' decisions. Add to the end of
+                  the list; nothing in it can be changed.
+                items:
+                  description: Override is an operator's decision.
+                  properties:
+                    action:
+                      description: Action is Retry, Skip, Release or Start.
+                      enum:
+                      - Retry
+                      - Skip
+                      - Release
+                      - Start
+                      type: string
+                    by:
+                      description: By is the user who adds the override, as "kubectl
+                        auth whoami" shows it. The API server checks it.
+                      maxLength: 317
+                      minLength: 1
+                      type: string
+                    reason:
+                      description: Reason says why, for whoever reads the receipt.
+                      maxLength: 256
+                      type: string
+                    step:
+                      description: Step has the form POLICY/STEP.
+                      maxLength: 127
+                      pattern: ^[a-z0-9.-]+/[a-z0-9-]+$
+                      type: string
+                  required:
+                  - action
+                  - by
+                  type: object
+                  x-kubernetes-validations:
+                  - message: a reason is required
+                    rule: self.action == 'Retry' || has(self.reason) && self.reason.trim().size()
+                      > 0
+                  - message: Skip needs a step; Release and Start take none
+                    rule: self.action == 'Retry' || has(self.step) == (self.action
+                      == 'Skip')
+                maxItems: 500
+                type: array
+                x-kubernetes-list-type: atomic
             required:
             - cluster
             - holder
@@ -314,8 +382,27 @@ spec:
                 description: Message says where things stand and why. The cluster's
                   owner may get to read it.
                 type: string
+              overrides:
+                description: Overrides answers spec.overrides, in the same order.
+                items:
+                  description: OverrideStatus is the controller's answer to an override.
+                  properties:
+                    refusal:
+                      description: Refusal says why the override has no effect.
+                      type: string
+                    seenAt:
+                      description: SeenAt is when the override took effect or was
+                        refused.
+                      format: date-time
+                      type: string
+                  required:
+                  - seenAt
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               phase:
-                description: Phase is Armed, Running, Blocked, Succeeded or Abandoned.
+                description: Phase is Armed, Running, Blocked, Succeeded, Incomplete
+                  or Abandoned.
                 type: string
               policies:
                 description: Policies are those that applied at the start.
@@ -338,6 +425,24 @@ spec:
                   required:
                   - name
                   - revision
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              savedInputs:
+                description: SavedInputs are the inputs of which the work namespace
+                  has a copy.
+                items:
+                  description: InputSource is a Secret or ConfigMap beside the cluster.
+                  properties:
+                    kind:
+                      description: Kind is Secret or ConfigMap.
+                      type: string
+                    name:
+                      description: Name is the object's.
+                      type: string
+                  required:
+                  - kind
+                  - name
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
@@ -414,6 +519,11 @@ spec:
                                 kind:
                                   description: Kind is the object's.
                                   type: string
+                                launchedAt:
+                                  description: LaunchedAt is what the object's creation
+                                    deadline counts from.
+                                  format: date-time
+                                  type: string
                                 name:
                                   description: Name is the object's.
                                   type: string
@@ -452,7 +562,7 @@ spec:
                                   outcome.
                                 type: string
                               details:
-                                description: Details are kept for the latest attempt
+                                description: Details are kept for the latest attempts
                                   only.
                                 properties:
                                   events:
@@ -469,9 +579,52 @@ spec:
                                       type: string
                                     type: array
                                     x-kubernetes-list-type: atomic
+                                  leftovers:
+                                    description: Leftovers are what the attempt reported
+                                      as still there.
+                                    items:
+                                      description: Thing is something outside the
+                                        cluster, as a step names it.
+                                      properties:
+                                        id:
+                                          description: ID identifies the thing among
+                                            those of its kind.
+                                          type: string
+                                        kind:
+                                          description: Kind is the step's own word,
+                                            such as LoadBalancer.
+                                          type: string
+                                      required:
+                                      - id
+                                      - kind
+                                      type: object
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                  resolved:
+                                    description: Resolved are what the attempt reported
+                                      as gone.
+                                    items:
+                                      description: Thing is something outside the
+                                        cluster, as a step names it.
+                                      properties:
+                                        id:
+                                          description: ID identifies the thing among
+                                            those of its kind.
+                                          type: string
+                                        kind:
+                                          description: Kind is the step's own word,
+                                            such as LoadBalancer.
+                                          type: string
+                                      required:
+                                      - id
+                                      - kind
+                                      type: object
+                                    type: array
+                                    x-kubernetes-list-type: atomic
                                   terminationMessage:
-                                    description: TerminationMessage is what the deciding
-                                      container wrote to /dev/termination-log.
+                                    description: |-
+                                      TerminationMessage is what the deciding container wrote to /dev/termination-log, or the
+                                      message in it if that is a report in JSON.
                                     type: string
                                 type: object
                               exitCode:
@@ -481,6 +634,10 @@ spec:
                               finishedAt:
                                 description: FinishedAt is when the result was saved.
                                 format: date-time
+                                type: string
+                              inputs:
+                                description: Inputs is a digest of the versions of
+                                  the inputs that the attempt found.
                                 type: string
                               logs:
                                 description: Logs says where the attempt's logs are.
@@ -517,6 +674,10 @@ spec:
                               reason:
                                 description: Reason is the cause, for programs.
                                 type: string
+                              retryAfter:
+                                description: RetryAfter is the delay that the step
+                                  has asked for.
+                                type: string
                             required:
                             - finishedAt
                             - outcome
@@ -537,6 +698,26 @@ spec:
                         type: object
                       type: array
                       x-kubernetes-list-type: atomic
+                    leftovers:
+                      description: Leftovers are what the step last reported as still
+                        there, less what a step has resolved since.
+                      items:
+                        description: Thing is something outside the cluster, as a
+                          step names it.
+                        properties:
+                          id:
+                            description: ID identifies the thing among those of its
+                              kind.
+                            type: string
+                          kind:
+                            description: Kind is the step's own word, such as LoadBalancer.
+                            type: string
+                        required:
+                        - id
+                        - kind
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
                     message:
                       description: Message says where the step stands and why.
                       type: string
@@ -548,11 +729,15 @@ spec:
                       format: date-time
                       type: string
                     phase:
-                      description: Phase is Pending, Running, Cleaning, BackingOff,
-                        Succeeded or Abandoned.
+                      description: Phase is Pending, Queued, Running, Cleaning, BackingOff,
+                        Succeeded, Skipped, GivenUp or Abandoned.
                       type: string
                     policy:
                       description: Policy is the name of the step's policy.
+                      type: string
+                    queuedAt:
+                      description: QueuedAt is the step's place in the queue.
+                      format: date-time
                       type: string
                   required:
                   - name

@@ -25,6 +25,8 @@ const (
 	LabelStep = GroupName + "/step"
 	// LabelAttempt holds the number of the attempt on its pods and logs.
 	LabelAttempt = GroupName + "/attempt"
+	// LabelInput is on copies of inputs: "saved" for keepCopy, "staged" for those that one attempt mounts.
+	LabelInput = GroupName + "/input"
 )
 
 // SchemeGroupVersion is this package's group and version.

@@ -2,7 +2,6 @@ package v1alpha1
 
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 )
 
 // ConditionValid says whether a policy can run. An invalid policy holds the deletion of every
@@ -43,12 +42,36 @@ type TeardownPolicyList struct {
 type TeardownPolicySpec struct {
 	// Selector chooses clusters by their labels. {} chooses all.
 	Selector metav1.LabelSelector `json:"selector"`
+	// Namespaces limits the policy to clusters in these. Unlike labels, a cluster's owner cannot change
+	// its namespace. A Shoot's is its project's.
+	// +listType=set
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=1000
+	// +kubebuilder:validation:items:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	Namespaces []string `json:"namespaces,omitempty"`
+	// Kinds limits the policy to these, each as Kind.group, or as Kind for any group.
+	// +listType=set
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=32
+	// +kubebuilder:validation:items:Pattern=`^[A-Z][A-Za-z0-9]*(\.[a-z0-9.-]+)?$`
+	Kinds []string `json:"kinds,omitempty"`
+	// OptIn limits the policy to clusters whose TeardownConfig names it.
+	OptIn bool `json:"optIn,omitempty"`
+	// After names policies whose steps end first, where they apply too. They have to exist.
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=32
+	After []string `json:"after,omitempty"`
+	// MaxConcurrent limits the running steps of this policy, across clusters.
+	// +kubebuilder:validation:Minimum=1
+	MaxConcurrent int32 `json:"maxConcurrent,omitempty"`
+	// Suspend starts no new attempt. Running ones go on, and deletions stay held.
+	Suspend bool `json:"suspend,omitempty"`
 	// Parameters are the values that a cluster's owner may set.
 	// +listType=map
 	// +listMapKey=name
 	// +kubebuilder:validation:MaxItems=32
 	Parameters []Parameter `json:"parameters,omitempty"`
-	// Steps are the work to do.
+	// Steps are the work to do. Those that do not depend on each other run side by side.
 	// +listType=map
 	// +listMapKey=name
 	// +kubebuilder:validation:MinItems=1
@@ -81,12 +104,22 @@ type Parameter struct {
 
 // Step is one piece of cleanup. It runs at least once, so it has to be safe to repeat.
 //
-// +kubebuilder:validation:XValidation:rule="has(self.pod)",message="pod is required"
+// +kubebuilder:validation:XValidation:rule="has(self.pod) != has(self.job)",message="exactly one of pod and job is required"
+// +kubebuilder:validation:XValidation:rule="!has(self.maxAttempts) || has(self.onFailure) && self.onFailure == 'Continue'",message="maxAttempts needs onFailure: Continue"
 type Step struct {
 	// Name is unique within the policy.
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	// +kubebuilder:validation:MaxLength=63
 	Name string `json:"name"`
+	// DependsOn names steps of this policy that end first: they succeed, are skipped or are given up.
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=99
+	DependsOn []string `json:"dependsOn,omitempty"`
+	// OnFailure is Block, the default, to retry for ever, or Continue, to give up after maxAttempts.
+	OnFailure FailurePolicy `json:"onFailure,omitempty"`
+	// MaxAttempts is how often a Continue step is tried. The default is 3.
+	// +kubebuilder:validation:Minimum=1
+	MaxAttempts int32 `json:"maxAttempts,omitempty"`
 	// CreationTimeout limits the time until the main container runs: admission, scheduling, mounts,
 	// image pulls and init containers. The default is 5m.
 	// +kubebuilder:validation:Type=string
@@ -106,38 +139,20 @@ type Step struct {
 	CleaningTimeout *metav1.Duration `json:"cleaningTimeout,omitempty"`
 	// Pod runs one pod for each attempt.
 	Pod *PodStep `json:"pod,omitempty"`
+	// Job runs one Job for each attempt.
+	Job *JobStep `json:"job,omitempty"`
 }
 
-// PodStep runs one pod for each attempt.
-type PodStep struct {
-	Workload `json:",inline"`
-
-	// Template is a pod template: metadata (labels and annotations) and spec. Nothing is substituted
-	// into it. Mistakes in it show in the policy's Valid condition.
-	// +kubebuilder:pruning:PreserveUnknownFields
-	Template runtime.RawExtension `json:"template"`
-}
-
-// Workload holds the settings of a step that runs pods.
-type Workload struct {
-	// Container names the container whose exit decides the attempt. The default is the first.
-	// +kubebuilder:validation:MaxLength=63
-	Container string `json:"container,omitempty"`
-	// RunIn chooses the namespace of a Shoot's pods; the default is ControlPlane. For other kinds of
-	// cluster, pods always run in the work namespace.
-	RunIn Placement `json:"runIn,omitempty"`
-}
-
-// Placement is where pods run.
+// FailurePolicy says what a step's failures lead to.
 //
-// +kubebuilder:validation:Enum=ControlPlane;WorkNamespace
-type Placement string
+// +kubebuilder:validation:Enum=Block;Continue
+type FailurePolicy string
 
 const (
-	// RunInControlPlane is the Shoot's control-plane namespace.
-	RunInControlPlane Placement = "ControlPlane"
-	// RunInWorkNamespace is the controller's work namespace.
-	RunInWorkNamespace Placement = "WorkNamespace"
+	// FailureBlocks holds the deletion until the step succeeds or is skipped.
+	FailureBlocks FailurePolicy = "Block"
+	// FailureContinues gives the step up, and makes the teardown Incomplete.
+	FailureContinues FailurePolicy = "Continue"
 )
 
 // TeardownPolicyStatus says whether a policy is valid.

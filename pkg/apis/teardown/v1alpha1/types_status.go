@@ -21,16 +21,21 @@ const (
 	PhaseBlocked Phase = "Blocked"
 	// PhaseSucceeded means that every step succeeded and no pod is left.
 	PhaseSucceeded Phase = "Succeeded"
-	// PhaseAbandoned means that the cluster went without waiting.
+	// PhaseIncomplete means that the cluster was released with a step skipped or given up, or with
+	// something reported as left over.
+	PhaseIncomplete Phase = "Incomplete"
+	// PhaseAbandoned means that the cluster was force-deleted, or released by an operator.
 	PhaseAbandoned Phase = "Abandoned"
 )
 
 // Ended reports whether the cluster may go.
-func (p Phase) Ended() bool { return p == PhaseSucceeded || p == PhaseAbandoned }
+func (p Phase) Ended() bool {
+	return p == PhaseSucceeded || p == PhaseIncomplete || p == PhaseAbandoned
+}
 
 // TeardownStatus is where a teardown stands.
 type TeardownStatus struct {
-	// Phase is Armed, Running, Blocked, Succeeded or Abandoned.
+	// Phase is Armed, Running, Blocked, Succeeded, Incomplete or Abandoned.
 	Phase Phase `json:"phase,omitempty"`
 	// Message says where things stand and why. The cluster's owner may get to read it.
 	Message string `json:"message,omitempty"`
@@ -50,11 +55,25 @@ type TeardownStatus struct {
 	Steps []StepStatus `json:"steps,omitempty"`
 	// FinalCleaning is the last check that no pod of the teardown is left.
 	FinalCleaning *Cleaning `json:"finalCleaning,omitempty"`
+	// Overrides answers spec.overrides, in the same order.
+	// +listType=atomic
+	Overrides []OverrideStatus `json:"overrides,omitempty"`
+	// SavedInputs are the inputs of which the work namespace has a copy.
+	// +listType=atomic
+	SavedInputs []InputSource `json:"savedInputs,omitempty"`
 }
 
 // Blocked reports whether the Blocked condition is true.
 func (s TeardownStatus) Blocked() bool {
 	return meta.IsStatusConditionTrue(s.Conditions, ConditionBlocked)
+}
+
+// InputSource is a Secret or ConfigMap beside the cluster.
+type InputSource struct {
+	// Kind is Secret or ConfigMap.
+	Kind string `json:"kind"`
+	// Name is the object's.
+	Name string `json:"name"`
 }
 
 // PolicySnapshot refers to a policy as it was at the start.
@@ -72,8 +91,10 @@ type PolicySnapshot struct {
 type StepPhase string
 
 const (
-	// StepPending means that no attempt can start yet.
+	// StepPending means that the step waits for another, is suspended, or cannot start.
 	StepPending StepPhase = "Pending"
+	// StepQueued means that the step waits for a free slot.
+	StepQueued StepPhase = "Queued"
 	// StepRunning means that an attempt is under way.
 	StepRunning StepPhase = "Running"
 	// StepCleaning means that an attempt has ended and its pods are being removed.
@@ -82,9 +103,18 @@ const (
 	StepBackingOff StepPhase = "BackingOff"
 	// StepSucceeded means that an attempt succeeded and its pods are gone.
 	StepSucceeded StepPhase = "Succeeded"
+	// StepSkipped means that an operator has skipped the step.
+	StepSkipped StepPhase = "Skipped"
+	// StepGivenUp means that a Continue step has used up its attempts.
+	StepGivenUp StepPhase = "GivenUp"
 	// StepAbandoned means that the cluster went before the step had succeeded.
 	StepAbandoned StepPhase = "Abandoned"
 )
+
+// Ended reports whether the step will never run again.
+func (p StepPhase) Ended() bool {
+	return p == StepSucceeded || p == StepSkipped || p == StepGivenUp || p == StepAbandoned
+}
 
 // StepStatus is where a step stands.
 type StepStatus struct {
@@ -92,16 +122,32 @@ type StepStatus struct {
 	Policy string `json:"policy"`
 	// Name is the step's.
 	Name string `json:"name"`
-	// Phase is Pending, Running, Cleaning, BackingOff, Succeeded or Abandoned.
+	// Phase is Pending, Queued, Running, Cleaning, BackingOff, Succeeded, Skipped, GivenUp or Abandoned.
 	Phase StepPhase `json:"phase"`
 	// Message says where the step stands and why.
 	Message string `json:"message,omitempty"`
 	// NextAttemptAt is when the step is tried again.
 	NextAttemptAt *metav1.MicroTime `json:"nextAttemptAt,omitempty"`
+	// QueuedAt is the step's place in the queue.
+	QueuedAt *metav1.MicroTime `json:"queuedAt,omitempty"`
+	// Leftovers are what the step last reported as still there, less what a step has resolved since.
+	// +listType=atomic
+	Leftovers []Thing `json:"leftovers,omitempty"`
 	// Attempts holds the first attempt and the latest ones.
 	// +listType=atomic
 	Attempts []Attempt `json:"attempts,omitempty"`
 }
+
+// Thing is something outside the cluster, as a step names it.
+type Thing struct {
+	// Kind is the step's own word, such as LoadBalancer.
+	Kind string `json:"kind"`
+	// ID identifies the thing among those of its kind.
+	ID string `json:"id"`
+}
+
+// String gives the kind and the ID.
+func (t Thing) String() string { return t.Kind + " " + t.ID }
 
 // Attempt is one try of a step.
 type Attempt struct {
@@ -134,6 +180,9 @@ type Object struct {
 	Name string `json:"name"`
 	// UID is saved before the object may run. Another object of the same name is never adopted.
 	UID types.UID `json:"uid"`
+	// LaunchedAt is what the object's creation deadline counts from.
+	// +optional
+	LaunchedAt metav1.MicroTime `json:"launchedAt,omitzero"`
 }
 
 // Outcome is how an attempt ended.
@@ -154,6 +203,9 @@ const (
 	OutcomeLost Outcome = "Lost"
 )
 
+// ReasonAlreadyClean is that of an attempt whose cleanup failed, but whose verify command passed.
+const ReasonAlreadyClean = "AlreadyClean"
+
 // Result is how an attempt ended.
 type Result struct {
 	// FinishedAt is when the result was saved.
@@ -166,11 +218,15 @@ type Result struct {
 	Message string `json:"message,omitempty"`
 	// Permanent means that trying the same again cannot help.
 	Permanent bool `json:"permanent,omitempty"`
+	// RetryAfter is the delay that the step has asked for.
+	RetryAfter *metav1.Duration `json:"retryAfter,omitempty"`
+	// Inputs is a digest of the versions of the inputs that the attempt found.
+	Inputs string `json:"inputs,omitempty"`
 	// Container is the one that decided the outcome.
 	Container string `json:"container,omitempty"`
 	// ExitCode is that container's, if it ended.
 	ExitCode *int32 `json:"exitCode,omitempty"`
-	// Details are kept for the latest attempt only.
+	// Details are kept for the latest attempts only.
 	Details *Details `json:"details,omitempty"`
 	// Logs says where the attempt's logs are.
 	Logs *Logs `json:"logs,omitempty"`
@@ -178,8 +234,15 @@ type Result struct {
 
 // Details explain a result. The values of the pod's Secrets are masked in them.
 type Details struct {
-	// TerminationMessage is what the deciding container wrote to /dev/termination-log.
+	// TerminationMessage is what the deciding container wrote to /dev/termination-log, or the
+	// message in it if that is a report in JSON.
 	TerminationMessage string `json:"terminationMessage,omitempty"`
+	// Leftovers are what the attempt reported as still there.
+	// +listType=atomic
+	Leftovers []Thing `json:"leftovers,omitempty"`
+	// Resolved are what the attempt reported as gone.
+	// +listType=atomic
+	Resolved []Thing `json:"resolved,omitempty"`
 	// Events are the latest warnings about the pod.
 	// +listType=atomic
 	Events []string `json:"events,omitempty"`

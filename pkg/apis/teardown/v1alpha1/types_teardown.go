@@ -33,6 +33,11 @@ func (t *Teardown) Started() bool {
 	return t.Status.StartedAt != nil || t.Spec.DeletionConfirmedAt != nil || t.Spec.Abandon != nil
 }
 
+// Reference makes the Teardown the owner of an object.
+func (t *Teardown) Reference() metav1.OwnerReference {
+	return metav1.OwnerReference{APIVersion: SchemeGroupVersion.String(), Kind: "Teardown", Name: t.Name, UID: t.UID, Controller: new(true)}
+}
+
 // TeardownList is a list of Teardowns.
 //
 // +kubebuilder:object:root=true
@@ -43,7 +48,7 @@ type TeardownList struct {
 	Items []Teardown `json:"items"`
 }
 
-// TeardownSpec is what the controller knows about a cluster.
+// TeardownSpec is what the controller knows about a cluster, and what operators have decided.
 //
 // +kubebuilder:validation:XValidation:rule="self.cluster.uid == oldSelf.cluster.uid",message="cluster.uid cannot change"
 // +kubebuilder:validation:XValidation:rule="!has(oldSelf.deletionConfirmedAt) || has(self.deletionConfirmedAt)",message="a deletion cannot be taken back"
@@ -64,6 +69,11 @@ type TeardownSpec struct {
 	Doubt *Cause `json:"doubt,omitempty"`
 	// Abandon says why the cluster has gone without waiting for its teardown.
 	Abandon *Cause `json:"abandon,omitempty"`
+	// Overrides are operators' decisions. Add to the end of the list; nothing in it can be changed.
+	// +listType=atomic
+	// +kubebuilder:default={}
+	// +kubebuilder:validation:MaxItems=500
+	Overrides []Override `json:"overrides,omitempty"`
 }
 
 // Cluster identifies a cluster. Pods get it as /teardown/cluster.json.
@@ -92,6 +102,19 @@ type Shoot struct {
 	Provider string `json:"provider,omitempty"`
 	// Region is the infrastructure's region.
 	Region string `json:"region,omitempty"`
+	// Resources are the Shoot's referenced Secrets, ConfigMaps and workload identities.
+	// +listType=atomic
+	Resources []ShootResource `json:"resources,omitempty"`
+}
+
+// ShootResource is an entry of a Shoot's spec.resources, as gardenlet has copied it to the seed.
+type ShootResource struct {
+	// Name is the entry's.
+	Name string `json:"name"`
+	// Kind is that of the copy: Secret or ConfigMap.
+	Kind string `json:"kind"`
+	// Copy names the object in the control-plane namespace.
+	Copy string `json:"copy"`
 }
 
 // Holder is the object whose finalizer holds a deletion.
@@ -108,6 +131,14 @@ type Holder struct {
 	// Released records that the teardown has ended and the finalizer has been removed.
 	Released bool `json:"released,omitempty"`
 }
+
+// The reasons of a doubt that no override can start a teardown under.
+const (
+	// ReasonClusterReplaced means that the cluster vanished, and another has its name.
+	ReasonClusterReplaced = "ClusterReplaced"
+	// ReasonClusterUnidentified means that only the holder is known, so no policy can be chosen.
+	ReasonClusterUnidentified = "ClusterUnidentified"
+)
 
 // Cause is why something is as it is.
 type Cause struct {

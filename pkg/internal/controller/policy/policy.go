@@ -8,22 +8,45 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	logf "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // Reconciler keeps the Valid condition. It only informs: teardowns check their policies themselves.
 type Reconciler struct {
-	Client client.Client
+	Client  client.Client
+	Catalog *catalog.Catalog
 }
 
 // AddToManager adds the controller.
 func (r *Reconciler) AddToManager(mgr manager.Manager) error {
-	return builder.ControllerManagedBy(mgr).Named("policy").For(&v1alpha1.TeardownPolicy{}).Complete(r)
+	return builder.ControllerManagedBy(mgr).
+		Named("policy").
+		For(&v1alpha1.TeardownPolicy{}).
+		Watches(&v1alpha1.TeardownPolicy{}, handler.EnqueueRequestsFromMapFunc(r.ordered), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+		Complete(r)
+}
+
+// ordered gives the policies whose validity depends on others.
+func (r *Reconciler) ordered(ctx context.Context, _ client.Object) (requests []reconcile.Request) {
+	policies, err := r.Catalog.Policies(ctx)
+	if err != nil {
+		logf.FromContext(ctx).Error(err, "Cannot list policies after one changed")
+	}
+	for _, policy := range policies {
+		if len(policy.Spec.After) > 0 {
+			requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKey{Name: policy.Name}})
+		}
+	}
+	return requests
 }
 
 // Reconcile writes only when the verdict has changed.
@@ -32,11 +55,15 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err := r.Client.Get(ctx, request.NamespacedName, policy); err != nil {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
+	others, err := r.Catalog.Policies(ctx)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
 	valid := metav1.Condition{
 		Type: v1alpha1.ConditionValid, Status: metav1.ConditionTrue, ObservedGeneration: policy.Generation,
 		Reason: "Valid", Message: text.Count(len(policy.Spec.Steps), "step"),
 	}
-	if problem := plan.Compile(policy.Name, policy.Spec).Problem; problem != "" {
+	if problem := plan.Compile(policy.Name, policy.Spec).ProblemAmong(others); problem != "" {
 		valid.Status, valid.Reason, valid.Message = metav1.ConditionFalse, plan.ReasonInvalidPolicy, problem
 	}
 	patch := client.MergeFrom(policy.DeepCopy())

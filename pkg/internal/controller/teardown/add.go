@@ -17,20 +17,22 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/queue"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/supervisor"
 )
 
-type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
+type requests = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
 // AddToManager adds the controller and its supervisor.
 func (r *Reconciler) AddToManager(mgr manager.Manager, options controller.Options) error {
-	// Only a reconcile starts a task, so the queue exists before there is any news.
-	var started atomic.Pointer[queue]
-	news := source.Func(func(_ context.Context, q queue) error {
+	// Only a reconcile starts a task, so the work queue exists before there is any news.
+	var started atomic.Pointer[requests]
+	news := source.Func(func(_ context.Context, q requests) error {
 		started.Store(&q)
 		return nil
 	})
-	r.supervisor = supervisor.New(func(name string) { (*started.Load()).Add(requestFor(name)) })
+	wake := func(name string) { (*started.Load()).Add(requestFor(name)) }
+	r.supervisor, r.queue = supervisor.New(wake), queue.New(r.MaxConcurrent, wake)
 	if err := mgr.Add(r.supervisor); err != nil {
 		return err
 	}

@@ -27,6 +27,12 @@ func (r *Reconciler) announce(ctx context.Context, teardown *v1alpha1.Teardown, 
 			}
 		}
 	}
+	for i := len(before.Overrides); i < len(status.Overrides); i++ {
+		r.announceOverride(ctx, teardown, teardown.Spec.Overrides[i], status.Overrides[i].Refusal)
+	}
+	if status.Phase.Ended() && !before.Phase.Ended() {
+		r.Metrics.Ended(status)
+	}
 	if status.Phase == before.Phase && status.Blocked() == before.Blocked() {
 		return
 	}
@@ -53,6 +59,11 @@ func (r *Reconciler) announceAttempt(ctx context.Context, teardown *v1alpha1.Tea
 	if result.Outcome != v1alpha1.OutcomeSucceeded {
 		r.event(teardown, corev1.EventTypeWarning, "AttemptFailed", text.Clip("Run "+id.String(), 128), engine.Ending(id, attempt))
 	}
+}
+
+func (r *Reconciler) announceOverride(ctx context.Context, teardown *v1alpha1.Teardown, override v1alpha1.Override, refusal string) {
+	logf.FromContext(ctx).Info("Override seen", "action", override.Action, "step", override.Step, "by", override.By, "reason", override.Reason, "refusal", refusal)
+	r.event(teardown, corev1.EventTypeWarning, "Override", string(override.Action), engine.Decree(override, refusal))
 }
 
 func (r *Reconciler) event(teardown *v1alpha1.Teardown, kind, reason, action, note string) {

@@ -4,17 +4,22 @@ package teardown
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/metrics"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/queue"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/supervisor"
 )
@@ -22,41 +27,65 @@ import (
 // conflictDelay lets the cache catch up with whoever wrote first.
 const conflictDelay = 20 * time.Millisecond
 
+// Settings apply to the whole fleet.
+type Settings struct {
+	Backoff engine.Backoff
+	// MaxConcurrent limits the running steps of all teardowns together.
+	MaxConcurrent int
+	// Suspend starts no attempt.
+	Suspend bool
+	// CopyInterval is how often the copies of a living cluster's inputs are renewed.
+	CopyInterval time.Duration
+}
+
 // Reconciler drives Teardowns. It alone writes their status.
 type Reconciler struct {
+	Settings
+
 	Client    client.Client
 	APIReader client.Reader
 	Recorder  events.EventRecorder
 	Catalog   *catalog.Catalog
-	Backoff   engine.Backoff
+	Inputs    inputs.Store
+	Metrics   *metrics.Metrics
 	Archive   step.Archive
 	Run       step.Func
 	Clean     step.CleanFunc
 
 	supervisor *supervisor.Supervisor
+	queue      *queue.Queue
+	restoring  sync.Mutex
+	restored   bool
 }
 
 // Reconcile never waits for a step.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	if err := r.restoreQueue(ctx); err != nil {
+		return reconcile.Result{}, err
+	}
 	teardown, err := r.read(ctx, request.NamespacedName)
 	if apierrors.IsNotFound(err) || err == nil && isOver(teardown) {
 		r.supervisor.Sync(ctx, request.Name, nil)
+		r.queue.Admit(request.Name, v1alpha1.TeardownStatus{}, nil)
 		return reconcile.Result{}, nil
 	} else if err != nil {
 		return reconcile.Result{}, err
 	}
 
-	plan, err := r.Catalog.Plan(ctx, teardown)
+	work, err := r.Catalog.Plan(ctx, teardown)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	decision := engine.Decide(engine.Facts{
-		Teardown: teardown,
-		Plan:     plan,
-		Reports:  r.supervisor.Reports(teardown.Name),
-		Backoff:  r.Backoff,
-		Now:      time.Now(),
+	decision := r.decide(engine.Facts{
+		Teardown:  teardown,
+		Plan:      work,
+		Reports:   r.supervisor.Reports(teardown.Name),
+		Inputs:    r.pollInputs(ctx, teardown, work),
+		Suspended: r.Suspend,
+		Backoff:   r.Backoff,
+		Now:       time.Now(),
 	})
+	nextLook := r.keepCopies(ctx, teardown, work, &decision.Status)
 
 	// The write is locked optimistically, so a deposed leader gets no further than this.
 	if err := r.save(ctx, teardown, decision.Status); apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
@@ -66,10 +95,10 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	}
 	r.supervisor.Sync(ctx, teardown.Name, r.orders(teardown, decision))
 
-	if decision.WakeAt.IsZero() {
-		return reconcile.Result{}, nil
+	if wake := max(time.Until(decision.WakeAt), time.Millisecond); !decision.WakeAt.IsZero() && (nextLook == 0 || wake < nextLook) {
+		nextLook = wake
 	}
-	return reconcile.Result{RequeueAfter: max(time.Until(decision.WakeAt), time.Millisecond)}, nil
+	return reconcile.Result{RequeueAfter: nextLook}, nil
 }
 
 // read goes past the cache while there is work: a status that is a moment old would restart a task
@@ -85,13 +114,21 @@ func (r *Reconciler) read(ctx context.Context, key client.ObjectKey) (*v1alpha1.
 
 // isOver is false for an abandoned teardown that still has pods to stop.
 func isOver(teardown *v1alpha1.Teardown) bool {
-	return teardown.Status.Phase.Ended() && len(engine.Tasks(teardown.Status)) == 0
+	status := teardown.Status
+	return status.Phase.Ended() && len(engine.Tasks(status)) == 0 && len(status.SavedInputs) == 0 && len(status.Overrides) == len(teardown.Spec.Overrides)
 }
 
 func (r *Reconciler) save(ctx context.Context, teardown *v1alpha1.Teardown, status v1alpha1.TeardownStatus) error {
 	before := teardown.Status
 	if equality.Semantic.DeepEqual(before, status) {
 		return nil
+	}
+	// A trigger adds the finalizer as it starts a teardown. An override cannot.
+	patch := client.MergeFromWithOptions(teardown.DeepCopy(), client.MergeFromWithOptimisticLock{})
+	if before.StartedAt == nil && status.StartedAt != nil && controllerutil.AddFinalizer(teardown, v1alpha1.Finalizer) {
+		if err := r.Client.Patch(ctx, teardown, patch); err != nil {
+			return err
+		}
 	}
 	teardown.Status = status
 	if err := r.Client.Status().Update(ctx, teardown); err != nil {

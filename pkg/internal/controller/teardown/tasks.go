@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	logf "sigs.k8s.io/controller-runtime/pkg/log"
@@ -14,7 +13,6 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/supervisor"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
 
 // orders hands the saved Teardown to its tasks, which only read it.
@@ -73,7 +71,7 @@ func (r *Reconciler) definition(ctx context.Context, teardown *v1alpha1.Teardown
 }
 
 func (r *Reconciler) clean(ctx context.Context, scope step.Scope, journal *supervisor.Journal) error {
-	cleaning := step.Cleaning{Scope: scope, Timeout: r.cleaningTimeout(ctx, scope), Progress: journal.Progress}
+	cleaning := step.Cleaning{Scope: scope, Definitions: r.definitions(ctx, scope), Progress: journal.Progress}
 	if scope.Number > 0 {
 		cleaning.Saved = *latest(scope).Cleaning
 	} else {
@@ -95,14 +93,13 @@ func (r *Reconciler) clean(ctx context.Context, scope step.Scope, journal *super
 	}
 }
 
-// cleaningTimeout is the longest of the steps in the scope. Pods have to go even if no definition can
-// be read, so that only costs the default.
-func (r *Reconciler) cleaningTimeout(ctx context.Context, scope step.Scope) (longest time.Duration) {
+// definitions leaves one that cannot be read empty, because the pods have to go all the same.
+func (r *Reconciler) definitions(ctx context.Context, scope step.Scope) (definitions []v1alpha1.Step) {
 	for _, status := range scope.Teardown.Status.Steps {
 		if id := plan.IDOf(status); len(status.Attempts) > 0 && (scope.Number == 0 || id == scope.Step) {
 			definition, _ := r.definition(ctx, scope.Teardown, id)
-			longest = max(longest, cmp.Or(plan.Duration(definition.CleaningTimeout), podrunner.DefaultCleaningTimeout))
+			definitions = append(definitions, definition)
 		}
 	}
-	return longest
+	return definitions
 }

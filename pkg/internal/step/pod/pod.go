@@ -17,14 +17,9 @@ func New(environment workload.Environment) step.Func {
 		if err != nil {
 			return v1alpha1.Result{}, err
 		}
-		session, err := environment.Open(ctx, attempt, attempt.Definition.Pod.Workload, template)
-		if err != nil {
-			return v1alpha1.Result{}, err
-		}
-		ending, err := session.Run(ctx, session.Request(session.Pod("")))
-		if err != nil {
-			return v1alpha1.Result{}, err
-		}
-		return session.Close(ctx, ending)
+		return environment.Execute(ctx, attempt, template, func(ctx context.Context, session *workload.Session) (workload.Work, error) {
+			ending, err := session.Run(ctx, session.Request(session.Pod("")))
+			return workload.Work{Ending: ending}, err
+		})
 	}
 }

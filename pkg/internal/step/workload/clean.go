@@ -1,22 +1,37 @@
 package workload
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"slices"
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
 
-// Clean removes a scope's pods, until none is left or the deadline passes.
+// Clean removes what a scope has launched, until none is left or the deadline passes.
 func (e Environment) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cleaned, error) {
 	namespaces := []string{e.WorkNamespace}
 	if cleaning.Teardown.Spec.Cluster.Shoot != nil {
 		namespaces = append(namespaces, cleaning.Teardown.Spec.Holder.Namespace)
 	}
+	// A Job goes first, or it would replace the pods.
+	if slices.ContainsFunc(cleaning.Definitions, func(definition v1alpha1.Step) bool { return definition.Pod == nil }) {
+		if err := e.deleteJobs(ctx, cleaning.Scope, namespaces); err != nil {
+			return step.Cleaned{}, fmt.Errorf("the Job cannot be deleted: %w", err)
+		}
+	}
 	request := podrunner.CleanRequest{
 		Namespaces: namespaces, Labels: cleaning.Labels(),
-		StartedAt: cleaning.Saved.StartedAt.Time, Timeout: cleaning.Timeout, Progress: cleaning.Progress,
+		StartedAt: cleaning.Saved.StartedAt.Time, Timeout: longestTimeout(cleaning.Definitions), Progress: cleaning.Progress,
 	}
 	evidence := e.newEvidence()
 	if cleaning.Saved.TimedOut {
@@ -31,5 +46,31 @@ func (e Environment) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cl
 	}
 	evidence.noteFailures(result.LogErrors)
 	logs, err := evidence.keep(ctx, cleaning.Scope, cleaning.Progress)
+	if err == nil && result.Clean && cleaning.Number > 0 {
+		err = e.unstage(ctx, cleaning.Scope, plan.WorkloadOf(cleaning.Definitions[0]))
+	}
 	return step.Cleaned{Clean: result.Clean, Message: result.Message, Logs: logs}, err
+}
+
+func (e Environment) deleteJobs(ctx context.Context, scope step.Scope, namespaces []string) error {
+	for _, namespace := range namespaces {
+		var jobs batchv1.JobList
+		if err := e.APIReader.List(ctx, &jobs, client.InNamespace(namespace), client.MatchingLabels(scope.Labels())); err != nil {
+			return err
+		}
+		for _, job := range jobs.Items {
+			err := e.Client.Delete(ctx, &job, client.PropagationPolicy(metav1.DeletePropagationBackground), client.Preconditions{UID: &job.UID})
+			if client.IgnoreNotFound(err) != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func longestTimeout(definitions []v1alpha1.Step) (longest time.Duration) {
+	for _, definition := range definitions {
+		longest = max(longest, cmp.Or(plan.Duration(definition.CleaningTimeout), podrunner.DefaultCleaningTimeout))
+	}
+	return longest
 }

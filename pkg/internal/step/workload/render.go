@@ -41,6 +41,7 @@ func (s *Session) render(template corev1.PodTemplateSpec) (corev1.PodTemplateSpe
 		// The other policy would copy logs into the termination message, which tenants may read.
 		container.TerminationMessagePolicy = corev1.TerminationMessageReadFile
 	}
+	s.mountInputs(spec)
 	applyDefaults(spec)
 	return template, nil
 }

@@ -1,8 +1,9 @@
 package workload
 
 import (
+	"cmp"
 	"context"
-	"strings"
+	"slices"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -12,40 +13,133 @@ import (
 const (
 	maxEvent              = 300
 	maxTerminationMessage = 4096
+	maxThings             = 50
+	maxThingName          = 200
+
+	reasonVerified     = "Verified"
+	reasonVerifyFailed = "VerifyFailed"
 )
 
-// Close archives the logs of all the session's pods, and makes the attempt's result from the ending
-// that decides it.
-func (s *Session) Close(ctx context.Context, ending Ending) (v1alpha1.Result, error) {
+// withheld stands for leftovers that may not be shown, so that they still count.
+var withheld = v1alpha1.Thing{Kind: "something", ID: "that is not shown, because a Secret could not be masked"}
+
+// Work is how an attempt's own pods ended.
+type Work struct {
+	// Ending decides.
+	Ending
+	// Others are the rest of a Job's pods. Only what they report of things counts.
+	Others []Ending
+}
+
+// close archives the logs of all the session's pods, and makes the attempt's result. proof is the
+// verify pod's ending, if it ran.
+func (s *Session) close(ctx context.Context, work Work, proof *Ending) (v1alpha1.Result, error) {
 	logs, err := s.evidence.keep(ctx, s.Scope, s.Journal.Progress)
 	if err != nil {
 		return v1alpha1.Result{}, err
 	}
-	result := v1alpha1.Result{
-		Outcome: v1alpha1.Outcome(ending.Outcome), Reason: string(ending.Reason), Message: ending.Message, Permanent: ending.Permanent,
-		Container: ending.Container, ExitCode: ending.ExitCode, Logs: logs,
+	result := s.describe(work.Ending)
+	for _, other := range work.Others {
+		details := s.describe(other).Details
+		result.Details.Leftovers = append(result.Details.Leftovers, details.Leftovers...)
+		result.Details.Resolved = append(result.Details.Resolved, details.Resolved...)
 	}
-	var details v1alpha1.Details
+	if proof != nil {
+		result = verified(result, s.describe(*proof))
+	}
+	details := result.Details
+	details.Leftovers, details.Resolved = capped(details.Leftovers), capped(details.Resolved)
+	if len(details.Leftovers) > 0 {
+		var names []string
+		for _, thing := range details.Leftovers {
+			names = append(names, thing.String())
+		}
+		result.Message = text.Line(result.Message, 300) + "; left over: " + text.List(names)
+	}
+	result.Logs, result.Inputs = logs, s.inputs.Digest
+	return result, nil
+}
+
+// verified lets the proof decide, and keeps the cleanup's error where that explains more.
+func verified(claim, proof v1alpha1.Result) v1alpha1.Result {
+	result, details := proof, proof.Details
+	details.Resolved = slices.Concat(claim.Details.Resolved, details.Resolved)
+	claimed := claim.Outcome == v1alpha1.OutcomeSucceeded
+	if proof.Outcome == v1alpha1.OutcomeSucceeded {
+		result.Reason, result.Message = reasonVerified, claim.Message+"; verify passed"
+		if !claimed {
+			result.Reason, result.Message = v1alpha1.ReasonAlreadyClean, claim.Message+"; but verify passed, so nothing was left to do"
+		}
+		details.TerminationMessage = cmp.Or(details.TerminationMessage, claim.Details.TerminationMessage)
+		return result
+	}
+	if len(details.Leftovers) == 0 {
+		details.Leftovers = claim.Details.Leftovers
+	}
+	if claimed {
+		result.Message = "verify did not pass: " + proof.Message
+		if proof.Reason == string(podrunner.ReasonContainerFailed) {
+			result.Reason = reasonVerifyFailed
+		}
+		return result
+	}
+	claim.Message = text.Line(claim.Message, 250) + "; verify did not pass: " + proof.Message
+	claim.Details.Leftovers, claim.Details.Resolved = details.Leftovers, details.Resolved
+	claim.Permanent, claim.RetryAfter = claim.Permanent || proof.Permanent, cmp.Or(claim.RetryAfter, proof.RetryAfter)
+	return claim
+}
+
+// describe makes a result of one ending, with what the pod wrote masked.
+func (s *Session) describe(ending Ending) v1alpha1.Result {
+	said, details := parseReport(ending.TerminationMessage), &v1alpha1.Details{}
+	result := v1alpha1.Result{
+		Outcome: v1alpha1.Outcome(ending.Outcome), Reason: string(ending.Reason), Message: ending.Message,
+		Container: ending.Container, ExitCode: ending.ExitCode, Details: details,
+	}
+	if ending.Outcome != podrunner.Succeeded {
+		result.Permanent = ending.Permanent || said.Permanent
+		if said.RetryAfter != nil {
+			result.RetryAfter = &said.RetryAfter.Duration
+		}
+	}
 	for _, event := range ending.Events {
 		details.Events = append(details.Events, text.Line(s.evidence.Mask(event.String()), maxEvent))
 	}
 	// The archive is a Secret itself. The status is not, so it gets nothing that may be unmasked.
-	if len(s.evidence.unmasked()) == 0 {
-		s.quote(ending, &result, &details)
+	if len(s.evidence.unmasked()) > 0 {
+		if len(said.Leftovers) > 0 {
+			details.Leftovers = []v1alpha1.Thing{withheld}
+		}
+		return result
 	}
-	if details.TerminationMessage != "" || details.Events != nil || details.LastLines != nil {
-		result.Details = &details
+	if message := s.evidence.Mask(said.Message); message != "" {
+		details.TerminationMessage = text.Clip(text.Printable(message), maxTerminationMessage)
+		result.Message += ": " + message
 	}
-	return result, nil
-}
-
-// quote adds what the pod wrote.
-func (s *Session) quote(ending Ending, result *v1alpha1.Result, details *v1alpha1.Details) {
-	if said := strings.TrimSpace(s.evidence.Mask(ending.TerminationMessage)); said != "" {
-		details.TerminationMessage = text.Clip(text.Printable(said), maxTerminationMessage)
-		result.Message += ": " + said
-	}
+	details.Leftovers, details.Resolved = s.masked(said.Leftovers), s.masked(said.Resolved)
 	if ending.Outcome != podrunner.Succeeded {
 		details.LastLines = s.evidence.LastLines(ending.Pod, ending.Container)
 	}
+	return result
+}
+
+func (s *Session) masked(things []v1alpha1.Thing) (masked []v1alpha1.Thing) {
+	for _, thing := range things {
+		masked = append(masked, v1alpha1.Thing{Kind: text.Line(s.evidence.Mask(thing.Kind), 63), ID: text.Line(s.evidence.Mask(thing.ID), maxThingName)})
+	}
+	return masked
+}
+
+// capped drops repeats, and has one entry stand for whatever is past the limit.
+func capped(things []v1alpha1.Thing) (kept []v1alpha1.Thing) {
+	for _, thing := range things {
+		switch {
+		case slices.Contains(kept, thing):
+		case len(kept) == maxThings:
+			return append(kept, v1alpha1.Thing{Kind: "more", ID: "than can be listed"})
+		default:
+			kept = append(kept, thing)
+		}
+	}
+	return kept
 }

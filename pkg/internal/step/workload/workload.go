@@ -3,14 +3,19 @@
 package workload
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"sync"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
@@ -20,8 +25,10 @@ import (
 type Environment struct {
 	Runner *podrunner.Runner
 	// Client must not cache Secrets.
-	Client  client.Client
-	Archive step.Archive
+	Client    client.Client
+	APIReader client.Reader
+	Inputs    inputs.Store
+	Archive   step.Archive
 	// WorkNamespace takes the pods that do not run in a control plane.
 	WorkNamespace string
 }
@@ -38,28 +45,71 @@ type Session struct {
 
 	settings v1alpha1.Workload
 	evidence *evidence
+	inputs   inputs.Resolved
 }
 
-// Open prepares an attempt's pods.
-func (e Environment) Open(ctx context.Context, attempt step.Attempt, settings v1alpha1.Workload, template corev1.PodTemplateSpec) (*Session, error) {
-	s := &Session{Environment: e, Attempt: attempt, Namespace: e.WorkNamespace, settings: settings, evidence: e.newEvidence()}
-	if attempt.Teardown.Spec.Cluster.Shoot != nil && settings.RunIn != v1alpha1.RunInWorkNamespace {
-		s.Namespace = attempt.Teardown.Spec.Holder.Namespace
+// Execute carries out an attempt: inputs, then the work, then the proof, and last the logs.
+func (e Environment) Execute(ctx context.Context, attempt step.Attempt, template corev1.PodTemplateSpec, do func(context.Context, *Session) (Work, error)) (v1alpha1.Result, error) {
+	settings := plan.WorkloadOf(attempt.Definition)
+	s := &Session{Environment: e, Attempt: attempt, Namespace: e.namespace(attempt.Teardown, settings), settings: settings, evidence: e.newEvidence()}
+	s.inputs = s.resolve(ctx)
+	// What was launched has its inputs, and must not be given up because one has gone since.
+	if problem := s.stage(ctx, s.inputs); problem != nil && len(s.Saved.Objects) == 0 {
+		return v1alpha1.Result{Outcome: v1alpha1.OutcomeFailed, Reason: problem.Reason, Message: problem.Message, Inputs: s.inputs.Digest}, ctx.Err()
 	}
 	var err error
 	if s.Template, err = s.render(template); err != nil {
-		return nil, err
+		return v1alpha1.Result{}, err
 	}
 	s.evidence.expect(ctx, s.Namespace, s.Template.Spec)
-	return s, nil
+
+	var renewing sync.WaitGroup
+	defer renewing.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	renewing.Go(func() { s.renew(ctx) })
+
+	work, err := do(ctx, s)
+	if err != nil {
+		return v1alpha1.Result{}, err
+	}
+	proof, err := s.verify(ctx, work.Ending)
+	if err != nil {
+		return v1alpha1.Result{}, err
+	}
+	return s.close(ctx, work, proof)
 }
 
-// SavedUID gives the UID under which an object of the attempt was launched, if it was.
-func (s *Session) SavedUID(name string) types.UID {
-	if i := slices.IndexFunc(s.Saved.Objects, func(object v1alpha1.Object) bool { return object.Name == name }); i >= 0 {
-		return s.Saved.Objects[i].UID
+func (e Environment) namespace(teardown *v1alpha1.Teardown, settings v1alpha1.Workload) string {
+	if teardown.Spec.Cluster.Shoot != nil && settings.RunIn != v1alpha1.RunInWorkNamespace {
+		return teardown.Spec.Holder.Namespace
 	}
-	return ""
+	return e.WorkNamespace
+}
+
+// verify runs after a failure too: a cleanup may fail because its target is already gone. The work's
+// pods stay meanwhile, so a restart finds how they ended.
+func (s *Session) verify(ctx context.Context, work Ending) (*Ending, error) {
+	pod := s.Pod("-verify")
+	main := slices.IndexFunc(pod.Spec.Containers, func(c corev1.Container) bool { return c.Name == work.Container })
+	exited := main >= 0 && work.ExitCode != nil && (work.Outcome == podrunner.Succeeded || work.Outcome == podrunner.Failed)
+	if s.settings.Verify == nil || !exited {
+		return nil, nil //nolint:nilnil // There is nothing to prove.
+	}
+	pod.Spec.Containers[main].Command, pod.Spec.Containers[main].Args = s.settings.Verify.Command, s.settings.Verify.Args
+	request := s.Request(pod)
+	request.LaunchedAt = cmp.Or(s.SavedObject(pod.Name).LaunchedAt.Time, time.Now())
+	request.Progress = func(waitingFor string) { s.Journal.Progress("verifying: " + waitingFor) }
+	proof, err := s.Run(ctx, request)
+	return &proof, err
+}
+
+// SavedObject gives an object that the attempt has launched. It is empty if there is none of that name.
+func (s *Session) SavedObject(name string) v1alpha1.Object {
+	if i := slices.IndexFunc(s.Saved.Objects, func(object v1alpha1.Object) bool { return object.Name == name }); i >= 0 {
+		return s.Saved.Objects[i]
+	}
+	return v1alpha1.Object{}
 }
 
 // Request has the attempt's deadlines and write order.
@@ -70,9 +120,9 @@ func (s *Session) Request(pod *corev1.Pod) podrunner.Request {
 		StartedAt:       s.Saved.StartedAt.Time,
 		CreationTimeout: plan.Duration(s.Definition.CreationTimeout),
 		Timeout:         plan.Duration(s.Definition.Timeout),
-		UID:             s.SavedUID(pod.Name),
+		UID:             s.SavedObject(pod.Name).UID,
 		SaveUID: func(ctx context.Context, uid types.UID) error {
-			return s.Journal.Launched(ctx, v1alpha1.Object{Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name, UID: uid})
+			return s.Journal.Launched(ctx, v1alpha1.Object{Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name, UID: uid, LaunchedAt: metav1.NowMicro()})
 		},
 		Stop:     s.Journal.Stop(),
 		Progress: s.Journal.Progress,

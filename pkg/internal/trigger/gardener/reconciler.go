@@ -96,6 +96,9 @@ func (r *reconciler) withoutShoot(ctx context.Context, extension *extensionsv1al
 		}
 	}
 	spec.Doubt = &v1alpha1.Cause{Reason: reasonClusterUnknown, Message: "cannot decide whether the Shoot is being deleted, because " + cause.Error()}
+	if spec.Cluster.Kind == extensionKind {
+		spec.Doubt.Reason = v1alpha1.ReasonClusterUnidentified
+	}
 	teardown, err := r.ledger.Record(ctx, spec)
 	if err != nil {
 		return reconcile.Result{}, err

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
@@ -62,6 +63,7 @@ func describe(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.
 		Kind: shootKind, Namespace: shoot.Namespace, Name: shoot.Name, UID: shoot.UID, Labels: shoot.Labels,
 		Shoot: &v1alpha1.Shoot{Project: projectOf(technicalID, shoot.Name), TechnicalID: technicalID, Provider: shoot.Spec.Provider.Type, Region: shoot.Spec.Region},
 	}
+	cluster.Shoot.Resources = resourcesOf(shoot)
 	holder := holderOf(client.ObjectKeyFromObject(extension))
 	holder.Declared = declares(shoot)
 	// The delete flow never redeploys the Extension, so the Shoot's copy is the newer one.
@@ -74,6 +76,19 @@ func describe(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.
 		raw = config.Raw
 	}
 	return trigger.Describe(cluster, holder, raw, "the providerConfig of extension "+v1alpha1.ExtensionType)
+}
+
+// resourcesOf names the copies that gardenlet makes in the control-plane namespace.
+func resourcesOf(shoot *gardencorev1beta1.Shoot) (resources []v1alpha1.ShootResource) {
+	for _, resource := range shoot.Spec.Resources {
+		switch target := resource.ResourceRef; target.Kind {
+		case plan.KindSecret, plan.KindConfigMap:
+			resources = append(resources, v1alpha1.ShootResource{Name: resource.Name, Kind: target.Kind, Copy: v1beta1constants.ReferencedResourcesPrefix + target.Name})
+		case "WorkloadIdentity":
+			resources = append(resources, v1alpha1.ShootResource{Name: resource.Name, Kind: plan.KindSecret, Copy: v1beta1constants.ReferencedWorkloadIdentityPrefix + target.Name})
+		}
+	}
+	return resources
 }
 
 // projectOf reads shoot--PROJECT--NAME, and the older shoot-PROJECT-NAME. A project's namespace can

@@ -1,0 +1,44 @@
+# Lets the group on-call read teardowns and their logs, and retry, skip and release them.
+# It cannot start one that is in doubt: that takes the verb "start".
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: teardown-on-call
+rules:
+- apiGroups: [teardown.extensions.gardener.cloud]
+  resources: [teardowns, teardownpolicies]
+  verbs: [get, list, watch]
+- apiGroups: [teardown.extensions.gardener.cloud]
+  resources: [teardowns]
+  verbs: [patch, skip, release]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: teardown-on-call
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: teardown-on-call}
+subjects:
+- {apiGroup: rbac.authorization.k8s.io, kind: Group, name: on-call}
+---
+# The work namespace also holds the copies of clusters' credentials, so this reaches those too.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: teardown-logs
+  namespace: teardown-work
+rules:
+- apiGroups: [""]
+  resources: [secrets, pods/log]
+  verbs: [get]
+- apiGroups: [""]
+  resources: [pods]
+  verbs: [list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: teardown-logs
+  namespace: teardown-work
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: teardown-logs}
+subjects:
+- {apiGroup: rbac.authorization.k8s.io, kind: Group, name: on-call}

@@ -1,0 +1,91 @@
+package v1alpha1
+
+import "k8s.io/apimachinery/pkg/runtime"
+
+// PodStep runs one pod for each attempt.
+type PodStep struct {
+	Workload `json:",inline"`
+
+	// Template is a pod template: metadata (labels and annotations) and spec. Nothing is substituted
+	// into it. Mistakes in it show in the policy's Valid condition.
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Template runtime.RawExtension `json:"template"`
+}
+
+// JobStep runs one Job for each attempt.
+type JobStep struct {
+	Workload `json:",inline"`
+
+	// Template is a Job template, as a CronJob has: metadata, and a Job's spec. The controller does
+	// the retries and keeps the deadlines, so the Job may set neither. Mistakes in it show in the
+	// policy's Valid condition.
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Template runtime.RawExtension `json:"template"`
+}
+
+// Workload holds the settings of a step that runs pods.
+type Workload struct {
+	// Container names the container whose exit decides the attempt. The default is the first.
+	// +kubebuilder:validation:MaxLength=63
+	Container string `json:"container,omitempty"`
+	// RunIn chooses the namespace of a Shoot's pods; the default is ControlPlane. For other kinds of
+	// cluster, pods always run in the work namespace.
+	RunIn Placement `json:"runIn,omitempty"`
+	// Inputs are Secrets and ConfigMaps from beside the cluster, mounted at /teardown/inputs/NAME.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=16
+	Inputs []Input `json:"inputs,omitempty"`
+	// Verify is the proof. Once the main container has exited, a second pod runs this in its place.
+	// The step has succeeded if, and only if, that exits 0.
+	Verify *Command `json:"verify,omitempty"`
+}
+
+// Placement is where pods run.
+//
+// +kubebuilder:validation:Enum=ControlPlane;WorkNamespace
+type Placement string
+
+const (
+	// RunInControlPlane is the Shoot's control-plane namespace.
+	RunInControlPlane Placement = "ControlPlane"
+	// RunInWorkNamespace is the controller's work namespace.
+	RunInWorkNamespace Placement = "WorkNamespace"
+)
+
+// Input is a Secret or ConfigMap in the cluster's namespace, or in a Shoot's control-plane namespace.
+//
+// +kubebuilder:validation:XValidation:rule="(has(self.secret) ? 1 : 0) + (has(self.configMap) ? 1 : 0) + (has(self.shootResource) ? 1 : 0) == 1",message="exactly one of secret, configMap and shootResource is required"
+type Input struct {
+	// Name is the directory under /teardown/inputs.
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	// +kubebuilder:validation:MaxLength=40
+	Name string `json:"name"`
+	// Secret names a Secret. ${cluster.name}, ${cluster.namespace}, ${cluster.uid} and
+	// ${cluster.technicalID} are expanded.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Secret string `json:"secret,omitempty"`
+	// ConfigMap names a ConfigMap. ${params.NAME} is expanded as well.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	ConfigMap string `json:"configMap,omitempty"`
+	// ShootResource names an entry of the Shoot's spec.resources.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	ShootResource string `json:"shootResource,omitempty"`
+	// KeepCopy saves a copy while the cluster lives. It is used only if the object itself is gone, and
+	// is removed when the teardown ends.
+	KeepCopy bool `json:"keepCopy,omitempty"`
+}
+
+// Command replaces the main container's command and arguments.
+type Command struct {
+	// Command is the program and its first arguments.
+	// +listType=atomic
+	// +kubebuilder:validation:MinItems=1
+	Command []string `json:"command"`
+	// Args follow it.
+	// +listType=atomic
+	Args []string `json:"args,omitempty"`
+}

@@ -1,0 +1,137 @@
+package plugin
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	authenticationv1 "k8s.io/api/authentication/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+const answerTimeout = 10 * time.Second
+
+// overrideCommand is one way to override a teardown.
+type overrideCommand struct {
+	action     v1alpha1.Action
+	use, short string
+	args       cobra.PositionalArgs
+	// warning, if there is one, has to be confirmed.
+	warning string
+
+	step, reason string
+	confirmed    bool
+}
+
+func overrideCommands(bind binder) (commands []*cobra.Command) {
+	for _, o := range []*overrideCommand{
+		{
+			action: v1alpha1.ActionRetry, use: "retry NAME [STEP]", args: cobra.RangeArgs(1, 2),
+			short: "Try again now; a step that is named is stopped first if it is running",
+		},
+		{
+			action: v1alpha1.ActionSkip, use: "skip NAME STEP --reason TEXT", args: cobra.ExactArgs(2),
+			short: "Stop a step and go on without it; the teardown ends Incomplete",
+		},
+		{
+			action: v1alpha1.ActionRelease, use: "release NAME --reason TEXT", args: exactlyOneName,
+			short:   "Stop all steps and let the cluster go; the teardown ends Abandoned",
+			warning: "This lets %s go without its cleanup. What is left stays behind.",
+		},
+		{
+			action: v1alpha1.ActionStart, use: "start NAME --reason TEXT", args: exactlyOneName,
+			short:   "Start a teardown that is in doubt, such as that of a vanished cluster",
+			warning: "This runs the cleanup of %s. If the cluster still lives somewhere, it loses what it needs.",
+		},
+	} {
+		commands = append(commands, o.command(bind))
+	}
+	return commands
+}
+
+func (o *overrideCommand) command(bind binder) *cobra.Command {
+	command := &cobra.Command{Use: o.use, Short: o.short, RunE: bind(o.run)}
+	command.Args = func(command *cobra.Command, args []string) error {
+		if o.args(command, args) != nil {
+			return errors.New("usage: kubectl teardown " + o.use)
+		}
+		if o.action != v1alpha1.ActionRetry && strings.TrimSpace(o.reason) == "" {
+			return errors.New("--reason is required; it goes on the receipt")
+		}
+		o.step = strings.Join(args[1:], "")
+		return nil
+	}
+	command.Flags().StringVar(&o.reason, "reason", "", "Why, for whoever reads the receipt")
+	if o.warning != "" {
+		command.Flags().BoolVarP(&o.confirmed, "yes", "y", false, "Do not ask first")
+	}
+	return command
+}
+
+func (o *overrideCommand) run(ctx context.Context, s *session, teardown *v1alpha1.Teardown) error {
+	override := v1alpha1.Override{Action: o.action, Reason: o.reason}
+	if refusal := engine.RefusalWhileArmed(o.action, teardown.Spec.Doubt); refusal != "" && !teardown.Started() {
+		return fmt.Errorf("nothing was changed: %s", text.Printable(refusal))
+	}
+	if o.step != "" {
+		steps, err := selectSteps(teardown, o.step)
+		if err != nil {
+			return err
+		}
+		if override.Step = plan.IDOf(steps[0]).String(); len(steps) > 1 {
+			return fmt.Errorf("several policies have a step %q; name it in full, such as %s", o.step, override.Step)
+		}
+	}
+	review := &authenticationv1.SelfSubjectReview{}
+	if err := s.client.Create(ctx, review); err != nil {
+		return fmt.Errorf("finding out who you are: %w", err)
+	}
+	override.By = review.Status.UserInfo.Username
+	if o.warning != "" && !o.confirmed && !s.confirm(teardown, o.warning) {
+		return errors.New("nothing was changed; answer yes, or pass --yes")
+	}
+	return s.record(ctx, teardown, override)
+}
+
+func (s *session) confirm(teardown *v1alpha1.Teardown, warning string) bool {
+	cluster := teardown.Spec.Cluster.Kind + " " + qualifiedName(teardown.Spec.Cluster)
+	fmt.Fprint(s.ErrOut, text.Printable(fmt.Sprintf("%s: %s\n\n%s Go on? [y/N] ", teardown.Status.Phase, teardown.Status.Message, fmt.Sprintf(warning, cluster))))
+	answer, _ := bufio.NewReader(s.In).ReadString('\n') // no answer is a no
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes"
+}
+
+// record adds the override, and reports the controller's answer.
+func (s *session) record(ctx context.Context, teardown *v1alpha1.Teardown, override v1alpha1.Override) error {
+	entry, err := json.Marshal(override)
+	if err != nil {
+		return err
+	}
+	patch := fmt.Appendf(nil, `[{"op":"test","path":"/metadata/uid","value":%q},{"op":"add","path":"/spec/overrides/-","value":%s}]`, teardown.UID, entry)
+	if err := s.client.Patch(ctx, teardown, client.RawPatch(types.JSONPatchType, patch)); err != nil {
+		return err
+	}
+	index := len(teardown.Spec.Overrides) - 1
+	if wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, answerTimeout, true, func(ctx context.Context) (bool, error) {
+		return s.client.Get(ctx, client.ObjectKeyFromObject(teardown), teardown) == nil && len(teardown.Status.Overrides) > index, nil
+	}) != nil {
+		return errors.New("the override is recorded, but the controller has not answered; it takes effect once the controller runs")
+	}
+	if refusal := teardown.Status.Overrides[index].Refusal; refusal != "" {
+		return errors.New("the override was refused: " + text.Printable(refusal))
+	}
+	_, err = fmt.Fprintf(s.Out, "Recorded: %s\n%s: %s\n", engine.Decree(override, ""), teardown.Status.Phase, text.Printable(teardown.Status.Message))
+	return err
+}

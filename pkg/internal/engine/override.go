@@ -1,0 +1,114 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+)
+
+// releasePatience is how long a release waits for running attempts to stop and keep their logs. It has
+// to work when nothing else does.
+const releasePatience = 2 * time.Minute
+
+// decree is an override that was accepted. What it does follows from the record alone.
+type decree struct {
+	v1alpha1.Override
+
+	at time.Time
+}
+
+// String says who decided, and why.
+func (d decree) String() string { return fmt.Sprintf("by %s: %s", d.By, d.Reason) }
+
+// answerOverrides accepts or refuses each new override, once.
+func (d *decider) answerOverrides() {
+	for i, override := range d.Teardown.Spec.Overrides {
+		if i == len(d.Status.Overrides) {
+			d.Status.Overrides = append(d.Status.Overrides, v1alpha1.OverrideStatus{SeenAt: d.micros(), Refusal: d.refusal(override)})
+		}
+		if answer := d.Status.Overrides[i]; answer.Refusal == "" {
+			d.decrees = append(d.decrees, decree{Override: override, at: answer.SeenAt.Time})
+			if !d.started {
+				d.started = true
+				d.adoptPlan()
+			}
+		}
+	}
+}
+
+func (d *decider) refusal(override v1alpha1.Override) string {
+	switch {
+	case d.Status.Phase.Ended() || d.abandoned() != nil:
+		return "the teardown has already ended or been released"
+	case !d.started:
+		return RefusalWhileArmed(override.Action, d.Teardown.Spec.Doubt)
+	case override.Action == v1alpha1.ActionStart:
+		return "the teardown has already started"
+	case override.Step == "":
+		return ""
+	}
+	i := slices.IndexFunc(d.Status.Steps, func(step v1alpha1.StepStatus) bool { return plan.IDOf(step).String() == override.Step })
+	switch {
+	case i < 0:
+		return "there is no step " + override.Step
+	case d.Status.Steps[i].Phase.Ended() || succeeded(d.Status.Steps[i]):
+		return "step " + override.Step + " has already ended"
+	}
+	return ""
+}
+
+// RefusalWhileArmed says why an action does not apply to a teardown that has not started, if it does not.
+func RefusalWhileArmed(action v1alpha1.Action, doubt *v1alpha1.Cause) string {
+	switch {
+	case doubt == nil:
+		return "the cluster is alive"
+	case action == v1alpha1.ActionRelease:
+		return ""
+	case action != v1alpha1.ActionStart:
+		return "the teardown has not started"
+	case doubt.Reason == v1alpha1.ReasonClusterReplaced || doubt.Reason == v1alpha1.ReasonClusterUnidentified:
+		return doubt.Message
+	}
+	return ""
+}
+
+// decreed gives the first accepted override of a kind. step is empty for a release.
+func (d *decider) decreed(action v1alpha1.Action, step string) *decree {
+	if i := slices.IndexFunc(d.decrees, func(decree decree) bool { return decree.Action == action && decree.Step == step }); i >= 0 {
+		return &d.decrees[i]
+	}
+	return nil
+}
+
+func (d *decider) skipped(step plan.StepID) *decree {
+	return d.decreed(v1alpha1.ActionSkip, step.String())
+}
+
+// retried reports whether an operator has asked for the attempt after this one. A retry that names no
+// step spares the attempts that were running.
+func (d *decider) retried(step plan.StepID, attempt v1alpha1.Attempt) bool {
+	return slices.ContainsFunc(d.decrees, func(decree decree) bool {
+		hadEnded := attempt.Result != nil && !attempt.Result.FinishedAt.After(decree.at)
+		return decree.Action == v1alpha1.ActionRetry && attempt.StartedAt.Time.Before(decree.at) &&
+			(decree.Step == step.String() || decree.Step == "" && hadEnded)
+	})
+}
+
+// abandonment is why the cluster goes without waiting, and from when on at the latest.
+type abandonment struct {
+	message  string
+	deadline time.Time
+}
+
+func (d *decider) abandoned() *abandonment {
+	if cause := d.Teardown.Spec.Abandon; cause != nil {
+		return &abandonment{message: cause.Message}
+	}
+	if release := d.decreed(v1alpha1.ActionRelease, ""); release != nil {
+		return &abandonment{message: "released " + release.String(), deadline: release.at.Add(releasePatience)}
+	}
+	return nil
+}

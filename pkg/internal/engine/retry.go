@@ -1,0 +1,77 @@
+package engine
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+)
+
+const (
+	defaultMaxAttempts = 3
+	// The bounds of the delay that a step can ask for.
+	minRetryAfter, maxRetryAfter = time.Second, time.Hour
+
+	reasonKeepsFailing = "StepKeepsFailing"
+)
+
+func (d *decider) givesUp(step plan.Step, failed v1alpha1.Attempt) bool {
+	exhausted := failed.Result.Permanent || failed.Number >= cmp.Or(step.Definition.MaxAttempts, defaultMaxAttempts)
+	return step.Definition.OnFailure == v1alpha1.FailureContinues && exhausted && !d.retried(step.ID, failed)
+}
+
+// mustWait saves the time of the next attempt, so that neither a restart nor new settings move it.
+func (d *decider) mustWait(status *v1alpha1.StepStatus, step plan.Step) bool {
+	failed := Latest(*status)
+	if status.NextAttemptAt == nil {
+		delay := d.Backoff.after(failed.Number, failed.Result.Permanent, jitter(d.Teardown.Spec.Cluster.UID, step.ID, failed.Number))
+		if asked := failed.Result.RetryAfter; asked != nil {
+			delay = min(max(asked.Duration, minRetryAfter), maxRetryAfter)
+		}
+		status.NextAttemptAt = new(metav1.NewMicroTime(failed.Result.FinishedAt.Add(delay).Truncate(time.Microsecond)))
+	}
+	inputs, polled := d.Inputs[step.ID]
+	changed := failed.Revision != step.Revision || !maps.Equal(failed.Parameters, step.Parameters) || polled && inputs != failed.Result.Inputs
+	return d.Now.Before(status.NextAttemptAt.Time) && !changed && !d.retried(step.ID, *failed)
+}
+
+// failing gives the reason why a step's failures need an operator, if they do. It holds while a
+// retry runs, so that the phase does not flap.
+func (d *decider) failing(status v1alpha1.StepStatus) string {
+	failed := lastFailure(status)
+	if failed == nil || d.endsByItself(plan.IDOf(status)) {
+		return ""
+	}
+	if failed.Result.Permanent && failed.Revision == Latest(status).Revision {
+		return failed.Result.Reason
+	}
+	if failed.Number < d.Backoff.QuickRetries {
+		return ""
+	}
+	if blockedAt := status.Attempts[0].Result.FinishedAt.Add(d.Backoff.BlockedAfter); d.Now.Before(blockedAt) {
+		d.wakeAt(blockedAt)
+		return ""
+	}
+	return reasonKeepsFailing
+}
+
+func (d *decider) endsByItself(id plan.StepID) bool {
+	return d.skipped(id) != nil || slices.ContainsFunc(d.Plan.Steps, func(step plan.Step) bool {
+		return step.ID == id && step.Definition.OnFailure == v1alpha1.FailureContinues
+	})
+}
+
+// lastFailure gives the latest attempt that has ended, unless it succeeded.
+func lastFailure(status v1alpha1.StepStatus) *v1alpha1.Attempt {
+	for i, attempt := range slices.Backward(status.Attempts) {
+		if attempt.Result != nil && !succeeded(status) {
+			return &status.Attempts[i]
+		}
+	}
+	return nil
+}

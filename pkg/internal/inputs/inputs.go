@@ -1,0 +1,98 @@
+// Package inputs reads the Secrets and ConfigMaps that steps take from beside a cluster, and keeps
+// copies of them. They are read by name, and never cached.
+package inputs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+// Why an input cannot be used.
+const (
+	ReasonInvalid     = "InputInvalid"
+	ReasonMissing     = "InputMissing"
+	ReasonEmpty       = "InputEmpty"
+	ReasonUnavailable = "InputUnavailable"
+)
+
+// Store reads inputs and keeps their copies.
+type Store struct {
+	// Client must cache neither Secrets nor ConfigMaps.
+	Client client.Client
+	// Namespace holds the copies, and the inputs of clusters that have no namespace.
+	Namespace string
+}
+
+// Resolved is what a step's inputs are now.
+type Resolved struct {
+	// Found has an entry for each input, unless there is a Problem.
+	Found []Object
+	// Digest changes whenever an input appears, changes or goes. It tells nothing of their contents.
+	Digest string
+	// Problem is about the first input that cannot be used.
+	Problem *v1alpha1.Cause
+}
+
+// Resolve prefers the live object. Only its absence, never an error, leads to the saved copy.
+func (s Store) Resolve(ctx context.Context, teardown *v1alpha1.Teardown, inputs []v1alpha1.Input, parameters map[string]string) Resolved {
+	var resolved Resolved
+	var versions []string
+	for _, input := range inputs {
+		object, problem := s.resolve(ctx, teardown, input, parameters)
+		if problem != nil && resolved.Problem == nil {
+			resolved.Problem = &v1alpha1.Cause{Reason: problem.Reason, Message: "input " + input.Name + ": " + problem.Message}
+		}
+		resolved.Found, versions = append(resolved.Found, object), append(versions, object.version)
+	}
+	if len(inputs) > 0 {
+		resolved.Digest = text.Name("", 63, versions...)
+	}
+	return resolved
+}
+
+func (s Store) resolve(ctx context.Context, teardown *v1alpha1.Teardown, input v1alpha1.Input, parameters map[string]string) (Object, *v1alpha1.Cause) {
+	source, err := plan.InputSource(input, teardown.Spec.Cluster, parameters)
+	if err != nil {
+		return Object{}, &v1alpha1.Cause{Reason: ReasonInvalid, Message: err.Error()}
+	}
+	subject := fmt.Sprintf("%s %s", source.Kind, s.liveKey(teardown, source))
+	object, err := s.readLive(ctx, teardown, source)
+	missing := "does not exist"
+	if apierrors.IsNotFound(err) && input.KeepCopy {
+		object, err = s.read(ctx, source.Kind, s.copyKey(teardown, source))
+		missing += ", and no copy of it was saved"
+	}
+	switch {
+	case apierrors.IsNotFound(err):
+		return object, &v1alpha1.Cause{Reason: ReasonMissing, Message: subject + " " + missing}
+	case err != nil:
+		return object, &v1alpha1.Cause{Reason: ReasonUnavailable, Message: fmt.Sprintf("%s cannot be read: %v", subject, err)}
+	case object.isEmpty():
+		return object, &v1alpha1.Cause{Reason: ReasonEmpty, Message: subject + " is empty"}
+	}
+	return object, nil
+}
+
+var errForeign = errors.New("it belongs to a teardown, and cannot be an input")
+
+// readLive keeps a cluster's name from choosing another cluster's logs or copies.
+func (s Store) readLive(ctx context.Context, teardown *v1alpha1.Teardown, source v1alpha1.InputSource) (Object, error) {
+	object, err := s.read(ctx, source.Kind, s.liveKey(teardown, source))
+	if object.labels[v1alpha1.LabelClusterUID] != "" {
+		return Object{}, errForeign
+	}
+	return object, err
+}
+
+func (s Store) liveKey(teardown *v1alpha1.Teardown, source v1alpha1.InputSource) client.ObjectKey {
+	return client.ObjectKey{Namespace: cmp.Or(teardown.Spec.Holder.Namespace, s.Namespace), Name: source.Name}
+}

@@ -1,0 +1,45 @@
+// Package metrics counts how teardowns end. No label names a cluster.
+package metrics
+
+import (
+	"errors"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+)
+
+// Metrics is safe for concurrent use.
+type Metrics struct {
+	ended, steps, leftovers *prometheus.CounterVec
+}
+
+// New registers the metrics.
+func New(registry prometheus.Registerer) (*Metrics, error) {
+	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
+		return prometheus.NewCounterVec(prometheus.CounterOpts{Namespace: "teardown", Name: name, Help: help}, labels)
+	}
+	m := &Metrics{
+		ended:     counter("ended_total", "Teardowns that have ended, by phase.", "phase"),
+		steps:     counter("steps_ended_total", "Steps of teardowns that have ended, by the step's phase.", "policy", "step", "phase"),
+		leftovers: counter("leftovers_total", "Things that were reported as left over when a teardown ended.", "policy", "step"),
+	}
+	// A series that first appears as 1 shows no increase.
+	for _, phase := range []v1alpha1.Phase{v1alpha1.PhaseSucceeded, v1alpha1.PhaseIncomplete, v1alpha1.PhaseAbandoned} {
+		m.ended.WithLabelValues(string(phase))
+	}
+	return m, errors.Join(registry.Register(m.ended), registry.Register(m.steps), registry.Register(m.leftovers))
+}
+
+// Ended counts a teardown that has just ended.
+func (m *Metrics) Ended(status v1alpha1.TeardownStatus) {
+	m.ended.WithLabelValues(string(status.Phase)).Inc()
+	for _, step := range status.Steps {
+		phase := step.Phase
+		if !phase.Ended() {
+			phase = v1alpha1.StepAbandoned
+		}
+		m.steps.WithLabelValues(step.Policy, step.Name, string(phase)).Inc()
+		m.leftovers.WithLabelValues(step.Policy, step.Name).Add(float64(len(step.Leftovers)))
+	}
+}

@@ -1,0 +1,55 @@
+package plan
+
+import (
+	"fmt"
+
+	batchv1 "k8s.io/api/batch/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+)
+
+// maxJobPods bounds the logs that one attempt holds in memory.
+const maxJobPods = 100
+
+// JobTemplate decodes a job step's template.
+func JobTemplate(step v1alpha1.JobStep) (batchv1.JobTemplateSpec, error) {
+	template, errs := decodeStrictly[batchv1.JobTemplateSpec](step.Template, field.NewPath("template"))
+	return template, errs.ToAggregate()
+}
+
+func validateJobStep(step v1alpha1.JobStep, at *field.Path) field.ErrorList {
+	template, errs := decodeStrictly[batchv1.JobTemplateSpec](step.Template, at.Child("template"))
+	if len(errs) > 0 {
+		return errs
+	}
+	job := template.Spec
+	errs = append(validateMetadata(template.ObjectMeta, at.Child("template", "metadata")), validateWorkload(step.Workload, job.Template.Spec, at)...)
+	at = at.Child("template", "spec")
+	errs = append(errs, validatePodTemplate(job.Template, at.Child("template"))...)
+	parallelism, completions := ptr.Deref(job.Parallelism, 1), ptr.Deref(job.Completions, 1)
+	for _, rule := range []struct {
+		broken     bool
+		field, why string
+	}{
+		{ptr.Deref(job.BackoffLimit, 0) != 0, "backoffLimit", "the controller does the retries; leave it out or use 0"},
+		{ptr.Deref(job.BackoffLimitPerIndex, 0) != 0, "backoffLimitPerIndex", "the controller does the retries; leave it out or use 0"},
+		{job.ActiveDeadlineSeconds != nil, "activeDeadlineSeconds", "it would destroy the pods' logs; use the step's timeout"},
+		{job.TTLSecondsAfterFinished != nil, "ttlSecondsAfterFinished", "the controller removes the Job once its outcome is saved"},
+		{job.Suspend != nil, "suspend", "use the policy's suspend"},
+		{job.SuccessPolicy != nil, "successPolicy", "all of the work has to succeed"},
+		{job.ManagedBy != nil, "managedBy", "the Job has to run in this cluster"},
+		{job.Selector != nil || job.ManualSelector != nil, "selector", "it could select other pods"},
+		{ptr.Deref(job.PodReplacementPolicy, batchv1.Failed) != batchv1.Failed, "podReplacementPolicy", "a replacement must not overlap its predecessor"},
+		{parallelism < 1 || parallelism > maxJobPods, "parallelism", fmt.Sprintf("must be from 1 to %d", maxJobPods)},
+		{completions < 1 || completions > maxJobPods, "completions", fmt.Sprintf("must be from 1 to %d", maxJobPods)},
+		{len(job.Template.Spec.Containers) > 1 && max(parallelism, completions) > 1, "template.spec.containers",
+			"stopping a sidecar would fail the whole Job; make it an init container with restartPolicy: Always"},
+	} {
+		if rule.broken {
+			errs = append(errs, field.Forbidden(at.Child(rule.field), rule.why))
+		}
+	}
+	return errs
+}

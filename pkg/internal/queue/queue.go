@@ -1,0 +1,113 @@
+// Package queue limits how many steps run at once, across teardowns: first come, first served.
+package queue
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+)
+
+// Queue mirrors the Teardowns' statuses, which hold each step's place. It is safe for concurrent use.
+type Queue struct {
+	limit int
+	wake  func(teardown string)
+
+	mu     sync.Mutex
+	claims map[string][]*claim
+}
+
+// claim is a step that holds a slot or waits for one.
+type claim struct {
+	teardown string
+	step     plan.StepID
+	// limit is that of the step's policy, or 0.
+	limit    int
+	queuedAt time.Time
+	holding  bool
+}
+
+// New returns a queue with limit slots. It calls wake for a Teardown whose turn has come.
+func New(limit int, wake func(teardown string)) *Queue {
+	return &Queue{limit: limit, wake: wake, claims: map[string][]*claim{}}
+}
+
+// Note records a Teardown's claims. After a restart, note all Teardowns before admitting any step.
+func (q *Queue) Note(teardown string, status v1alpha1.TeardownStatus, limits map[string]int32) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.note(teardown, status, limits)
+}
+
+// Admit records a Teardown's claims, and gives those of its queued steps that now hold a slot. limits
+// is by policy. If the steps do not start, the next call takes their slots back.
+func (q *Queue) Admit(teardown string, status v1alpha1.TeardownStatus, limits map[string]int32) map[plan.StepID]bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	had := len(q.claims[teardown])
+	if q.note(teardown, status, limits); had == 0 && len(q.claims[teardown]) == 0 {
+		return nil
+	}
+	admitted := map[plan.StepID]bool{}
+	for _, claim := range q.next() {
+		if claim.teardown == teardown {
+			claim.holding, admitted[claim.step] = true, true
+		} else {
+			q.wake(claim.teardown)
+		}
+	}
+	return admitted
+}
+
+func (q *Queue) note(teardown string, status v1alpha1.TeardownStatus, limits map[string]int32) {
+	delete(q.claims, teardown)
+	for _, step := range status.Steps {
+		next := &claim{teardown: teardown, step: plan.IDOf(step), limit: int(limits[step.Policy]), holding: holdsSlot(step)}
+		if step.QueuedAt != nil {
+			next.queuedAt = step.QueuedAt.Time
+		} else if !next.holding {
+			continue
+		}
+		q.claims[teardown] = append(q.claims[teardown], next)
+	}
+}
+
+// holdsSlot lets go of a pod that is stuck past its cleaning deadline, or it would starve the fleet.
+func holdsSlot(step v1alpha1.StepStatus) bool {
+	return step.Phase == v1alpha1.StepRunning || step.Phase == v1alpha1.StepCleaning && !engine.Latest(step).Cleaning.TimedOut
+}
+
+// next gives the waiting claims that the free slots belong to. One whose policy is full keeps its place,
+// and holds up no other policy.
+func (q *Queue) next() (next []*claim) {
+	var waiting []*claim
+	total, byPolicy := 0, map[string]int{}
+	for _, claims := range q.claims {
+		for _, claim := range claims {
+			if claim.holding {
+				total++
+				byPolicy[claim.step.Policy]++
+			} else {
+				waiting = append(waiting, claim)
+			}
+		}
+	}
+	if total >= q.limit {
+		return nil
+	}
+	slices.SortFunc(waiting, func(a, b *claim) int {
+		return cmp.Or(a.queuedAt.Compare(b.queuedAt), cmp.Compare(a.teardown, b.teardown), cmp.Compare(a.step.Policy, b.step.Policy), cmp.Compare(a.step.Name, b.step.Name))
+	})
+	for _, claim := range waiting {
+		if total < q.limit && (claim.limit == 0 || byPolicy[claim.step.Policy] < claim.limit) {
+			total++
+			byPolicy[claim.step.Policy]++
+			next = append(next, claim)
+		}
+	}
+	return next
+}

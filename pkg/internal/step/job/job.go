@@ -1,0 +1,63 @@
+// Package job is the step that runs one Job for each attempt. The Job makes the pods; each of them is
+// then waited for, judged and logged like a pod step's.
+package job
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/workload"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
+)
+
+// kubeletMargin lets the attempt's deadline come before the one that the kubelet enforces by itself.
+const kubeletMargin = 5
+
+// New returns the step. The informers are those of the environment's client.
+func New(ctx context.Context, environment workload.Environment, informers cache.Informers) (step.Func, error) {
+	changes := newChanges()
+	for _, kind := range []client.Object{&batchv1.Job{}, &corev1.Pod{}} {
+		informer, err := informers.GetInformer(ctx, kind)
+		if err == nil {
+			_, err = informer.AddEventHandler(changes)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("watching Jobs and their pods: %w", err)
+		}
+	}
+	return func(ctx context.Context, attempt step.Attempt) (v1alpha1.Result, error) {
+		template, err := plan.JobTemplate(*attempt.Definition.Job)
+		if err != nil {
+			return v1alpha1.Result{}, err
+		}
+		return environment.Execute(ctx, attempt, template.Spec.Template, func(ctx context.Context, session *workload.Session) (workload.Work, error) {
+			return newRun(session, render(session, template)).execute(ctx, changes)
+		})
+	}, nil
+}
+
+// render leaves the retries to the engine. The Job starts suspended, as a pod starts behind its gate.
+func render(session *workload.Session, template batchv1.JobTemplateSpec) *batchv1.Job {
+	job := &batchv1.Job{ObjectMeta: session.Meta(session.Namespace, ""), Spec: template.Spec}
+	job.Labels, job.Annotations = labels.Merge(template.Labels, job.Labels), template.Annotations
+	job.Spec.Template = *session.Template.DeepCopy()
+	job.Spec.Suspend, job.Spec.PodReplacementPolicy = new(true), new(batchv1.Failed)
+	if job.Spec.BackoffLimitPerIndex == nil {
+		job.Spec.BackoffLimit = new(int32(0))
+	}
+	// The Job's own deadline would delete the pods, and their logs with them.
+	timeout := cmp.Or(plan.Duration(session.Definition.Timeout), podrunner.DefaultTimeout)
+	job.Spec.Template.Spec.ActiveDeadlineSeconds = new(int64(min(math.Ceil(timeout.Seconds())+kubeletMargin, math.MaxInt32)))
+	return job
+}

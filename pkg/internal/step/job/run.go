@@ -1,0 +1,191 @@
+package job
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/workload"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
+)
+
+const (
+	// tick is how soon a deadline is noticed. While nothing changes, a look reads only the cache.
+	tick = time.Second
+	// patience is how long a Job may be without a pod before its events are asked why.
+	patience = 5 * time.Second
+)
+
+// run is the state of one call of the step.
+type run struct {
+	*workload.Session
+
+	job *batchv1.Job
+	// seen holds the pods that have been handed to the runner, and endings those that it has returned.
+	seen    map[types.UID]bool
+	endings []workload.Ending
+	// fatal ends the attempt, whatever becomes of the Job.
+	fatal *workload.Ending
+
+	runners sync.WaitGroup
+	ended   chan workload.Ending
+	// stop is closed once the attempt's end is certain.
+	stop    chan struct{}
+	stopAll func()
+	// explained is whether the Job's events have been asked why it has no pod.
+	explained bool
+}
+
+func newRun(session *workload.Session, job *batchv1.Job) *run {
+	stop := make(chan struct{})
+	return &run{Session: session, job: job, seen: map[types.UID]bool{}, ended: make(chan workload.Ending), stop: stop, stopAll: sync.OnceFunc(func() { close(stop) })}
+}
+
+func (r *run) execute(ctx context.Context, changes *changes) (workload.Work, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer r.runners.Wait()
+	defer cancel()
+	changed, unlisten := changes.listen(r.job)
+	defer unlisten()
+	if over, err := r.launch(ctx); err != nil {
+		return workload.Work{}, err
+	} else if over != nil {
+		return workload.Work{Ending: *over}, nil
+	}
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	for !r.isOver(ctx) {
+		select {
+		case <-ctx.Done():
+			return workload.Work{}, ctx.Err()
+		case ending := <-r.ended:
+			r.note(ending)
+		case <-changed:
+		case <-ticker.C:
+		}
+	}
+	return verdict(r.job, r.endings, r.fatal), nil
+}
+
+// isOver looks at the cache, and past it only to confirm an end.
+func (r *run) isOver(ctx context.Context) bool {
+	if r.stopRequested() {
+		r.fatal = cmp.Or(r.fatal, r.overdue())
+		r.stopAll()
+	}
+	missing := apierrors.IsNotFound(r.look(ctx, r.Client))
+	if r.busy() {
+		return false
+	}
+	if !missing && r.fatal == nil && condition(r.job) == nil && r.overdue() == nil {
+		r.sayWhyIdle(ctx)
+		return false
+	}
+	switch err := r.look(ctx, r.APIReader); {
+	case apierrors.IsNotFound(err):
+		r.fatal = cmp.Or(r.fatal, jobLost())
+	case err != nil:
+		r.Journal.Progress("the Job cannot be read: " + err.Error())
+		return r.stopRequested()
+	case r.busy():
+		return false
+	case r.fatal == nil && condition(r.job) == nil:
+		if r.fatal = r.overdue(); r.fatal != nil && len(r.seen) == 0 {
+			r.fatal.Message += r.obstacle(ctx)
+		}
+	}
+	return r.fatal != nil || condition(r.job) != nil
+}
+
+func (r *run) busy() bool { return len(r.endings) < len(r.seen) }
+
+// look reads the Job, and then hands its new pods to the runner: a Job that has ended has no others.
+func (r *run) look(ctx context.Context, reader client.Reader) error {
+	job := &batchv1.Job{}
+	err := reader.Get(ctx, client.ObjectKeyFromObject(r.job), job)
+	if err == nil && job.UID == r.job.UID {
+		r.job = job
+	} else if err == nil {
+		err = apierrors.NewNotFound(batchv1.Resource("jobs"), r.job.Name)
+	}
+	var pods corev1.PodList
+	if err := reader.List(ctx, &pods, client.InNamespace(r.job.Namespace), client.MatchingLabels{batchv1.ControllerUidLabel: string(r.job.UID)}); err != nil {
+		return err
+	}
+	for _, pod := range pods.Items {
+		if !r.seen[pod.UID] {
+			r.seen[pod.UID] = true
+			r.runners.Go(func() { r.follow(ctx, &pod) })
+		}
+	}
+	return err
+}
+
+func (r *run) follow(ctx context.Context, pod *corev1.Pod) {
+	request := r.Request(pod)
+	request.UID, request.SaveUID, request.LaunchedAt, request.Stop = pod.UID, nil, pod.CreationTimestamp.Time, r.stop
+	request.Progress = func(waitingFor string) { r.Journal.Progress("pod " + pod.Name + ": " + waitingFor) }
+	ended, err := r.Run(ctx, request)
+	if err != nil {
+		ended.Result = podrunner.Result{Outcome: podrunner.Lost, Reason: podrunner.ReasonPodLost, Message: err.Error()}
+	}
+	ended.Message = "pod " + pod.Name + ": " + ended.Message
+	select {
+	case r.ended <- ended:
+	case <-ctx.Done():
+	}
+}
+
+// note leaves a pod's failure to the Job's podFailurePolicy, unless it is one that the Job would wait
+// on for ever.
+func (r *run) note(ended workload.Ending) {
+	r.endings = append(r.endings, ended)
+	if ended.Permanent || ended.Outcome == podrunner.TimedOut || ended.Outcome == podrunner.CreationTimedOut {
+		r.fatal = cmp.Or(r.fatal, &ended)
+		r.stopAll()
+	}
+}
+
+// overdue keeps the deadlines while there is no pod to keep them.
+func (r *run) overdue() *workload.Ending {
+	elapsed := time.Since(r.Saved.StartedAt.Time)
+	timeout := cmp.Or(plan.Duration(r.Definition.Timeout), podrunner.DefaultTimeout)
+	creation := min(cmp.Or(plan.Duration(r.Definition.CreationTimeout), podrunner.DefaultCreationTimeout), timeout)
+	switch {
+	case r.stopRequested():
+		return ending(podrunner.Interrupted, podrunner.ReasonStopped, "the Job was stopped on request")
+	case len(r.seen) == 0 && elapsed >= creation:
+		return ending(podrunner.CreationTimedOut, podrunner.ReasonPodRejected, fmt.Sprintf("the Job had no pod after %s", creation))
+	case elapsed >= timeout:
+		return ending(podrunner.TimedOut, podrunner.ReasonDeadlineExceeded, fmt.Sprintf("the Job had not ended after %s", timeout))
+	}
+	return nil
+}
+
+func (r *run) sayWhyIdle(ctx context.Context) {
+	switch {
+	case len(r.seen) > 0:
+		r.Journal.Progress(fmt.Sprintf("waiting for the Job to end or make its next pod; %d so far", len(r.seen)))
+	case !r.explained && time.Since(r.Saved.StartedAt.Time) >= patience:
+		r.explained = true
+		r.Journal.Progress("the Job has no pod" + r.obstacle(ctx))
+	}
+}
+
+func (r *run) stopRequested() bool {
+	select {
+	case <-r.Journal.Stop():
+		return true
+	default:
+		return false
+	}
+}

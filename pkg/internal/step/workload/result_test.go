@@ -1,0 +1,61 @@
+package workload
+
+import (
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
+)
+
+func TestAReportIsReadWholeOrNotAtAll(t *testing.T) {
+	g, after := NewWithT(t), func(d time.Duration) *delay { return &delay{metav1.Duration{Duration: d}} }
+	for message, want := range map[string]report{
+		"\ufeff {\"message\": \"no\", \"permanent\": true, \"later\": 1}\r\n": {Message: "no", Permanent: true},
+		`{"retryAfter": "1m30s"}`: {RetryAfter: after(90 * time.Second)},
+		`{"retryAfter": 2.5}`:     {RetryAfter: after(2500 * time.Millisecond)},
+		`{"leftovers": [{"kind": "a", "id": "b"}], "resolved": []}`: {Leftovers: []v1alpha1.Thing{{Kind: "a", ID: "b"}}, Resolved: []v1alpha1.Thing{}},
+	} {
+		g.Expect(parseReport(message)).To(Equal(want))
+	}
+	for _, plain := range []string{
+		"", "plain", "null", "[1]", `{"error": "someone else's JSON"}`, `ge": "torn", "permanent": true}`, `{"permanent": true, "message": "to`,
+		`{"permanent": true} and more`, `{"permanent": true, "retryAfter": "soon"}`, `{"permanent": "yes"}`, `{"leftovers": [{"kind": "Disk"}]}`,
+	} {
+		g.Expect(parseReport(plain)).To(Equal(report{Message: plain}))
+	}
+}
+
+func TestWhatAPodReportsIsMaskedOrWithheld(t *testing.T) {
+	g, s := NewWithT(t), &Session{evidence: Environment{}.newEvidence()}
+	s.evidence.Hide([]byte(`pa"ss&word`))
+	ending := Ending{Result: podrunner.Result{Outcome: podrunner.Failed, Message: "exited 1",
+		TerminationMessage: `{"message": "bad pa\"ss\u0026word", "leftovers": [{"kind": "Key", "id": "pa\"ss&word"}]}`}}
+
+	g.Expect(s.describe(ending)).To(And(HaveField("Message", "exited 1: bad [masked]"), HaveField("Details.Leftovers", ConsistOf(HaveField("ID", "[masked]")))))
+
+	s.evidence.secrets[client.ObjectKey{Name: "unreadable"}] = &secret{}
+	g.Expect(s.describe(ending)).To(And(HaveField("Message", "exited 1"), HaveField("Details", Equal(&v1alpha1.Details{Leftovers: []v1alpha1.Thing{withheld}}))))
+}
+
+func TestVerifyDecides(t *testing.T) {
+	result := func(outcome v1alpha1.Outcome, reason string, left ...v1alpha1.Thing) v1alpha1.Result {
+		return v1alpha1.Result{Outcome: outcome, Reason: reason, Details: &v1alpha1.Details{Leftovers: left}}
+	}
+	disk := v1alpha1.Thing{Kind: "Disk", ID: "1"}
+	for _, test := range []struct{ claim, proof, want v1alpha1.Result }{
+		{result("Succeeded", "Completed", disk), result("Succeeded", "Completed"), result("Succeeded", "Verified")},
+		{result("Failed", "OOMKilled"), result("Succeeded", "Completed"), result("Succeeded", "AlreadyClean")},
+		{result("Succeeded", "Completed", disk), result("Failed", "ContainerFailed"), result("Failed", "VerifyFailed", disk)},
+		{result("Succeeded", "Completed"), result("Lost", "PodLost"), result("Lost", "PodLost")},
+		{result("Failed", "OOMKilled"), result("Failed", "ContainerFailed", disk), result("Failed", "OOMKilled", disk)},
+	} {
+		got := verified(test.claim, test.proof)
+		got.Message = ""
+		NewWithT(t).Expect(got).To(Equal(test.want))
+	}
+}
