@@ -50,7 +50,7 @@ func judge(seen sighting, main string) *verdict {
 			return &verdict{Outcome: Failed, Reason: cause.reason, Message: cause.message, Container: status.Name, Permanent: true}
 		}
 	}
-	if isTerminal(pod) {
+	if isTerminal(pod) && !hasRunning(pod) {
 		return &verdict{Outcome: Lost, Reason: ReasonPodLost, Message: "the pod ended without a status for container " + main}
 	}
 	return nil
@@ -176,7 +176,7 @@ func hasUnfinished(pod *corev1.Pod) bool {
 }
 
 func hasRunning(pod *corev1.Pod) bool {
-	return !isTerminal(pod) && slices.ContainsFunc(statuses(pod), func(s corev1.ContainerStatus) bool { return s.State.Running != nil })
+	return slices.ContainsFunc(statuses(pod), func(s corev1.ContainerStatus) bool { return s.State.Running != nil })
 }
 
 // hasRun is false for a container that the kubelet only reports as ended because its pod has.

@@ -24,15 +24,16 @@ func (r *run) stop(ctx context.Context, decided *verdict) error {
 	giveUp := time.Now().Add(time.Duration(grace)*time.Second + stopMargin)
 	return r.wake.until(ctx, func(ctx context.Context) (bool, error) {
 		seen := r.latest(ctx)
-		if seen.gone || isTerminal(seen.pod) || time.Now().After(giveUp) {
+		if seen.gone || time.Now().After(giveUp) {
 			return retry.Ok()
 		}
-		if seen.pod.DeletionTimestamp == nil && savedVerdict(seen.pod) == nil {
+		if !isTerminal(seen.pod) && seen.pod.DeletionTimestamp == nil && savedVerdict(seen.pod) == nil {
 			if err := r.requestStop(ctx, decided); err != nil {
 				r.progress.set("the pod cannot be stopped: " + err.Error())
 				return retry.MinorError(err)
 			}
 		}
+		// The phase can be final a moment before the containers' statuses are.
 		if !hasRunning(seen.pod) {
 			return retry.Ok()
 		}

@@ -24,7 +24,9 @@ func TestEveryExampleIsAppliedAndWorks(t *testing.T) {
 	s.Expect(s.env.Tools.Ensure(s.ctx, tools.OpenTofu)).To(Succeed())
 	busybox, err := image.Busybox(s.ctx, s.env.Tools.Path("busybox"))
 	s.Expect(err).NotTo(HaveOccurred())
-	s.Expect(s.env.Load(s.ctx, busybox.With(s.ctx, s.env.Tools.Path("tofu")), "localhost/opentofu:dev")).NotTo(BeEmpty())
+	tofu, err := busybox.With(s.ctx, s.env.Tools.Path("tofu"))
+	s.Expect(err).NotTo(HaveOccurred())
+	s.Expect(s.env.Load(s.ctx, tofu, "localhost/opentofu:dev")).NotTo(BeEmpty())
 
 	files, err := os.ReadDir(filepath.Join(s.env.Tools.Root, "example"))
 	s.Expect(files, err).To(HaveEach(HaveField("Name()", HaveSuffix(".yaml"))))

@@ -105,6 +105,12 @@ func (s *scenario) try(stdin, program string, args ...string) (string, error) {
 	return string(output), nil
 }
 
+// refusal gives the error of a kubectl command.
+func (s *scenario) refusal(stdin string, args ...string) error {
+	_, err := s.try(stdin, "kubectl", args...)
+	return err
+}
+
 func (s *scenario) kubectl(args ...string) string {
 	s.t.Helper()
 	output, err := s.try("", "kubectl", args...)

@@ -30,8 +30,7 @@ func (s *scenario) user(name string, verbs ...string) string {
 
 // edit applies a JSON patch with plain kubectl.
 func (v *victim) edit(as, operations string, flags ...string) error {
-	_, err := v.try("", "kubectl", append([]string{"patch", "teardown", v.teardown().Name, "--as", as, "--type=json", "-p", "[" + operations + "]"}, flags...)...)
-	return err
+	return v.refusal("", append([]string{"patch", "teardown", v.teardown().Name, "--as", as, "--type=json", "-p", "[" + operations + "]"}, flags...)...)
 }
 
 func add(action v1alpha1.Action, step, reason, by string) string {
@@ -116,7 +115,7 @@ func TestReleaseAsksKeepsTheLogsAndWorksPastAStuckPod(t *testing.T) {
 	release := []string{"teardown", "release", s.name, "--reason", "the account is closed"}
 
 	for _, answer := range []string{"", "n\n"} {
-		s.Expect(s.try(answer, "kubectl", release...)).Error().To(MatchError(containAll("Go on? [y/N]", "nothing was changed")))
+		s.Expect(s.refusal(answer, release...)).To(MatchError(containAll("Go on? [y/N]", "nothing was changed")))
 	}
 	s.Expect(v.teardown().Spec.Overrides).To(BeEmpty())
 	s.Expect(s.try("yes\n", "kubectl", release...)).To(ContainSubstring("Recorded: Release by admin: the account is closed"))
@@ -161,7 +160,7 @@ func TestAVanishedClusterStartsOnlyWhenAnOperatorSaysSo(t *testing.T) {
 		v := vanish(s)
 		start := []string{"teardown", "start", s.name, "--yes", "--reason", "it was really deleted", "--as"}
 
-		s.Expect(s.try("", "kubectl", append(start, s.user("on-call", "skip", "release"))...)).Error().To(refused(`needs the verb "start"`))
+		s.Expect(s.refusal("", append(start, s.user("on-call", "skip", "release"))...)).To(refused(`needs the verb "start"`))
 		s.kubectl(append(start, s.user("starter", "start"))...)
 
 		v.awaitPhase(v1alpha1.PhaseSucceeded)

@@ -86,12 +86,11 @@ func TestPodrunnerAsksTheAPINothingWhileAPodRuns(t *testing.T) {
 
 func TestPodrunnerRidesOutAPIErrors(t *testing.T) {
 	s := parallel(t)
-	var calls, writes atomic.Int32
+	// Of each method, the first call is refused and the second loses its reply.
+	calls := map[string]*atomic.Int32{http.MethodGet: {}, http.MethodPost: {}, http.MethodPatch: {}, http.MethodDelete: {}}
 	runner := s.runner(&faultyAPI{
-		refuse: func(request *http.Request) bool {
-			return !strings.HasSuffix(request.URL.Path, "/log") && calls.Add(1)%3 == 1
-		},
-		loseReply: func(request *http.Request) bool { return request.Method != http.MethodGet && writes.Add(1)%2 == 1 },
+		refuse:    func(request *http.Request) bool { return calls[request.Method].Add(1) == 1 },
+		loseReply: func(request *http.Request) bool { return calls[request.Method].Load() == 2 },
 	})
 	var saved []types.UID
 	var log bytes.Buffer

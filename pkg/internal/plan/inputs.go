@@ -28,15 +28,15 @@ func InputSource(input v1alpha1.Input, cluster v1alpha1.Cluster, parameters map[
 	if input.Secret != "" {
 		source = v1alpha1.InputSource{Kind: KindSecret, Name: input.Secret}
 		if strings.Contains(input.Secret, "${params.") {
-			return source, errors.New("a parameter may not choose a Secret")
+			return v1alpha1.InputSource{}, errors.New("a parameter may not choose a Secret")
 		}
 	}
 	name, err := expand(source.Name, cluster, parameters)
 	if err != nil {
-		return source, err
+		return v1alpha1.InputSource{}, err
 	}
 	if len(validation.IsDNS1123Subdomain(name)) > 0 {
-		return source, fmt.Errorf("%q cannot be the name of a %s", text.Clip(name, 80), source.Kind)
+		return v1alpha1.InputSource{}, fmt.Errorf("%q cannot be the name of a %s", text.Clip(name, 80), source.Kind)
 	}
 	source.Name = name
 	return source, nil

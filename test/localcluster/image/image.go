@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
+	"debug/elf"
+	"errors"
 	"io"
 	"maps"
 	"os"
@@ -63,17 +65,26 @@ func Busybox(ctx context.Context, busybox string) (Image, error) {
 	}, nil
 }
 
-// With adds a program of this machine to /bin, with the libraries that it needs.
-func (i Image) With(ctx context.Context, program string) Image {
+// With adds a program of this machine to /bin, with the loader and the libraries that it needs.
+func (i Image) With(ctx context.Context, program string) (Image, error) {
+	file, err := elf.Open(program)
+	if err != nil {
+		return Image{}, err
+	}
+	defer file.Close()
 	i.files = maps.Clone(i.files)
 	i.files["bin/"+filepath.Base(program)] = program
-	libraries, _ := exec.CommandContext(ctx, "ldd", program).Output() // it fails for a static program
-	for word := range strings.FieldsSeq(string(libraries)) {
+	if file.Section(".interp") == nil {
+		return i, nil
+	}
+	loader, loaderErr := file.Section(".interp").Data()
+	libraries, err := exec.CommandContext(ctx, "ldd", program).Output()
+	for _, word := range append(strings.Fields(string(libraries)), strings.TrimRight(string(loader), "\x00")) {
 		if filepath.IsAbs(word) {
-			i.files[word[1:]] = word
+			i.files[filepath.Clean(word)[1:]] = word
 		}
 	}
-	return i
+	return i, errors.Join(loaderErr, err)
 }
 
 // Write saves the image as an archive that ctr, kind and docker can load, and returns its digest.
