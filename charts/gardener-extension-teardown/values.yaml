@@ -24,7 +24,7 @@ triggers:
   #     labels: []
   #     fields: [spec.paused]
 
-# It holds pods, logs and snapshots, and survives an uninstall.
+# It holds pods, logs, snapshots and saved inputs, and survives an uninstall.
 workNamespace:
   name: teardown-work
   create: true

@@ -54,7 +54,7 @@ func (o *options) standard() *controllercmd.OptionAggregator {
 
 func (o *options) addFlags(flags *pflag.FlagSet) {
 	o.standard().AddFlags(flags)
-	flags.StringVar(&o.workNamespace, "work-namespace", "teardown-work", "The namespace for pods, logs and snapshots.")
+	flags.StringVar(&o.workNamespace, "work-namespace", "teardown-work", "The namespace for pods, logs, snapshots and saved inputs.")
 	flags.BoolVar(&o.gardenerTrigger, "gardener-trigger", true, "Serve Gardener's Extensions of type teardown.")
 	flags.StringArrayVar(&o.kindFlags, "resource-trigger", nil,
 		`A kind of cluster to hold with a finalizer, as JSON: {"group":"example.com","version":"v1","kind":"Cluster","resource":"clusters"}. Repeatable.`)
