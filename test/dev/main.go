@@ -52,6 +52,9 @@ func run(args []string) error {
 
 func up(ctx context.Context, cluster *localcluster.Cluster) error {
 	if err := cluster.Up(ctx); err != nil {
+		if _, running := cluster.Node.PID(); running {
+			return fmt.Errorf("%w\nThe node is still running; \"make down\" lets you start afresh", err)
+		}
 		return err
 	}
 	fmt.Println(`The cluster is up. To use it: export KUBECONFIG="$PWD/.dev/kubeconfig" PATH="$PWD/.dev/bin:$PATH"`)

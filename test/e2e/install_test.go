@@ -36,7 +36,7 @@ func (s *scenario) controllerMay(args ...string) bool {
 }
 
 // It has a node of its own, beside the shared one, so that it can upgrade, uninstall and crash.
-func TestTheLifeOfAnInstallationWithoutGardener(t *testing.T) {
+func testLifeOfAnInstallation(t *testing.T) {
 	cluster := localcluster.Bare(shared.Tools.Root, io.Discard)
 	t.Cleanup(func() { NewWithT(t).Expect(cluster.Down(context.Background())).To(Succeed()) })
 	env, err := start(t.Context(), cluster)

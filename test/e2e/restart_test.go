@@ -6,12 +6,28 @@ import (
 
 	. "github.com/onsi/gomega"
 	batchv1 "k8s.io/api/batch/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
 )
 
-func TestP1_AKilledControllerAdoptsItsPodAndKeepsItsDeadline(t *testing.T) {
+// These stop a controller, so they run before the parallel tests. The two clusters work side by side.
+func TestControllersComeAndGo(t *testing.T) {
+	t.Run("shared cluster", func(t *testing.T) {
+		t.Parallel()
+		t.Run("P1 a killed controller adopts its pod and keeps its deadline", testKilledController)
+		t.Run("P7 and what else happens while it is down", testOutage)
+	})
+	t.Run("cluster without Gardener", func(t *testing.T) {
+		t.Parallel()
+		testLifeOfAnInstallation(t)
+	})
+}
+
+func testKilledController(t *testing.T) {
 	s := serial(t)
 	v := s.deleted(podStep("done", "echo once"), podStep("waits", "echo started; "+untilSignalled), podStep("hangs", hang, timeout(35)))
 	v.awaitStep("done", v1alpha1.StepSucceeded)
@@ -24,8 +40,10 @@ func TestP1_AKilledControllerAdoptsItsPodAndKeepsItsDeadline(t *testing.T) {
 	s.Expect(timedOut).To(endedAs(v1alpha1.OutcomeTimedOut, "DeadlineExceeded"))
 	s.Expect(timedOut.StartedAt).To(Equal(started))
 	s.Expect(timedOut.Objects).To(ConsistOf(HaveField("UID", hanging.UID)))
-	// A deadline counted anew would come after the lease has expired and 35 s more.
-	s.Expect(took(timedOut)).To(BeNumerically("~", 42*time.Second, 7*time.Second))
+	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: localcluster.Namespace, Name: localcluster.Release + "-leader-election"}}
+	s.Expect(s.get(lease)()).To(Succeed())
+	s.Expect(took(timedOut)).To(BeNumerically(">=", 35*time.Second))
+	s.Expect(timedOut.Result.FinishedAt.Time).To(BeTemporally("<", lease.Spec.AcquireTime.Add(35*time.Second)), "the deadline was counted anew")
 	v.signal(pod)
 	adopted := v.ended("waits", 1)
 	s.Expect(adopted).To(endedAs(v1alpha1.OutcomeSucceeded, "Completed"))
@@ -37,17 +55,17 @@ func TestP1_AKilledControllerAdoptsItsPodAndKeepsItsDeadline(t *testing.T) {
 }
 
 // One outage serves several cases, because it is the slow part.
-func TestWhatHappensWhileTheControllerIsDown(t *testing.T) {
+func testOutage(t *testing.T) {
 	s := serial(t)
 	deletedPod := serial(t).deleted(podStep("a", "[ $TEARDOWN_ATTEMPT = 2 ] || { "+untilSignalled+"; }"))
 	finishing := serial(t).deleted(podStep("a", untilSignalled+"; echo finished alone"))
-	expiring := serial(t).deleted(podStep("a", "trap 'echo SAVED; exit 0' TERM; sleep 3600 & wait", timeout(15)))
 	job := serial(t).deleted(asJob(podStep("a", untilSignalled+"; echo job finished", verify("true")), batchv1.JobSpec{}))
 	backingOff := serial(t).deleted(podStep("a", failsForAnHour))
 	backingOff.awaitStep("a", v1alpha1.StepBackingOff)
 	waiting := backingOff.step("a")
 	s.policy(podStep("a", "true"))
 	late := s.cluster()
+	expiring := serial(t).deleted(podStep("a", "trap 'echo SAVED; exit 0' TERM; sleep 3600 & wait", timeout(25)))
 	pods := map[*victim]*corev1.Pod{deletedPod: deletedPod.runningPod("a"), finishing: finishing.runningPod("a"), expiring: expiring.runningPod("a"), job: job.runningPod("a")}
 	awaitPod := func(v *victim, phase corev1.PodPhase) {
 		s.Eventually(v.pods).Should(ConsistOf(And(HaveField("UID", pods[v].UID), HaveField("Status.Phase", phase))))

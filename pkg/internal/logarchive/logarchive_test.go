@@ -62,7 +62,8 @@ func TestNoPartOfASecretSurvivesAtACut(t *testing.T) {
 		g := NewWithT(t)
 		g.Expect(bytes.ContainsAny(recorder.Logs()[0].Content, secret)).To(BeFalse(), "shift %d", shift)
 		if torn := secret[shift:]; len(torn) >= minValue {
-			g.Expect(recorder.Mask(torn + strings.Repeat(".", maxTerminationMessage))).To(HavePrefix("[masked]."))
+			filler := strings.Repeat(".", longMessage)
+			g.Expect(recorder.Mask(torn + filler + secret[:len(torn)])).To(Equal("[masked]" + filler + "[masked]"))
 		}
 	}
 }

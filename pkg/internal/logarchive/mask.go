@@ -70,14 +70,16 @@ func (m *masker) window(data []byte, from, to int) []byte {
 	return blot(data[from:to], m.find(data[start:end])[from-start:to-start])
 }
 
-// torn masks text whose start someone else has cut off, perhaps inside a value.
+// torn masks text that someone else may have cut at either end, perhaps inside a value.
 func (m *masker) torn(data []byte) []byte {
 	hidden := m.find(data)
 	for pattern := range m.patterns {
 		for length := min(len(pattern), len(data)); length >= minValue; length-- {
 			if string(data[:length]) == pattern[len(pattern)-length:] {
 				copy(hidden, slices.Repeat([]bool{true}, length))
-				break
+			}
+			if string(data[len(data)-length:]) == pattern[:length] {
+				copy(hidden[len(data)-length:], slices.Repeat([]bool{true}, length))
 			}
 		}
 	}

@@ -15,8 +15,9 @@ const (
 	// maxRecording is shared by the logs of one recording. Even incompressible ones fit a Secret twice:
 	// an attempt's own, and those of a cleaning that timed out.
 	maxRecording = 448 << 10
-	// The kubelet keeps this much of the end of a termination message.
-	maxTerminationMessage = 4096
+	// A termination message this long may have been cut: the kubelet keeps its last 4 KiB, and of
+	// that only the start in a pod with many containers.
+	longMessage = 512
 
 	lastLineCount = 10
 	maxLastLine   = 200
@@ -43,7 +44,7 @@ func (r *Recorder) Hide(value []byte) {
 func (r *Recorder) Mask(message string) string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if len(message) >= maxTerminationMessage {
+	if len(message) >= longMessage {
 		return string(r.masker.torn([]byte(message)))
 	}
 	return string(r.masker.window([]byte(message), 0, len(message)))
