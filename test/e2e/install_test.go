@@ -80,7 +80,13 @@ func testLifeOfAnInstallation(t *testing.T) {
 		s.helm("upgrade", localcluster.Chart, "--reuse-values", "--set", "suspend=true,retention.maxAge=1h,inputs.namespaces={"+s.name+"}")
 		s.Expect(s.controllerMay("get", "secrets", "-n", s.name)).To(BeTrue())
 		s.Expect(s.controllerMay("get", "secrets", "-n", other.name)).To(BeFalse())
-		victims := []*victim{s.deleted(podStep("a", "sleep 1")), other.deleted(podStep("a", "sleep 1"))}
+		// The first goes with its namespace, and so with its Secret and the controller's right to read that.
+		s.secret(s.name, s.name+"-dns", "saved-token")
+		s.policy(podStep("a", hasToken("saved-token"), credentials(true)))
+		victims := []*victim{s.cluster(), other.deleted(podStep("a", "sleep 1"))}
+		s.Eventually(victims[0].copies).Should(HaveLen(1))
+		s.kubectl("delete", "namespace", s.name, "--wait=false")
+		s.Eventually(s.controllerMay).WithArguments("get", "secrets", "-n", s.name).Should(BeFalse())
 		for _, v := range victims {
 			v.awaitMessage("all teardowns are suspended")
 			s.Expect(v.everCreated()).To(BeEmpty())

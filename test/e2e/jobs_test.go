@@ -123,3 +123,18 @@ func TestAJobIsDiagnosedLikeAPod(t *testing.T) {
 		})
 	}
 }
+
+func TestASkippedJobStartsNoFurtherIndex(t *testing.T) {
+	s := parallel(t)
+	oneByOne := indexed(5)
+	oneByOne.Parallelism, oneByOne.BackoffLimitPerIndex = new(int32(1)), new(int32(0))
+	v := s.deleted(asJob(podStep("a", "trap 'sleep 2; echo SAVED; exit 1' TERM; echo MARKER; sleep 3600 & wait"), oneByOne))
+	v.runningPod("a")
+	s.Eventually(v.logs).Should(ContainSubstring("MARKER"))
+
+	s.kubectl("teardown", "skip", s.name, "a", "--reason", "wrong account")
+
+	v.expectReleased(v1alpha1.PhaseIncomplete)
+	s.Expect(v.everCreated()).To(HaveLen(1))
+	s.Expect(v.logs()).To(HaveSuffix("MARKER\nSAVED\n"))
+}

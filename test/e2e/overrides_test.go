@@ -139,6 +139,13 @@ func TestAnExtensionWithoutAClusterResourceCanBeReleased(t *testing.T) {
 
 	v.expectReleased(v1alpha1.PhaseAbandoned)
 	s.Expect(v.everCreated()).To(BeEmpty())
+
+	// The operator was wrong. That must not let the Shoot's real deletion pass.
+	s.Expect(shoot.Reconcile(s.ctx)).To(Succeed())
+	v.awaitPhase(v1alpha1.PhaseArmed)
+	s.Expect(shoot.Delete(s.ctx)).To(Succeed())
+	v.expectReleased(v1alpha1.PhaseSucceeded)
+	s.Expect(v.everCreated()).To(HaveLen(1))
 }
 
 func TestAVanishedClusterStartsOnlyWhenAnOperatorSaysSo(t *testing.T) {
@@ -180,4 +187,18 @@ func TestAVanishedClusterStartsOnlyWhenAnOperatorSaysSo(t *testing.T) {
 		v.expectNothingStarted()
 		s.Expect(namesake.copies()).To(BeEmpty())
 	})
+}
+
+func TestAVanishedShootNoticesANamesakeThatHasNoExtension(t *testing.T) {
+	s := parallel(t)
+	shoot, v := s.shoot()
+	s.delete(clusterResourceOf(shoot))
+	s.delete(v.holder)
+	s.patch(v.holder, stripFinalizers)
+	v.awaitMessage("someone removed the finalizer")
+
+	shoot.UID, shoot.Spec.Extensions = "namesake", nil
+	s.Expect(shoot.Reconcile(s.ctx)).To(Succeed())
+
+	v.awaitMessage("another has its name")
 }

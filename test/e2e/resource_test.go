@@ -69,6 +69,7 @@ func TestDeletingARunningTeardownLosesNothingAndReleasesNothing(t *testing.T) {
 	v := s.deleted(podStep("a", untilSignalled+"; echo finished"))
 	pod := v.runningPod("a")
 
+	s.Expect(s.refusal("", "delete", "teardown", v.teardown().Name, "--cascade=foreground", "--wait=false")).To(refused("in the foreground"))
 	s.delete(v.teardown())
 	v.expectHeld()
 	v.signal(pod)
@@ -77,4 +78,18 @@ func TestDeletingARunningTeardownLosesNothingAndReleasesNothing(t *testing.T) {
 	s.Eventually(v.teardown).Should(HaveField("Spec.Holder.Released", true))
 	s.Expect(v.logs()).To(ContainSubstring("finished"))
 	s.Expect(v.everCreated()).To(HaveLen(1))
+}
+func TestPromise7_ARunningTeardownStopsWhenAnotherClusterTakesItsName(t *testing.T) {
+	s := parallel(t)
+	v := s.deleted(podStep("a", savesWhenStopped))
+	v.runningPod("a")
+
+	s.patch(v.holder, stripFinalizers)
+	namesake := s.cluster()
+
+	s.Expect(v.ended("a", 1)).To(endedAs(v1alpha1.OutcomeInterrupted, "Stopped"))
+	v.awaitMessage("cannot start", "another has its name")
+	s.Expect(v.phase()).To(Equal(v1alpha1.PhaseBlocked))
+	s.Consistently(v.everCreated).Should(HaveLen(1))
+	s.Expect(namesake.teardown().Started()).To(BeFalse())
 }

@@ -60,13 +60,16 @@ func testOutage(t *testing.T) {
 	deletedPod := serial(t).deleted(podStep("a", "[ $TEARDOWN_ATTEMPT = 2 ] || { "+untilSignalled+"; }"))
 	finishing := serial(t).deleted(podStep("a", untilSignalled+"; echo finished alone"))
 	job := serial(t).deleted(asJob(podStep("a", untilSignalled+"; echo job finished", verify("true")), batchv1.JobSpec{}))
+	secret := s.secret(workNamespace, s.name, "old-token")
+	rotated := serial(t).deleted(podStep("a", "echo $token; "+untilSignalled+"; echo $token >/dev/termination-log; exit 1",
+		withMain(func(main *corev1.Container) { main.EnvFrom = fromSecret(secret) })))
 	backingOff := serial(t).deleted(podStep("a", failsForAnHour))
 	backingOff.awaitStep("a", v1alpha1.StepBackingOff)
 	waiting := backingOff.step("a")
 	s.policy(podStep("a", "true"))
 	late := s.cluster()
 	expiring := serial(t).deleted(podStep("a", "trap 'echo SAVED; exit 0' TERM; sleep 3600 & wait", timeout(25)))
-	pods := map[*victim]*corev1.Pod{deletedPod: deletedPod.runningPod("a"), finishing: finishing.runningPod("a"), expiring: expiring.runningPod("a"), job: job.runningPod("a")}
+	pods := map[*victim]*corev1.Pod{deletedPod: deletedPod.runningPod("a"), finishing: finishing.runningPod("a"), expiring: expiring.runningPod("a"), job: job.runningPod("a"), rotated: rotated.runningPod("a")}
 	awaitPod := func(v *victim, phase corev1.PodPhase) {
 		s.Eventually(v.pods).Should(ConsistOf(And(HaveField("UID", pods[v].UID), HaveField("Status.Phase", phase))))
 	}
@@ -77,6 +80,9 @@ func testOutage(t *testing.T) {
 			v.signal(pods[v])
 			awaitPod(v, corev1.PodSucceeded)
 		}
+		rotated.signal(pods[rotated])
+		awaitPod(rotated, corev1.PodFailed)
+		s.patch(secret, `{"stringData":{"token":"new-token"}}`)
 		s.delete(pods[deletedPod])
 		awaitPod(expiring, corev1.PodFailed)
 		s.Expect(late.get(late.holder)()).To(Succeed())
@@ -101,6 +107,11 @@ func testOutage(t *testing.T) {
 	s.Expect(job.everCreated()).To(HaveLen(2))
 	s.Expect(job.logs()).To(ContainSubstring("job finished"))
 	s.Expect(backingOff.step("a")).To(Equal(waiting))
+
+	// A value that can no longer be masked stays out of the status.
+	result := rotated.ended("a", 1).Result
+	s.Expect(result.Logs.Problem).To(ContainSubstring("may not be masked"))
+	s.Expect(string(raw(result).Raw)).NotTo(ContainSubstring("old-token"))
 
 	// A deletion waits.
 	late.expectReleased(v1alpha1.PhaseSucceeded)

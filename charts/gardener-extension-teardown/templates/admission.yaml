@@ -69,12 +69,40 @@ spec:
       variables.finalizer in object.metadata.?finalizers.orValue([]) || variables.permission.check('release').allowed()
     message: removing a Teardown's finalizer needs the verb "release" on teardowns
     reason: Forbidden
+  - expression: >-
+      oldObject == null || !('foregroundDeletion' in object.metadata.?finalizers.orValue([])) ||
+      'foregroundDeletion' in oldObject.metadata.?finalizers.orValue([])
+    message: the finalizer foregroundDeletion would delete the teardown's pods, logs and saved inputs
+    reason: Forbidden
+---
+# The garbage collector does not wait for other finalizers before it deletes in the foreground.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: {{ include "teardown.name" . }}-delete
+  labels: {{- include "teardown.labels" . | nindent 4 }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+    - apiGroups: [teardown.extensions.gardener.cloud]
+      apiVersions: ["*"]
+      resources: [teardowns]
+      operations: [DELETE]
+  validations:
+  - expression: >-
+      !('teardown.extensions.gardener.cloud/teardown' in oldObject.metadata.?finalizers.orValue([])) ||
+      request.?options.?propagationPolicy.orValue('') != 'Foreground'
+    message: deleting a running Teardown in the foreground would delete its pods, logs and saved inputs
+    reason: Forbidden
+{{- range list "" "-delete" }}
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
-  name: {{ include "teardown.name" . }}
-  labels: {{- include "teardown.labels" . | nindent 4 }}
+  name: {{ include "teardown.name" $ }}{{ . }}
+  labels: {{- include "teardown.labels" $ | nindent 4 }}
 spec:
-  policyName: {{ include "teardown.name" . }}
+  policyName: {{ include "teardown.name" $ }}{{ . }}
   validationActions: [Deny]
+{{- end }}

@@ -102,6 +102,13 @@ rules:
   resourceNames: [{{ printf "%s.%s" .resource .group | quote }}]
   verbs: [get]
 {{- end }}
+{{- with .Values.inputs.namespaces }}
+# To tell a namespace that has gone, with the Role in it, from a missing permission.
+- apiGroups: [""]
+  resources: [namespaces]
+  resourceNames: {{ toJson . }}
+  verbs: [get]
+{{- end }}
 {{- if .Values.inputs.enabled }}
 {{- range .Values.inputs.namespaces | default (list "") }}
 {{- include "teardown.role" (dict "root" $ "suffix" "-inputs" "namespace" .) }}

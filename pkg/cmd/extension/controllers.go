@@ -79,7 +79,7 @@ func newEnvironment(ctx context.Context, mgr manager.Manager, o *options) (workl
 		Runner:        runner,
 		Client:        mgr.GetClient(),
 		APIReader:     mgr.GetAPIReader(),
-		Inputs:        inputs.Store{Client: mgr.GetClient(), Namespace: o.workNamespace},
+		Inputs:        inputs.Store{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Namespace: o.workNamespace},
 		Archive:       step.Archive{Client: mgr.GetClient(), Namespace: o.workNamespace},
 		WorkNamespace: o.workNamespace,
 	}, err

@@ -81,7 +81,7 @@ func (s *simulation) move() {
 	case roll < 120 && spec.DeletionConfirmedAt == nil:
 		s.note("deletion confirmed")
 		spec.DeletionConfirmedAt, spec.Doubt = &metav1.Time{}, nil
-	case roll < 160 && spec.DeletionConfirmedAt == nil:
+	case roll < 160 && spec.DeletionConfirmedAt == nil, roll < 10:
 		s.note("doubt")
 		spec.Doubt = &v1alpha1.Cause{Reason: []string{"Vanished", v1alpha1.ReasonClusterReplaced}[s.random.IntN(2)], Message: "in doubt"}
 	case roll < 700:
@@ -204,6 +204,7 @@ func (s *simulation) checkStep(step plan.Step, before, after v1alpha1.StepStatus
 	s.require(!slices.ContainsFunc(slices.Collect(maps.Keys(s.pods)), func(pod Task) bool { return pod.Step == step.ID }), "promise 4: attempts overlap")
 	s.require(step.Hold == nil && !step.Suspended && s.Admitted[step.ID] && !skipped, "an attempt started that was not allowed to")
 	s.require(s.Teardown.Spec.Abandon == nil && !s.accepted(v1alpha1.ActionRelease, ""), "an attempt started after the release")
+	s.require(s.Teardown.Spec.Doubt == nil || s.Teardown.Spec.Doubt.Reason != v1alpha1.ReasonClusterReplaced, "promise 7: an attempt started against a namesake")
 	s.requireEnded(step.DependsOn)
 }
 
@@ -218,7 +219,7 @@ func (s *simulation) requireEnded(dependencies []plan.StepID) {
 
 // heal shows that no history leaves a teardown stuck once everything works again.
 func (s *simulation) heal() {
-	s.Teardown.Spec.DeletionConfirmedAt = &metav1.Time{}
+	s.Teardown.Spec.DeletionConfirmedAt, s.Teardown.Spec.Doubt = &metav1.Time{}, nil
 	for i, step := range s.Plan.Steps {
 		s.Plan.Steps[i].Hold, s.Plan.Steps[i].Suspended, s.Admitted[step.ID] = nil, false, true
 	}

@@ -85,7 +85,7 @@ func (d *decider) advance(status *v1alpha1.StepStatus, step plan.Step, awaited [
 // advanceReady is for a step that has not ended, has no pods, and waits for no other.
 func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) state {
 	failed := Latest(*status)
-	switch {
+	switch step.Hold = cmp.Or(d.replaced(), step.Hold); {
 	case step.Hold != nil:
 		if step.Hold.Reason == plan.ReasonSnapshotUnavailable {
 			d.wakeAt(d.Now.Add(d.Backoff.Delay))
@@ -112,7 +112,7 @@ func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) stat
 
 func (d *decider) running(status v1alpha1.StepStatus) state {
 	id, attempt := plan.IDOf(status), Latest(status)
-	if d.abandoned() != nil || d.skipped(id) != nil || d.retried(id, *attempt) {
+	if d.abandoned() != nil || d.replaced() != nil || d.skipped(id) != nil || d.retried(id, *attempt) {
 		d.Stop[Task{Activity: Run, Step: id, Attempt: attempt.Number}] = true
 	}
 	message := fmt.Sprintf("%s is on attempt %d: %s", id, attempt.Number, cmp.Or(attempt.Progress, "starting"))
@@ -139,6 +139,14 @@ func (d *decider) start(status *v1alpha1.StepStatus, step plan.Step) {
 		status.Attempts = slices.Delete(status.Attempts, 1, 2)
 	}
 	status.Attempts = append(status.Attempts, v1alpha1.Attempt{Number: number, StartedAt: d.micros(), Revision: step.Revision, Parameters: step.Parameters})
+}
+
+// replaced is not nil while another cluster has this one's name, and so perhaps its inputs and things.
+func (d *decider) replaced() *v1alpha1.Cause {
+	if doubt := d.Teardown.Spec.Doubt; doubt != nil && doubt.Reason == v1alpha1.ReasonClusterReplaced {
+		return doubt
+	}
+	return nil
 }
 
 func succeeded(status v1alpha1.StepStatus) bool {

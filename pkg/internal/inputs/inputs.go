@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -26,8 +27,8 @@ const (
 
 // Store reads inputs and keeps their copies.
 type Store struct {
-	// Client must cache neither Secrets nor ConfigMaps.
-	Client client.Client
+	Client    client.Writer
+	APIReader client.Reader
 	// Namespace holds the copies, and the inputs of clusters that have no namespace.
 	Namespace string
 }
@@ -86,11 +87,21 @@ var errForeign = errors.New("it belongs to a teardown, and cannot be an input")
 
 // readLive keeps a cluster's name from choosing another cluster's logs or copies.
 func (s Store) readLive(ctx context.Context, teardown *v1alpha1.Teardown, source v1alpha1.InputSource) (Object, error) {
-	object, err := s.read(ctx, source.Kind, s.liveKey(teardown, source))
+	key := s.liveKey(teardown, source)
+	object, err := s.read(ctx, source.Kind, key)
+	// A namespace that is deleted takes the controller's RoleBinding along with the input.
+	if apierrors.IsForbidden(err) && s.isGoing(ctx, key.Namespace) {
+		return Object{}, apierrors.NewNotFound(corev1.Resource("namespaces"), key.Namespace)
+	}
 	if object.labels[v1alpha1.LabelClusterUID] != "" {
 		return Object{}, errForeign
 	}
 	return object, err
+}
+
+func (s Store) isGoing(ctx context.Context, name string) bool {
+	namespace := &corev1.Namespace{}
+	return apierrors.IsNotFound(s.APIReader.Get(ctx, client.ObjectKey{Name: name}, namespace)) || namespace.DeletionTimestamp != nil
 }
 
 func (s Store) liveKey(teardown *v1alpha1.Teardown, source v1alpha1.InputSource) client.ObjectKey {

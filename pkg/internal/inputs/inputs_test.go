@@ -18,14 +18,15 @@ import (
 func TestOnlyAbsenceLeadsToTheSavedCopy(t *testing.T) {
 	g, ctx, away := NewWithT(t), t.Context(), false
 	live := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: "dns", Labels: map[string]string{"a": "b"}}, Data: map[string][]byte{"token": []byte("one")}}
-	store := Store{Namespace: "work", Client: fake.NewClientBuilder().WithObjects(live).WithInterceptorFuncs(interceptor.Funcs{
+	c := fake.NewClientBuilder().WithObjects(live).WithInterceptorFuncs(interceptor.Funcs{
 		Get: func(ctx context.Context, c client.WithWatch, key client.ObjectKey, object client.Object, _ ...client.GetOption) error {
 			if away && key.Namespace == "team" {
 				return errors.New("away")
 			}
 			return c.Get(ctx, key, object)
 		},
-	}).Build()}
+	}).Build()
+	store := Store{Namespace: "work", Client: c, APIReader: c}
 	teardown := &v1alpha1.Teardown{ObjectMeta: metav1.ObjectMeta{Name: "prod"}, Spec: v1alpha1.TeardownSpec{
 		Cluster: v1alpha1.Cluster{UID: "1"}, Holder: v1alpha1.Holder{Namespace: "team"},
 	}}

@@ -43,7 +43,7 @@ func build(kind string, meta metav1.ObjectMeta, data map[string][]byte) client.O
 
 func (s Store) read(ctx context.Context, kind string, key client.ObjectKey) (Object, error) {
 	stored := build(kind, metav1.ObjectMeta{}, nil)
-	if err := s.Client.Get(ctx, key, stored); err != nil {
+	if err := s.APIReader.Get(ctx, key, stored); err != nil {
 		return Object{}, err
 	}
 	object := Object{Kind: kind, Key: key, Data: map[string][]byte{}, labels: stored.GetLabels(), version: string(stored.GetUID()) + stored.GetResourceVersion()}

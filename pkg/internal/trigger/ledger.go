@@ -14,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	logf "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -110,6 +111,24 @@ func (l *Ledger) update(ctx context.Context, teardown *v1alpha1.Teardown, change
 	return l.client.Patch(ctx, teardown, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
 }
 
+// Arm is Record for a cluster that is known to live. If an operator has ended its Teardown while it was
+// in doubt, that receipt makes way: it would let the real deletion pass unchecked.
+func (l *Ledger) Arm(ctx context.Context, spec v1alpha1.TeardownSpec) (*v1alpha1.Teardown, error) {
+	teardown, err := l.Record(ctx, spec)
+	if err != nil || !teardown.Status.Phase.Ended() {
+		return teardown, err
+	}
+	logf.FromContext(ctx).Info("Replacing the receipt of a cluster that lives", "teardown", teardown.Name, "message", teardown.Status.Message)
+	err = l.update(ctx, teardown, func() { controllerutil.RemoveFinalizer(teardown, v1alpha1.Finalizer) })
+	if err == nil {
+		err = l.client.Delete(ctx, teardown, client.Preconditions{UID: &teardown.UID})
+	}
+	if client.IgnoreNotFound(err) != nil {
+		return nil, err
+	}
+	return l.record(ctx, l.apiReader, keyOf(spec.Cluster), spec)
+}
+
 // Fresh reads a cluster's Teardown past the cache. It is nil if there is none.
 func (l *Ledger) Fresh(ctx context.Context, cluster v1alpha1.Cluster) (*v1alpha1.Teardown, error) {
 	teardown := &v1alpha1.Teardown{}
@@ -141,10 +160,10 @@ func (l *Ledger) Disarm(ctx context.Context, teardown *v1alpha1.Teardown) error 
 }
 
 // Unheld settles a Teardown whose cluster no longer has the finalizer. One that has ended becomes a
-// receipt, one that runs goes on, and one that is armed starts nothing and says why.
+// receipt. One that is armed starts nothing, and one that runs goes on unless its cluster was replaced.
 func (l *Ledger) Unheld(ctx context.Context, teardown *v1alpha1.Teardown, doubt v1alpha1.Cause) error {
 	return client.IgnoreNotFound(l.update(ctx, teardown, func() {
-		if !teardown.Started() {
+		if !teardown.Status.Phase.Ended() {
 			teardown.Spec.Doubt = &doubt
 		}
 		teardown.Spec.Holder.Released = teardown.Status.Phase.Ended()

@@ -177,8 +177,9 @@ spec:
                 format: date-time
                 type: string
               doubt:
-                description: Doubt says why nothing starts, although the cluster seems
-                  to be going.
+                description: |-
+                  Doubt says why nothing starts, although the cluster seems to be going. Once the teardown has
+                  started, only the reason ClusterReplaced stops it.
                 properties:
                   message:
                     description: Message is for people.
@@ -520,8 +521,8 @@ spec:
                                   description: Kind is the object's.
                                   type: string
                                 launchedAt:
-                                  description: LaunchedAt is what the object's creation
-                                    deadline counts from.
+                                  description: LaunchedAt is when it was created.
+                                    A verify pod's creation deadline counts from it.
                                   format: date-time
                                   type: string
                                 name:

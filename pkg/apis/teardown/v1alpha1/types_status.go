@@ -180,7 +180,7 @@ type Object struct {
 	Name string `json:"name"`
 	// UID is saved before the object may run. Another object of the same name is never adopted.
 	UID types.UID `json:"uid"`
-	// LaunchedAt is what the object's creation deadline counts from.
+	// LaunchedAt is when it was created. A verify pod's creation deadline counts from it.
 	// +optional
 	LaunchedAt metav1.MicroTime `json:"launchedAt,omitzero"`
 }

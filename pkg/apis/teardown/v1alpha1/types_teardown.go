@@ -65,7 +65,8 @@ type TeardownSpec struct {
 	// DeletionConfirmedAt is when the cluster was found to be really being deleted. It starts the
 	// teardown.
 	DeletionConfirmedAt *metav1.Time `json:"deletionConfirmedAt,omitempty"`
-	// Doubt says why nothing starts, although the cluster seems to be going.
+	// Doubt says why nothing starts, although the cluster seems to be going. Once the teardown has
+	// started, only the reason ClusterReplaced stops it.
 	Doubt *Cause `json:"doubt,omitempty"`
 	// Abandon says why the cluster has gone without waiting for its teardown.
 	Abandon *Cause `json:"abandon,omitempty"`

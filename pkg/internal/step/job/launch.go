@@ -1,12 +1,16 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -35,7 +39,7 @@ func (r *run) launch(ctx context.Context) (*workload.Ending, error) {
 	case err != nil:
 		return r.refused(err)
 	case saved == "":
-		launched := v1alpha1.Object{Kind: "Job", Namespace: r.job.Namespace, Name: r.job.Name, UID: r.job.UID, LaunchedAt: r.Saved.StartedAt}
+		launched := v1alpha1.Object{Kind: "Job", Namespace: r.job.Namespace, Name: r.job.Name, UID: r.job.UID, LaunchedAt: metav1.NowMicro()}
 		if err := r.Journal.Launched(ctx, launched); err != nil {
 			return nil, err
 		}
@@ -43,8 +47,31 @@ func (r *run) launch(ctx context.Context) (*workload.Ending, error) {
 	if !ptr.Deref(r.job.Spec.Suspend, false) || r.overdue() != nil {
 		return nil, nil //nolint:nilnil // The wait decides.
 	}
-	resume := fmt.Appendf(nil, `{"metadata":{"uid":%q},"spec":{"suspend":false}}`, r.job.UID)
-	return nil, r.Client.Patch(ctx, r.job, client.RawPatch(types.MergePatchType, resume))
+	return nil, r.setSuspend(ctx, false)
+}
+
+func (r *run) setSuspend(ctx context.Context, suspend bool) error {
+	patch := fmt.Appendf(nil, `{"metadata":{"uid":%q},"spec":{"suspend":%t}}`, r.job.UID, suspend)
+	return r.Client.Patch(ctx, r.job, client.RawPatch(types.MergePatchType, patch))
+}
+
+// halt reports whether the Job will make no more pods. It suspends only a Job that could, because that
+// deletes the pods, and leaves only the logs that are being followed.
+func (r *run) halt(ctx context.Context) bool {
+	const haltTimeout = 30 * time.Second
+	spec := r.job.Spec
+	r.haltBy = cmp.Or(r.haltBy, time.Now().Add(haltTimeout))
+	allMade := spec.PodFailurePolicy == nil && len(r.seen) >= int(ptr.Deref(spec.Completions, ptr.Deref(spec.Parallelism, 1)))
+	if allMade || condition(r.job) != nil || time.Now().After(r.haltBy) {
+		return true
+	}
+	if !ptr.Deref(spec.Suspend, false) {
+		_ = r.setSuspend(ctx, true) // the next look tries again
+		return false
+	}
+	return slices.ContainsFunc(r.job.Status.Conditions, func(c batchv1.JobCondition) bool {
+		return c.Type == batchv1.JobSuspended && c.Status == corev1.ConditionTrue
+	})
 }
 
 // refused ends the attempt if the refusal cannot heal, or if it is too late for a Job that never ran.

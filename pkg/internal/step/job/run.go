@@ -41,6 +41,8 @@ type run struct {
 	// stop is closed once the attempt's end is certain.
 	stop    chan struct{}
 	stopAll func()
+	// haltBy is when the wait for the Job to stop making pods is given up.
+	haltBy time.Time
 	// explained is whether the Job's events have been asked why it has no pod.
 	explained bool
 }
@@ -80,10 +82,12 @@ func (r *run) execute(ctx context.Context, changes *changes) (workload.Work, err
 func (r *run) isOver(ctx context.Context) bool {
 	if r.stopRequested() {
 		r.fatal = cmp.Or(r.fatal, r.overdue())
+	}
+	if r.fatal != nil {
 		r.stopAll()
 	}
 	missing := apierrors.IsNotFound(r.look(ctx, r.Client))
-	if r.busy() {
+	if halted := r.fatal == nil || missing || r.halt(ctx); r.busy() || !halted {
 		return false
 	}
 	if !missing && r.fatal == nil && condition(r.job) == nil && r.overdue() == nil {
@@ -102,6 +106,7 @@ func (r *run) isOver(ctx context.Context) bool {
 		if r.fatal = r.overdue(); r.fatal != nil && len(r.seen) == 0 {
 			r.fatal.Message += r.obstacle(ctx)
 		}
+		return false // the Job has yet to be halted
 	}
 	return r.fatal != nil || condition(r.job) != nil
 }
@@ -151,7 +156,6 @@ func (r *run) note(ended workload.Ending) {
 	r.endings = append(r.endings, ended)
 	if ended.Permanent || ended.Outcome == podrunner.TimedOut || ended.Outcome == podrunner.CreationTimedOut {
 		r.fatal = cmp.Or(r.fatal, &ended)
-		r.stopAll()
 	}
 }
 

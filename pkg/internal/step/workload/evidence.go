@@ -28,6 +28,8 @@ type evidence struct {
 
 	client  client.Client
 	archive step.Archive
+	// runningSince is when the pods were launched, if that was before this call.
+	runningSince time.Time
 
 	mu      sync.Mutex
 	secrets map[client.ObjectKey]*secret
@@ -38,6 +40,8 @@ type secret struct {
 	required bool
 	// known means that its values are being masked.
 	known bool
+	// outdated means that it was changed while nobody watched, so the pod may have had other values.
+	outdated bool
 }
 
 func (e Environment) newEvidence() *evidence {
@@ -74,8 +78,19 @@ func (e *evidence) learn(ctx context.Context, key client.ObjectKey) {
 		e.Hide(value)
 	}
 	if use := e.secrets[key]; err == nil || apierrors.IsNotFound(err) && !use.required {
+		use.outdated = use.outdated || !use.known && !e.runningSince.IsZero() && changedAt(stored).After(e.runningSince)
 		use.known = true
 	}
+}
+
+func changedAt(object client.Object) time.Time {
+	latest := object.GetCreationTimestamp().Time
+	for _, entry := range object.GetManagedFields() {
+		if entry.Time != nil && entry.Time.After(latest) {
+			latest = entry.Time.Time
+		}
+	}
+	return latest
 }
 
 func (e *evidence) noteFailures(failures []podrunner.LogError) {
@@ -91,7 +106,7 @@ func (e *evidence) keep(ctx context.Context, scope step.Scope, progress func(str
 	}
 	logs, err := e.archive.Keep(ctx, scope, e.Logs(), progress)
 	if unmasked := e.unmasked(); logs != nil && logs.Secret != "" && len(unmasked) > 0 {
-		logs.Problem = "Secret " + text.List(unmasked) + " could not be read, so its values are not masked"
+		logs.Problem = "Secret " + text.List(unmasked) + " could not be read as the pod had it, so its values may not be masked"
 	}
 	return logs, err
 }
@@ -99,7 +114,7 @@ func (e *evidence) keep(ctx context.Context, scope step.Scope, progress func(str
 func (e *evidence) unmasked() []string {
 	var names []string
 	for key, use := range e.secrets {
-		if !use.known {
+		if !use.known || use.outdated {
 			names = append(names, key.Name)
 		}
 	}

@@ -52,6 +52,9 @@ type Session struct {
 func (e Environment) Execute(ctx context.Context, attempt step.Attempt, template corev1.PodTemplateSpec, do func(context.Context, *Session) (Work, error)) (v1alpha1.Result, error) {
 	settings := plan.WorkloadOf(attempt.Definition)
 	s := &Session{Environment: e, Attempt: attempt, Namespace: e.namespace(attempt.Teardown, settings), settings: settings, evidence: e.newEvidence()}
+	if len(s.Saved.Objects) > 0 {
+		s.evidence.runningSince = s.Saved.Objects[0].LaunchedAt.Time
+	}
 	s.inputs = s.resolve(ctx)
 	// What was launched has its inputs, and must not be given up because one has gone since.
 	if problem := s.stage(ctx, s.inputs); problem != nil && len(s.Saved.Objects) == 0 {

@@ -26,6 +26,7 @@ const (
 	reasonNotDeleting    = "DeletionNotBegun"
 	reasonForceDeleted   = "ForceDeleted"
 	reasonMigrated       = "Migrated"
+	reasonAlive          = "ShootAlive"
 
 	// recheckInterval is only a net: watches bring the news, and each look costs two status writes.
 	recheckInterval = 10 * time.Minute
@@ -45,11 +46,19 @@ func (a *actuator) Reconcile(ctx context.Context, _ logr.Logger, extension *exte
 	if err != nil {
 		return err
 	}
-	teardown, err := a.ledger.Record(ctx, describe(extension, shoot))
+	teardown, err := follow(ctx, a.ledger, extension, shoot)
 	if err == nil && teardown.Spec.ConfigError != "" {
 		return waiting(teardown.Spec.ConfigError, gardencorev1beta1.ErrorConfigurationProblem)
 	}
 	return err
+}
+
+// follow brings the Teardown of an Extension that is not being deleted up to date.
+func follow(ctx context.Context, ledger *trigger.Ledger, extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot) (*v1alpha1.Teardown, error) {
+	if shoot.DeletionTimestamp == nil {
+		return ledger.Arm(ctx, describe(extension, shoot))
+	}
+	return ledger.Record(ctx, describe(extension, shoot))
 }
 
 // Restore arms the Teardown on the new seed. There is no state to bring along.
@@ -93,6 +102,9 @@ func (a *actuator) delete(ctx context.Context, extension *extensionsv1alpha1.Ext
 		return nil
 	case fate == leaving && !teardown.Started():
 		return a.ledger.Disarm(ctx, teardown)
+	case shoot.DeletionTimestamp == nil:
+		// An operator has started it while the Cluster resource was missing.
+		spec.Abandon = &v1alpha1.Cause{Reason: reasonAlive, Message: "the Shoot has turned out to be alive"}
 	case abandon != nil:
 		spec.Abandon = abandon
 	case fate == dying:

@@ -70,7 +70,8 @@ func (r *reconciler) extensionsOf(ctx context.Context, cluster client.Object) []
 	if err := r.client.List(ctx, &list, client.InNamespace(cluster.GetName())); err != nil {
 		logf.FromContext(ctx).Error(err, "Cannot list Extensions after their Cluster changed", "cluster", cluster.GetName())
 	}
-	var requests []reconcile.Request
+	// Even without an Extension, a new Shoot matters to the Teardown of a vanished namesake.
+	requests := []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: cluster.GetName(), Name: v1alpha1.ExtensionType}}}
 	for _, extension := range list.Items {
 		if r.isOurs(&extension) {
 			requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(&extension)})

@@ -61,7 +61,7 @@ func (r *reconciler) reconcile(ctx context.Context, request reconcile.Request) (
 		return r.stock.Reconcile(ctx, request)
 	case isHeld(extension) && !extensionscontroller.IsMigrated(extension):
 		// Between gardenlet's reconciliations the Teardown follows the Shoot, and the Extension is left alone.
-		_, err = r.ledger.Record(ctx, describe(extension, shoot))
+		_, err = follow(ctx, r.ledger, extension, shoot)
 	}
 	return reconcile.Result{}, err
 }
