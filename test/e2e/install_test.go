@@ -77,16 +77,8 @@ func testLifeOfAnInstallation(t *testing.T) {
 
 	t.Run("one switch suspends everything, and one limit covers all policies", func(t *testing.T) {
 		s, other := scenarioIn(t, env), scenarioIn(t, env)
-		s.helm("upgrade", localcluster.Chart, "--reuse-values", "--set", "suspend=true,retention.maxAge=1h,inputs.namespaces={"+s.name+"}")
-		s.Expect(s.controllerMay("get", "secrets", "-n", s.name)).To(BeTrue())
-		s.Expect(s.controllerMay("get", "secrets", "-n", other.name)).To(BeFalse())
-		// The first goes with its namespace, and so with its Secret and the controller's right to read that.
-		s.secret(s.name, s.name+"-dns", "saved-token")
-		s.policy(podStep("a", hasToken("saved-token"), credentials(true)))
-		victims := []*victim{s.cluster(), other.deleted(podStep("a", "sleep 1"))}
-		s.Eventually(victims[0].copies).Should(HaveLen(1))
-		s.kubectl("delete", "namespace", s.name, "--wait=false")
-		s.Eventually(s.controllerMay).WithArguments("get", "secrets", "-n", s.name).Should(BeFalse())
+		s.helm("upgrade", localcluster.Chart, "--reuse-values", "--set", "suspend=true,retention.maxAge=1h")
+		victims := []*victim{s.deleted(podStep("a", "sleep 1")), other.deleted(podStep("a", "sleep 1"))}
 		for _, v := range victims {
 			v.awaitMessage("all teardowns are suspended")
 			s.Expect(v.everCreated()).To(BeEmpty())
@@ -101,6 +93,24 @@ func testLifeOfAnInstallation(t *testing.T) {
 		}
 		slices.SortFunc(attempts, func(a, b v1alpha1.Attempt) int { return a.StartedAt.Compare(b.StartedAt.Time) })
 		s.Expect(attempts[1].StartedAt.Time).To(BeTemporally(">=", attempts[0].Cleaning.FinishedAt.Time))
+	})
+
+	t.Run("keepCopy works when the namespace takes the controller's rights with it", func(t *testing.T) {
+		s := scenarioIn(t, env)
+		s.helm("upgrade", localcluster.Chart, "--reuse-values", "--set", "inputs.namespaces={"+s.name+"}")
+		s.Expect(s.controllerMay("get", "secrets", "-n", "default")).To(BeFalse())
+		s.secret(s.name, s.name+"-dns", "saved-token")
+		spec := v1alpha1.TeardownPolicySpec{Suspend: true, Steps: []v1alpha1.Step{podStep("a", hasToken("saved-token"), credentials(true))}}
+		s.policyNamed(s.name, spec)
+		v := s.cluster()
+		s.Eventually(v.copies).Should(HaveLen(1))
+
+		s.kubectl("delete", "namespace", s.name, "--wait=false")
+		s.Eventually(s.controllerMay).WithArguments("get", "secrets", "-n", s.name).Should(BeFalse())
+		spec.Suspend = false
+		s.policyNamed(s.name, spec)
+
+		v.expectReleased(v1alpha1.PhaseSucceeded)
 	})
 
 	t.Run("L5 deleting the kind's CRD starts nothing, and nor does uninstalling", func(t *testing.T) {
