@@ -60,7 +60,12 @@ func runWithCluster(m *testing.M) (code int, err error) {
 	if shared, err = start(ctx, cluster); err != nil {
 		return 0, err
 	}
-	if code = m.Run(); code != 0 {
+	code = m.Run()
+	if exit := shared.controllerExit(ctx); exit != "" {
+		fmt.Println("FAIL: the controller ended by itself during the tests:", exit)
+		code = 1
+	}
+	if code != 0 {
 		log, _ := cluster.Command(ctx, "kubectl", "-n", localcluster.Namespace, "logs", "deployment/"+localcluster.Release).CombinedOutput()
 		fmt.Println("The controller's log is in .dev/controller.log")
 		err = os.WriteFile(filepath.Join(root, ".dev", "controller.log"), log, 0o600)
@@ -83,6 +88,23 @@ func start(ctx context.Context, cluster *localcluster.Cluster) (*environment, er
 	}
 	env.ledger, err = watchPods(ctx, env.config)
 	return env, err
+}
+
+// controllerExit catches a crash or a lost lease, which the tests would otherwise outlast unnoticed.
+func (e *environment) controllerExit(ctx context.Context) string {
+	const killedByATest = 137
+	var pods corev1.PodList
+	if err := e.client.List(ctx, &pods, client.InNamespace(localcluster.Namespace)); err != nil {
+		return err.Error()
+	}
+	for _, pod := range pods.Items {
+		for _, status := range pod.Status.ContainerStatuses {
+			if ended := status.LastTerminationState.Terminated; ended != nil && ended.ExitCode != killedByATest {
+				return fmt.Sprintf("exit %d at %s", ended.ExitCode, ended.FinishedAt)
+			}
+		}
+	}
+	return ""
 }
 
 func newGomega(t *testing.T) *WithT {

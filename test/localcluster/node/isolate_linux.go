@@ -105,6 +105,8 @@ func createNetwork(ctx context.Context) error {
 	for _, command := range []string{
 		"link set lo up",
 		"link add cni0 type bridge",
+		// Otherwise the bridge borrows a pod's address, and cuts the other pods off when that one goes.
+		"link set cni0 address 02:00:0a:58:00:01",
 		"addr add " + nodeIP + "/16 dev cni0",
 		"link set cni0 up",
 		"addr add " + apiServiceIP + "/32 dev lo",
