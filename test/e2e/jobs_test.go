@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -28,16 +29,16 @@ func TestS8_AJobsDeletedPodIsNeverOverlappedAndNeverASuccess(t *testing.T) {
 	}
 	t.Run("the Job counts exit 0 as done", func(t *testing.T) {
 		s := parallel(t)
-		v := s.deleted(asJob(podStep("a", onceOnly+slowToStop("0")), batchv1.JobSpec{}))
+		v := s.deleted(asJob(podStep("a", onceOnly+slowToStop("0")), indexed(2)))
 		pod := v.runningPod("a")
-		s.Eventually(v.logs).Should(ContainSubstring("MARKER"))
+		s.Eventually(func() int { return strings.Count(v.logs(), "MARKER") }).Should(Equal(2))
 
 		s.delete(pod)
 
 		s.Expect(v.ended("a", 1)).To(endedAs(v1alpha1.OutcomeInterrupted, "PodDeleted"))
 		v.expectReleased(v1alpha1.PhaseSucceeded)
-		s.Expect(v.logs("--attempt=1")).To(HaveSuffix("MARKER\nSLOW\n"))
-		s.Expect(v.everCreated()).To(HaveLen(2))
+		s.Expect(v.logs("--attempt=1")).To(ContainSubstring(pod.Name + ", container main\nMARKER\nSLOW\n"))
+		s.Expect(v.everCreated()).To(HaveLen(4))
 		s.Expect(v.jobs()).To(BeEmpty())
 	})
 	t.Run("the Job replaces it within the attempt", func(t *testing.T) {

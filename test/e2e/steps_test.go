@@ -143,20 +143,22 @@ func TestAPolicysLimitServesClustersInOrderAndItsQueueCostsNoDeadline(t *testing
 	s := parallel(t)
 	spec := v1alpha1.TeardownPolicySpec{MaxConcurrent: 1, Suspend: true, Steps: []v1alpha1.Step{podStep("a", "[ $TEARDOWN_CLUSTER_NAME != first ] || { "+untilSignalled+"; }")}}
 	s.policyNamed(s.name, spec)
-	first := s.cluster(named("first"))
-	s.delete(first.holder)
-	first.awaitMessage("its policy is suspended")
+	var victims []*victim
+	join := func(name, message string) {
+		v := s.cluster(named(name))
+		s.delete(v.holder)
+		v.awaitMessage(message)
+		victims = append(victims, v)
+	}
+	for _, name := range []string{"first", "z", "m"} {
+		join(name, "its policy is suspended")
+	}
+	first := victims[0]
 	s.Consistently(first.everCreated).Should(BeEmpty())
 	spec.Suspend = false
 	s.policyNamed(s.name, spec)
 	pod := first.runningPod("a")
-	victims := []*victim{first}
-	for _, name := range []string{"z", "m", "a"} {
-		v := s.cluster(named(name))
-		s.delete(v.holder)
-		v.awaitStep("a", v1alpha1.StepQueued)
-		victims = append(victims, v)
-	}
+	join("a", "is queued")
 
 	first.signal(pod)
 

@@ -46,7 +46,7 @@ func describe(teardown *v1alpha1.Teardown) string {
 		describeSteps(&out, status.Steps)
 	}
 	for _, step := range status.Steps {
-		describeTrouble(&out, step)
+		describeStep(&out, step)
 	}
 	describeOverrides(&out, teardown)
 	if commands := suggest(teardown); len(commands) > 0 {
@@ -72,10 +72,11 @@ func describeSteps(out io.Writer, steps []v1alpha1.StepStatus) {
 	}
 }
 
-func describeTrouble(out io.Writer, step v1alpha1.StepStatus) {
+func describeStep(out io.Writer, step v1alpha1.StepStatus) {
 	ended := lastEnded(step)
 	incomplete := ended != nil && ended.Result.Logs != nil && ended.Result.Logs.Problem != ""
-	plainSuccess := step.Phase == v1alpha1.StepSucceeded && ended != nil && ended.Result.Reason != v1alpha1.ReasonAlreadyClean
+	plainSuccess := step.Phase == v1alpha1.StepSucceeded && ended != nil && ended.Result.Reason != v1alpha1.ReasonAlreadyClean &&
+		(ended.Result.Details == nil || ended.Result.Details.TerminationMessage == "")
 	if plainSuccess && !incomplete && len(step.Leftovers) == 0 {
 		return
 	}

@@ -47,8 +47,13 @@ func (d *decider) refusal(override v1alpha1.Override) string {
 		return RefusalWhileArmed(override.Action, d.Teardown.Spec.Doubt)
 	case override.Action == v1alpha1.ActionStart:
 		return "the teardown has already started"
-	case override.Step == "":
+	case override.Action == v1alpha1.ActionRelease:
 		return ""
+	case override.Step == "":
+		if slices.ContainsFunc(d.Status.Steps, isRetriable) {
+			return ""
+		}
+		return "no step is waiting to be tried again"
 	}
 	i := slices.IndexFunc(d.Status.Steps, func(step v1alpha1.StepStatus) bool { return plan.IDOf(step).String() == override.Step })
 	switch {
@@ -56,8 +61,14 @@ func (d *decider) refusal(override v1alpha1.Override) string {
 		return "there is no step " + override.Step
 	case d.Status.Steps[i].Phase.Ended() || succeeded(d.Status.Steps[i]):
 		return "step " + override.Step + " has already ended"
+	case override.Action == v1alpha1.ActionRetry && len(d.Status.Steps[i].Attempts) == 0:
+		return "step " + override.Step + " has not been tried yet"
 	}
 	return ""
+}
+
+func isRetriable(step v1alpha1.StepStatus) bool {
+	return isOpen(step) && lastFailure(step) != nil && Latest(step).Result != nil
 }
 
 // RefusalWhileArmed says why an action does not apply to a teardown that has not started, if it does not.

@@ -33,6 +33,7 @@ func TestAReleaseWaitsForLogsButNotForEver(t *testing.T) {
 func TestARetryThatNamesNoStepStopsNothingAndWorksOnce(t *testing.T) {
 	w := newWorld(t, "waiting", "running")
 	w.decide()
+	w.Expect(w.override(v1alpha1.ActionRetry, "").Overrides).To(ConsistOf(HaveField("Refusal", "no step is waiting to be tried again")))
 	w.finish("waiting", failure)
 
 	w.Expect(Tasks(w.override(v1alpha1.ActionRetry, ""))).To(ConsistOf(Task{Run, id("waiting"), 2}, Task{Run, id("running"), 1}))
@@ -60,6 +61,15 @@ func TestWhatASuccessfulStepLeavesMakesTheTeardownIncompleteUntilItIsResolved(t 
 		w.finish("b", v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded, Details: &v1alpha1.Details{Resolved: resolved}})
 		w.Expect(w.confirmClean().Phase).To(Equal(phase))
 	}
+}
+
+func TestTheReceiptSaysThatTheConfigNamedAPolicyInVain(t *testing.T) {
+	w := newWorld(t, "a")
+	w.Plan.Warning = "the config names dsn, but no such policy applies"
+	w.decide()
+	w.finish("a", success)
+
+	w.Expect(w.confirmClean().Message).To(HaveSuffix("; " + w.Plan.Warning))
 }
 
 func TestWhatCutsABackoffShort(t *testing.T) {

@@ -151,7 +151,8 @@ func (s *simulation) reconcile() {
 	s.Teardown.Status, s.stop = v1alpha1.TeardownStatus{}, decision.Stop
 	s.require(json.Unmarshal([]byte(encode(decision.Status)), &s.Teardown.Status) == nil, "the status cannot be read back")
 	s.require(encode(Decide(s.Facts).Status) == encode(decision.Status), "an unchanged world writes a status")
-	s.checkTeardown(before.Status, s.Teardown.Status)
+	s.checkStart(before.Status, s.Teardown.Status)
+	s.checkVerdict(before.Status, s.Teardown.Status)
 	for _, step := range s.Plan.Steps {
 		s.checkStep(step, Find(before.Status, step.ID), Find(s.Teardown.Status, step.ID))
 	}
@@ -166,20 +167,26 @@ func (s *simulation) accepted(action v1alpha1.Action, step string) bool {
 	return false
 }
 
-func (s *simulation) checkTeardown(before, after v1alpha1.TeardownStatus) {
+func (s *simulation) forced() bool {
+	return s.Teardown.Spec.Abandon != nil || s.accepted(v1alpha1.ActionRelease, "")
+}
+
+func (s *simulation) checkStart(before, after v1alpha1.TeardownStatus) {
 	spec := s.Teardown.Spec
-	forced := spec.Abandon != nil || s.accepted(v1alpha1.ActionRelease, "")
 	if before.StartedAt == nil && after.StartedAt != nil && spec.DeletionConfirmedAt == nil && spec.Abandon == nil {
 		s.require(spec.Doubt != nil, "promise 1: a living cluster's teardown started")
-		s.require(forced || s.accepted(v1alpha1.ActionStart, "") && spec.Doubt.Reason != v1alpha1.ReasonClusterReplaced, "promise 1: a doubt started a teardown")
+		s.require(s.forced() || s.accepted(v1alpha1.ActionStart, "") && spec.Doubt.Reason != v1alpha1.ReasonClusterReplaced, "promise 1: a doubt started a teardown")
 	}
 	s.require(after.StartedAt != nil || len(Tasks(after)) == 0, "promise 1: an armed teardown has tasks")
+}
+
+func (s *simulation) checkVerdict(before, after v1alpha1.TeardownStatus) {
 	s.require(!before.Phase.Ended() || before.Phase == after.Phase && before.Message == after.Message, "promise 5: a receipt changed its verdict")
 	s.require(after.Message != "", "promise 6: no message")
-	s.require(after.Phase != v1alpha1.PhaseAbandoned || forced, "promise 3: abandoned without a record")
+	s.require(after.Phase != v1alpha1.PhaseAbandoned || s.forced(), "promise 3: abandoned without a record")
 	if after.Phase == v1alpha1.PhaseSucceeded || after.Phase == v1alpha1.PhaseIncomplete {
 		s.require(len(s.pods) == 0 && s.confirmed && len(after.Steps) == len(s.Plan.Steps), "promise 3: released before the environment was clean")
-		s.require(before.Phase.Ended() || !forced, "promise 6: a forced release reads as an end in order")
+		s.require(before.Phase.Ended() || !s.forced(), "promise 6: a forced release reads as an end in order")
 	}
 	for _, step := range after.Steps {
 		s.require(after.Phase != v1alpha1.PhaseSucceeded || step.Phase == v1alpha1.StepSucceeded, "promise 2: success with a step that is "+string(step.Phase))
@@ -203,7 +210,7 @@ func (s *simulation) checkStep(step plan.Step, before, after v1alpha1.StepStatus
 	s.require(attemptCount(after) == attemptCount(before)+1 && !succeeded(before), "promise 4: a finished step was repeated")
 	s.require(!slices.ContainsFunc(slices.Collect(maps.Keys(s.pods)), func(pod Task) bool { return pod.Step == step.ID }), "promise 4: attempts overlap")
 	s.require(step.Hold == nil && !step.Suspended && s.Admitted[step.ID] && !skipped, "an attempt started that was not allowed to")
-	s.require(s.Teardown.Spec.Abandon == nil && !s.accepted(v1alpha1.ActionRelease, ""), "an attempt started after the release")
+	s.require(!s.forced(), "an attempt started after the release")
 	s.require(s.Teardown.Spec.Doubt == nil || s.Teardown.Spec.Doubt.Reason != v1alpha1.ReasonClusterReplaced, "promise 7: an attempt started against a namesake")
 	s.requireEnded(step.DependsOn)
 }

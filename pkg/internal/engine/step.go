@@ -19,6 +19,8 @@ type state struct {
 	message string
 	// blocked is the reason why the step needs an operator, if it does.
 	blocked string
+	// inLine means that only a slot or a suspension keeps the next attempt from starting.
+	inLine bool
 }
 
 // advanceSteps takes each step after those that it depends on, so that one's end is the next one's start.
@@ -52,7 +54,7 @@ func (d *decider) apply(status *v1alpha1.StepStatus, next state) {
 	if next.phase != v1alpha1.StepBackingOff {
 		status.NextAttemptAt = nil
 	}
-	if next.phase != v1alpha1.StepQueued {
+	if status.QueuedAt = cmp.Or(status.QueuedAt, new(d.micros())); !next.inLine {
 		status.QueuedAt = nil
 	}
 	if next.blocked != "" {
@@ -93,18 +95,19 @@ func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) stat
 		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s cannot start: %s", step.ID, step.Hold.Message), blocked: step.Hold.Reason}
 	case failed != nil && d.givesUp(step, *failed):
 		return state{phase: v1alpha1.StepGivenUp, message: Ending(step.ID, *failed) + "; given up"}
+	}
+	switch backingOff := failed != nil && status.QueuedAt == nil && d.mustWait(status, step); {
 	case d.Suspended:
-		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s waits, because all teardowns are suspended", step.ID)}
+		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s waits, because all teardowns are suspended", step.ID), inLine: !backingOff}
 	case step.Suspended:
-		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s waits, because its policy is suspended", step.ID)}
-	case failed != nil && status.QueuedAt == nil && d.mustWait(status, step):
+		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s waits, because its policy is suspended", step.ID), inLine: !backingOff}
+	case backingOff:
 		d.wakeAt(status.NextAttemptAt.Time)
 		message := fmt.Sprintf("%s; next attempt at %s", Ending(step.ID, *failed), status.NextAttemptAt.UTC().Format(clockTime))
 		return state{phase: v1alpha1.StepBackingOff, message: message, blocked: d.failing(*status)}
 	case !d.Admitted[step.ID]:
-		status.QueuedAt = cmp.Or(status.QueuedAt, new(d.micros()))
 		message := fmt.Sprintf("%s is queued, because as many steps are running as its policy or the controller allows", step.ID)
-		return state{phase: v1alpha1.StepQueued, message: message + describeLastFailure(*status), blocked: d.failing(*status)}
+		return state{phase: v1alpha1.StepQueued, message: message + describeLastFailure(*status), blocked: d.failing(*status), inLine: true}
 	}
 	d.start(status, step)
 	return d.running(*status)

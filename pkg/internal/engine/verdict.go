@@ -68,6 +68,9 @@ func (d *decider) hold(message string) {
 }
 
 func (d *decider) end(phase v1alpha1.Phase, message string) {
+	if d.Plan.Warning != "" {
+		message += "; " + d.Plan.Warning
+	}
 	d.Status.FinishedAt = d.seconds()
 	d.set(phase, message, "")
 }

@@ -28,6 +28,7 @@ func Build(teardown *v1alpha1.Teardown, library Library) Plan {
 		b.resume(fixed)
 	}
 	b.orderPolicies()
+	b.applyFleetLimits()
 	b.plan.Warning = b.warning()
 	return b.plan
 }
@@ -129,9 +130,6 @@ func (b *builder) unusable(policy Policy, problem string) *v1alpha1.Cause {
 func (b *builder) step(policy Policy, definition v1alpha1.Step, hold *v1alpha1.Cause) Step {
 	step := Step{ID: StepID{Policy: policy.Name, Name: definition.Name}, Definition: definition, Revision: policy.Revision, Hold: hold}
 	step.MaxConcurrent = policy.Spec.MaxConcurrent
-	if live, exists := find(b.library.Live, policy.Name); exists {
-		step.MaxConcurrent, step.Suspended = live.Spec.MaxConcurrent, live.Spec.Suspend
-	}
 	if hold != nil {
 		return step
 	}
@@ -159,6 +157,16 @@ func (b *builder) orderPolicies() {
 					step.DependsOn = append(step.DependsOn, other.ID)
 				}
 			}
+		}
+	}
+}
+
+// applyFleetLimits takes them from the live policy, whichever version a step runs.
+func (b *builder) applyFleetLimits() {
+	for i := range b.plan.Steps {
+		step := &b.plan.Steps[i]
+		if live, exists := find(b.library.Live, step.ID.Policy); exists {
+			step.MaxConcurrent, step.Suspended = live.Spec.MaxConcurrent, live.Spec.Suspend
 		}
 	}
 }

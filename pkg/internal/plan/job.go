@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 
 	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -12,6 +13,8 @@ import (
 
 // maxJobPods bounds the logs that one attempt holds in memory.
 const maxJobPods = 100
+
+var completionModes = []batchv1.CompletionMode{batchv1.IndexedCompletion, batchv1.NonIndexedCompletion}
 
 // JobTemplate decodes a job step's template.
 func JobTemplate(step v1alpha1.JobStep) (batchv1.JobTemplateSpec, error) {
@@ -42,6 +45,7 @@ func validateJobStep(step v1alpha1.JobStep, at *field.Path) field.ErrorList {
 		{job.ManagedBy != nil, "managedBy", "the Job has to run in this cluster"},
 		{job.Selector != nil || job.ManualSelector != nil, "selector", "it could select other pods"},
 		{ptr.Deref(job.PodReplacementPolicy, batchv1.Failed) != batchv1.Failed, "podReplacementPolicy", "a replacement must not overlap its predecessor"},
+		{!slices.Contains(completionModes, ptr.Deref(job.CompletionMode, batchv1.NonIndexedCompletion)), "completionMode", "must be Indexed or NonIndexed"},
 		{parallelism < 1 || parallelism > maxJobPods, "parallelism", fmt.Sprintf("must be from 1 to %d", maxJobPods)},
 		{completions < 1 || completions > maxJobPods, "completions", fmt.Sprintf("must be from 1 to %d", maxJobPods)},
 		{len(job.Template.Spec.Containers) > 1 && max(parallelism, completions) > 1, "template.spec.containers",

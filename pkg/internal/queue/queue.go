@@ -3,6 +3,7 @@ package queue
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -19,37 +20,44 @@ type Queue struct {
 
 	mu     sync.Mutex
 	claims map[string][]*claim
+	// rules holds the latest that any caller has given, so that a change reaches all claims at once.
+	rules map[string]Rule
+}
+
+// Rule is a policy's.
+type Rule struct {
+	// Limit is 0 if there is none.
+	Limit     int32
+	Suspended bool
 }
 
 // claim is a step that holds a slot or waits for one.
 type claim struct {
 	teardown string
 	step     plan.StepID
-	// limit is that of the step's policy, or 0.
-	limit    int
 	queuedAt time.Time
 	holding  bool
 }
 
 // New returns a queue with limit slots. It calls wake for a Teardown whose turn has come.
 func New(limit int, wake func(teardown string)) *Queue {
-	return &Queue{limit: limit, wake: wake, claims: map[string][]*claim{}}
+	return &Queue{limit: limit, wake: wake, claims: map[string][]*claim{}, rules: map[string]Rule{}}
 }
 
 // Note records a Teardown's claims. After a restart, note all Teardowns before admitting any step.
-func (q *Queue) Note(teardown string, status v1alpha1.TeardownStatus, limits map[string]int32) {
+func (q *Queue) Note(teardown string, status v1alpha1.TeardownStatus, rules map[string]Rule) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.note(teardown, status, limits)
+	q.note(teardown, status, rules)
 }
 
-// Admit records a Teardown's claims, and gives those of its queued steps that now hold a slot. limits
+// Admit records a Teardown's claims, and gives those of its queued steps that now hold a slot. rules
 // is by policy. If the steps do not start, the next call takes their slots back.
-func (q *Queue) Admit(teardown string, status v1alpha1.TeardownStatus, limits map[string]int32) map[plan.StepID]bool {
+func (q *Queue) Admit(teardown string, status v1alpha1.TeardownStatus, rules map[string]Rule) map[plan.StepID]bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	had := len(q.claims[teardown])
-	if q.note(teardown, status, limits); had == 0 && len(q.claims[teardown]) == 0 {
+	if q.note(teardown, status, rules); had == 0 && len(q.claims[teardown]) == 0 {
 		return nil
 	}
 	admitted := map[plan.StepID]bool{}
@@ -63,10 +71,11 @@ func (q *Queue) Admit(teardown string, status v1alpha1.TeardownStatus, limits ma
 	return admitted
 }
 
-func (q *Queue) note(teardown string, status v1alpha1.TeardownStatus, limits map[string]int32) {
+func (q *Queue) note(teardown string, status v1alpha1.TeardownStatus, rules map[string]Rule) {
+	maps.Copy(q.rules, rules)
 	delete(q.claims, teardown)
 	for _, step := range status.Steps {
-		next := &claim{teardown: teardown, step: plan.IDOf(step), limit: int(limits[step.Policy]), holding: holdsSlot(step)}
+		next := &claim{teardown: teardown, step: plan.IDOf(step), holding: holdsSlot(step)}
 		if step.QueuedAt != nil {
 			next.queuedAt = step.QueuedAt.Time
 		} else if !next.holding {
@@ -81,11 +90,11 @@ func holdsSlot(step v1alpha1.StepStatus) bool {
 	return step.Phase == v1alpha1.StepRunning || step.Phase == v1alpha1.StepCleaning && !engine.Latest(step).Cleaning.TimedOut
 }
 
-// next gives the waiting claims that the free slots belong to. One whose policy is full keeps its place,
-// and holds up no other policy.
+// next gives the waiting claims that the free slots belong to. One whose policy is full or suspended
+// keeps its place, and holds up no other policy.
 func (q *Queue) next() (next []*claim) {
 	var waiting []*claim
-	total, byPolicy := 0, map[string]int{}
+	total, byPolicy := 0, map[string]int32{}
 	for _, claims := range q.claims {
 		for _, claim := range claims {
 			if claim.holding {
@@ -103,7 +112,7 @@ func (q *Queue) next() (next []*claim) {
 		return cmp.Or(a.queuedAt.Compare(b.queuedAt), cmp.Compare(a.teardown, b.teardown), cmp.Compare(a.step.Policy, b.step.Policy), cmp.Compare(a.step.Name, b.step.Name))
 	})
 	for _, claim := range waiting {
-		if total < q.limit && (claim.limit == 0 || byPolicy[claim.step.Policy] < claim.limit) {
+		if rule := q.rules[claim.step.Policy]; total < q.limit && !rule.Suspended && (rule.Limit == 0 || byPolicy[claim.step.Policy] < rule.Limit) {
 			total++
 			byPolicy[claim.step.Policy]++
 			next = append(next, claim)

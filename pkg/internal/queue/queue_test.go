@@ -10,7 +10,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 )
 
-var limits = map[string]int32{"dns": 1}
+var limits = map[string]Rule{"dns": {Limit: 1}}
 
 func queued(policy string, second int64) v1alpha1.TeardownStatus {
 	return v1alpha1.TeardownStatus{Steps: []v1alpha1.StepStatus{{Policy: policy, Phase: v1alpha1.StepQueued, QueuedAt: &metav1.MicroTime{Time: time.Unix(second, 0)}}}}
@@ -46,4 +46,14 @@ func TestASlotIsTakenAtOnceAndGivenBackByAStuckPod(t *testing.T) {
 
 	q.Admit("a", cleaning("disks", true), nil)
 	g.Expect(q.Admit("b", queued("dns", 1), nil)).To(HaveLen(1))
+}
+
+func TestASuspendedStepKeepsItsPlaceAndTakesNoSlot(t *testing.T) {
+	g, q := NewWithT(t), New(9, func(string) {})
+	suspended := map[string]Rule{"dns": {Limit: 1, Suspended: true}}
+	g.Expect(q.Admit("first", queued("dns", 1), suspended)).To(BeEmpty())
+	g.Expect(q.Admit("second", queued("dns", 2), suspended)).To(BeEmpty())
+
+	g.Expect(q.Admit("second", queued("dns", 2), limits)).To(BeEmpty())
+	g.Expect(q.Admit("first", queued("dns", 1), limits)).To(HaveLen(1))
 }

@@ -197,9 +197,10 @@ spec:
                       maxLength: 32
                       type: string
                       x-kubernetes-validations:
-                      - message: must be a duration of at least 1s, such as 90s or
-                          5m
-                        rule: duration(self) >= duration('1s')
+                      - message: must be a duration of at least 1s, such as 90s, 5m
+                          or 24h
+                        rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                          && duration(self) >= duration('1s')
                     creationTimeout:
                       description: |-
                         CreationTimeout limits the time until the main container runs: admission, scheduling, mounts,
@@ -207,9 +208,10 @@ spec:
                       maxLength: 32
                       type: string
                       x-kubernetes-validations:
-                      - message: must be a duration of at least 1s, such as 90s or
-                          5m
-                        rule: duration(self) >= duration('1s')
+                      - message: must be a duration of at least 1s, such as 90s, 5m
+                          or 24h
+                        rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                          && duration(self) >= duration('1s')
                     dependsOn:
                       description: 'DependsOn names steps of this policy that end
                         first: they succeed, are skipped or are given up.'
@@ -433,9 +435,10 @@ spec:
                       maxLength: 32
                       type: string
                       x-kubernetes-validations:
-                      - message: must be a duration of at least 1s, such as 90s or
-                          5m
-                        rule: duration(self) >= duration('1s')
+                      - message: must be a duration of at least 1s, such as 90s, 5m
+                          or 24h
+                        rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                          && duration(self) >= duration('1s')
                   required:
                   - name
                   type: object

@@ -124,18 +124,18 @@ type Step struct {
 	// image pulls and init containers. The default is 5m.
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=32
-	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s')",message="must be a duration of at least 1s, such as 90s or 5m"
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >= duration('1s')",message="must be a duration of at least 1s, such as 90s, 5m or 24h"
 	CreationTimeout *metav1.Duration `json:"creationTimeout,omitempty"`
 	// Timeout limits a whole attempt. The default is 20m.
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=32
-	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s')",message="must be a duration of at least 1s, such as 90s or 5m"
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >= duration('1s')",message="must be a duration of at least 1s, such as 90s, 5m or 24h"
 	Timeout *metav1.Duration `json:"timeout,omitempty"`
 	// CleaningTimeout is how long an attempt's pods may take to go away before the teardown reports
 	// that it is blocked. It keeps waiting after that. The default is 20m.
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=32
-	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s')",message="must be a duration of at least 1s, such as 90s or 5m"
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >= duration('1s')",message="must be a duration of at least 1s, such as 90s, 5m or 24h"
 	CleaningTimeout *metav1.Duration `json:"cleaningTimeout,omitempty"`
 	// Pod runs one pod for each attempt.
 	Pod *PodStep `json:"pod,omitempty"`

@@ -7,17 +7,18 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/queue"
 )
 
 // decide asks the engine which steps are ready, and asks it again if the queue has slots for them. A
 // step that need not wait is never saved as queued.
 func (r *Reconciler) decide(facts engine.Facts) engine.Decision {
 	decision := engine.Decide(facts)
-	limits := map[string]int32{}
+	rules := map[string]queue.Rule{}
 	for _, step := range facts.Plan.Steps {
-		limits[step.ID.Policy] = step.MaxConcurrent
+		rules[step.ID.Policy] = queue.Rule{Limit: step.MaxConcurrent, Suspended: step.Suspended || r.Suspend}
 	}
-	if facts.Admitted = r.queue.Admit(facts.Teardown.Name, decision.Status, limits); len(facts.Admitted) == 0 {
+	if facts.Admitted = r.queue.Admit(facts.Teardown.Name, decision.Status, rules); len(facts.Admitted) == 0 {
 		return decision
 	}
 	return engine.Decide(facts)
@@ -34,16 +35,16 @@ func (r *Reconciler) restoreQueue(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	limits := map[string]int32{}
+	rules := map[string]queue.Rule{}
 	for _, policy := range policies {
-		limits[policy.Name] = policy.Spec.MaxConcurrent
+		rules[policy.Name] = queue.Rule{Limit: policy.Spec.MaxConcurrent, Suspended: policy.Spec.Suspend || r.Suspend}
 	}
 	var teardowns v1alpha1.TeardownList
 	if err := r.Client.List(ctx, &teardowns, client.UnsafeDisableDeepCopy); err != nil {
 		return err
 	}
 	for _, teardown := range teardowns.Items {
-		r.queue.Note(teardown.Name, teardown.Status, limits)
+		r.queue.Note(teardown.Name, teardown.Status, rules)
 	}
 	r.restored = true
 	return nil

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
@@ -150,12 +151,16 @@ func (r *run) follow(ctx context.Context, pod *corev1.Pod) {
 	}
 }
 
-// note leaves a pod's failure to the Job's podFailurePolicy, unless it is one that the Job would wait
-// on for ever.
+// note leaves a pod's failure to the Job's podFailurePolicy, unless the Job would wait on it for ever
+// or count it as done.
 func (r *run) note(ended workload.Ending) {
 	r.endings = append(r.endings, ended)
-	if ended.Permanent || ended.Outcome == podrunner.TimedOut || ended.Outcome == podrunner.CreationTimedOut {
+	countsAsDone := ended.Outcome != podrunner.Succeeded && ptr.Equal(ended.ExitCode, new(int32(0)))
+	if countsAsDone || ended.Permanent || ended.Outcome == podrunner.TimedOut || ended.Outcome == podrunner.CreationTimedOut {
 		r.fatal = cmp.Or(r.fatal, &ended)
+	}
+	if r.busy() {
+		r.Journal.Progress(fmt.Sprintf("%d of the Job's %d pods have ended; %s", len(r.endings), len(r.seen), ended.Message))
 	}
 }
 
@@ -178,7 +183,7 @@ func (r *run) overdue() *workload.Ending {
 func (r *run) sayWhyIdle(ctx context.Context) {
 	switch {
 	case len(r.seen) > 0:
-		r.Journal.Progress(fmt.Sprintf("waiting for the Job to end or make its next pod; %d so far", len(r.seen)))
+		r.Journal.Progress("waiting for the Job to end or make its next pod; " + r.endings[len(r.endings)-1].Message)
 	case !r.explained && time.Since(r.Saved.StartedAt.Time) >= patience:
 		r.explained = true
 		r.Journal.Progress("the Job has no pod" + r.obstacle(ctx))

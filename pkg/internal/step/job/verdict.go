@@ -21,6 +21,12 @@ const (
 func verdict(job *batchv1.Job, endings []workload.Ending, fatal *workload.Ending) workload.Work {
 	successes := slices.DeleteFunc(slices.Clone(endings), func(e workload.Ending) bool { return e.Outcome != podrunner.Succeeded })
 	failures := slices.DeleteFunc(slices.Clone(endings), func(e workload.Ending) bool { return e.Outcome == podrunner.Succeeded })
+	if fatal != nil && fatal.Outcome == podrunner.TimedOut && fatal.Pod == "" && len(failures) > 0 {
+		// The Job has spent its time on failures that its policy ignores.
+		last := failures[len(failures)-1]
+		last.Outcome, last.Reason, last.Message = fatal.Outcome, fatal.Reason, fatal.Message+"; "+last.Message
+		fatal = &last
+	}
 	if fatal != nil {
 		return workload.Work{Ending: *fatal, Others: endings}
 	}

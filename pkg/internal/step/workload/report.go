@@ -33,19 +33,27 @@ func (d *delay) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// unreadable stands for the leftovers of a report that has a mistake in it, so that they still count.
+var unreadable = v1alpha1.Thing{Kind: "something", ID: "in a report that cannot be read"}
+
 // parseReport takes anything but a whole, well-formed report as plain text, so that no half of one is
 // ever acted on.
 func parseReport(message string) report {
 	message = strings.TrimSpace(strings.TrimPrefix(message, "\ufeff"))
-	var parsed report
+	plain := report{Message: message}
 	var keys map[string]json.RawMessage
-	if json.Unmarshal([]byte(message), &keys) != nil || json.Unmarshal([]byte(message), &parsed) != nil {
-		return report{Message: message}
+	isKey := func(key string) bool { return keys[key] != nil }
+	if json.Unmarshal([]byte(message), &keys) != nil || !slices.ContainsFunc([]string{"message", "leftovers", "resolved", "retryAfter", "permanent"}, isKey) {
+		return plain
 	}
-	isReport := slices.ContainsFunc([]string{"message", "leftovers", "resolved", "retryAfter", "permanent"}, func(key string) bool { return keys[key] != nil })
-	nameless := slices.ContainsFunc(slices.Concat(parsed.Leftovers, parsed.Resolved), func(thing v1alpha1.Thing) bool { return thing.Kind == "" || thing.ID == "" })
-	if !isReport || nameless {
-		return report{Message: message}
+	var parsed report
+	isNameless := func(thing v1alpha1.Thing) bool { return thing.Kind == "" || thing.ID == "" }
+	if json.Unmarshal([]byte(message), &parsed) == nil && !slices.ContainsFunc(slices.Concat(parsed.Leftovers, parsed.Resolved), isNameless) {
+		return parsed
 	}
-	return parsed
+	var left []json.RawMessage
+	if isKey("leftovers") && (json.Unmarshal(keys["leftovers"], &left) != nil || len(left) > 0) {
+		plain.Leftovers = []v1alpha1.Thing{unreadable}
+	}
+	return plain
 }

@@ -24,9 +24,12 @@ func TestAReportIsReadWholeOrNotAtAll(t *testing.T) {
 	}
 	for _, plain := range []string{
 		"", "plain", "null", "[1]", `{"error": "someone else's JSON"}`, `ge": "torn", "permanent": true}`, `{"permanent": true, "message": "to`,
-		`{"permanent": true} and more`, `{"permanent": true, "retryAfter": "soon"}`, `{"permanent": "yes"}`, `{"leftovers": [{"kind": "Disk"}]}`,
+		`{"permanent": true} and more`, `{"permanent": true, "retryAfter": "soon"}`, `{"permanent": "yes"}`, `{"leftovers": [], "permanent": 1}`,
 	} {
 		g.Expect(parseReport(plain)).To(Equal(report{Message: plain}))
+	}
+	for _, mistyped := range []string{`{"leftovers": [{"kind": "Disk", "id": 7}]}`, `{"leftovers": "a disk"}`, `{"leftovers": [{"kind": "a", "id": "b"}], "retryAfter": "1d"}`} {
+		g.Expect(parseReport(mistyped)).To(Equal(report{Message: mistyped, Leftovers: []v1alpha1.Thing{unreadable}}))
 	}
 }
 
