@@ -187,6 +187,7 @@ func TestL3_ForceDeletionReleasesStopsThePodsAndAbandons(t *testing.T) {
 	s.Expect(v.ended("hangs", 1)).To(endedAs(v1alpha1.OutcomeInterrupted, "Stopped"))
 	s.Eventually(v.pods).Should(BeEmpty())
 	s.Expect(v.logs()).To(ContainSubstring("MARKER\nSTOPPED\n"))
+	s.Eventually(v.teardown).Should(And(HaveField("Spec.Holder.Released", true), HaveField("Spec.Doubt", BeNil())))
 }
 
 func TestTheTenantReadsTheCauseButNeverTheLogs(t *testing.T) {

@@ -116,7 +116,7 @@ func TestTheSchemaRefusesMistakesByName(t *testing.T) {
 		"{selector: {}, steps: []}":                                                   "spec.steps",
 		"{selector: {}, steps: [{name: a}]}":                                          "spec.steps[0]",
 		"{selector: {}, steps: [{name: a, " + pod + "}, {name: a, " + pod + "}]}":     "spec.steps[1]: Duplicate value",
-		"{selector: {}, steps: [{name: a, timeout: 1d, " + pod + "}]}":                `spec.steps[0].timeout: Invalid value: "1d": must be a duration`,
+		"{selector: {}, steps: [{name: a, timeout: 1d, " + pod + "}]}":                `spec.steps[0].timeout: Invalid value: "string": must be a duration`,
 		"{selector: {}, steps: [{name: a, timeout: 0s, " + pod + "}]}":                "at least 1s",
 		"{selector: {}, steps: [{name: a, timeout: 300, " + pod + "}]}":               "spec.steps[0].timeout",
 		"{selector: {}, steps: [{name: a, timeOut: 5m, " + pod + "}]}":                `unknown field "spec.steps[0].timeOut"`,

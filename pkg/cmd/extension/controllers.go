@@ -101,16 +101,22 @@ func addTriggers(ctx context.Context, mgr manager.Manager, o *options, policies 
 	if !o.gardenerTrigger {
 		return nil
 	}
-	return errors.Join(
-		gardener.AddToManager(mgr, ledger, gardener.Options{
-			Controller:                o.controllerOptions(),
-			IgnoreOperationAnnotation: o.reconciler.IgnoreOperationAnnotation,
-			ExtensionClasses:          o.general.Completed().ExtensionClasses,
-		}),
-		heartbeat.Add(mgr, heartbeat.AddArgs{
-			ExtensionName: o.heartbeat.ExtensionName, Namespace: o.heartbeat.Namespace, RenewIntervalSeconds: o.heartbeat.RenewIntervalSeconds, Clock: clock.RealClock{},
-		}),
-	)
+	o.ledger = ledger
+	return o.switches.Completed().AddToManager(ctx, mgr)
+}
+
+func (o *options) addExtension(_ context.Context, mgr manager.Manager) error {
+	return gardener.AddToManager(mgr, o.ledger, gardener.Options{
+		Controller:                o.controllerOptions(),
+		IgnoreOperationAnnotation: o.reconciler.IgnoreOperationAnnotation,
+		ExtensionClasses:          o.general.Completed().ExtensionClasses,
+	})
+}
+
+func (o *options) addHeartbeat(_ context.Context, mgr manager.Manager) error {
+	return heartbeat.Add(mgr, heartbeat.AddArgs{
+		ExtensionName: o.heartbeat.ExtensionName, Namespace: o.heartbeat.Namespace, RenewIntervalSeconds: o.heartbeat.RenewIntervalSeconds, Clock: clock.RealClock{},
+	})
 }
 
 // controllerOptions caps the delay after errors, so that deletions resume soon after an outage.

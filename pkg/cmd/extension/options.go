@@ -8,6 +8,7 @@ import (
 	"time"
 
 	controllercmd "github.com/gardener/gardener/extensions/pkg/controller/cmd"
+	"github.com/gardener/gardener/extensions/pkg/controller/heartbeat"
 	heartbeatcmd "github.com/gardener/gardener/extensions/pkg/controller/heartbeat/cmd"
 	"github.com/spf13/pflag"
 	apiresource "k8s.io/apimachinery/pkg/api/resource"
@@ -16,6 +17,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/retention"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/teardown"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/resource"
 )
 
@@ -26,6 +28,9 @@ type options struct {
 	controller controllercmd.ControllerOptions
 	reconciler controllercmd.ReconcilerOptions
 	heartbeat  heartbeatcmd.Options
+	// switches turn the Gardener trigger's controllers on and off. They get the ledger from here.
+	switches *controllercmd.SwitchOptions
+	ledger   *trigger.Ledger
 
 	workNamespace   string
 	gardenerTrigger bool
@@ -39,17 +44,19 @@ type options struct {
 func newOptions() *options {
 	// Gardener's charts pass the pod's namespace under this name.
 	namespace := os.Getenv("LEADER_ELECTION_NAMESPACE")
-	return &options{
+	o := &options{
 		manager:        controllercmd.ManagerOptions{LeaderElection: true, LeaderElectionID: controllercmd.LeaderElectionNameID(name), LeaderElectionNamespace: namespace},
 		controller:     controllercmd.ControllerOptions{MaxConcurrentReconciles: 20},
 		heartbeat:      heartbeatcmd.Options{ExtensionName: name, Namespace: namespace},
 		retentionBytes: apiresource.QuantityValue{Quantity: apiresource.MustParse("256Mi")},
 	}
+	o.switches = controllercmd.NewSwitchOptions(controllercmd.Switch("extension", o.addExtension), controllercmd.Switch(heartbeat.ControllerName, o.addHeartbeat))
+	return o
 }
 
 // standard are the options that every Gardener extension has.
 func (o *options) standard() *controllercmd.OptionAggregator {
-	return new(controllercmd.NewOptionAggregator(&o.general, &o.rest, &o.manager, &o.controller, &o.reconciler, controllercmd.PrefixOption("heartbeat-", &o.heartbeat)))
+	return new(controllercmd.NewOptionAggregator(&o.general, &o.rest, &o.manager, &o.controller, &o.reconciler, o.switches, controllercmd.PrefixOption("heartbeat-", &o.heartbeat)))
 }
 
 func (o *options) addFlags(flags *pflag.FlagSet) {

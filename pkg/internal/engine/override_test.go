@@ -8,6 +8,7 @@ import (
 
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
@@ -103,15 +104,23 @@ func TestTheLargestTeardownStillFitsInEtcd(t *testing.T) {
 	for i := range 15 {
 		details.Leftovers = append(details.Leftovers, v1alpha1.Thing{Kind: long[:63], ID: fmt.Sprint(i, long[:197])})
 	}
-	for range 3 * (MaxHistory + 1) {
-		w.Now = w.Now.Add(time.Hour)
-		for _, task := range Tasks(w.Teardown.Status) {
-			w.Reports[task] = Report{Cleaned: true, Result: &v1alpha1.Result{
-				Outcome: v1alpha1.OutcomeFailed, Message: long, Details: details, Logs: &v1alpha1.Logs{Namespace: "teardown-work", Secret: long[:55]},
-			}}
+	result := &v1alpha1.Result{Outcome: v1alpha1.OutcomeFailed, Message: long[:maxCause], Logs: &v1alpha1.Logs{Namespace: "teardown-work", Secret: long[:55]}}
+	now := metav1.NewMicroTime(w.Now)
+	for _, name := range names {
+		step := v1alpha1.StepStatus{Policy: "dns", Name: name, Leftovers: details.Leftovers}
+		for number := range int32(MaxHistory) {
+			step.Attempts = append(step.Attempts, v1alpha1.Attempt{
+				Number: number + 1, StartedAt: now, Revision: long[:63], Result: result.DeepCopy(), Cleaning: &v1alpha1.Cleaning{StartedAt: now, FinishedAt: &now},
+				Objects: []v1alpha1.Object{{Kind: "Pod", Namespace: long[:40], Name: long[:50], UID: types.UID(long[:36]), LaunchedAt: now}},
+			})
 		}
-		w.Teardown.Status = Decide(w.Facts).Status
-		w.Expect(len(encode(w.Teardown))).To(BeNumerically("<", 1300<<10))
+		Latest(step).Result.Details = details
+		w.Teardown.Status.Steps = append(w.Teardown.Status.Steps, step)
 	}
-	w.Expect(attemptCount(w.Teardown.Status.Steps[0])).To(BeNumerically(">", MaxHistory))
+
+	status := Decide(w.Facts).Status
+
+	w.Expect(len(encode(status))).To(BeNumerically("<", 1300<<10))
+	w.Expect(status.Steps[0].Attempts).To(HaveExactElements(HaveField("Number", int32(1)), HaveField("Number", int32(5)), HaveField("Number", int32(6))))
+	w.Expect(status.Steps[0].Leftovers).NotTo(BeEmpty())
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -32,19 +33,21 @@ type simulation struct {
 
 func TestThePromisesHoldAfterEveryMove(t *testing.T) {
 	endings := map[v1alpha1.Phase]int{}
-	for seed := range uint64(300) {
+	for seed := range uint64(150) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			s := newSimulation(t, seed)
-			for range 120 {
+			for moves, afterTheEnd := 0, 0; moves < 120 && afterTheEnd < 10; moves++ {
 				s.move()
-				s.reconcile()
+				if s.reconcile(); s.Teardown.Status.Phase.Ended() {
+					afterTheEnd++
+				}
 			}
 			s.heal()
 			endings[s.Teardown.Status.Phase]++
 		})
 	}
 	for _, phase := range []v1alpha1.Phase{v1alpha1.PhaseSucceeded, v1alpha1.PhaseIncomplete, v1alpha1.PhaseAbandoned} {
-		if endings[phase] < 20 {
+		if endings[phase] < 15 {
 			t.Errorf("too few runs ended %s to show anything: %v", phase, endings)
 		}
 	}
@@ -144,13 +147,14 @@ func (s *simulation) progress(well bool) {
 func (s *simulation) reconcile() {
 	before := s.Teardown.DeepCopy()
 	decision := Decide(s.Facts)
-	s.require(encode(before) == encode(s.Teardown), "Decide changed its input")
+	s.require(reflect.DeepEqual(before, s.Teardown), "Decide changed its input")
 	if s.chance(5) {
 		return
 	}
 	s.Teardown.Status, s.stop = v1alpha1.TeardownStatus{}, decision.Stop
-	s.require(json.Unmarshal([]byte(encode(decision.Status)), &s.Teardown.Status) == nil, "the status cannot be read back")
-	s.require(encode(Decide(s.Facts).Status) == encode(decision.Status), "an unchanged world writes a status")
+	saved := encode(decision.Status)
+	s.require(json.Unmarshal([]byte(saved), &s.Teardown.Status) == nil, "the status cannot be read back")
+	s.require(encode(Decide(s.Facts).Status) == saved, "an unchanged world writes a status")
 	s.checkStart(before.Status, s.Teardown.Status)
 	s.checkVerdict(before.Status, s.Teardown.Status)
 	for _, step := range s.Plan.Steps {

@@ -163,7 +163,7 @@ func (l *Ledger) Disarm(ctx context.Context, teardown *v1alpha1.Teardown) error 
 // receipt. One that is armed starts nothing, and one that runs goes on unless its cluster was replaced.
 func (l *Ledger) Unheld(ctx context.Context, teardown *v1alpha1.Teardown, doubt v1alpha1.Cause) error {
 	return client.IgnoreNotFound(l.update(ctx, teardown, func() {
-		if !teardown.Status.Phase.Ended() {
+		if !teardown.Status.Phase.Ended() && teardown.Spec.Abandon == nil {
 			teardown.Spec.Doubt = &doubt
 		}
 		teardown.Spec.Holder.Released = teardown.Status.Phase.Ended()

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -62,16 +61,14 @@ func (r *run) halt(ctx context.Context) bool {
 	spec := r.job.Spec
 	r.haltBy = cmp.Or(r.haltBy, time.Now().Add(haltTimeout))
 	allMade := spec.PodFailurePolicy == nil && len(r.seen) >= int(ptr.Deref(spec.Completions, ptr.Deref(spec.Parallelism, 1)))
-	if allMade || condition(r.job) != nil || time.Now().After(r.haltBy) {
+	if allMade || hasEnded(r.job) || time.Now().After(r.haltBy) {
 		return true
 	}
 	if !ptr.Deref(spec.Suspend, false) {
 		_ = r.setSuspend(ctx, true) // the next look tries again
 		return false
 	}
-	return slices.ContainsFunc(r.job.Status.Conditions, func(c batchv1.JobCondition) bool {
-		return c.Type == batchv1.JobSuspended && c.Status == corev1.ConditionTrue
-	})
+	return condition(r.job, batchv1.JobSuspended) != nil
 }
 
 // refused ends the attempt if the refusal cannot heal, or if it is too late for a Job that never ran.

@@ -84,33 +84,40 @@ func (r *run) isOver(ctx context.Context) bool {
 	if r.stopRequested() {
 		r.fatal = cmp.Or(r.fatal, r.overdue())
 	}
+	missing := apierrors.IsNotFound(r.look(ctx, r.Client))
 	if r.fatal != nil {
 		r.stopAll()
+		if !missing && !r.halt(ctx) {
+			return false
+		}
 	}
-	missing := apierrors.IsNotFound(r.look(ctx, r.Client))
-	if halted := r.fatal == nil || missing || r.halt(ctx); r.busy() || !halted {
-		return false
-	}
-	if !missing && r.fatal == nil && condition(r.job) == nil && r.overdue() == nil {
-		r.sayWhyIdle(ctx)
-		return false
-	}
-	switch err := r.look(ctx, r.APIReader); {
-	case apierrors.IsNotFound(err):
-		r.fatal = cmp.Or(r.fatal, jobLost())
-	case err != nil:
-		r.Journal.Progress("the Job cannot be read: " + err.Error())
-		return r.stopRequested()
+	switch {
 	case r.busy():
 		return false
-	case r.fatal == nil && condition(r.job) == nil:
+	case missing || r.hasVerdict() || r.overdue() != nil:
+		return r.confirmEnd(ctx)
+	}
+	r.sayWhyIdle(ctx)
+	return false
+}
+
+func (r *run) confirmEnd(ctx context.Context) bool {
+	switch err := r.look(ctx, r.APIReader); {
+	case err != nil && !apierrors.IsNotFound(err):
+		r.Journal.Progress("the Job cannot be read: " + err.Error())
+		return r.stopRequested() && r.fatal != nil
+	case err != nil:
+		r.fatal = cmp.Or(r.fatal, jobLost())
+	case !r.busy() && !r.hasVerdict():
 		if r.fatal = r.overdue(); r.fatal != nil && len(r.seen) == 0 {
 			r.fatal.Message += r.obstacle(ctx)
 		}
 		return false // the Job has yet to be halted
 	}
-	return r.fatal != nil || condition(r.job) != nil
+	return !r.busy()
 }
+
+func (r *run) hasVerdict() bool { return r.fatal != nil || hasEnded(r.job) }
 
 func (r *run) busy() bool { return len(r.endings) < len(r.seen) }
 

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -21,47 +22,53 @@ const (
 func verdict(job *batchv1.Job, endings []workload.Ending, fatal *workload.Ending) workload.Work {
 	successes := slices.DeleteFunc(slices.Clone(endings), func(e workload.Ending) bool { return e.Outcome != podrunner.Succeeded })
 	failures := slices.DeleteFunc(slices.Clone(endings), func(e workload.Ending) bool { return e.Outcome == podrunner.Succeeded })
-	if fatal != nil && fatal.Outcome == podrunner.TimedOut && fatal.Pod == "" && len(failures) > 0 {
-		// The Job has spent its time on failures that its policy ignores.
-		last := failures[len(failures)-1]
-		last.Outcome, last.Reason, last.Message = fatal.Outcome, fatal.Reason, fatal.Message+"; "+last.Message
-		fatal = &last
-	}
-	if fatal != nil {
-		return workload.Work{Ending: *fatal, Others: endings}
-	}
-	ended := condition(job)
-	complete := ended.Type == batchv1.JobComplete && len(successes) >= max(1, int(job.Status.Succeeded))
+	complete := condition(job, batchv1.JobComplete) != nil && len(successes) >= max(1, int(job.Status.Succeeded))
 	// Stopping the sidecar of a Job's only pod fails the Job, but the main container has decided.
 	sidecarStopped := len(job.Spec.Template.Spec.Containers) > 1 && len(successes) == 1
-	switch {
-	case complete || sidecarStopped:
-		last := successes[len(successes)-1]
-		if len(successes) > 1 {
-			last.Message = fmt.Sprintf("%d pods succeeded; %s", len(successes), last.Message)
-		}
-		return workload.Work{Ending: last, Others: successes}
-	case len(failures) == 0:
-		return workload.Work{Ending: *ending(podrunner.Lost, podrunner.ReasonPodLost, "a pod of the Job is gone, and how it ended is unknown"), Others: endings}
+	if fatal != nil || !complete && !sidecarStopped {
+		return workload.Work{Ending: cause(job, failures, fatal), Others: endings}
 	}
-	// The Job deletes its other pods once one has failed, and earlier failures were ignored by its policy.
-	cause := failures[len(failures)-1]
-	for _, failure := range failures {
-		if failure.Outcome == podrunner.Failed && ended.Type == batchv1.JobFailed {
-			cause = failure
-		}
+	last := successes[len(successes)-1]
+	if len(successes) > 1 {
+		last.Message = fmt.Sprintf("%d pods succeeded; %s", len(successes), last.Message)
 	}
-	if ended.Reason == batchv1.JobReasonPodFailurePolicy {
-		cause.Permanent = true
-		cause.Message = "podFailurePolicy fails the Job: " + cause.Message
-	}
-	return workload.Work{Ending: cause, Others: endings}
+	return workload.Work{Ending: last, Others: successes}
 }
 
-// condition gives the one that ends the Job, or nil.
-func condition(job *batchv1.Job) *batchv1.JobCondition {
+// cause picks the ending that explains the most.
+func cause(job *batchv1.Job, failures []workload.Ending, fatal *workload.Ending) workload.Ending {
+	if len(failures) == 0 {
+		return *cmp.Or(fatal, ending(podrunner.Lost, podrunner.ReasonPodLost, "a pod of the Job is gone, and how it ended is unknown"))
+	}
+	last, failing := failures[len(failures)-1], condition(job, batchv1.JobFailed, batchv1.JobFailureTarget)
+	switch {
+	case failing != nil && (fatal == nil || fatal.Reason == podrunner.ReasonPodDeleted):
+		// The Job deletes its other pods once one has failed, and earlier failures were ignored by its policy.
+		for _, failure := range failures {
+			if failure.Outcome == podrunner.Failed {
+				last = failure
+			}
+		}
+		if failing.Reason == batchv1.JobReasonPodFailurePolicy {
+			last.Permanent, last.Message = true, "podFailurePolicy fails the Job: "+last.Message
+		}
+	case fatal != nil && fatal.Outcome == podrunner.TimedOut && fatal.Pod == "":
+		// The Job has spent its time on failures that its policy ignores.
+		last.Outcome, last.Reason, last.Message = fatal.Outcome, fatal.Reason, fatal.Message+"; "+last.Message
+	case fatal != nil:
+		return *fatal
+	}
+	return last
+}
+
+func hasEnded(job *batchv1.Job) bool {
+	return condition(job, batchv1.JobComplete, batchv1.JobFailed) != nil
+}
+
+// condition gives a true condition of one of the types, or nil.
+func condition(job *batchv1.Job, types ...batchv1.JobConditionType) *batchv1.JobCondition {
 	for _, condition := range job.Status.Conditions {
-		if (condition.Type == batchv1.JobComplete || condition.Type == batchv1.JobFailed) && condition.Status == corev1.ConditionTrue {
+		if slices.Contains(types, condition.Type) && condition.Status == corev1.ConditionTrue {
 			return &condition
 		}
 	}

@@ -34,6 +34,10 @@ func TestVerdict(t *testing.T) {
 		"the pod that failed explains more than those deleted for it": {
 			job(batchv1.JobFailed, 0), []workload.Ending{pod("a", podrunner.Failed), pod("b", podrunner.Interrupted)}, nil, podrunner.Failed, "a",
 		},
+		"even if one of those ended first, with exit 0": {
+			job(batchv1.JobFailureTarget, 0), []workload.Ending{pod("b", podrunner.Interrupted), pod("a", podrunner.Failed)},
+			ending(podrunner.Interrupted, podrunner.ReasonPodDeleted, ""), podrunner.Failed, "a",
+		},
 		"a timeout between ignored failures shows the last of them": {
 			&batchv1.Job{}, []workload.Ending{pod("a", podrunner.Failed)}, ending(podrunner.TimedOut, "", ""), podrunner.TimedOut, "a",
 		},
