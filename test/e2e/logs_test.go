@@ -66,12 +66,16 @@ func TestSecretsAreMaskedEverywhere(t *testing.T) {
 
 func TestAHugeLogKeepsItsHeadAndTailThoughTheKubeletRotatesIt(t *testing.T) {
 	s := parallel(t)
-	// The kubelet looks every ten seconds for logs of more than 10 MiB.
-	v := s.deleted(podStep("a", "echo FIRST; yes $(printf %01000d 0) | head -n 15000; "+untilSignalled+"; echo LAST"))
+	v := s.deleted(podStep("a", "echo FIRST; "+untilSignalled+"; rm /tmp/go; yes $(printf %01000d 0) | head -n 15000; "+untilSignalled+"; echo LAST"))
 	pod := v.runningPod("a")
-	s.Eventually(func() string { return s.kubectl("-n", pod.Namespace, "logs", pod.Name, "--limit-bytes=100") }).Should(ContainSubstring("FIRST"))
-	s.Eventually(func() string { return s.kubectl("-n", pod.Namespace, "logs", pod.Name, "--limit-bytes=100") }).ShouldNot(ContainSubstring("FIRST"))
+	start := func() (string, error) {
+		return s.try("", "kubectl", "-n", pod.Namespace, "logs", pod.Name, "--limit-bytes=100")
+	}
+	s.Eventually(start).Should(ContainSubstring("FIRST"))
 
+	v.signal(pod)
+	// The kubelet looks every ten seconds for logs of more than 10 MiB.
+	s.Eventually(start).ShouldNot(ContainSubstring("FIRST"))
 	v.signal(pod)
 
 	v.expectReleased(v1alpha1.PhaseSucceeded)
