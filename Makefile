@@ -1,5 +1,7 @@
 # One setting for every build but the race detector's, so that they share a cache.
 export CGO_ENABLED := 0
+# The linter's cache holds paths. Shared, it fails on those of a checkout that has been removed.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.dev/lint-cache
 
 IMAGE ?= localhost/gardener-extension-teardown:dev
 DEV := go run ./test/dev
