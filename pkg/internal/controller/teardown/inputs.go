@@ -25,8 +25,8 @@ const (
 func (r *Reconciler) pollInputs(ctx context.Context, teardown *v1alpha1.Teardown, work plan.Plan) map[plan.StepID]string {
 	digests := map[plan.StepID]string{}
 	for _, step := range work.Steps {
-		if declared := plan.WorkloadOf(step.Definition).Inputs; len(declared) > 0 && engine.Find(teardown.Status, step.ID).Phase == v1alpha1.StepBackingOff {
-			resolved := r.Inputs.Resolve(ctx, teardown, declared, step.Parameters)
+		if awaitsInputs(step, teardown.Status) {
+			resolved := r.Inputs.Resolve(ctx, teardown, plan.WorkloadOf(step.Definition).Inputs, step.Parameters)
 			if resolved.Problem == nil || resolved.Problem.Reason != inputs.ReasonUnavailable {
 				digests[step.ID] = resolved.Digest
 			}
@@ -60,7 +60,7 @@ func (r *Reconciler) keepCopies(ctx context.Context, teardown *v1alpha1.Teardown
 		logf.FromContext(ctx).Error(err, "Cannot bring the copies of inputs up to date")
 	}
 	switch {
-	case status.StartedAt != nil && (err != nil || awaitsInputs(work, *status)):
+	case status.StartedAt != nil && (err != nil || slices.ContainsFunc(work.Steps, func(step plan.Step) bool { return awaitsInputs(step, *status) })):
 		return waitingPoll
 	case status.StartedAt != nil || len(wanted) == 0:
 		return 0
@@ -70,8 +70,6 @@ func (r *Reconciler) keepCopies(ctx context.Context, teardown *v1alpha1.Teardown
 	return wait.Jitter(r.CopyInterval, 0.1)
 }
 
-func awaitsInputs(work plan.Plan, status v1alpha1.TeardownStatus) bool {
-	return slices.ContainsFunc(work.Steps, func(step plan.Step) bool {
-		return len(plan.WorkloadOf(step.Definition).Inputs) > 0 && engine.Find(status, step.ID).Phase == v1alpha1.StepBackingOff
-	})
+func awaitsInputs(step plan.Step, status v1alpha1.TeardownStatus) bool {
+	return len(plan.WorkloadOf(step.Definition).Inputs) > 0 && engine.Find(status, step.ID).Phase == v1alpha1.StepBackingOff
 }
