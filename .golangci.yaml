@@ -20,6 +20,8 @@ linters:
           - {pkg: sigs.k8s.io/controller-runtime, desc: the public packages stand by themselves}
         pure:
           files: ["**/pkg/internal/engine/*.go", "**/pkg/internal/plan/*.go"]
+          list-mode: lax
+          allow: [k8s.io/client-go/util/jsonpath]
           deny:
           - {pkg: sigs.k8s.io/controller-runtime, desc: the engine and the plan hold no client}
           - {pkg: k8s.io/client-go, desc: the engine and the plan hold no client}
@@ -38,6 +40,11 @@ linters:
           deny:
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/pod, desc: steps do not import each other}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/job, desc: steps do not import each other}
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/fence, desc: steps do not import each other}
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/sweep, desc: steps do not import each other}
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/loadbalancer, desc: steps do not import each other}
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/volume, desc: steps do not import each other}
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/http, desc: steps do not import each other}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger, desc: a step knows no kind of cluster}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine, desc: retries are the engine's alone}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller, desc: a step reports through its journal}

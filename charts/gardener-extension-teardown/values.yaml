@@ -23,6 +23,8 @@ triggers:
   #     annotations: [example.com/delete-for-move]
   #     labels: []
   #     fields: [spec.paused]
+  #   # Built-in steps reach the cluster through the Secret NAME-kubeconfig beside it.
+  #   kubeconfig: {secretSuffix: -kubeconfig, key: value}
 
 # It holds pods, logs, snapshots and saved inputs, and survives an uninstall.
 workNamespace:
@@ -51,6 +53,14 @@ inputs:
   namespaces: []
   # How often keepCopy renews the copies of a living cluster's inputs.
   copyInterval: 5m
+
+hostSweep:
+  # What a sweep with "target: Host" may list, watch and delete in this cluster. By default nothing.
+  rules: []
+  # - apiGroups: [rbac.authorization.k8s.io]
+  #   resources: [clusterrolebindings, clusterroles]
+  # Let it patch them too, which a sweep's stripFinalizers needs.
+  stripFinalizers: false
 
 # Receipts past any of these limits are removed, oldest first, with their logs.
 retention:

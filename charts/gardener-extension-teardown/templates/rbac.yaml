@@ -84,7 +84,12 @@ rules:
 # Gardener's reconciler looks at the Extension's namespace.
 - apiGroups: [""]
   resources: [namespaces]
-  verbs: [list, watch]
+  verbs: [get, list, watch]
+# To tell a Shoot that never had an API server from one whose API server is down.
+- apiGroups: [apps]
+  resources: [deployments]
+  resourceNames: [kube-apiserver]
+  verbs: [get]
 # Control-plane namespaces come and go, and RBAC cannot select them.
 {{- include "teardown.podRules" . }}
 {{- end }}
@@ -118,4 +123,18 @@ rules:
   verbs: [get]
 {{- end }}
 {{- end }}
+{{- end }}
+
+{{- with (.Values.hostSweep).rules }}
+{{- include "teardown.role" (dict "root" $ "suffix" "-host-sweep") }}
+rules:
+{{- range . }}
+- apiGroups: {{ toJson .apiGroups }}
+  resources: {{ toJson .resources }}
+  verbs: [list, watch, delete{{ if $.Values.hostSweep.stripFinalizers }}, patch{{ end }}]
+{{- end }}
+# To say why a namespace is still terminating.
+- apiGroups: [""]
+  resources: [namespaces]
+  verbs: [get]
 {{- end }}

@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"github.com/gardener/gardener/extensions/pkg/controller/heartbeat"
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -21,14 +19,9 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/teardown"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/metrics"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/job"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/pod"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/workload"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/gardener"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/resource"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
 
 func addControllers(ctx context.Context, mgr manager.Manager, o *options) error {
@@ -36,7 +29,7 @@ func addControllers(ctx context.Context, mgr manager.Manager, o *options) error 
 	if err != nil {
 		return err
 	}
-	jobs, err := job.New(ctx, environment, mgr.GetCache())
+	steps, err := newSteps(ctx, mgr, o, environment)
 	if err != nil {
 		return err
 	}
@@ -54,7 +47,7 @@ func addControllers(ctx context.Context, mgr manager.Manager, o *options) error 
 		Inputs:    environment.Inputs,
 		Metrics:   counters,
 		Archive:   environment.Archive,
-		Run:       step.Kinds{Pod: pod.New(environment), Job: jobs}.Run,
+		Run:       steps.Run,
 		Clean:     environment.Clean,
 	}
 	return errors.Join(
@@ -63,26 +56,6 @@ func addControllers(ctx context.Context, mgr manager.Manager, o *options) error 
 		mgr.Add(&retention.Sweeper{Client: mgr.GetClient(), Catalog: policies, Limits: o.retention}),
 		addTriggers(ctx, mgr, o, policies, environment.Inputs),
 	)
-}
-
-func newEnvironment(ctx context.Context, mgr manager.Manager, o *options) (workload.Environment, error) {
-	clientset, err := kubernetes.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
-	if err != nil {
-		return workload.Environment{}, err
-	}
-	pods, err := mgr.GetCache().GetInformer(ctx, &corev1.Pod{})
-	if err != nil {
-		return workload.Environment{}, err
-	}
-	runner, err := podrunner.New(clientset, pods)
-	return workload.Environment{
-		Runner:        runner,
-		Client:        mgr.GetClient(),
-		APIReader:     mgr.GetAPIReader(),
-		Inputs:        inputs.Store{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Namespace: o.workNamespace},
-		Archive:       step.Archive{Client: mgr.GetClient(), Namespace: o.workNamespace},
-		WorkNamespace: o.workNamespace,
-	}, err
 }
 
 func addTriggers(ctx context.Context, mgr manager.Manager, o *options, policies *catalog.Catalog, store inputs.Store) error {

@@ -120,7 +120,11 @@ func (s *session) printArchive(ctx context.Context, title string, logs *v1alpha1
 		return fmt.Errorf("%s: Secret %s: %w", title, secret.Name, err)
 	}
 	for _, log := range archive {
-		s.printLog(fmt.Sprintf("%s: pod %s, container %s", title, log.Pod, log.Container), log.Content)
+		source := fmt.Sprintf("pod %s, container %s", log.Pod, log.Container)
+		if log.Pod == "" {
+			source = log.Container
+		}
+		s.printLog(title+": "+source, log.Content)
 		if log.Problem != "" {
 			fmt.Fprintf(s.Out, "[this log may be incomplete: %s]\n", text.Printable(log.Problem))
 		}

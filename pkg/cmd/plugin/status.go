@@ -76,7 +76,7 @@ func describeStep(out io.Writer, step v1alpha1.StepStatus) {
 	ended := lastEnded(step)
 	incomplete := ended != nil && ended.Result.Logs != nil && ended.Result.Logs.Problem != ""
 	plainSuccess := step.Phase == v1alpha1.StepSucceeded && ended != nil && ended.Result.Reason != v1alpha1.ReasonAlreadyClean &&
-		(ended.Result.Details == nil || ended.Result.Details.TerminationMessage == "")
+		ended.Result.Container != "" && (ended.Result.Details == nil || ended.Result.Details.TerminationMessage == "")
 	if plainSuccess && !incomplete && len(step.Leftovers) == 0 {
 		return
 	}
@@ -84,8 +84,10 @@ func describeStep(out io.Writer, step v1alpha1.StepStatus) {
 	if incomplete {
 		fmt.Fprintf(out, "  Note: %s\n", ended.Result.Logs.Problem)
 	}
-	for _, thing := range step.Leftovers {
-		fmt.Fprintf(out, "  Left over: %s\n", thing)
+	describeThings(out, "Left over", step.Leftovers)
+	if step.Record != nil {
+		describeThings(out, "Stripped", step.Record.Stripped)
+		describeThings(out, "Kept", step.Record.Kept)
 	}
 	if ended == nil || ended.Result.Details == nil {
 		return
@@ -97,6 +99,16 @@ func describeStep(out io.Writer, step v1alpha1.StepStatus) {
 	}
 	section("Events", ended.Result.Details.Events)
 	section("Last lines", ended.Result.Details.LastLines)
+}
+
+func describeThings(out io.Writer, title string, things []v1alpha1.Thing) {
+	for _, thing := range things {
+		if thing.Note == "" {
+			fmt.Fprintf(out, "  %s: %s\n", title, thing)
+		} else {
+			fmt.Fprintf(out, "  %s: %s (%s)\n", title, thing, thing.Note)
+		}
+	}
 }
 
 func describeOverrides(out io.Writer, teardown *v1alpha1.Teardown) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
@@ -20,6 +21,8 @@ const (
 	Run Activity = "Run"
 	// Clean removes pods and confirms that they are gone.
 	Clean Activity = "Clean"
+	// Check looks once more at what an attempt has removed.
+	Check Activity = "Check"
 )
 
 // Task is blocking work. It can be started again after a crash.
@@ -37,8 +40,12 @@ type Report struct {
 	Progress string
 
 	// Of Run.
-	Objects []v1alpha1.Object
-	Result  *v1alpha1.Result
+	Objects  []v1alpha1.Object
+	Record   *v1alpha1.Record
+	Identity types.UID
+
+	// Of Run and Check.
+	Result *v1alpha1.Result
 
 	// Of Clean.
 	Cleaned  bool
@@ -101,6 +108,8 @@ func Tasks(status v1alpha1.TeardownStatus) []Task {
 			tasks = append(tasks, Task{Activity: Run, Step: plan.IDOf(step), Attempt: attempt.Number})
 		case !isDone(attempt.Cleaning):
 			tasks = append(tasks, Task{Activity: Clean, Step: plan.IDOf(step), Attempt: attempt.Number})
+		case isChecking(attempt) && !status.Phase.Ended():
+			tasks = append(tasks, Task{Activity: Check, Step: plan.IDOf(step), Attempt: attempt.Number})
 		}
 	}
 	if status.FinalCleaning != nil && !isDone(status.FinalCleaning) {

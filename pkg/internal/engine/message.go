@@ -25,6 +25,7 @@ const reasonCleaningTimedOut = "CleaningTimedOut"
 
 var verbs = map[v1alpha1.Outcome]string{
 	v1alpha1.OutcomeSucceeded:        "succeeded",
+	v1alpha1.OutcomeIncomplete:       "ended incomplete",
 	v1alpha1.OutcomeFailed:           "failed",
 	v1alpha1.OutcomeCreationTimedOut: "did not start",
 	v1alpha1.OutcomeTimedOut:         "timed out",
@@ -34,6 +35,9 @@ var verbs = map[v1alpha1.Outcome]string{
 
 // Ending says how an attempt ended.
 func Ending(step plan.StepID, attempt v1alpha1.Attempt) string {
+	if Reopened(attempt) {
+		return fmt.Sprintf("%s was reopened by the final check: %s", step, attempt.Check.Objection.Message)
+	}
 	return fmt.Sprintf("%s %s on attempt %d: %s", step, verbs[attempt.Result.Outcome], attempt.Number, attempt.Result.Message)
 }
 
@@ -73,7 +77,17 @@ func (d *decider) describeSuccess() string {
 	if len(d.Status.Steps) == 0 {
 		return "no policy applied to the cluster, so nothing was run"
 	}
-	return text.Count(len(d.Status.Steps), "step") + " succeeded, and no pod is left"
+	message := text.Count(len(d.Status.Steps), "step") + " succeeded, and no pod is left"
+	var stripping []plan.StepID
+	for _, step := range d.Status.Steps {
+		if step.Record != nil && len(step.Record.Stripped) > 0 {
+			stripping = append(stripping, plan.IDOf(step))
+		}
+	}
+	if len(stripping) > 0 {
+		message += "; finalizers were stripped by " + listSteps(stripping)
+	}
+	return message
 }
 
 // describeShortfall is empty if every step has succeeded and nothing is known to be left.
@@ -86,7 +100,7 @@ func (d *decider) describeShortfall() string {
 			skipped = append(skipped, plan.IDOf(step))
 		case step.Phase == v1alpha1.StepGivenUp:
 			givenUp = append(givenUp, plan.IDOf(step))
-		case !succeeded(step):
+		case !finished(step):
 			undone = append(undone, plan.IDOf(step))
 		}
 		for _, thing := range step.Leftovers {
@@ -103,8 +117,11 @@ func (d *decider) describeShortfall() string {
 
 func describeLastFailure(status v1alpha1.StepStatus) string {
 	failed := lastFailure(status)
-	if failed == nil {
+	switch {
+	case failed == nil:
 		return ""
+	case Reopened(*failed):
+		return "; the final check reopened it: " + failed.Check.Objection.Message
 	}
 	return fmt.Sprintf("; attempt %d %s: %s", failed.Number, verbs[failed.Result.Outcome], failed.Result.Message)
 }

@@ -59,7 +59,7 @@ func (d *decider) refusal(override v1alpha1.Override) string {
 	switch {
 	case i < 0:
 		return "there is no step " + override.Step
-	case d.Status.Steps[i].Phase.Ended() || succeeded(d.Status.Steps[i]):
+	case d.Status.Steps[i].Phase.Ended() || finished(d.Status.Steps[i]):
 		return "step " + override.Step + " has already ended"
 	case override.Action == v1alpha1.ActionRetry && len(d.Status.Steps[i].Attempts) == 0:
 		return "step " + override.Step + " has not been tried yet"

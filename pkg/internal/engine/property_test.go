@@ -28,7 +28,10 @@ type simulation struct {
 	succeeded map[plan.StepID]bool
 	// confirmed is whether the final cleaning has reported that it found nothing.
 	confirmed bool
-	stop      map[Task]bool
+	// unchecked holds the steps whose work has not been looked at since an attempt last ran. objected
+	// holds those that a check has ever objected to.
+	unchecked, objected map[plan.StepID]bool
+	stop                map[Task]bool
 }
 
 func TestThePromisesHoldAfterEveryMove(t *testing.T) {
@@ -58,6 +61,7 @@ func newSimulation(t *testing.T, seed uint64) *simulation {
 		Teardown: &v1alpha1.Teardown{}, Reports: map[Task]Report{}, Admitted: map[plan.StepID]bool{},
 		Backoff: DefaultBackoff, Now: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC),
 	}}
+	s.unchecked, s.objected = map[plan.StepID]bool{}, map[plan.StepID]bool{}
 	for i := range 1 + s.random.IntN(6) {
 		step := plan.Step{ID: id(fmt.Sprint("s", i)), Revision: "1"}
 		for _, earlier := range s.Plan.Steps {
@@ -128,6 +132,10 @@ func (s *simulation) progress(well bool) {
 	run := Task{Activity: Run, Step: task.Step, Attempt: task.Attempt}
 	switch {
 	case s.Reports[task].Result != nil:
+	case task.Activity == Check && !well:
+		s.Reports[task], s.objected[task.Step] = Report{Result: &failure}, true
+	case task.Activity == Check:
+		s.Reports[task], s.unchecked[task.Step] = Report{Result: &success}, false
 	case task.Activity == Clean && !well:
 		s.Reports[task] = Report{TimedOut: true, Progress: "a pod is stuck"}
 	case task.Activity == Clean:
@@ -135,10 +143,21 @@ func (s *simulation) progress(well bool) {
 		delete(s.pods, run)
 	case !s.pods[task]:
 		s.pods[task] = true
+		for step := range s.unchecked {
+			s.unchecked[step] = true
+		}
 	case well && (!s.stop[task] || s.chance(10)):
-		s.Reports[task], s.succeeded[task.Step] = Report{Result: &success}, true
+		result := success
+		if result.Recheck = s.chance(40); result.Recheck {
+			s.unchecked[task.Step] = true
+		} else {
+			delete(s.unchecked, task.Step)
+		}
+		s.Reports[task], s.succeeded[task.Step] = Report{Result: &result}, true
 	default:
-		outcomes := slices.DeleteFunc(slices.Sorted(maps.Keys(verbs)), func(o v1alpha1.Outcome) bool { return o == v1alpha1.OutcomeSucceeded })
+		outcomes := slices.DeleteFunc(slices.Sorted(maps.Keys(verbs)), func(o v1alpha1.Outcome) bool {
+			return o == v1alpha1.OutcomeSucceeded || o == v1alpha1.OutcomeIncomplete
+		})
 		s.Reports[task] = Report{Result: &v1alpha1.Result{Outcome: outcomes[s.random.IntN(len(outcomes))], Reason: "Why", Permanent: s.chance(10)}}
 	}
 }
@@ -155,6 +174,8 @@ func (s *simulation) reconcile() {
 	saved := encode(decision.Status)
 	s.require(json.Unmarshal([]byte(saved), &s.Teardown.Status) == nil, "the status cannot be read back")
 	s.require(encode(Decide(s.Facts).Status) == saved, "an unchanged world writes a status")
+	// The supervisor forgets a task that is no longer called for.
+	maps.DeleteFunc(s.Reports, func(task Task, _ Report) bool { return !slices.Contains(Tasks(s.Teardown.Status), task) })
 	s.checkStart(before.Status, s.Teardown.Status)
 	s.checkVerdict(before.Status, s.Teardown.Status)
 	for _, step := range s.Plan.Steps {
@@ -194,6 +215,7 @@ func (s *simulation) checkVerdict(before, after v1alpha1.TeardownStatus) {
 	}
 	for _, step := range after.Steps {
 		s.require(after.Phase != v1alpha1.PhaseSucceeded || step.Phase == v1alpha1.StepSucceeded, "promise 2: success with a step that is "+string(step.Phase))
+		s.require(after.Phase != v1alpha1.PhaseSucceeded || !s.unchecked[plan.IDOf(step)], "promise 2: success without a check after the last attempt")
 		s.require(after.Phase != v1alpha1.PhaseIncomplete || step.Phase.Ended(), "promise 3: released with an open step")
 		s.require(step.Message != "" && len(step.Attempts) <= MaxHistory, "a step has no message, or too long a history")
 	}
@@ -205,13 +227,13 @@ func (s *simulation) checkStep(step plan.Step, before, after v1alpha1.StepStatus
 	s.require(after.Phase != v1alpha1.StepSucceeded || !skipped, "promise 6: a skip reads as success")
 	s.require(after.Phase != v1alpha1.StepSkipped || skipped, "promise 6: a skip without a record")
 	s.require(after.Phase != v1alpha1.StepGivenUp || step.Definition.OnFailure == v1alpha1.FailureContinues, "a blocking step was given up")
-	s.require(!before.Phase.Ended() || before.Phase == after.Phase, "promise 4: an ended step was reopened")
+	s.require(!before.Phase.Ended() || before.Phase == after.Phase || s.objected[step.ID], "promise 4: an ended step was reopened")
 	s.require(len(before.Attempts) == 0 || before.Attempts[0].StartedAt.Equal(&after.Attempts[0].StartedAt), "promise 5: the first attempt was dropped")
 	if attemptCount(after) == attemptCount(before) {
 		s.require(len(after.Attempts) == 0 || Latest(before).StartedAt.Equal(&Latest(after).StartedAt), "promise 4: a deadline moved")
 		return
 	}
-	s.require(attemptCount(after) == attemptCount(before)+1 && !succeeded(before), "promise 4: a finished step was repeated")
+	s.require(attemptCount(after) == attemptCount(before)+1 && (!finished(before) || s.objected[step.ID]), "promise 4: a finished step was repeated")
 	s.require(!slices.ContainsFunc(slices.Collect(maps.Keys(s.pods)), func(pod Task) bool { return pod.Step == step.ID }), "promise 4: attempts overlap")
 	s.require(step.Hold == nil && !step.Suspended && s.Admitted[step.ID] && !skipped, "an attempt started that was not allowed to")
 	s.require(!s.forced(), "an attempt started after the release")
@@ -219,11 +241,12 @@ func (s *simulation) checkStep(step plan.Step, before, after v1alpha1.StepStatus
 	s.requireEnded(step.DependsOn)
 }
 
+// requireEnded goes on through the dependencies of those, unless a check has reopened a step under them.
 func (s *simulation) requireEnded(dependencies []plan.StepID) {
 	for _, step := range s.Plan.Steps {
 		if slices.Contains(dependencies, step.ID) {
 			s.require(Find(s.Teardown.Status, step.ID).Phase.Ended(), "a step overtook "+step.ID.String())
-			s.requireEnded(step.DependsOn)
+			s.requireEnded(slices.DeleteFunc(slices.Clone(step.DependsOn), func(id plan.StepID) bool { return s.objected[id] }))
 		}
 	}
 }

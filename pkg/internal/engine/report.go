@@ -18,15 +18,27 @@ func (d *decider) absorb(step *v1alpha1.StepStatus) {
 	if attempt == nil {
 		return
 	}
-	task := Task{Activity: Run, Step: plan.IDOf(*step), Attempt: attempt.Number}
-	if attempt.Result == nil {
-		if d.absorbRun(attempt, d.Reports[task]); attempt.Result != nil {
+	reportOf := func(activity Activity) Report {
+		return d.Reports[Task{Activity: activity, Step: plan.IDOf(*step), Attempt: attempt.Number}]
+	}
+	switch {
+	case attempt.Result == nil:
+		d.absorbRecord(step, reportOf(Run))
+		if d.absorbRun(attempt, reportOf(Run)); attempt.Result != nil {
 			d.absorbThings(step, ptr.Deref(attempt.Result.Details, v1alpha1.Details{}))
 		}
-		return
+	case isChecking(attempt):
+		d.absorbCheck(step, reportOf(Check))
+	default:
+		d.absorbCleaning(attempt.Cleaning, reportOf(Clean))
 	}
-	task.Activity = Clean
-	d.absorbCleaning(attempt.Cleaning, d.Reports[task])
+}
+
+func (d *decider) absorbRecord(step *v1alpha1.StepStatus, report Report) {
+	d.Status.KubeSystemUID = cmp.Or(d.Status.KubeSystemUID, report.Identity)
+	if report.Record != nil && (step.Record == nil || report.Record.Revision > step.Record.Revision) {
+		step.Record = report.Record.DeepCopy()
+	}
 }
 
 func (d *decider) absorbRun(attempt *v1alpha1.Attempt, report Report) {
@@ -49,9 +61,9 @@ func (d *decider) absorbRun(attempt *v1alpha1.Attempt, report Report) {
 func (d *decider) absorbThings(step *v1alpha1.StepStatus, details v1alpha1.Details) {
 	for i := range d.Status.Steps {
 		other := &d.Status.Steps[i]
-		other.Leftovers = slices.DeleteFunc(other.Leftovers, func(thing v1alpha1.Thing) bool { return slices.Contains(details.Resolved, thing) })
+		other.Leftovers = slices.DeleteFunc(other.Leftovers, func(thing v1alpha1.Thing) bool { return slices.ContainsFunc(details.Resolved, thing.Is) })
 	}
-	if len(details.Leftovers) > 0 || succeeded(*step) {
+	if len(details.Leftovers) > 0 || finished(*step) {
 		step.Leftovers = slices.Clone(details.Leftovers)
 	}
 }

@@ -66,10 +66,10 @@ func (d *decider) endsByItself(id plan.StepID) bool {
 	})
 }
 
-// lastFailure gives the latest attempt that has ended, unless it succeeded.
+// lastFailure gives the latest attempt that has ended, unless the step is finished.
 func lastFailure(status v1alpha1.StepStatus) *v1alpha1.Attempt {
 	for i, attempt := range slices.Backward(status.Attempts) {
-		if attempt.Result != nil && !succeeded(status) {
+		if attempt.Result != nil && !finished(status) {
 			return &status.Attempts[i]
 		}
 	}

@@ -12,7 +12,8 @@ const (
 	// maxStepBytes leaves room for messages, overrides and the spec within etcd's 1.5 MiB.
 	maxStepBytes = 700 << 10
 	// So few steps cannot reach it, and are not measured.
-	fewSteps = 8
+	fewSteps   = 2
+	keptThings = 3
 )
 
 // shrink sheds detail from a status that could no longer be saved, which would stop the teardown. The
@@ -37,10 +38,15 @@ func shedDetails(step *v1alpha1.StepStatus) {
 			attempt.Result.Details = nil
 		}
 	}
+	if step.Record != nil {
+		step.Record.Assets = slices.DeleteFunc(step.Record.Assets, func(asset v1alpha1.Asset) bool { return asset.State == v1alpha1.AssetGone })
+		step.Record.Kept = step.Record.Kept[:min(len(step.Record.Kept), keptThings)]
+		step.Record.Stripped = step.Record.Stripped[:min(len(step.Record.Stripped), keptThings)]
+	}
 }
 
 func shedHistory(step *v1alpha1.StepStatus) {
-	const keptLeftovers, keptMessage = 3, 150
+	const keptMessage = 150
 	if len(step.Attempts) > 2 {
 		step.Attempts = slices.Delete(step.Attempts, 1, len(step.Attempts)-1)
 	}
@@ -50,7 +56,7 @@ func shedHistory(step *v1alpha1.StepStatus) {
 		}
 	}
 	// What stands for the rest is never resolved, so the teardown cannot end as clean because of this.
-	if len(step.Leftovers) > keptLeftovers+1 {
-		step.Leftovers = append(step.Leftovers[:keptLeftovers], v1alpha1.Thing{Kind: "more", ID: "than fit in this status"})
+	if len(step.Leftovers) > keptThings+1 {
+		step.Leftovers = append(step.Leftovers[:keptThings], v1alpha1.Thing{Kind: "more", ID: "than fit in this status"})
 	}
 }

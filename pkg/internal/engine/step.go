@@ -65,7 +65,7 @@ func (d *decider) apply(status *v1alpha1.StepStatus, next state) {
 // advance neither ends a step nor starts an attempt until the last one is confirmed to have no pod left.
 func (d *decider) advance(status *v1alpha1.StepStatus, step plan.Step, awaited []plan.StepID) state {
 	switch attempt, skip := Latest(*status), d.skipped(step.ID); {
-	case status.Phase.Ended():
+	case status.Phase.Ended() && status.Phase != v1alpha1.StepIncomplete:
 		return state{phase: status.Phase, message: status.Message}
 	case attempt != nil && attempt.Result == nil:
 		return d.running(*status)
@@ -73,8 +73,8 @@ func (d *decider) advance(status *v1alpha1.StepStatus, step plan.Step, awaited [
 		return d.cleaning(*status)
 	case skip != nil && len(awaited) == 0:
 		return state{phase: v1alpha1.StepSkipped, message: fmt.Sprintf("%s was skipped %s", step.ID, skip)}
-	case succeeded(*status):
-		return state{phase: v1alpha1.StepSucceeded, message: Ending(step.ID, *attempt)}
+	case finished(*status):
+		return finishedState(*status)
 	case d.abandoned() != nil:
 		return state{phase: v1alpha1.StepAbandoned, message: fmt.Sprintf("%s was abandoned after %s", step.ID, text.Count(int(attemptCount(*status)), "attempt"))}
 	case len(awaited) > 0:
@@ -111,6 +111,18 @@ func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) stat
 	}
 	d.start(status, step)
 	return d.running(*status)
+}
+
+func finishedState(status v1alpha1.StepStatus) state {
+	message := Ending(plan.IDOf(status), *Latest(status))
+	switch {
+	case Latest(status).Result.Outcome == v1alpha1.OutcomeSucceeded:
+	case len(status.Leftovers) > 0:
+		return state{phase: v1alpha1.StepIncomplete, message: message}
+	default:
+		message += "; another step has resolved that since"
+	}
+	return state{phase: v1alpha1.StepSucceeded, message: message}
 }
 
 func (d *decider) running(status v1alpha1.StepStatus) state {
@@ -152,9 +164,11 @@ func (d *decider) replaced() *v1alpha1.Cause {
 	return nil
 }
 
-func succeeded(status v1alpha1.StepStatus) bool {
+// finished reports whether the latest attempt has done the work, or all of it that can be done.
+func finished(status v1alpha1.StepStatus) bool {
 	attempt := Latest(status)
-	return attempt != nil && attempt.Result != nil && attempt.Result.Outcome == v1alpha1.OutcomeSucceeded
+	return attempt != nil && attempt.Result != nil && !Reopened(*attempt) &&
+		(attempt.Result.Outcome == v1alpha1.OutcomeSucceeded || attempt.Result.Outcome == v1alpha1.OutcomeIncomplete)
 }
 
 func attemptCount(status v1alpha1.StepStatus) int32 {

@@ -21,10 +21,20 @@ func (d *decider) conclude() {
 	case d.abandoned() != nil:
 		d.abandon(*d.abandoned())
 	case slices.ContainsFunc(d.Status.Steps, isOpen):
-		d.Status.FinalCleaning = nil // a mended policy can bring new steps
+		d.Status.FinalCleaning = nil // a mended policy can bring new steps, and a check can reopen one
+		d.withdrawChecks()
 		d.hold(d.describeSteps())
 	case !isDone(d.Status.FinalCleaning):
 		d.cleanFinally()
+	default:
+		d.checkFinally()
+	}
+}
+
+func (d *decider) checkFinally() {
+	switch outstanding := d.callForChecks(); {
+	case len(outstanding) > 0:
+		d.hold("every step has ended; checking that nothing has come back since " + listSteps(outstanding))
 	case d.describeShortfall() != "":
 		d.end(v1alpha1.PhaseIncomplete, "released without a clean result; "+d.describeShortfall())
 	default:

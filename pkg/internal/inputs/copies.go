@@ -17,8 +17,8 @@ import (
 // Wanted gives the inputs of which a plan keeps copies.
 func Wanted(teardown *v1alpha1.Teardown, work plan.Plan) (wanted []v1alpha1.InputSource) {
 	for _, step := range work.Steps {
-		for _, input := range plan.WorkloadOf(step.Definition).Inputs {
-			source, err := plan.InputSource(input, teardown.Spec.Cluster, step.Parameters)
+		for _, input := range plan.InputsOf(step.Definition) {
+			source, err := plan.InputSource(input.Input, plan.Variables{Cluster: teardown.Spec.Cluster, Parameters: step.Parameters})
 			if input.KeepCopy && err == nil && !slices.Contains(wanted, source) {
 				wanted = append(wanted, source)
 			}
@@ -32,7 +32,7 @@ func (s Store) Save(ctx context.Context, teardown *v1alpha1.Teardown, wanted []v
 	saved := slices.Clone(teardown.Status.SavedInputs)
 	var errs []error
 	for _, source := range wanted {
-		live, err := s.readLive(ctx, teardown, source)
+		live, err := s.readLive(ctx, source.Kind, s.liveKey(teardown, source))
 		if err == nil && !live.isEmpty() {
 			key := s.copyKey(teardown, source)
 			err = s.Copy(ctx, live, metav1.ObjectMeta{

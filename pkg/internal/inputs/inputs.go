@@ -29,7 +29,7 @@ const (
 type Store struct {
 	Client    client.Writer
 	APIReader client.Reader
-	// Namespace holds the copies, and the inputs of clusters that have no namespace.
+	// Namespace holds the copies, the shared inputs, and the inputs of clusters that have no namespace.
 	Namespace string
 }
 
@@ -44,7 +44,7 @@ type Resolved struct {
 }
 
 // Resolve prefers the live object. Only its absence, never an error, leads to the saved copy.
-func (s Store) Resolve(ctx context.Context, teardown *v1alpha1.Teardown, inputs []v1alpha1.Input, parameters map[string]string) Resolved {
+func (s Store) Resolve(ctx context.Context, teardown *v1alpha1.Teardown, inputs []plan.Input, parameters map[string]string) Resolved {
 	var resolved Resolved
 	var versions []string
 	for _, input := range inputs {
@@ -60,13 +60,17 @@ func (s Store) Resolve(ctx context.Context, teardown *v1alpha1.Teardown, inputs 
 	return resolved
 }
 
-func (s Store) resolve(ctx context.Context, teardown *v1alpha1.Teardown, input v1alpha1.Input, parameters map[string]string) (Object, *v1alpha1.Cause) {
-	source, err := plan.InputSource(input, teardown.Spec.Cluster, parameters)
+func (s Store) resolve(ctx context.Context, teardown *v1alpha1.Teardown, input plan.Input, parameters map[string]string) (Object, *v1alpha1.Cause) {
+	source, err := plan.InputSource(input.Input, plan.Variables{Cluster: teardown.Spec.Cluster, Parameters: parameters})
 	if err != nil {
 		return Object{}, &v1alpha1.Cause{Reason: ReasonInvalid, Message: err.Error()}
 	}
-	subject := fmt.Sprintf("%s %s", source.Kind, s.liveKey(teardown, source))
-	object, err := s.readLive(ctx, teardown, source)
+	key := s.liveKey(teardown, source)
+	if input.Shared {
+		key.Namespace = s.Namespace
+	}
+	subject := fmt.Sprintf("%s %s", source.Kind, key)
+	object, err := s.readLive(ctx, source.Kind, key)
 	missing := "does not exist"
 	if apierrors.IsNotFound(err) && input.KeepCopy {
 		object, err = s.read(ctx, source.Kind, s.copyKey(teardown, source))
@@ -86,9 +90,8 @@ func (s Store) resolve(ctx context.Context, teardown *v1alpha1.Teardown, input v
 var errForeign = errors.New("it belongs to a teardown, and cannot be an input")
 
 // readLive keeps a cluster's name from choosing another cluster's logs or copies.
-func (s Store) readLive(ctx context.Context, teardown *v1alpha1.Teardown, source v1alpha1.InputSource) (Object, error) {
-	key := s.liveKey(teardown, source)
-	object, err := s.read(ctx, source.Kind, key)
+func (s Store) readLive(ctx context.Context, kind string, key client.ObjectKey) (Object, error) {
+	object, err := s.read(ctx, kind, key)
 	// A namespace that is deleted takes the controller's RoleBinding along with the input.
 	if apierrors.IsForbidden(err) && s.isGoing(ctx, key.Namespace) {
 		return Object{}, apierrors.NewNotFound(corev1.Resource("namespaces"), key.Namespace)

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 )
 
 func TestOnlyAbsenceLeadsToTheSavedCopy(t *testing.T) {
@@ -32,7 +33,7 @@ func TestOnlyAbsenceLeadsToTheSavedCopy(t *testing.T) {
 	}}
 	wanted := []v1alpha1.InputSource{{Kind: "Secret", Name: "dns"}}
 	resolve := func() Resolved {
-		return store.Resolve(ctx, teardown, []v1alpha1.Input{{Name: "creds", Secret: "dns", KeepCopy: true}}, nil)
+		return store.Resolve(ctx, teardown, []plan.Input{{Input: v1alpha1.Input{Name: "creds", Secret: "dns", KeepCopy: true}}}, nil)
 	}
 	g.Expect(store.Save(ctx, teardown, wanted)).To(Equal(wanted))
 

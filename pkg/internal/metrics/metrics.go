@@ -5,13 +5,14 @@ import (
 	"errors"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/utils/ptr"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 )
 
 // Metrics is safe for concurrent use.
 type Metrics struct {
-	ended, steps, leftovers *prometheus.CounterVec
+	ended, steps, leftovers, staleLoadBalancers *prometheus.CounterVec
 }
 
 // New registers the metrics.
@@ -23,12 +24,32 @@ func New(registry prometheus.Registerer) (*Metrics, error) {
 		ended:     counter("ended_total", "Teardowns that have ended, by phase.", "phase"),
 		steps:     counter("steps_ended_total", "Steps of teardowns that have ended, by the step's phase.", "policy", "step", "phase"),
 		leftovers: counter("leftovers_total", "Things that were reported as left over when a teardown ended.", "policy", "step"),
+
+		staleLoadBalancers: counter("stale_load_balancers_total", "Load balancers whose removal was not confirmed in time.", "policy", "step"),
 	}
 	// A series that first appears as 1 shows no increase.
 	for _, phase := range []v1alpha1.Phase{v1alpha1.PhaseSucceeded, v1alpha1.PhaseIncomplete, v1alpha1.PhaseAbandoned} {
 		m.ended.WithLabelValues(string(phase))
 	}
-	return m, errors.Join(registry.Register(m.ended), registry.Register(m.steps), registry.Register(m.leftovers))
+	return m, errors.Join(registry.Register(m.ended), registry.Register(m.steps), registry.Register(m.leftovers), registry.Register(m.staleLoadBalancers))
+}
+
+// StepChanged counts the load balancers that a step has just stopped waiting for.
+func (m *Metrics) StepChanged(before, after v1alpha1.StepStatus) {
+	had, _ := countStale(before.Record)
+	if has, hasLoadBalancers := countStale(after.Record); hasLoadBalancers {
+		m.staleLoadBalancers.WithLabelValues(after.Policy, after.Name).Add(float64(max(0, has-had)))
+	}
+}
+
+func countStale(record *v1alpha1.Record) (stale int, hasLoadBalancers bool) {
+	for _, asset := range ptr.Deref(record, v1alpha1.Record{}).Assets {
+		hasLoadBalancers = hasLoadBalancers || asset.Kind == v1alpha1.AssetLoadBalancer
+		if asset.State == v1alpha1.AssetUnconfirmed {
+			stale++
+		}
+	}
+	return stale, hasLoadBalancers
 }
 
 // Ended counts a teardown that has just ended.

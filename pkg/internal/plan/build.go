@@ -86,7 +86,7 @@ func (b *builder) resume(fixed v1alpha1.PolicySnapshot) {
 
 // newest prefers the live definition, so that one fix reaches every teardown that waits for it.
 func (b *builder) newest(original v1alpha1.Step, snapshot, live Policy) Step {
-	if definition, found := live.Step(original.Name); found && (definition.Job == nil) == (original.Job == nil) {
+	if definition, found := live.Step(original.Name); found && KindOf(definition) == KindOf(original) {
 		return b.step(live, definition, b.unusable(live, live.Problem))
 	}
 	return b.step(snapshot, original, nil)

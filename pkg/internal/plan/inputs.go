@@ -7,7 +7,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"k8s.io/utils/ptr"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -19,10 +18,29 @@ const (
 	KindConfigMap = "ConfigMap"
 )
 
+// Input is a Secret or ConfigMap that a step reads.
+type Input struct {
+	v1alpha1.Input
+
+	// Shared inputs are in the work namespace, not beside the cluster.
+	Shared bool
+}
+
+// InputsOf gives a step's inputs, in their order.
+func InputsOf(step v1alpha1.Step) (inputs []Input) {
+	if step.HTTP != nil {
+		return httpInputs(*step.HTTP)
+	}
+	for _, input := range WorkloadOf(step).Inputs {
+		inputs = append(inputs, Input{Input: input})
+	}
+	return inputs
+}
+
 // InputSource names the object that an input stands for with one cluster.
-func InputSource(input v1alpha1.Input, cluster v1alpha1.Cluster, parameters map[string]string) (v1alpha1.InputSource, error) {
+func InputSource(input v1alpha1.Input, variables Variables) (v1alpha1.InputSource, error) {
 	if input.ShootResource != "" {
-		return shootResource(input.ShootResource, cluster)
+		return shootResource(input.ShootResource, variables.Cluster)
 	}
 	source := v1alpha1.InputSource{Kind: KindConfigMap, Name: input.ConfigMap}
 	if input.Secret != "" {
@@ -31,7 +49,7 @@ func InputSource(input v1alpha1.Input, cluster v1alpha1.Cluster, parameters map[
 			return v1alpha1.InputSource{}, errors.New("a parameter may not choose a Secret")
 		}
 	}
-	name, err := expand(source.Name, cluster, parameters)
+	name, err := variables.expand(source.Name, verbatim)
 	if err != nil {
 		return v1alpha1.InputSource{}, err
 	}
@@ -54,53 +72,9 @@ func shootResource(name string, cluster v1alpha1.Cluster) (v1alpha1.InputSource,
 	return v1alpha1.InputSource{}, fmt.Errorf("the Shoot's spec.resources has no Secret, ConfigMap or WorkloadIdentity named %q", name)
 }
 
-// expand replaces each variable once: what a value holds is never expanded in turn.
-func expand(template string, cluster v1alpha1.Cluster, parameters map[string]string) (string, error) {
-	var expanded strings.Builder
-	for {
-		literal, rest, found := strings.Cut(template, "${")
-		if expanded.WriteString(literal); !found {
-			return expanded.String(), nil
-		}
-		variable, rest, closed := strings.Cut(rest, "}")
-		value, known := lookUp(variable, cluster, parameters)
-		switch {
-		case !closed:
-			return "", errors.New("${ is never closed")
-		case !known:
-			return "", fmt.Errorf("${%s} is unknown", variable)
-		case value == "":
-			return "", fmt.Errorf("${%s} is empty for this cluster", variable)
-		}
-		expanded.WriteString(value)
-		template = rest
-	}
-}
-
-func lookUp(variable string, cluster v1alpha1.Cluster, parameters map[string]string) (value string, known bool) {
-	switch variable {
-	case "cluster.name":
-		return cluster.Name, true
-	case "cluster.namespace":
-		return cluster.Namespace, true
-	case "cluster.uid":
-		return string(cluster.UID), true
-	case "cluster.technicalID":
-		return ptr.Deref(cluster.Shoot, v1alpha1.Shoot{}).TechnicalID, true
-	}
-	name, isParameter := strings.CutPrefix(variable, "params.")
-	value, known = parameters[name]
-	return value, known && isParameter
-}
-
-// validateInputs tries the names on a cluster for which every variable has a value.
-func validateInputs(inputs []v1alpha1.Input, declared []v1alpha1.Parameter, at *field.Path) (errs field.ErrorList) {
-	cluster, parameters := v1alpha1.Cluster{Name: "x", Namespace: "x", UID: "x", Shoot: &v1alpha1.Shoot{TechnicalID: "x"}}, map[string]string{}
-	for _, parameter := range declared {
-		parameters[parameter.Name] = "x"
-	}
+func validateInputs(inputs []v1alpha1.Input, variables Variables, at *field.Path) (errs field.ErrorList) {
 	for i, input := range inputs {
-		switch _, err := InputSource(input, cluster, parameters); {
+		switch _, err := InputSource(input, variables); {
 		case err != nil && input.Secret != "":
 			errs = append(errs, field.Invalid(at.Index(i).Child("secret"), input.Secret, err.Error()))
 		case err != nil && input.ConfigMap != "":

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 )
 
@@ -81,10 +79,10 @@ func WorkloadOf(step v1alpha1.Step) v1alpha1.Workload {
 	return v1alpha1.Workload{}
 }
 
-// Duration is zero for a timeout that is not set, which leaves the default to the pod runner.
-func Duration(timeout *metav1.Duration) time.Duration {
-	if timeout == nil {
+// Duration is zero for a setting that is left to its default.
+func Duration(setting *v1alpha1.Duration) time.Duration {
+	if setting == nil {
 		return 0
 	}
-	return timeout.Duration
+	return setting.Duration.Duration
 }

@@ -210,9 +210,9 @@ func TestAClusterHasAtMost300Steps(t *testing.T) {
 
 func TestAnInputsNameIsExpandedOnceAndStaysAName(t *testing.T) {
 	g, cluster := NewWithT(t), v1alpha1.Cluster{Name: "prod", UID: "1"}
-	g.Expect(InputSource(v1alpha1.Input{ConfigMap: "${cluster.name}-${params.p}-${cluster.uid}"}, cluster, map[string]string{"p": "eu"})).To(HaveField("Name", "prod-eu-1"))
+	g.Expect(InputSource(v1alpha1.Input{ConfigMap: "${cluster.name}-${params.p}-${cluster.uid}"}, Variables{cluster, map[string]string{"p": "eu"}})).To(HaveField("Name", "prod-eu-1"))
 	for value, want := range map[string]string{"": "is empty for this cluster", "${cluster.name}": "cannot be the name", "../x": "cannot be the name"} {
-		g.Expect(InputSource(v1alpha1.Input{ConfigMap: "${params.p}"}, cluster, map[string]string{"p": value})).Error().To(MatchError(ContainSubstring(want)))
+		g.Expect(InputSource(v1alpha1.Input{ConfigMap: "${params.p}"}, Variables{cluster, map[string]string{"p": value}})).Error().To(MatchError(ContainSubstring(want)))
 	}
-	g.Expect(InputSource(v1alpha1.Input{Secret: "a${cluster.technicalID}"}, cluster, nil)).Error().To(MatchError(ContainSubstring("is empty for this cluster")))
+	g.Expect(InputSource(v1alpha1.Input{Secret: "a${cluster.technicalID}"}, Variables{Cluster: cluster})).Error().To(MatchError(ContainSubstring("is empty for this cluster")))
 }

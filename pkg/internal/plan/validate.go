@@ -19,19 +19,29 @@ func validate(spec v1alpha1.TeardownPolicySpec) field.ErrorList {
 	errs := metav1validation.ValidateLabelSelector(&spec.Selector, metav1validation.LabelSelectorValidationOptions{}, path.Child("selector"))
 	errs = append(errs, validateParameters(spec.Parameters, path.Child("parameters"))...)
 	for i, step := range spec.Steps {
-		errs = append(errs, validateStep(step, spec.Parameters, path.Child("steps").Index(i))...)
+		errs = append(errs, validateStep(step, sampleVariables(spec.Parameters), path.Child("steps").Index(i))...)
 	}
 	return append(errs, validateDependencies(spec.Steps, path.Child("steps"))...)
 }
 
-func validateStep(step v1alpha1.Step, parameters []v1alpha1.Parameter, path *field.Path) field.ErrorList {
-	switch {
-	case step.Pod != nil:
-		return append(validatePodStep(*step.Pod, path.Child("pod")), validateInputs(step.Pod.Inputs, parameters, path.Child("pod", "inputs"))...)
-	case step.Job != nil:
-		return append(validateJobStep(*step.Job, path.Child("job")), validateInputs(step.Job.Inputs, parameters, path.Child("job", "inputs"))...)
+func validateStep(step v1alpha1.Step, variables Variables, at *field.Path) field.ErrorList {
+	switch KindOf(step) {
+	case Pod:
+		return append(validatePodStep(*step.Pod, at.Child("pod")), validateInputs(step.Pod.Inputs, variables, at.Child("pod", "inputs"))...)
+	case Job:
+		return append(validateJobStep(*step.Job, at.Child("job")), validateInputs(step.Job.Inputs, variables, at.Child("job", "inputs"))...)
+	case Fence:
+		return validateResources(step.Fence.Resources, at.Child("fence", "resources"))
+	case Sweep:
+		return validateSweep(*step.Sweep, variables, at.Child("sweep"))
+	case LoadBalancers:
+		return validateFinalizers(step.LoadBalancers.Finalizers, at.Child("loadBalancers", "finalizers"))
+	case Volumes:
+		return nil
+	case HTTP:
+		return validateHTTP(*step.HTTP, variables, at.Child("http"))
 	}
-	return field.ErrorList{field.Required(path.Child("pod"), "")}
+	return field.ErrorList{field.Required(at, "the step has no kind")}
 }
 
 // describe sorts the errors, so that an unchanged policy gets an unchanged message.

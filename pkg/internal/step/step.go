@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
@@ -17,14 +18,11 @@ import (
 type Func func(ctx context.Context, attempt Attempt) (v1alpha1.Result, error)
 
 // Kinds runs an attempt with the function for its kind of step.
-type Kinds struct{ Pod, Job Func }
+type Kinds map[plan.Kind]Func
 
 // Run is a Func.
 func (k Kinds) Run(ctx context.Context, attempt Attempt) (v1alpha1.Result, error) {
-	if attempt.Definition.Job != nil {
-		return k.Job(ctx, attempt)
-	}
-	return k.Pod(ctx, attempt)
+	return k[plan.KindOf(attempt.Definition)](ctx, attempt)
 }
 
 // Attempt is one try of a step.
@@ -33,14 +31,29 @@ type Attempt struct {
 
 	Definition v1alpha1.Step
 	// Saved is the attempt as the Teardown's status has it.
-	Saved   v1alpha1.Attempt
-	Journal Journal
+	Saved v1alpha1.Attempt
+	// Record is the step's, as the status has it.
+	Record v1alpha1.Record
+	// Checking asks only whether the attempt's work still holds. Nothing may be changed.
+	Checking bool
+	Journal  Journal
+}
+
+// Variables are those that the attempt began with.
+func (a Attempt) Variables() plan.Variables {
+	return plan.Variables{Cluster: a.Teardown.Spec.Cluster, Parameters: a.Saved.Parameters}
 }
 
 // Journal is an attempt's line to the controller.
 type Journal interface {
 	// Launched returns nil once the object is in the saved status.
 	Launched(ctx context.Context, object v1alpha1.Object) error
+	// Note has the record saved soon.
+	Note(record v1alpha1.Record)
+	// Save returns nil once the record is in the saved status.
+	Save(ctx context.Context, record v1alpha1.Record) error
+	// Pin offers the dying cluster's identity, and gives the one that is saved: the first ever offered.
+	Pin(ctx context.Context, identity types.UID) (types.UID, error)
 	// Progress says what the attempt is waiting for.
 	Progress(waitingFor string)
 	// Stop is closed when the attempt is to end early, keeping its logs.

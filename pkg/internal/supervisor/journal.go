@@ -7,28 +7,32 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
+
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 )
 
 // Journal carries one task's news to the controller, and the controller's answers back.
 type Journal struct {
-	cancel context.CancelFunc
-	wake   func()
-	failed atomic.Bool
-	// updated has a token whenever saved may have changed.
-	updated     chan struct{}
+	cancel      context.CancelFunc
+	wake        func()
+	failed      atomic.Bool
 	stop        chan struct{}
 	requestStop func()
 
 	mu     sync.Mutex
 	report engine.Report
-	saved  []v1alpha1.Object
+	saved  Saved
+	// updated is closed, and replaced, whenever saved may have changed.
+	updated chan struct{}
 }
 
 func newJournal(cancel context.CancelFunc, wake func()) *Journal {
 	stop := make(chan struct{})
-	return &Journal{cancel: cancel, wake: wake, updated: make(chan struct{}, 1), stop: stop, requestStop: sync.OnceFunc(func() { close(stop) })}
+	return &Journal{cancel: cancel, wake: wake, updated: make(chan struct{}), stop: stop, requestStop: sync.OnceFunc(func() { close(stop) })}
 }
 
 // Report changes what the task has to say.
@@ -46,35 +50,63 @@ func (j *Journal) Progress(waitingFor string) {
 	}
 }
 
-// Launched returns nil once the object is in the saved status. Calls must not overlap.
+// Launched returns nil once the object is in the saved status.
 func (j *Journal) Launched(ctx context.Context, object v1alpha1.Object) error {
 	j.Report(func(report *engine.Report) { report.Objects = append(slices.Clip(report.Objects), object) })
-	for {
-		if saved, found := j.savedAs(object.Name); found && saved.UID != object.UID {
-			return fmt.Errorf("another %s was saved as %s", object.Kind, object.Name)
-		} else if found {
-			return nil
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-j.updated:
-		}
+	isNamesake := func(saved v1alpha1.Object) bool { return saved.Name == object.Name }
+	saved, err := j.await(ctx, func(saved Saved) bool { return slices.ContainsFunc(saved.Objects, isNamesake) })
+	if err == nil && saved.Objects[slices.IndexFunc(saved.Objects, isNamesake)].UID != object.UID {
+		return fmt.Errorf("another %s was saved as %s", object.Kind, object.Name)
 	}
+	return err
+}
+
+// Note has the record saved soon. The caller must not change it afterwards.
+func (j *Journal) Note(record v1alpha1.Record) { j.note(record) }
+
+// Save is Note, and returns nil once the record is in the saved status.
+func (j *Journal) Save(ctx context.Context, record v1alpha1.Record) error {
+	revision := j.note(record)
+	_, err := j.await(ctx, func(saved Saved) bool { return saved.RecordRevision >= revision })
+	return err
+}
+
+// note gives a record that says nothing new no revision of its own, so that it costs no write.
+func (j *Journal) note(record v1alpha1.Record) (revision int64) {
+	j.Report(func(report *engine.Report) {
+		last := ptr.Deref(report.Record, v1alpha1.Record{})
+		if record.Revision = last.Revision; report.Record == nil || !equality.Semantic.DeepEqual(last, record) {
+			record.Revision = max(last.Revision, j.saved.RecordRevision) + 1
+		}
+		report.Record, revision = &record, record.Revision
+	})
+	return revision
+}
+
+// Pin offers the dying cluster's identity, and gives the one that is saved.
+func (j *Journal) Pin(ctx context.Context, identity types.UID) (types.UID, error) {
+	j.Report(func(report *engine.Report) { report.Identity = identity })
+	saved, err := j.await(ctx, func(saved Saved) bool { return saved.Identity != "" })
+	return saved.Identity, err
 }
 
 // Stop is closed when the task is to end early.
 func (j *Journal) Stop() <-chan struct{} { return j.stop }
 
-func (j *Journal) savedAs(name string) (v1alpha1.Object, bool) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	for _, object := range j.saved {
-		if object.Name == name {
-			return object, true
+func (j *Journal) await(ctx context.Context, holds func(Saved) bool) (Saved, error) {
+	for {
+		j.mu.Lock()
+		saved, updated := j.saved, j.updated
+		j.mu.Unlock()
+		if holds(saved) {
+			return saved, nil
+		}
+		select {
+		case <-ctx.Done():
+			return Saved{}, ctx.Err()
+		case <-updated:
 		}
 	}
-	return v1alpha1.Object{}, false
 }
 
 func (j *Journal) read() engine.Report {
@@ -85,12 +117,9 @@ func (j *Journal) read() engine.Report {
 
 func (j *Journal) update(order Order) {
 	j.mu.Lock()
-	j.saved = order.Saved
+	close(j.updated)
+	j.saved, j.updated = order.Saved, make(chan struct{})
 	j.mu.Unlock()
-	select {
-	case j.updated <- struct{}{}:
-	default:
-	}
 	if order.Stop {
 		j.requestStop()
 	}

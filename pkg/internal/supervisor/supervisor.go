@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
 	logf "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -20,13 +21,19 @@ const restartDelay = 2 * time.Second
 
 // Order is a task that a saved status calls for.
 type Order struct {
-	Task engine.Task
-	// Saved holds the objects that the status has for the task.
-	Saved []v1alpha1.Object
+	Task  engine.Task
+	Saved Saved
 	// Stop asks the task to end early.
 	Stop bool
 	// Do is called unless the task is running. After an error, a later order starts it again.
 	Do func(ctx context.Context, journal *Journal) error
+}
+
+// Saved is what the status has of a task's reports.
+type Saved struct {
+	Objects        []v1alpha1.Object
+	RecordRevision int64
+	Identity       types.UID
 }
 
 // Supervisor is safe for concurrent use.

@@ -68,11 +68,30 @@ func TestLaunchedReturnsOnlyForTheObjectThatWasSaved(t *testing.T) {
 			sync(order)
 			g.Expect(s.Reports("teardown")[task].Objects).To(ConsistOf(ours))
 			g.Expect(launched).To(BeEmpty())
-			order.Saved = []v1alpha1.Object{saved}
+			order.Saved.Objects = []v1alpha1.Object{saved}
 			sync(order)
 			g.Expect(<-launched).To(want)
 		})
 	}
+}
+
+func TestSaveReturnsOnlyOnceItsRevisionIsSavedAndTheSameRecordCostsNone(t *testing.T) {
+	supervised(t, func(g *WithT, s *Supervisor, sync func(...Order)) {
+		saved := make(chan error, 2)
+		order := Order{Task: task, Saved: Saved{RecordRevision: 7}, Do: func(ctx context.Context, journal *Journal) error {
+			saved <- journal.Save(ctx, v1alpha1.Record{Removed: 1})
+			saved <- journal.Save(ctx, v1alpha1.Record{Removed: 1})
+			return nil
+		}}
+
+		sync(order)
+		sync(order)
+		g.Expect(saved).To(BeEmpty())
+		order.Saved.RecordRevision = 8
+		sync(order)
+		g.Expect(saved).To(HaveLen(2))
+		g.Expect(s.Reports("teardown")[task].Record).To(Equal(&v1alpha1.Record{Revision: 8, Removed: 1}))
+	})
 }
 
 func TestATaskThatFailsOrPanicsSaysSoAndIsResumedAfterAPause(t *testing.T) {

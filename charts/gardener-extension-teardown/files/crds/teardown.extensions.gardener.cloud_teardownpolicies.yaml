@@ -220,6 +220,306 @@ spec:
                       maxItems: 99
                       type: array
                       x-kubernetes-list-type: set
+                    fence:
+                      description: Fence makes the dying cluster refuse new load balancers
+                        and volumes.
+                      properties:
+                        gracePeriod:
+                          description: GracePeriod is the wait for requests that were
+                            in flight when the fence shut. The default is 1m.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a duration of at least 1s, such as 90s,
+                              5m or 24h
+                            rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                              && duration(self) >= duration('1s')
+                        resources:
+                          description: |-
+                            Resources, spelled as kubectl accepts them, are those of which no new object is admitted. The
+                            default is LoadBalancer Services and PersistentVolumeClaims.
+                          items:
+                            maxLength: 317
+                            type: string
+                          maxItems: 64
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: set
+                      type: object
+                    http:
+                      description: HTTP asks another system, and waits for its word.
+                      properties:
+                        ca:
+                          description: |-
+                            CA holds the certificates to trust, in PEM; its default key is ca.crt. Without it, the public
+                            authorities are trusted.
+                          properties:
+                            keepCopy:
+                              description: KeepCopy saves a copy while the cluster
+                                lives, as it does for an input.
+                              type: boolean
+                            key:
+                              description: Key is the value's.
+                              maxLength: 253
+                              type: string
+                            secret:
+                              description: Secret names a Secret beside the cluster,
+                                as an input does.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            shared:
+                              description: Shared takes the Secret from the work namespace,
+                                for all clusters. Its name has no variables.
+                              type: boolean
+                          required:
+                          - secret
+                          type: object
+                          x-kubernetes-validations:
+                          - message: a shared Secret outlives the cluster, and needs
+                              no keepCopy
+                            rule: '!(has(self.shared) && self.shared && has(self.keepCopy)
+                              && self.keepCopy)'
+                        intervals:
+                          description: Intervals are the waits between requests.
+                          properties:
+                            pending:
+                              description: Pending follows a pending state. The default
+                                is 30s.
+                              maxLength: 32
+                              type: string
+                              x-kubernetes-validations:
+                              - message: must be a duration of at least 1s, such as
+                                  90s, 5m or 24h
+                                rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                                  && duration(self) >= duration('1s')
+                            retryable:
+                              description: Retryable follows a retryable state. The
+                                default is 10m.
+                              maxLength: 32
+                              type: string
+                              x-kubernetes-validations:
+                              - message: must be a duration of at least 1s, such as
+                                  90s, 5m or 24h
+                                rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                                  && duration(self) >= duration('1s')
+                            temporary:
+                              description: Temporary follows a network error, a 429
+                                or a 5xx that has no Retry-After. The default is 1m.
+                              maxLength: 32
+                              type: string
+                              x-kubernetes-validations:
+                              - message: must be a duration of at least 1s, such as
+                                  90s, 5m or 24h
+                                rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                                  && duration(self) >= duration('1s')
+                          type: object
+                        notFoundMeansDone:
+                          description: NotFoundMeansDone takes a 404 for done. Otherwise
+                            it blocks, as any 4xx does.
+                          type: boolean
+                        onTimeout:
+                          description: OnTimeout is sent when the step's timeout first
+                            passes. The step is blocked either way.
+                          properties:
+                            body:
+                              description: |-
+                                Body is JSON, unless a Content-Type header says otherwise. It may have variables in JSON strings
+                                and in form values.
+                              maxLength: 16384
+                              type: string
+                            every:
+                              description: Every is the wait between tries. The default
+                                is 5s.
+                              maxLength: 32
+                              type: string
+                              x-kubernetes-validations:
+                              - message: must be a duration of at least 1s, such as
+                                  90s, 5m or 24h
+                                rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                                  && duration(self) >= duration('1s')
+                            for:
+                              description: For is how long it is tried. The default
+                                is 30s.
+                              maxLength: 32
+                              type: string
+                              x-kubernetes-validations:
+                              - message: must be a duration of at least 1s, such as
+                                  90s, 5m or 24h
+                                rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                                  && duration(self) >= duration('1s')
+                            headers:
+                              additionalProperties:
+                                type: string
+                              description: Headers may have variables in their values.
+                                Credentials belong in token.
+                              maxProperties: 32
+                              type: object
+                            method:
+                              description: Method is POST by default.
+                              enum:
+                              - GET
+                              - POST
+                              - PUT
+                              - PATCH
+                              - DELETE
+                              type: string
+                            url:
+                              description: URL may have variables in its path and
+                                its query.
+                              maxLength: 2048
+                              type: string
+                          required:
+                          - url
+                          type: object
+                        request:
+                          description: Request starts the work. It is sent in each
+                            attempt, always with the same Idempotency-Key.
+                          properties:
+                            body:
+                              description: |-
+                                Body is JSON, unless a Content-Type header says otherwise. It may have variables in JSON strings
+                                and in form values.
+                              maxLength: 16384
+                              type: string
+                            headers:
+                              additionalProperties:
+                                type: string
+                              description: Headers may have variables in their values.
+                                Credentials belong in token.
+                              maxProperties: 32
+                              type: object
+                            method:
+                              description: Method is POST by default.
+                              enum:
+                              - GET
+                              - POST
+                              - PUT
+                              - PATCH
+                              - DELETE
+                              type: string
+                            url:
+                              description: URL may have variables in its path and
+                                its query.
+                              maxLength: 2048
+                              type: string
+                          required:
+                          - url
+                          type: object
+                        status:
+                          description: Status is polled.
+                          properties:
+                            detailsPath:
+                              description: DetailsPath is a JSONPath to what explains
+                                a state.
+                              maxLength: 512
+                              type: string
+                            done:
+                              description: Done states end the step.
+                              items:
+                                maxLength: 128
+                                minLength: 1
+                                type: string
+                              maxItems: 32
+                              minItems: 1
+                              type: array
+                              x-kubernetes-list-type: set
+                            failed:
+                              description: Failed states block at once.
+                              items:
+                                maxLength: 128
+                                minLength: 1
+                                type: string
+                              maxItems: 32
+                              minItems: 1
+                              type: array
+                              x-kubernetes-list-type: set
+                            headers:
+                              additionalProperties:
+                                type: string
+                              description: Headers may have variables in their values.
+                                Credentials belong in token.
+                              maxProperties: 32
+                              type: object
+                            pending:
+                              description: Pending states are polled again soon.
+                              items:
+                                maxLength: 128
+                                minLength: 1
+                                type: string
+                              maxItems: 32
+                              minItems: 1
+                              type: array
+                              x-kubernetes-list-type: set
+                            retryable:
+                              description: Retryable states are failures that the
+                                other system may get over. They are polled again late.
+                              items:
+                                maxLength: 128
+                                minLength: 1
+                                type: string
+                              maxItems: 32
+                              minItems: 1
+                              type: array
+                              x-kubernetes-list-type: set
+                            statePath:
+                              description: StatePath is a JSONPath, such as .status.state.
+                                Without it, any 2xx answer is pending.
+                              maxLength: 512
+                              minLength: 1
+                              type: string
+                            url:
+                              description: URL may have variables in its path and
+                                its query.
+                              maxLength: 2048
+                              type: string
+                          required:
+                          - url
+                          type: object
+                          x-kubernetes-validations:
+                          - message: statePath and done need each other
+                            rule: has(self.statePath) == has(self.done)
+                        token:
+                          description: Token is sent with every request.
+                          properties:
+                            header:
+                              description: 'Header carries the token as it is. The
+                                default is "Authorization: Bearer TOKEN".'
+                              maxLength: 128
+                              type: string
+                            keepCopy:
+                              description: KeepCopy saves a copy while the cluster
+                                lives, as it does for an input.
+                              type: boolean
+                            key:
+                              description: Key is the value's.
+                              maxLength: 253
+                              type: string
+                            secret:
+                              description: Secret names a Secret beside the cluster,
+                                as an input does.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            shared:
+                              description: Shared takes the Secret from the work namespace,
+                                for all clusters. Its name has no variables.
+                              type: boolean
+                          required:
+                          - secret
+                          type: object
+                          x-kubernetes-validations:
+                          - message: a shared Secret outlives the cluster, and needs
+                              no keepCopy
+                            rule: '!(has(self.shared) && self.shared && has(self.keepCopy)
+                              && self.keepCopy)'
+                      required:
+                      - status
+                      type: object
+                      x-kubernetes-validations:
+                      - message: status.statePath or notFoundMeansDone is required
+                        rule: has(self.status.statePath) || has(self.notFoundMeansDone)
+                          && self.notFoundMeansDone
                     job:
                       description: Job runs one Job for each attempt.
                       properties:
@@ -315,6 +615,52 @@ spec:
                           type: object
                       required:
                       - template
+                      type: object
+                    loadBalancers:
+                      description: LoadBalancers deletes the dying cluster's LoadBalancer
+                        Services, and waits for the cloud.
+                      properties:
+                        confirmWithin:
+                          description: |-
+                            ConfirmWithin counts from the cluster's deletion, across attempts. What is unconfirmed by then is
+                            left over, and the step ends Incomplete. The default is 2h.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a duration of at least 1s, such as 90s,
+                              5m or 24h
+                            rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                              && duration(self) >= duration('1s')
+                        confirmation:
+                          description: |-
+                            Confirmation is Required, the default: the release of a cleanup finalizer or, for a Service
+                            without one, a DeletedLoadBalancer event. None is for a provider that gives neither.
+                          enum:
+                          - Required
+                          - None
+                          type: string
+                        finalizers:
+                          description: Finalizers are cleanup finalizers besides service.kubernetes.io/load-balancer-cleanup.
+                          items:
+                            type: string
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-list-type: set
+                        quietPeriod:
+                          description: QuietPeriod is how long nothing may come back
+                            after the last object has gone. The default is 5s.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a duration of at least 1s, such as 90s,
+                              5m or 24h
+                            rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                              && duration(self) >= duration('1s')
+                        skipFinalCheck:
+                          description: |-
+                            SkipFinalCheck leaves out the last look before release. Set it if a later step takes the
+                            cluster's API server away.
+                          type: boolean
                       type: object
                     maxAttempts:
                       description: MaxAttempts is how often a Continue step is tried.
@@ -429,6 +775,185 @@ spec:
                       required:
                       - template
                       type: object
+                    sweep:
+                      description: Sweep deletes objects by label, and waits until
+                        they are gone.
+                      properties:
+                        exclude:
+                          description: Exclude chooses what is kept, along with its
+                            namespace and its CRD.
+                          properties:
+                            matchExpressions:
+                              description: matchExpressions is a list of label selector
+                                requirements. The requirements are ANDed.
+                              items:
+                                description: |-
+                                  A label selector requirement is a selector that contains values, a key, and an operator that
+                                  relates the key and values.
+                                properties:
+                                  key:
+                                    description: key is the label key that the selector
+                                      applies to.
+                                    type: string
+                                  operator:
+                                    description: |-
+                                      operator represents a key's relationship to a set of values.
+                                      Valid operators are In, NotIn, Exists and DoesNotExist.
+                                    type: string
+                                  values:
+                                    description: |-
+                                      values is an array of string values. If the operator is In or NotIn,
+                                      the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                      the values array must be empty. This array is replaced during a strategic
+                                      merge patch.
+                                    items:
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - key
+                                - operator
+                                type: object
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              description: |-
+                                matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                                map is equivalent to an element of matchExpressions, whose key field is "key", the
+                                operator is "In", and the values array contains only "value". The requirements are ANDed.
+                              type: object
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        ignoreGroups:
+                          description: IgnoreGroups are API groups that are not looked
+                            at, such as one whose server has gone.
+                          items:
+                            pattern: ^[a-z0-9][a-z0-9.-]*$
+                            type: string
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: set
+                        preset:
+                          description: |-
+                            Preset adds to the resources. Workload stands for ClusterRoleBindings, ClusterRoles, webhook
+                            configurations, StorageClasses, all custom resources, CRDs and namespaces.
+                          enum:
+                          - Workload
+                          type: string
+                        quietPeriod:
+                          description: QuietPeriod is how long nothing may come back
+                            after the last object has gone. The default is 5s.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a duration of at least 1s, such as 90s,
+                              5m or 24h
+                            rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                              && duration(self) >= duration('1s')
+                        resources:
+                          description: Resources are spelled as kubectl accepts them.
+                          items:
+                            maxLength: 317
+                            type: string
+                          maxItems: 64
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: set
+                        selector:
+                          description: |-
+                            Selector chooses what is deleted, and has to require a label. Variables such as ${cluster.uid}
+                            are expanded in its values. On the Host it has to identify one cluster.
+                          properties:
+                            matchExpressions:
+                              description: matchExpressions is a list of label selector
+                                requirements. The requirements are ANDed.
+                              items:
+                                description: |-
+                                  A label selector requirement is a selector that contains values, a key, and an operator that
+                                  relates the key and values.
+                                properties:
+                                  key:
+                                    description: key is the label key that the selector
+                                      applies to.
+                                    type: string
+                                  operator:
+                                    description: |-
+                                      operator represents a key's relationship to a set of values.
+                                      Valid operators are In, NotIn, Exists and DoesNotExist.
+                                    type: string
+                                  values:
+                                    description: |-
+                                      values is an array of string values. If the operator is In or NotIn,
+                                      the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                      the values array must be empty. This array is replaced during a strategic
+                                      merge patch.
+                                    items:
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - key
+                                - operator
+                                type: object
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              description: |-
+                                matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                                map is equivalent to an element of matchExpressions, whose key field is "key", the
+                                operator is "In", and the values array contains only "value". The requirements are ANDed.
+                              type: object
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        skipFinalCheck:
+                          description: |-
+                            SkipFinalCheck leaves out the last look before release. Set it if a later step takes the
+                            cluster's API server away.
+                          type: boolean
+                        stripFinalizers:
+                          description: StripFinalizers removes finalizers that nobody
+                            else does. What they guard may be left behind.
+                          properties:
+                            after:
+                              description: After is how long an object has to have
+                                been terminating.
+                              maxLength: 32
+                              type: string
+                              x-kubernetes-validations:
+                              - message: must be a duration of at least 1s, such as
+                                  90s, 5m or 24h
+                                rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                                  && duration(self) >= duration('1s')
+                            names:
+                              description: Names are whole names. There is no wildcard.
+                              items:
+                                type: string
+                              maxItems: 32
+                              minItems: 1
+                              type: array
+                              x-kubernetes-list-type: set
+                          required:
+                          - after
+                          - names
+                          type: object
+                        target:
+                          description: |-
+                            Target is Cluster, the default, for the dying cluster, or Host for the one that the controller
+                            runs in.
+                          enum:
+                          - Cluster
+                          - Host
+                          type: string
+                      required:
+                      - selector
+                      type: object
+                      x-kubernetes-validations:
+                      - message: resources or preset is required
+                        rule: has(self.resources) || has(self.preset)
                     timeout:
                       description: Timeout limits a whole attempt. The default is
                         20m.
@@ -439,12 +964,35 @@ spec:
                           or 24h
                         rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
                           && duration(self) >= duration('1s')
+                    volumes:
+                      description: Volumes deletes the dying cluster's claims and
+                        their pods, and waits for the volumes.
+                      properties:
+                        quietPeriod:
+                          description: QuietPeriod is how long nothing may come back
+                            after the last object has gone. The default is 5s.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a duration of at least 1s, such as 90s,
+                              5m or 24h
+                            rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                              && duration(self) >= duration('1s')
+                        skipFinalCheck:
+                          description: |-
+                            SkipFinalCheck leaves out the last look before release. Set it if a later step takes the
+                            cluster's API server away.
+                          type: boolean
+                      type: object
                   required:
                   - name
                   type: object
                   x-kubernetes-validations:
-                  - message: exactly one of pod and job is required
-                    rule: has(self.pod) != has(self.job)
+                  - message: exactly one of pod, job, fence, sweep, loadBalancers,
+                      volumes and http is required
+                    rule: '[has(self.pod), has(self.job), has(self.fence), has(self.sweep),
+                      has(self.loadBalancers), has(self.volumes), has(self.http)].exists_one(set,
+                      set)'
                   - message: 'maxAttempts needs onFailure: Continue'
                     rule: '!has(self.maxAttempts) || has(self.onFailure) && self.onFailure
                       == ''Continue'''

@@ -101,6 +101,11 @@ spec:
                 description: Cluster identifies the cluster. It is fixed once the
                   teardown starts.
                 properties:
+                  deletionTimestamp:
+                    description: DeletionTimestamp is when the cluster's deletion
+                      was asked for.
+                    format: date-time
+                    type: string
                   kind:
                     description: Kind has the form Kind.group, such as Shoot.core.gardener.cloud.
                     type: string
@@ -379,6 +384,11 @@ spec:
                   from it.
                 format: date-time
                 type: string
+              kubeSystemUID:
+                description: |-
+                  KubeSystemUID identifies the dying cluster. It is noted when a step first reaches the cluster,
+                  and no step touches one that has another.
+                type: string
               message:
                 description: Message says where things stand and why. The cluster's
                   owner may get to read it.
@@ -462,6 +472,36 @@ spec:
                       items:
                         description: Attempt is one try of a step.
                         properties:
+                          check:
+                            description: Check is the last look at the attempt's work,
+                              once every step has ended.
+                            properties:
+                              finishedAt:
+                                description: FinishedAt is when its answer was saved.
+                                format: date-time
+                                type: string
+                              objection:
+                                description: Objection says what has come back, or
+                                  why the look failed. It reopens the step.
+                                properties:
+                                  message:
+                                    description: Message is for people.
+                                    type: string
+                                  reason:
+                                    description: Reason is for programs.
+                                    type: string
+                                required:
+                                - message
+                                - reason
+                                type: object
+                              startedAt:
+                                description: StartedAt is when the look was called
+                                  for.
+                                format: date-time
+                                type: string
+                            required:
+                            - startedAt
+                            type: object
                           cleaning:
                             description: Cleaning is the removal of the attempt's
                               pods.
@@ -584,8 +624,8 @@ spec:
                                     description: Leftovers are what the attempt reported
                                       as still there.
                                     items:
-                                      description: Thing is something outside the
-                                        cluster, as a step names it.
+                                      description: Thing is something that a step
+                                        names.
                                       properties:
                                         id:
                                           description: ID identifies the thing among
@@ -594,6 +634,10 @@ spec:
                                         kind:
                                           description: Kind is the step's own word,
                                             such as LoadBalancer.
+                                          type: string
+                                        note:
+                                          description: Note says more about it, such
+                                            as what holds it.
                                           type: string
                                       required:
                                       - id
@@ -605,8 +649,8 @@ spec:
                                     description: Resolved are what the attempt reported
                                       as gone.
                                     items:
-                                      description: Thing is something outside the
-                                        cluster, as a step names it.
+                                      description: Thing is something that a step
+                                        names.
                                       properties:
                                         id:
                                           description: ID identifies the thing among
@@ -615,6 +659,10 @@ spec:
                                         kind:
                                           description: Kind is the step's own word,
                                             such as LoadBalancer.
+                                          type: string
+                                        note:
+                                          description: Note says more about it, such
+                                            as what holds it.
                                           type: string
                                       required:
                                       - id
@@ -665,8 +713,8 @@ spec:
                                   never holds logs.
                                 type: string
                               outcome:
-                                description: Outcome is Succeeded, Failed, CreationTimedOut,
-                                  TimedOut, Interrupted or Lost.
+                                description: Outcome is Succeeded, Incomplete, Failed,
+                                  CreationTimedOut, TimedOut, Interrupted or Lost.
                                 type: string
                               permanent:
                                 description: Permanent means that trying the same
@@ -675,6 +723,10 @@ spec:
                               reason:
                                 description: Reason is the cause, for programs.
                                 type: string
+                              recheck:
+                                description: Recheck means that the work is looked
+                                  at once more before the cluster is released.
+                                type: boolean
                               retryAfter:
                                 description: RetryAfter is the delay that the step
                                   has asked for.
@@ -703,8 +755,7 @@ spec:
                       description: Leftovers are what the step last reported as still
                         there, less what a step has resolved since.
                       items:
-                        description: Thing is something outside the cluster, as a
-                          step names it.
+                        description: Thing is something that a step names.
                         properties:
                           id:
                             description: ID identifies the thing among those of its
@@ -712,6 +763,10 @@ spec:
                             type: string
                           kind:
                             description: Kind is the step's own word, such as LoadBalancer.
+                            type: string
+                          note:
+                            description: Note says more about it, such as what holds
+                              it.
                             type: string
                         required:
                         - id
@@ -730,8 +785,9 @@ spec:
                       format: date-time
                       type: string
                     phase:
-                      description: Phase is Pending, Queued, Running, Cleaning, BackingOff,
-                        Succeeded, Skipped, GivenUp or Abandoned.
+                      description: |-
+                        Phase is Pending, Queued, Running, Cleaning, BackingOff, Succeeded, Incomplete, Skipped, GivenUp
+                        or Abandoned.
                       type: string
                     policy:
                       description: Policy is the name of the step's policy.
@@ -740,6 +796,189 @@ spec:
                       description: QueuedAt is the step's place in the queue.
                       format: date-time
                       type: string
+                    record:
+                      description: Record is what a built-in step has found and done,
+                        across its attempts.
+                      properties:
+                        assets:
+                          description: Assets are the load balancers or volumes that
+                            the step has found.
+                          items:
+                            description: Asset is something in the cloud that an object
+                              in the cluster stands for.
+                            properties:
+                              eventsUpTo:
+                                description: EventsUpTo is the time up to which events
+                                  are about an earlier load balancer of the same Service.
+                                format: date-time
+                                type: string
+                              finalizer:
+                                description: Finalizer is the cleanup finalizer whose
+                                  release confirms that it is gone. Without one, an
+                                  event does.
+                                type: string
+                              ids:
+                                description: IDs are a load balancer's addresses,
+                                  or a volume's handle.
+                                items:
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              kind:
+                                description: Kind is LoadBalancer or Volume.
+                                type: string
+                              object:
+                                description: Object names the Service or the PersistentVolume.
+                                type: string
+                              since:
+                                description: Since is when it came into that state.
+                                format: date-time
+                                type: string
+                              state:
+                                description: State is Awaited, Gone, Assumed, Unconfirmed
+                                  or Kept.
+                                type: string
+                              uid:
+                                description: UID is that object's.
+                                type: string
+                            required:
+                            - kind
+                            - object
+                            - since
+                            - state
+                            - uid
+                            type: object
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        fence:
+                          description: Fence is set once a fence has been seen to
+                            refuse a request.
+                          properties:
+                            policy:
+                              description: Policy names the ValidatingAdmissionPolicy
+                                in the dying cluster.
+                              type: string
+                            quietSince:
+                              description: QuietSince is the end of the grace period,
+                                once it has passed. Nothing has been admitted since.
+                              format: date-time
+                              type: string
+                            shutAt:
+                              description: ShutAt is when a dry run was first refused.
+                                The grace period counts from it.
+                              format: date-time
+                              type: string
+                          required:
+                          - policy
+                          - shutAt
+                          type: object
+                        kept:
+                          description: Kept are the first of the things that were
+                            spared, each with the reason.
+                          items:
+                            description: Thing is something that a step names.
+                            properties:
+                              id:
+                                description: ID identifies the thing among those of
+                                  its kind.
+                                type: string
+                              kind:
+                                description: Kind is the step's own word, such as
+                                  LoadBalancer.
+                                type: string
+                              note:
+                                description: Note says more about it, such as what
+                                  holds it.
+                                type: string
+                            required:
+                            - id
+                            - kind
+                            type: object
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        onTimeout:
+                          description: OnTimeout is set once an HTTP step's onTimeout
+                            request is due.
+                          properties:
+                            outcome:
+                              description: Outcome is empty while it is being tried.
+                              type: string
+                            startedAt:
+                              description: StartedAt is what its period counts from.
+                              format: date-time
+                              type: string
+                          required:
+                          - startedAt
+                          type: object
+                        remaining:
+                          description: Remaining counts those that it is still waiting
+                            for.
+                          format: int32
+                          type: integer
+                        removed:
+                          description: Removed counts the objects that the step has
+                            seen go.
+                          format: int32
+                          type: integer
+                        requestedIn:
+                          description: RequestedIn is the latest attempt whose HTTP
+                            request was accepted.
+                          format: int32
+                          type: integer
+                        resources:
+                          description: Resources are what the policy's names stood
+                            for when they were first looked up.
+                          items:
+                            description: ResolvedName keeps a short name from coming
+                              to mean another resource once the first one's CRD has
+                              gone.
+                            properties:
+                              name:
+                                description: Name is as the policy spells it.
+                                type: string
+                              resources:
+                                description: Resources have the form resource.group.
+                                items:
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            required:
+                            - name
+                            - resources
+                            type: object
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        revision:
+                          description: Revision grows with each change.
+                          format: int64
+                          type: integer
+                        stripped:
+                          description: Stripped are the first of the objects whose
+                            finalizers were removed by force.
+                          items:
+                            description: Thing is something that a step names.
+                            properties:
+                              id:
+                                description: ID identifies the thing among those of
+                                  its kind.
+                                type: string
+                              kind:
+                                description: Kind is the step's own word, such as
+                                  LoadBalancer.
+                                type: string
+                              note:
+                                description: Note says more about it, such as what
+                                  holds it.
+                                type: string
+                            required:
+                            - id
+                            - kind
+                            type: object
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - revision
+                      type: object
                   required:
                   - name
                   - phase

@@ -104,7 +104,7 @@ type Parameter struct {
 
 // Step is one piece of cleanup. It runs at least once, so it has to be safe to repeat.
 //
-// +kubebuilder:validation:XValidation:rule="has(self.pod) != has(self.job)",message="exactly one of pod and job is required"
+// +kubebuilder:validation:XValidation:rule="[has(self.pod), has(self.job), has(self.fence), has(self.sweep), has(self.loadBalancers), has(self.volumes), has(self.http)].exists_one(set, set)",message="exactly one of pod, job, fence, sweep, loadBalancers, volumes and http is required"
 // +kubebuilder:validation:XValidation:rule="!has(self.maxAttempts) || has(self.onFailure) && self.onFailure == 'Continue'",message="maxAttempts needs onFailure: Continue"
 type Step struct {
 	// Name is unique within the policy.
@@ -122,25 +122,35 @@ type Step struct {
 	MaxAttempts int32 `json:"maxAttempts,omitempty"`
 	// CreationTimeout limits the time until the main container runs: admission, scheduling, mounts,
 	// image pulls and init containers. The default is 5m.
-	// +kubebuilder:validation:Type=string
-	// +kubebuilder:validation:MaxLength=32
-	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >= duration('1s')",message="must be a duration of at least 1s, such as 90s, 5m or 24h"
-	CreationTimeout *metav1.Duration `json:"creationTimeout,omitempty"`
+	CreationTimeout *Duration `json:"creationTimeout,omitempty"`
 	// Timeout limits a whole attempt. The default is 20m.
-	// +kubebuilder:validation:Type=string
-	// +kubebuilder:validation:MaxLength=32
-	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >= duration('1s')",message="must be a duration of at least 1s, such as 90s, 5m or 24h"
-	Timeout *metav1.Duration `json:"timeout,omitempty"`
+	Timeout *Duration `json:"timeout,omitempty"`
 	// CleaningTimeout is how long an attempt's pods may take to go away before the teardown reports
 	// that it is blocked. It keeps waiting after that. The default is 20m.
-	// +kubebuilder:validation:Type=string
-	// +kubebuilder:validation:MaxLength=32
-	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >= duration('1s')",message="must be a duration of at least 1s, such as 90s, 5m or 24h"
-	CleaningTimeout *metav1.Duration `json:"cleaningTimeout,omitempty"`
+	CleaningTimeout *Duration `json:"cleaningTimeout,omitempty"`
 	// Pod runs one pod for each attempt.
 	Pod *PodStep `json:"pod,omitempty"`
 	// Job runs one Job for each attempt.
 	Job *JobStep `json:"job,omitempty"`
+	// Fence makes the dying cluster refuse new load balancers and volumes.
+	Fence *FenceStep `json:"fence,omitempty"`
+	// Sweep deletes objects by label, and waits until they are gone.
+	Sweep *SweepStep `json:"sweep,omitempty"`
+	// LoadBalancers deletes the dying cluster's LoadBalancer Services, and waits for the cloud.
+	LoadBalancers *LoadBalancersStep `json:"loadBalancers,omitempty"`
+	// Volumes deletes the dying cluster's claims and their pods, and waits for the volumes.
+	Volumes *VolumesStep `json:"volumes,omitempty"`
+	// HTTP asks another system, and waits for its word.
+	HTTP *HTTPStep `json:"http,omitempty"`
+}
+
+// Duration is at least 1s, such as 90s, 5m or 24h.
+//
+// +kubebuilder:validation:Type=string
+// +kubebuilder:validation:MaxLength=32
+// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >= duration('1s')",message="must be a duration of at least 1s, such as 90s, 5m or 24h"
+type Duration struct {
+	metav1.Duration `json:"-"`
 }
 
 // FailurePolicy says what a step's failures lead to.

@@ -53,6 +53,9 @@ type TeardownStatus struct {
 	// Steps are those of the policies.
 	// +listType=atomic
 	Steps []StepStatus `json:"steps,omitempty"`
+	// KubeSystemUID identifies the dying cluster. It is noted when a step first reaches the cluster,
+	// and no step touches one that has another.
+	KubeSystemUID types.UID `json:"kubeSystemUID,omitempty"`
 	// FinalCleaning is the last check that no pod of the teardown is left.
 	FinalCleaning *Cleaning `json:"finalCleaning,omitempty"`
 	// Overrides answers spec.overrides, in the same order.
@@ -103,6 +106,8 @@ const (
 	StepBackingOff StepPhase = "BackingOff"
 	// StepSucceeded means that an attempt succeeded and its pods are gone.
 	StepSucceeded StepPhase = "Succeeded"
+	// StepIncomplete means that the step has done all that it can, and something is left over.
+	StepIncomplete StepPhase = "Incomplete"
 	// StepSkipped means that an operator has skipped the step.
 	StepSkipped StepPhase = "Skipped"
 	// StepGivenUp means that a Continue step has used up its attempts.
@@ -111,9 +116,9 @@ const (
 	StepAbandoned StepPhase = "Abandoned"
 )
 
-// Ended reports whether the step will never run again.
+// Ended reports whether the step is over. Only the final check can reopen it.
 func (p StepPhase) Ended() bool {
-	return p == StepSucceeded || p == StepSkipped || p == StepGivenUp || p == StepAbandoned
+	return p == StepSucceeded || p == StepIncomplete || p == StepSkipped || p == StepGivenUp || p == StepAbandoned
 }
 
 // StepStatus is where a step stands.
@@ -122,7 +127,8 @@ type StepStatus struct {
 	Policy string `json:"policy"`
 	// Name is the step's.
 	Name string `json:"name"`
-	// Phase is Pending, Queued, Running, Cleaning, BackingOff, Succeeded, Skipped, GivenUp or Abandoned.
+	// Phase is Pending, Queued, Running, Cleaning, BackingOff, Succeeded, Incomplete, Skipped, GivenUp
+	// or Abandoned.
 	Phase StepPhase `json:"phase"`
 	// Message says where the step stands and why.
 	Message string `json:"message,omitempty"`
@@ -133,18 +139,25 @@ type StepStatus struct {
 	// Leftovers are what the step last reported as still there, less what a step has resolved since.
 	// +listType=atomic
 	Leftovers []Thing `json:"leftovers,omitempty"`
+	// Record is what a built-in step has found and done, across its attempts.
+	Record *Record `json:"record,omitempty"`
 	// Attempts holds the first attempt and the latest ones.
 	// +listType=atomic
 	Attempts []Attempt `json:"attempts,omitempty"`
 }
 
-// Thing is something outside the cluster, as a step names it.
+// Thing is something that a step names.
 type Thing struct {
 	// Kind is the step's own word, such as LoadBalancer.
 	Kind string `json:"kind"`
 	// ID identifies the thing among those of its kind.
 	ID string `json:"id"`
+	// Note says more about it, such as what holds it.
+	Note string `json:"note,omitempty"`
 }
+
+// Is reports whether both name the same thing, whatever their notes say.
+func (t Thing) Is(other Thing) bool { return t.Kind == other.Kind && t.ID == other.ID }
 
 // String gives the kind and the ID.
 func (t Thing) String() string { return t.Kind + " " + t.ID }
@@ -168,6 +181,18 @@ type Attempt struct {
 	Result *Result `json:"result,omitempty"`
 	// Cleaning is the removal of the attempt's pods.
 	Cleaning *Cleaning `json:"cleaning,omitempty"`
+	// Check is the last look at the attempt's work, once every step has ended.
+	Check *Check `json:"check,omitempty"`
+}
+
+// Check is the last look at what a step has removed.
+type Check struct {
+	// StartedAt is when the look was called for.
+	StartedAt metav1.MicroTime `json:"startedAt"`
+	// FinishedAt is when its answer was saved.
+	FinishedAt *metav1.MicroTime `json:"finishedAt,omitempty"`
+	// Objection says what has come back, or why the look failed. It reopens the step.
+	Objection *Cause `json:"objection,omitempty"`
 }
 
 // Object is something that an attempt has launched.
@@ -191,13 +216,15 @@ type Outcome string
 const (
 	// OutcomeSucceeded means that the work is done.
 	OutcomeSucceeded Outcome = "Succeeded"
+	// OutcomeIncomplete means that something is left over, and that another attempt would not help.
+	OutcomeIncomplete Outcome = "Incomplete"
 	// OutcomeFailed means that the work failed or could not start.
 	OutcomeFailed Outcome = "Failed"
 	// OutcomeCreationTimedOut means that the main container did not run in time.
 	OutcomeCreationTimedOut Outcome = "CreationTimedOut"
 	// OutcomeTimedOut means that the attempt did not end in time.
 	OutcomeTimedOut Outcome = "TimedOut"
-	// OutcomeInterrupted means that the pod was deleted, evicted or stopped.
+	// OutcomeInterrupted means that the attempt was stopped, or its pod deleted or evicted.
 	OutcomeInterrupted Outcome = "Interrupted"
 	// OutcomeLost means that the pod vanished, and how it ended is unknown.
 	OutcomeLost Outcome = "Lost"
@@ -210,7 +237,7 @@ const ReasonAlreadyClean = "AlreadyClean"
 type Result struct {
 	// FinishedAt is when the result was saved.
 	FinishedAt metav1.MicroTime `json:"finishedAt"`
-	// Outcome is Succeeded, Failed, CreationTimedOut, TimedOut, Interrupted or Lost.
+	// Outcome is Succeeded, Incomplete, Failed, CreationTimedOut, TimedOut, Interrupted or Lost.
 	Outcome Outcome `json:"outcome"`
 	// Reason is the cause, for programs.
 	Reason string `json:"reason,omitempty"`
@@ -218,6 +245,8 @@ type Result struct {
 	Message string `json:"message,omitempty"`
 	// Permanent means that trying the same again cannot help.
 	Permanent bool `json:"permanent,omitempty"`
+	// Recheck means that the work is looked at once more before the cluster is released.
+	Recheck bool `json:"recheck,omitempty"`
 	// RetryAfter is the delay that the step has asked for.
 	RetryAfter *metav1.Duration `json:"retryAfter,omitempty"`
 	// Inputs is a digest of the versions of the inputs that the attempt found.

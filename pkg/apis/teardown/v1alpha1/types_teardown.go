@@ -89,6 +89,8 @@ type Cluster struct {
 	UID types.UID `json:"uid"`
 	// Labels are the cluster's. Its owner controls them.
 	Labels map[string]string `json:"labels,omitempty"`
+	// DeletionTimestamp is when the cluster's deletion was asked for.
+	DeletionTimestamp *metav1.Time `json:"deletionTimestamp,omitempty"`
 	// Shoot is set for Gardener's Shoots.
 	Shoot *Shoot `json:"shoot,omitempty"`
 }

@@ -18,14 +18,7 @@ const maxEventNote = 1024
 func (r *Reconciler) announce(ctx context.Context, teardown *v1alpha1.Teardown, before v1alpha1.TeardownStatus) {
 	log, status := logf.FromContext(ctx), teardown.Status
 	for _, step := range status.Steps {
-		id := plan.IDOf(step)
-		if was := engine.Latest(engine.Find(before, id)); was != nil && was.Result == nil {
-			for _, attempt := range step.Attempts {
-				if attempt.Number == was.Number && attempt.Result != nil {
-					r.announceAttempt(ctx, teardown, id, attempt)
-				}
-			}
-		}
+		r.announceStep(ctx, teardown, engine.Find(before, plan.IDOf(step)), step)
 	}
 	for i := len(before.Overrides); i < len(status.Overrides); i++ {
 		r.announceOverride(ctx, teardown, teardown.Spec.Overrides[i], status.Overrides[i].Refusal)
@@ -46,6 +39,21 @@ func (r *Reconciler) announce(ctx context.Context, teardown *v1alpha1.Teardown, 
 		r.event(teardown, corev1.EventTypeNormal, string(status.Phase), "Release", status.Message)
 	case status.Phase.Ended():
 		r.event(teardown, corev1.EventTypeWarning, string(status.Phase), "Release", status.Message)
+	}
+}
+
+func (r *Reconciler) announceStep(ctx context.Context, teardown *v1alpha1.Teardown, before, step v1alpha1.StepStatus) {
+	r.Metrics.StepChanged(before, step)
+	id, was := plan.IDOf(step), engine.Latest(before)
+	for _, attempt := range step.Attempts {
+		switch {
+		case was == nil || attempt.Number != was.Number:
+		case was.Result == nil && attempt.Result != nil:
+			r.announceAttempt(ctx, teardown, id, attempt)
+		case !engine.Reopened(*was) && engine.Reopened(attempt):
+			logf.FromContext(ctx).Info("Step reopened", "step", id.String(), "reason", attempt.Check.Objection.Reason, "message", attempt.Check.Objection.Message)
+			r.event(teardown, corev1.EventTypeWarning, "StepReopened", text.Clip("Check "+id.String(), 128), engine.Ending(id, attempt))
+		}
 	}
 }
 

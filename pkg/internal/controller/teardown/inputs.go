@@ -26,7 +26,7 @@ func (r *Reconciler) pollInputs(ctx context.Context, teardown *v1alpha1.Teardown
 	digests := map[plan.StepID]string{}
 	for _, step := range work.Steps {
 		if awaitsInputs(step, teardown.Status) {
-			resolved := r.Inputs.Resolve(ctx, teardown, plan.WorkloadOf(step.Definition).Inputs, step.Parameters)
+			resolved := r.Inputs.Resolve(ctx, teardown, plan.InputsOf(step.Definition), step.Parameters)
 			if resolved.Problem == nil || resolved.Problem.Reason != inputs.ReasonUnavailable {
 				digests[step.ID] = resolved.Digest
 			}
@@ -71,5 +71,5 @@ func (r *Reconciler) keepCopies(ctx context.Context, teardown *v1alpha1.Teardown
 }
 
 func awaitsInputs(step plan.Step, status v1alpha1.TeardownStatus) bool {
-	return len(plan.WorkloadOf(step.Definition).Inputs) > 0 && engine.Find(status, step.ID).Phase == v1alpha1.StepBackingOff
+	return len(plan.InputsOf(step.Definition)) > 0 && engine.Find(status, step.ID).Phase == v1alpha1.StepBackingOff
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/utils/ptr"
 	logf "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -21,8 +22,9 @@ func (r *Reconciler) orders(teardown *v1alpha1.Teardown, decision engine.Decisio
 	for _, task := range engine.Tasks(teardown.Status) {
 		scope := step.Scope{Teardown: teardown, Step: task.Step, Number: task.Attempt}
 		order, do := supervisor.Order{Task: task, Stop: decision.Stop[task]}, r.clean
-		if task.Activity == engine.Run {
-			order.Saved, do = latest(scope).Objects, r.run
+		if task.Activity != engine.Clean {
+			order.Saved = supervisor.Saved{Objects: latest(scope).Objects, RecordRevision: record(scope).Revision, Identity: teardown.Status.KubeSystemUID}
+			do = r.run
 		}
 		order.Do = func(ctx context.Context, journal *supervisor.Journal) error { return do(ctx, scope, journal) }
 		orders = append(orders, order)
@@ -34,8 +36,14 @@ func latest(scope step.Scope) *v1alpha1.Attempt {
 	return engine.Latest(engine.Find(scope.Teardown.Status, scope.Step))
 }
 
+func record(scope step.Scope) v1alpha1.Record {
+	return ptr.Deref(engine.Find(scope.Teardown.Status, scope.Step).Record.DeepCopy(), v1alpha1.Record{})
+}
+
+// run carries out an attempt or, if that has its result, the final check.
 func (r *Reconciler) run(ctx context.Context, scope step.Scope, journal *supervisor.Journal) error {
-	if scope.Number > engine.MaxHistory {
+	checking := latest(scope).Result != nil
+	if scope.Number > engine.MaxHistory && !checking {
 		if err := r.Archive.Prune(ctx, scope, engine.Find(scope.Teardown.Status, scope.Step).Attempts); err != nil {
 			logf.FromContext(ctx).Error(err, "Cannot prune logs; the next attempt tries again", "step", scope.Step.String())
 		}
@@ -48,7 +56,8 @@ func (r *Reconciler) run(ctx context.Context, scope step.Scope, journal *supervi
 	case err != nil:
 		return err
 	default:
-		if result, err = r.Run(ctx, step.Attempt{Scope: scope, Definition: definition, Saved: *latest(scope), Journal: journal}); err != nil {
+		attempt := step.Attempt{Scope: scope, Definition: definition, Saved: *latest(scope), Record: record(scope), Checking: checking, Journal: journal}
+		if result, err = r.Run(ctx, attempt); err != nil {
 			return err
 		}
 	}

@@ -19,12 +19,15 @@ import (
 
 // Clean removes what a scope has launched, until none is left or the deadline passes.
 func (e Environment) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cleaned, error) {
+	if cleaning.Number > 0 && plan.KindOf(cleaning.Definitions[0]).BuiltIn() {
+		return step.Cleaned{Clean: true}, nil
+	}
 	namespaces := []string{e.WorkNamespace}
 	if cleaning.Teardown.Spec.Cluster.Shoot != nil {
 		namespaces = append(namespaces, cleaning.Teardown.Spec.Holder.Namespace)
 	}
 	// A Job goes first, or it would replace the pods.
-	if slices.ContainsFunc(cleaning.Definitions, func(definition v1alpha1.Step) bool { return definition.Pod == nil }) {
+	if slices.ContainsFunc(cleaning.Definitions, mayBeJob) {
 		if err := e.deleteJobs(ctx, cleaning.Scope, namespaces); err != nil {
 			return step.Cleaned{}, fmt.Errorf("the Job cannot be deleted: %w", err)
 		}
@@ -50,6 +53,10 @@ func (e Environment) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cl
 		err = e.unstage(ctx, cleaning.Scope, plan.WorkloadOf(cleaning.Definitions[0]))
 	}
 	return step.Cleaned{Clean: result.Clean, Message: result.Message, Logs: logs}, err
+}
+
+func mayBeJob(definition v1alpha1.Step) bool {
+	return definition.Job != nil || plan.KindOf(definition) == ""
 }
 
 func (e Environment) deleteJobs(ctx context.Context, scope step.Scope, namespaces []string) error {

@@ -59,7 +59,7 @@ func (s *Session) renew(ctx context.Context) {
 }
 
 func (s *Session) resolve(ctx context.Context) inputs.Resolved {
-	return s.Inputs.Resolve(ctx, s.Teardown, s.settings.Inputs, s.Saved.Parameters)
+	return s.Inputs.Resolve(ctx, s.Teardown, plan.InputsOf(s.Definition), s.Saved.Parameters)
 }
 
 func (s *Session) mountInputs(spec *corev1.PodSpec) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
@@ -13,7 +14,6 @@ import (
 const (
 	maxEvent              = 300
 	maxTerminationMessage = 4096
-	maxThings             = 50
 	maxThingName          = 200
 
 	reasonVerified     = "Verified"
@@ -48,7 +48,7 @@ func (s *Session) close(ctx context.Context, work Work, proof *Ending) (v1alpha1
 		result = verified(result, s.describe(*proof))
 	}
 	details := result.Details
-	details.Leftovers, details.Resolved = capped(details.Leftovers), capped(details.Resolved)
+	details.Leftovers, details.Resolved = step.Capped(details.Leftovers), step.Capped(details.Resolved)
 	if len(details.Leftovers) > 0 {
 		var names []string
 		for _, thing := range details.Leftovers {
@@ -124,22 +124,9 @@ func (s *Session) describe(ending Ending) v1alpha1.Result {
 }
 
 func (s *Session) masked(things []v1alpha1.Thing) (masked []v1alpha1.Thing) {
+	line := func(value string, limit int) string { return text.Line(s.evidence.Mask(value), limit) }
 	for _, thing := range things {
-		masked = append(masked, v1alpha1.Thing{Kind: text.Line(s.evidence.Mask(thing.Kind), 63), ID: text.Line(s.evidence.Mask(thing.ID), maxThingName)})
+		masked = append(masked, v1alpha1.Thing{Kind: line(thing.Kind, 63), ID: line(thing.ID, maxThingName), Note: line(thing.Note, maxThingName)})
 	}
 	return masked
-}
-
-// capped drops repeats, and has one entry stand for whatever is past the limit.
-func capped(things []v1alpha1.Thing) (kept []v1alpha1.Thing) {
-	for _, thing := range things {
-		switch {
-		case slices.Contains(kept, thing):
-		case len(kept) == maxThings:
-			return append(kept, v1alpha1.Thing{Kind: "more", ID: "than can be listed"})
-		default:
-			kept = append(kept, thing)
-		}
-	}
-	return kept
 }

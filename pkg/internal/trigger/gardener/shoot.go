@@ -60,7 +60,7 @@ func entryOf(shoot *gardencorev1beta1.Shoot) gardencorev1beta1.Extension {
 func describe(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot) v1alpha1.TeardownSpec {
 	technicalID := cmp.Or(shoot.Status.TechnicalID, extension.Namespace)
 	cluster := v1alpha1.Cluster{
-		Kind: shootKind, Namespace: shoot.Namespace, Name: shoot.Name, UID: shoot.UID, Labels: shoot.Labels,
+		Kind: shootKind, Namespace: shoot.Namespace, Name: shoot.Name, UID: shoot.UID, Labels: shoot.Labels, DeletionTimestamp: shoot.DeletionTimestamp,
 		Shoot: &v1alpha1.Shoot{Project: projectOf(technicalID, shoot.Name), TechnicalID: technicalID, Provider: shoot.Spec.Provider.Type, Region: shoot.Spec.Region},
 	}
 	cluster.Shoot.Resources = resourcesOf(shoot)

@@ -15,8 +15,9 @@ type Kind struct {
 	Version string `json:"version"`
 	Kind    string `json:"kind"`
 	// Resource is the plural name.
-	Resource string  `json:"resource"`
-	Markers  Markers `json:"markers"`
+	Resource   string     `json:"resource"`
+	Markers    Markers    `json:"markers"`
+	Kubeconfig Kubeconfig `json:"kubeconfig"`
 }
 
 // Markers show that a cluster is paused or being moved, so that deleting its object ends nothing.

@@ -133,6 +133,7 @@ func (r *Reconciler) matched(ctx context.Context, spec v1alpha1.TeardownSpec) (b
 
 func (r *Reconciler) describe(object client.Object) v1alpha1.TeardownSpec {
 	cluster := v1alpha1.Cluster{Kind: r.Kind.String(), Namespace: object.GetNamespace(), Name: object.GetName(), UID: object.GetUID(), Labels: object.GetLabels()}
+	cluster.DeletionTimestamp = object.GetDeletionTimestamp()
 	config := object.GetAnnotations()[v1alpha1.AnnotationConfig]
 	return trigger.Describe(cluster, r.holder(client.ObjectKeyFromObject(object)), []byte(config), "annotation "+v1alpha1.AnnotationConfig)
 }

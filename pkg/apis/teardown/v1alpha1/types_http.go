@@ -1,0 +1,124 @@
+package v1alpha1
+
+// HTTPStep sends a request, if it has one, and then polls a status until that says done.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.status.statePath) || has(self.notFoundMeansDone) && self.notFoundMeansDone",message="status.statePath or notFoundMeansDone is required"
+type HTTPStep struct {
+	// Token is sent with every request.
+	Token *HTTPToken `json:"token,omitempty"`
+	// CA holds the certificates to trust, in PEM; its default key is ca.crt. Without it, the public
+	// authorities are trusted.
+	CA *SecretKey `json:"ca,omitempty"`
+	// Request starts the work. It is sent in each attempt, always with the same Idempotency-Key.
+	Request *HTTPRequest `json:"request,omitempty"`
+	// Status is polled.
+	Status HTTPStatus `json:"status"`
+	// NotFoundMeansDone takes a 404 for done. Otherwise it blocks, as any 4xx does.
+	NotFoundMeansDone bool `json:"notFoundMeansDone,omitempty"`
+	// OnTimeout is sent when the step's timeout first passes. The step is blocked either way.
+	OnTimeout *HTTPLastResort `json:"onTimeout,omitempty"`
+	// Intervals are the waits between requests.
+	// +optional
+	Intervals HTTPIntervals `json:"intervals,omitzero"`
+}
+
+// SecretKey is a value in a Secret.
+//
+// +kubebuilder:validation:XValidation:rule="!(has(self.shared) && self.shared && has(self.keepCopy) && self.keepCopy)",message="a shared Secret outlives the cluster, and needs no keepCopy"
+type SecretKey struct {
+	// Secret names a Secret beside the cluster, as an input does.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Secret string `json:"secret"`
+	// Key is the value's.
+	// +kubebuilder:validation:MaxLength=253
+	Key string `json:"key,omitempty"`
+	// Shared takes the Secret from the work namespace, for all clusters. Its name has no variables.
+	Shared bool `json:"shared,omitempty"`
+	// KeepCopy saves a copy while the cluster lives, as it does for an input.
+	KeepCopy bool `json:"keepCopy,omitempty"`
+}
+
+// HTTPToken is a credential. Its default key is token.
+type HTTPToken struct {
+	SecretKey `json:",inline"`
+
+	// Header carries the token as it is. The default is "Authorization: Bearer TOKEN".
+	// +kubebuilder:validation:MaxLength=128
+	Header string `json:"header,omitempty"`
+}
+
+// HTTPEndpoint is where a request goes. Variables such as ${cluster.uid} are expanded, and escaped.
+type HTTPEndpoint struct {
+	// URL may have variables in its path and its query.
+	// +kubebuilder:validation:MaxLength=2048
+	URL string `json:"url"`
+	// Headers may have variables in their values. Credentials belong in token.
+	// +kubebuilder:validation:MaxProperties=32
+	Headers map[string]string `json:"headers,omitempty"`
+}
+
+// HTTPRequest is a request that changes something.
+type HTTPRequest struct {
+	HTTPEndpoint `json:",inline"`
+
+	// Method is POST by default.
+	// +kubebuilder:validation:Enum=GET;POST;PUT;PATCH;DELETE
+	Method string `json:"method,omitempty"`
+	// Body is JSON, unless a Content-Type header says otherwise. It may have variables in JSON strings
+	// and in form values.
+	// +kubebuilder:validation:MaxLength=16384
+	Body string `json:"body,omitempty"`
+}
+
+// HTTPStatus is fetched with GET, and answers in JSON. A state that is in no list blocks.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.statePath) == has(self.done)",message="statePath and done need each other"
+type HTTPStatus struct {
+	HTTPEndpoint `json:",inline"`
+
+	// StatePath is a JSONPath, such as .status.state. Without it, any 2xx answer is pending.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=512
+	StatePath string `json:"statePath,omitempty"`
+	// DetailsPath is a JSONPath to what explains a state.
+	// +kubebuilder:validation:MaxLength=512
+	DetailsPath string `json:"detailsPath,omitempty"`
+	// Done states end the step.
+	Done States `json:"done,omitempty"`
+	// Pending states are polled again soon.
+	Pending States `json:"pending,omitempty"`
+	// Retryable states are failures that the other system may get over. They are polled again late.
+	Retryable States `json:"retryable,omitempty"`
+	// Failed states block at once.
+	Failed States `json:"failed,omitempty"`
+}
+
+// States are compared exactly.
+//
+// +listType=set
+// +kubebuilder:validation:MinItems=1
+// +kubebuilder:validation:MaxItems=32
+// +kubebuilder:validation:items:MinLength=1
+// +kubebuilder:validation:items:MaxLength=128
+type States []string
+
+// HTTPLastResort is a request that is tried for a short while, once in a teardown.
+type HTTPLastResort struct {
+	HTTPRequest `json:",inline"`
+
+	// Every is the wait between tries. The default is 5s.
+	Every *Duration `json:"every,omitempty"`
+	// For is how long it is tried. The default is 30s.
+	For *Duration `json:"for,omitempty"`
+}
+
+// HTTPIntervals are the waits between requests.
+type HTTPIntervals struct {
+	// Pending follows a pending state. The default is 30s.
+	Pending *Duration `json:"pending,omitempty"`
+	// Retryable follows a retryable state. The default is 10m.
+	Retryable *Duration `json:"retryable,omitempty"`
+	// Temporary follows a network error, a 429 or a 5xx that has no Retry-After. The default is 1m.
+	Temporary *Duration `json:"temporary,omitempty"`
+}

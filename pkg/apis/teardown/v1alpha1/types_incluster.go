@@ -1,0 +1,124 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// FenceStep installs an admission policy in the dying cluster, and proves that it bites. Deletions and
+// the removal of finalizers go on working.
+type FenceStep struct {
+	// Resources, spelled as kubectl accepts them, are those of which no new object is admitted. The
+	// default is LoadBalancer Services and PersistentVolumeClaims.
+	// +listType=set
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MaxLength=317
+	Resources []string `json:"resources,omitempty"`
+	// GracePeriod is the wait for requests that were in flight when the fence shut. The default is 1m.
+	GracePeriod *Duration `json:"gracePeriod,omitempty"`
+}
+
+// Removal holds the settings of a step that deletes objects.
+type Removal struct {
+	// QuietPeriod is how long nothing may come back after the last object has gone. The default is 5s.
+	QuietPeriod *Duration `json:"quietPeriod,omitempty"`
+	// SkipFinalCheck leaves out the last look before release. Set it if a later step takes the
+	// cluster's API server away.
+	SkipFinalCheck bool `json:"skipFinalCheck,omitempty"`
+}
+
+// SweepStep deletes objects by label, and waits until they are gone.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.resources) || has(self.preset)",message="resources or preset is required"
+type SweepStep struct {
+	Removal `json:",inline"`
+
+	// Target is Cluster, the default, for the dying cluster, or Host for the one that the controller
+	// runs in.
+	Target SweepTarget `json:"target,omitempty"`
+	// Preset adds to the resources. Workload stands for ClusterRoleBindings, ClusterRoles, webhook
+	// configurations, StorageClasses, all custom resources, CRDs and namespaces.
+	Preset SweepPreset `json:"preset,omitempty"`
+	// Resources are spelled as kubectl accepts them.
+	// +listType=set
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MaxLength=317
+	Resources []string `json:"resources,omitempty"`
+	// Selector chooses what is deleted, and has to require a label. Variables such as ${cluster.uid}
+	// are expanded in its values. On the Host it has to identify one cluster.
+	Selector metav1.LabelSelector `json:"selector"`
+	// Exclude chooses what is kept, along with its namespace and its CRD.
+	Exclude *metav1.LabelSelector `json:"exclude,omitempty"`
+	// StripFinalizers removes finalizers that nobody else does. What they guard may be left behind.
+	StripFinalizers *StripFinalizers `json:"stripFinalizers,omitempty"`
+	// IgnoreGroups are API groups that are not looked at, such as one whose server has gone.
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:Pattern=`^[a-z0-9][a-z0-9.-]*$`
+	IgnoreGroups []string `json:"ignoreGroups,omitempty"`
+}
+
+// SweepTarget is the cluster that is swept.
+//
+// +kubebuilder:validation:Enum=Cluster;Host
+type SweepTarget string
+
+const (
+	// SweepCluster is the dying cluster.
+	SweepCluster SweepTarget = "Cluster"
+	// SweepHost is the cluster that the controller runs in.
+	SweepHost SweepTarget = "Host"
+)
+
+// SweepPreset names a set of resources.
+//
+// +kubebuilder:validation:Enum=Workload
+type SweepPreset string
+
+// PresetWorkload is what a workload leaves at cluster scope.
+const PresetWorkload SweepPreset = "Workload"
+
+// StripFinalizers says which finalizers may be removed by force, and when.
+type StripFinalizers struct {
+	// Names are whole names. There is no wildcard.
+	// +listType=set
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=32
+	Names []string `json:"names"`
+	// After is how long an object has to have been terminating.
+	After Duration `json:"after"`
+}
+
+// LoadBalancersStep deletes every LoadBalancer Service, and waits until the cloud controller has
+// confirmed that its load balancer is gone.
+type LoadBalancersStep struct {
+	Removal `json:",inline"`
+
+	// Confirmation is Required, the default: the release of a cleanup finalizer or, for a Service
+	// without one, a DeletedLoadBalancer event. None is for a provider that gives neither.
+	Confirmation Confirmation `json:"confirmation,omitempty"`
+	// ConfirmWithin counts from the cluster's deletion, across attempts. What is unconfirmed by then is
+	// left over, and the step ends Incomplete. The default is 2h.
+	ConfirmWithin *Duration `json:"confirmWithin,omitempty"`
+	// Finalizers are cleanup finalizers besides service.kubernetes.io/load-balancer-cleanup.
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=32
+	Finalizers []string `json:"finalizers,omitempty"`
+}
+
+// Confirmation says whether a provider confirms that a load balancer is gone.
+//
+// +kubebuilder:validation:Enum=Required;None
+type Confirmation string
+
+const (
+	// ConfirmationRequired waits for a finalizer's release or an event.
+	ConfirmationRequired Confirmation = "Required"
+	// ConfirmationNone takes a Service that has gone for a load balancer that has.
+	ConfirmationNone Confirmation = "None"
+)
+
+// VolumesStep deletes the pods that use claims, then the claims, and waits until the volumes with the
+// reclaim policy Delete are gone. It never deletes a PersistentVolume itself.
+type VolumesStep struct {
+	Removal `json:",inline"`
+}

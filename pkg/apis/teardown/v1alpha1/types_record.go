@@ -1,0 +1,107 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// Record is what a built-in step has found and done. A later attempt goes on from it.
+type Record struct {
+	// Revision grows with each change.
+	Revision int64 `json:"revision"`
+	// Removed counts the objects that the step has seen go.
+	Removed int32 `json:"removed,omitempty"`
+	// Remaining counts those that it is still waiting for.
+	Remaining int32 `json:"remaining,omitempty"`
+	// Kept are the first of the things that were spared, each with the reason.
+	// +listType=atomic
+	Kept []Thing `json:"kept,omitempty"`
+	// Stripped are the first of the objects whose finalizers were removed by force.
+	// +listType=atomic
+	Stripped []Thing `json:"stripped,omitempty"`
+	// Assets are the load balancers or volumes that the step has found.
+	// +listType=atomic
+	Assets []Asset `json:"assets,omitempty"`
+	// Resources are what the policy's names stood for when they were first looked up.
+	// +listType=atomic
+	Resources []ResolvedName `json:"resources,omitempty"`
+	// Fence is set once a fence has been seen to refuse a request.
+	Fence *FenceRecord `json:"fence,omitempty"`
+	// RequestedIn is the latest attempt whose HTTP request was accepted.
+	RequestedIn int32 `json:"requestedIn,omitempty"`
+	// OnTimeout is set once an HTTP step's onTimeout request is due.
+	OnTimeout *LastResortRecord `json:"onTimeout,omitempty"`
+}
+
+// Asset is something in the cloud that an object in the cluster stands for.
+type Asset struct {
+	// Kind is LoadBalancer or Volume.
+	Kind AssetKind `json:"kind"`
+	// Object names the Service or the PersistentVolume.
+	Object string `json:"object"`
+	// UID is that object's.
+	UID types.UID `json:"uid"`
+	// IDs are a load balancer's addresses, or a volume's handle.
+	// +listType=atomic
+	IDs []string `json:"ids,omitempty"`
+	// State is Awaited, Gone, Assumed, Unconfirmed or Kept.
+	State AssetState `json:"state"`
+	// Since is when it came into that state.
+	Since metav1.Time `json:"since"`
+	// Finalizer is the cleanup finalizer whose release confirms that it is gone. Without one, an event does.
+	Finalizer string `json:"finalizer,omitempty"`
+	// EventsUpTo is the time up to which events are about an earlier load balancer of the same Service.
+	EventsUpTo *metav1.Time `json:"eventsUpTo,omitempty"`
+}
+
+// AssetKind is also the kind of the leftover that an asset can become.
+type AssetKind string
+
+// The kinds of asset.
+const (
+	AssetLoadBalancer AssetKind = "LoadBalancer"
+	AssetVolume       AssetKind = "Volume"
+)
+
+// AssetState is what is known of an asset.
+type AssetState string
+
+const (
+	// AssetAwaited means that its removal has yet to be confirmed.
+	AssetAwaited AssetState = "Awaited"
+	// AssetGone means that its removal was confirmed.
+	AssetGone AssetState = "Gone"
+	// AssetAssumed means that its object has gone, and the policy asks for no confirmation.
+	AssetAssumed AssetState = "Assumed"
+	// AssetUnconfirmed means that no confirmation came in time. It is a leftover.
+	AssetUnconfirmed AssetState = "Unconfirmed"
+	// AssetKept means that it is meant to stay.
+	AssetKept AssetState = "Kept"
+)
+
+// ResolvedName keeps a short name from coming to mean another resource once the first one's CRD has gone.
+type ResolvedName struct {
+	// Name is as the policy spells it.
+	Name string `json:"name"`
+	// Resources have the form resource.group.
+	// +listType=atomic
+	Resources []string `json:"resources"`
+}
+
+// FenceRecord says since when a fence has held.
+type FenceRecord struct {
+	// Policy names the ValidatingAdmissionPolicy in the dying cluster.
+	Policy string `json:"policy"`
+	// ShutAt is when a dry run was first refused. The grace period counts from it.
+	ShutAt metav1.MicroTime `json:"shutAt"`
+	// QuietSince is the end of the grace period, once it has passed. Nothing has been admitted since.
+	QuietSince *metav1.MicroTime `json:"quietSince,omitempty"`
+}
+
+// LastResortRecord says how an onTimeout request went.
+type LastResortRecord struct {
+	// StartedAt is what its period counts from.
+	StartedAt metav1.MicroTime `json:"startedAt"`
+	// Outcome is empty while it is being tried.
+	Outcome string `json:"outcome,omitempty"`
+}

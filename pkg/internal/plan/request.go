@@ -1,0 +1,126 @@
+package plan
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"maps"
+	"mime"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+)
+
+// Request is an HTTP request for one cluster.
+type Request struct {
+	Method string
+	URL    *url.URL
+	Header http.Header
+	Body   string
+}
+
+// String leaves out the query, because a cluster's owner may get to read it.
+func (r Request) String() string {
+	return r.Method + " " + r.URL.Scheme + "://" + r.URL.Host + r.URL.EscapedPath()
+}
+
+func expandRequest(template v1alpha1.HTTPRequest, variables Variables, at *field.Path) (_ *Request, errs field.ErrorList) {
+	request := &Request{Method: cmp.Or(template.Method, http.MethodPost), Header: http.Header{}}
+	var err error
+	if request.URL, err = expandURL(template.URL, variables); err != nil {
+		// The URL is not quoted: it may hold the password that it is refused for.
+		errs = append(errs, field.Invalid(at.Child("url"), field.OmitValueType{}, err.Error()))
+	}
+	for _, name := range slices.Sorted(maps.Keys(template.Headers)) {
+		value, err := variables.expand(template.Headers[name], verbatim)
+		if err = cmp.Or(err, checkHeader(name, value)); err != nil {
+			errs = append(errs, field.Invalid(at.Child("headers").Key(name), field.OmitValueType{}, err.Error()))
+		}
+		request.Header.Add(name, value)
+	}
+	if template.Body == "" {
+		return request, errs
+	}
+	request.Header.Set("Content-Type", cmp.Or(request.Header.Get("Content-Type"), "application/json"))
+	if request.Body, err = expandBody(template.Body, request.Header.Get("Content-Type"), variables); err != nil {
+		errs = append(errs, field.Invalid(at.Child("body"), field.OmitValueType{}, err.Error()))
+	}
+	return request, errs
+}
+
+func checkHeader(name, value string) error {
+	switch {
+	case !httpguts.ValidHeaderFieldName(name):
+		return errors.New("is no header's name")
+	case !httpguts.ValidHeaderFieldValue(value):
+		return errors.New("may not hold control characters")
+	case strings.EqualFold(name, "Host"):
+		return errors.New("the URL alone chooses the host")
+	}
+	return nil
+}
+
+func expandURL(template string, variables Variables) (*url.URL, error) {
+	location, query, _ := strings.Cut(template, "?")
+	scheme, rest, _ := strings.Cut(location, "://")
+	switch host, _, _ := strings.Cut(rest, "/"); {
+	case scheme != "https" && scheme != "http" || host == "":
+		return nil, errors.New("must begin with https://HOST or http://HOST")
+	case hasVariable(host):
+		return nil, errors.New("a variable may not choose the host")
+	case strings.Contains(host, "@"):
+		return nil, errors.New("credentials belong in token")
+	case strings.ContainsAny(template, "# \t\r\n"):
+		return nil, errors.New("may have neither white space nor a #")
+	}
+	location, err := variables.expand(location, escapeSegment)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := url.Parse(location)
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	// Some servers decode a path before they clean it.
+	if slices.ContainsFunc(strings.FieldsFunc(parsed.Path, func(r rune) bool { return r == '/' || r == '\\' || r == ';' }), func(s string) bool { return s == "." || s == ".." }) {
+		return nil, errors.New("the path may have no . or .. in it")
+	}
+	parsed.RawQuery, err = variables.expand(query, url.QueryEscape)
+	return parsed, err
+}
+
+// escapeSegment is stricter than url.PathEscape, which keeps the colon of such paths as /v1/NAME:purge.
+func escapeSegment(value string) string {
+	return strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
+}
+
+func expandBody(template, contentType string, variables Variables) (string, error) {
+	switch mediaType, _, _ := mime.ParseMediaType(contentType); {
+	case mediaType == "application/x-www-form-urlencoded":
+		return variables.expand(template, url.QueryEscape)
+	case mediaType == "application/json" || strings.HasSuffix(mediaType, "+json"):
+		// An x is valid only inside a string, and only there is escaping enough.
+		probe, err := variables.expand(template, func(string) string { return "x" })
+		if err != nil {
+			return "", err
+		}
+		if err := json.Unmarshal([]byte(probe), new(json.RawMessage)); err != nil {
+			return "", errors.New("must be JSON, with variables only inside strings: " + err.Error())
+		}
+		return variables.expand(template, escapeJSON)
+	case hasVariable(template):
+		return "", errors.New("variables can be escaped only in JSON and in forms")
+	}
+	return template, nil
+}
+
+func escapeJSON(value string) string {
+	quoted, _ := json.Marshal(value) // a string always encodes
+	return string(quoted[1 : len(quoted)-1])
+}

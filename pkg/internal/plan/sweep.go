@@ -1,0 +1,123 @@
+package plan
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	metav1validation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+)
+
+// Selectors are a sweep's, for one cluster.
+type Selectors struct {
+	Select labels.Selector
+	// Exclude is nil if the step has none.
+	Exclude labels.Selector
+}
+
+// SweepSelectors expands a sweep's selectors. A value that is no label value afterwards is an error,
+// so no text can add a requirement.
+func SweepSelectors(step v1alpha1.SweepStep, variables Variables) (Selectors, error) {
+	selectors, errs := sweepSelectors(step, variables, field.NewPath("sweep"))
+	return selectors, errs.ToAggregate()
+}
+
+func sweepSelectors(step v1alpha1.SweepStep, variables Variables, at *field.Path) (selectors Selectors, errs field.ErrorList) {
+	if selectors.Select, errs = expandSelector(step.Selector, variables, at.Child("selector")); step.Exclude == nil {
+		return selectors, errs
+	}
+	var more field.ErrorList
+	selectors.Exclude, more = expandSelector(*step.Exclude, variables, at.Child("exclude"))
+	return selectors, append(errs, more...)
+}
+
+func expandSelector(template metav1.LabelSelector, variables Variables, at *field.Path) (_ labels.Selector, errs field.ErrorList) {
+	expand := func(value string, at *field.Path) string {
+		expanded, err := variables.expand(value, verbatim)
+		if err != nil {
+			errs = append(errs, field.Invalid(at, value, err.Error()))
+		}
+		return expanded
+	}
+	selector, requiresLabel := template.DeepCopy(), len(template.MatchLabels) > 0
+	for _, key := range slices.Sorted(maps.Keys(selector.MatchLabels)) {
+		selector.MatchLabels[key] = expand(selector.MatchLabels[key], at.Child("matchLabels").Key(key))
+	}
+	for i, requirement := range selector.MatchExpressions {
+		requiresLabel = requiresLabel || requirement.Operator == metav1.LabelSelectorOpIn || requirement.Operator == metav1.LabelSelectorOpExists
+		for j, value := range requirement.Values {
+			requirement.Values[j] = expand(value, at.Child("matchExpressions").Index(i).Child("values").Index(j))
+		}
+	}
+	if !requiresLabel {
+		errs = append(errs, field.Required(at, "an empty selector, or one of only NotIn and DoesNotExist, would match objects that have no label at all"))
+	}
+	if errs = append(errs, metav1validation.ValidateLabelSelector(selector, metav1validation.LabelSelectorValidationOptions{}, at)...); len(errs) > 0 {
+		return nil, errs
+	}
+	parsed, err := metav1.LabelSelectorAsSelector(selector)
+	if err != nil {
+		errs = append(errs, field.InternalError(at, err))
+	}
+	return parsed, errs
+}
+
+func validateSweep(step v1alpha1.SweepStep, variables Variables, at *field.Path) field.ErrorList {
+	_, errs := sweepSelectors(step, variables, at)
+	if step.Target == v1alpha1.SweepHost && !identifiesOneCluster(step.Selector) {
+		errs = append(errs, field.Forbidden(at.Child("selector"),
+			"on the Host it has to identify one cluster: by a label with ${cluster.uid} or ${cluster.technicalID}, or by one with ${cluster.namespace} and one with ${cluster.name}"))
+	}
+	if step.StripFinalizers != nil {
+		errs = append(errs, validateFinalizers(step.StripFinalizers.Names, at.Child("stripFinalizers", "names"))...)
+	}
+	return append(errs, validateResources(step.Resources, at.Child("resources"))...)
+}
+
+// identifiesOneCluster allows no second variable in a value, with which a tenant could make it read as
+// another cluster's: a-b in c and a in b-c would be the same. A namespace has no dot or underscore.
+func identifiesOneCluster(selector metav1.LabelSelector) bool {
+	values := slices.Collect(maps.Values(selector.MatchLabels))
+	for _, requirement := range selector.MatchExpressions {
+		if requirement.Operator == metav1.LabelSelectorOpIn && len(requirement.Values) == 1 {
+			values = append(values, requirement.Values[0])
+		}
+	}
+	has := func(variables ...string) bool {
+		return slices.ContainsFunc(values, func(value string) bool {
+			return slices.ContainsFunc(variables, func(variable string) bool {
+				return strings.Contains(value, variable) && !hasVariable(strings.Replace(value, variable, "", 1))
+			})
+		})
+	}
+	const namespace, name = "${cluster.namespace}", "${cluster.name}"
+	return has("${cluster.uid}", "${cluster.technicalID}", namespace+"."+name, namespace+"_"+name, name+"."+namespace, name+"_"+namespace) ||
+		has(namespace) && has(name)
+}
+
+var resourceNames = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9.-]*(,[A-Za-z0-9][A-Za-z0-9.-]*)*$`)
+
+func validateResources(names []string, at *field.Path) (errs field.ErrorList) {
+	for i, name := range names {
+		if !resourceNames.MatchString(name) {
+			errs = append(errs, field.Invalid(at.Index(i), name, "must be a resource as kubectl spells it, such as pvc, ConfigMap or certificates.cert-manager.io"))
+		}
+	}
+	return errs
+}
+
+func validateFinalizers(names []string, at *field.Path) (errs field.ErrorList) {
+	for i, name := range names {
+		if len(validation.IsQualifiedName(name)) > 0 {
+			errs = append(errs, field.Invalid(at.Index(i), name, "must be a finalizer's whole name, such as example.com/cleanup"))
+		}
+	}
+	return errs
+}

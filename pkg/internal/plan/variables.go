@@ -1,0 +1,69 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+)
+
+// Variables are the values of ${...} for one cluster.
+type Variables struct {
+	Cluster    v1alpha1.Cluster
+	Parameters map[string]string
+}
+
+// sampleVariables all have a value, so that a policy can be tried before there is a cluster.
+func sampleVariables(declared []v1alpha1.Parameter) Variables {
+	sample := Variables{Cluster: v1alpha1.Cluster{Name: "x", Namespace: "x", UID: "x", Shoot: &v1alpha1.Shoot{TechnicalID: "x"}}, Parameters: map[string]string{}}
+	for _, parameter := range declared {
+		sample.Parameters[parameter.Name] = "x"
+	}
+	return sample
+}
+
+func hasVariable(template string) bool { return strings.Contains(template, "${") }
+
+func verbatim(value string) string { return value }
+
+// expand replaces each variable once: what a value holds is never expanded in turn.
+func (v Variables) expand(template string, escape func(string) string) (string, error) {
+	var expanded strings.Builder
+	for {
+		literal, rest, found := strings.Cut(template, "${")
+		if expanded.WriteString(literal); !found {
+			return expanded.String(), nil
+		}
+		variable, rest, closed := strings.Cut(rest, "}")
+		value, known := v.lookUp(variable)
+		switch {
+		case !closed:
+			return "", errors.New("${ is never closed")
+		case !known:
+			return "", fmt.Errorf("${%s} is unknown", variable)
+		case value == "":
+			return "", fmt.Errorf("${%s} is empty for this cluster", variable)
+		}
+		expanded.WriteString(escape(value))
+		template = rest
+	}
+}
+
+func (v Variables) lookUp(variable string) (value string, known bool) {
+	switch variable {
+	case "cluster.name":
+		return v.Cluster.Name, true
+	case "cluster.namespace":
+		return v.Cluster.Namespace, true
+	case "cluster.uid":
+		return string(v.Cluster.UID), true
+	case "cluster.technicalID":
+		return ptr.Deref(v.Cluster.Shoot, v1alpha1.Shoot{}).TechnicalID, true
+	}
+	name, isParameter := strings.CutPrefix(variable, "params.")
+	value, known = v.Parameters[name]
+	return value, known && isParameter
+}

@@ -1,0 +1,76 @@
+package builtin
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
+)
+
+// The reasons that all built-in steps share.
+const (
+	ReasonNotApplicable    = "NotApplicable"
+	ReasonDeadlineExceeded = string(podrunner.ReasonDeadlineExceeded)
+	ReasonStopped          = string(podrunner.ReasonStopped)
+	ReasonInvalidStep      = "InvalidStep"
+	ReasonRefused          = "AccessRefused"
+
+	reasonUnreachable      = "ClusterUnreachable"
+	reasonDifferentCluster = "DifferentCluster"
+	reasonForbidden        = "Forbidden"
+	reasonRequestFailed    = "RequestFailed"
+)
+
+// Failure is an error with a reason of its own.
+type Failure struct {
+	Reason, Message string
+	// Permanent means that trying the same again cannot help.
+	Permanent bool
+}
+
+func (f Failure) Error() string { return f.Message }
+
+// Fail is for what another attempt may get over.
+func Fail(reason, format string, args ...any) error {
+	return Failure{Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+// Block is for what needs an operator.
+func Block(reason, format string, args ...any) error {
+	return Failure{Reason: reason, Message: fmt.Sprintf(format, args...), Permanent: true}
+}
+
+func failureOf(err error) Failure {
+	if failure, ok := errors.AsType[Failure](err); ok {
+		return failure
+	}
+	if _, refused := errors.AsType[reach.Refusal](err); refused {
+		return Failure{Reason: ReasonRefused, Permanent: true}
+	}
+	if _, unanswered := errors.AsType[*url.Error](err); unanswered {
+		return Failure{Reason: reasonUnreachable}
+	}
+	if apierrors.IsForbidden(err) {
+		return Failure{Reason: reasonForbidden}
+	}
+	return Failure{Reason: reasonRequestFailed}
+}
+
+// Join is errors.Join on one line.
+func Join(errs ...error) error {
+	if err := errors.Join(errs...); err != nil {
+		return oneLine{err}
+	}
+	return nil
+}
+
+type oneLine struct{ error }
+
+func (e oneLine) Error() string { return strings.ReplaceAll(e.error.Error(), "\n", "; ") }
+
+func (e oneLine) Unwrap() error { return e.error }

@@ -1,0 +1,53 @@
+package builtin
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+)
+
+const reasonUnknownResource = "UnknownResource"
+
+// Resolve looks up a policy's names of resources, and gives those that stand for nothing in this
+// cluster too. A name keeps the meaning that the record has for it.
+func (s *Session) Resolve(ctx context.Context, served *reach.Served, names []string) (resources []schema.GroupResource, absent []string, _ error) {
+	var errs []error
+	for _, name := range strings.FieldsFunc(strings.Join(names, ","), func(r rune) bool { return r == ',' }) {
+		found, err := s.resolve(ctx, served, name)
+		if errs = append(errs, err); err == nil && len(found) == 0 {
+			absent = append(absent, name)
+		}
+		for _, resource := range found {
+			if !slices.Contains(resources, resource) {
+				resources = append(resources, resource)
+			}
+		}
+	}
+	if err := Join(errs...); err != nil {
+		// A group that does not answer may yet bring the name.
+		return resources, absent, Failure{Reason: reasonUnknownResource, Message: err.Error(), Permanent: len(served.Silent) == 0}
+	}
+	return resources, absent, nil
+}
+
+func (s *Session) resolve(ctx context.Context, served *reach.Served, name string) (resources []schema.GroupResource, err error) {
+	if i := slices.IndexFunc(s.Record.Resources, func(resolved v1alpha1.ResolvedName) bool { return resolved.Name == name }); i >= 0 {
+		for _, resource := range s.Record.Resources[i].Resources {
+			resources = append(resources, schema.ParseGroupResource(resource))
+		}
+		return resources, nil
+	}
+	if resources, err = served.Resolve(ctx, name); len(resources) > 0 {
+		resolved := v1alpha1.ResolvedName{Name: name}
+		for _, resource := range resources {
+			resolved.Resources = append(resolved.Resources, resource.String())
+		}
+		s.Record.Resources = append(s.Record.Resources, resolved)
+	}
+	return resources, err
+}

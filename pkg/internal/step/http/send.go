@@ -1,0 +1,141 @@
+package http
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+const (
+	requestTimeout = 30 * time.Second
+	maxResponse    = 1 << 20
+	maxRedirects   = 5
+)
+
+// answer is a response, or why there is none.
+type answer struct {
+	err        error
+	status     int
+	retryAfter string
+	body       []byte
+}
+
+// send reads the Secrets anew, so a rotation reaches a running attempt. Its error is about them.
+func (c *conversation) send(ctx context.Context, template *plan.Request) (answer, error) {
+	request, err := http.NewRequestWithContext(ctx, template.Method, template.URL.String(), strings.NewReader(template.Body))
+	if err != nil {
+		return answer{}, err
+	}
+	request.Header = template.Header.Clone()
+	setDefault(request.Header, "Accept", "application/json")
+	setDefault(request.Header, "User-Agent", "gardener-extension-teardown")
+	if template != c.exchange.Status {
+		setDefault(request.Header, "Idempotency-Key", c.idempotencyKey(template))
+	}
+	secrets, err := c.Inputs(ctx)
+	if err != nil {
+		return answer{}, err
+	}
+	if err := c.authorize(request.Header, secrets[plan.InputToken]); err != nil {
+		return answer{}, err
+	}
+	roots, err := c.roots(secrets[plan.InputCA])
+	if err != nil {
+		return answer{}, err
+	}
+	return roundTrip(request, roots), nil
+}
+
+func setDefault(header http.Header, name, value string) {
+	header.Set(name, cmp.Or(header.Get(name), value))
+}
+
+// idempotencyKey is the same in every attempt, unless the request is another.
+func (c *conversation) idempotencyKey(request *plan.Request) string {
+	return string(c.Teardown.UID) + "-" + text.Name("", 63, c.Step.String(), request.Method, request.URL.String(), request.Body)
+}
+
+func (c *conversation) authorize(header http.Header, secret inputs.Object) error {
+	settings := c.settings.Token
+	if settings == nil {
+		return nil
+	}
+	token, err := valueOf(secret, settings.SecretKey, "token")
+	c.Hide(token)
+	switch {
+	case err != nil:
+		return err
+	case !httpguts.ValidHeaderFieldValue(token):
+		return builtin.Fail(inputs.ReasonInvalid, "the token in Secret %s has more than one line", secret.Key)
+	case settings.Header == "":
+		header.Set("Authorization", "Bearer "+token)
+	default:
+		header.Set(settings.Header, token)
+	}
+	return nil
+}
+
+// roots is nil for the public authorities.
+func (c *conversation) roots(secret inputs.Object) (roots *x509.CertPool, _ error) {
+	if c.settings.CA == nil {
+		return roots, nil
+	}
+	bundle, err := valueOf(secret, *c.settings.CA, "ca.crt")
+	if roots = x509.NewCertPool(); err == nil && !roots.AppendCertsFromPEM([]byte(bundle)) {
+		err = builtin.Fail(inputs.ReasonInvalid, "Secret %s has no certificate in PEM", secret.Key)
+	}
+	return roots, err
+}
+
+func valueOf(secret inputs.Object, key v1alpha1.SecretKey, defaultKey string) (string, error) {
+	name := cmp.Or(key.Key, defaultKey)
+	value := strings.TrimSpace(strings.TrimPrefix(string(secret.Data[name]), "\ufeff"))
+	if value == "" {
+		return "", builtin.Fail(inputs.ReasonEmpty, "Secret %s has nothing under the key %s", secret.Key, name)
+	}
+	return value, nil
+}
+
+func roundTrip(request *http.Request, roots *x509.CertPool) answer {
+	client := http.Client{Timeout: requestTimeout, CheckRedirect: vetRedirect, Transport: &http.Transport{
+		DialContext: reach.Dial, TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true, MaxResponseHeaderBytes: 64 << 10,
+	}}
+	response, err := client.Do(request)
+	if wrapper, ok := errors.AsType[*url.Error](err); ok {
+		return answer{err: wrapper.Err} // without the URL's query
+	}
+	defer response.Body.Close()
+	result := answer{status: response.StatusCode, retryAfter: response.Header.Get("Retry-After")}
+	result.body, result.err = io.ReadAll(io.LimitReader(response.Body, maxResponse+1))
+	return result
+}
+
+func vetRedirect(next *http.Request, earlier []*http.Request) error {
+	first := earlier[0]
+	switch {
+	case next.URL.Scheme != first.URL.Scheme || !strings.EqualFold(next.URL.Host, first.URL.Host):
+		return reach.Refusal(fmt.Sprintf("a redirect to another host, %s://%s, is refused", next.URL.Scheme, text.Line(next.URL.Host, 100)))
+	case next.Method != first.Method && next.Response.StatusCode != http.StatusSeeOther:
+		return reach.Refusal(fmt.Sprintf("a redirect that would turn the %s into a %s is refused", first.Method, next.Method))
+	case len(earlier) > maxRedirects:
+		return reach.Refusal("there are too many redirects")
+	}
+	return nil
+}

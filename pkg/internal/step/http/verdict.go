@@ -1,0 +1,133 @@
+package http
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/client-go/util/jsonpath"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+const (
+	defaultPending, defaultRetryable, defaultTemporary = 30 * time.Second, 10 * time.Minute, time.Minute
+	minRetryAfter, maxRetryAfter                       = time.Second, time.Hour
+	maxQuote                                           = 200
+
+	reasonRejected     = "RequestRejected"
+	reasonFailedState  = "RemoteFailed"
+	reasonUnknownState = "UnknownState"
+)
+
+// verdict is what an answer means. One that neither blocks nor asks again is done.
+type verdict struct {
+	says  string
+	again time.Duration
+	// blocks is a reason.
+	blocks string
+}
+
+// reader gives answers their meaning. It holds no client.
+type reader struct {
+	settings v1alpha1.HTTPStep
+	exchange plan.Exchange
+	mask     func(string) string
+}
+
+func (r reader) judgeRequest(a answer) verdict {
+	gone := a.status == http.StatusNotFound && r.settings.NotFoundMeansDone
+	switch _, refused := errors.AsType[reach.Refusal](a.err); {
+	case refused:
+		return verdict{says: a.err.Error(), blocks: builtin.ReasonRefused}
+	case a.err != nil:
+		return verdict{says: r.quote(a.err.Error()), again: r.temporary(a)}
+	case a.status == http.StatusTooManyRequests || a.status >= http.StatusInternalServerError:
+		return verdict{says: statusOf(a), again: r.temporary(a)}
+	case gone || a.status/100 == 2:
+		return verdict{says: statusOf(a)}
+	}
+	return verdict{says: statusOf(a) + r.details(a), blocks: reasonRejected}
+}
+
+func (r reader) judgeStatus(a answer) verdict {
+	pending := cmp.Or(plan.Duration(r.settings.Intervals.Pending), defaultPending)
+	switch plain := r.judgeRequest(a); {
+	case a.err != nil || a.status/100 != 2:
+		return plain
+	case r.exchange.State == nil:
+		return verdict{says: plain.says + ", so it is still there", again: pending}
+	}
+	state, err := pick(a.body, r.exchange.State)
+	if err == nil && state == "" {
+		err = fmt.Errorf("the answer has nothing at %s", r.settings.Status.StatePath)
+	}
+	lists, says := r.settings.Status, fmt.Sprintf("the state is %q", r.quote(state))
+	switch {
+	case err != nil:
+		return verdict{says: "the state is unknown: " + r.quote(err.Error()), blocks: reasonUnknownState}
+	case slices.Contains(lists.Done, state):
+		return verdict{says: says}
+	case slices.Contains(lists.Pending, state):
+		return verdict{says: says + r.details(a), again: pending}
+	case slices.Contains(lists.Retryable, state):
+		return verdict{says: says + r.details(a), again: cmp.Or(plan.Duration(r.settings.Intervals.Retryable), defaultRetryable)}
+	case slices.Contains(lists.Failed, state):
+		return verdict{says: says + r.details(a), blocks: reasonFailedState}
+	}
+	return verdict{says: says + ", which is in none of the policy's lists" + r.details(a), blocks: reasonUnknownState}
+}
+
+// details quotes only what the policy picks out, because a cluster's owner may get to read it.
+func (r reader) details(a answer) string {
+	if r.exchange.Details == nil {
+		return ""
+	}
+	if details, err := pick(a.body, r.exchange.Details); err == nil && details != "" {
+		return ": " + r.quote(details)
+	}
+	return ""
+}
+
+func (r reader) quote(foreign string) string { return text.Line(r.mask(foreign), maxQuote) }
+
+func (r reader) temporary(a answer) time.Duration {
+	var asked time.Duration
+	if seconds, err := strconv.ParseUint(strings.TrimSpace(a.retryAfter), 10, 32); err == nil {
+		asked = time.Duration(seconds) * time.Second
+	} else if at, err := http.ParseTime(a.retryAfter); err == nil {
+		asked = time.Until(at).Round(time.Second)
+	} else {
+		return cmp.Or(plan.Duration(r.settings.Intervals.Temporary), defaultTemporary)
+	}
+	return min(max(asked, minRetryAfter), maxRetryAfter)
+}
+
+func statusOf(a answer) string {
+	return strings.TrimSpace(fmt.Sprint(a.status, " ", http.StatusText(a.status)))
+}
+
+// pick joins several matches with spaces, as kubectl does.
+func pick(body []byte, path *jsonpath.JSONPath) (string, error) {
+	if len(body) > maxResponse {
+		return "", errors.New("the answer is larger than 1 MiB")
+	}
+	var document any
+	if err := json.Unmarshal(bytes.TrimPrefix(body, []byte("\ufeff")), &document); err != nil || document == nil {
+		return "", errors.New("the answer is not JSON")
+	}
+	var picked strings.Builder
+	err := path.Execute(&picked, document)
+	return picked.String(), err
+}

@@ -1,0 +1,137 @@
+// Package loadbalancer is the step that deletes LoadBalancer Services, and waits until the cloud
+// controller has confirmed that their load balancers are gone.
+package loadbalancer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+const (
+	cleanupFinalizer     = "service.kubernetes.io/load-balancer-cleanup"
+	defaultConfirmWithin = 2 * time.Hour
+
+	reasonTooMany     = "TooManyLoadBalancers"
+	reasonUnconfirmed = "LoadBalancersUnconfirmed"
+)
+
+var services = &reach.Resource{GroupVersionResource: corev1.SchemeGroupVersion.WithResource("services"), Kind: "Service", Verbs: []string{"watch"}}
+
+type remover struct {
+	reap.Reaper
+
+	ledger ledger
+	events *events
+}
+
+// Work saves each load balancer before it deletes its Service, after which nothing else knows of it.
+func Work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
+	cluster, err := session.Dying(ctx)
+	if err != nil {
+		return builtin.Done{}, err
+	}
+	defer cluster.Close()
+	settings, teardown := *session.Definition.LoadBalancers, session.Teardown
+	r := &remover{events: &events{}, ledger: ledger{
+		record:     &session.Record,
+		log:        session.Logf,
+		finalizers: append([]string{cleanupFinalizer}, settings.Finalizers...),
+		assume:     settings.Confirmation == v1alpha1.ConfirmationNone,
+		deletedAt:  cmp.Or(teardown.Spec.Cluster.DeletionTimestamp, teardown.Status.StartedAt).Time,
+		within:     cmp.Or(plan.Duration(settings.ConfirmWithin), defaultConfirmWithin),
+	}}
+	r.Reaper = reap.Reaper{
+		Session: session, Cluster: cluster, Settings: settings.Removal, Look: r.look,
+		Settled: func(service *reap.Object) bool {
+			return r.ledger.review(service, r.events.latest(service.UID), time.Now())
+		},
+		Attend: func(context.Context, []*reap.Object) error { return r.events.failure() },
+	}
+	if !r.ledger.assume && !session.Checking {
+		stop, err := r.events.follow(ctx, cluster)
+		if err != nil {
+			return builtin.Done{}, err
+		}
+		defer stop()
+	}
+	// The final check asks only what has come back, not what was left over all along.
+	if err := r.Run(ctx); err != nil || session.Checking {
+		return builtin.Done{}, err
+	}
+	return r.done(), nil
+}
+
+// look finds the load balancers that are awaited, whether they still have a Service or not.
+func (r *remover) look(ctx context.Context) (findings reap.Findings, err error) {
+	now, later, listed := reap.Batch{Resource: services}, reap.Batch{Resource: services}, sets.New[types.UID]()
+	var kept []v1alpha1.Thing
+	now.Version, err = reap.Each(ctx, r.Cluster.CoreV1().Services(metav1.NamespaceAll), metav1.ListOptions{}, func(service *corev1.Service) {
+		if service.Spec.Type != corev1.ServiceTypeLoadBalancer && r.ledger.finalizerOf(service.Finalizers) == "" {
+			return
+		}
+		listed.Insert(service.UID)
+		if reap.IsNoCleanup(service) && service.DeletionTimestamp == nil {
+			kept = append(kept, reap.NewObject(services, service).Thing(reap.ReasonNoCleanup))
+			return
+		}
+		switch asset := r.ledger.enter(service, r.events.latest(service.UID), time.Now()); {
+		case asset == nil:
+			later.Add(service)
+		case asset.State == v1alpha1.AssetAwaited:
+			now.Add(service).Asset = new(thingOf(*asset))
+		}
+	})
+	if err != nil {
+		return findings, fmt.Errorf("the Services cannot be listed: %w", err)
+	}
+	for _, asset := range r.Session.Record.Assets {
+		if asset.State == v1alpha1.AssetAwaited && !listed.Has(asset.UID) {
+			now.Objects = append(now.Objects, reap.Vanished(services, asset.Object, asset.UID, thingOf(asset)))
+		}
+	}
+	r.Keep(kept)
+	if len(now.Objects) == 0 && len(later.Objects) > 0 {
+		findings.Problem = builtin.Block(reasonTooMany, "%d load balancers are unconfirmed, and no more can be recorded", maxAssets)
+	}
+	findings.Now, findings.Later = []reap.Batch{now}, []reap.Batch{later}
+	return findings, nil
+}
+
+func (r *remover) done() builtin.Done {
+	var names []string
+	var leftovers []v1alpha1.Thing
+	assets := r.Session.Record.Assets
+	for _, asset := range assets {
+		if asset.State == v1alpha1.AssetUnconfirmed {
+			leftovers = append(leftovers, thingOf(asset))
+			names = append(names, thingOf(asset).ID)
+		}
+	}
+	if len(leftovers) > 0 {
+		done := r.Done(fmt.Sprintf("the removal of %s was not confirmed within %s of the cluster's deletion: %s", text.Count(len(names), "load balancer"), r.ledger.within, text.List(names)))
+		done.Reason, done.Leftovers = reasonUnconfirmed, leftovers
+		return done
+	}
+	how := " removed, and confirmed by the cloud controller"
+	if slices.ContainsFunc(assets, func(asset v1alpha1.Asset) bool { return asset.State == v1alpha1.AssetAssumed }) {
+		how = " taken to be removed, because the policy asks for no confirmation"
+	} else if len(assets) == 0 {
+		how = " found"
+	}
+	return r.Done(text.Count(max(len(assets), int(r.Session.Record.Removed)), "load balancer") + how)
+}

@@ -1,0 +1,70 @@
+package sweep
+
+import (
+	"slices"
+	"strings"
+
+	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
+)
+
+var systemNamespaces = []string{metav1.NamespaceSystem, metav1.NamespacePublic, corev1.NamespaceNodeLease}
+
+// guard knows which objects no selector reaches.
+type guard struct {
+	exclude labels.Selector
+	// host is nil for the dying cluster.
+	host *host
+}
+
+type host struct {
+	ownNamespaces []string
+	holder        v1alpha1.Holder
+}
+
+// spares says why an object is kept, if it is.
+func (g guard) spares(resource *reach.Resource, object metav1.Object) string {
+	isNamespace, namespace := resource.GroupResource() == namespaces, object.GetNamespace()
+	if isNamespace {
+		namespace = object.GetName()
+	}
+	switch {
+	case slices.Contains(systemNamespaces, namespace), isNamespace && namespace == metav1.NamespaceDefault:
+		return namespace + " is a system namespace"
+	case reap.IsNoCleanup(object):
+		return reap.ReasonNoCleanup
+	case g.exclude != nil && g.exclude.Matches(labels.Set(object.GetLabels())):
+		return "it is excluded"
+	case g.host != nil && g.host.needs(resource, object):
+		return "the controller or this teardown needs it"
+	}
+	return ""
+}
+
+// needs covers the receipt and the logs, which have the cluster's UID as a label, and what would wait
+// for this very teardown if it were deleted.
+func (h *host) needs(resource *reach.Resource, object metav1.Object) bool {
+	name := object.GetName()
+	switch resource.GroupResource() {
+	case namespaces:
+		return slices.Contains(h.ownNamespaces, name) || name == h.holder.Namespace || name == v1beta1constants.GardenNamespace
+	case crds:
+		return strings.HasSuffix(name, "."+v1alpha1.GroupName)
+	}
+	return resource.Group == v1alpha1.GroupName || slices.Contains(h.ownNamespaces, object.GetNamespace()) ||
+		resource.String() == h.holder.Kind && object.GetNamespace() == h.holder.Namespace && name == h.holder.Name
+}
+
+// selectors choose all that spares keeps for its labels.
+func (g guard) selectors() []string {
+	if g.exclude == nil {
+		return []string{reap.NoCleanup}
+	}
+	return []string{reap.NoCleanup, g.exclude.String()}
+}

@@ -1,0 +1,80 @@
+package sweep
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
+)
+
+const (
+	// stripsAtOnce keeps the step's progress current while it strips many objects.
+	stripsAtOnce = 200
+
+	reasonStripRefused = "StripRefused"
+)
+
+// strip writes the receipt first: a crash must not leave a finalizer stripped with no word of it.
+func (s *sweep) strip(ctx context.Context, objects []*reap.Object) error {
+	allowed := s.settings.StripFinalizers
+	if allowed == nil {
+		return nil
+	}
+	isNamed := func(finalizer string) bool { return slices.Contains(allowed.Names, finalizer) }
+	due := slices.DeleteFunc(objects, func(object *reap.Object) bool {
+		return !object.Terminating() || time.Since(object.TerminatingSince) < allowed.After.Duration.Duration || !slices.ContainsFunc(object.Finalizers, isNamed)
+	})
+	if due = due[:min(len(due), stripsAtOnce)]; len(due) == 0 {
+		return nil
+	}
+	record := &s.Session.Record
+	things := make([]v1alpha1.Thing, len(due))
+	for i, object := range due {
+		things[i] = object.Thing(strings.Join(slices.DeleteFunc(slices.Clone(object.Finalizers), func(finalizer string) bool { return !isNamed(finalizer) }), ", "))
+	}
+	before := record.Stripped
+	record.Stripped = step.Capped(slices.Concat(before, things))
+	if err := s.Session.Save(ctx); err != nil {
+		return err
+	}
+	for i, object := range due {
+		err := s.setFinalizers(ctx, object, slices.DeleteFunc(slices.Clone(object.Finalizers), isNamed))
+		if err == nil {
+			s.Session.Logf("stripped finalizer %s from %s", things[i].Note, object)
+			continue
+		}
+		// Only an answer shows that nothing was stripped.
+		if apierrors.ReasonForError(err) != metav1.StatusReasonUnknown && !slices.ContainsFunc(before, things[i].Is) {
+			record.Stripped = slices.DeleteFunc(record.Stripped, things[i].Is)
+		}
+		if !apierrors.IsNotFound(err) && !apierrors.IsInvalid(err) {
+			return builtin.Fail(reasonStripRefused, "finalizer %s cannot be stripped from %s: %v", things[i].Note, object, err)
+		}
+	}
+	return nil
+}
+
+// setFinalizers fails as invalid if the object is another by now, or has other finalizers.
+func (s *sweep) setFinalizers(ctx context.Context, object *reap.Object, finalizers []string) error {
+	uid, _ := json.Marshal(object.UID) // strings always encode
+	was, _ := json.Marshal(object.Finalizers)
+	now, _ := json.Marshal(finalizers)
+	patch := fmt.Appendf(nil, `[{"op":"test","path":"/metadata/uid","value":%s},{"op":"test","path":"/metadata/finalizers","value":%s},`+
+		`{"op":"replace","path":"/metadata/finalizers","value":%s}]`, uid, was, now)
+	_, err := s.Cluster.Metadata.Resource(object.Resource.GroupVersionResource).Namespace(object.Namespace).Patch(ctx, object.Name, types.JSONPatchType, patch, metav1.PatchOptions{})
+	if err == nil {
+		object.Finalizers = finalizers
+	}
+	return err
+}

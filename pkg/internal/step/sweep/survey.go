@@ -1,0 +1,217 @@
+package sweep
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
+)
+
+const parallelLists = 8
+
+type item = *metav1.PartialObjectMetadata
+
+// container is a namespace or a CRD, whose deletion takes other objects along.
+type container struct {
+	resource schema.GroupResource
+	name     string
+}
+
+// survey is one look at the cluster.
+type survey struct {
+	*sweep
+
+	named []*reach.Resource
+
+	mu      sync.Mutex
+	batches []reap.Batch
+	// doomed holds the containers that are to go.
+	doomed   map[container]*reap.Object
+	kept     []v1alpha1.Thing
+	problems []error
+	// blind means that a list has failed which decides whether a container or an operator may go.
+	blind bool
+}
+
+// look puts custom resources before all else, which may be their CRD, their operator or its rights.
+// Webhooks go with them: one whose server has gone refuses every delete.
+func (s *sweep) look(ctx context.Context) (reap.Findings, error) {
+	served, err := s.Cluster.Discover(ctx)
+	if err != nil {
+		return reap.Findings{}, err
+	}
+	v := &survey{sweep: s, doomed: map[container]*reap.Object{}}
+	v.named, v.problems = s.discover(ctx, served)
+	inParallel(v.named, isContainer, func(resource *reach.Resource) { v.collect(ctx, resource) })
+	if v.dooms(namespaces) {
+		inParallel(s.served, isNamespaced, func(resource *reach.Resource) { v.findKept(ctx, resource) })
+	}
+	inParallel(s.served, func(resource *reach.Resource) bool { return !isContainer(resource) }, func(resource *reach.Resource) { v.collect(ctx, resource) })
+	v.spareUnseen(served)
+	s.Keep(v.kept)
+	return v.findings(), ctx.Err()
+}
+
+func isContainer(resource *reach.Resource) bool {
+	return resource.GroupResource() == namespaces || resource.GroupResource() == crds
+}
+
+func isNamespaced(resource *reach.Resource) bool { return resource.Namespaced }
+
+func inParallel(resources []*reach.Resource, only func(*reach.Resource) bool, do func(*reach.Resource)) {
+	var group errgroup.Group
+	group.SetLimit(parallelLists)
+	for _, resource := range resources {
+		if only(resource) {
+			group.Go(func() error {
+				do(resource)
+				return nil
+			})
+		}
+	}
+	_ = group.Wait() // none fails
+}
+
+func (v *survey) dooms(kind schema.GroupResource) bool {
+	for container := range v.doomed {
+		if container.resource == kind {
+			return true
+		}
+	}
+	return false
+}
+
+// findKept keeps each namespace that has a kept object in it.
+func (v *survey) findKept(ctx context.Context, resource *reach.Resource) {
+	for _, selector := range v.guard.selectors() {
+		_, err := v.list(ctx, resource, selector, func(object item) {
+			v.spare(container{namespaces, object.Namespace}, "it has "+reap.NewObject(resource, object).String()+", which is kept")
+		})
+		if err != nil {
+			v.fail(resource, err, false, true)
+			return
+		}
+	}
+}
+
+// collect finds what is to go of one resource. Besides what is selected, those are the custom resources
+// in a namespace that is to go, because their operator may be in it too.
+func (v *survey) collect(ctx context.Context, resource *reach.Resource) {
+	definition := container{crds, resource.GroupResource().String()}
+	v.mu.Lock()
+	defined, inside := v.doomed[definition] != nil, resource.Custom() && resource.Namespaced && v.dooms(namespaces)
+	v.mu.Unlock()
+	asked := defined || slices.Contains(v.named, resource)
+	if !asked && !inside {
+		return
+	}
+	batch := reap.Batch{Resource: resource}
+	if !defined && !inside {
+		batch.Selector = v.selectors.Select.String()
+	}
+	var err error
+	batch.Version, err = v.list(ctx, resource, batch.Selector, func(object item) {
+		chosen := asked && v.selectors.Select.Matches(labels.Set(object.Labels)) || inside && v.doomed[container{namespaces, object.Namespace}] != nil
+		switch why := v.guard.spares(resource, object); {
+		case !chosen && object.DeletionTimestamp == nil:
+			v.spare(definition, "it has "+reap.NewObject(resource, object).String()+", which is not selected")
+		case !chosen:
+		case why != "":
+			kept := reap.NewObject(resource, object)
+			v.kept = append(v.kept, kept.Thing(why))
+			v.spare(definition, "it has "+kept.String()+", which is kept")
+		case isContainer(resource):
+			v.doomed[container{resource.GroupResource(), object.Name}] = batch.Add(object)
+		default:
+			batch.Add(object)
+		}
+	})
+	if err != nil {
+		v.fail(resource, err, asked, resource.Custom() || isContainer(resource))
+		return
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.batches = append(v.batches, batch)
+}
+
+// list calls visit with the lock held.
+func (v *survey) list(ctx context.Context, resource *reach.Resource, selector string, visit func(item)) (version string, _ error) {
+	return reap.Each(ctx, v.Cluster.Metadata.Resource(resource.GroupVersionResource), metav1.ListOptions{LabelSelector: selector}, func(object item) {
+		v.mu.Lock()
+		defer v.mu.Unlock()
+		visit(object)
+	})
+}
+
+// spare comes too late for a container that is terminating, which is awaited.
+func (v *survey) spare(which container, why string) {
+	if object := v.doomed[which]; object != nil && !object.Terminating() {
+		v.kept = append(v.kept, object.Thing(why))
+		delete(v.doomed, which)
+	}
+}
+
+// spareUnseen keeps the CRDs whose objects could not be looked at.
+func (v *survey) spareUnseen(served *reach.Served) {
+	for which := range v.doomed {
+		_, group, _ := strings.Cut(which.name, ".")
+		silent := slices.ContainsFunc(served.Silent, func(version schema.GroupVersion) bool { return version.Group == group })
+		if which.resource == crds && (silent || slices.Contains(v.settings.IgnoreGroups, group)) {
+			v.spare(which, "its objects are not looked at")
+		}
+	}
+}
+
+// fail tolerates that the host's RBAC does not cover a resource which the policy has not asked for.
+func (v *survey) fail(resource *reach.Resource, err error, asked, blinding bool) {
+	forbidden := v.guard.host != nil && apierrors.IsForbidden(err)
+	switch {
+	case forbidden && !asked:
+		return
+	case forbidden:
+		err = fmt.Errorf("the chart's hostSweep.rules have to cover %s: %w", resource.GroupResource(), err)
+	default:
+		err = fmt.Errorf("%s cannot be listed: %w", resource.GroupResource(), err)
+	}
+	v.Session.Logf("%v", err)
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.problems, v.blind = append(v.problems, err), v.blind || blinding
+}
+
+func (v *survey) findings() reap.Findings {
+	var first, rest []reap.Batch
+	slices.SortFunc(v.batches, func(a, b reap.Batch) int { return strings.Compare(a.Resource.String(), b.Resource.String()) })
+	for _, batch := range v.batches {
+		resource := batch.Resource.GroupResource()
+		if isContainer(batch.Resource) {
+			batch.Objects = slices.DeleteFunc(batch.Objects, func(object *reap.Object) bool { return v.doomed[container{resource, object.Name}] == nil })
+		}
+		switch {
+		case len(batch.Objects) == 0:
+		case slices.Contains(webhooks, resource):
+			first = slices.Insert(first, 0, batch)
+		case batch.Resource.Custom():
+			first = append(first, batch)
+		default:
+			rest = append(rest, batch)
+		}
+	}
+	if len(first) == 0 && !v.blind {
+		first, rest = rest, nil
+	}
+	return reap.Findings{Now: first, Later: rest, Problem: builtin.Join(v.problems...)}
+}

@@ -1,0 +1,73 @@
+// Package sweep is the step that deletes objects by label, and waits until they are gone.
+package sweep
+
+import (
+	"context"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+type sweep struct {
+	reap.Reaper
+
+	settings  v1alpha1.SweepStep
+	selectors plan.Selectors
+	guard     guard
+	// served and absent are from the latest look. absent holds the names that stand for nothing.
+	served []*reach.Resource
+	absent []string
+	// inspected holds when each terminating namespace was last looked into.
+	inspected map[types.UID]time.Time
+}
+
+// New returns the step. ownNamespaces are the controller's, which a sweep of the host stays out of.
+func New(ownNamespaces ...string) builtin.Work {
+	return func(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
+		s := &sweep{settings: *session.Definition.Sweep, inspected: map[types.UID]time.Time{}}
+		s.Reaper = reap.Reaper{Session: session, Settings: s.settings.Removal, Look: s.look, Attend: s.attend}
+		var err error
+		if s.selectors, err = plan.SweepSelectors(s.settings, session.Variables()); err != nil {
+			return builtin.Done{}, builtin.Block(builtin.ReasonInvalidStep, "nothing is swept: %v", err)
+		}
+		s.guard = guard{exclude: s.selectors.Exclude}
+		if s.settings.Target == v1alpha1.SweepHost {
+			s.guard.host = &host{ownNamespaces: ownNamespaces, holder: session.Teardown.Spec.Holder}
+			s.Cluster, err = session.Host()
+		} else {
+			s.Cluster, err = session.Dying(ctx)
+		}
+		if err != nil {
+			return builtin.Done{}, err
+		}
+		defer s.Cluster.Close()
+		session.Waiting("looking for objects with "+s.selectors.Select.String(), nil)
+		if err := s.Run(ctx); err != nil {
+			return builtin.Done{}, err
+		}
+		return s.done(), nil
+	}
+}
+
+func (s *sweep) done() builtin.Done {
+	record := s.Session.Record
+	remarks := []string{text.Count(int(record.Removed), "object") + " removed, and none is left"}
+	if len(record.Stripped) > 0 {
+		var names []string
+		for _, thing := range record.Stripped {
+			names = append(names, thing.String()+" ("+thing.Note+")")
+		}
+		remarks = append(remarks, "finalizers were stripped from "+text.List(names))
+	}
+	if len(s.absent) > 0 {
+		remarks = append(remarks, "the cluster does not serve "+text.List(s.absent))
+	}
+	return s.Done(remarks...)
+}

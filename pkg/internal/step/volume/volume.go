@@ -1,0 +1,128 @@
+// Package volume is the step that deletes claims and the pods that use them, and waits for the volumes
+// to be reclaimed. It never deletes a PersistentVolume, because that can leave the disk behind.
+package volume
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+// maxAssets keeps the record within a status. The log has the rest.
+const maxAssets = 500
+
+type remover struct {
+	reap.Reaper
+
+	// podsWent means that the pods which were there at first have been removed.
+	podsWent bool
+	logged   map[types.UID]bool
+}
+
+// Work saves the volumes' handles before it deletes anything.
+func Work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
+	cluster, err := session.Dying(ctx)
+	if err != nil {
+		return builtin.Done{}, err
+	}
+	defer cluster.Close()
+	r := &remover{logged: map[types.UID]bool{}}
+	r.Reaper = reap.Reaper{Session: session, Cluster: cluster, Settings: session.Definition.Volumes.Removal, Look: r.look, Settled: r.settled, Attend: r.attend}
+	if err := r.Run(ctx); err != nil {
+		return builtin.Done{}, err
+	}
+	var gone []string
+	for _, asset := range session.Record.Assets {
+		if asset.State == v1alpha1.AssetGone {
+			gone = append(gone, asset.IDs...)
+		}
+	}
+	if len(gone) == 0 {
+		return r.Done("no claim is left, and no volume had to be reclaimed"), nil
+	}
+	return r.Done("no claim is left; reclaimed: " + text.List(gone)), nil
+}
+
+// look lets the first pods stop while their claims are whole. What replaces them goes along with the
+// claims, after which the scheduler places no more.
+func (r *remover) look(ctx context.Context) (reap.Findings, error) {
+	found, err := take(ctx, r.Cluster)
+	if err != nil {
+		return reap.Findings{}, err
+	}
+	pods, claims, volumes, kept := found.sort()
+	r.Keep(kept)
+	r.enter(found.volumes)
+	first := !r.podsWent && len(pods.Objects) > 0
+	if r.podsWent = true; first {
+		return reap.Findings{Now: []reap.Batch{pods}, Later: []reap.Batch{claims, volumes}}, nil
+	}
+	return reap.Findings{Now: []reap.Batch{claims, pods, volumes}}, nil
+}
+
+// enter brings the record in line with the volumes that exist.
+func (r *remover) enter(volumes []*volume) {
+	record, present := &r.Session.Record, map[types.UID]bool{}
+	for _, volume := range volumes {
+		present[volume.UID] = true
+		state := v1alpha1.AssetAwaited
+		if volume.kept != "" {
+			state = v1alpha1.AssetKept
+		}
+		if !r.logged[volume.UID] {
+			r.logged[volume.UID] = true
+			r.Session.Logf("%s has the handle %s, and is %s", volume.Object, volume.Asset.ID, strings.ToLower(string(state)))
+		}
+		if !r.mark(volume.UID, state) && len(record.Assets) < maxAssets {
+			record.Assets = append(record.Assets, v1alpha1.Asset{Kind: v1alpha1.AssetVolume, Object: text.Line(volume.Name, 253), UID: volume.UID, IDs: []string{volume.Asset.ID}})
+			r.mark(volume.UID, state)
+		}
+	}
+	for _, asset := range record.Assets {
+		if asset.State == v1alpha1.AssetAwaited && !present[asset.UID] {
+			r.mark(asset.UID, v1alpha1.AssetGone)
+		}
+	}
+}
+
+func (r *remover) mark(uid types.UID, state v1alpha1.AssetState) (recorded bool) {
+	assets := r.Session.Record.Assets
+	i := slices.IndexFunc(assets, func(asset v1alpha1.Asset) bool { return asset.UID == uid })
+	if i >= 0 && assets[i].State != state {
+		assets[i].State, assets[i].Since = state, metav1.NewTime(time.Now().Truncate(time.Second))
+	}
+	return i >= 0
+}
+
+func (r *remover) settled(object *reap.Object) bool {
+	if object.Gone && object.Resource == persistentVolumes {
+		r.mark(object.UID, v1alpha1.AssetGone)
+	}
+	return object.Gone
+}
+
+// attend explains the volumes that have changed, which a watch of their metadata cannot.
+func (r *remover) attend(ctx context.Context, awaited []*reap.Object) error {
+	const atOnce = 20
+	changed := slices.DeleteFunc(awaited, func(object *reap.Object) bool { return object.Resource != persistentVolumes || !object.Changed })
+	for _, object := range changed[:min(len(changed), atOnce)] {
+		volume, err := r.Cluster.CoreV1().PersistentVolumes().Get(ctx, object.Name, metav1.GetOptions{})
+		if object.Changed = false; err == nil {
+			object.Cause = explain(volume)
+			// Its reclaim policy may be Retain by now.
+			if whyKept(volume) != "" {
+				r.LookAgain()
+			}
+		}
+	}
+	return nil
+}
