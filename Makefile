@@ -6,10 +6,10 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.dev/lint-cache
 IMAGE ?= localhost/gardener-extension-teardown:dev
 DEV := go run ./test/dev
 CRDS := charts/gardener-extension-teardown/files/crds
-UNIT = $(shell go list ./... | grep -v /test/e2e)
+UNIT = $(shell go list ./... | grep -v -e /test/e2e -e /test/bench)
 
 .NOTPARALLEL:
-.PHONY: help demo up down image test test-unit test-e2e generate check verify
+.PHONY: help demo up down image test test-unit test-e2e bench generate check verify
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "%-10s %s\n", $$1, $$2}' Makefile
@@ -33,6 +33,9 @@ test-unit: ## Run the unit tests, with the race detector
 
 test-e2e: ## Run the end-to-end tests on a real node; RUN=pattern picks some
 	go test ./test/e2e -count=1 -v -parallel=12 -timeout=45m -run '$(RUN)'
+
+bench: ## Measure the sweep beside kubectl; RUN=pattern picks some
+	go test ./test/bench -count=1 -run '^$$' -bench '$(or $(RUN),.)' -benchtime=1x -timeout=3h
 
 generate: ## Regenerate the deep copies and the CRDs
 	go -C hack/tools/controller-gen build -o '$(CURDIR)/.dev/bin/controller-gen' tool

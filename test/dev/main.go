@@ -41,7 +41,8 @@ func run(args []string) error {
 	case args[0] == "up":
 		return up(ctx, cluster)
 	case args[0] == "down":
-		return errors.Join(cluster.Down(ctx), localcluster.Test(root, os.Stdout).Down(ctx), localcluster.Bare(root, os.Stdout).Down(ctx))
+		test, bench := localcluster.Test(root, os.Stdout), localcluster.Bench(root, os.Stdout)
+		return down(ctx, cluster, localcluster.Bare(root, os.Stdout), test, test.Dying(), bench, bench.Dying())
 	case args[0] == "linter":
 		return cluster.Tools.Ensure(ctx, tools.Linter)
 	case args[0] == "image" && len(args) == 3:
@@ -59,6 +60,13 @@ func up(ctx context.Context, cluster *localcluster.Cluster) error {
 	}
 	fmt.Println(`The cluster is up. To use it: export KUBECONFIG="$PWD/.dev/kubeconfig" PATH="$PWD/.dev/bin:$PATH"`)
 	return nil
+}
+
+func down(ctx context.Context, clusters ...*localcluster.Cluster) (err error) {
+	for _, cluster := range clusters {
+		err = errors.Join(err, cluster.Down(ctx))
+	}
+	return err
 }
 
 func buildImage(ctx context.Context, root, name, archive string) error {

@@ -31,7 +31,7 @@ func TestEveryExampleIsAppliedAndWorks(t *testing.T) {
 	files, err := os.ReadDir(filepath.Join(s.env.Tools.Root, "example"))
 	s.Expect(files, err).To(HaveEach(HaveField("Name()", HaveSuffix(".yaml"))))
 	s.kubectl("apply", "-f", "example")
-	s.kubectl("wait", "--for=condition=Valid", "teardownpolicy", "dns", "storage", "opentofu")
+	s.kubectl("wait", "--for=condition=Valid", "teardownpolicy", "dns", "storage", "opentofu", "everything")
 	t.Parallel()
 
 	existing := func(s *scenario, name string) *victim {

@@ -18,6 +18,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	logf "sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -50,6 +51,7 @@ func TestMain(m *testing.M) {
 
 func runWithCluster(m *testing.M) (code int, err error) {
 	logf.SetLogger(logr.Discard())
+	klog.SetLogger(logr.Discard())
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	root, err := localcluster.Root(ctx)
@@ -57,7 +59,11 @@ func runWithCluster(m *testing.M) (code int, err error) {
 		return 0, err
 	}
 	cluster := localcluster.Test(root, os.Stdout)
+	cluster.Values = []string{"hostSweep.rules[0].apiGroups[0]=", "hostSweep.rules[0].resources={configmaps,namespaces}"}
 	if shared, err = start(ctx, cluster); err != nil {
+		return 0, err
+	}
+	if err := startDying(ctx, cluster.Dying()); err != nil {
 		return 0, err
 	}
 	code = m.Run()
@@ -71,11 +77,19 @@ func runWithCluster(m *testing.M) (code int, err error) {
 		err = os.WriteFile(filepath.Join(root, ".dev", "controller.log"), log, 0o600)
 	}
 	cancel()
-	return code, errors.Join(err, cluster.Down(context.Background()))
+	return code, errors.Join(err, cluster.Down(context.Background()), dying.Down(context.Background()))
 }
 
 func start(ctx context.Context, cluster *localcluster.Cluster) (*environment, error) {
-	cluster.Values = []string{"backoff.delay=2s", "backoff.maxDelay=5s", "backoff.blockedAfter=10s", "inputs.copyInterval=3s"}
+	cluster.Values = append(cluster.Values, "backoff.delay=2s", "backoff.maxDelay=5s", "backoff.blockedAfter=10s", "inputs.copyInterval=3s")
+	env, err := connect(ctx, cluster)
+	if err == nil {
+		env.ledger, err = watchPods(ctx, env.config)
+	}
+	return env, err
+}
+
+func connect(ctx context.Context, cluster *localcluster.Cluster) (*environment, error) {
 	env, err := &environment{Cluster: cluster}, cluster.Up(ctx)
 	if err != nil {
 		return nil, err
@@ -83,10 +97,7 @@ func start(ctx context.Context, cluster *localcluster.Cluster) (*environment, er
 	if env.config, err = cluster.Config(); err != nil {
 		return nil, err
 	}
-	if env.client, err = localcluster.NewClient(env.config); err != nil {
-		return nil, err
-	}
-	env.ledger, err = watchPods(ctx, env.config)
+	env.client, err = localcluster.NewClient(env.config)
 	return env, err
 }
 

@@ -121,7 +121,7 @@ func TestTheSchemaRefusesMistakesByName(t *testing.T) {
 		"{selector: {}, steps: [{name: a, timeout: 300, " + pod + "}]}":               "spec.steps[0].timeout",
 		"{selector: {}, steps: [{name: a, timeOut: 5m, " + pod + "}]}":                `unknown field "spec.steps[0].timeOut"`,
 		"{selector: {}, steps: [{name: a, maxAttempts: 2, " + pod + "}]}":             "maxAttempts needs onFailure: Continue",
-		"{selector: {}, steps: [{name: a, job: {template: {}}, " + pod + "}]}":        "exactly one of pod and job",
+		"{selector: {}, steps: [{name: a, job: {template: {}}, " + pod + "}]}":        "exactly one of pod, job, fence",
 		"{selector: {}, steps: [" + strings.Repeat("{name: a, "+pod+"},", 101) + "]}": "must have at most 100 items",
 		"{selector: {}, kinds: [shoots], steps: [{name: a, " + pod + "}]}":            "spec.kinds[0]",
 		"{selector: {}, parameters: [{name: zone}], steps: [{name: a, " + pod + "}]}": "exactly one of pattern and enum",

@@ -20,6 +20,8 @@ func TestControllersComeAndGo(t *testing.T) {
 		t.Parallel()
 		t.Run("P1 a killed controller adopts its pod and keeps its deadline", testKilledController)
 		t.Run("P7 and what else happens while it is down", testOutage)
+		t.Run("every built-in step keeps the contract", testContractOfBuiltInSteps)
+		t.Run("the example of everything outlives a crash", testExampleOfEverything)
 	})
 	t.Run("cluster without Gardener", func(t *testing.T) {
 		t.Parallel()

@@ -128,8 +128,8 @@ func withMain(change func(*corev1.Container)) stepOption {
 	return withPod(func(pod *corev1.PodSpec) { change(&pod.Containers[0]) })
 }
 
-func seconds(n int) *metav1.Duration {
-	return &metav1.Duration{Duration: time.Duration(n) * time.Second}
+func seconds(n int) *v1alpha1.Duration {
+	return &v1alpha1.Duration{Duration: metav1.Duration{Duration: time.Duration(n) * time.Second}}
 }
 
 func timeout(n int) stepOption {

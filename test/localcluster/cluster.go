@@ -25,6 +25,8 @@ type Cluster struct {
 	detached bool
 	// bare clusters have no CRDs but the chart's.
 	bare bool
+	// empty clusters have no chart.
+	empty bool
 }
 
 // Dev is the cluster of "make up".
@@ -41,6 +43,17 @@ func Test(root string, progress io.Writer) *Cluster { return in(root, "test-", p
 func Bare(root string, progress io.Writer) *Cluster {
 	cluster := in(root, "bare-", progress)
 	cluster.bare = true
+	return cluster
+}
+
+// Bench is the cluster of the benchmarks.
+func Bench(root string, progress io.Writer) *Cluster { return in(root, "bench-", progress) }
+
+// Dying is a second cluster for this one's controller to tear down. It uses this one's programs, so it
+// starts after it.
+func (c *Cluster) Dying() *Cluster {
+	cluster := in(c.Tools.Root, strings.TrimSuffix(filepath.Base(c.Node.Dir), "node")+"dying-", io.Discard)
+	cluster.empty = true
 	return cluster
 }
 
@@ -66,6 +79,12 @@ func Root(ctx context.Context) (string, error) {
 func (c *Cluster) Up(ctx context.Context) error {
 	if err := node.Supported(); err != nil {
 		return err
+	}
+	if c.empty {
+		if err := c.Node.Start(ctx, c.Tools.Path("dev"), false); err != nil {
+			return err
+		}
+		return c.loadBusybox(ctx)
 	}
 	err := c.Tools.Ensure(ctx, tools.Kubernetes, tools.Kubectl, tools.Helm, tools.Containerd, tools.CNI, tools.Busybox, tools.Etcd)
 	if err != nil {

@@ -22,12 +22,16 @@ const (
 	Busybox = node.SandboxImage
 )
 
-func (c *Cluster) install(ctx context.Context, controller image.Image) error {
+func (c *Cluster) loadBusybox(ctx context.Context) error {
 	busybox, err := image.Busybox(ctx, c.Tools.Path("busybox"))
-	if err != nil {
-		return err
+	if err == nil {
+		_, err = c.Load(ctx, busybox, Busybox)
 	}
-	if _, err := c.Load(ctx, busybox, Busybox); err != nil {
+	return err
+}
+
+func (c *Cluster) install(ctx context.Context, controller image.Image) error {
+	if err := c.loadBusybox(ctx); err != nil {
 		return err
 	}
 	digest, err := c.Load(ctx, controller, "localhost/"+Release+":dev")

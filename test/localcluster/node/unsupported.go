@@ -2,7 +2,10 @@
 
 package node
 
-import "context"
+import (
+	"context"
+	"net"
+)
 
 // Start fails on this system.
 func (Node) Start(context.Context, string, bool) error { return Supported() }
@@ -15,6 +18,9 @@ func (Node) PID() (int, bool) { return 0, false }
 
 // Ctr fails on this system.
 func (Node) Ctr(context.Context, ...string) error { return Supported() }
+
+// Listen fails on this system.
+func (Node) Listen() (net.Listener, error) { return nil, Supported() }
 
 // Main fails on this system.
 func Main([]string) error { return Supported() }
