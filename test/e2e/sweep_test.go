@@ -66,6 +66,7 @@ func testSweep(t *testing.T) {
 		"C5 custom resources go before their operator":                       testOperatorGoesLast,
 		"C7 only this cluster's objects go":                                  testOnlyOwnObjects,
 		"the preset, and what is kept":                                       testPreset,
+		"an unselected object that is terminating keeps its CRD waiting":     testCascade,
 		"a terminating namespace is explained":                               testStuckNamespace,
 		"every refusal is reported":                                          testRefusedDeletes,
 		"more than a page, and a cluster that goes away meanwhile":           testManyObjects,
@@ -96,6 +97,20 @@ func testStuckCustomResource(p *pair) {
 	p.Expect(v.message()).To(ContainSubstring("finalizers were stripped"))
 	p.Expect(v.record("a").Stripped).To(ConsistOf(And(HaveField("ID", p.name+"/stuck"), HaveField("Note", "example.com/nobody"))))
 	p.Expect(p.inside.names("crd widgets.NAME.example.com")).To(BeEmpty())
+}
+
+func testCascade(p *pair) {
+	p.inside.define("Child", ours)
+	p.inside.apply(custom("Child", "NAME/c", ""))
+	p.inside.setFinalizers("childs.NAME.example.com -n NAME c", "example.com/operator")
+	p.inside.run("delete childs.NAME.example.com -n NAME c --wait=false")
+
+	v := p.deleted(p.builtIn(sweepOf("crds")))
+
+	v.awaitMessage("/c (held by finalizer example.com/operator)")
+	p.inside.expectUntouched("crd childs.NAME.example.com")
+	p.inside.setFinalizers("childs.NAME.example.com -n NAME c")
+	v.expectReleased(v1alpha1.PhaseSucceeded)
 }
 
 // The test plays the operator, which can clear a finalizer only while all of its parts are there.
@@ -263,10 +278,15 @@ func testIncompleteDiscovery(t *testing.T) {
 		return err
 	}).Should(MatchError(ContainSubstring(p.name)))
 
-	v := p.deleted(p.builtIn(sweepOf("cm")))
+	p.inside.run("label namespace NAME owner=NAME")
 
+	v := p.deleted(p.builtIn(sweepOf("cm")), p.builtIn("name: b, "+sweepOf("ns")))
+
+	p.Expect(v.ended("b", 1)).To(endedAs(v1alpha1.OutcomeFailed, "DiscoveryIncomplete"))
+	p.inside.expectUntouched("namespace NAME")
+	p.inside.run("label namespace NAME owner-")
 	p.Expect(v.ended("a", 1)).To(And(endedAs(v1alpha1.OutcomeFailed, "DiscoveryIncomplete"), HaveField("Result.Message", ContainSubstring(p.name+".example.com/v1 does not answer"))))
 	p.Expect(p.inside.names("cm -n NAME ours")).To(BeEmpty())
-	p.policy(p.builtIn(sweepOf("cm", "ignoreGroups: [NAME.example.com]")))
+	p.policy(p.builtIn(sweepOf("cm", "ignoreGroups: [NAME.example.com]")), p.builtIn("name: b, "+sweepOf("ns", "ignoreGroups: [NAME.example.com]")))
 	v.expectReleased(v1alpha1.PhaseSucceeded)
 }

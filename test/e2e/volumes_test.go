@@ -38,7 +38,7 @@ func testOrderOfVolumes(t *testing.T) {
 
 	v := p.deleted(p.builtIn(volumesStep))
 
-	v.awaitMessage("0 gone, 4 left", "Pod "+p.name+"/user (held by finalizer example.com/slow)")
+	v.awaitMessage("0 gone, 4 left", "Pod "+p.name+"/user (held by finalizer example.com/slow; on node local)")
 	p.Expect(p.inside.get(claim)()).To(Succeed())
 	p.Expect(claim.DeletionTimestamp).To(BeNil())
 	p.inside.run("patch pod -n NAME user --type=merge -p " + stripFinalizers)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 
@@ -56,6 +57,22 @@ func TestAnIncompleteStepCountsUntilAllOfItsLeftoversAreResolved(t *testing.T) {
 		w.Expect(w.confirmClean().Phase).To(Equal(phase))
 		w.Expect(w.step("a").Phase).To(BeEquivalentTo(phase))
 	}
+}
+
+func TestReopeningAStepDoesNotUndoWhatAnotherHasResolved(t *testing.T) {
+	things := []v1alpha1.Thing{{Kind: "LoadBalancer", ID: "1"}}
+	unconfirmed := v1alpha1.Result{Outcome: v1alpha1.OutcomeIncomplete, Recheck: true, Details: &v1alpha1.Details{Leftovers: things}}
+	w := newWorld(t, "a", "b")
+	w.decide()
+	w.finish("a", unconfirmed)
+	w.finish("b", v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded, Details: &v1alpha1.Details{Resolved: things}})
+	w.confirmClean()
+	w.Now = w.Now.Add(time.Minute)
+	w.report(Check, "a", Report{Result: &cameBack})
+
+	w.finish("a", unconfirmed)
+
+	w.Expect(w.step("a")).To(And(HaveField("Phase", v1alpha1.StepSucceeded), HaveField("Attempts", HaveLen(2)), HaveField("Leftovers", BeEmpty())))
 }
 
 func TestARecordOnlyMovesOnAndAnIdentityNever(t *testing.T) {

@@ -66,6 +66,16 @@ func (d *decider) absorbThings(step *v1alpha1.StepStatus, details v1alpha1.Detai
 	if len(details.Leftovers) > 0 || finished(*step) {
 		step.Leftovers = slices.Clone(details.Leftovers)
 	}
+	// A step that was reopened repeats what it could not confirm, and knows nothing new about it.
+	if Latest(*step).Result.Outcome == v1alpha1.OutcomeIncomplete {
+		step.Leftovers = slices.DeleteFunc(step.Leftovers, d.wasResolved)
+	}
+}
+
+func (d *decider) wasResolved(thing v1alpha1.Thing) bool {
+	return slices.ContainsFunc(d.Status.Steps, func(step v1alpha1.StepStatus) bool {
+		return finished(step) && slices.ContainsFunc(ptr.Deref(Latest(step).Result.Details, v1alpha1.Details{}).Resolved, thing.Is)
+	})
 }
 
 func (d *decider) absorbCleaning(cleaning *v1alpha1.Cleaning, report Report) {

@@ -35,19 +35,25 @@ func (s *Session) Resolve(ctx context.Context, served *reach.Served, names []str
 	return resources, absent, nil
 }
 
-func (s *Session) resolve(ctx context.Context, served *reach.Served, name string) (resources []schema.GroupResource, err error) {
-	if i := slices.IndexFunc(s.Record.Resources, func(resolved v1alpha1.ResolvedName) bool { return resolved.Name == name }); i >= 0 {
-		for _, resource := range s.Record.Resources[i].Resources {
-			resources = append(resources, schema.ParseGroupResource(resource))
-		}
-		return resources, nil
+func (s *Session) resolve(ctx context.Context, served *reach.Served, name string) (resources []schema.GroupResource, _ error) {
+	found, err := served.Resolve(ctx, name)
+	i := slices.IndexFunc(s.Record.Resources, func(resolved v1alpha1.ResolvedName) bool { return resolved.Name == name })
+	switch {
+	case i < 0 && len(found) == 0:
+		return nil, err
+	case i < 0:
+		i, s.Record.Resources = len(s.Record.Resources), append(s.Record.Resources, v1alpha1.ResolvedName{Name: name})
+	case len(found) == 1:
+		found = nil // only a category can come to mean more
 	}
-	if resources, err = served.Resolve(ctx, name); len(resources) > 0 {
-		resolved := v1alpha1.ResolvedName{Name: name}
-		for _, resource := range resources {
+	resolved := &s.Record.Resources[i]
+	for _, resource := range found {
+		if !slices.Contains(resolved.Resources, resource.String()) {
 			resolved.Resources = append(resolved.Resources, resource.String())
 		}
-		s.Record.Resources = append(s.Record.Resources, resolved)
 	}
-	return resources, err
+	for _, resource := range resolved.Resources {
+		resources = append(resources, schema.ParseGroupResource(resource))
+	}
+	return resources, nil
 }

@@ -56,11 +56,14 @@ func newDoor(ctx context.Context, session *builtin.Session, cluster *reach.Clust
 		if d.listed, absent, err = session.Resolve(ctx, served, names); err != nil {
 			return nil, err
 		}
+		d.subject = "new object of " + text.List(names)
 		// Their CRDs may yet come.
 		for _, name := range absent {
 			d.listed = append(d.listed, schema.ParseGroupResource(strings.ToLower(name)))
 		}
-		d.subject = "new object of " + text.List(names)
+		if len(absent) > 0 {
+			d.subject += " (it does not serve " + text.List(absent) + ", so that is fenced only if spelled as PLURAL.GROUP)"
+		}
 	}
 	d.name = text.Name("teardown-fence", 63, fmt.Sprint(d.listed))
 	return d, nil

@@ -29,14 +29,20 @@ type events struct {
 // follow returns once the events that exist are known.
 func (e *events) follow(ctx context.Context, cluster *reach.Cluster) (stop func(), err error) {
 	e.times = map[types.UID]time.Time{}
-	source, options := cluster.CoreV1().Events(metav1.NamespaceAll), metav1.ListOptions{FieldSelector: "involvedObject.kind=Service,reason=" + deletedEvent}
-	if options.ResourceVersion, err = reap.Each(ctx, source, options, e.note); err != nil {
+	source, selector := cluster.CoreV1().Events(metav1.NamespaceAll), metav1.ListOptions{FieldSelector: "involvedObject.kind=Service,reason=" + deletedEvent}
+	options := selector
+	if options.ResourceVersion, err = reap.Each(ctx, source, selector, e.note); err != nil {
 		return nil, fmt.Errorf("the events cannot be listed: %w", err)
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	var following sync.WaitGroup
 	following.Go(func() {
-		err := reap.Follow(ctx, source, options, func(_ watch.EventType, event *corev1.Event) { e.note(event) })
+		var err error
+		for err == nil {
+			if err = reap.Follow(ctx, source, options, func(_ watch.EventType, event *corev1.Event) { e.note(event) }); reap.IsExpired(err) {
+				options.ResourceVersion, err = reap.Each(ctx, source, selector, e.note)
+			}
+		}
 		e.mu.Lock()
 		defer e.mu.Unlock()
 		e.err = fmt.Errorf("watching events: %w", err)

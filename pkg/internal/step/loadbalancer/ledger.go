@@ -80,6 +80,13 @@ func (l ledger) enter(service *corev1.Service, lastEvent, now time.Time) *v1alph
 	return asset
 }
 
+// keep is for a Service that is spared, which it may not have been at first.
+func (l ledger) keep(uid types.UID, now time.Time) {
+	if asset := l.find(uid); asset != nil && asset.State != v1alpha1.AssetKept {
+		l.conclude(asset, v1alpha1.AssetKept, reap.ReasonNoCleanup, now)
+	}
+}
+
 func (l ledger) makeRoom() bool {
 	if len(l.record.Assets) < maxAssets {
 		return true

@@ -87,6 +87,7 @@ func (r *remover) look(ctx context.Context) (findings reap.Findings, err error) 
 		listed.Insert(service.UID)
 		if reap.IsNoCleanup(service) && service.DeletionTimestamp == nil {
 			kept = append(kept, reap.NewObject(services, service).Thing(reap.ReasonNoCleanup))
+			r.ledger.keep(service.UID, time.Now())
 			return
 		}
 		switch asset := r.ledger.enter(service, r.events.latest(service.UID), time.Now()); {
@@ -115,7 +116,7 @@ func (r *remover) look(ctx context.Context) (findings reap.Findings, err error) 
 func (r *remover) done() builtin.Done {
 	var names []string
 	var leftovers []v1alpha1.Thing
-	assets := r.Session.Record.Assets
+	assets := slices.DeleteFunc(slices.Clone(r.Session.Record.Assets), func(asset v1alpha1.Asset) bool { return asset.State == v1alpha1.AssetKept })
 	for _, asset := range assets {
 		if asset.State == v1alpha1.AssetUnconfirmed {
 			leftovers = append(leftovers, thingOf(asset))
@@ -131,7 +132,7 @@ func (r *remover) done() builtin.Done {
 	if slices.ContainsFunc(assets, func(asset v1alpha1.Asset) bool { return asset.State == v1alpha1.AssetAssumed }) {
 		how = " taken to be removed, because the policy asks for no confirmation"
 	} else if len(assets) == 0 {
-		how = " found"
+		how = " had to be removed"
 	}
 	return r.Done(text.Count(max(len(assets), int(r.Session.Record.Removed)), "load balancer") + how)
 }

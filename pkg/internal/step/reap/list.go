@@ -2,7 +2,6 @@ package reap
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -75,6 +74,10 @@ func Follow[Item metav1.Object, L List](ctx context.Context, source Source[L], o
 	}
 }
 
+// IsExpired reports whether a watch needs a new list. An idle one on events does after each of etcd's
+// compactions, because they get no bookmarks.
+func IsExpired(err error) bool { return apierrors.IsResourceExpired(err) || apierrors.IsGone(err) }
+
 func followOnce[Item metav1.Object, L List](ctx context.Context, source Source[L], options *metav1.ListOptions, visit func(watch.EventType, Item)) error {
 	watcher, err := source.Watch(ctx, *options)
 	if err != nil {
@@ -85,8 +88,8 @@ func followOnce[Item metav1.Object, L List](ctx context.Context, source Source[L
 		item, isItem := event.Object.(Item)
 		if !isItem {
 			// Only an expired version cannot be resumed from; a broken connection can.
-			if err := apierrors.FromObject(event.Object); apierrors.IsResourceExpired(err) || apierrors.IsGone(err) {
-				return fmt.Errorf("the watch has fallen behind: %w", err)
+			if err := apierrors.FromObject(event.Object); IsExpired(err) {
+				return err
 			}
 			break
 		}

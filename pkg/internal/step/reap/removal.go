@@ -115,10 +115,10 @@ func (r *removal) follow(ctx context.Context, batch Batch) {
 		})
 	})
 	r.tell(ctx, func() error {
-		if !apierrors.IsNotFound(err) {
+		if !apierrors.IsNotFound(err) && !IsExpired(err) {
 			return fmt.Errorf("watching %s: %w", batch.Resource.GroupResource(), err)
 		}
-		r.LookAgain() // the resource itself has gone, which only another look can confirm
+		r.LookAgain() // only that can tell what has become of the objects
 		return nil
 	})
 }
@@ -162,14 +162,11 @@ func (r *removal) dispatch(ctx context.Context) {
 	}
 }
 
-// deleted leaves it to the watch to say that an object is gone: a webhook can answer 404 too.
+// deleted leaves it to a watch or a look to say that an object is gone: a webhook can answer 404 too.
 func (r *removal) deleted(object *Object, err error) {
 	r.inFlight--
 	switch {
 	case r.awaited[object.key()] == nil:
-	case !object.Resource.Can("watch") && (err == nil || apierrors.IsNotFound(err)):
-		object.Gone = true // the next look has the last word
-		r.settle(object)
 	case err == nil:
 		object.refusals, object.refusal = 0, ""
 	default:

@@ -28,35 +28,38 @@ var (
 	})
 )
 
-// discover gives the resources that the step names. Problems with some of them do not stop the others.
-func (s *sweep) discover(ctx context.Context, served *reach.Served) (named []*reach.Resource, problems []error) {
-	names, absent, err := s.Session.Resolve(ctx, served, s.settings.Resources)
-	s.served, s.absent, problems = nil, absent, []error{err}
-	preset := s.settings.Preset == v1alpha1.PresetWorkload
+// discover finds the resources that the step names. One that it may have missed could be a custom
+// resource, which has to go before its operator.
+func (v *survey) discover(ctx context.Context, served *reach.Served) {
+	names, absent, err := v.Session.Resolve(ctx, served, v.settings.Resources)
+	v.served, v.absent, v.blind = nil, absent, err != nil
+	preset := v.settings.Preset == v1alpha1.PresetWorkload
+	var silent []string
+	for _, version := range served.Silent {
+		if !slices.Contains(v.settings.IgnoreGroups, version.Group) {
+			silent, v.incomplete = append(silent, version.String()), true
+			v.blind = v.blind || preset || len(absent) > 0 || slices.ContainsFunc(names, func(name schema.GroupResource) bool { return name.Group == version.Group })
+		}
+	}
+	if v.incomplete {
+		v.problems = append(v.problems, builtin.Fail(reasonDiscoveryIncomplete,
+			"discovery is incomplete, because %s does not answer; mend or delete its APIService, or name its group in ignoreGroups", text.List(silent)))
+	}
+	v.problems = append(v.problems, err)
 	for _, resource := range served.Resources {
-		asked := slices.Contains(names, resource.GroupResource())
-		switch {
-		case slices.Contains(s.settings.IgnoreGroups, resource.Group):
-		case resource.Can("list", "delete"):
-			s.served = append(s.served, resource)
-			if asked || preset && (resource.Custom() || slices.Contains(workload, resource.GroupResource())) {
-				named = append(named, resource)
-			}
-		case asked:
-			problems = append(problems, builtin.Block(builtin.ReasonInvalidStep, "%s cannot be listed and deleted", resource.GroupResource()))
-		}
+		v.consider(resource, slices.Contains(names, resource.GroupResource()), preset)
 	}
-	if silent := s.silent(served); len(silent) > 0 {
-		var versions []string
-		for _, version := range silent {
-			versions = append(versions, version.String())
-		}
-		problems = slices.Insert(problems, 0, builtin.Fail(reasonDiscoveryIncomplete,
-			"discovery is incomplete, because %s does not answer; mend or delete its APIService, or name its group in ignoreGroups", text.List(versions)))
-	}
-	return named, problems
 }
 
-func (s *sweep) silent(served *reach.Served) []schema.GroupVersion {
-	return slices.DeleteFunc(slices.Clone(served.Silent), func(version schema.GroupVersion) bool { return slices.Contains(s.settings.IgnoreGroups, version.Group) })
+func (v *survey) consider(resource *reach.Resource, asked, preset bool) {
+	switch {
+	case slices.Contains(v.settings.IgnoreGroups, resource.Group):
+	case resource.Can("list", "delete"):
+		v.served = append(v.served, resource)
+		if asked || preset && (resource.Custom() || slices.Contains(workload, resource.GroupResource())) {
+			v.named = append(v.named, resource)
+		}
+	case asked:
+		v.problems = append(v.problems, builtin.Block(builtin.ReasonInvalidStep, "%s cannot be listed and deleted", resource.GroupResource()))
+	}
 }

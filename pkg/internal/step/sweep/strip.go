@@ -14,15 +14,14 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
 	// stripsAtOnce keeps the step's progress current while it strips many objects.
-	stripsAtOnce = 200
-
-	reasonStripRefused = "StripRefused"
+	stripsAtOnce    = 200
+	stripRetryDelay = 30 * time.Second
 )
 
 // strip writes the receipt first: a crash must not leave a finalizer stripped with no word of it.
@@ -33,7 +32,8 @@ func (s *sweep) strip(ctx context.Context, objects []*reap.Object) error {
 	}
 	isNamed := func(finalizer string) bool { return slices.Contains(allowed.Names, finalizer) }
 	due := slices.DeleteFunc(objects, func(object *reap.Object) bool {
-		return !object.Terminating() || time.Since(object.TerminatingSince) < allowed.After.Duration.Duration || !slices.ContainsFunc(object.Finalizers, isNamed)
+		return !object.Terminating() || time.Since(object.TerminatingSince) < allowed.After.Duration.Duration || !slices.ContainsFunc(object.Finalizers, isNamed) ||
+			time.Since(s.stripFailed[object.UID]) < stripRetryDelay
 	})
 	if due = due[:min(len(due), stripsAtOnce)]; len(due) == 0 {
 		return nil
@@ -48,21 +48,22 @@ func (s *sweep) strip(ctx context.Context, objects []*reap.Object) error {
 	if err := s.Session.Save(ctx); err != nil {
 		return err
 	}
+	stripped := slices.Clone(before)
 	for i, object := range due {
 		err := s.setFinalizers(ctx, object, slices.DeleteFunc(slices.Clone(object.Finalizers), isNamed))
+		// Only an answer shows that nothing was stripped.
+		if apierrors.ReasonForError(err) == metav1.StatusReasonUnknown {
+			stripped = append(stripped, things[i])
+		}
 		if err == nil {
 			s.Session.Logf("stripped finalizer %s from %s", things[i].Note, object)
-			continue
-		}
-		// Only an answer shows that nothing was stripped.
-		if apierrors.ReasonForError(err) != metav1.StatusReasonUnknown && !slices.ContainsFunc(before, things[i].Is) {
-			record.Stripped = slices.DeleteFunc(record.Stripped, things[i].Is)
-		}
-		if !apierrors.IsNotFound(err) && !apierrors.IsInvalid(err) {
-			return builtin.Fail(reasonStripRefused, "finalizer %s cannot be stripped from %s: %v", things[i].Note, object, err)
+		} else if !apierrors.IsNotFound(err) {
+			s.Session.Logf("cannot strip finalizer %s from %s: %v", things[i].Note, object, err)
+			object.Cause, s.stripFailed[object.UID] = "stripping it is refused: "+text.Line(err.Error(), 200), time.Now()
 		}
 	}
-	return nil
+	record.Stripped = step.Capped(stripped)
+	return ctx.Err()
 }
 
 // setFinalizers fails as invalid if the object is another by now, or has other finalizers.

@@ -34,6 +34,10 @@ type survey struct {
 	*sweep
 
 	named []*reach.Resource
+	// incomplete means that an API group does not answer.
+	incomplete bool
+	// emptying means that there are namespaces of which it is known that nothing in them is kept.
+	emptying bool
 
 	mu      sync.Mutex
 	batches []reap.Batch
@@ -41,7 +45,7 @@ type survey struct {
 	doomed   map[container]*reap.Object
 	kept     []v1alpha1.Thing
 	problems []error
-	// blind means that a list has failed which decides whether a container or an operator may go.
+	// blind means that something cannot be seen which decides whether a container or an operator may go.
 	blind bool
 }
 
@@ -53,13 +57,15 @@ func (s *sweep) look(ctx context.Context) (reap.Findings, error) {
 		return reap.Findings{}, err
 	}
 	v := &survey{sweep: s, doomed: map[container]*reap.Object{}}
-	v.named, v.problems = s.discover(ctx, served)
+	v.discover(ctx, served)
 	inParallel(v.named, isContainer, func(resource *reach.Resource) { v.collect(ctx, resource) })
 	if v.dooms(namespaces) {
 		inParallel(s.served, isNamespaced, func(resource *reach.Resource) { v.findKept(ctx, resource) })
+		v.blind = v.blind || v.incomplete
 	}
+	v.emptying = v.dooms(namespaces) && !v.blind
 	inParallel(s.served, func(resource *reach.Resource) bool { return !isContainer(resource) }, func(resource *reach.Resource) { v.collect(ctx, resource) })
-	v.spareUnseen(served)
+	v.spareUnseen()
 	s.Keep(v.kept)
 	return v.findings(), ctx.Err()
 }
@@ -111,7 +117,7 @@ func (v *survey) findKept(ctx context.Context, resource *reach.Resource) {
 func (v *survey) collect(ctx context.Context, resource *reach.Resource) {
 	definition := container{crds, resource.GroupResource().String()}
 	v.mu.Lock()
-	defined, inside := v.doomed[definition] != nil, resource.Custom() && resource.Namespaced && v.dooms(namespaces)
+	defined, inside := v.doomed[definition] != nil, resource.Custom() && resource.Namespaced && v.emptying
 	v.mu.Unlock()
 	asked := defined || slices.Contains(v.named, resource)
 	if !asked && !inside {
@@ -125,9 +131,10 @@ func (v *survey) collect(ctx context.Context, resource *reach.Resource) {
 	batch.Version, err = v.list(ctx, resource, batch.Selector, func(object item) {
 		chosen := asked && v.selectors.Select.Matches(labels.Set(object.Labels)) || inside && v.doomed[container{namespaces, object.Namespace}] != nil
 		switch why := v.guard.spares(resource, object); {
-		case !chosen && object.DeletionTimestamp == nil:
-			v.spare(definition, "it has "+reap.NewObject(resource, object).String()+", which is not selected")
+		case !chosen && defined && object.DeletionTimestamp != nil:
+			batch.Add(object) // it is only awaited, and may need its operator
 		case !chosen:
+			v.spare(definition, "it has "+reap.NewObject(resource, object).String()+", which is not selected")
 		case why != "":
 			kept := reap.NewObject(resource, object)
 			v.kept = append(v.kept, kept.Thing(why))
@@ -165,12 +172,10 @@ func (v *survey) spare(which container, why string) {
 }
 
 // spareUnseen keeps the CRDs whose objects could not be looked at.
-func (v *survey) spareUnseen(served *reach.Served) {
+func (v *survey) spareUnseen() {
 	for which := range v.doomed {
-		_, group, _ := strings.Cut(which.name, ".")
-		silent := slices.ContainsFunc(served.Silent, func(version schema.GroupVersion) bool { return version.Group == group })
-		if which.resource == crds && (silent || slices.Contains(v.settings.IgnoreGroups, group)) {
-			v.spare(which, "its objects are not looked at")
+		if which.resource == crds && !slices.ContainsFunc(v.served, func(resource *reach.Resource) bool { return resource.GroupResource().String() == which.name }) {
+			v.spare(which, "its objects are not served, or not looked at")
 		}
 	}
 }

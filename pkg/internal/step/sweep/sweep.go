@@ -26,12 +26,14 @@ type sweep struct {
 	absent []string
 	// inspected holds when each terminating namespace was last looked into.
 	inspected map[types.UID]time.Time
+	// stripFailed holds when stripping an object last failed.
+	stripFailed map[types.UID]time.Time
 }
 
 // New returns the step. ownNamespaces are the controller's, which a sweep of the host stays out of.
 func New(ownNamespaces ...string) builtin.Work {
 	return func(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
-		s := &sweep{settings: *session.Definition.Sweep, inspected: map[types.UID]time.Time{}}
+		s := &sweep{settings: *session.Definition.Sweep, inspected: map[types.UID]time.Time{}, stripFailed: map[types.UID]time.Time{}}
 		s.Reaper = reap.Reaper{Session: session, Settings: s.settings.Removal, Look: s.look, Attend: s.attend}
 		var err error
 		if s.selectors, err = plan.SweepSelectors(s.settings, session.Variables()); err != nil {

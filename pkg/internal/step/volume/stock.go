@@ -91,7 +91,9 @@ func (s *stock) addPod(from *corev1.Pod) {
 		}
 	// One that has no node does not hold a claim.
 	case len(used) > 0 && from.Spec.NodeName != "":
-		s.pods = append(s.pods, pod{Object: reap.NewObject(pods, from), claims: used})
+		user := pod{Object: reap.NewObject(pods, from), claims: used}
+		user.Cause = "on node " + from.Spec.NodeName
+		s.pods = append(s.pods, user)
 	}
 }
 

@@ -17,15 +17,20 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
-// maxAssets keeps the record within a status. The log has the rest.
-const maxAssets = 500
+const (
+	// maxAssets keeps the record within a status. The log has the rest.
+	maxAssets = 500
+	// patience is for a claim, and for a pod after its grace period.
+	patience = 10 * time.Second
+)
 
 type remover struct {
 	reap.Reaper
 
-	// podsWent means that the pods which were there at first have been removed.
-	podsWent bool
-	logged   map[types.UID]bool
+	looks int
+	// logged holds the volumes that the log has. doubted holds the claims and pods that have been slow
+	// enough to cause another look.
+	logged, doubted map[types.UID]bool
 }
 
 // Work saves the volumes' handles before it deletes anything.
@@ -35,7 +40,7 @@ func Work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 		return builtin.Done{}, err
 	}
 	defer cluster.Close()
-	r := &remover{logged: map[types.UID]bool{}}
+	r := &remover{logged: map[types.UID]bool{}, doubted: map[types.UID]bool{}}
 	r.Reaper = reap.Reaper{Session: session, Cluster: cluster, Settings: session.Definition.Volumes.Removal, Look: r.look, Settled: r.settled, Attend: r.attend}
 	if err := r.Run(ctx); err != nil {
 		return builtin.Done{}, err
@@ -62,8 +67,7 @@ func (r *remover) look(ctx context.Context) (reap.Findings, error) {
 	pods, claims, volumes, kept := found.sort()
 	r.Keep(kept)
 	r.enter(found.volumes)
-	first := !r.podsWent && len(pods.Objects) > 0
-	if r.podsWent = true; first {
+	if r.looks++; r.looks == 1 && len(pods.Objects) > 0 {
 		return reap.Findings{Now: []reap.Batch{pods}, Later: []reap.Batch{claims, volumes}}, nil
 	}
 	return reap.Findings{Now: []reap.Batch{claims, pods, volumes}}, nil
@@ -110,8 +114,21 @@ func (r *remover) settled(object *reap.Object) bool {
 	return object.Gone
 }
 
-// attend explains the volumes that have changed, which a watch of their metadata cannot.
+// attend looks again for a slow claim, which a pod may hold that was scheduled just after the list. It
+// does so for a slow pod too, which must not keep the other pods' claims from going.
 func (r *remover) attend(ctx context.Context, awaited []*reap.Object) error {
+	for _, object := range awaited {
+		if object.Resource != persistentVolumes && object.Terminating() && time.Since(object.TerminatingSince) > patience && !r.doubted[object.UID] {
+			r.doubted[object.UID] = true
+			r.LookAgain()
+		}
+	}
+	r.explainChanged(ctx, awaited)
+	return nil
+}
+
+// explainChanged reads what a watch of metadata does not show.
+func (r *remover) explainChanged(ctx context.Context, awaited []*reap.Object) {
 	const atOnce = 20
 	changed := slices.DeleteFunc(awaited, func(object *reap.Object) bool { return object.Resource != persistentVolumes || !object.Changed })
 	for _, object := range changed[:min(len(changed), atOnce)] {
@@ -124,5 +141,4 @@ func (r *remover) attend(ctx context.Context, awaited []*reap.Object) error {
 			}
 		}
 	}
-	return nil
 }
