@@ -4,12 +4,13 @@ export CGO_ENABLED := 0
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.dev/lint-cache
 
 IMAGE ?= localhost/gardener-extension-teardown:dev
+REGISTRY ?= registry.example
 DEV := go run ./test/dev
 CRDS := charts/gardener-extension-teardown/files/crds
 UNIT = $(shell go list ./... | grep -v -e /test/e2e -e /test/bench)
 
 .NOTPARALLEL:
-.PHONY: help demo up down image test test-unit test-e2e bench generate check verify
+.PHONY: help demo up down image test test-unit test-e2e test-conformance bench registration generate check verify
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "%-10s %s\n", $$1, $$2}' Makefile
@@ -26,7 +27,7 @@ down: ## Remove the local cluster, and what a crashed test run has left
 image: ## Build the controller's image, named IMAGE, as dist/image.tar
 	@$(DEV) image '$(IMAGE)' dist/image.tar
 
-test: test-unit test-e2e ## Run all tests
+test: test-unit test-e2e test-conformance ## Run all tests
 
 test-unit: ## Run the unit tests, with the race detector
 	CGO_ENABLED=1 go test -race $(UNIT)
@@ -34,20 +35,27 @@ test-unit: ## Run the unit tests, with the race detector
 test-e2e: ## Run the end-to-end tests on a real node; RUN=pattern picks some
 	go test ./test/e2e -count=1 -v -parallel=12 -timeout=45m -run '$(RUN)'
 
+test-conformance: ## Run the tests against Gardener's and Cluster API's own code; RUN=pattern picks some
+	go -C test/conformance test . -count=1 -v -parallel=12 -timeout=45m -run '$(RUN)'
+
 bench: ## Measure the sweep beside kubectl; RUN=pattern picks some
 	go test ./test/bench -count=1 -run '^$$' -bench '$(or $(RUN),.)' -benchtime=1x -timeout=3h
 
-generate: ## Regenerate the deep copies and the CRDs
+registration: ## Write Gardener's registration for REGISTRY, with the chart's values in the file VALUES, to dist/
+	go run ./hack/registration -registry '$(REGISTRY)' -values '$(VALUES)' -out dist
+
+generate: ## Regenerate the deep copies, the CRDs and the example registration
 	go -C hack/tools/controller-gen build -o '$(CURDIR)/.dev/bin/controller-gen' tool
 	.dev/bin/controller-gen object crd paths=./pkg/apis/... output:crd:dir=$(CRDS)
+	go run ./hack/registration
 
 check: ## Run go vet and golangci-lint, and check that generated files are current
-	go vet ./...
 	@$(DEV) linter
-	.dev/bin/golangci-lint run
-	go mod tidy -diff
-	@mkdir -p .dev && rm -rf .dev/generated && mkdir .dev/generated && cp -R pkg/apis $(CRDS) .dev/generated
+	for module in . test/conformance; do \
+		(cd $$module && go vet ./... && '$(CURDIR)/.dev/bin/golangci-lint' run && go mod tidy -diff) || exit 1; \
+	done
+	@mkdir -p .dev && rm -rf .dev/generated && mkdir .dev/generated && cp -R pkg/apis $(CRDS) example/gardener .dev/generated
 	@$(MAKE) --no-print-directory generate
-	diff -ru .dev/generated/apis pkg/apis && diff -ru .dev/generated/crds $(CRDS) && rm -r .dev/generated
+	diff -ru .dev/generated/apis pkg/apis && diff -ru .dev/generated/crds $(CRDS) && diff -ru .dev/generated/gardener example/gardener && rm -r .dev/generated
 
 verify: check test ## Run all that CI runs

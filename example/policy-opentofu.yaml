@@ -24,7 +24,7 @@ spec:
           terminationGracePeriodSeconds: 300
           containers:
           - name: main
-            image: localhost/opentofu:dev
+            image: localhost/tofu:dev
             command: [sh, /module/destroy.sh]
             env:
             - {name: HOME, value: /tmp}

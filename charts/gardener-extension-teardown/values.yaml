@@ -6,12 +6,36 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
+# TeardownPolicies: each one's spec, by its name.
+policies: {}
+#  dns:
+#    selector: {matchLabels: {dns: managed}}
+#    steps:
+#    - name: records
+#      pod: {template: {spec: {containers: [{name: main, image: registry.example/dns-cleanup:1.4}]}}}
+
+# Follow a seed's conventions: network-policy labels, priority classes and a VerticalPodAutoscaler.
+# "auto" does so if gardenlet installs the chart.
+seed: auto
+# Gardener's image vector, as text. A container in a policy can give an entry's name as its image.
+imageVectorOverwrite: ""
+
 triggers:
   gardener:
     # Serve Extensions of type teardown. "auto" does so if gardenlet installs the chart, or the
     # cluster has Gardener's Extension kind. It lets the controller run pods in any namespace.
     enabled: auto
     ignoreOperationAnnotation: false
+  clusterAPI:
+    # Hold Cluster API's Clusters. It needs its feature gates RuntimeSDK and ClusterTopology.
+    enabled: false
+    # v1beta1 for Cluster API before 1.11.
+    version: v1beta2
+    certificate:
+      # The chart makes a certificate for the hook that lasts ten years. Raise this to rotate it.
+      generation: 1
+      # Or name a Secret of yours, such as cert-manager's, with tls.crt, tls.key and ca.crt.
+      secretName: ""
   # Other kinds of cluster, held by a finalizer. Their CRDs may come later.
   resources: []
   # - group: example.com
@@ -33,6 +57,10 @@ workNamespace:
   # The Pod Security level that is enforced there. Pods are restricted unless their template says otherwise.
   podSecurity: baseline
 
+teardownPods:
+  # For pods whose template names none. On a seed the default is gardener-system-300.
+  priorityClassName: ""
+
 # Start no attempt of any step. Running ones go on, and deletions stay held.
 suspend: false
 # How many steps may run at once, across all clusters. A policy can have a limit of its own.
@@ -47,7 +75,7 @@ backoff:
   blockedAfter: 3m
 
 inputs:
-  # For triggers.resources: let the controller get Secrets and ConfigMaps by name, in these
+  # For all but Shoots: let the controller get Secrets and ConfigMaps by name, in these
   # namespaces or, if there are none, in all.
   enabled: true
   namespaces: []
@@ -74,6 +102,12 @@ logLevel: info
 logFormat: json
 resources:
   requests: {cpu: 20m, memory: 128Mi}
+# On a seed the default is gardener-system-900.
+priorityClassName: ""
+vpa:
+  # "auto" follows seed.
+  enabled: auto
+  updateMode: Recreate
 podAnnotations: {}
 podLabels: {}
 nodeSelector: {}

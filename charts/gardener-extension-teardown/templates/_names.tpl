@@ -17,11 +17,32 @@ helm.sh/resource-policy: keep
 resources.gardener.cloud/keep-object: "true"
 {{- end }}
 
-{{- /* Not empty if the Gardener trigger is on. */ -}}
+{{- /* Not empty if a setting is true, or is "auto" and what it follows holds. */ -}}
+{{- define "teardown.auto" -}}
+{{- $setting := first . | toString }}
+{{- if or (eq $setting "true") (and (eq $setting "auto") (last .)) }}on{{ end }}
+{{- end }}
+
+{{- define "teardown.seed" -}}
+{{- include "teardown.auto" (list .Values.seed (hasKey .Values "gardener")) }}
+{{- end }}
+
 {{- define "teardown.gardener" -}}
-{{- $enabled := toString .Values.triggers.gardener.enabled }}
-{{- $detected := or (hasKey .Values "gardener") (.Capabilities.APIVersions.Has "extensions.gardener.cloud/v1alpha1/Extension") }}
-{{- if or (eq $enabled "true") (and (eq $enabled "auto") $detected) }}on{{ end }}
+{{- $detected := or (include "teardown.seed" .) (hasKey .Values "gardener") (.Capabilities.APIVersions.Has "extensions.gardener.cloud/v1alpha1/Extension") }}
+{{- include "teardown.auto" (list .Values.triggers.gardener.enabled $detected) }}
+{{- end }}
+
+{{- /* The kinds that get a finalizer, as JSON. */ -}}
+{{- define "teardown.kinds" -}}
+{{- $kinds := .Values.triggers.resources | default list }}
+{{- if .Values.triggers.clusterAPI.enabled }}
+{{- $kinds = append $kinds (dict "group" "cluster.x-k8s.io" "kind" "Cluster" "resource" "clusters") }}
+{{- end }}
+{{- toJson $kinds }}
+{{- end }}
+
+{{- define "teardown.hookSecret" -}}
+{{ .Values.triggers.clusterAPI.certificate.secretName | default (printf "%s-hook" (include "teardown.name" .)) }}
 {{- end }}
 
 {{- /* A Role, or without a namespace a ClusterRole, bound to the controller. */ -}}

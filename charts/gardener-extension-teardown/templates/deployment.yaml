@@ -1,9 +1,24 @@
+{{- $seed := include "teardown.seed" . }}
+{{- $hook := .Values.triggers.clusterAPI.enabled }}
+{{- $labels := include "teardown.labels" . | fromYaml }}
+{{- $annotations := dict "prometheus.io/scrape" "true" "prometheus.io/port" "8080" "prometheus.io/name" (include "teardown.name" .) }}
+{{- $_ := set $annotations "checksum/config" (list .Values.policies .Values.imageVectorOverwrite | toJson | sha256sum) }}
+{{- if $seed }}
+{{- /* The networks beyond the seed are for http steps. */}}
+{{- range list "dns" "runtime-apiserver" "public-networks" "private-networks" }}
+{{- $_ := set $labels (printf "networking.gardener.cloud/to-%s" .) "allowed" }}
+{{- end }}
+{{- $_ := set $labels "networking.resources.gardener.cloud/to-all-shoots-kube-apiserver-tcp-443" "allowed" }}
+{{- end }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: {{ include "teardown.name" . }}
   namespace: {{ quote .Release.Namespace }}
   labels: {{- include "teardown.labels" . | nindent 4 }}
+    {{- if $seed }}
+    high-availability-config.resources.gardener.cloud/type: controller
+    {{- end }}
 spec:
   replicas: {{ int .Values.replicaCount }}
   revisionHistoryLimit: 2
@@ -11,11 +26,12 @@ spec:
     matchLabels: {{- include "teardown.selector" . | nindent 6 }}
   template:
     metadata:
-      labels: {{- merge (include "teardown.labels" . | fromYaml) (.Values.podLabels | default dict) | toYaml | nindent 8 }}
-      {{- with .Values.podAnnotations }}
-      annotations: {{- toYaml . | nindent 8 }}
-      {{- end }}
+      labels: {{- merge $labels (.Values.podLabels | default dict) | toYaml | nindent 8 }}
+      annotations: {{- mergeOverwrite $annotations (.Values.podAnnotations | default dict) | toYaml | nindent 8 }}
     spec:
+      {{- with .Values.priorityClassName | default (and $seed "gardener-system-900") }}
+      priorityClassName: {{ quote . }}
+      {{- end }}
       serviceAccountName: {{ include "teardown.name" . }}
       securityContext:
         runAsNonRoot: true
@@ -29,6 +45,12 @@ spec:
         imagePullPolicy: {{ .Values.image.pullPolicy }}
         args:
         - --work-namespace={{ .Values.workNamespace.name }}
+        - --policies-file=/etc/teardown/config/policies.json
+        - --pod-priority-class={{ .Values.teardownPods.priorityClassName | default (and $seed "gardener-system-300") }}
+        {{- if $hook }}
+        - --cluster-api-trigger={{ .Values.triggers.clusterAPI.version }}
+        - --cluster-api-cert-dir=/etc/teardown/hook
+        {{- end }}
         - --gardener-trigger={{ not (empty (include "teardown.gardener" .)) }}
         - --ignore-operation-annotation={{ .Values.triggers.gardener.ignoreOperationAnnotation | default false }}
         {{- range .Values.triggers.resources }}
@@ -53,7 +75,18 @@ spec:
         env:
         - name: LEADER_ELECTION_NAMESPACE
           valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
+        {{- if .Values.imageVectorOverwrite }}
+        - {name: IMAGEVECTOR_OVERWRITE, value: /etc/teardown/config/images.yaml}
+        {{- end }}
+        volumeMounts:
+        - {name: config, mountPath: /etc/teardown/config, readOnly: true}
+        {{- if $hook }}
+        - {name: hook, mountPath: /etc/teardown/hook, readOnly: true}
+        {{- end }}
         ports:
+        {{- if $hook }}
+        - {name: hook, containerPort: 9443}
+        {{- end }}
         - {name: metrics, containerPort: 8080}
         - {name: health, containerPort: 8081}
         startupProbe:
@@ -71,6 +104,11 @@ spec:
           allowPrivilegeEscalation: false
           readOnlyRootFilesystem: true
           capabilities: {drop: [ALL]}
+      volumes:
+      - {name: config, configMap: {name: {{ include "teardown.name" . }}}}
+      {{- if $hook }}
+      - {name: hook, secret: {secretName: {{ include "teardown.hookSecret" . | quote }}}}
+      {{- end }}
       {{- with pick .Values "imagePullSecrets" "nodeSelector" "tolerations" "affinity" }}
       {{- toYaml . | nindent 6 }}
       {{- end }}

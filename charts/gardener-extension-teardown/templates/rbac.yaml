@@ -28,9 +28,10 @@ metadata:
 
 {{- include "teardown.role" (dict "root" . "suffix" "") }}
 rules:
+# It writes only those that come from the chart's values.
 - apiGroups: [teardown.extensions.gardener.cloud]
   resources: [teardownpolicies]
-  verbs: [list, watch]
+  verbs: [list, watch, create, update, delete]
 - apiGroups: [teardown.extensions.gardener.cloud]
   resources: [teardownpolicies/status]
   verbs: [patch]
@@ -94,10 +95,11 @@ rules:
 {{- include "teardown.podRules" . }}
 {{- end }}
 
-{{- if .Values.triggers.resources }}
+{{- $kinds := include "teardown.kinds" . | fromJsonArray }}
+{{- if $kinds }}
 {{- include "teardown.role" (dict "root" . "suffix" "-resources") }}
 rules:
-{{- range .Values.triggers.resources }}
+{{- range $kinds }}
 - apiGroups: [{{ quote .group }}]
   resources: [{{ quote .resource }}]
   verbs: [get, list, watch, patch]

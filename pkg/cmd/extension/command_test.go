@@ -12,7 +12,7 @@ func TestABadFlagIsNamedBeforeAnythingIsContacted(t *testing.T) {
 	for want, args := range map[string][]string{
 		`unknown field "plural"`:                   {`--resource-trigger={"plural":"as"}`},
 		"version, kind and resource are required":  {`--resource-trigger={"kind":"A"}`},
-		"A.example.com is given twice":             {kind, kind},
+		"A.example.com is held twice":              {kind, kind},
 		"--retention-max-age must be more than 0":  {"--retention-max-age=0s"},
 		"--work-namespace: a lowercase RFC 1123":   {"--work-namespace=Work"},
 		"--heartbeat-renew-interval-seconds must ": {"--heartbeat-renew-interval-seconds=0"},

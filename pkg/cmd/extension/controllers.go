@@ -5,9 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/gardener/gardener/extensions/pkg/controller/heartbeat"
 	"k8s.io/client-go/util/workqueue"
-	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
@@ -17,11 +15,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/policy"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/retention"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/teardown"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/metrics"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/gardener"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/resource"
 )
 
 func addControllers(ctx context.Context, mgr manager.Manager, o *options) error {
@@ -56,40 +50,6 @@ func addControllers(ctx context.Context, mgr manager.Manager, o *options) error 
 		mgr.Add(&retention.Sweeper{Client: mgr.GetClient(), Catalog: policies, Limits: o.retention}),
 		addTriggers(ctx, mgr, o, policies, environment.Inputs),
 	)
-}
-
-func addTriggers(ctx context.Context, mgr manager.Manager, o *options, policies *catalog.Catalog, store inputs.Store) error {
-	ledger, err := trigger.NewLedger(ctx, mgr, store)
-	if err != nil {
-		return err
-	}
-	for _, kind := range o.kinds {
-		held := &resource.Reconciler{
-			Kind: kind, Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Recorder: mgr.GetEventRecorder(name), Catalog: policies, Ledger: ledger,
-		}
-		if err := held.AddToManager(mgr, o.controllerOptions()); err != nil {
-			return err
-		}
-	}
-	if !o.gardenerTrigger {
-		return nil
-	}
-	o.ledger = ledger
-	return o.switches.Completed().AddToManager(ctx, mgr)
-}
-
-func (o *options) addExtension(_ context.Context, mgr manager.Manager) error {
-	return gardener.AddToManager(mgr, o.ledger, gardener.Options{
-		Controller:                o.controllerOptions(),
-		IgnoreOperationAnnotation: o.reconciler.IgnoreOperationAnnotation,
-		ExtensionClasses:          o.general.Completed().ExtensionClasses,
-	})
-}
-
-func (o *options) addHeartbeat(_ context.Context, mgr manager.Manager) error {
-	return heartbeat.Add(mgr, heartbeat.AddArgs{
-		ExtensionName: o.heartbeat.ExtensionName, Namespace: o.heartbeat.Namespace, RenewIntervalSeconds: o.heartbeat.RenewIntervalSeconds, Clock: clock.RealClock{},
-	})
 }
 
 // controllerOptions caps the delay after errors, so that deletions resume soon after an outage.

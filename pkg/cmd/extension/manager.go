@@ -29,6 +29,9 @@ func run(ctx context.Context, o *options) error {
 	if err != nil {
 		return err
 	}
+	if err := providePolicies(ctx, mgr, o.policiesFile); err != nil {
+		return err
+	}
 	if err := errors.Join(
 		addControllers(ctx, mgr, o),
 		mgr.AddHealthzCheck("ping", healthz.Ping),

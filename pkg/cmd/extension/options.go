@@ -32,13 +32,21 @@ type options struct {
 	switches *controllercmd.SwitchOptions
 	ledger   *trigger.Ledger
 
-	workNamespace   string
-	gardenerTrigger bool
-	kindFlags       []string
-	kinds           []resource.Kind
-	teardowns       teardown.Settings
-	retention       retention.Limits
-	retentionBytes  apiresource.QuantityValue
+	workNamespace    string
+	policiesFile     string
+	podPriorityClass string
+	clusterAPI       clusterAPIOptions
+	gardenerTrigger  bool
+	kindFlags        []string
+	kinds            []resource.Kind
+	teardowns        teardown.Settings
+	retention        retention.Limits
+	retentionBytes   apiresource.QuantityValue
+}
+
+type clusterAPIOptions struct {
+	version, certDir string
+	port             int
 }
 
 func newOptions() *options {
@@ -62,6 +70,11 @@ func (o *options) standard() *controllercmd.OptionAggregator {
 func (o *options) addFlags(flags *pflag.FlagSet) {
 	o.standard().AddFlags(flags)
 	flags.StringVar(&o.workNamespace, "work-namespace", "teardown-work", "The namespace for pods, logs, snapshots and saved inputs.")
+	flags.StringVar(&o.policiesFile, "policies-file", "", "A JSON object with the specs of policies by their names. They are made, changed and removed to match it at the start.")
+	flags.StringVar(&o.podPriorityClass, "pod-priority-class", "", "The PriorityClass of teardown pods whose template names none.")
+	flags.StringVar(&o.clusterAPI.version, "cluster-api-trigger", "", "Hold Cluster API's Clusters, in this API version, such as v1beta2.")
+	flags.StringVar(&o.clusterAPI.certDir, "cluster-api-cert-dir", "", "The directory with the tls.crt and tls.key of Cluster API's hook.")
+	flags.IntVar(&o.clusterAPI.port, "cluster-api-port", 9443, "The port of Cluster API's hook.")
 	flags.BoolVar(&o.gardenerTrigger, "gardener-trigger", true, "Serve Gardener's Extensions of type teardown.")
 	flags.StringArrayVar(&o.kindFlags, "resource-trigger", nil,
 		`A kind of cluster to hold with a finalizer, as JSON: {"group":"example.com","version":"v1","kind":"Cluster","resource":"clusters"}. Repeatable.`)
@@ -105,13 +118,16 @@ func (o *options) complete() error {
 }
 
 func (o *options) parseKinds() error {
+	if o.clusterAPI.version != "" {
+		o.kinds = append(o.kinds, clusterAPIKind(o.clusterAPI.version))
+	}
 	for _, flag := range o.kindFlags {
 		kind, err := resource.ParseKind(flag)
 		if err != nil {
 			return fmt.Errorf("--resource-trigger=%s: %w", flag, err)
 		}
 		if slices.ContainsFunc(o.kinds, func(other resource.Kind) bool { return other.String() == kind.String() }) {
-			return fmt.Errorf("--resource-trigger: %s is given twice", kind)
+			return fmt.Errorf("--resource-trigger: %s is held twice", kind)
 		}
 		o.kinds = append(o.kinds, kind)
 	}

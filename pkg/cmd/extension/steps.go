@@ -2,14 +2,15 @@ package extension
 
 import (
 	"context"
+	"fmt"
 
+	"github.com/gardener/gardener/pkg/utils/imagevector"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/kubernetes"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/fence"
@@ -20,19 +21,11 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/sweep"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/volume"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/workload"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/gardener"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
 
 func newSteps(ctx context.Context, mgr manager.Manager, o *options, environment workload.Environment) (step.Kinds, error) {
-	routes := reach.Routes{}
-	if o.gardenerTrigger {
-		gardener.Route(routes, mgr.GetClient(), mgr.GetAPIReader())
-	}
-	for _, kind := range o.kinds {
-		kind.Route(routes, environment.Inputs)
-	}
-	builtIn := builtin.Environment{Archive: environment.Archive, Inputs: environment.Inputs, Dying: routes.Config, Host: mgr.GetConfig()}
+	builtIn := builtin.Environment{Archive: environment.Archive, Inputs: environment.Inputs, Routes: environment.Routes, Host: mgr.GetConfig()}
 	jobs, err := job.New(ctx, environment, mgr.GetCache())
 	return step.Kinds{
 		plan.Pod:           pod.New(environment),
@@ -54,13 +47,21 @@ func newEnvironment(ctx context.Context, mgr manager.Manager, o *options) (workl
 	if err != nil {
 		return workload.Environment{}, err
 	}
+	images, _, err := imagevector.WithEnvOverride(nil, nil, imagevector.OverrideEnv)
+	if err != nil {
+		return workload.Environment{}, fmt.Errorf("%s: %w", imagevector.OverrideEnv, err)
+	}
+	store := inputs.Store{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Namespace: o.workNamespace}
 	runner, err := podrunner.New(clientset, pods)
 	return workload.Environment{
 		Runner:        runner,
 		Client:        mgr.GetClient(),
 		APIReader:     mgr.GetAPIReader(),
-		Inputs:        inputs.Store{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Namespace: o.workNamespace},
+		Inputs:        store,
 		Archive:       step.Archive{Client: mgr.GetClient(), Namespace: o.workNamespace},
 		WorkNamespace: o.workNamespace,
+		Routes:        newRoutes(mgr, o, store),
+		PriorityClass: o.podPriorityClass,
+		Images:        images,
 	}, err
 }

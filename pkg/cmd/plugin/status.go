@@ -73,16 +73,15 @@ func describeSteps(out io.Writer, steps []v1alpha1.StepStatus) {
 }
 
 func describeStep(out io.Writer, step v1alpha1.StepStatus) {
-	ended := lastEnded(step)
-	incomplete := ended != nil && ended.Result.Logs != nil && ended.Result.Logs.Problem != ""
+	ended, notes := lastEnded(step), notesOn(step)
 	plainSuccess := step.Phase == v1alpha1.StepSucceeded && ended != nil && ended.Result.Reason != v1alpha1.ReasonAlreadyClean &&
 		ended.Result.Container != "" && (ended.Result.Details == nil || ended.Result.Details.TerminationMessage == "")
-	if plainSuccess && !incomplete && len(step.Leftovers) == 0 {
+	if plainSuccess && len(notes) == 0 && len(step.Leftovers) == 0 {
 		return
 	}
 	fmt.Fprintf(out, "\n%s\n", step.Message)
-	if incomplete {
-		fmt.Fprintf(out, "  Note: %s\n", ended.Result.Logs.Problem)
+	for _, note := range notes {
+		fmt.Fprintf(out, "  Note: %s\n", note)
 	}
 	describeThings(out, "Left over", step.Leftovers)
 	if step.Record != nil {
@@ -99,6 +98,18 @@ func describeStep(out io.Writer, step v1alpha1.StepStatus) {
 	}
 	section("Events", ended.Result.Details.Events)
 	section("Last lines", ended.Result.Details.LastLines)
+}
+
+func notesOn(step v1alpha1.StepStatus) (notes []string) {
+	if ended := lastEnded(step); ended != nil && ended.Result.Logs != nil && ended.Result.Logs.Problem != "" {
+		notes = append(notes, ended.Result.Logs.Problem)
+	}
+	for _, attempt := range step.Attempts {
+		if attempt.Cleaning != nil && attempt.Cleaning.Problem != "" {
+			notes = append(notes, attempt.Cleaning.Problem)
+		}
+	}
+	return notes
 }
 
 func describeThings(out io.Writer, title string, things []v1alpha1.Thing) {

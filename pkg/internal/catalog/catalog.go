@@ -15,6 +15,10 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 )
 
+// RefusalAnnotation is on a policy that stands in for one in the chart's values, and says why the API
+// server refused that.
+const RefusalAnnotation = v1alpha1.GroupName + "/refused"
+
 // Catalog is safe for concurrent use.
 type Catalog struct {
 	// Client reads from the cache, and APIReader past it.
@@ -30,10 +34,25 @@ type Catalog struct {
 type version struct {
 	uid        types.UID
 	generation int64
+	refusal    string
 }
 
 // Policies gives the current policies, sorted by name.
 func (c *Catalog) Policies(ctx context.Context) ([]plan.Policy, error) { return c.list(ctx, c.Client) }
+
+// FreshPolicies is Policies past the cache.
+func (c *Catalog) FreshPolicies(ctx context.Context) ([]plan.Policy, error) {
+	return c.list(ctx, c.APIReader)
+}
+
+// Compile checks a policy by itself.
+func Compile(object *v1alpha1.TeardownPolicy) plan.Policy {
+	policy := plan.Compile(object.Name, object.Spec)
+	if refusal := object.Annotations[RefusalAnnotation]; refusal != "" && policy.Problem != "" {
+		policy.Problem = "the chart's values for it were refused: " + refusal
+	}
+	return policy
+}
 
 func (c *Catalog) list(ctx context.Context, reader client.Reader) ([]plan.Policy, error) {
 	var list v1alpha1.TeardownPolicyList
@@ -44,10 +63,10 @@ func (c *Catalog) list(ctx context.Context, reader client.Reader) ([]plan.Policy
 	defer c.mu.Unlock()
 	policies, compiled := make([]plan.Policy, 0, len(list.Items)), map[version]plan.Policy{}
 	for _, item := range list.Items {
-		key := version{uid: item.UID, generation: item.Generation}
+		key := version{uid: item.UID, generation: item.Generation, refusal: item.Annotations[RefusalAnnotation]}
 		policy, known := c.compiled[key]
 		if !known || policy.Name != item.Name {
-			policy = plan.Compile(item.Name, item.Spec)
+			policy = Compile(&item)
 		}
 		policies, compiled[key] = append(policies, policy), policy
 	}

@@ -50,6 +50,7 @@ type Report struct {
 	// Of Clean.
 	Cleaned  bool
 	TimedOut bool
+	Problem  string
 	Logs     *v1alpha1.Logs
 }
 

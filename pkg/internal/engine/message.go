@@ -92,7 +92,7 @@ func (d *decider) describeSuccess() string {
 
 // describeShortfall is empty if every step has succeeded and nothing is known to be left.
 func (d *decider) describeShortfall() string {
-	var skipped, givenUp, undone []plan.StepID
+	var skipped, givenUp, notRun, undone []plan.StepID
 	var left, parts []string
 	for _, step := range d.Status.Steps {
 		switch {
@@ -100,6 +100,8 @@ func (d *decider) describeShortfall() string {
 			skipped = append(skipped, plan.IDOf(step))
 		case step.Phase == v1alpha1.StepGivenUp:
 			givenUp = append(givenUp, plan.IDOf(step))
+		case step.Phase == v1alpha1.StepNotRun:
+			notRun = append(notRun, plan.IDOf(step))
 		case !finished(step):
 			undone = append(undone, plan.IDOf(step))
 		}
@@ -107,7 +109,7 @@ func (d *decider) describeShortfall() string {
 			left = append(left, thing.String())
 		}
 	}
-	for _, part := range [][2]string{{"skipped", listSteps(skipped)}, {"given up", listSteps(givenUp)}, {"not done", listSteps(undone)}, {"left over", text.List(left)}} {
+	for _, part := range [][2]string{{"skipped", listSteps(skipped)}, {"given up", listSteps(givenUp)}, {"not run", listSteps(notRun)}, {"not done", listSteps(undone)}, {"left over", text.List(left)}} {
 		if part[1] != "" {
 			parts = append(parts, part[0]+": "+part[1])
 		}
@@ -148,8 +150,26 @@ func (d *decider) describeArmed() string {
 			return "the cluster's deletion would be held: " + step.Hold.Message
 		}
 	}
+	message += d.describeUnheld()
 	if d.Plan.Warning != "" {
 		message += "; " + d.Plan.Warning
+	}
+	return message
+}
+
+func (d *decider) describeUnheld() string {
+	if d.Teardown.Spec.Unheld == "" || len(d.Plan.Steps) == 0 {
+		return ""
+	}
+	var inside []plan.StepID
+	for _, step := range d.Plan.Steps {
+		if plan.InCluster(step.Definition) {
+			inside = append(inside, step.ID)
+		}
+	}
+	message := ", but only once it is gone: " + d.Teardown.Spec.Unheld
+	if len(inside) > 0 {
+		message += "; so " + listSteps(inside) + " will not run"
 	}
 	return message
 }

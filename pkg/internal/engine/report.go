@@ -86,7 +86,7 @@ func (d *decider) absorbCleaning(cleaning *v1alpha1.Cleaning, report Report) {
 	cleaning.TimedOut = cleaning.TimedOut || report.TimedOut
 	cleaning.Logs = cmp.Or(report.Logs.DeepCopy(), cleaning.Logs)
 	if report.Cleaned {
-		cleaning.FinishedAt, cleaning.Progress = new(d.micros()), ""
+		cleaning.FinishedAt, cleaning.Progress, cleaning.Problem = new(d.micros()), "", text.Line(report.Problem, maxCause)
 	}
 }
 

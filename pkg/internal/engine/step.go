@@ -93,6 +93,8 @@ func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) stat
 			d.wakeAt(d.Now.Add(d.Backoff.Delay))
 		}
 		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s cannot start: %s", step.ID, step.Hold.Message), blocked: step.Hold.Reason}
+	case d.Teardown.Spec.Unheld != "" && plan.InCluster(step.Definition):
+		return state{phase: v1alpha1.StepNotRun, message: fmt.Sprintf("%s was not run, because it works inside the cluster and %s", step.ID, d.Teardown.Spec.Unheld)}
 	case failed != nil && d.givesUp(step, *failed):
 		return state{phase: v1alpha1.StepGivenUp, message: Ending(step.ID, *failed) + "; given up"}
 	}

@@ -86,11 +86,14 @@ func (d *decider) end(phase v1alpha1.Phase, message string) {
 }
 
 func (d *decider) summarizeArmed() {
-	if doubt := d.Teardown.Spec.Doubt; doubt != nil {
+	switch doubt := d.Teardown.Spec.Doubt; {
+	case doubt == nil:
+		d.set(v1alpha1.PhaseArmed, d.describeArmed(), "")
+	case doubt.Reason == v1alpha1.ReasonAwaitingTurn:
+		d.set(v1alpha1.PhaseArmed, doubt.Message, "")
+	default:
 		d.set(v1alpha1.PhaseArmed, "nothing has been started: "+doubt.Message, doubt.Reason)
-		return
 	}
-	d.set(v1alpha1.PhaseArmed, d.describeArmed(), "")
 }
 
 func (d *decider) set(phase v1alpha1.Phase, message, blocked string) {

@@ -51,7 +51,7 @@ func TestOnlyAbsenceLeadsToTheSavedCopy(t *testing.T) {
 
 	// A cluster without a namespace takes its inputs from the work namespace, where that copy is.
 	other := &v1alpha1.Teardown{Spec: v1alpha1.TeardownSpec{Cluster: v1alpha1.Cluster{Name: saved.Key.Name}}}
-	g.Expect(store.Resolve(ctx, other, []v1alpha1.Input{{Secret: "${cluster.name}"}}, nil).Problem).To(HaveField("Message", ContainSubstring("belongs to a teardown")))
+	g.Expect(store.Resolve(ctx, other, []plan.Input{{Input: v1alpha1.Input{Secret: "${cluster.name}"}}}, nil).Problem).To(HaveField("Message", ContainSubstring("belongs to a teardown")))
 
 	g.Expect(store.Prune(ctx, teardown, wanted, nil)).To(BeEmpty())
 	g.Expect(resolve().Problem).To(HaveField("Message", HaveSuffix("does not exist, and no copy of it was saved")))

@@ -39,3 +39,9 @@ func KindOf(step v1alpha1.Step) Kind {
 
 // BuiltIn reports whether the controller does the work itself, with no pod.
 func (k Kind) BuiltIn() bool { return k != "" && k != Pod && k != Job }
+
+// InCluster reports whether a step works inside the dying cluster.
+func InCluster(step v1alpha1.Step) bool {
+	return step.Fence != nil || step.LoadBalancers != nil || step.Volumes != nil ||
+		step.Sweep != nil && step.Sweep.Target != v1alpha1.SweepHost || WorkloadOf(step).ClusterAccess != nil
+}

@@ -23,6 +23,7 @@ import (
 // What the controller adds to every pod, and a template may therefore not use.
 const (
 	Volume            = "teardown"
+	AccessVolume      = "teardown-cluster-access"
 	InputVolumePrefix = "teardown-input-"
 	MountPath         = "/teardown"
 )
@@ -62,6 +63,9 @@ func validateWorkload(workload v1alpha1.Workload, pod corev1.PodSpec, at *field.
 	if workload.Container != "" && !slices.Contains(names, workload.Container) {
 		errs = append(errs, field.NotSupported(at.Child("container"), workload.Container, names))
 	}
+	if workload.ClusterAccess != nil && workload.RunIn == v1alpha1.RunInWorkNamespace {
+		errs = append(errs, field.Forbidden(at.Child("runIn"), "with clusterAccess, a Shoot's pods have to run in its control plane; leave it out"))
+	}
 	return errs
 }
 
@@ -77,7 +81,7 @@ func validatePodTemplate(template corev1.PodTemplateSpec, at *field.Path) field.
 	forbid(spec.ActiveDeadlineSeconds != nil, at.Child("activeDeadlineSeconds"), "use the step's timeout")
 	forbid(spec.NodeName != "", at.Child("nodeName"), "pods start behind a scheduling gate; use nodeSelector")
 	for i, volume := range spec.Volumes {
-		forbid(volume.Name == Volume || strings.HasPrefix(volume.Name, InputVolumePrefix), at.Child("volumes").Index(i).Child("name"), "the controller uses this name")
+		forbid(volume.Name == Volume || volume.Name == AccessVolume || strings.HasPrefix(volume.Name, InputVolumePrefix), at.Child("volumes").Index(i).Child("name"), "the controller uses this name")
 	}
 	if len(spec.Containers) == 0 {
 		errs = append(errs, field.Required(at.Child("containers"), ""))

@@ -25,6 +25,7 @@ type Cluster struct {
 	kubernetes.Interface
 
 	Metadata metadata.Interface
+	config   *rest.Config
 	client   *http.Client
 }
 
@@ -39,7 +40,7 @@ func Connect(config *rest.Config) (*Cluster, error) {
 		return nil, err
 	}
 	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	cluster := &Cluster{client: client}
+	cluster := &Cluster{config: config, client: client}
 	if cluster.Interface, err = kubernetes.NewForConfigAndClient(config, client); err != nil {
 		return nil, err
 	}

@@ -20,22 +20,39 @@ type Refusal string
 
 func (r Refusal) Error() string { return string(r) }
 
-// Func gives the way into a teardown's own cluster, or an error. It never gives another cluster's.
-type Func func(ctx context.Context, teardown *v1alpha1.Teardown) (*rest.Config, error)
+// Route is a trigger's way into its clusters.
+type Route interface {
+	// Config is the controller's for a teardown's own cluster. It is never another cluster's.
+	Config(ctx context.Context, teardown *v1alpha1.Teardown) (*rest.Config, error)
+	// Issue returns nil once the pass's Secret has a token. It can be called again.
+	Issue(ctx context.Context, cluster *Cluster, pass Pass) error
+	// Mount does not contact the dying cluster.
+	Mount(ctx context.Context, teardown *v1alpha1.Teardown, pass Pass) (Mount, error)
+}
 
-// Routes holds each trigger's Func, by the kind of its holder.
-type Routes map[string]Func
+// Routes holds each trigger's Route, by the kind of its holder.
+type Routes map[string]Route
 
-// Config is a Func. What it gives goes through no proxy, and to no link-local address.
-func (r Routes) Config(ctx context.Context, teardown *v1alpha1.Teardown) (*rest.Config, error) {
-	route := r[teardown.Spec.Holder.Kind]
-	if route == nil {
-		return nil, fmt.Errorf("no trigger for %s is switched on", teardown.Spec.Holder.Kind)
+// For gives a teardown's Route. If its trigger is off, that leads nowhere.
+func (r Routes) For(teardown *v1alpha1.Teardown) Route {
+	if route := r[teardown.Spec.Holder.Kind]; route != nil {
+		return route
 	}
-	config, err := route(ctx, teardown)
+	return noRoute{}
+}
+
+// Connect goes through no proxy, and to no link-local address.
+func (r Routes) Connect(ctx context.Context, teardown *v1alpha1.Teardown) (*Cluster, error) {
+	config, err := r.For(teardown).Config(ctx, teardown)
 	if err != nil {
 		return nil, err
 	}
 	config.Dial, config.Proxy = Dial, noProxy
-	return config, nil
+	return Connect(config)
+}
+
+type noRoute struct{ TokenIssuer }
+
+func (noRoute) Config(_ context.Context, teardown *v1alpha1.Teardown) (*rest.Config, error) {
+	return nil, fmt.Errorf("no trigger for %s is switched on", teardown.Spec.Holder.Kind)
 }

@@ -51,5 +51,5 @@ func TestLinkLocalAddressesAreRefusedInEverySpelling(t *testing.T) {
 func TestAKindWithoutATriggerGetsNoOthersWay(t *testing.T) {
 	teardown := &v1alpha1.Teardown{Spec: v1alpha1.TeardownSpec{Holder: v1alpha1.Holder{Kind: "Other"}}}
 
-	NewWithT(t).Expect(Routes{"Known": nil}.Config(t.Context(), teardown)).Error().To(MatchError("no trigger for Other is switched on"))
+	NewWithT(t).Expect(Routes{"Known": nil}.Connect(t.Context(), teardown)).Error().To(MatchError("no trigger for Other is switched on"))
 }

@@ -79,6 +79,8 @@ type Cleaned struct {
 	Clean bool
 	// Message says what is left.
 	Message string
+	// Problem says what had to be left in the dying cluster.
+	Problem string
 	Logs    *v1alpha1.Logs
 }
 

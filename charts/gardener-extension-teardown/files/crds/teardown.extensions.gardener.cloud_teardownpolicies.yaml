@@ -523,6 +523,19 @@ spec:
                     job:
                       description: Job runs one Job for each attempt.
                       properties:
+                        clusterAccess:
+                          description: ClusterAccess gives the pods a KUBECONFIG for
+                            the dying cluster, for as long as an attempt runs.
+                          properties:
+                            clusterRole:
+                              description: ClusterRole is one that the dying cluster
+                                has, such as view.
+                              maxLength: 253
+                              pattern: ^[A-Za-z0-9][A-Za-z0-9:._-]*$
+                              type: string
+                          required:
+                          - clusterRole
+                          type: object
                         container:
                           description: Container names the container whose exit decides
                             the attempt. The default is the first.
@@ -683,6 +696,19 @@ spec:
                     pod:
                       description: Pod runs one pod for each attempt.
                       properties:
+                        clusterAccess:
+                          description: ClusterAccess gives the pods a KUBECONFIG for
+                            the dying cluster, for as long as an attempt runs.
+                          properties:
+                            clusterRole:
+                              description: ClusterRole is one that the dying cluster
+                                has, such as view.
+                              maxLength: 253
+                              pattern: ^[A-Za-z0-9][A-Za-z0-9:._-]*$
+                              type: string
+                          required:
+                          - clusterRole
+                          type: object
                         container:
                           description: Container names the container whose exit decides
                             the attempt. The default is the first.

@@ -266,6 +266,11 @@ spec:
                 maxItems: 500
                 type: array
                 x-kubernetes-list-type: atomic
+              unheld:
+                description: |-
+                  Unheld says why the cluster's deletion does not wait for the teardown. The steps then run once the
+                  cluster is gone, and those that work inside it do not run.
+                type: string
             required:
             - cluster
             - holder
@@ -365,6 +370,10 @@ spec:
                           archive could not be written.
                         type: string
                     type: object
+                  problem:
+                    description: Problem says what of the pods' access to the dying
+                      cluster could not be taken back.
+                    type: string
                   progress:
                     description: Progress says what is being waited for.
                     type: string
@@ -532,6 +541,10 @@ spec:
                                       if the archive could not be written.
                                     type: string
                                 type: object
+                              problem:
+                                description: Problem says what of the pods' access
+                                  to the dying cluster could not be taken back.
+                                type: string
                               progress:
                                 description: Progress says what is being waited for.
                                 type: string
@@ -786,8 +799,8 @@ spec:
                       type: string
                     phase:
                       description: |-
-                        Phase is Pending, Queued, Running, Cleaning, BackingOff, Succeeded, Incomplete, Skipped, GivenUp
-                        or Abandoned.
+                        Phase is Pending, Queued, Running, Cleaning, BackingOff, Succeeded, Incomplete, NotRun, Skipped,
+                        GivenUp or Abandoned.
                       type: string
                     policy:
                       description: Policy is the name of the step's policy.

@@ -21,7 +21,7 @@ const (
 	PhaseBlocked Phase = "Blocked"
 	// PhaseSucceeded means that every step succeeded and no pod is left.
 	PhaseSucceeded Phase = "Succeeded"
-	// PhaseIncomplete means that the cluster was released with a step skipped or given up, or with
+	// PhaseIncomplete means that the cluster was released with a step skipped, given up or not run, or with
 	// something reported as left over.
 	PhaseIncomplete Phase = "Incomplete"
 	// PhaseAbandoned means that the cluster was force-deleted, or released by an operator.
@@ -108,6 +108,8 @@ const (
 	StepSucceeded StepPhase = "Succeeded"
 	// StepIncomplete means that the step has done all that it can, and something is left over.
 	StepIncomplete StepPhase = "Incomplete"
+	// StepNotRun means that the step works inside a cluster that was gone before the teardown's turn.
+	StepNotRun StepPhase = "NotRun"
 	// StepSkipped means that an operator has skipped the step.
 	StepSkipped StepPhase = "Skipped"
 	// StepGivenUp means that a Continue step has used up its attempts.
@@ -118,7 +120,7 @@ const (
 
 // Ended reports whether the step is over. Only the final check can reopen it.
 func (p StepPhase) Ended() bool {
-	return p == StepSucceeded || p == StepIncomplete || p == StepSkipped || p == StepGivenUp || p == StepAbandoned
+	return p == StepSucceeded || p == StepIncomplete || p == StepNotRun || p == StepSkipped || p == StepGivenUp || p == StepAbandoned
 }
 
 // StepStatus is where a step stands.
@@ -127,8 +129,8 @@ type StepStatus struct {
 	Policy string `json:"policy"`
 	// Name is the step's.
 	Name string `json:"name"`
-	// Phase is Pending, Queued, Running, Cleaning, BackingOff, Succeeded, Incomplete, Skipped, GivenUp
-	// or Abandoned.
+	// Phase is Pending, Queued, Running, Cleaning, BackingOff, Succeeded, Incomplete, NotRun, Skipped,
+	// GivenUp or Abandoned.
 	Phase StepPhase `json:"phase"`
 	// Message says where the step stands and why.
 	Message string `json:"message,omitempty"`
@@ -302,6 +304,8 @@ type Cleaning struct {
 	Progress string `json:"progress,omitempty"`
 	// TimedOut means that pods were left at the deadline. The wait goes on.
 	TimedOut bool `json:"timedOut,omitempty"`
+	// Problem says what of the pods' access to the dying cluster could not be taken back.
+	Problem string `json:"problem,omitempty"`
 	// Logs are those of the pods that were in the way.
 	Logs *Logs `json:"logs,omitempty"`
 }

@@ -62,6 +62,9 @@ type TeardownSpec struct {
 	Choices []PolicyChoice `json:"choices,omitempty"`
 	// ConfigError says why the owner's TeardownConfig cannot be read.
 	ConfigError string `json:"configError,omitempty"`
+	// Unheld says why the cluster's deletion does not wait for the teardown. The steps then run once the
+	// cluster is gone, and those that work inside it do not run.
+	Unheld string `json:"unheld,omitempty"`
 	// DeletionConfirmedAt is when the cluster was found to be really being deleted. It starts the
 	// teardown.
 	DeletionConfirmedAt *metav1.Time `json:"deletionConfirmedAt,omitempty"`
@@ -142,6 +145,9 @@ const (
 	// ReasonClusterUnidentified means that only the holder is known, so no policy can be chosen.
 	ReasonClusterUnidentified = "ClusterUnidentified"
 )
+
+// ReasonAwaitingTurn is that of a doubt which needs no operator: the cluster's own controller goes first.
+const ReasonAwaitingTurn = "AwaitingTurn"
 
 // Cause is why something is as it is.
 type Cause struct {

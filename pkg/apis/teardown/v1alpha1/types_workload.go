@@ -36,9 +36,19 @@ type Workload struct {
 	// +listMapKey=name
 	// +kubebuilder:validation:MaxItems=16
 	Inputs []Input `json:"inputs,omitempty"`
+	// ClusterAccess gives the pods a KUBECONFIG for the dying cluster, for as long as an attempt runs.
+	ClusterAccess *ClusterAccess `json:"clusterAccess,omitempty"`
 	// Verify is the proof. Once the main container has exited, a second pod runs this in its place.
 	// The step has succeeded if, and only if, that exits 0.
 	Verify *Command `json:"verify,omitempty"`
+}
+
+// ClusterAccess says what pods may do in the dying cluster.
+type ClusterAccess struct {
+	// ClusterRole is one that the dying cluster has, such as view.
+	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9][A-Za-z0-9:._-]*$`
+	// +kubebuilder:validation:MaxLength=253
+	ClusterRole string `json:"clusterRole"`
 }
 
 // Placement is where pods run.

@@ -63,7 +63,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		Type: v1alpha1.ConditionValid, Status: metav1.ConditionTrue, ObservedGeneration: policy.Generation,
 		Reason: "Valid", Message: text.Count(len(policy.Spec.Steps), "step"),
 	}
-	if problem := plan.Compile(policy.Name, policy.Spec).ProblemAmong(others); problem != "" {
+	if problem := catalog.Compile(policy).ProblemAmong(others); problem != "" {
 		valid.Status, valid.Reason, valid.Message = metav1.ConditionFalse, plan.ReasonInvalidPolicy, problem
 	}
 	patch := client.MergeFrom(policy.DeepCopy())

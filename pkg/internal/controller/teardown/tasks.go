@@ -93,7 +93,7 @@ func (r *Reconciler) clean(ctx context.Context, scope step.Scope, journal *super
 		}
 		journal.Report(func(report *engine.Report) {
 			report.Cleaned, report.TimedOut = cleaned.Clean, report.TimedOut || !cleaned.Clean
-			report.Progress, report.Logs = cleaned.Message, cmp.Or(cleaned.Logs, report.Logs)
+			report.Progress, report.Problem, report.Logs = cleaned.Message, cleaned.Problem, cmp.Or(cleaned.Logs, report.Logs)
 		})
 		if cleaned.Clean {
 			return nil

@@ -31,9 +31,9 @@ var (
 type Environment struct {
 	Archive step.Archive
 	Inputs  inputs.Store
-	// Dying leads to a teardown's cluster, and Host to the one that the controller runs in.
-	Dying reach.Func
-	Host  *rest.Config
+	// Routes lead to a teardown's cluster, and Host to the one that the controller runs in.
+	Routes reach.Routes
+	Host   *rest.Config
 }
 
 // Work does a step's job, until its context ends. It is called again after a crash, and goes on from
@@ -103,22 +103,22 @@ func (s *Session) deadline() (limit time.Duration, at time.Time) {
 func (s *Session) judge(done Done, err, ended error, limit time.Duration) v1alpha1.Result {
 	switch {
 	case errors.Is(err, reach.ErrNoAPIServer):
-		return v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded, Reason: ReasonNotApplicable, Message: "not applicable: " + err.Error()}
+		return step.NotApplicable()
 	case err == nil && len(done.Leftovers) > 0:
 		return v1alpha1.Result{Outcome: v1alpha1.OutcomeIncomplete, Reason: done.Reason, Message: done.Message, Recheck: done.Recheck, Details: details(done.Leftovers)}
 	case err == nil:
 		return v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded, Reason: done.Reason, Message: done.Message, Recheck: done.Recheck}
 	}
-	failure, waitingFor := failureOf(err), cmp.Or(s.waitingFor, "starting")
+	failure, waitingFor := step.FailureOf(err), cmp.Or(s.waitingFor, "starting")
 	result := v1alpha1.Result{Outcome: v1alpha1.OutcomeFailed, Reason: failure.Reason, Message: err.Error(), Permanent: failure.Permanent, Details: details(s.left)}
 	switch {
-	case failure.Reason == ReasonDeadlineExceeded:
+	case failure.Reason == step.ReasonDeadlineExceeded:
 		result.Outcome = v1alpha1.OutcomeTimedOut
 	case errors.Is(ended, errDeadline) && !failure.Permanent:
-		result.Outcome, result.Reason, result.Message = v1alpha1.OutcomeTimedOut, ReasonDeadlineExceeded, fmt.Sprintf("not done within %s: %s", limit, waitingFor)
+		result.Outcome, result.Reason, result.Message = v1alpha1.OutcomeTimedOut, step.ReasonDeadlineExceeded, fmt.Sprintf("not done within %s: %s", limit, waitingFor)
 	}
 	if errors.Is(context.Cause(s.overtime), errStopped) {
-		result.Outcome, result.Reason, result.Message, result.Permanent = v1alpha1.OutcomeInterrupted, ReasonStopped, "stopped: "+waitingFor, false
+		result.Outcome, result.Reason, result.Message, result.Permanent = v1alpha1.OutcomeInterrupted, step.ReasonStopped, "stopped: "+waitingFor, false
 	}
 	return result
 }

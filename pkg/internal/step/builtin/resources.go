@@ -9,6 +9,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 )
 
 const reasonUnknownResource = "UnknownResource"
@@ -28,9 +29,9 @@ func (s *Session) Resolve(ctx context.Context, served *reach.Served, names []str
 			}
 		}
 	}
-	if err := Join(errs...); err != nil {
+	if err := step.Join(errs...); err != nil {
 		// A group that does not answer may yet bring the name.
-		return resources, absent, Failure{Reason: reasonUnknownResource, Message: err.Error(), Permanent: len(served.Silent) == 0}
+		return resources, absent, step.Failure{Reason: reasonUnknownResource, Message: err.Error(), Permanent: len(served.Silent) == 0}
 	}
 	return resources, absent, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/logarchive"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
@@ -49,6 +50,15 @@ func newSession(environment Environment, attempt step.Attempt) *Session {
 	s.logWriter = s.log.Writer("", fmt.Sprintf("%s-%s", plan.KindOf(attempt.Definition), time.Now().UTC().Format("20060102T150405.000Z")))
 	return s
 }
+
+// Dying connects to the cluster that is being deleted. The caller closes it.
+func (s *Session) Dying(ctx context.Context) (*reach.Cluster, error) {
+	s.Waiting("reaching the cluster", nil)
+	return s.Connect(ctx, s.environment.Routes)
+}
+
+// Host connects to the cluster that the controller runs in. The caller closes it.
+func (s *Session) Host() (*reach.Cluster, error) { return reach.Connect(s.environment.Host) }
 
 // Overtime goes on past the deadline, and ends when the attempt is stopped.
 func (s *Session) Overtime() context.Context { return s.overtime }
@@ -102,7 +112,7 @@ func (s *Session) Inputs(ctx context.Context) (map[string]inputs.Object, error) 
 	wanted := plan.InputsOf(s.Definition)
 	resolved := s.environment.Inputs.Resolve(ctx, s.Teardown, wanted, s.Saved.Parameters)
 	if s.inputs = resolved.Digest; resolved.Problem != nil {
-		return nil, Fail(resolved.Problem.Reason, "%s", resolved.Problem.Message)
+		return nil, step.Fail(resolved.Problem.Reason, "%s", resolved.Problem.Message)
 	}
 	found := map[string]inputs.Object{}
 	for i, input := range wanted {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
@@ -34,7 +35,7 @@ func Work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 	c := &conversation{Session: session, reader: reader{settings: *session.Definition.HTTP, mask: session.Mask}, lastWord: "nothing was sent"}
 	var err error
 	if c.exchange, err = plan.HTTPExchange(c.settings, session.Variables()); err != nil {
-		return builtin.Done{}, builtin.Block(builtin.ReasonInvalidStep, "nothing is sent: %v", err)
+		return builtin.Done{}, step.Block(step.ReasonInvalidStep, "nothing is sent: %v", err)
 	}
 	if c.exchange.Request != nil && c.Record.RequestedIn != c.Number {
 		err = c.request(ctx)
@@ -82,7 +83,7 @@ func (c *conversation) try(ctx context.Context, request *plan.Request, judge fun
 	verdict := judge(answer)
 	c.lastWord = fmt.Sprintf("%s: %s", request, verdict.says)
 	if c.Logf("%s", c.lastWord); verdict.blocks != "" {
-		return verdict, builtin.Block(verdict.blocks, "%s", c.lastWord)
+		return verdict, step.Block(verdict.blocks, "%s", c.lastWord)
 	}
 	return verdict, nil
 }
@@ -102,7 +103,7 @@ func (c *conversation) timeOut(ctx context.Context) error {
 		}
 		message = fmt.Sprintf("%s; onTimeout %s", text.Clip(message, 300), c.Record.OnTimeout.Outcome)
 	}
-	return builtin.Block(builtin.ReasonDeadlineExceeded, "%s", message)
+	return step.Block(step.ReasonDeadlineExceeded, "%s", message)
 }
 
 // lastResort saves that it has begun and how it ended, so neither a crash nor another attempt repeats it.

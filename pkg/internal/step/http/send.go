@@ -19,7 +19,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -83,7 +83,7 @@ func (c *conversation) authorize(header http.Header, secret inputs.Object) error
 	case err != nil:
 		return err
 	case !httpguts.ValidHeaderFieldValue(token):
-		return builtin.Fail(inputs.ReasonInvalid, "the token in Secret %s has more than one line", secret.Key)
+		return step.Fail(inputs.ReasonInvalid, "the token in Secret %s has more than one line", secret.Key)
 	case settings.Header == "":
 		header.Set("Authorization", "Bearer "+token)
 	default:
@@ -99,7 +99,7 @@ func (c *conversation) roots(secret inputs.Object) (roots *x509.CertPool, _ erro
 	}
 	bundle, err := valueOf(secret, *c.settings.CA, "ca.crt")
 	if roots = x509.NewCertPool(); err == nil && !roots.AppendCertsFromPEM([]byte(bundle)) {
-		err = builtin.Fail(inputs.ReasonInvalid, "Secret %s has no certificate in PEM", secret.Key)
+		err = step.Fail(inputs.ReasonInvalid, "Secret %s has no certificate in PEM", secret.Key)
 	}
 	return roots, err
 }
@@ -108,7 +108,7 @@ func valueOf(secret inputs.Object, key v1alpha1.SecretKey, defaultKey string) (s
 	name := cmp.Or(key.Key, defaultKey)
 	value := strings.TrimSpace(strings.TrimPrefix(string(secret.Data[name]), "\ufeff"))
 	if value == "" {
-		return "", builtin.Fail(inputs.ReasonEmpty, "Secret %s has nothing under the key %s", secret.Key, name)
+		return "", step.Fail(inputs.ReasonEmpty, "Secret %s has nothing under the key %s", secret.Key, name)
 	}
 	return value, nil
 }

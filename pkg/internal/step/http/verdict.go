@@ -17,7 +17,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -50,7 +50,7 @@ func (r reader) judgeRequest(a answer) verdict {
 	gone := a.status == http.StatusNotFound && r.settings.NotFoundMeansDone
 	switch _, refused := errors.AsType[reach.Refusal](a.err); {
 	case refused:
-		return verdict{says: a.err.Error(), blocks: builtin.ReasonRefused}
+		return verdict{says: a.err.Error(), blocks: step.ReasonRefused}
 	case a.err != nil:
 		return verdict{says: r.quote(a.err.Error()), again: r.temporary(a)}
 	case a.status == http.StatusTooManyRequests || a.status >= http.StatusInternalServerError:

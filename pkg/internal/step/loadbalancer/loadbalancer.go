@@ -17,6 +17,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -107,7 +108,7 @@ func (r *remover) look(ctx context.Context) (findings reap.Findings, err error) 
 	}
 	r.Keep(kept)
 	if len(now.Objects) == 0 && len(later.Objects) > 0 {
-		findings.Problem = builtin.Block(reasonTooMany, "%d load balancers are unconfirmed, and no more can be recorded", maxAssets)
+		findings.Problem = step.Block(reasonTooMany, "%d load balancers are unconfirmed, and no more can be recorded", maxAssets)
 	}
 	findings.Now, findings.Later = []reap.Batch{now}, []reap.Batch{later}
 	return findings, nil

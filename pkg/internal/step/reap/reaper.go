@@ -13,6 +13,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 )
 
@@ -135,7 +136,7 @@ func (r *Reaper) report(reason, prefix string, objects []*Object) error {
 	}
 	message := prefix + describe(objects, madeBy)
 	r.Session.Waiting(message, leftovers(objects))
-	return builtin.Fail(reason, "%s", message)
+	return step.Fail(reason, "%s", message)
 }
 
 // Done is for a step whose Run has returned nil.

@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -195,7 +195,7 @@ func (r *removal) tick(ctx context.Context) error {
 		}
 	}
 	if hopeless {
-		return builtin.Fail(reasonDeleteRefused, "%s", r.describe())
+		return step.Fail(reasonDeleteRefused, "%s", r.describe())
 	}
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -42,7 +42,7 @@ func (v *survey) discover(ctx context.Context, served *reach.Served) {
 		}
 	}
 	if v.incomplete {
-		v.problems = append(v.problems, builtin.Fail(reasonDiscoveryIncomplete,
+		v.problems = append(v.problems, step.Fail(reasonDiscoveryIncomplete,
 			"discovery is incomplete, because %s does not answer; mend or delete its APIService, or name its group in ignoreGroups", text.List(silent)))
 	}
 	v.problems = append(v.problems, err)
@@ -60,6 +60,6 @@ func (v *survey) consider(resource *reach.Resource, asked, preset bool) {
 			v.named = append(v.named, resource)
 		}
 	case asked:
-		v.problems = append(v.problems, builtin.Block(builtin.ReasonInvalidStep, "%s cannot be listed and deleted", resource.GroupResource()))
+		v.problems = append(v.problems, step.Block(step.ReasonInvalidStep, "%s cannot be listed and deleted", resource.GroupResource()))
 	}
 }

@@ -15,7 +15,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
 )
 
@@ -218,5 +218,5 @@ func (v *survey) findings() reap.Findings {
 	if len(first) == 0 && !v.blind {
 		first, rest = rest, nil
 	}
-	return reap.Findings{Now: first, Later: rest, Problem: builtin.Join(v.problems...)}
+	return reap.Findings{Now: first, Later: rest, Problem: step.Join(v.problems...)}
 }

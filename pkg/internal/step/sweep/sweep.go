@@ -10,6 +10,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -37,7 +38,7 @@ func New(ownNamespaces ...string) builtin.Work {
 		s.Reaper = reap.Reaper{Session: session, Settings: s.settings.Removal, Look: s.look, Attend: s.attend}
 		var err error
 		if s.selectors, err = plan.SweepSelectors(s.settings, session.Variables()); err != nil {
-			return builtin.Done{}, builtin.Block(builtin.ReasonInvalidStep, "nothing is swept: %v", err)
+			return builtin.Done{}, step.Block(step.ReasonInvalidStep, "nothing is swept: %v", err)
 		}
 		s.guard = guard{exclude: s.selectors.Exclude}
 		if s.settings.Target == v1alpha1.SweepHost {

@@ -49,10 +49,15 @@ func (e Environment) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cl
 	}
 	evidence.noteFailures(result.LogErrors)
 	logs, err := evidence.keep(ctx, cleaning.Scope, cleaning.Progress)
+	cleaned := step.Cleaned{Clean: result.Clean, Message: result.Message, Logs: logs}
+	// A pod that will not go loses its access too.
+	if err == nil && cleaning.Number > 0 {
+		cleaned.Problem, err = e.revoke(ctx, cleaning)
+	}
 	if err == nil && result.Clean && cleaning.Number > 0 {
 		err = e.unstage(ctx, cleaning.Scope, plan.WorkloadOf(cleaning.Definitions[0]))
 	}
-	return step.Cleaned{Clean: result.Clean, Message: result.Message, Logs: logs}, err
+	return cleaned, err
 }
 
 func mayBeJob(definition v1alpha1.Step) bool {

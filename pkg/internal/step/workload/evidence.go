@@ -42,6 +42,8 @@ type secret struct {
 	known bool
 	// outdated means that it was changed while nobody watched, so the pod may have had other values.
 	outdated bool
+	// public means that nothing in it has to be masked.
+	public bool
 }
 
 func (e Environment) newEvidence() *evidence {
@@ -101,8 +103,10 @@ func (e *evidence) noteFailures(failures []podrunner.LogError) {
 
 // keep archives the logs. It reads the Secrets once more, as they may have been rotated meanwhile.
 func (e *evidence) keep(ctx context.Context, scope step.Scope, progress func(string)) (*v1alpha1.Logs, error) {
-	for key := range e.secrets {
-		e.learn(ctx, key)
+	for key, use := range e.secrets {
+		if !use.public {
+			e.learn(ctx, key)
+		}
 	}
 	logs, err := e.archive.Keep(ctx, scope, e.Logs(), progress)
 	if unmasked := e.unmasked(); logs != nil && logs.Secret != "" && len(unmasked) > 0 {

@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"context"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -18,7 +19,7 @@ import (
 // clusterAnnotation carries cluster.json, so that the file needs no object of its own.
 const clusterAnnotation = v1alpha1.GroupName + "/cluster"
 
-func (s *Session) render(template corev1.PodTemplateSpec) (corev1.PodTemplateSpec, error) {
+func (s *Session) render(ctx context.Context, template corev1.PodTemplateSpec) (corev1.PodTemplateSpec, error) {
 	cluster, err := json.Marshal(s.Teardown.Spec.Cluster)
 	if err != nil {
 		return template, err
@@ -42,8 +43,10 @@ func (s *Session) render(template corev1.PodTemplateSpec) (corev1.PodTemplateSpe
 		container.TerminationMessagePolicy = corev1.TerminationMessageReadFile
 	}
 	s.mountInputs(spec)
+	s.followConventions(&template)
 	applyDefaults(spec)
-	return template, nil
+	err = s.mountAccess(ctx, spec)
+	return template, err
 }
 
 func (s *Session) variables() []corev1.EnvVar {

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gardener/gardener/pkg/utils/imagevector"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -17,6 +18,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
@@ -31,6 +33,11 @@ type Environment struct {
 	Archive   step.Archive
 	// WorkNamespace takes the pods that do not run in a control plane.
 	WorkNamespace string
+	Routes        reach.Routes
+	// PriorityClass is for pods whose template names none.
+	PriorityClass string
+	// Images holds those that a template can ask for by name.
+	Images imagevector.ImageVector
 }
 
 // Session is one call of a step.
@@ -60,8 +67,11 @@ func (e Environment) Execute(ctx context.Context, attempt step.Attempt, template
 	if problem := s.stage(ctx, s.inputs); problem != nil && len(s.Saved.Objects) == 0 {
 		return v1alpha1.Result{Outcome: v1alpha1.OutcomeFailed, Reason: problem.Reason, Message: problem.Message, Inputs: s.inputs.Digest}, ctx.Err()
 	}
+	if ended := s.grant(ctx); ended != nil {
+		return *ended, ctx.Err()
+	}
 	var err error
-	if s.Template, err = s.render(template); err != nil {
+	if s.Template, err = s.render(ctx, template); err != nil {
 		return v1alpha1.Result{}, err
 	}
 	s.evidence.expect(ctx, s.Namespace, s.Template.Spec)

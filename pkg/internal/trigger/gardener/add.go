@@ -56,7 +56,7 @@ func AddToManager(mgr manager.Manager, ledger *trigger.Ledger, options Options) 
 			WithOptions(options.Controller).
 			For(&extensionsv1alpha1.Extension{}, builder.WithPredicates(ours, requested)).
 			Watches(&extensionsv1alpha1.Cluster{}, handler.EnqueueRequestsFromMapFunc(r.extensionsOf)).
-			WatchesRawSource(trigger.Teardowns(mgr, extensionKind)).
+			WatchesRawSource(trigger.Teardowns(mgr, HolderKind)).
 			Complete(trigger.RetryConflicts(r.reconcile))
 	}, version.WithKind(extensionsv1alpha1.ExtensionResource), version.WithKind(extensionsv1alpha1.ClusterResource))
 }

@@ -89,14 +89,14 @@ func (r *reconciler) withoutShoot(ctx context.Context, extension *extensionsv1al
 		return reconcile.Result{}, err
 	}
 	// If no Teardown knows the Shoot, one stands in for it, so that there is something to release.
-	spec := v1alpha1.TeardownSpec{Holder: holder, Cluster: v1alpha1.Cluster{Kind: extensionKind, Name: extension.Namespace, UID: extension.UID}}
+	spec := v1alpha1.TeardownSpec{Holder: holder, Cluster: v1alpha1.Cluster{Kind: HolderKind, Name: extension.Namespace, UID: extension.UID}}
 	for _, teardown := range known {
 		if !teardown.CreationTimestamp.Before(&extension.CreationTimestamp) {
 			spec = teardown.Spec
 		}
 	}
 	spec.Doubt = &v1alpha1.Cause{Reason: reasonClusterUnknown, Message: "cannot decide whether the Shoot is being deleted, because " + cause.Error()}
-	if spec.Cluster.Kind == extensionKind {
+	if spec.Cluster.Kind == HolderKind {
 		spec.Doubt.Reason = v1alpha1.ReasonClusterUnidentified
 	}
 	teardown, err := r.ledger.Record(ctx, spec)
@@ -151,7 +151,7 @@ func (r *reconciler) settleOthers(ctx context.Context, extension *extensionsv1al
 // settleOne is given the Shoot that has the Teardown's namespace now, or nil.
 func (r *reconciler) settleOne(ctx context.Context, teardown *v1alpha1.Teardown, shoot *gardencorev1beta1.Shoot) error {
 	same := shoot != nil && shoot.UID == teardown.Spec.Cluster.UID
-	standIn := teardown.Spec.Cluster.Kind == extensionKind
+	standIn := teardown.Spec.Cluster.Kind == HolderKind
 	switch {
 	case !teardown.Started() && (standIn || same && fateOf(shoot, teardown.Spec.Holder.Declared) == leaving):
 		return r.ledger.Disarm(ctx, teardown)

@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	shootKind     = "Shoot.core.gardener.cloud"
-	extensionKind = "Extension.extensions.gardener.cloud"
+	shootKind = "Shoot.core.gardener.cloud"
+	// HolderKind is what holds a Shoot.
+	HolderKind = "Extension.extensions.gardener.cloud"
 )
 
 // fate is what the deletion of an Extension means for its Shoot.
@@ -98,5 +99,5 @@ func projectOf(technicalID, shootName string) string {
 }
 
 func holderOf(key client.ObjectKey) v1alpha1.Holder {
-	return v1alpha1.Holder{Kind: extensionKind, Namespace: key.Namespace, Name: key.Name}
+	return v1alpha1.Holder{Kind: HolderKind, Namespace: key.Namespace, Name: key.Name}
 }

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	logf "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -25,11 +26,19 @@ func (r *Reconciler) AddToManager(mgr manager.Manager, options controller.Option
 		return builder.ControllerManagedBy(mgr).
 			Named("trigger-"+r.Kind.String()).
 			WithOptions(options).
-			For(r.metadata()).
+			For(r.metadata(), builder.WithPredicates(predicate.Funcs{DeleteFunc: r.noteGone})).
 			Watches(&v1alpha1.TeardownPolicy{}, handler.EnqueueRequestsFromMapFunc(r.all), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 			WatchesRawSource(trigger.Teardowns(mgr, r.Kind.String())).
 			Complete(trigger.RetryConflicts(r.Reconcile))
 	}, r.Kind.gvk())
+}
+
+// noteGone sees an object's last state, which a reconcile no longer can.
+func (r *Reconciler) noteGone(gone event.DeleteEvent) bool {
+	if r.Rules.Forget(gone.Object.GetUID()); r.Rules.Leaves(gone.Object) {
+		r.left.Store(client.ObjectKeyFromObject(gone.Object), gone.Object.GetUID())
+	}
+	return true
 }
 
 // metadata is all that is cached of a cluster.

@@ -18,29 +18,40 @@ const (
 	reasonMarked      = "PausedOrMoving"
 )
 
-// confirm reads past the cache whether the object's deletion is the cluster's. The spec that it gives
-// confirms the deletion or has a doubt. held is false if the cache was behind.
+// confirm reads past the cache whether the object's deletion is the cluster's. held is false if the
+// cache was behind.
 func (r *Reconciler) confirm(ctx context.Context, cached *metav1.PartialObjectMetadata) (spec v1alpha1.TeardownSpec, held bool, err error) {
-	// A CRD is marked before its objects are deleted, and stays for as long as one of them does.
-	kindDeleted, err := r.kindIsBeingDeleted(ctx)
-	if err != nil {
-		return spec, false, err
-	}
-	object := &unstructured.Unstructured{}
-	object.SetGroupVersionKind(r.Kind.gvk())
-	if err := r.APIReader.Get(ctx, client.ObjectKeyFromObject(cached), object); err != nil || object.GetUID() != cached.UID || !isHeld(object) {
+	object, kindDeleted, err := r.read(ctx, client.ObjectKeyFromObject(cached))
+	if err != nil || object.GetUID() != cached.UID || !isHeld(object) {
 		return spec, false, client.IgnoreNotFound(err)
 	}
-	spec = r.describe(object)
+	return r.judge(object, kindDeleted, false), true, nil
+}
+
+// read asks for the CRD first: it is marked before its objects are deleted, and stays for as long as one
+// of them does.
+func (r *Reconciler) read(ctx context.Context, key client.ObjectKey) (object *unstructured.Unstructured, kindDeleted bool, err error) {
+	if kindDeleted, err = r.kindIsBeingDeleted(ctx); err != nil {
+		return nil, false, err
+	}
+	object = &unstructured.Unstructured{}
+	object.SetGroupVersionKind(r.Kind.gvk())
+	return object, kindDeleted, r.APIReader.Get(ctx, key, object)
+}
+
+// judge gives a spec that confirms a deleted object's deletion, or has a doubt.
+func (r *Reconciler) judge(object *unstructured.Unstructured, kindDeleted, asked bool) v1alpha1.TeardownSpec {
+	spec := r.describe(object)
+	spec.Unheld, spec.Doubt = r.Rules.Turn(object, asked)
 	switch marker, marked := r.Kind.Markers.find(object); {
 	case kindDeleted:
 		spec.Doubt = &v1alpha1.Cause{Reason: reasonKindDeleted, Message: fmt.Sprintf("CRD %s is being deleted, which deletes the objects of living clusters too", r.crdName())}
 	case marked:
 		spec.Doubt = &v1alpha1.Cause{Reason: reasonMarked, Message: fmt.Sprintf("the object has %s, so the cluster may be paused or moving; remove that to let the teardown start", marker)}
-	default:
+	case spec.Doubt == nil:
 		spec.DeletionConfirmedAt = new(metav1.Now())
 	}
-	return spec, true, nil
+	return spec
 }
 
 func (r *Reconciler) crdName() string { return r.Kind.Resource + "." + r.Kind.Group }

@@ -4,6 +4,7 @@ package resource
 import (
 	"context"
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -22,11 +23,15 @@ import (
 // Reconciler holds the clusters of one kind while a policy matches them.
 type Reconciler struct {
 	Kind      Kind
+	Rules     Rules
 	Client    client.Client
 	APIReader client.Reader
 	Recorder  events.EventRecorder
 	Catalog   *catalog.Catalog
 	Ledger    *trigger.Ledger
+
+	// left holds, by their keys, the UIDs of objects that have just gone while their clusters live on.
+	left sync.Map
 }
 
 // Reconcile arms a living cluster, and starts and releases a dying one.
@@ -35,6 +40,11 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	err := r.Client.Get(ctx, request.NamespacedName, object)
 	if client.IgnoreNotFound(err) != nil {
 		return reconcile.Result{}, err
+	}
+	if err == nil && r.Rules.Leaves(object) {
+		if gone, err := r.leave(ctx, object); gone || err != nil {
+			return reconcile.Result{}, err
+		}
 	}
 	if apierrors.IsNotFound(err) || object.DeletionTimestamp != nil && !isHeld(object) {
 		return reconcile.Result{}, r.settle(ctx, request.NamespacedName, nil)
@@ -51,14 +61,20 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 // settle deals with the Teardowns of this name that are not the present cluster's, which may be nil.
 func (r *Reconciler) settle(ctx context.Context, key client.ObjectKey, present *metav1.PartialObjectMetadata) error {
 	teardowns, err := r.Ledger.HeldBy(ctx, r.holder(key))
+	left, _ := r.left.Load(key)
 	for _, teardown := range teardowns {
 		switch {
 		case err != nil:
+		case left == teardown.Spec.Cluster.UID && !teardown.Started():
+			err = r.Ledger.Disarm(ctx, &teardown)
 		case present == nil:
 			err = r.Ledger.Unheld(ctx, &teardown, trigger.Vanished)
 		case present.UID != teardown.Spec.Cluster.UID:
 			err = r.Ledger.Unheld(ctx, &teardown, trigger.Replaced)
 		}
+	}
+	if err == nil {
+		r.left.CompareAndDelete(key, left)
 	}
 	return err
 }
@@ -75,11 +91,23 @@ func (r *Reconciler) arm(ctx context.Context, object *metav1.PartialObjectMetada
 	if err := r.changeFinalizer(ctx, object, controllerutil.AddFinalizer); err != nil {
 		return client.IgnoreNotFound(err)
 	}
-	_, err := r.Ledger.Record(ctx, spec)
-	return err
+	var err error
+	if spec.Unheld, err = r.Rules.Unheld(ctx, object); err == nil {
+		_, err = r.Ledger.Record(ctx, spec)
+	}
+	return client.IgnoreNotFound(err)
 }
 
-// letGo is for a cluster that no policy matches any more.
+// leave lets a cluster go that lives on elsewhere, unless its teardown has started.
+func (r *Reconciler) leave(ctx context.Context, object *metav1.PartialObjectMetadata) (gone bool, _ error) {
+	spec := r.describe(object)
+	if teardown, err := r.Ledger.Fresh(ctx, spec.Cluster); err != nil || teardown != nil && teardown.Started() {
+		return false, err
+	}
+	return true, r.letGo(ctx, object, spec)
+}
+
+// letGo is for a cluster that no policy matches any more, or that leaves.
 func (r *Reconciler) letGo(ctx context.Context, object *metav1.PartialObjectMetadata, spec v1alpha1.TeardownSpec) error {
 	if known, err := r.Ledger.HeldBy(ctx, spec.Holder); err != nil || len(known) == 0 && !isHeld(object) {
 		return err

@@ -1,4 +1,4 @@
-package builtin
+package step
 
 import (
 	"errors"
@@ -12,9 +12,8 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
 
-// The reasons that all built-in steps share.
+// The reasons that several kinds of step share.
 const (
-	ReasonNotApplicable    = "NotApplicable"
 	ReasonDeadlineExceeded = string(podrunner.ReasonDeadlineExceeded)
 	ReasonStopped          = string(podrunner.ReasonStopped)
 	ReasonInvalidStep      = "InvalidStep"
@@ -45,7 +44,8 @@ func Block(reason, format string, args ...any) error {
 	return Failure{Reason: reason, Message: fmt.Sprintf(format, args...), Permanent: true}
 }
 
-func failureOf(err error) Failure {
+// FailureOf gives any error a reason.
+func FailureOf(err error) Failure {
 	if failure, ok := errors.AsType[Failure](err); ok {
 		return failure
 	}

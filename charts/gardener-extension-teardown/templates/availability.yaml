@@ -1,0 +1,29 @@
+# One replica may always go: its successor adopts the running pods.
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: {{ include "teardown.name" . }}
+  namespace: {{ quote .Release.Namespace }}
+  labels: {{- include "teardown.labels" . | nindent 4 }}
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {{- include "teardown.selector" . | nindent 6 }}
+{{- if include "teardown.auto" (list .Values.vpa.enabled (include "teardown.seed" .)) }}
+---
+apiVersion: autoscaling.k8s.io/v1
+kind: VerticalPodAutoscaler
+metadata:
+  name: {{ include "teardown.name" . }}
+  namespace: {{ quote .Release.Namespace }}
+  labels: {{- include "teardown.labels" . | nindent 4 }}
+spec:
+  targetRef: {apiVersion: apps/v1, kind: Deployment, name: {{ include "teardown.name" . }}}
+  updatePolicy: {updateMode: {{ quote .Values.vpa.updateMode }}}
+  resourcePolicy:
+    containerPolicies:
+    - containerName: controller
+      controlledValues: RequestsOnly
+      minAllowed: {memory: 64Mi}
+{{- end }}

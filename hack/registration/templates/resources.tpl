@@ -1,0 +1,11 @@
+{{- define "resources" -}}
+  resources:
+  - kind: Extension
+    type: teardown
+    clusterCompatibility: [shoot]
+    workerlessSupported: true
+    # Before, so that a Shoot which never gets an API server has a teardown too.
+    lifecycle: {reconcile: BeforeKubeAPIServer, delete: BeforeKubeAPIServer, migrate: BeforeKubeAPIServer}
+    # To hold every Shoot that does not disable it:
+    # autoEnable: [shoot]
+{{- end -}}

@@ -1,0 +1,64 @@
+package step
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+)
+
+// Connect reaches the cluster that is being deleted, and makes sure that it is the one that the
+// teardown first met. The caller closes it.
+func (a Attempt) Connect(ctx context.Context, routes reach.Routes) (*reach.Cluster, error) {
+	return connect(ctx, a.Teardown, routes, a.Journal.Pin)
+}
+
+// Reconnect is Connect for a teardown that has met its cluster.
+func Reconnect(ctx context.Context, teardown *v1alpha1.Teardown, routes reach.Routes) (*reach.Cluster, error) {
+	return connect(ctx, teardown, routes, func(context.Context, types.UID) (types.UID, error) { return teardown.Status.KubeSystemUID, nil })
+}
+
+// NotApplicable is how an attempt ends that needs a cluster for which Connect gives reach.ErrNoAPIServer.
+func NotApplicable() v1alpha1.Result {
+	return v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded, Reason: "NotApplicable", Message: "not applicable: " + reach.ErrNoAPIServer.Error()}
+}
+
+func connect(ctx context.Context, teardown *v1alpha1.Teardown, routes reach.Routes, pin func(context.Context, types.UID) (types.UID, error)) (*reach.Cluster, error) {
+	cluster, err := routes.Connect(ctx, teardown)
+	switch {
+	case errors.Is(err, reach.ErrNoAPIServer) && teardown.Status.KubeSystemUID == "":
+		return nil, err
+	case errors.Is(err, reach.ErrNoAPIServer):
+		return nil, Fail(reasonUnreachable, "the cluster cannot be reached: its API server has gone during the teardown")
+	case err != nil:
+		return nil, unreachable(err)
+	}
+	if err := identify(ctx, cluster, pin); err != nil {
+		cluster.Close()
+		return nil, err
+	}
+	return cluster, nil
+}
+
+func identify(ctx context.Context, cluster *reach.Cluster, pin func(context.Context, types.UID) (types.UID, error)) error {
+	identity, err := cluster.Identity(ctx)
+	if err != nil {
+		return unreachable(err)
+	}
+	pinned, err := pin(ctx, identity)
+	if err == nil && pinned != identity {
+		return Block(reasonDifferentCluster, "the kubeconfig now leads to another cluster, which is not touched: its kube-system has UID %s, not %s", identity, pinned)
+	}
+	return err
+}
+
+func unreachable(err error) error {
+	if FailureOf(err).Permanent {
+		return fmt.Errorf("the cluster is not contacted: %w", err)
+	}
+	return Fail(reasonUnreachable, "the cluster cannot be reached: %v", err)
+}

@@ -1,0 +1,157 @@
+package workload
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"time"
+
+	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	"github.com/gardener/gardener/pkg/utils/retry"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
+)
+
+const (
+	// tokenMargin covers the pod's grace period. It is also the least that an API server grants.
+	tokenMargin = 10 * time.Minute
+	// revokePatience is short, because the step itself may have taken the cluster away.
+	revokePatience = 30 * time.Second
+
+	reasonRoleMissing    = "ClusterRoleMissing"
+	reasonTokenNotIssued = "TokenNotIssued"
+)
+
+var errStopped = errors.New("stopped")
+
+func (e Environment) pass(scope step.Scope, definition v1alpha1.Step) reach.Pass {
+	secret := scope.Meta(e.namespace(scope.Teardown, plan.WorkloadOf(definition)), "")
+	secret.Name = "teardown-" + secret.Name
+	return reach.Pass{Secret: secret, Lifetime: cmp.Or(plan.Duration(definition.Timeout), podrunner.DefaultTimeout) + tokenMargin}
+}
+
+// grant is nil once the attempt's pods can get into the dying cluster, if they are to. Otherwise it
+// is how the attempt ends.
+func (s *Session) grant(ctx context.Context) *v1alpha1.Result {
+	if s.settings.ClusterAccess == nil || len(s.Saved.Objects) > 0 {
+		return nil
+	}
+	limit := min(cmp.Or(plan.Duration(s.Definition.CreationTimeout), podrunner.DefaultCreationTimeout), cmp.Or(plan.Duration(s.Definition.Timeout), podrunner.DefaultTimeout))
+	ctx, cancelTimely := context.WithDeadline(ctx, s.Saved.StartedAt.Add(limit))
+	defer cancelTimely()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() {
+		select {
+		case <-s.Journal.Stop():
+			cancel(errStopped)
+		case <-ctx.Done():
+		}
+	}()
+	err := s.issue(ctx)
+	if err == nil {
+		return nil
+	} else if errors.Is(err, reach.ErrNoAPIServer) {
+		return new(step.NotApplicable())
+	}
+	failure := step.FailureOf(err)
+	result := &v1alpha1.Result{Outcome: v1alpha1.OutcomeFailed, Reason: failure.Reason, Message: "clusterAccess: " + err.Error(), Permanent: failure.Permanent, Inputs: s.inputs.Digest}
+	if errors.Is(context.Cause(ctx), errStopped) {
+		result.Outcome, result.Reason = v1alpha1.OutcomeInterrupted, step.ReasonStopped
+	} else if ctx.Err() != nil {
+		result.Outcome, result.Reason = v1alpha1.OutcomeCreationTimedOut, reasonTokenNotIssued
+	}
+	return result
+}
+
+func (s *Session) issue(ctx context.Context) error {
+	s.Journal.Progress("getting a token for the cluster")
+	cluster, err := s.Connect(ctx, s.Routes)
+	if err != nil {
+		return err
+	}
+	defer cluster.Close()
+	pass, role := s.pass(s.Scope, s.Definition), s.settings.ClusterAccess.ClusterRole
+	if _, err := cluster.RbacV1().ClusterRoles().Get(ctx, role, metav1.GetOptions{}); apierrors.IsNotFound(err) {
+		return step.Block(reasonRoleMissing, "the cluster has no ClusterRole %s", role)
+	} else if err != nil {
+		return err
+	}
+	_, err = cluster.RbacV1().ClusterRoleBindings().Create(ctx, &rbacv1.ClusterRoleBinding{
+		ObjectMeta: metav1.ObjectMeta{Name: pass.Secret.Name, Labels: map[string]string{v1beta1constants.ShootNoCleanup: "true"}},
+		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: role},
+		Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: reach.AccountNamespace, Name: pass.Secret.Name}},
+	}, metav1.CreateOptions{})
+	if client.IgnoreAlreadyExists(err) != nil {
+		return fmt.Errorf("ClusterRole %s cannot be bound: %w", role, err)
+	}
+	return s.Routes.For(s.Teardown).Issue(ctx, cluster, pass)
+}
+
+func (s *Session) mountAccess(ctx context.Context, spec *corev1.PodSpec) error {
+	if s.settings.ClusterAccess == nil {
+		return nil
+	}
+	mount, err := s.Routes.For(s.Teardown).Mount(ctx, s.Teardown, s.pass(s.Scope, s.Definition))
+	if err != nil {
+		return err
+	}
+	// Masking its lines would blot out any YAML that the pod prints.
+	s.evidence.secrets[client.ObjectKey{Namespace: s.Namespace, Name: mount.Public}] = &secret{known: true, public: true}
+	spec.Volumes = append(spec.Volumes, corev1.Volume{Name: plan.AccessVolume, VolumeSource: mount.Volume})
+	for _, container := range containersOf(spec) {
+		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: plan.AccessVolume, MountPath: mount.Path, ReadOnly: true})
+		container.Env = append([]corev1.EnvVar{{Name: "KUBECONFIG", Value: path.Join(mount.Path, reach.KubeconfigFile)}}, container.Env...)
+	}
+	return nil
+}
+
+// revoke says what it had to leave in the dying cluster. The Secret goes first, or Gardener's token
+// requestor would make the ServiceAccount again.
+func (e Environment) revoke(ctx context.Context, cleaning step.Cleaning) (left string, _ error) {
+	if plan.WorkloadOf(cleaning.Definitions[0]).ClusterAccess == nil {
+		return "", nil
+	}
+	pass := e.pass(cleaning.Scope, cleaning.Definitions[0])
+	if err := e.Client.Delete(ctx, &corev1.Secret{ObjectMeta: pass.Secret}); client.IgnoreNotFound(err) != nil {
+		return "", err
+	}
+	// Nothing is bound before the cluster's identity is saved.
+	if cleaning.Teardown.Status.KubeSystemUID == "" {
+		return "", nil
+	}
+	err := retry.UntilTimeout(ctx, 2*time.Second, revokePatience, func(ctx context.Context) (bool, error) {
+		if err := e.unbind(ctx, cleaning.Teardown, pass.Secret.Name); err != nil {
+			cleaning.Progress("taking back the pod's access to the cluster: " + err.Error())
+			return retry.MinorError(err)
+		}
+		return retry.Ok()
+	})
+	if err != nil {
+		left = fmt.Sprintf("the cluster may still have the ClusterRoleBinding and the ServiceAccount %s: %v", pass.Secret.Name, errors.Unwrap(err))
+	}
+	return left, ctx.Err()
+}
+
+func (e Environment) unbind(ctx context.Context, teardown *v1alpha1.Teardown, name string) error {
+	cluster, err := step.Reconnect(ctx, teardown, e.Routes)
+	if err != nil {
+		return err
+	}
+	defer cluster.Close()
+	return cmp.Or(
+		client.IgnoreNotFound(cluster.RbacV1().ClusterRoleBindings().Delete(ctx, name, metav1.DeleteOptions{})),
+		client.IgnoreNotFound(cluster.CoreV1().ServiceAccounts(reach.AccountNamespace).Delete(ctx, name, metav1.DeleteOptions{})),
+	)
+}

@@ -1,0 +1,113 @@
+// Package clusterapi is the trigger for Cluster API's Clusters. A finalizer keeps only the object of
+// one; what holds the cluster itself is the BeforeClusterDelete hook.
+package clusterapi
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+)
+
+// The names of Cluster API's contract.
+const (
+	Group, Kind, Resource = "cluster.x-k8s.io", "Cluster", "clusters"
+
+	PausedAnnotation = "cluster.x-k8s.io/paused"
+	PausedField      = "spec.paused"
+	MoveAnnotation   = "clusterctl.cluster.x-k8s.io/delete-for-move"
+
+	finalizer            = "cluster.cluster.x-k8s.io"
+	okToDeleteAnnotation = "runtime.cluster.x-k8s.io/ok-to-delete"
+)
+
+const (
+	noTopology = "the Cluster has no topology, so Cluster API calls no hook that could hold it"
+	notAsked   = "Cluster API deleted the cluster without waiting for the hook"
+)
+
+// Rules know when it is a teardown's turn. They are safe for concurrent use.
+type Rules struct {
+	APIReader client.Reader
+	Version   string
+
+	mu sync.Mutex
+	// known saves reading a Cluster for each change of its status. Only metadata is cached.
+	known map[types.UID]shape
+}
+
+type shape struct {
+	generation  int64
+	hasTopology bool
+}
+
+// Leaves reports whether clusterctl is moving the cluster, for which it deletes the object.
+func (*Rules) Leaves(object metav1.Object) bool {
+	_, moving := object.GetAnnotations()[MoveAnnotation]
+	return moving
+}
+
+// Forget is for an object that is gone.
+func (r *Rules) Forget(uid types.UID) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.known, uid)
+}
+
+// Unheld says why a living cluster's deletion will not wait for its teardown, if it will not.
+func (r *Rules) Unheld(ctx context.Context, object metav1.Object) (string, error) {
+	r.mu.Lock()
+	known, found := r.known[object.GetUID()]
+	r.mu.Unlock()
+	if !found || known.generation < object.GetGeneration() {
+		cluster := &unstructured.Unstructured{}
+		cluster.SetGroupVersionKind(schema.GroupVersionKind{Group: Group, Version: r.Version, Kind: Kind})
+		if err := r.APIReader.Get(ctx, client.ObjectKey{Namespace: object.GetNamespace(), Name: object.GetName()}, cluster); err != nil {
+			return "", err
+		}
+		known = shape{generation: cluster.GetGeneration(), hasTopology: hasTopology(cluster)}
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if r.known == nil {
+			r.known = map[types.UID]shape{}
+		}
+		r.known[cluster.GetUID()] = known
+	}
+	if known.hasTopology {
+		return "", nil
+	}
+	return noTopology, nil
+}
+
+// Turn is for a cluster that is really being deleted. Only a call of the hook shows that Cluster API is
+// waiting: its feature gates may be off, or it may not know the extension.
+func (*Rules) Turn(cluster *unstructured.Unstructured, asked bool) (unheld string, awaited *v1alpha1.Cause) {
+	finished := !slices.Contains(cluster.GetFinalizers(), finalizer)
+	_, going := cluster.GetAnnotations()[okToDeleteAnnotation]
+	switch {
+	case !hasTopology(cluster):
+		unheld = noTopology
+	case finished || going:
+		unheld = notAsked
+	case asked:
+		return "", nil
+	default:
+		return "", &v1alpha1.Cause{Reason: v1alpha1.ReasonAwaitingTurn, Message: "waiting for Cluster API to call the BeforeClusterDelete hook, or to finish with the cluster"}
+	}
+	if !finished {
+		awaited = &v1alpha1.Cause{Reason: v1alpha1.ReasonAwaitingTurn, Message: "waiting for Cluster API to finish with the cluster; " + unheld}
+	}
+	return unheld, awaited
+}
+
+func hasTopology(cluster *unstructured.Unstructured) bool {
+	topology, _, _ := unstructured.NestedMap(cluster.Object, "spec", "topology") // anything but an object is none
+	return len(topology) > 0
+}

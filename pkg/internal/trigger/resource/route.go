@@ -1,0 +1,50 @@
+package resource
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"k8s.io/client-go/rest"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+)
+
+// Kubeconfig says where a cluster's kubeconfig is: in a Secret beside it, named after it.
+type Kubeconfig struct {
+	// SecretSuffix follows the cluster's name. The default is -kubeconfig.
+	SecretSuffix string `json:"secretSuffix"`
+	// Key is value by default.
+	Key string `json:"key"`
+}
+
+// Route is the way into the clusters of a kind.
+type Route struct {
+	reach.TokenIssuer
+
+	Kubeconfig Kubeconfig
+	Inputs     inputs.Store
+}
+
+// Config takes a missing Secret for an error like any other: it does not show that the cluster never
+// had an API server.
+func (r Route) Config(ctx context.Context, teardown *v1alpha1.Teardown) (*rest.Config, error) {
+	input := plan.Input{Input: v1alpha1.Input{Name: "kubeconfig", Secret: "${cluster.name}" + cmp.Or(r.Kubeconfig.SecretSuffix, "-kubeconfig")}}
+	resolved := r.Inputs.Resolve(ctx, teardown, []plan.Input{input}, nil)
+	if resolved.Problem != nil {
+		return nil, errors.New(resolved.Problem.Message)
+	}
+	secret, key := resolved.Found[0], cmp.Or(r.Kubeconfig.Key, "value")
+	if len(secret.Data[key]) == 0 {
+		return nil, fmt.Errorf("there is nothing under the key %s in Secret %s", key, secret.Key)
+	}
+	config, err := reach.FromKubeconfig(secret.Data[key])
+	if err != nil {
+		return nil, fmt.Errorf("the kubeconfig in Secret %s: %w", secret.Key, err)
+	}
+	return config, nil
+}
