@@ -41,8 +41,7 @@ func run(args []string) error {
 	case args[0] == "up":
 		return up(ctx, cluster)
 	case args[0] == "down":
-		test, bench := localcluster.Test(root, os.Stdout), localcluster.Bench(root, os.Stdout)
-		return down(ctx, cluster, localcluster.Bare(root, os.Stdout), test, test.Dying(), bench, bench.Dying())
+		return down(ctx, root)
 	case args[0] == "linter":
 		return cluster.Tools.Ensure(ctx, tools.Linter)
 	case args[0] == "image" && len(args) == 3:
@@ -62,8 +61,8 @@ func up(ctx context.Context, cluster *localcluster.Cluster) error {
 	return nil
 }
 
-func down(ctx context.Context, clusters ...*localcluster.Cluster) (err error) {
-	for _, cluster := range clusters {
+func down(ctx context.Context, root string) (err error) {
+	for _, cluster := range localcluster.All(root) {
 		err = errors.Join(err, cluster.Down(ctx))
 	}
 	return err

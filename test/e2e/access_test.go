@@ -10,18 +10,24 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/gardenlet"
 )
 
+const kubectlImage = "localhost/kubectl:dev"
+
 func testAccess(t *testing.T) {
+	NewWithT(t).Expect(shared.LoadBusybox(t.Context(), "kubectl")).To(Equal(kubectlImage))
 	for name, test := range map[string]func(*pair){
-		"C6 a Shoot that never had an API server":           testShootWithoutAPIServer,
-		"C6 a Shoot whose API server is down, and recovers": testShootThatRecovers,
-		"C6 a silent one slows no other, and can be forced": testSilentShoot,
-		"a kubeconfig is vetted, and a missing one named":   testKubeconfigs,
-		"another cluster behind the same name is refused":   testIdentity,
+		"C6 a Shoot that never had an API server":             testShootWithoutAPIServer,
+		"C6 a Shoot whose API server is down, and recovers":   testShootThatRecovers,
+		"C6 a silent one slows no other, and can be forced":   testSilentShoot,
+		"a kubeconfig is vetted, and a missing one named":     testKubeconfigs,
+		"a pod has a token and a role while its attempt runs": testClusterAccess,
+		"access that cannot be taken back is on the receipt":  testAccessLeftBehind,
+		"another cluster behind the same name is refused":     testIdentity,
 	} {
 		t.Run(name, func(t *testing.T) { test(paired(parallel(t))) })
 	}
@@ -41,7 +47,7 @@ func (p *pair) setKubeconfig(kubeconfig []byte) {
 }
 
 func testShootWithoutAPIServer(p *pair) {
-	p.policy(p.builtIn("fence: {}"), p.builtIn("name: b, loadBalancers: {}"), p.builtIn("name: c, volumes: {}"), p.builtIn("name: d, "+sweepOf("cm")))
+	p.policy(p.builtIn("fence: {}"), p.builtIn("name: b, loadBalancers: {}"), p.builtIn("name: c, volumes: {}"), p.builtIn("name: d, "+sweepOf("cm")), podStep("e", "exit 1", clusterAccess("view")))
 	shoot, v := p.shoot()
 
 	p.Expect(shoot.Delete(p.ctx)).To(Succeed())
@@ -124,4 +130,45 @@ func testIdentity(p *pair) {
 	p.expectUntouched("cm -n NAME on-the-host")
 	p.setKubeconfig(p.kubeconfig())
 	v.expectReleased(v1alpha1.PhaseSucceeded)
+}
+
+func clusterAccess(role string) stepOption {
+	return func(step *v1alpha1.Step, template *corev1.PodTemplateSpec) {
+		step.Pod.ClusterAccess, template.Spec.Containers[0].Image = &v1alpha1.ClusterAccess{ClusterRole: role}, kubectlImage
+	}
+}
+
+func testClusterAccess(p *pair) {
+	p.inside.apply(configMap("seen", ""))
+	script := "set -e; kubectl get cm -n " + p.name + " seen; kubectl get secrets || true; cat $KUBECONFIG; " + untilSignalled
+	v := p.deleted(podStep("a", script, clusterAccess("veiw")))
+	p.Expect(v.ended("a", 1)).To(endedAs(v1alpha1.OutcomeFailed, "ClusterRoleMissing"))
+	p.Expect(v.everCreated()).To(BeEmpty())
+
+	p.policy(podStep("a", script, clusterAccess("view"), verify("kubectl get namespaces")))
+
+	pod := v.runningPod("a")
+	pass := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: "teardown-" + pod.Name}}
+	p.Expect(p.get(pass)()).To(Succeed())
+	kubeconfig, err := clientcmd.Load(pass.Data["kubeconfig"])
+	p.Expect(err).NotTo(HaveOccurred())
+	p.Expect(kubeconfig.AuthInfos).To(ConsistOf(And(HaveField("Token", string(pass.Data["token"])), HaveField("ClientKeyData", BeEmpty()))))
+	p.Expect(p.inside.run("get clusterrolebinding " + pass.Name + " -o jsonpath={.roleRef.name}")).To(Equal("view"))
+	v.signal(pod)
+
+	v.expectReleased(v1alpha1.PhaseSucceeded)
+	p.Expect(v.logs()).To(And(containAll("seen", "secrets is forbidden", "[masked]"), Not(ContainSubstring(string(pass.Data["token"])))))
+	p.Expect(p.inside.names("-n kube-system clusterrolebinding,serviceaccount " + pass.Name)).To(BeEmpty())
+	p.awaitDeleted(pass)
+}
+
+func testAccessLeftBehind(p *pair) {
+	v := p.deleted(podStep("a", untilSignalled, clusterAccess("view")))
+	pod := v.runningPod("a")
+	p.bridge.Cut()
+
+	v.signal(pod)
+
+	v.expectReleased(v1alpha1.PhaseSucceeded)
+	p.Expect(v.status()).To(ContainSubstring("Note: the cluster may still have the ClusterRoleBinding and the ServiceAccount teardown-" + pod.Name))
 }

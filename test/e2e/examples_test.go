@@ -14,22 +14,18 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/demo/story"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
-	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/image"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/tools"
 )
 
-// It is serial because it loads an image, and because the examples have fixed names.
+// It is serial because it loads an image, and because the examples have fixed names. Those for a garden
+// are in the conformance tests.
 func TestEveryExampleIsAppliedAndWorks(t *testing.T) {
 	s := serial(t)
 	s.Expect(s.env.Tools.Ensure(s.ctx, tools.OpenTofu)).To(Succeed())
-	busybox, err := image.Busybox(s.ctx, s.env.Tools.Path("busybox"))
-	s.Expect(err).NotTo(HaveOccurred())
-	tofu, err := busybox.With(s.ctx, s.env.Tools.Path("tofu"))
-	s.Expect(err).NotTo(HaveOccurred())
-	s.Expect(s.env.Load(s.ctx, tofu, "localhost/opentofu:dev")).NotTo(BeEmpty())
+	s.Expect(s.env.LoadBusybox(s.ctx, "tofu")).To(Equal("localhost/tofu:dev"))
 
 	files, err := os.ReadDir(filepath.Join(s.env.Tools.Root, "example"))
-	s.Expect(files, err).To(HaveEach(HaveField("Name()", HaveSuffix(".yaml"))))
+	s.Expect(files, err).To(HaveEach(HaveField("Name()", Or(HaveSuffix(".yaml"), Equal("gardener")))))
 	s.kubectl("apply", "-f", "example")
 	s.kubectl("wait", "--for=condition=Valid", "teardownpolicy", "dns", "storage", "opentofu", "everything")
 	t.Parallel()
@@ -70,7 +66,7 @@ func testOpenTofu(t *testing.T) {
 	})
 	tofu := func(name, script string) (string, corev1.ContainerStateTerminated) {
 		main := shell("main", script)
-		main.Image, main.VolumeMounts = "localhost/opentofu:dev", []corev1.VolumeMount{{Name: "module", MountPath: "/module"}}
+		main.Image, main.VolumeMounts = "localhost/tofu:dev", []corev1.VolumeMount{{Name: "module", MountPath: "/module"}}
 		main.Env = []corev1.EnvVar{{Name: "TEARDOWN_CLUSTER_UID", Value: string(v.uid)}}
 		module := &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: "opentofu"}}
 		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: workNamespace, Name: s.name + "-" + name}, Spec: corev1.PodSpec{

@@ -39,6 +39,7 @@ func (s *scenario) controllerMay(args ...string) bool {
 func testLifeOfAnInstallation(t *testing.T) {
 	cluster := localcluster.Bare(shared.Tools.Root, io.Discard)
 	t.Cleanup(func() { NewWithT(t).Expect(cluster.Down(context.Background())).To(Succeed()) })
+	cluster.Values = []string{"policies.first.selector.matchLabels.test=none", "policies.first.steps[0].name=a", "policies.first.steps[0].fence.gracePeriod=1s"}
 	env, err := start(t.Context(), cluster)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 
@@ -74,6 +75,8 @@ func testLifeOfAnInstallation(t *testing.T) {
 		s.Expect(living.phase()).To(Equal(v1alpha1.PhaseArmed))
 		s.Expect(living.everCreated()).To(BeEmpty())
 	})
+
+	t.Run("policies follow the values, and one that is refused holds its clusters", func(t *testing.T) { testPoliciesFromValues(scenarioIn(t, env)) })
 
 	t.Run("one switch suspends everything, and one limit covers all policies", func(t *testing.T) {
 		s, other := scenarioIn(t, env), scenarioIn(t, env)

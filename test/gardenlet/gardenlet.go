@@ -1,5 +1,5 @@
 // Package gardenlet plays gardenlet's part for one Shoot, with gardenlet's own code for the Cluster
-// and the Extension. The Shoot exists only inside its Cluster resource: there is no garden.
+// and the Extension. It needs no garden: the Shoot may exist only inside its Cluster resource.
 package gardenlet
 
 import (
@@ -28,12 +28,16 @@ type Shoot struct {
 
 	// Patience is how long one wait lasts. gardenlet's is three minutes.
 	Patience time.Duration
-	seed     client.Client
+	// Lifecycle is the registration's.
+	Lifecycle *gardencorev1beta1.ControllerResourceLifecycle
+	seed      client.Client
 }
 
 // NewShoot returns a Shoot of the project "dev" that has the extension switched on.
 func NewShoot(seed client.Client, name string, labels map[string]string) *Shoot {
-	return &Shoot{seed: seed, Patience: extension.DefaultTimeout, Shoot: gardencorev1beta1.Shoot{
+	before := new(gardencorev1beta1.BeforeKubeAPIServer)
+	lifecycle := &gardencorev1beta1.ControllerResourceLifecycle{Reconcile: before, Delete: before, Migrate: before}
+	return &Shoot{seed: seed, Lifecycle: lifecycle, Patience: extension.DefaultTimeout, Shoot: gardencorev1beta1.Shoot{
 		ObjectMeta: metav1.ObjectMeta{Namespace: "garden-dev", Name: name, UID: uuid.NewUUID(), Labels: labels},
 		Spec: gardencorev1beta1.ShootSpec{
 			Provider:   gardencorev1beta1.Provider{Type: "local"},
@@ -107,14 +111,13 @@ func (s *Shoot) Extensions() extension.Interface {
 		if ptr.Deref(entry.Disabled, false) {
 			continue
 		}
-		before := new(gardencorev1beta1.BeforeKubeAPIServer)
 		wanted[entry.Type] = extension.Extension{
 			Extension: extensionsv1alpha1.Extension{
 				ObjectMeta: metav1.ObjectMeta{Name: entry.Type},
 				Spec:       extensionsv1alpha1.ExtensionSpec{DefaultSpec: extensionsv1alpha1.DefaultSpec{Type: entry.Type, ProviderConfig: entry.ProviderConfig}},
 			},
 			Timeout:   s.Patience,
-			Lifecycle: &gardencorev1beta1.ControllerResourceLifecycle{Reconcile: before, Delete: before, Migrate: before},
+			Lifecycle: s.Lifecycle,
 		}
 	}
 	values := &extension.Values{Namespace: s.Status.TechnicalID, Extensions: wanted}

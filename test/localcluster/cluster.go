@@ -25,8 +25,10 @@ type Cluster struct {
 	detached bool
 	// bare clusters have no CRDs but the chart's.
 	bare bool
-	// empty clusters have no chart.
+	// empty clusters have no controller.
 	empty bool
+	// digest is that of the controller's image.
+	digest string
 }
 
 // Dev is the cluster of "make up".
@@ -44,6 +46,25 @@ func Bare(root string, progress io.Writer) *Cluster {
 	cluster := in(root, "bare-", progress)
 	cluster.bare = true
 	return cluster
+}
+
+// Seed is the cluster in which the conformance tests have Gardener install the chart.
+func Seed(root string, progress io.Writer) *Cluster { return in(root, "seed-", progress) }
+
+// Management is the cluster in which the conformance tests run Cluster API.
+func Management(root string, progress io.Writer) *Cluster {
+	cluster := in(root, "management-", progress)
+	cluster.bare = true
+	return cluster
+}
+
+// All gives every cluster that a checkout can have.
+func All(root string) (all []*Cluster) {
+	for _, named := range []func(string, io.Writer) *Cluster{Dev, Test, Bare, Seed, Management, Bench} {
+		cluster := named(root, io.Discard)
+		all = append(all, cluster, cluster.Dying())
+	}
+	return all
 }
 
 // Bench is the cluster of the benchmarks.
@@ -68,35 +89,39 @@ func in(root, prefix string, progress io.Writer) *Cluster {
 
 // Root finds the checkout that the working directory is in.
 func Root(ctx context.Context) (string, error) {
-	dir, err := tools.Go(ctx, ".", "list", "-m", "-f", "{{.Dir}}", "github.com/cluster-teardown/gardener-extension-teardown").Output()
+	dir, err := tools.ModuleDir(ctx, ".", "github.com/cluster-teardown/gardener-extension-teardown")
 	if err != nil {
-		return "", fmt.Errorf("finding the checkout: %w", err)
+		return "", err
 	}
-	return filepath.EvalSymlinks(strings.TrimSpace(string(dir)))
+	return filepath.EvalSymlinks(dir)
 }
 
 // Up starts the node unless it is running, and installs or upgrades the chart from the source.
 func (c *Cluster) Up(ctx context.Context) error {
-	if err := node.Supported(); err != nil {
+	if err := c.Start(ctx); err != nil {
 		return err
 	}
-	if c.empty {
-		if err := c.Node.Start(ctx, c.Tools.Path("dev"), false); err != nil {
-			return err
-		}
-		return c.loadBusybox(ctx)
+	return c.Install(ctx)
+}
+
+// Start starts the node unless it is running, and gives it its images and CRDs.
+func (c *Cluster) Start(ctx context.Context) error {
+	if err := node.Supported(); err != nil {
+		return err
 	}
 	err := c.Tools.Ensure(ctx, tools.Kubernetes, tools.Kubectl, tools.Helm, tools.Containerd, tools.CNI, tools.Busybox, tools.Etcd)
 	if err != nil {
 		return err
 	}
-	c.say("Building the controller and the plugin (about five minutes the first time)")
-	controller, err := image.Controller(ctx, c.Tools.Root)
-	if err != nil {
-		return err
-	}
-	if err := tools.Run(tools.Go(ctx, c.Tools.Root, "build", "-o", c.Tools.Bin()+"/", "./cmd/kubectl-teardown", "./test/dev")); err != nil {
-		return err
+	var controller image.Image
+	if !c.empty {
+		c.say("Building the controller and the plugin (about five minutes the first time)")
+		if controller, err = image.Controller(ctx, c.Tools.Root); err != nil {
+			return err
+		}
+		if err := tools.Run(tools.Go(ctx, c.Tools.Root, "build", "-o", c.Tools.Bin()+"/", "./cmd/kubectl-teardown", "./test/dev")); err != nil {
+			return err
+		}
 	}
 	if _, running := c.Node.PID(); !running {
 		c.say("Starting the node")
@@ -104,8 +129,13 @@ func (c *Cluster) Up(ctx context.Context) error {
 			return err
 		}
 	}
-	c.say("Installing the chart")
-	return c.install(ctx, controller)
+	if _, err := c.LoadBusybox(ctx); err != nil || c.empty {
+		return err
+	}
+	if c.digest, err = c.Load(ctx, controller, "localhost/"+Release+":dev"); err != nil || c.bare {
+		return err
+	}
+	return c.installCRDs(ctx)
 }
 
 // Down removes the cluster and all that it made. Downloaded tools stay.

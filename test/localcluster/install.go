@@ -2,7 +2,6 @@ package localcluster
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -22,31 +21,29 @@ const (
 	Busybox = node.SandboxImage
 )
 
-func (c *Cluster) loadBusybox(ctx context.Context) error {
-	busybox, err := image.Busybox(ctx, c.Tools.Path("busybox"))
-	if err == nil {
-		_, err = c.Load(ctx, busybox, Busybox)
-	}
-	return err
-}
-
-func (c *Cluster) install(ctx context.Context, controller image.Image) error {
-	if err := c.loadBusybox(ctx); err != nil {
-		return err
-	}
-	digest, err := c.Load(ctx, controller, "localhost/"+Release+":dev")
-	if err != nil {
-		return err
-	}
-	if !c.bare {
-		if err := c.installCRDs(ctx); err != nil {
-			return err
-		}
-	}
+// Install installs or upgrades the chart, after Start.
+func (c *Cluster) Install(ctx context.Context) error {
+	c.say("Installing the chart")
 	// The tag stays the same, so the annotation is what restarts the controller after a change.
-	values := append([]string{"podAnnotations.image-digest=" + digest}, c.Values...)
+	values := append([]string{"podAnnotations.image-digest=" + c.digest}, c.Values...)
 	return tools.Run(c.Command(ctx, "helm", "upgrade", "--install", Release, Chart, "--namespace", Namespace, "--create-namespace",
 		"--values", "test/localcluster/values.yaml", "--set", strings.Join(values, ","), "--wait", "--timeout", "3m"))
+}
+
+// LoadBusybox loads the test image or, if a tool's program is named, one that has that too. It returns
+// the image's name.
+func (c *Cluster) LoadBusybox(ctx context.Context, programs ...string) (string, error) {
+	reference := Busybox
+	content, err := image.Busybox(ctx, c.Tools.Path("busybox"))
+	for _, program := range programs {
+		if reference = "localhost/" + program + ":dev"; err == nil {
+			content, err = content.With(ctx, c.Tools.Path(program))
+		}
+	}
+	if err == nil {
+		_, err = c.Load(ctx, content, reference)
+	}
+	return reference, err
 }
 
 // Load makes an image available to pods, and returns its digest.
@@ -61,11 +58,11 @@ func (c *Cluster) Load(ctx context.Context, content image.Image, reference strin
 
 // installCRDs adds the DemoCluster kind, and Gardener's own CRDs from its Go module.
 func (c *Cluster) installCRDs(ctx context.Context) error {
-	gardener, err := tools.Go(ctx, c.Tools.Root, "list", "-m", "-f", "{{.Dir}}", "github.com/gardener/gardener").Output()
+	gardener, err := tools.ModuleDir(ctx, c.Tools.Root, "github.com/gardener/gardener")
 	if err != nil {
-		return fmt.Errorf("finding Gardener's module: %w", err)
+		return err
 	}
-	prefix := strings.TrimSpace(string(gardener)) + "/pkg/component/extensions/crds/assets/crd-extensions.gardener.cloud_"
+	prefix := gardener + "/pkg/component/extensions/crds/assets/crd-extensions.gardener.cloud_"
 	files := []string{"-f", "test/localcluster/democluster.yaml", "-f", prefix + "clusters.yaml", "-f", prefix + "extensions.yaml"}
 	if err := tools.Run(c.Command(ctx, "kubectl", append([]string{"apply", "--server-side"}, files...)...)); err != nil {
 		return err

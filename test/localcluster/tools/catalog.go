@@ -71,6 +71,9 @@ var (
 		}),
 	}
 
+	// ClusterAPI is its core controller, for the conformance tests.
+	ClusterAPI = Tool{name: "cluster-api", programs: []string{"cluster-api"}, usable: isStatic, fetch: goTool("cluster-api")}
+
 	// Linter is golangci-lint.
 	Linter = Tool{
 		name:     "golangci-lint",

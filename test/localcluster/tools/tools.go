@@ -126,3 +126,12 @@ func Go(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
 	return cmd
 }
+
+// ModuleDir finds the files of a module that the one in dir has been built with.
+func ModuleDir(ctx context.Context, dir, module string) (string, error) {
+	found, err := Go(ctx, dir, "list", "-m", "-f", "{{.Dir}}", module).Output()
+	if err != nil {
+		return "", fmt.Errorf("finding module %s: %w", module, err)
+	}
+	return strings.TrimSpace(string(found)), nil
+}
