@@ -3,6 +3,7 @@ package conformance
 import (
 	"encoding/json"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,12 +74,17 @@ func TestGardener(t *testing.T) {
 
 func testExamples(l *landscape) {
 	operators, gardens := l.read("example/gardener/extension.yaml"), l.read("example/gardener/controller-registration.yaml")
-	l.createInGarden(append(operators, gardens...), client.DryRunAll)
+	all := append(operators, gardens...)
+	l.createInGarden(all)
+	for _, object := range slices.Backward(all) {
+		l.Expect(l.garden.Delete(l.ctx, object)).To(Succeed())
+	}
 	extension, registration := &operatorv1alpha1.Extension{}, &gardencorev1beta1.ControllerRegistration{}
 	l.Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(operators[0].Object, extension)).To(Succeed())
-	l.Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(gardens[0].Object, registration)).To(Succeed())
-	extension.Spec.Resources[0].Primary = new(true) // the default of gardener-operator's webhook
-	l.Expect(extension.Spec.Resources).To(Equal(registration.Spec.Resources))
+	l.Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(gardens[1].Object, registration)).To(Succeed())
+	derived := &gardencorev1beta1.ControllerRegistration{Spec: gardencorev1beta1.ControllerRegistrationSpec{Resources: extension.Spec.Resources}}
+	gardencorev1beta1.SetObjectDefaults_ControllerRegistration(derived)
+	l.Expect(derived.Spec.Resources).To(Equal(registration.Spec.Resources))
 	l.Expect(registration.Spec.Resources).To(ConsistOf(HaveField("WorkerlessSupported", HaveValue(BeTrue()))))
 }
 

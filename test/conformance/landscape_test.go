@@ -78,7 +78,7 @@ func (l *landscape) startGarden(gardener string) {
 			CRDDirectoryPaths: []string{filepath.Join(gardener, "example", "operator", "10-crd-operator.gardener.cloud_extensions.yaml")},
 		},
 		UseExistingGardener: new(false),
-		GardenerAPIServer:   &gardenerenvtest.GardenerAPIServer{StartTimeout: patience, StopTimeout: patience},
+		GardenerAPIServer:   &gardenerenvtest.GardenerAPIServer{Args: []string{"--log-level=error"}, StartTimeout: patience, StopTimeout: patience},
 	}
 	config, err := environment.Start()
 	l.t.Cleanup(func() { l.Expect(environment.Stop()).To(Succeed()) })
@@ -166,11 +166,11 @@ func (l *landscape) read(file string) (objects []*unstructured.Unstructured) {
 }
 
 // createInGarden tries again, because admission plugins learn of new objects through informers.
-func (l *landscape) createInGarden(objects []*unstructured.Unstructured, options ...client.CreateOption) {
+func (l *landscape) createInGarden(objects []*unstructured.Unstructured) {
 	l.t.Helper()
 	for _, object := range objects {
 		l.Eventually(func() error {
-			return l.garden.Create(l.ctx, object, append(options, client.FieldValidation(metav1.FieldValidationStrict))...)
+			return l.garden.Create(l.ctx, object, client.FieldValidation(metav1.FieldValidationStrict))
 		}).WithTimeout(20 * time.Second).Should(Succeed())
 	}
 }
