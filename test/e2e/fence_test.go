@@ -61,9 +61,9 @@ func testDefaultFence(t *testing.T) {
 func testListedFence(t *testing.T) {
 	p := paired(serial(t))
 	p.unfenceLater()
-	v := p.deleted(p.builtIn("fence: {gracePeriod: 1s, resources: [secrest]}"))
+	v := p.deleted(p.builtIn("fence: {gracePeriod: 1s, resources: [sekrets]}"))
 	v.awaitPhase(v1alpha1.PhaseBlocked)
-	p.Expect(v.message()).To(ContainSubstring(`the cluster has no resource "secrest"`))
+	p.Expect(v.message()).To(ContainSubstring(`the cluster has no resource "sekrets"`))
 
 	p.policy(p.builtIn("fence: {gracePeriod: 1s, resources: [Secret, deploy]}"))
 

@@ -18,7 +18,9 @@ import (
 
 // The names of Cluster API's contract.
 const (
-	Group, Kind, Resource = "cluster.x-k8s.io", "Cluster", "clusters"
+	Group    = "cluster.x-k8s.io"
+	Kind     = "Cluster"
+	Resource = "clusters"
 
 	PausedAnnotation = "cluster.x-k8s.io/paused"
 	PausedField      = "spec.paused"
