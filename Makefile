@@ -7,6 +7,7 @@ IMAGE ?= localhost/gardener-extension-teardown:dev
 REGISTRY ?= registry.example
 DEV := go run ./test/dev
 CRDS := charts/gardener-extension-teardown/files/crds
+POLICY_CRD := pkg/internal/manifest/zz_generated.policy-crd.yaml
 UNIT = $(shell go list ./... | grep -v -e /test/e2e -e /test/bench)
 
 .NOTPARALLEL:
@@ -47,6 +48,7 @@ registration: ## Write Gardener's registration for REGISTRY, with the chart's va
 generate: ## Regenerate the deep copies, the CRDs and the example registration
 	go -C hack/tools/controller-gen build -o '$(CURDIR)/.dev/bin/controller-gen' tool
 	.dev/bin/controller-gen object crd paths=./pkg/apis/... output:crd:dir=$(CRDS)
+	cp $(CRDS)/*_teardownpolicies.yaml $(POLICY_CRD)
 	go run ./hack/registration
 
 check: ## Run go vet and golangci-lint, and check that generated files are current
@@ -54,6 +56,7 @@ check: ## Run go vet and golangci-lint, and check that generated files are curre
 	for module in . test/conformance; do \
 		(cd $$module && go vet ./... && '$(CURDIR)/.dev/bin/golangci-lint' run && go mod tidy -diff) || exit 1; \
 	done
+	cmp $(CRDS)/*_teardownpolicies.yaml $(POLICY_CRD)
 	@mkdir -p .dev && rm -rf .dev/generated && mkdir .dev/generated && cp -R pkg/apis $(CRDS) example/gardener .dev/generated
 	@$(MAKE) --no-print-directory generate
 	diff -ru .dev/generated/apis pkg/apis && diff -ru .dev/generated/crds $(CRDS) && diff -ru .dev/generated/gardener example/gardener && rm -r .dev/generated

@@ -1,4 +1,4 @@
-# Lets the group on-call read teardowns and their logs, and retry, skip and release them.
+# Lets the group on-call read teardowns and their logs, and rehearse, retry, skip and release them.
 # It cannot start one that is in doubt: that takes the verb "start".
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -10,7 +10,7 @@ rules:
   verbs: [get, list, watch]
 - apiGroups: [teardown.extensions.gardener.cloud]
   resources: [teardowns]
-  verbs: [patch, skip, release]
+  verbs: [patch, rehearse, skip, release]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

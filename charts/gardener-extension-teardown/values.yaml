@@ -82,6 +82,15 @@ inputs:
   # How often keepCopy renews the copies of a living cluster's inputs.
   copyInterval: 5m
 
+readiness:
+  # An armed Teardown is checked when its cluster or a policy changes, and otherwise this often.
+  interval: 1h
+  checksPerSecond: 10
+
+inventory:
+  # How often a living cluster is listed, if a policy asks for an inventory.
+  interval: 10m
+
 hostSweep:
   # What a sweep with "target: Host" may list, watch and delete in this cluster. By default nothing.
   rules: []

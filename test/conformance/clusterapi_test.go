@@ -30,12 +30,13 @@ func TestClusterAPI(t *testing.T) {
 	t.Run("the infrastructure is not deleted until the teardown has ended", func(t *testing.T) { testHook(m.in(t)) })
 	t.Run("Clusters", func(t *testing.T) {
 		for name, test := range map[string]func(*management){
-			"one that no policy matches is not held":               testUnmatched,
-			"without a topology, steps run after Cluster API":      testNoTopology,
-			"one that Cluster API does not wait for runs after it": testNotAsked,
-			"a paused one starts nothing":                          testPaused,
-			"a moved one starts nothing, and leaves nothing":       testMoved,
-			"a call about a living one starts nothing":             testForgedCall,
+			"one that no policy matches is not held":                       testUnmatched,
+			"without a topology, steps run after Cluster API":              testNoTopology,
+			"one that Cluster API does not wait for runs after it":         testNotAsked,
+			"one that is deleted in the foreground is not promised a hold": testForeground,
+			"a paused one starts nothing":                                  testPaused,
+			"a moved one starts nothing, and leaves nothing":               testMoved,
+			"a call about a living one starts nothing":                     testForgedCall,
 		} {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
@@ -154,6 +155,19 @@ func testNotAsked(m *management) {
 	m.kubectl("annotate cluster " + c.name + " runtime.cluster.x-k8s.io/ok-to-delete=")
 
 	c.expectRunAfterwards("Cluster API deleted the cluster without waiting")
+}
+
+func testForeground(m *management) {
+	c := m.newCluster(true, classy)
+	infrastructure := "testcluster " + c.infrastructure()
+	m.kubectl("patch " + infrastructure + ` --type=merge -p {"metadata":{"finalizers":["example.com/provider"]}}`)
+
+	m.kubectl("delete cluster --wait=false --cascade=foreground " + c.name)
+
+	c.signal(c.runningPod())
+	c.await(v1alpha1.PhaseIncomplete, "not run: all/load-balancers")
+	m.kubectl("patch " + infrastructure + " " + stripFinalizers)
+	c.awaitGone()
 }
 
 // call plays whoever else can reach the hook. The API server's proxy goes to the pod.

@@ -46,6 +46,8 @@ func TestInsideTheCluster(t *testing.T) {
 			})
 		}
 	})
+	t.Run("inventory", testInventory)
+	t.Run("a plan and a rehearsal change nothing", testRehearsalChangesNothing)
 	t.Run("fence", testFence)
 	t.Run("incomplete discovery is never clean", testIncompleteDiscovery)
 }

@@ -27,7 +27,7 @@ func TestEveryExampleIsAppliedAndWorks(t *testing.T) {
 	files, err := os.ReadDir(filepath.Join(s.env.Tools.Root, "example"))
 	s.Expect(files, err).To(HaveEach(HaveField("Name()", Or(HaveSuffix(".yaml"), Equal("gardener")))))
 	s.kubectl("apply", "-f", "example")
-	s.kubectl("wait", "--for=condition=Valid", "teardownpolicy", "dns", "storage", "opentofu", "everything")
+	s.kubectl("wait", "--for=condition=Valid", "teardownpolicy", "dns", "storage", "opentofu", "everything", "leaks")
 	t.Parallel()
 
 	existing := func(s *scenario, name string) *victim {

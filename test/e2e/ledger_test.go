@@ -45,7 +45,8 @@ func (l *podLedger) add(object any) {
 	cluster := types.UID(pod.Labels[v1alpha1.LabelClusterUID])
 	for _, other := range l.created[cluster] {
 		same := func(label string) bool { return other.Labels[label] == pod.Labels[label] }
-		if !l.gone[other.UID] && same(v1alpha1.LabelPolicy) && same(v1alpha1.LabelStep) && !same(v1alpha1.LabelAttempt) {
+		isAttempt := other.Labels[v1alpha1.LabelAttempt] != "rehearsal"
+		if isAttempt && !l.gone[other.UID] && same(v1alpha1.LabelPolicy) && same(v1alpha1.LabelStep) && !same(v1alpha1.LabelAttempt) {
 			l.overlaps[cluster] = append(l.overlaps[cluster], fmt.Sprintf("%s was created while %s existed", pod.Name, other.Name))
 		}
 	}

@@ -81,7 +81,7 @@ func runWithCluster(m *testing.M) (code int, err error) {
 }
 
 func start(ctx context.Context, cluster *localcluster.Cluster) (*environment, error) {
-	cluster.Values = append(cluster.Values, "backoff.delay=2s", "backoff.maxDelay=5s", "backoff.blockedAfter=10s", "inputs.copyInterval=3s")
+	cluster.Values = append(cluster.Values, "backoff.delay=2s", "backoff.maxDelay=5s", "backoff.blockedAfter=10s", "inputs.copyInterval=3s", "inventory.interval=2s", "readiness.checksPerSecond=20")
 	env, err := connect(ctx, cluster)
 	if err == nil {
 		env.ledger, err = watchPods(ctx, env.config)

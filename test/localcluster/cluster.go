@@ -98,7 +98,7 @@ func Root(ctx context.Context) (string, error) {
 
 // Up starts the node unless it is running, and installs or upgrades the chart from the source.
 func (c *Cluster) Up(ctx context.Context) error {
-	if err := c.Start(ctx); err != nil {
+	if err := c.Start(ctx); err != nil || c.empty {
 		return err
 	}
 	return c.Install(ctx)

@@ -1,11 +1,12 @@
 # Starting a Teardown destroys things, and ending one releases a cluster. The right to edit Teardowns
 # allows neither: each takes an override, with a permission of its own.
-# The API server checks this itself, so nothing can be down.
+# The API server checks this itself, so nothing can be down. It outlives the release, as the Teardowns do.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
   name: {{ include "teardown.name" . }}
   labels: {{- include "teardown.labels" . | nindent 4 }}
+  annotations: {{- include "teardown.keep" $ | nindent 4 }}
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -22,6 +23,8 @@ spec:
     expression: authorizer.group('teardown.extensions.gardener.cloud').resource('teardowns').name(object.metadata.name)
   - name: finalizer
     expression: "'teardown.extensions.gardener.cloud/teardown'"
+  - name: rehearse
+    expression: "'teardown.extensions.gardener.cloud/rehearse'"
   - name: before
     expression: "oldObject == null ? [] : oldObject.spec.?overrides.orValue([])"
   - name: after
@@ -64,6 +67,13 @@ spec:
   - expression: "!variables.adding || variables.added.action != 'Retry' || size(variables.before) < 100"
     message: a Teardown takes no more retries after 100 overrides; its steps are still retried by themselves
     reason: Forbidden
+  # A rehearsal runs pods with a living cluster's credentials, and lists what is in it.
+  - expression: >-
+      oldObject == null ||
+      object.metadata.?annotations[?variables.rehearse].orValue('') == oldObject.metadata.?annotations[?variables.rehearse].orValue('') ||
+      variables.permission.check('rehearse').allowed()
+    message: a plan or a rehearsal needs the verb "rehearse" on teardowns
+    reason: Forbidden
   - expression: >-
       oldObject == null || !(variables.finalizer in oldObject.metadata.?finalizers.orValue([])) ||
       variables.finalizer in object.metadata.?finalizers.orValue([]) || variables.permission.check('release').allowed()
@@ -81,6 +91,7 @@ kind: ValidatingAdmissionPolicy
 metadata:
   name: {{ include "teardown.name" . }}-delete
   labels: {{- include "teardown.labels" . | nindent 4 }}
+  annotations: {{- include "teardown.keep" $ | nindent 4 }}
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -102,6 +113,7 @@ kind: ValidatingAdmissionPolicyBinding
 metadata:
   name: {{ include "teardown.name" $ }}{{ . }}
   labels: {{- include "teardown.labels" $ | nindent 4 }}
+  annotations: {{- include "teardown.keep" $ | nindent 4 }}
 spec:
   policyName: {{ include "teardown.name" $ }}{{ . }}
   validationActions: [Deny]

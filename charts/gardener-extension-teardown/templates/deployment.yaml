@@ -66,6 +66,9 @@ spec:
         - --backoff-max-delay={{ .Values.backoff.maxDelay }}
         - --backoff-blocked-after={{ .Values.backoff.blockedAfter }}
         - --input-copy-interval={{ .Values.inputs.copyInterval }}
+        - --readiness-interval={{ .Values.readiness.interval }}
+        - --readiness-checks-per-second={{ int .Values.readiness.checksPerSecond }}
+        - --inventory-interval={{ .Values.inventory.interval }}
         - --retention-max-age={{ .Values.retention.maxAge }}
         - --retention-max-count={{ int .Values.retention.maxCount }}
         - --retention-max-bytes={{ .Values.retention.maxBytes }}

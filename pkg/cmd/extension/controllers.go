@@ -13,8 +13,11 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/policy"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/readiness"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/rehearsal"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/retention"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/teardown"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/metrics"
 )
 
@@ -39,13 +42,18 @@ func addControllers(ctx context.Context, mgr manager.Manager, o *options) error 
 		Recorder:  mgr.GetEventRecorder(name),
 		Catalog:   policies,
 		Inputs:    environment.Inputs,
+		Inventory: inventory.NewRecorder(environment.Routes, o.inventoryInterval),
 		Metrics:   counters,
 		Archive:   environment.Archive,
 		Run:       steps.Run,
 		Clean:     environment.Clean,
 	}
+	ready := &readiness.Reconciler{Settings: o.readiness, Client: mgr.GetClient(), Recorder: teardowns.Recorder, Catalog: policies, Environment: environment}
+	rehearsals := &rehearsal.Reconciler{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Catalog: policies, Archive: environment.Archive, Run: steps.Run, Clean: environment.Clean}
 	return errors.Join(
 		teardowns.AddToManager(mgr, o.controllerOptions()),
+		ready.AddToManager(mgr, teardowns.Unended),
+		rehearsals.AddToManager(mgr),
 		(&policy.Reconciler{Client: mgr.GetClient(), Catalog: policies}).AddToManager(mgr),
 		mgr.Add(&retention.Sweeper{Client: mgr.GetClient(), Catalog: policies, Limits: o.retention}),
 		addTriggers(ctx, mgr, o, policies, environment.Inputs),

@@ -14,6 +14,7 @@ import (
 	apiresource "k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/readiness"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/retention"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/teardown"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
@@ -32,16 +33,18 @@ type options struct {
 	switches *controllercmd.SwitchOptions
 	ledger   *trigger.Ledger
 
-	workNamespace    string
-	policiesFile     string
-	podPriorityClass string
-	clusterAPI       clusterAPIOptions
-	gardenerTrigger  bool
-	kindFlags        []string
-	kinds            []resource.Kind
-	teardowns        teardown.Settings
-	retention        retention.Limits
-	retentionBytes   apiresource.QuantityValue
+	workNamespace     string
+	policiesFile      string
+	podPriorityClass  string
+	clusterAPI        clusterAPIOptions
+	gardenerTrigger   bool
+	kindFlags         []string
+	kinds             []resource.Kind
+	teardowns         teardown.Settings
+	readiness         readiness.Settings
+	inventoryInterval time.Duration
+	retention         retention.Limits
+	retentionBytes    apiresource.QuantityValue
 }
 
 type clusterAPIOptions struct {
@@ -86,6 +89,9 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 	flags.IntVar(&o.teardowns.MaxConcurrent, "max-concurrent-steps", 200, "How many steps may run at once, across all clusters.")
 	flags.BoolVar(&o.teardowns.Suspend, "suspend", false, "Start no attempt. Running ones go on, and deletions stay held.")
 	flags.DurationVar(&o.teardowns.CopyInterval, "input-copy-interval", 5*time.Minute, "How often the copies of a living cluster's inputs are renewed.")
+	flags.DurationVar(&o.readiness.Interval, "readiness-interval", time.Hour, "How often an armed Teardown is checked when nothing changes.")
+	flags.IntVar(&o.readiness.ChecksPerSecond, "readiness-checks-per-second", 10, "How many Teardowns may be checked in a second.")
+	flags.DurationVar(&o.inventoryInterval, "inventory-interval", 10*time.Minute, "How often a living cluster's inventory is taken.")
 	flags.DurationVar(&o.retention.MaxAge, "retention-max-age", 30*24*time.Hour, "How long receipts are kept.")
 	flags.IntVar(&o.retention.MaxCount, "retention-max-count", 5000, "How many receipts are kept.")
 	flags.Var(&o.retentionBytes, "retention-max-bytes", "How large all receipts and their logs may be together.")
@@ -101,6 +107,9 @@ func (o *options) complete() error {
 		positive("backoff-blocked-after", o.teardowns.Backoff.BlockedAfter),
 		positive("max-concurrent-steps", o.teardowns.MaxConcurrent),
 		positive("input-copy-interval", o.teardowns.CopyInterval),
+		positive("readiness-interval", o.readiness.Interval),
+		positive("readiness-checks-per-second", o.readiness.ChecksPerSecond),
+		positive("inventory-interval", o.inventoryInterval),
 		positive("retention-max-age", o.retention.MaxAge),
 		positive("retention-max-count", o.retention.MaxCount),
 		positive("retention-max-bytes", o.retention.MaxBytes),

@@ -49,7 +49,7 @@ func newCommand(streams genericiooptions.IOStreams, flags *genericclioptions.Con
 			return do(command.Context(), s, teardown)
 		}
 	}
-	root.AddCommand(statusCommand(onTeardown), logsCommand(onTeardown))
+	root.AddCommand(statusCommand(onTeardown), logsCommand(onTeardown), planCommand(onTeardown), rehearseCommand(onTeardown))
 	root.AddCommand(overrideCommands(onTeardown)...)
 	return root
 }

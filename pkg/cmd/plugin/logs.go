@@ -111,13 +111,9 @@ func (s *session) printArchive(ctx context.Context, title string, logs *v1alpha1
 		s.printLog(title+": "+logs.Problem, nil)
 		return nil
 	}
-	secret := &corev1.Secret{}
-	if err := s.client.Get(ctx, client.ObjectKey{Namespace: logs.Namespace, Name: logs.Secret}, secret); err != nil {
-		return fmt.Errorf("%s: %w", title, err)
-	}
-	archive, err := logarchive.Decode(secret.Data)
+	archive, err := s.readArchive(ctx, logs)
 	if err != nil {
-		return fmt.Errorf("%s: Secret %s: %w", title, secret.Name, err)
+		return fmt.Errorf("%s: %w", title, err)
 	}
 	for _, log := range archive {
 		source := fmt.Sprintf("pod %s, container %s", log.Pod, log.Container)
@@ -130,6 +126,22 @@ func (s *session) printArchive(ctx context.Context, title string, logs *v1alpha1
 		}
 	}
 	return nil
+}
+
+// readArchive gives nothing where nothing was stored.
+func (s *session) readArchive(ctx context.Context, logs *v1alpha1.Logs) ([]logarchive.Log, error) {
+	if logs == nil || logs.Secret == "" {
+		return nil, nil
+	}
+	secret := &corev1.Secret{}
+	if err := s.client.Get(ctx, client.ObjectKey{Namespace: logs.Namespace, Name: logs.Secret}, secret); err != nil {
+		return nil, err
+	}
+	archive, err := logarchive.Decode(secret.Data)
+	if err != nil {
+		return nil, fmt.Errorf("in Secret %s: %w", secret.Name, err)
+	}
+	return archive, nil
 }
 
 func (s *session) printLive(ctx context.Context, title string, scope step.Scope, attempt v1alpha1.Attempt) error {

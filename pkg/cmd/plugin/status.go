@@ -36,6 +36,8 @@ func describe(teardown *v1alpha1.Teardown) string {
 	status := teardown.Status
 	fmt.Fprintf(&out, "%s: %s\n\n", cmp.Or(status.Phase, "New"), cmp.Or(status.Message, "the controller has not looked at this Teardown yet"))
 	fmt.Fprintf(&out, "Cluster:   %s (%s)\nTeardown:  %s\n", qualifiedName(teardown.Spec.Cluster), teardown.Spec.Cluster.Kind, teardown.Name)
+	describeReadiness(&out, status)
+	describePlan(&out, status.Plan)
 	if status.StartedAt != nil {
 		fmt.Fprintf(&out, "Started:   %s\n", status.StartedAt.UTC().Format(time.RFC3339))
 	}
@@ -48,6 +50,7 @@ func describe(teardown *v1alpha1.Teardown) string {
 	for _, step := range status.Steps {
 		describeStep(&out, step)
 	}
+	describeInventory(&out, status.Inventory)
 	describeOverrides(&out, teardown)
 	if commands := suggest(teardown); len(commands) > 0 {
 		fmt.Fprintf(&out, "\nWhat you can do:\n  kubectl teardown %s\n", strings.Join(commands, "\n  kubectl teardown "))
@@ -75,7 +78,7 @@ func describeSteps(out io.Writer, steps []v1alpha1.StepStatus) {
 func describeStep(out io.Writer, step v1alpha1.StepStatus) {
 	ended, notes := lastEnded(step), notesOn(step)
 	plainSuccess := step.Phase == v1alpha1.StepSucceeded && ended != nil && ended.Result.Reason != v1alpha1.ReasonAlreadyClean &&
-		ended.Result.Container != "" && (ended.Result.Details == nil || ended.Result.Details.TerminationMessage == "")
+		ended.Result.Container != "" && (ended.Result.Details == nil || ended.Result.Details.TerminationMessage == "" && len(ended.Result.Details.Resolved) == 0)
 	if plainSuccess && len(notes) == 0 && len(step.Leftovers) == 0 {
 		return
 	}
@@ -91,6 +94,7 @@ func describeStep(out io.Writer, step v1alpha1.StepStatus) {
 	if ended == nil || ended.Result.Details == nil {
 		return
 	}
+	describeThings(out, "Resolved", ended.Result.Details.Resolved)
 	section := func(title string, lines []string) {
 		if len(lines) > 0 {
 			fmt.Fprintf(out, "  %s of attempt %d:\n    %s\n", title, ended.Number, strings.Join(lines, "\n    "))
@@ -139,6 +143,9 @@ func suggest(teardown *v1alpha1.Teardown) (commands []string) {
 	name, status := teardown.Name, teardown.Status
 	if slices.ContainsFunc(status.Steps, func(step v1alpha1.StepStatus) bool { return len(step.Attempts) > 0 }) {
 		commands = append(commands, "logs "+name)
+	}
+	if len(status.Plan) > 0 && teardown.Spec.Doubt == nil {
+		commands = append(commands, "plan "+name, "rehearse "+name)
 	}
 	if !status.Blocked() {
 		return commands

@@ -69,6 +69,7 @@ func TestReopeningAStepDoesNotUndoWhatAnotherHasResolved(t *testing.T) {
 	w.confirmClean()
 	w.Now = w.Now.Add(time.Minute)
 	w.report(Check, "a", Report{Result: &cameBack})
+	clear(w.Reports)
 
 	w.finish("a", unconfirmed)
 

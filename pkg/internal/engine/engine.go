@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -23,6 +24,8 @@ const (
 	Clean Activity = "Clean"
 	// Check looks once more at what an attempt has removed.
 	Check Activity = "Check"
+	// Survey keeps the inventory. No step waits for it, and nor does the release.
+	Survey Activity = "Survey"
 )
 
 // Task is blocking work. It can be started again after a crash.
@@ -46,6 +49,9 @@ type Report struct {
 
 	// Of Run and Check.
 	Result *v1alpha1.Result
+
+	// Of Survey.
+	Inventory *v1alpha1.Inventory
 
 	// Of Clean.
 	Cleaned  bool
@@ -89,6 +95,7 @@ func Decide(facts Facts) Decision {
 	for i := range d.Status.Steps {
 		d.absorb(&d.Status.Steps[i])
 	}
+	d.absorbInventory()
 	if d.answerOverrides(); !d.started {
 		d.summarizeArmed()
 		return d.Decision
@@ -150,7 +157,8 @@ type decider struct {
 // adoptPlan changes the steps only at the start, and where a provisional policy has changed.
 func (d *decider) adoptPlan() {
 	if d.Status.StartedAt == nil {
-		d.Status.StartedAt = d.seconds()
+		d.Status.StartedAt, d.Status.Plan, d.Status.Rehearsal = d.seconds(), nil, nil
+		meta.RemoveStatusCondition(&d.Status.Conditions, v1alpha1.ConditionReady)
 	}
 	var steps []v1alpha1.StepStatus
 	for _, step := range d.Plan.Steps {

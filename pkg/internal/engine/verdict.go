@@ -86,6 +86,13 @@ func (d *decider) end(phase v1alpha1.Phase, message string) {
 }
 
 func (d *decider) summarizeArmed() {
+	d.Status.Plan = nil
+	for _, step := range d.Plan.Steps {
+		d.Status.Plan = append(d.Status.Plan, step.Outline())
+	}
+	if d.Teardown.Spec.Doubt != nil {
+		meta.RemoveStatusCondition(&d.Status.Conditions, v1alpha1.ConditionReady)
+	}
 	switch doubt := d.Teardown.Spec.Doubt; {
 	case doubt == nil:
 		d.set(v1alpha1.PhaseArmed, d.describeArmed(), "")

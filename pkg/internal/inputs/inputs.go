@@ -83,6 +83,8 @@ func (s Store) resolve(ctx context.Context, teardown *v1alpha1.Teardown, input p
 		return object, &v1alpha1.Cause{Reason: ReasonUnavailable, Message: fmt.Sprintf("%s cannot be read: %v", subject, err)}
 	case object.isEmpty():
 		return object, &v1alpha1.Cause{Reason: ReasonEmpty, Message: subject + " is empty"}
+	case input.Key != "" && object.Value(input.Key) == "":
+		return object, &v1alpha1.Cause{Reason: ReasonEmpty, Message: subject + " has nothing under the key " + input.Key}
 	}
 	return object, nil
 }

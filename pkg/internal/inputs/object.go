@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"maps"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -21,6 +22,11 @@ type Object struct {
 
 	labels  map[string]string
 	version string
+}
+
+// Value is without what an editor puts around it.
+func (o Object) Value(key string) string {
+	return strings.TrimSpace(strings.TrimPrefix(string(o.Data[key]), "\ufeff"))
 }
 
 func (o Object) isEmpty() bool {

@@ -129,7 +129,7 @@ func (b *builder) unusable(policy Policy, problem string) *v1alpha1.Cause {
 
 func (b *builder) step(policy Policy, definition v1alpha1.Step, hold *v1alpha1.Cause) Step {
 	step := Step{ID: StepID{Policy: policy.Name, Name: definition.Name}, Definition: definition, Revision: policy.Revision, Hold: hold}
-	step.MaxConcurrent = policy.Spec.MaxConcurrent
+	step.MaxConcurrent, b.plan.Inventory = policy.Spec.MaxConcurrent, b.plan.Inventory || policy.Spec.Inventory
 	if hold != nil {
 		return step
 	}

@@ -1,7 +1,9 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -16,6 +18,14 @@ import (
 type Exchange struct {
 	Request, Status, OnTimeout *Request
 	State, Details             *jsonpath.JSONPath
+}
+
+// String says what would be sent.
+func (e Exchange) String() string {
+	if e.Request == nil {
+		return fmt.Sprintf("would poll %s", e.Status)
+	}
+	return fmt.Sprintf("would send %s, and poll %s", e.Request, e.Status)
 }
 
 // HTTPExchange expands an HTTP step's requests, and parses its paths.
@@ -102,14 +112,14 @@ const (
 )
 
 func httpInputs(step v1alpha1.HTTPStep) (inputs []Input) {
-	add := func(name string, key v1alpha1.SecretKey) {
-		inputs = append(inputs, Input{Input: v1alpha1.Input{Name: name, Secret: key.Secret, KeepCopy: key.KeepCopy}, Shared: key.Shared})
+	add := func(name string, key v1alpha1.SecretKey, defaultKey string) {
+		inputs = append(inputs, Input{Input: v1alpha1.Input{Name: name, Secret: key.Secret, KeepCopy: key.KeepCopy}, Shared: key.Shared, Key: cmp.Or(key.Key, defaultKey)})
 	}
 	if step.Token != nil {
-		add(InputToken, step.Token.SecretKey)
+		add(InputToken, step.Token.SecretKey, "token")
 	}
 	if step.CA != nil {
-		add(InputCA, *step.CA)
+		add(InputCA, *step.CA, "ca.crt")
 	}
 	return inputs
 }

@@ -24,6 +24,8 @@ type Input struct {
 
 	// Shared inputs are in the work namespace, not beside the cluster.
 	Shared bool
+	// Key, if set, is the one that must not be empty.
+	Key string
 }
 
 // InputsOf gives a step's inputs, in their order.

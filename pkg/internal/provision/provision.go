@@ -44,7 +44,7 @@ func Sync(ctx context.Context, c client.Client, specs Specs) error {
 		meta, digest := existing[name], text.Name("", 63, given, string(spec))
 		if delete(existing, name); string(spec) == "null" {
 			existing[name] = meta
-		} else if meta.Labels[valuesLabel] != digest {
+		} else if meta.Labels[valuesLabel] != digest || meta.Annotations[catalog.RefusalAnnotation] != "" {
 			meta.Name = name
 			metav1.SetMetaDataLabel(&meta, valuesLabel, digest)
 			if err := provide(ctx, c, meta, given, spec); err != nil {
@@ -124,5 +124,5 @@ func write(ctx context.Context, c client.Client, meta metav1.ObjectMeta, spec js
 }
 
 func isRefusal(err error) bool {
-	return apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err)
+	return apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsForbidden(err) || apierrors.IsRequestEntityTooLargeError(err)
 }

@@ -75,3 +75,19 @@ func (b bounded) RoundTrip(request *http.Request) (*http.Response, error) {
 
 // WrappedRoundTripper lets Close find the transport.
 func (b bounded) WrappedRoundTripper() http.RoundTripper { return b.next }
+
+// ReadOnly gives a config with which no request but a GET leaves the controller.
+func ReadOnly(config *rest.Config) *rest.Config {
+	config = rest.CopyConfig(config)
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return readOnly{bounded{next}} })
+	return config
+}
+
+type readOnly struct{ bounded }
+
+func (r readOnly) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.Method != http.MethodGet {
+		return nil, Refusal("only reading is allowed here")
+	}
+	return r.next.RoundTrip(request)
+}

@@ -43,12 +43,21 @@ func (r Routes) For(teardown *v1alpha1.Teardown) Route {
 
 // Connect goes through no proxy, and to no link-local address.
 func (r Routes) Connect(ctx context.Context, teardown *v1alpha1.Teardown) (*Cluster, error) {
+	return r.connect(ctx, teardown, rest.CopyConfig)
+}
+
+// ConnectReadOnly is Connect for whatever must change nothing.
+func (r Routes) ConnectReadOnly(ctx context.Context, teardown *v1alpha1.Teardown) (*Cluster, error) {
+	return r.connect(ctx, teardown, ReadOnly)
+}
+
+func (r Routes) connect(ctx context.Context, teardown *v1alpha1.Teardown, adapt func(*rest.Config) *rest.Config) (*Cluster, error) {
 	config, err := r.For(teardown).Config(ctx, teardown)
 	if err != nil {
 		return nil, err
 	}
 	config.Dial, config.Proxy = Dial, noProxy
-	return Connect(config)
+	return Connect(adapt(config))
 }
 
 type noRoute struct{ TokenIssuer }

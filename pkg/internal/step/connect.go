@@ -14,12 +14,15 @@ import (
 // Connect reaches the cluster that is being deleted, and makes sure that it is the one that the
 // teardown first met. The caller closes it.
 func (a Attempt) Connect(ctx context.Context, routes reach.Routes) (*reach.Cluster, error) {
-	return connect(ctx, a.Teardown, routes, a.Journal.Pin)
+	if a.Checking {
+		return connect(ctx, a.Teardown, routes.ConnectReadOnly, a.Journal.Pin)
+	}
+	return connect(ctx, a.Teardown, routes.Connect, a.Journal.Pin)
 }
 
 // Reconnect is Connect for a teardown that has met its cluster.
 func Reconnect(ctx context.Context, teardown *v1alpha1.Teardown, routes reach.Routes) (*reach.Cluster, error) {
-	return connect(ctx, teardown, routes, func(context.Context, types.UID) (types.UID, error) { return teardown.Status.KubeSystemUID, nil })
+	return connect(ctx, teardown, routes.Connect, func(context.Context, types.UID) (types.UID, error) { return teardown.Status.KubeSystemUID, nil })
 }
 
 // NotApplicable is how an attempt ends that needs a cluster for which Connect gives reach.ErrNoAPIServer.
@@ -27,13 +30,19 @@ func NotApplicable() v1alpha1.Result {
 	return v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded, Reason: "NotApplicable", Message: "not applicable: " + reach.ErrNoAPIServer.Error()}
 }
 
-func connect(ctx context.Context, teardown *v1alpha1.Teardown, routes reach.Routes, pin func(context.Context, types.UID) (types.UID, error)) (*reach.Cluster, error) {
-	cluster, err := routes.Connect(ctx, teardown)
+type (
+	opener func(context.Context, *v1alpha1.Teardown) (*reach.Cluster, error)
+	pinner func(context.Context, types.UID) (types.UID, error)
+)
+
+func connect(ctx context.Context, teardown *v1alpha1.Teardown, open opener, pin pinner) (*reach.Cluster, error) {
+	cluster, err := open(ctx, teardown)
+	inventory := teardown.Status.Inventory
 	switch {
-	case errors.Is(err, reach.ErrNoAPIServer) && teardown.Status.KubeSystemUID == "":
+	case errors.Is(err, reach.ErrNoAPIServer) && teardown.Status.KubeSystemUID == "" && (inventory == nil || inventory.KubeSystemUID == ""):
 		return nil, err
 	case errors.Is(err, reach.ErrNoAPIServer):
-		return nil, Fail(reasonUnreachable, "the cluster cannot be reached: its API server has gone during the teardown")
+		return nil, Fail(reasonUnreachable, "the cluster cannot be reached: it had an API server, which has gone")
 	case err != nil:
 		return nil, unreachable(err)
 	}
@@ -44,7 +53,7 @@ func connect(ctx context.Context, teardown *v1alpha1.Teardown, routes reach.Rout
 	return cluster, nil
 }
 
-func identify(ctx context.Context, cluster *reach.Cluster, pin func(context.Context, types.UID) (types.UID, error)) error {
+func identify(ctx context.Context, cluster *reach.Cluster, pin pinner) error {
 	identity, err := cluster.Identity(ctx)
 	if err != nil {
 		return unreachable(err)

@@ -34,7 +34,7 @@ type Attempt struct {
 	Saved v1alpha1.Attempt
 	// Record is the step's, as the status has it.
 	Record v1alpha1.Record
-	// Checking asks only whether the attempt's work still holds. Nothing may be changed.
+	// Checking is for the final check and for a rehearsal. Nothing may be changed.
 	Checking bool
 	Journal  Journal
 }
@@ -97,10 +97,18 @@ func (s Scope) Labels() map[string]string {
 	if s.Step != (plan.StepID{}) {
 		labels[v1alpha1.LabelPolicy], labels[v1alpha1.LabelStep] = s.Step.Policy, s.Step.Name
 	}
-	if s.Number > 0 {
-		labels[v1alpha1.LabelAttempt] = strconv.Itoa(int(s.Number))
+	if s.Number != 0 {
+		labels[v1alpha1.LabelAttempt] = s.Ordinal()
 	}
 	return labels
+}
+
+// Ordinal is the attempt's number, or "rehearsal".
+func (s Scope) Ordinal() string {
+	if s.Rehearsing() {
+		return "rehearsal"
+	}
+	return strconv.Itoa(int(s.Number))
 }
 
 // Meta is for an object of the scope. Its name is the same on every call, and leaves room for a short
@@ -109,8 +117,8 @@ func (s Scope) Meta(namespace, suffix string) metav1.ObjectMeta {
 	const maxClusterName, maxStem = 16, 44
 	cluster := s.Teardown.Spec.Cluster.Name
 	name := text.Name(cluster[:min(len(cluster), maxClusterName)]+" "+s.Step.Name, maxStem, string(s.Teardown.UID), s.Step.String())
-	if s.Number > 0 {
-		name += "-" + strconv.Itoa(int(s.Number))
+	if s.Number != 0 {
+		name += "-" + s.Ordinal()
 	}
 	return metav1.ObjectMeta{
 		Namespace:       namespace,

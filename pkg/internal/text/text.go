@@ -4,6 +4,7 @@ package text
 import (
 	"crypto/sha256"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,6 +29,11 @@ func Printable(text string) string {
 func Line(text string, limit int) string {
 	return Clip(Printable(strings.Join(strings.Fields(text), " ")), limit)
 }
+
+var localPort = regexp.MustCompile(`\S+:\d+->`)
+
+// Steady is Line for an error that may come again and again, each time from another local port.
+func Steady(text string, limit int) string { return Line(localPort.ReplaceAllString(text, ""), limit) }
 
 // Clip shortens text to at most limit bytes, between characters, and marks the cut.
 func Clip(text string, limit int) string {

@@ -61,6 +61,11 @@ spec:
                 maxItems: 32
                 type: array
                 x-kubernetes-list-type: set
+              inventory:
+                description: |-
+                  Inventory records the living cluster's load balancers and volumes, and watches them from the
+                  moment its deletion is seen. Pods get it as /teardown/inventory.json.
+                type: boolean
               kinds:
                 description: Kinds limits the policy to these, each as Kind.group,
                   or as Kind for any group.
@@ -590,6 +595,27 @@ spec:
                           x-kubernetes-list-map-keys:
                           - name
                           x-kubernetes-list-type: map
+                        preflight:
+                          description: |-
+                            Preflight is what a rehearsal runs in the main container, while the cluster lives. It must change
+                            nothing, and should prove the credentials and the network.
+                          properties:
+                            args:
+                              description: Args follow it.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            command:
+                              description: Command is the program and its first arguments.
+                              items:
+                                type: string
+                              minItems: 1
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - command
+                          type: object
                         runIn:
                           description: |-
                             RunIn chooses the namespace of a Shoot's pods; the default is ControlPlane. For other kinds of
@@ -763,6 +789,27 @@ spec:
                           x-kubernetes-list-map-keys:
                           - name
                           x-kubernetes-list-type: map
+                        preflight:
+                          description: |-
+                            Preflight is what a rehearsal runs in the main container, while the cluster lives. It must change
+                            nothing, and should prove the credentials and the network.
+                          properties:
+                            args:
+                              description: Args follow it.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            command:
+                              description: Command is the program and its first arguments.
+                              items:
+                                type: string
+                              minItems: 1
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - command
+                          type: object
                         runIn:
                           description: |-
                             RunIn chooses the namespace of a Shoot's pods; the default is ControlPlane. For other kinds of

@@ -30,6 +30,9 @@ spec:
     - jsonPath: .status.phase
       name: Phase
       type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
@@ -124,6 +127,10 @@ spec:
                   shoot:
                     description: Shoot is set for Gardener's Shoots.
                     properties:
+                      hibernated:
+                        description: Hibernated means that the Shoot is asleep, or
+                          is going to sleep or waking up.
+                        type: boolean
                       project:
                         description: Project is the name of the Shoot's project.
                         type: string
@@ -284,7 +291,8 @@ spec:
             description: Status is where the cleanup stands.
             properties:
               conditions:
-                description: Conditions holds Blocked.
+                description: Conditions holds Blocked and, until the teardown starts,
+                  Ready.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -393,6 +401,89 @@ spec:
                   from it.
                 format: date-time
                 type: string
+              inventory:
+                description: Inventory is kept if a policy asks for one.
+                properties:
+                  assets:
+                    description: Assets are the load balancers and volumes.
+                    items:
+                      description: Asset is something in the cloud that an object
+                        in the cluster stands for.
+                      properties:
+                        eventsUpTo:
+                          description: EventsUpTo is the time up to which events are
+                            about an earlier load balancer of the same Service.
+                          format: date-time
+                          type: string
+                        finalizer:
+                          description: Finalizer is the cleanup finalizer whose release
+                            confirms that it is gone. Without one, an event does.
+                          type: string
+                        ids:
+                          description: IDs are a load balancer's addresses, or a volume's
+                            handle.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        kind:
+                          description: Kind is LoadBalancer or Volume.
+                          type: string
+                        object:
+                          description: Object names the Service or the PersistentVolume.
+                          type: string
+                        reclaiming:
+                          description: Reclaiming means that a volume was seen released
+                            to its provisioner, which then deletes it.
+                          type: boolean
+                        since:
+                          description: Since is when it came into that state.
+                          format: date-time
+                          type: string
+                        state:
+                          description: State is Awaited, Gone, Assumed, Unconfirmed
+                            or Kept.
+                          type: string
+                        uid:
+                          description: UID is that object's.
+                          type: string
+                        vanished:
+                          description: Vanished means that its object had gone, by
+                            somebody else's doing, when it was last looked for.
+                          type: boolean
+                      required:
+                      - kind
+                      - object
+                      - since
+                      - state
+                      - uid
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  kubeSystemUID:
+                    description: KubeSystemUID identifies the cluster that was listed.
+                    type: string
+                  problem:
+                    description: Problem says why the inventory is not current, or
+                      not whole.
+                    type: string
+                  revision:
+                    description: Revision grows with each change.
+                    format: int64
+                    type: integer
+                  takenAt:
+                    description: TakenAt is when the cluster was last listed, or seen
+                      to change. It is not set before the first time.
+                    format: date-time
+                    type: string
+                  watchedSince:
+                    description: WatchedSince is when the cluster was first listed
+                      during its deletion.
+                    format: date-time
+                    type: string
+                required:
+                - revision
+                type: object
               kubeSystemUID:
                 description: |-
                   KubeSystemUID identifies the dying cluster. It is noted when a step first reaches the cluster,
@@ -424,6 +515,41 @@ spec:
                 description: Phase is Armed, Running, Blocked, Succeeded, Incomplete
                   or Abandoned.
                 type: string
+              plan:
+                description: Plan is what would run, until the teardown starts.
+                items:
+                  description: PlannedStep is a step that would run if the cluster
+                    were deleted now.
+                  properties:
+                    after:
+                      description: After names policies, all of whose steps end first.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    dependsOn:
+                      description: DependsOn names steps of the same policy.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    kind:
+                      description: Kind is spelled as the step's field is, such as
+                        pod.
+                      type: string
+                    name:
+                      description: Name is the step's.
+                      type: string
+                    policy:
+                      description: Policy is the name of the step's policy.
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  - policy
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               policies:
                 description: Policies are those that applied at the start.
                 items:
@@ -448,6 +574,82 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              rehearsal:
+                description: Rehearsal is the latest, until the teardown starts.
+                properties:
+                  finishedAt:
+                    description: FinishedAt is when every step had been rehearsed.
+                    format: date-time
+                    type: string
+                  request:
+                    description: Request is the annotation's value.
+                    type: string
+                  steps:
+                    description: Steps are those of the plan.
+                    items:
+                      description: RehearsedStep is how one step's rehearsal stands.
+                      properties:
+                        after:
+                          description: After names policies, all of whose steps end
+                            first.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        dependsOn:
+                          description: DependsOn names steps of the same policy.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        kind:
+                          description: Kind is spelled as the step's field is, such
+                            as pod.
+                          type: string
+                        logs:
+                          description: Logs hold each object that a built-in step
+                            would delete, or the preflight's log.
+                          properties:
+                            bytes:
+                              description: Bytes is the archive's stored size.
+                              format: int64
+                              type: integer
+                            namespace:
+                              description: Namespace is that of the archive's Secret.
+                              type: string
+                            problem:
+                              description: Problem says what could not be fetched,
+                                masked or stored.
+                              type: string
+                            secret:
+                              description: Secret holds the archive. It is empty if
+                                the archive could not be written.
+                              type: string
+                          type: object
+                        message:
+                          description: Message says what the step would do, or how
+                            its preflight went.
+                          type: string
+                        name:
+                          description: Name is the step's.
+                          type: string
+                        outcome:
+                          description: Outcome is an attempt's. It is empty while
+                            the step is rehearsed, and if there is nothing to try.
+                          type: string
+                        policy:
+                          description: Policy is the name of the step's policy.
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      - policy
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                required:
+                - request
+                type: object
               savedInputs:
                 description: SavedInputs are the inputs of which the work namespace
                   has a copy.
@@ -843,6 +1045,11 @@ spec:
                               object:
                                 description: Object names the Service or the PersistentVolume.
                                 type: string
+                              reclaiming:
+                                description: Reclaiming means that a volume was seen
+                                  released to its provisioner, which then deletes
+                                  it.
+                                type: boolean
                               since:
                                 description: Since is when it came into that state.
                                 format: date-time
@@ -854,6 +1061,11 @@ spec:
                               uid:
                                 description: UID is that object's.
                                 type: string
+                              vanished:
+                                description: Vanished means that its object had gone,
+                                  by somebody else's doing, when it was last looked
+                                  for.
+                                type: boolean
                             required:
                             - kind
                             - object

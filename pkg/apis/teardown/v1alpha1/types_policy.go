@@ -66,6 +66,9 @@ type TeardownPolicySpec struct {
 	MaxConcurrent int32 `json:"maxConcurrent,omitempty"`
 	// Suspend starts no new attempt. Running ones go on, and deletions stay held.
 	Suspend bool `json:"suspend,omitempty"`
+	// Inventory records the living cluster's load balancers and volumes, and watches them from the
+	// moment its deletion is seen. Pods get it as /teardown/inventory.json.
+	Inventory bool `json:"inventory,omitempty"`
 	// Parameters are the values that a cluster's owner may set.
 	// +listType=map
 	// +listMapKey=name

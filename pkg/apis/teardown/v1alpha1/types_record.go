@@ -48,6 +48,10 @@ type Asset struct {
 	State AssetState `json:"state"`
 	// Since is when it came into that state.
 	Since metav1.Time `json:"since"`
+	// Vanished means that its object had gone, by somebody else's doing, when it was last looked for.
+	Vanished bool `json:"vanished,omitempty"`
+	// Reclaiming means that a volume was seen released to its provisioner, which then deletes it.
+	Reclaiming bool `json:"reclaiming,omitempty"`
 	// Finalizer is the cleanup finalizer whose release confirms that it is gone. Without one, an event does.
 	Finalizer string `json:"finalizer,omitempty"`
 	// EventsUpTo is the time up to which events are about an earlier load balancer of the same Service.
@@ -67,7 +71,7 @@ const (
 type AssetState string
 
 const (
-	// AssetAwaited means that its removal has yet to be confirmed.
+	// AssetAwaited means that it is there, or that its removal has yet to be confirmed.
 	AssetAwaited AssetState = "Awaited"
 	// AssetGone means that its removal was confirmed.
 	AssetGone AssetState = "Gone"

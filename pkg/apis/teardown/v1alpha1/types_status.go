@@ -39,10 +39,17 @@ type TeardownStatus struct {
 	Phase Phase `json:"phase,omitempty"`
 	// Message says where things stand and why. The cluster's owner may get to read it.
 	Message string `json:"message,omitempty"`
-	// Conditions holds Blocked.
+	// Conditions holds Blocked and, until the teardown starts, Ready.
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
+	// Plan is what would run, until the teardown starts.
+	// +listType=atomic
+	Plan []PlannedStep `json:"plan,omitempty"`
+	// Rehearsal is the latest, until the teardown starts.
+	Rehearsal *Rehearsal `json:"rehearsal,omitempty"`
+	// Inventory is kept if a policy asks for one.
+	Inventory *Inventory `json:"inventory,omitempty"`
 	// StartedAt is when the steps were fixed.
 	StartedAt *metav1.Time `json:"startedAt,omitempty"`
 	// FinishedAt is when the teardown ended. Retention counts from it.

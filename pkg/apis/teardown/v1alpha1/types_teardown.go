@@ -15,6 +15,7 @@ import (
 // +kubebuilder:printcolumn:name=Namespace,type=string,JSONPath=`.spec.cluster.namespace`
 // +kubebuilder:printcolumn:name=Cluster,type=string,JSONPath=`.spec.cluster.name`
 // +kubebuilder:printcolumn:name=Phase,type=string,JSONPath=`.status.phase`
+// +kubebuilder:printcolumn:name=Ready,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
 // +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
 // +kubebuilder:printcolumn:name=Message,type=string,JSONPath=`.status.message`
 type Teardown struct {
@@ -108,6 +109,8 @@ type Shoot struct {
 	Provider string `json:"provider,omitempty"`
 	// Region is the infrastructure's region.
 	Region string `json:"region,omitempty"`
+	// Hibernated means that the Shoot is asleep, or is going to sleep or waking up.
+	Hibernated bool `json:"hibernated,omitempty"`
 	// Resources are the Shoot's referenced Secrets, ConfigMaps and workload identities.
 	// +listType=atomic
 	Resources []ShootResource `json:"resources,omitempty"`

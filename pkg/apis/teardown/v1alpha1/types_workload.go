@@ -41,6 +41,9 @@ type Workload struct {
 	// Verify is the proof. Once the main container has exited, a second pod runs this in its place.
 	// The step has succeeded if, and only if, that exits 0.
 	Verify *Command `json:"verify,omitempty"`
+	// Preflight is what a rehearsal runs in the main container, while the cluster lives. It must change
+	// nothing, and should prove the credentials and the network.
+	Preflight *Command `json:"preflight,omitempty"`
 }
 
 // ClusterAccess says what pods may do in the dying cluster.

@@ -42,12 +42,13 @@ func (r *Reconciler) AddToManager(mgr manager.Manager, options controller.Option
 		Named("teardown").
 		WithOptions(options).
 		For(&v1alpha1.Teardown{}, specChanged).
-		Watches(&v1alpha1.TeardownPolicy{}, handler.EnqueueRequestsFromMapFunc(r.unended), specChanged).
+		Watches(&v1alpha1.TeardownPolicy{}, handler.EnqueueRequestsFromMapFunc(r.Unended), specChanged).
 		WatchesRawSource(news).
 		Complete(r)
 }
 
-func (r *Reconciler) unended(ctx context.Context, _ client.Object) []reconcile.Request {
+// Unended gives the Teardowns that the change of a policy may concern.
+func (r *Reconciler) Unended(ctx context.Context, _ client.Object) []reconcile.Request {
 	var teardowns v1alpha1.TeardownList
 	if err := r.Client.List(ctx, &teardowns, client.UnsafeDisableDeepCopy); err != nil {
 		logf.FromContext(ctx).Error(err, "Cannot list Teardowns after a policy changed")

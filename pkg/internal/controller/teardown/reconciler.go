@@ -18,6 +18,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/metrics"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/queue"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
@@ -47,6 +48,7 @@ type Reconciler struct {
 	Recorder  events.EventRecorder
 	Catalog   *catalog.Catalog
 	Inputs    inputs.Store
+	Inventory *inventory.Recorder
 	Metrics   *metrics.Metrics
 	Archive   step.Archive
 	Run       step.Func

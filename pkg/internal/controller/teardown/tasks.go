@@ -29,6 +29,13 @@ func (r *Reconciler) orders(teardown *v1alpha1.Teardown, decision engine.Decisio
 		order.Do = func(ctx context.Context, journal *supervisor.Journal) error { return do(ctx, scope, journal) }
 		orders = append(orders, order)
 	}
+	if task, calledFor := engine.SurveyOf(teardown); calledFor {
+		orders = append(orders, supervisor.Order{Task: task, Do: func(ctx context.Context, journal *supervisor.Journal) error {
+			return r.Inventory.Keep(ctx, teardown, func(taken v1alpha1.Inventory) {
+				journal.Report(func(report *engine.Report) { report.Inventory = &taken })
+			})
+		}})
+	}
 	return orders
 }
 

@@ -54,14 +54,14 @@ func (e Environment) Step(work Work) step.Func {
 	return func(ctx context.Context, attempt step.Attempt) (v1alpha1.Result, error) {
 		session := newSession(e, attempt)
 		result := session.run(ctx, work)
-		if attempt.Checking {
+		if attempt.Checking && (!attempt.Rehearsing() || ctx.Err() != nil) {
 			return result, ctx.Err()
 		}
 		if ctx.Err() != nil {
 			session.keepLogBriefly(context.WithoutCancel(ctx))
 			return v1alpha1.Result{}, ctx.Err()
 		}
-		session.Logf("%s: %s", result.Outcome, result.Message)
+		session.Narrate("%s: %s", result.Outcome, result.Message)
 		session.noteRecord()
 		var err error
 		result.Logs, err = e.Archive.Keep(ctx, attempt.Scope, session.logs(), attempt.Journal.Progress)

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/logarchive"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
@@ -58,7 +57,12 @@ func (s *Session) Dying(ctx context.Context) (*reach.Cluster, error) {
 }
 
 // Host connects to the cluster that the controller runs in. The caller closes it.
-func (s *Session) Host() (*reach.Cluster, error) { return reach.Connect(s.environment.Host) }
+func (s *Session) Host() (*reach.Cluster, error) {
+	if s.Checking {
+		return reach.Connect(reach.ReadOnly(s.environment.Host))
+	}
+	return reach.Connect(s.environment.Host)
+}
 
 // Overtime goes on past the deadline, and ends when the attempt is stopped.
 func (s *Session) Overtime() context.Context { return s.overtime }
@@ -68,8 +72,18 @@ func (s *Session) Logf(format string, args ...any) {
 	line := text.Line(s.log.Mask(fmt.Sprintf(format, args...)), maxLogLine)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	fmt.Fprintln(s.logWriter, time.Now().UTC().Format("2006-01-02T15:04:05.000Z"), line)
+	if !s.Rehearsing() {
+		line = time.Now().UTC().Format("2006-01-02T15:04:05.000Z ") + line
+	}
+	fmt.Fprintln(s.logWriter, line)
 	s.logChanged = true
+}
+
+// Narrate is Logf for what happens, of which a rehearsal's log has nothing: that is a list to read.
+func (s *Session) Narrate(format string, args ...any) {
+	if !s.Rehearsing() {
+		s.Logf(format, args...)
+	}
 }
 
 // Hide has a value masked in the log and in messages.
@@ -89,7 +103,7 @@ func (s *Session) Waiting(message string, left []v1alpha1.Thing) {
 	s.waitingFor = message
 	s.mu.Unlock()
 	if changed {
-		s.Logf("%s", message)
+		s.Narrate("%s", message)
 	}
 }
 
@@ -107,16 +121,16 @@ func (s *Session) Save(ctx context.Context) error {
 	return s.Journal.Save(ctx, s.noted)
 }
 
-// Inputs reads the step's Secrets as they are now. A change to one ends the backoff after a failure.
-func (s *Session) Inputs(ctx context.Context) (map[string]inputs.Object, error) {
+// Inputs reads the values of the step's Secrets as they are now. A change to one ends the backoff after a failure.
+func (s *Session) Inputs(ctx context.Context) (map[string]string, error) {
 	wanted := plan.InputsOf(s.Definition)
 	resolved := s.environment.Inputs.Resolve(ctx, s.Teardown, wanted, s.Saved.Parameters)
 	if s.inputs = resolved.Digest; resolved.Problem != nil {
 		return nil, step.Fail(resolved.Problem.Reason, "%s", resolved.Problem.Message)
 	}
-	found := map[string]inputs.Object{}
+	found := map[string]string{}
 	for i, input := range wanted {
-		found[input.Name] = resolved.Found[i]
+		found[input.Name] = resolved.Found[i].Value(input.Key)
 	}
 	return found, nil
 }

@@ -32,6 +32,9 @@ func Work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 	if err != nil {
 		return builtin.Done{}, err
 	}
+	if session.Checking {
+		return builtin.Done{Message: "would refuse every " + door.subject}, nil
+	}
 	grace := cmp.Or(plan.Duration(session.Definition.Fence.GracePeriod), defaultGracePeriod)
 	for {
 		// The saved time counts only for a fence that is still shut.

@@ -37,6 +37,10 @@ func Work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 	if c.exchange, err = plan.HTTPExchange(c.settings, session.Variables()); err != nil {
 		return builtin.Done{}, step.Block(step.ReasonInvalidStep, "nothing is sent: %v", err)
 	}
+	if session.Checking {
+		_, err := c.Inputs(ctx)
+		return builtin.Done{Message: c.exchange.String()}, err
+	}
 	if c.exchange.Request != nil && c.Record.RequestedIn != c.Number {
 		err = c.request(ctx)
 	}

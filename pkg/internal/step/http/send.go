@@ -15,7 +15,6 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
@@ -72,45 +71,27 @@ func (c *conversation) idempotencyKey(request *plan.Request) string {
 	return string(c.Teardown.UID) + "-" + text.Name("", 63, c.Step.String(), request.Method, request.URL.String(), request.Body)
 }
 
-func (c *conversation) authorize(header http.Header, secret inputs.Object) error {
-	settings := c.settings.Token
-	if settings == nil {
-		return nil
-	}
-	token, err := valueOf(secret, settings.SecretKey, "token")
-	c.Hide(token)
-	switch {
-	case err != nil:
-		return err
+func (c *conversation) authorize(header http.Header, token string) error {
+	switch c.Hide(token); {
+	case c.settings.Token == nil:
 	case !httpguts.ValidHeaderFieldValue(token):
-		return step.Fail(inputs.ReasonInvalid, "the token in Secret %s has more than one line", secret.Key)
-	case settings.Header == "":
+		return step.Fail(inputs.ReasonInvalid, "input token: it has more than one line")
+	case c.settings.Token.Header == "":
 		header.Set("Authorization", "Bearer "+token)
 	default:
-		header.Set(settings.Header, token)
+		header.Set(c.settings.Token.Header, token)
 	}
 	return nil
 }
 
 // roots is nil for the public authorities.
-func (c *conversation) roots(secret inputs.Object) (roots *x509.CertPool, _ error) {
-	if c.settings.CA == nil {
-		return roots, nil
+func (c *conversation) roots(bundle string) (roots *x509.CertPool, _ error) {
+	if c.settings.CA != nil {
+		if roots = x509.NewCertPool(); !roots.AppendCertsFromPEM([]byte(bundle)) {
+			return nil, step.Fail(inputs.ReasonInvalid, "input ca: it has no certificate in PEM")
+		}
 	}
-	bundle, err := valueOf(secret, *c.settings.CA, "ca.crt")
-	if roots = x509.NewCertPool(); err == nil && !roots.AppendCertsFromPEM([]byte(bundle)) {
-		err = step.Fail(inputs.ReasonInvalid, "Secret %s has no certificate in PEM", secret.Key)
-	}
-	return roots, err
-}
-
-func valueOf(secret inputs.Object, key v1alpha1.SecretKey, defaultKey string) (string, error) {
-	name := cmp.Or(key.Key, defaultKey)
-	value := strings.TrimSpace(strings.TrimPrefix(string(secret.Data[name]), "\ufeff"))
-	if value == "" {
-		return "", step.Fail(inputs.ReasonEmpty, "Secret %s has nothing under the key %s", secret.Key, name)
-	}
-	return value, nil
+	return roots, nil
 }
 
 func roundTrip(request *http.Request, roots *x509.CertPool) answer {

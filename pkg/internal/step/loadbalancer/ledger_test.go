@@ -11,12 +11,13 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
 )
 
 var (
 	deletedAt = time.Date(2026, 1, 1, 3, 0, 0, 0, time.UTC)
-	cleanup   = []string{cleanupFinalizer}
+	cleanup   = []string{inventory.CleanupFinalizer}
 )
 
 func newLedger() ledger {
@@ -61,13 +62,13 @@ func TestAFullLedgerForgetsOnlyWhatIsGone(t *testing.T) {
 	enter := func(number int) *v1alpha1.Asset {
 		return l.enter(&corev1.Service{ObjectMeta: metav1.ObjectMeta{UID: types.UID(fmt.Sprint(number)), Finalizers: cleanup}}, time.Time{}, deletedAt)
 	}
-	for i := range maxAssets {
+	for i := range inventory.MaxAssets {
 		enter(i)
 	}
-	g.Expect(enter(maxAssets)).To(BeNil())
+	g.Expect(enter(inventory.MaxAssets)).To(BeNil())
 
 	l.review(&reap.Object{UID: "7", Gone: true}, time.Time{}, deletedAt)
 
-	g.Expect(enter(maxAssets)).NotTo(BeNil())
-	g.Expect(l.record.Assets).To(And(HaveLen(maxAssets), HaveEach(HaveField("State", v1alpha1.AssetAwaited))))
+	g.Expect(enter(inventory.MaxAssets)).NotTo(BeNil())
+	g.Expect(l.record.Assets).To(And(HaveLen(inventory.MaxAssets), HaveEach(HaveField("State", v1alpha1.AssetAwaited))))
 }

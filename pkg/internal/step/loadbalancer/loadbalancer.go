@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -15,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
@@ -24,7 +26,6 @@ import (
 )
 
 const (
-	cleanupFinalizer     = "service.kubernetes.io/load-balancer-cleanup"
 	defaultConfirmWithin = 2 * time.Hour
 
 	reasonTooMany     = "TooManyLoadBalancers"
@@ -37,7 +38,7 @@ type remover struct {
 	reap.Reaper
 
 	ledger ledger
-	events *events
+	events inventory.Events
 }
 
 // Work saves each load balancer before it deletes its Service, after which nothing else knows of it.
@@ -48,10 +49,10 @@ func Work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 	}
 	defer cluster.Close()
 	settings, teardown := *session.Definition.LoadBalancers, session.Teardown
-	r := &remover{events: &events{}, ledger: ledger{
+	r := &remover{ledger: ledger{
 		record:     &session.Record,
-		log:        session.Logf,
-		finalizers: append([]string{cleanupFinalizer}, settings.Finalizers...),
+		log:        session.Narrate,
+		finalizers: append([]string{inventory.CleanupFinalizer}, settings.Finalizers...),
 		assume:     settings.Confirmation == v1alpha1.ConfirmationNone,
 		deletedAt:  cmp.Or(teardown.Spec.Cluster.DeletionTimestamp, teardown.Status.StartedAt).Time,
 		within:     cmp.Or(plan.Duration(settings.ConfirmWithin), defaultConfirmWithin),
@@ -59,12 +60,11 @@ func Work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 	r.Reaper = reap.Reaper{
 		Session: session, Cluster: cluster, Settings: settings.Removal, Look: r.look,
 		Settled: func(service *reap.Object) bool {
-			return r.ledger.review(service, r.events.latest(service.UID), time.Now())
+			return r.ledger.review(service, r.events.Latest(service.UID), time.Now())
 		},
-		Attend: func(context.Context, []*reap.Object) error { return r.events.failure() },
 	}
 	if !r.ledger.assume && !session.Checking {
-		stop, err := r.events.follow(ctx, cluster)
+		stop, err := r.followEvents(ctx)
 		if err != nil {
 			return builtin.Done{}, err
 		}
@@ -72,9 +72,25 @@ func Work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 	}
 	// The final check asks only what has come back, not what was left over all along.
 	if err := r.Run(ctx); err != nil || session.Checking {
-		return builtin.Done{}, err
+		return r.Done(), err
 	}
 	return r.done(), nil
+}
+
+// followEvents returns once the events that exist are known. If it fails later, so does the wait.
+func (r *remover) followEvents(ctx context.Context) (stop func(), _ error) {
+	follow, err := r.events.List(ctx, r.Cluster)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	var following sync.WaitGroup
+	following.Go(func() { cancel(follow(ctx)) })
+	r.Attend = func(context.Context, []*reap.Object) error { return context.Cause(ctx) }
+	return func() {
+		cancel(nil)
+		following.Wait()
+	}, nil
 }
 
 // look finds the load balancers that are awaited, whether they still have a Service or not.
@@ -91,41 +107,36 @@ func (r *remover) look(ctx context.Context) (findings reap.Findings, err error) 
 			r.ledger.keep(service.UID, time.Now())
 			return
 		}
-		switch asset := r.ledger.enter(service, r.events.latest(service.UID), time.Now()); {
+		switch asset := r.ledger.enter(service, r.events.Latest(service.UID), time.Now()); {
 		case asset == nil:
 			later.Add(service)
 		case asset.State == v1alpha1.AssetAwaited:
-			now.Add(service).Asset = new(thingOf(*asset))
+			now.Add(service).Asset = new(inventory.ThingOf(*asset))
 		}
 	})
 	if err != nil {
 		return findings, fmt.Errorf("the Services cannot be listed: %w", err)
 	}
+	for _, asset := range inventory.Missing(r.Session.Teardown, v1alpha1.AssetLoadBalancer, r.Session.Record.Assets, listed) {
+		r.ledger.inherit(asset, time.Now())
+	}
 	for _, asset := range r.Session.Record.Assets {
 		if asset.State == v1alpha1.AssetAwaited && !listed.Has(asset.UID) {
-			now.Objects = append(now.Objects, reap.Vanished(services, asset.Object, asset.UID, thingOf(asset)))
+			now.Objects = append(now.Objects, reap.Vanished(services, asset.Object, asset.UID, inventory.ThingOf(asset)))
 		}
 	}
 	r.Keep(kept)
 	if len(now.Objects) == 0 && len(later.Objects) > 0 {
-		findings.Problem = step.Block(reasonTooMany, "%d load balancers are unconfirmed, and no more can be recorded", maxAssets)
+		findings.Problem = step.Block(reasonTooMany, "%d load balancers are unconfirmed, and no more can be recorded", inventory.MaxAssets)
 	}
 	findings.Now, findings.Later = []reap.Batch{now}, []reap.Batch{later}
 	return findings, nil
 }
 
 func (r *remover) done() builtin.Done {
-	var names []string
-	var leftovers []v1alpha1.Thing
 	assets := slices.DeleteFunc(slices.Clone(r.Session.Record.Assets), func(asset v1alpha1.Asset) bool { return asset.State == v1alpha1.AssetKept })
-	for _, asset := range assets {
-		if asset.State == v1alpha1.AssetUnconfirmed {
-			leftovers = append(leftovers, thingOf(asset))
-			names = append(names, thingOf(asset).ID)
-		}
-	}
-	if len(leftovers) > 0 {
-		done := r.Done(fmt.Sprintf("the removal of %s was not confirmed within %s of the cluster's deletion: %s", text.Count(len(names), "load balancer"), r.ledger.within, text.List(names)))
+	if leftovers, list := inventory.Unconfirmed(assets); len(leftovers) > 0 {
+		done := r.Done(fmt.Sprintf("the removal of %s was not confirmed: %s", text.Count(len(leftovers), "load balancer"), list))
 		done.Reason, done.Leftovers = reasonUnconfirmed, leftovers
 		return done
 	}

@@ -18,7 +18,7 @@ func (r *Reaper) Keep(things []v1alpha1.Thing) {
 	if kept := step.Capped(things); len(things) != r.kept || !slices.Equal(kept, r.Session.Record.Kept) {
 		r.Session.Record.Kept, r.kept = kept, len(things)
 		for _, thing := range things {
-			r.Session.Logf("kept %s: %s", thing, thing.Note)
+			r.Session.Logf("keep %s: %s", thing, thing.Note)
 		}
 	}
 }

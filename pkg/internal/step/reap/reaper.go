@@ -15,6 +15,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
@@ -53,12 +54,14 @@ type Reaper struct {
 	// comeback describes the latest one.
 	comeback string
 	kept     int
+	// foretold counts what a rehearsal would delete.
+	foretold int
 	// outdatedAt is when the latest look was first known to be so.
 	outdatedAt time.Time
 }
 
 // Run returns nil once a look has found nothing, a quiet period after the last removal. In the final
-// check it only looks.
+// check, and in a rehearsal, it only looks.
 func (r *Reaper) Run(ctx context.Context) error {
 	record := &r.Session.Record
 	// An earlier attempt may have ended in the gap before something is made again.
@@ -71,6 +74,9 @@ func (r *Reaper) Run(ctx context.Context) error {
 		now, later := objectsOf(findings.Now), objectsOf(findings.Later)
 		record.Remaining = int32(len(now) + len(later))
 		switch {
+		case r.Session.Rehearsing():
+			r.foretell(slices.Concat(findings.Now, findings.Later))
+			return findings.Problem
 		case r.Session.Checking && record.Remaining > 0:
 			return r.report(reasonCameBack, "found again: ", slices.Concat(now, later))
 		case len(now) > 0:
@@ -139,8 +145,32 @@ func (r *Reaper) report(reason, prefix string, objects []*Object) error {
 	return step.Fail(reason, "%s", message)
 }
 
+func (r *Reaper) foretell(batches []Batch) {
+	for _, batch := range batches {
+		for _, object := range batch.Objects {
+			switch {
+			case object.Gone || object.Terminating() || batch.AwaitOnly:
+				r.Session.Logf("wait for %s%s", object, describeAsset(object))
+			default:
+				r.foretold++
+				r.Session.Logf("delete %s%s", object, describeAsset(object))
+			}
+		}
+	}
+}
+
+func describeAsset(object *Object) string {
+	if object.Asset == nil {
+		return ""
+	}
+	return " (" + object.Asset.String() + ")"
+}
+
 // Done is for a step whose Run has returned nil.
 func (r *Reaper) Done(remarks ...string) builtin.Done {
+	if r.Session.Rehearsing() {
+		return builtin.Done{Message: "would delete " + text.Count(r.foretold, "object")}
+	}
 	return builtin.Done{Reason: "Clean", Message: join(append(remarks, r.describeKept())...), Recheck: !r.Settings.SkipFinalCheck}
 }
 

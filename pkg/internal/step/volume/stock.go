@@ -1,7 +1,6 @@
 package volume
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -98,8 +98,8 @@ func (s *stock) addPod(from *corev1.Pod) {
 }
 
 func (s *stock) addVolume(from *corev1.PersistentVolume) {
-	found := &volume{Object: reap.NewObject(persistentVolumes, from), kept: whyKept(from)}
-	found.Asset, found.Cause = new(reap.Thing(string(v1alpha1.AssetVolume), handleOf(from), "")), explain(from)
+	found := &volume{Object: reap.NewObject(persistentVolumes, from), kept: inventory.WhyKept(from)}
+	found.Asset, found.Cause = new(reap.Thing(string(v1alpha1.AssetVolume), inventory.HandleOf(from), "")), explain(from)
 	if claim := from.Spec.ClaimRef; claim != nil {
 		found.claim = types.NamespacedName{Namespace: claim.Namespace, Name: claim.Name}
 		if reap.IsNoCleanup(from) {
@@ -140,44 +140,12 @@ func (s *stock) sort() (users, doomed, reclaimed reap.Batch, kept []v1alpha1.Thi
 	return users, doomed, reclaimed, kept
 }
 
-// whyKept is empty for a volume that goes when its claim does.
-func whyKept(volume *corev1.PersistentVolume) string {
-	switch policy := volume.Spec.PersistentVolumeReclaimPolicy; {
-	case reap.IsNoCleanup(volume):
-		return reap.ReasonNoCleanup
-	case policy != corev1.PersistentVolumeReclaimDelete:
-		return "its reclaim policy is " + string(policy)
-	case volume.Spec.ClaimRef == nil || volume.Spec.ClaimRef.UID == "":
-		return "nothing has claimed it, so nothing reclaims it"
-	}
-	return ""
-}
-
 func explain(volume *corev1.PersistentVolume) string {
-	cause := fmt.Sprintf("handle %s, %s", handleOf(volume), volume.Status.Phase)
+	cause := fmt.Sprintf("handle %s, %s", inventory.HandleOf(volume), volume.Status.Phase)
 	if volume.Status.Phase == corev1.VolumeReleased && volume.Spec.CSI != nil {
 		return cause + ", and not yet deleted by " + volume.Spec.CSI.Driver
 	} else if volume.Status.Message != "" {
 		return cause + ": " + text.Line(volume.Status.Message, 200)
 	}
 	return cause
-}
-
-// handleOf knows the in-tree sources too, because migration to CSI leaves old volumes as they are.
-func handleOf(volume *corev1.PersistentVolume) (handle string) {
-	switch source := volume.Spec.PersistentVolumeSource; {
-	case source.CSI != nil:
-		handle = source.CSI.VolumeHandle
-	case source.AWSElasticBlockStore != nil:
-		handle = source.AWSElasticBlockStore.VolumeID
-	case source.GCEPersistentDisk != nil:
-		handle = source.GCEPersistentDisk.PDName
-	case source.AzureDisk != nil:
-		handle = source.AzureDisk.DataDiskURI
-	case source.Cinder != nil:
-		handle = source.Cinder.VolumeID
-	case source.VsphereVolume != nil:
-		handle = source.VsphereVolume.VolumePath
-	}
-	return cmp.Or(handle, volume.Name)
 }

@@ -4,25 +4,24 @@ package volume
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
-const (
-	// maxAssets keeps the record within a status. The log has the rest.
-	maxAssets = 500
-	// patience is for a claim, and for a pod after its grace period.
-	patience = 10 * time.Second
-)
+// patience is for a claim, and for a pod after its grace period.
+const patience = 10 * time.Second
 
 type remover struct {
 	reap.Reaper
@@ -44,6 +43,12 @@ func Work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 	r.Reaper = reap.Reaper{Session: session, Cluster: cluster, Settings: session.Definition.Volumes.Removal, Look: r.look, Settled: r.settled, Attend: r.attend}
 	if err := r.Run(ctx); err != nil {
 		return builtin.Done{}, err
+	}
+	// The final check asks only what has come back, not what was left over all along.
+	if leftovers, list := inventory.Unconfirmed(session.Record.Assets); len(leftovers) > 0 && !session.Checking {
+		done := r.Done(fmt.Sprintf("no claim is left, but %s vanished without being reclaimed: %s", text.Count(len(leftovers), "volume"), list))
+		done.Reason, done.Leftovers = "VolumesUnconfirmed", leftovers
+		return done, nil
 	}
 	var gone []string
 	for _, asset := range session.Record.Assets {
@@ -75,24 +80,33 @@ func (r *remover) look(ctx context.Context) (reap.Findings, error) {
 
 // enter brings the record in line with the volumes that exist.
 func (r *remover) enter(volumes []*volume) {
-	record, present := &r.Session.Record, map[types.UID]bool{}
+	record, present := &r.Session.Record, sets.New[types.UID]()
 	for _, volume := range volumes {
-		present[volume.UID] = true
+		present.Insert(volume.UID)
 		state := v1alpha1.AssetAwaited
 		if volume.kept != "" {
 			state = v1alpha1.AssetKept
 		}
 		if !r.logged[volume.UID] {
 			r.logged[volume.UID] = true
-			r.Session.Logf("%s has the handle %s, and is %s", volume.Object, volume.Asset.ID, strings.ToLower(string(state)))
+			r.Session.Narrate("%s has the handle %s, and is %s", volume.Object, volume.Asset.ID, strings.ToLower(string(state)))
 		}
-		if !r.mark(volume.UID, state) && len(record.Assets) < maxAssets {
+		if !r.mark(volume.UID, state) && len(record.Assets) < inventory.MaxAssets {
 			record.Assets = append(record.Assets, v1alpha1.Asset{Kind: v1alpha1.AssetVolume, Object: text.Line(volume.Name, 253), UID: volume.UID, IDs: []string{volume.Asset.ID}})
 			r.mark(volume.UID, state)
 		}
 	}
+	for _, asset := range inventory.Missing(r.Session.Teardown, v1alpha1.AssetVolume, record.Assets, present) {
+		if asset.State != v1alpha1.AssetKept && asset.Reclaiming {
+			asset.State = v1alpha1.AssetGone
+		} else if asset.State == v1alpha1.AssetAwaited {
+			asset.State = v1alpha1.AssetUnconfirmed
+		}
+		r.Session.Narrate("the inventory has %s, which has vanished, and is %s", inventory.ThingOf(asset), strings.ToLower(string(asset.State)))
+		record.Assets = append(record.Assets, asset)
+	}
 	for _, asset := range record.Assets {
-		if asset.State == v1alpha1.AssetAwaited && !present[asset.UID] {
+		if asset.State == v1alpha1.AssetAwaited && !present.Has(asset.UID) {
 			r.mark(asset.UID, v1alpha1.AssetGone)
 		}
 	}
@@ -102,7 +116,7 @@ func (r *remover) mark(uid types.UID, state v1alpha1.AssetState) (recorded bool)
 	assets := r.Session.Record.Assets
 	i := slices.IndexFunc(assets, func(asset v1alpha1.Asset) bool { return asset.UID == uid })
 	if i >= 0 && assets[i].State != state {
-		assets[i].State, assets[i].Since = state, metav1.NewTime(time.Now().Truncate(time.Second))
+		assets[i].State, assets[i].Since = state, inventory.Seconds(time.Now())
 	}
 	return i >= 0
 }
@@ -136,7 +150,7 @@ func (r *remover) explainChanged(ctx context.Context, awaited []*reap.Object) {
 		if object.Changed = false; err == nil {
 			object.Cause = explain(volume)
 			// Its reclaim policy may be Retain by now.
-			if whyKept(volume) != "" {
+			if inventory.WhyKept(volume) != "" {
 				r.LookAgain()
 			}
 		}

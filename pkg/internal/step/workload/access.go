@@ -83,9 +83,7 @@ func (s *Session) issue(ctx context.Context) error {
 	}
 	defer cluster.Close()
 	pass, role := s.pass(s.Scope, s.Definition), s.settings.ClusterAccess.ClusterRole
-	if _, err := cluster.RbacV1().ClusterRoles().Get(ctx, role, metav1.GetOptions{}); apierrors.IsNotFound(err) {
-		return step.Block(reasonRoleMissing, "the cluster has no ClusterRole %s", role)
-	} else if err != nil {
+	if err := RequireRole(ctx, cluster, role); err != nil {
 		return err
 	}
 	_, err = cluster.RbacV1().ClusterRoleBindings().Create(ctx, &rbacv1.ClusterRoleBinding{
@@ -97,6 +95,15 @@ func (s *Session) issue(ctx context.Context) error {
 		return fmt.Errorf("ClusterRole %s cannot be bound: %w", role, err)
 	}
 	return s.Routes.For(s.Teardown).Issue(ctx, cluster, pass)
+}
+
+// RequireRole is nil if a cluster has the ClusterRole. The API server would bind one that it has not.
+func RequireRole(ctx context.Context, cluster *reach.Cluster, role string) error {
+	_, err := cluster.RbacV1().ClusterRoles().Get(ctx, role, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return step.Block(reasonRoleMissing, "the cluster has no ClusterRole %s", role)
+	}
+	return err
 }
 
 func (s *Session) mountAccess(ctx context.Context, spec *corev1.PodSpec) error {
@@ -120,7 +127,8 @@ func (s *Session) mountAccess(ctx context.Context, spec *corev1.PodSpec) error {
 // revoke says what it had to leave in the dying cluster. The Secret goes first, or Gardener's token
 // requestor would make the ServiceAccount again.
 func (e Environment) revoke(ctx context.Context, cleaning step.Cleaning) (left string, _ error) {
-	if plan.WorkloadOf(cleaning.Definitions[0]).ClusterAccess == nil {
+	// A definition that cannot be read may have had access.
+	if definition := cleaning.Definitions[0]; plan.WorkloadOf(definition).ClusterAccess == nil && plan.KindOf(definition) != "" {
 		return "", nil
 	}
 	pass := e.pass(cleaning.Scope, cleaning.Definitions[0])

@@ -19,7 +19,7 @@ import (
 
 // Clean removes what a scope has launched, until none is left or the deadline passes.
 func (e Environment) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cleaned, error) {
-	if cleaning.Number > 0 && plan.KindOf(cleaning.Definitions[0]).BuiltIn() {
+	if cleaning.Number != 0 && plan.KindOf(cleaning.Definitions[0]).BuiltIn() {
 		return step.Cleaned{Clean: true}, nil
 	}
 	namespaces := []string{e.WorkNamespace}
@@ -51,10 +51,10 @@ func (e Environment) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cl
 	logs, err := evidence.keep(ctx, cleaning.Scope, cleaning.Progress)
 	cleaned := step.Cleaned{Clean: result.Clean, Message: result.Message, Logs: logs}
 	// A pod that will not go loses its access too.
-	if err == nil && cleaning.Number > 0 {
+	if err == nil && cleaning.Number != 0 {
 		cleaned.Problem, err = e.revoke(ctx, cleaning)
 	}
-	if err == nil && result.Clean && cleaning.Number > 0 {
+	if err == nil && result.Clean && cleaning.Number != 0 {
 		err = e.unstage(ctx, cleaning.Scope, plan.WorkloadOf(cleaning.Definitions[0]))
 	}
 	return cleaned, err

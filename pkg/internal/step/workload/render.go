@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -16,24 +15,16 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 )
 
-// clusterAnnotation carries cluster.json, so that the file needs no object of its own.
-const clusterAnnotation = v1alpha1.GroupName + "/cluster"
-
 func (s *Session) render(ctx context.Context, template corev1.PodTemplateSpec) (corev1.PodTemplateSpec, error) {
-	cluster, err := json.Marshal(s.Teardown.Spec.Cluster)
-	if err != nil {
-		return template, err
+	files := []corev1.DownwardAPIVolumeFile{attach(&template, "cluster", s.Teardown.Spec.Cluster)}
+	if inventory := s.Teardown.Status.Inventory; inventory != nil {
+		files = append(files, attach(&template, "inventory", describeInventory(*inventory, s.Saved.StartedAt.Time)))
 	}
 	template.Labels = labels.Merge(template.Labels, s.Labels())
-	metav1.SetMetaDataAnnotation(&template.ObjectMeta, clusterAnnotation, string(cluster))
 	spec := &template.Spec
 	spec.RestartPolicy = corev1.RestartPolicyNever
 	spec.Volumes = append(spec.Volumes, corev1.Volume{Name: plan.Volume, VolumeSource: corev1.VolumeSource{
-		Projected: &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{{
-			DownwardAPI: &corev1.DownwardAPIProjection{Items: []corev1.DownwardAPIVolumeFile{{
-				Path: "cluster.json", FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.annotations['" + clusterAnnotation + "']"},
-			}}},
-		}}},
+		Projected: &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{{DownwardAPI: &corev1.DownwardAPIProjection{Items: files}}}},
 	}})
 	for _, container := range containersOf(spec) {
 		// Ours come first, so that the template's can refer to them.
@@ -45,8 +36,16 @@ func (s *Session) render(ctx context.Context, template corev1.PodTemplateSpec) (
 	s.mountInputs(spec)
 	s.followConventions(&template)
 	applyDefaults(spec)
-	err = s.mountAccess(ctx, spec)
+	err := s.mountAccess(ctx, spec)
 	return template, err
+}
+
+// attach has an annotation carry NAME.json, so that the file needs no object of its own.
+func attach[T v1alpha1.Cluster | inventoryFile](template *corev1.PodTemplateSpec, name string, content T) corev1.DownwardAPIVolumeFile {
+	annotation := v1alpha1.GroupName + "/" + name
+	encoded, _ := json.Marshal(content) // plain data always encodes
+	metav1.SetMetaDataAnnotation(&template.ObjectMeta, annotation, string(encoded))
+	return corev1.DownwardAPIVolumeFile{Path: name + ".json", FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.annotations['" + annotation + "']"}}
 }
 
 func (s *Session) variables() []corev1.EnvVar {
@@ -68,7 +67,7 @@ func (s *Session) variables() []corev1.EnvVar {
 	}
 	set("TEARDOWN_POLICY", s.Step.Policy)
 	set("TEARDOWN_STEP", s.Step.Name)
-	set("TEARDOWN_ATTEMPT", strconv.Itoa(int(s.Number)))
+	set("TEARDOWN_ATTEMPT", s.Ordinal())
 	for _, name := range slices.Sorted(maps.Keys(s.Saved.Parameters)) {
 		set(plan.ParameterVariable(name), s.Saved.Parameters[name])
 	}

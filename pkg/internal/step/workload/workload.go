@@ -57,8 +57,7 @@ type Session struct {
 
 // Execute carries out an attempt: inputs, then the work, then the proof, and last the logs.
 func (e Environment) Execute(ctx context.Context, attempt step.Attempt, template corev1.PodTemplateSpec, do func(context.Context, *Session) (Work, error)) (v1alpha1.Result, error) {
-	settings := plan.WorkloadOf(attempt.Definition)
-	s := &Session{Environment: e, Attempt: attempt, Namespace: e.namespace(attempt.Teardown, settings), settings: settings, evidence: e.newEvidence()}
+	s := e.newSession(attempt)
 	if len(s.Saved.Objects) > 0 {
 		s.evidence.runningSince = s.Saved.Objects[0].LaunchedAt.Time
 	}
@@ -91,6 +90,11 @@ func (e Environment) Execute(ctx context.Context, attempt step.Attempt, template
 		return v1alpha1.Result{}, err
 	}
 	return s.close(ctx, work, proof)
+}
+
+func (e Environment) newSession(attempt step.Attempt) *Session {
+	settings := plan.WorkloadOf(attempt.Definition)
+	return &Session{Environment: e, Attempt: attempt, Namespace: e.namespace(attempt.Teardown, settings), settings: settings, evidence: e.newEvidence()}
 }
 
 func (e Environment) namespace(teardown *v1alpha1.Teardown, settings v1alpha1.Workload) string {

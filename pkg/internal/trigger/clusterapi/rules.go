@@ -31,8 +31,9 @@ const (
 )
 
 const (
-	noTopology = "the Cluster has no topology, so Cluster API calls no hook that could hold it"
-	notAsked   = "Cluster API deleted the cluster without waiting for the hook"
+	noTopology   = "the Cluster has no topology, so Cluster API calls no hook that could hold it"
+	inForeground = "the Cluster was deleted in the foreground, which deletes its infrastructure at once"
+	notAsked     = "Cluster API deleted the cluster without waiting for the hook"
 )
 
 // Rules know when it is a teardown's turn. They are safe for concurrent use.
@@ -98,6 +99,9 @@ func (*Rules) Turn(cluster *unstructured.Unstructured, asked bool) (unheld strin
 		unheld = noTopology
 	case finished || going:
 		unheld = notAsked
+	// The garbage collector waits for no hook, and Cluster API does not finish without its answer.
+	case asked && slices.Contains(cluster.GetFinalizers(), metav1.FinalizerDeleteDependents):
+		return inForeground, nil
 	case asked:
 		return "", nil
 	default:

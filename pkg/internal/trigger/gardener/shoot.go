@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
@@ -65,6 +66,7 @@ func describe(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.
 		Shoot: &v1alpha1.Shoot{Project: projectOf(technicalID, shoot.Name), TechnicalID: technicalID, Provider: shoot.Spec.Provider.Type, Region: shoot.Spec.Region},
 	}
 	cluster.Shoot.Resources = resourcesOf(shoot)
+	cluster.Shoot.Hibernated = shoot.Status.IsHibernated || v1beta1helper.HibernationIsEnabled(shoot)
 	holder := holderOf(client.ObjectKeyFromObject(extension))
 	holder.Declared = declares(shoot)
 	// The delete flow never redeploys the Extension, so the Shoot's copy is the newer one.

@@ -134,7 +134,7 @@ func (r *Reconciler) tearDown(ctx context.Context, object *metav1.PartialObjectM
 			return err
 		}
 	}
-	if spec.Doubt != nil {
+	if spec.Doubt != nil && spec.Doubt.Reason != v1alpha1.ReasonAwaitingTurn {
 		if matched, err := r.matched(ctx, spec); err != nil {
 			return err
 		} else if !matched {

@@ -3,6 +3,7 @@ package resource
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -50,8 +51,10 @@ func (r *Reconciler) Ask(ctx context.Context, key client.ObjectKey, uid types.UI
 	object, kindDeleted, err := r.read(ctx, key)
 	if client.IgnoreNotFound(err) != nil {
 		return nil, err
-	} else if err != nil || object.GetUID() != uid || object.GetDeletionTimestamp() == nil || r.Rules.Leaves(object) {
+	} else if err != nil || object.GetUID() != uid || object.GetDeletionTimestamp() == nil {
 		return nil, errNotDeleting
+	} else if marker, marked := r.Kind.Markers.find(object); marked && r.Rules.Leaves(object) {
+		return nil, fmt.Errorf("the cluster seems to be moving; if it is not, remove its %s", marker)
 	}
 	spec := r.judge(object, kindDeleted, true)
 	teardown, err := r.Ledger.Fresh(ctx, spec.Cluster)

@@ -1,4 +1,4 @@
-package loadbalancer
+package inventory
 
 import (
 	"sync/atomic"
@@ -25,13 +25,12 @@ func TestAnEventIsNotMissedWhenTheWatchExpires(t *testing.T) {
 		expired.Error(&apierrors.NewResourceExpired("compacted").ErrStatus)
 		return true, expired, client.Tracker().Add(&corev1.Event{InvolvedObject: corev1.ObjectReference{UID: "web"}, LastTimestamp: metav1.NewTime(deletedAt)})
 	})
-	seen := &events{}
+	seen := &Events{}
 
-	stop, err := seen.follow(t.Context(), &reach.Cluster{Interface: client})
+	follow, err := seen.List(t.Context(), &reach.Cluster{Interface: client})
 
 	g.Expect(err).NotTo(HaveOccurred())
-	defer stop()
+	go func() { _ = follow(t.Context()) }()
 	g.Eventually(watches.Load, "1m").Should(BeNumerically(">", 1))
-	g.Expect(seen.latest("web")).To(Equal(deletedAt))
-	g.Expect(seen.failure()).To(Succeed())
+	g.Expect(seen.Latest("web")).To(Equal(deletedAt))
 }

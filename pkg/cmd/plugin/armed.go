@@ -1,0 +1,50 @@
+package plugin
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+)
+
+func describeReadiness(out io.Writer, status v1alpha1.TeardownStatus) {
+	if ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady); ready != nil {
+		fmt.Fprintf(out, "Ready:     %s: %s\n", ready.Status, ready.Message)
+	}
+}
+
+func describePlan(out io.Writer, planned []v1alpha1.PlannedStep) {
+	var steps []v1alpha1.RehearsedStep
+	for _, step := range planned {
+		steps = append(steps, v1alpha1.RehearsedStep{PlannedStep: step})
+	}
+	describeGraph(out, steps, func(v1alpha1.RehearsedStep) string { return "" })
+}
+
+// describeInventory lists only what is not as it should be.
+func describeInventory(out io.Writer, inventory *v1alpha1.Inventory) {
+	if inventory == nil {
+		return
+	}
+	counts, taken := map[v1alpha1.AssetState]int{}, "not taken yet"
+	for _, asset := range inventory.Assets {
+		counts[asset.State]++
+	}
+	if inventory.TakenAt != nil {
+		taken = fmt.Sprintf("%d there, %d kept, %d confirmed as gone, %d gone unconfirmed, at %s", counts[v1alpha1.AssetAwaited], counts[v1alpha1.AssetKept],
+			counts[v1alpha1.AssetGone], counts[v1alpha1.AssetUnconfirmed], inventory.TakenAt.UTC().Format(time.RFC3339))
+	}
+	fmt.Fprintf(out, "\nInventory: %s\n", taken)
+	if inventory.Problem != "" {
+		fmt.Fprintf(out, "  Note: %s\n", inventory.Problem)
+	}
+	for _, asset := range inventory.Assets {
+		if asset.State == v1alpha1.AssetUnconfirmed {
+			fmt.Fprintf(out, "  Unconfirmed: %s %s (%s)\n", asset.Kind, strings.Join(asset.IDs, ", "), asset.Object)
+		}
+	}
+}

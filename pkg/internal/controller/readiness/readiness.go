@@ -1,0 +1,111 @@
+// Package readiness is the controller that tells each armed Teardown whether it could run today. It has
+// workers of its own, so that no check holds up a teardown that is running.
+package readiness
+
+import (
+	"context"
+	"time"
+
+	"golang.org/x/time/rate"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/tools/events"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/workload"
+)
+
+const (
+	workers = 8
+	// firstRetry follows a fault that is new. The delay grows with the fault's age, up to the interval.
+	firstRetry = 10 * time.Second
+)
+
+// Settings apply to the whole fleet.
+type Settings struct {
+	Interval time.Duration
+	// ChecksPerSecond counts Teardowns.
+	ChecksPerSecond int
+}
+
+// Reconciler keeps the Ready condition.
+type Reconciler struct {
+	Settings
+
+	Client      client.Client
+	Recorder    events.EventRecorder
+	Catalog     *catalog.Catalog
+	Environment workload.Environment
+
+	limiter *rate.Limiter
+}
+
+// AddToManager adds the controller. unended gives the Teardowns that a policy's change may concern.
+func (r *Reconciler) AddToManager(mgr manager.Manager, unended handler.MapFunc) error {
+	r.limiter = rate.NewLimiter(rate.Limit(r.ChecksPerSecond), r.ChecksPerSecond)
+	specChanged := builder.WithPredicates(predicate.GenerationChangedPredicate{})
+	return builder.ControllerManagedBy(mgr).
+		Named("readiness").
+		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
+		For(&v1alpha1.Teardown{}, specChanged).
+		Watches(&v1alpha1.TeardownPolicy{}, handler.EnqueueRequestsFromMapFunc(unended), specChanged).
+		Complete(r)
+}
+
+// Reconcile writes only when the verdict has changed.
+func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	teardown := &v1alpha1.Teardown{}
+	if err := r.Client.Get(ctx, request.NamespacedName, teardown); err != nil || !isCheckable(teardown) {
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	}
+	if err := r.limiter.Wait(ctx); err != nil {
+		return reconcile.Result{}, err
+	}
+	work, err := r.Catalog.Plan(ctx, teardown)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	ready, err := r.save(ctx, teardown, r.check(ctx, teardown, work))
+	switch {
+	case apierrors.IsConflict(err):
+		return reconcile.Result{RequeueAfter: time.Second}, nil
+	case err != nil || ready == nil:
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	case ready.Status == metav1.ConditionTrue:
+		return reconcile.Result{RequeueAfter: wait.Jitter(r.Interval, 0.2)}, nil
+	}
+	return reconcile.Result{RequeueAfter: wait.Jitter(min(max(time.Since(ready.LastTransitionTime.Time)/2, firstRetry), r.Interval), 0.2)}, nil
+}
+
+// isCheckable is false in doubt too, when what has the name of an input may be another cluster's.
+func isCheckable(teardown *v1alpha1.Teardown) bool {
+	return !teardown.Started() && teardown.Spec.Doubt == nil && teardown.Spec.Cluster.DeletionTimestamp == nil
+}
+
+// save gives the condition as it is saved, or nil if it came too late.
+func (r *Reconciler) save(ctx context.Context, checked *v1alpha1.Teardown, ready metav1.Condition) (*metav1.Condition, error) {
+	teardown := &v1alpha1.Teardown{}
+	if err := r.Client.Get(ctx, client.ObjectKeyFromObject(checked), teardown); err != nil || teardown.Generation != checked.Generation || teardown.Started() {
+		return nil, err
+	}
+	if meta.SetStatusCondition(&teardown.Status.Conditions, ready) {
+		if err := r.Client.Status().Update(ctx, teardown); err != nil {
+			return nil, err
+		}
+		if ready.Status != metav1.ConditionTrue {
+			r.Recorder.Eventf(teardown, nil, corev1.EventTypeWarning, "NotReady", "Check", "%s", ready.Message)
+		}
+	}
+	return meta.FindStatusCondition(teardown.Status.Conditions, v1alpha1.ConditionReady), nil
+}

@@ -1,0 +1,82 @@
+// Package rehearsal is the controller that tries an armed Teardown's steps when an operator asks, as far
+// as that changes nothing. Its workers do wait, because no teardown waits for them.
+package rehearsal
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/logarchive"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
+)
+
+const workers = 4
+
+// Reconciler answers the annotation with status.rehearsal. After a crash it begins again.
+type Reconciler struct {
+	Client    client.Client
+	APIReader client.Reader
+	Catalog   *catalog.Catalog
+	Archive   step.Archive
+	Run       step.Func
+	Clean     step.CleanFunc
+}
+
+// AddToManager adds the controller.
+func (r *Reconciler) AddToManager(mgr manager.Manager) error {
+	return builder.ControllerManagedBy(mgr).
+		Named("rehearsal").
+		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
+		For(&v1alpha1.Teardown{}, builder.WithPredicates(predicate.AnnotationChangedPredicate{}, predicate.NewPredicateFuncs(func(object client.Object) bool { return requestOf(object) != "" }))).
+		Complete(r)
+}
+
+func requestOf(teardown client.Object) string {
+	return teardown.GetAnnotations()[v1alpha1.AnnotationRehearse]
+}
+
+// isWanted is false in doubt too, when what has the name of an input may be another cluster's.
+func isWanted(teardown *v1alpha1.Teardown, request string) bool {
+	return requestOf(teardown) == request && !teardown.Started() && teardown.Spec.Doubt == nil
+}
+
+// Reconcile returns when the rehearsal has ended, or is no longer wanted.
+func (r *Reconciler) Reconcile(ctx context.Context, key reconcile.Request) (reconcile.Result, error) {
+	teardown := &v1alpha1.Teardown{}
+	if err := r.APIReader.Get(ctx, key.NamespacedName, teardown); err != nil {
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	}
+	request, last := requestOf(teardown), teardown.Status.Rehearsal
+	preflight := strings.HasPrefix(request, v1alpha1.RehearsePreflight)
+	if !preflight && !strings.HasPrefix(request, v1alpha1.RehearsePlan) || !isWanted(teardown, request) || last != nil && last.Request == request && last.FinishedAt != nil {
+		return reconcile.Result{}, nil
+	}
+	work, err := r.Catalog.Plan(ctx, teardown)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	if err := logarchive.Delete(ctx, r.Client, r.Archive.Namespace, labels.SelectorFromSet(step.AllRehearsals(teardown).Labels())); err != nil {
+		return reconcile.Result{}, err
+	}
+	wanted, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go wait.UntilWithContext(wanted, func(ctx context.Context) {
+		if cached := (&v1alpha1.Teardown{}); r.Client.Get(ctx, key.NamespacedName, cached) != nil || cached.Started() || cached.Spec.Doubt != nil {
+			cancel()
+		}
+	}, 250*time.Millisecond)
+	p := &performance{Reconciler: r, teardown: teardown, preflight: preflight, status: v1alpha1.Rehearsal{Request: request}}
+	return reconcile.Result{}, p.perform(ctx, wanted, work)
+}

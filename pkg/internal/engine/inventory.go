@@ -1,0 +1,32 @@
+package engine
+
+import (
+	"cmp"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+)
+
+// SurveyOf gives the task that keeps a saved Teardown's inventory, if one is called for. It is another
+// after each change of the spec. In doubt there is none: the kubeconfig may be a namesake's.
+func SurveyOf(teardown *v1alpha1.Teardown) (task Task, calledFor bool) {
+	doubt := teardown.Spec.Doubt
+	return Task{Activity: Survey, Attempt: int32(teardown.Generation)},
+		teardown.Status.Inventory != nil && !teardown.Status.Phase.Ended() && (doubt == nil || doubt.Reason == v1alpha1.ReasonAwaitingTurn)
+}
+
+// absorbInventory drops one that no policy asks for any more, but never once the deletion has begun.
+func (d *decider) absorbInventory() {
+	switch {
+	case d.Status.Phase.Ended():
+		return
+	case d.Plan.Inventory:
+		d.Status.Inventory = cmp.Or(d.Status.Inventory, &v1alpha1.Inventory{})
+	case !d.started && d.Teardown.Spec.Cluster.DeletionTimestamp == nil:
+		d.Status.Inventory = nil
+	}
+	for _, report := range d.Reports {
+		if report.Inventory != nil && d.Status.Inventory != nil && report.Inventory.Revision > d.Status.Inventory.Revision {
+			d.Status.Inventory = report.Inventory.DeepCopy()
+		}
+	}
+}

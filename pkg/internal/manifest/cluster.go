@@ -1,0 +1,69 @@
+package manifest
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+)
+
+// noUID stands for that of a cluster that does not exist yet.
+const noUID = "00000000-0000-0000-0000-000000000000"
+
+// shoot is the part of one that a plan depends on. Gardener's own type would double the plugin's size.
+type shoot struct {
+	Spec struct {
+		Extensions []struct {
+			Type           string
+			ProviderConfig json.RawMessage
+		}
+		Resources []struct {
+			Name        string
+			ResourceRef struct{ Kind, Name string }
+		}
+	}
+	Status struct{ TechnicalID string }
+}
+
+func describe(object *unstructured.Unstructured) v1alpha1.TeardownSpec {
+	cluster := v1alpha1.Cluster{
+		Kind: object.GroupVersionKind().GroupKind().String(), Namespace: cmp.Or(object.GetNamespace(), metav1.NamespaceDefault),
+		Name: object.GetName(), UID: cmp.Or(object.GetUID(), noUID), Labels: object.GetLabels(),
+	}
+	config := []byte(object.GetAnnotations()[v1alpha1.AnnotationConfig])
+	// The accessors take what they cannot read for nothing at all.
+	var whole struct{ Metadata metav1.ObjectMeta }
+	encoded, _ := object.MarshalJSON() // it was decoded from JSON
+	err := json.Unmarshal(encoded, &whole)
+	if cluster.Kind == "Shoot.core.gardener.cloud" && err == nil {
+		config, err = describeShoot(encoded, &cluster)
+	}
+	spec := v1alpha1.TeardownSpec{Cluster: cluster}
+	if err == nil {
+		spec.Choices, err = plan.ParseConfig(config)
+	}
+	if err != nil {
+		spec.ConfigError = "the cluster's config cannot be read: " + err.Error()
+	}
+	return spec
+}
+
+func describeShoot(encoded []byte, cluster *v1alpha1.Cluster) (config []byte, _ error) {
+	var decoded shoot
+	err := json.Unmarshal(encoded, &decoded)
+	cluster.Shoot = &v1alpha1.Shoot{TechnicalID: cmp.Or(decoded.Status.TechnicalID, "shoot--"+strings.TrimPrefix(cluster.Namespace, "garden-")+"--"+cluster.Name)}
+	for _, resource := range decoded.Spec.Resources {
+		cluster.Shoot.Resources = append(cluster.Shoot.Resources, v1alpha1.ShootResource{Name: resource.Name, Kind: resource.ResourceRef.Kind, Copy: resource.ResourceRef.Name})
+	}
+	for _, extension := range decoded.Spec.Extensions {
+		if extension.Type == v1alpha1.ExtensionType {
+			config = extension.ProviderConfig
+		}
+	}
+	return config, err
+}

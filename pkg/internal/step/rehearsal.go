@@ -1,0 +1,48 @@
+package step
+
+import (
+	"context"
+	"errors"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+)
+
+// rehearsal is the number of an attempt for a cluster that lives.
+const rehearsal = -1
+
+// Rehearsal is an attempt that may only look. A pod step's has to have been made by plan.Preflight.
+func Rehearsal(teardown *v1alpha1.Teardown, planned plan.Step, progress func(string)) Attempt {
+	return Attempt{
+		Scope: Scope{Teardown: teardown, Step: planned.ID, Number: rehearsal}, Definition: planned.Definition, Checking: true,
+		Saved: v1alpha1.Attempt{StartedAt: metav1.NowMicro(), Parameters: planned.Parameters}, Journal: forgetful(progress),
+	}
+}
+
+// AllRehearsals covers what any rehearsal of a teardown has made.
+func AllRehearsals(teardown *v1alpha1.Teardown) Scope {
+	return Scope{Teardown: teardown, Number: rehearsal}
+}
+
+// Rehearsing reports whether the cluster lives.
+func (s Scope) Rehearsing() bool { return s.Number == rehearsal }
+
+// forgetful is a Journal that saves nothing. Whatever has to be saved first therefore never happens.
+type forgetful func(waitingFor string)
+
+func (forgetful) Launched(context.Context, v1alpha1.Object) error { return nil }
+
+func (forgetful) Note(v1alpha1.Record) {}
+
+func (forgetful) Save(context.Context, v1alpha1.Record) error {
+	return errors.New("a rehearsal changes nothing")
+}
+
+func (forgetful) Pin(_ context.Context, identity types.UID) (types.UID, error) { return identity, nil }
+
+func (f forgetful) Progress(waitingFor string) { f(waitingFor) }
+
+func (forgetful) Stop() <-chan struct{} { return nil }

@@ -1,0 +1,60 @@
+package workload
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+)
+
+// maxInventoryBytes leaves room for the template's own among a pod's 256 KiB of annotations.
+const maxInventoryBytes = 160 << 10
+
+// inventoryFile is /teardown/inventory.json.
+type inventoryFile struct {
+	TakenAt      *metav1.Time     `json:"takenAt"`
+	AgeSeconds   *int64           `json:"ageSeconds"`
+	WatchedSince *metav1.Time     `json:"watchedSince,omitempty"`
+	Problem      string           `json:"problem,omitempty"`
+	Things       []inventoryEntry `json:"things"`
+}
+
+type inventoryEntry struct {
+	Kind v1alpha1.AssetKind `json:"kind"`
+	// ID is the one that a report has to name as resolved.
+	ID        string              `json:"id"`
+	State     v1alpha1.AssetState `json:"state"`
+	Object    string              `json:"object"`
+	UID       types.UID           `json:"uid"`
+	Addresses []string            `json:"addresses,omitempty"`
+}
+
+// describeInventory puts first what is not known to be gone, since not all may fit.
+func describeInventory(inventory v1alpha1.Inventory, now time.Time) inventoryFile {
+	file := inventoryFile{TakenAt: inventory.TakenAt, WatchedSince: inventory.WatchedSince, Problem: inventory.Problem, Things: []inventoryEntry{}}
+	if inventory.TakenAt != nil {
+		file.AgeSeconds = new(int64(max(0, now.Sub(inventory.TakenAt.Time).Seconds())))
+	}
+	order := []v1alpha1.AssetState{v1alpha1.AssetUnconfirmed, v1alpha1.AssetAwaited, v1alpha1.AssetKept, v1alpha1.AssetGone}
+	room := maxInventoryBytes
+	for _, asset := range slices.SortedStableFunc(slices.Values(inventory.Assets), func(a, b v1alpha1.Asset) int {
+		return cmp.Compare(slices.Index(order, a.State), slices.Index(order, b.State))
+	}) {
+		entry := inventoryEntry{Kind: asset.Kind, ID: append(slices.Clone(asset.IDs), asset.Object)[0], State: asset.State, Object: asset.Object, UID: asset.UID}
+		if asset.Kind == v1alpha1.AssetLoadBalancer {
+			entry.Addresses = asset.IDs
+		}
+		encoded, _ := json.Marshal(entry) // plain data always encodes
+		if room -= len(encoded); room < 0 {
+			file.Problem = "not all of the inventory fits in this file"
+			break
+		}
+		file.Things = append(file.Things, entry)
+	}
+	return file
+}
