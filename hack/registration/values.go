@@ -2,12 +2,12 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
@@ -32,7 +32,8 @@ func readValues(file string, defaults values) (string, error) {
 	if err == nil && file != "" {
 		content, err = os.ReadFile(file)
 	}
-	documents := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(bytes.TrimPrefix(content, []byte("\ufeff")))))
+	typed := strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(string(content))
+	documents := utilyaml.NewYAMLReader(bufio.NewReader(strings.NewReader(typed)))
 	for err == nil {
 		var document []byte
 		if document, err = documents.Read(); err == nil {

@@ -36,6 +36,7 @@ func destroy(ctx context.Context, client kubernetes.Interface) error {
 		return err
 	}
 	factory.Start(ctx.Done())
+	factory.WaitForCacheSync(ctx.Done())
 
 	labels := map[string]string{"purpose": "destroy"}
 	result, err := runner.Run(ctx, podrunner.Request{

@@ -29,7 +29,7 @@ func TestAnOfflinePlanShowsTheGraphOfAFileAsPeopleTypeIt(t *testing.T) {
 		policy("first", "steps: [{name: b, dependsOn: [a], sweep: {resources: [cm], selector: {matchLabels: {x: '${cluster.name}'}}}}, {name: a, fence: {}}]") +
 		"{apiVersion: v1, kind: Secret, metadata: {name: beside}}\n---\n" + cluster
 
-	NewWithT(t).Expect(planFile(t, strings.ReplaceAll(content, "\n", "\r\n"))).To(Equal(`Policy first is valid: 2 steps
+	NewWithT(t).Expect(planFile(t, strings.NewReplacer("}\n", "}\r", "\n", "\r\n").Replace(content))).To(Equal(`Policy first is valid: 2 steps
 Policy last is valid: 1 step
 
 team/prod (DemoCluster.example.com): 3 steps

@@ -2,8 +2,6 @@
 package manifest
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -12,17 +10,15 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation"
-	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/yaml"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const maxFile = 8 << 20
@@ -42,18 +38,16 @@ func (s *Set) Read(ctx context.Context, file io.Reader) error {
 	} else if len(content) > maxFile {
 		return errors.New("it is larger than 8 MiB")
 	}
-	documents := utilyaml.NewYAMLReader(bufio.NewReader(transform.NewReader(bytes.NewReader(content), unicode.BOMOverride(transform.Nop))))
-	for number := 1; ; number++ {
-		document, err := documents.Read()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err == nil {
+	number := 0
+	for document, err := range text.Documents(content) {
+		if number++; err == nil {
 			err = s.readDocument(ctx, document)
 		}
 		if err != nil {
 			return fmt.Errorf("document %d: %w", number, err)
 		}
 	}
+	return nil
 }
 
 func (s *Set) readDocument(ctx context.Context, document []byte) error {

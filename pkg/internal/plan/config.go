@@ -1,13 +1,10 @@
 package plan
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 
@@ -15,11 +12,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	strictjson "sigs.k8s.io/json"
 	"sigs.k8s.io/yaml"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const maxConfig = 16 << 10
@@ -39,14 +36,9 @@ func ParseConfig(source []byte) ([]v1alpha1.PolicyChoice, error) {
 	if len(source) > maxConfig {
 		return nil, fmt.Errorf("it has %d bytes, and may have at most %d", len(source), maxConfig)
 	}
-	documents := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(bytes.TrimPrefix(source, []byte("\ufeff")))))
 	var choices []v1alpha1.PolicyChoice
 	named, expanded := sets.New[string](), 0
-	for {
-		document, err := documents.Read()
-		if errors.Is(err, io.EOF) {
-			return choices, nil
-		}
+	for document, err := range text.Documents(source) {
 		if err == nil {
 			document, err = yaml.YAMLToJSONStrict(document)
 		}
@@ -62,6 +54,7 @@ func ParseConfig(source []byte) ([]v1alpha1.PolicyChoice, error) {
 		}
 		choices = append(choices, more...)
 	}
+	return choices, nil
 }
 
 func parseDocument(document []byte, named sets.Set[string]) ([]v1alpha1.PolicyChoice, error) {
