@@ -14,6 +14,7 @@ const volumesStep = "volumes: {quietPeriod: 1s}"
 func testVolumes(t *testing.T) {
 	t.Run("C3 pod, then claim, then the wait for the volume", testOrderOfVolumes)
 	t.Run("a pod that is replaced does not hold its claim, and no-cleanup is spared", testReplacedPod)
+	t.Run("a volume that was deleted while it was bound is left over", testForsakenVolume)
 }
 
 func podSpecUsing(claim string) string {
@@ -73,4 +74,16 @@ func testReplacedPod(t *testing.T) {
 	p.Expect(v.step("a").Attempts).To(HaveLen(1))
 	p.Expect(p.inside.names("pvc -n NAME")).To(ConsistOf("persistentvolumeclaim/spared"))
 	p.Expect(cloud.Disks(p.name)).To(ConsistOf(spared.Spec.CSI.VolumeHandle))
+}
+
+func testForsakenVolume(t *testing.T) {
+	p := paired(serial(t))
+	_, volume := p.inside.disk("data", corev1.PersistentVolumeReclaimDelete)
+	p.inside.delete(volume)
+
+	v := p.deleted(p.builtIn(volumesStep))
+
+	v.expectReleased(v1alpha1.PhaseIncomplete)
+	p.Expect(v.step("a").Leftovers).To(ConsistOf(HaveField("ID", volume.Spec.CSI.VolumeHandle)))
+	p.Expect(cloud.Disks(p.name)).To(ConsistOf(volume.Spec.CSI.VolumeHandle))
 }

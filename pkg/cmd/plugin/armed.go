@@ -39,8 +39,10 @@ func describeInventory(out io.Writer, inventory *v1alpha1.Inventory) {
 			counts[v1alpha1.AssetGone], counts[v1alpha1.AssetUnconfirmed], inventory.TakenAt.UTC().Format(time.RFC3339))
 	}
 	fmt.Fprintf(out, "\nInventory: %s\n", taken)
-	if inventory.Problem != "" {
-		fmt.Fprintf(out, "  Note: %s\n", inventory.Problem)
+	for _, note := range []string{inventory.Problem, inventory.Gap} {
+		if note != "" {
+			fmt.Fprintf(out, "  Note: %s\n", note)
+		}
 	}
 	for _, asset := range inventory.Assets {
 		if asset.State == v1alpha1.AssetUnconfirmed {

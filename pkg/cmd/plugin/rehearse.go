@@ -71,6 +71,8 @@ func refuseRehearsal(teardown *v1alpha1.Teardown) error {
 		return errors.New("the teardown has started; \"kubectl teardown status " + teardown.Name + "\" shows it")
 	} else if doubt := teardown.Spec.Doubt; doubt != nil {
 		return errors.New("the cluster is not known to live: " + text.Printable(doubt.Message))
+	} else if !teardown.Alive() {
+		return errors.New("the cluster is being deleted")
 	}
 	return nil
 }

@@ -144,7 +144,7 @@ func suggest(teardown *v1alpha1.Teardown) (commands []string) {
 	if slices.ContainsFunc(status.Steps, func(step v1alpha1.StepStatus) bool { return len(step.Attempts) > 0 }) {
 		commands = append(commands, "logs "+name)
 	}
-	if len(status.Plan) > 0 && teardown.Spec.Doubt == nil {
+	if len(status.Plan) > 0 && teardown.Alive() {
 		commands = append(commands, "plan "+name, "rehearse "+name)
 	}
 	if !status.Blocked() {

@@ -24,8 +24,10 @@ const (
 	Clean Activity = "Clean"
 	// Check looks once more at what an attempt has removed.
 	Check Activity = "Check"
-	// Survey keeps the inventory. No step waits for it, and nor does the release.
+	// Survey keeps a living cluster's inventory.
 	Survey Activity = "Survey"
+	// Watch keeps a dying one's. No step waits for it, and nor does the release.
+	Watch Activity = "Watch"
 )
 
 // Task is blocking work. It can be started again after a crash.

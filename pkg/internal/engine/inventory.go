@@ -6,12 +6,17 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 )
 
-// SurveyOf gives the task that keeps a saved Teardown's inventory, if one is called for. It is another
-// after each change of the spec. In doubt there is none: the kubeconfig may be a namesake's.
+// SurveyOf gives the task that keeps a saved Teardown's inventory, if one is called for. In doubt
+// there is none: the kubeconfig may be a namesake's.
 func SurveyOf(teardown *v1alpha1.Teardown) (task Task, calledFor bool) {
-	doubt := teardown.Spec.Doubt
-	return Task{Activity: Survey, Attempt: int32(teardown.Generation)},
-		teardown.Status.Inventory != nil && !teardown.Status.Phase.Ended() && (doubt == nil || doubt.Reason == v1alpha1.ReasonAwaitingTurn)
+	task.Activity = Survey
+	cluster, doubt := teardown.Spec.Cluster, teardown.Spec.Doubt
+	if cluster.DeletionTimestamp != nil {
+		task.Activity = Watch
+	} else if cluster.Shoot != nil && cluster.Shoot.Hibernated {
+		return task, false
+	}
+	return task, teardown.Status.Inventory != nil && !teardown.Status.Phase.Ended() && (doubt == nil || doubt.Reason == v1alpha1.ReasonAwaitingTurn)
 }
 
 // absorbInventory drops one that no policy asks for any more, but never once the deletion has begun.

@@ -79,12 +79,18 @@ func Missing(teardown *v1alpha1.Teardown, kind v1alpha1.AssetKind, recorded []v1
 	return missing
 }
 
-// Unconfirmed gives the leftovers among assets, and lists their IDs.
-func Unconfirmed(assets []v1alpha1.Asset) (things []v1alpha1.Thing, list string) {
+// Unconfirmed gives the leftovers among a step's assets, and lists their IDs. One stands for whatever
+// the teardown's inventory may have missed.
+func Unconfirmed(teardown *v1alpha1.Teardown, assets []v1alpha1.Asset) (things []v1alpha1.Thing, list string) {
 	var ids []string
 	for _, asset := range assets {
 		if asset.State == v1alpha1.AssetUnconfirmed {
 			things, ids = append(things, ThingOf(asset)), append(ids, ThingOf(asset).ID)
+		}
+	}
+	if inventory, deletedAt := teardown.Status.Inventory, teardown.Spec.Cluster.DeletionTimestamp; inventory != nil && deletedAt != nil {
+		if gap := cmp.Or(inventory.Gap, lateness(*inventory, deletedAt.Time, teardown.Status.StartedAt.Time)); gap != "" {
+			things, ids = append(things, v1alpha1.Thing{Kind: "Inventory", ID: "gap", Note: gap}), append(ids, "whatever the inventory has missed")
 		}
 	}
 	return things, text.List(ids)
@@ -123,4 +129,12 @@ func HandleOf(volume *corev1.PersistentVolume) (handle string) {
 		handle = source.VsphereVolume.VolumePath
 	}
 	return cmp.Or(handle, volume.Name)
+}
+
+// reclaimFinalizers keep a volume until its disk is gone, even if someone deletes the volume first.
+var reclaimFinalizers = []string{"external-provisioner.volume.kubernetes.io/finalizer", "kubernetes.io/pv-controller"}
+
+// Forsaken reports whether a volume has been deleted with nothing that makes it wait for its disk.
+func Forsaken(volume *corev1.PersistentVolume) bool {
+	return volume.DeletionTimestamp != nil && !slices.ContainsFunc(volume.Finalizers, func(finalizer string) bool { return slices.Contains(reclaimFinalizers, finalizer) })
 }

@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -14,9 +15,6 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
-// reclaimFinalizers keep a volume until its disk is gone, even if someone deletes the volume first.
-var reclaimFinalizers = []string{"external-provisioner.volume.kubernetes.io/finalizer", "kubernetes.io/pv-controller"}
-
 // book decides what is known of each asset. It holds no client.
 type book struct {
 	v1alpha1.Inventory
@@ -24,7 +22,6 @@ type book struct {
 	// deletedAt is zero while the cluster lives.
 	deletedAt time.Time
 	lastEvent func(service types.UID) time.Time
-	full      bool
 }
 
 func (b *book) find(uid types.UID) *v1alpha1.Asset {
@@ -41,7 +38,7 @@ func (b *book) enter(asset v1alpha1.Asset) *v1alpha1.Asset {
 		return known
 	}
 	if len(b.Assets) >= MaxAssets {
-		b.full = true
+		b.Gap = fmt.Sprintf("it holds only %d load balancers and volumes", MaxAssets)
 		return nil
 	}
 	b.Assets = append(b.Assets, asset)
@@ -60,6 +57,11 @@ func (b *book) seeService(service *corev1.Service, now time.Time) {
 	}
 	if living := service.DeletionTimestamp == nil && service.Spec.Type == corev1.ServiceTypeLoadBalancer; living && asset.Vanished {
 		*asset = fresh
+	} else if living {
+		// An address that it has given up may be somebody else's by now.
+		if asset.EventsUpTo = cmp.Or(fresh.EventsUpTo, asset.EventsUpTo); len(service.Status.LoadBalancer.Ingress) > 0 {
+			asset.IDs = nil
+		}
 	}
 	AddAddresses(asset, service)
 	set(asset, reap.IsNoCleanup(service) && service.DeletionTimestamp == nil, now)
@@ -72,8 +74,7 @@ func (b *book) seeVolume(volume *corev1.PersistentVolume, now time.Time) {
 	if asset == nil {
 		return
 	}
-	guarded := slices.ContainsFunc(volume.Finalizers, func(finalizer string) bool { return slices.Contains(reclaimFinalizers, finalizer) })
-	asset.Reclaiming = volume.Status.Phase == corev1.VolumeReleased && (asset.Reclaiming || guarded || volume.DeletionTimestamp == nil)
+	asset.Reclaiming = volume.Status.Phase == corev1.VolumeReleased && (asset.Reclaiming || !Forsaken(volume))
 	set(asset, WhyKept(volume) != "", now)
 }
 
@@ -122,6 +123,16 @@ func (b *book) close(listed sets.Set[types.UID], now time.Time) {
 		}
 	}
 	if !b.deletedAt.IsZero() && b.WatchedSince == nil {
+		b.Gap = cmp.Or(b.Gap, lateness(b.Inventory, b.deletedAt, now))
 		b.WatchedSince = new(Seconds(now))
 	}
+}
+
+// lateness is empty for a cluster that was deleted too soon after its arming to have been listed, if
+// nothing has had the time to vanish since.
+func lateness(inventory v1alpha1.Inventory, deletedAt, now time.Time) string {
+	if inventory.TakenAt == nil && now.Sub(deletedAt) > time.Minute {
+		return "the cluster could not be listed before its deletion"
+	}
+	return ""
 }

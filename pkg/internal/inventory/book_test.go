@@ -61,3 +61,30 @@ func TestWhatWasFoundGoneCountsOnlyIfTheDeletionHadBegun(t *testing.T) {
 		NewWithT(t).Expect(Missing(teardown, v1alpha1.AssetVolume, nil, nil)).To(HaveLen(missing))
 	}
 }
+
+func TestALivingServiceHasItsPresentAddressAndADyingOneItsLast(t *testing.T) {
+	b := &book{lastEvent: func(types.UID) time.Time { return time.Time{} }}
+	service := &corev1.Service{Spec: corev1.ServiceSpec{Type: corev1.ServiceTypeLoadBalancer}}
+	for _, ingress := range [][]corev1.LoadBalancerIngress{{{IP: "192.0.2.1"}}, {{IP: "192.0.2.2"}}, nil} {
+		service.Status.LoadBalancer.Ingress = ingress
+		b.seeService(service, deletedAt)
+	}
+
+	NewWithT(t).Expect(b.Assets).To(ConsistOf(HaveField("IDs", ConsistOf("192.0.2.2"))))
+}
+
+func TestAnInventoryThatCameTooLateIsNotClean(t *testing.T) {
+	for delay, leftovers := range map[time.Duration]int{time.Second: 0, time.Hour: 1} {
+		never, late := &book{}, &book{deletedAt: deletedAt}
+		late.close(nil, deletedAt.Add(delay))
+		late.TakenAt = late.WatchedSince
+		for _, b := range []*book{never, late} {
+			teardown := &v1alpha1.Teardown{Status: v1alpha1.TeardownStatus{Inventory: &b.Inventory, StartedAt: late.WatchedSince}}
+			teardown.Spec.Cluster.DeletionTimestamp = new(metav1.NewTime(deletedAt))
+
+			things, _ := Unconfirmed(teardown, nil)
+
+			NewWithT(t).Expect(things).To(HaveLen(leftovers))
+		}
+	}
+}

@@ -46,7 +46,7 @@ func NewRecorder(routes reach.Routes, interval time.Duration) *Recorder {
 }
 
 // Keep goes on from a Teardown's saved inventory and reports each change, until the context ends. It
-// has to be started again when the Teardown's spec changes.
+// has to be started again when the cluster's deletion is seen.
 func (r *Recorder) Keep(ctx context.Context, teardown *v1alpha1.Teardown, report func(v1alpha1.Inventory)) error {
 	k := &keeper{Recorder: r, teardown: teardown, report: report, reported: ptr.Deref(teardown.Status.Inventory, v1alpha1.Inventory{})}
 	k.book.Inventory = *k.reported.DeepCopy()
@@ -54,9 +54,6 @@ func (r *Recorder) Keep(ctx context.Context, teardown *v1alpha1.Teardown, report
 	if cluster.DeletionTimestamp != nil {
 		k.book.deletedAt = cluster.DeletionTimestamp.Time
 		return k.repeat(ctx, 0, dyingRetry)
-	}
-	if cluster.Shoot != nil && cluster.Shoot.Hibernated {
-		return nil
 	}
 	return k.repeat(ctx, time.Until(ptr.Deref(k.book.TakenAt, metav1.Time{}).Add(r.interval)), min(r.interval, livingRetry))
 }
@@ -135,7 +132,9 @@ func (k *keeper) visit(ctx context.Context) error {
 // list works on a copy, so that half a list changes nothing.
 func (k *keeper) list(ctx context.Context, cluster *reach.Cluster) (servicesAt, volumesAt string, err error) {
 	draft, listed, now := k.book, sets.New[types.UID](), time.Now()
-	draft.Inventory, draft.full = *draft.DeepCopy(), false
+	if draft.Inventory = *draft.DeepCopy(); draft.deletedAt.IsZero() {
+		draft.Gap = ""
+	}
 	draft.forgetThePast(now)
 	if servicesAt, err = reap.Each(ctx, cluster.CoreV1().Services(metav1.NamespaceAll), metav1.ListOptions{}, func(service *corev1.Service) {
 		listed.Insert(service.UID)
@@ -171,9 +170,6 @@ func (k *keeper) change(do func(*book, time.Time)) {
 	b, now := &k.book, time.Now()
 	if do(b, now); b.lastEvent != nil {
 		b.confirm(now)
-	}
-	if b.full && b.Problem == "" {
-		b.Problem = fmt.Sprintf("only the first %d load balancers and volumes are recorded", MaxAssets)
 	}
 	if !equality.Semantic.DeepEqual(b.Assets, k.reported.Assets) {
 		b.TakenAt = new(Seconds(now))

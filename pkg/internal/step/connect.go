@@ -1,6 +1,7 @@
 package step
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,19 +47,24 @@ func connect(ctx context.Context, teardown *v1alpha1.Teardown, open opener, pin 
 	case err != nil:
 		return nil, unreachable(err)
 	}
-	if err := identify(ctx, cluster, pin); err != nil {
+	if err := identify(ctx, teardown, cluster, pin); err != nil {
 		cluster.Close()
 		return nil, err
 	}
 	return cluster, nil
 }
 
-func identify(ctx context.Context, cluster *reach.Cluster, pin pinner) error {
+func identify(ctx context.Context, teardown *v1alpha1.Teardown, cluster *reach.Cluster, pin pinner) error {
 	identity, err := cluster.Identity(ctx)
 	if err != nil {
 		return unreachable(err)
 	}
-	pinned, err := pin(ctx, identity)
+	// An inventory has met the cluster before any step.
+	met := identity
+	if inventory := teardown.Status.Inventory; inventory != nil && !teardown.Alive() {
+		met = cmp.Or(inventory.KubeSystemUID, identity)
+	}
+	pinned, err := pin(ctx, met)
 	if err == nil && pinned != identity {
 		return Block(reasonDifferentCluster, "the kubeconfig now leads to another cluster, which is not touched: its kube-system has UID %s, not %s", identity, pinned)
 	}

@@ -30,10 +30,10 @@ func Line(text string, limit int) string {
 	return Clip(Printable(strings.Join(strings.Fields(text), " ")), limit)
 }
 
-var localPort = regexp.MustCompile(`\S+:\d+->`)
+var fleeting = regexp.MustCompile(`\S+:\d+->|current time \S+ `)
 
-// Steady is Line for an error that may come again and again, each time from another local port.
-func Steady(text string, limit int) string { return Line(localPort.ReplaceAllString(text, ""), limit) }
+// Steady is Line for an error that may come again and again, each time with another local port or time in it.
+func Steady(text string, limit int) string { return Line(fleeting.ReplaceAllString(text, ""), limit) }
 
 // Clip shortens text to at most limit bytes, between characters, and marks the cut.
 func Clip(text string, limit int) string {

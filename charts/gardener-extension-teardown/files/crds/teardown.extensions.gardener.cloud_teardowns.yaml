@@ -448,8 +448,8 @@ spec:
                           description: UID is that object's.
                           type: string
                         vanished:
-                          description: Vanished means that its object had gone, by
-                            somebody else's doing, when it was last looked for.
+                          description: Vanished means that somebody else has removed
+                            its object.
                           type: boolean
                       required:
                       - kind
@@ -460,12 +460,15 @@ spec:
                       type: object
                     type: array
                     x-kubernetes-list-type: atomic
+                  gap:
+                    description: Gap says why it may have missed something. That counts
+                      as a leftover.
+                    type: string
                   kubeSystemUID:
                     description: KubeSystemUID identifies the cluster that was listed.
                     type: string
                   problem:
-                    description: Problem says why the inventory is not current, or
-                      not whole.
+                    description: Problem says why the inventory is not current.
                     type: string
                   revision:
                     description: Revision grows with each change.
@@ -1062,9 +1065,8 @@ spec:
                                 description: UID is that object's.
                                 type: string
                               vanished:
-                                description: Vanished means that its object had gone,
-                                  by somebody else's doing, when it was last looked
-                                  for.
+                                description: Vanished means that somebody else has
+                                  removed its object.
                                 type: boolean
                             required:
                             - kind

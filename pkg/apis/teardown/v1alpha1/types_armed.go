@@ -69,8 +69,10 @@ type Inventory struct {
 	WatchedSince *metav1.Time `json:"watchedSince,omitempty"`
 	// KubeSystemUID identifies the cluster that was listed.
 	KubeSystemUID types.UID `json:"kubeSystemUID,omitempty"`
-	// Problem says why the inventory is not current, or not whole.
+	// Problem says why the inventory is not current.
 	Problem string `json:"problem,omitempty"`
+	// Gap says why it may have missed something. That counts as a leftover.
+	Gap string `json:"gap,omitempty"`
 	// Assets are the load balancers and volumes.
 	// +listType=atomic
 	Assets []Asset `json:"assets,omitempty"`

@@ -48,7 +48,7 @@ type Asset struct {
 	State AssetState `json:"state"`
 	// Since is when it came into that state.
 	Since metav1.Time `json:"since"`
-	// Vanished means that its object had gone, by somebody else's doing, when it was last looked for.
+	// Vanished means that somebody else has removed its object.
 	Vanished bool `json:"vanished,omitempty"`
 	// Reclaiming means that a volume was seen released to its provisioner, which then deletes it.
 	Reclaiming bool `json:"reclaiming,omitempty"`

@@ -34,6 +34,11 @@ func (t *Teardown) Started() bool {
 	return t.Status.StartedAt != nil || t.Spec.DeletionConfirmedAt != nil || t.Spec.Abandon != nil
 }
 
+// Alive reports whether the cluster is known to live, with no deletion asked for.
+func (t *Teardown) Alive() bool {
+	return !t.Started() && t.Spec.Doubt == nil && t.Spec.Cluster.DeletionTimestamp == nil
+}
+
 // Reference makes the Teardown the owner of an object.
 func (t *Teardown) Reference() metav1.OwnerReference {
 	return metav1.OwnerReference{APIVersion: SchemeGroupVersion.String(), Kind: "Teardown", Name: t.Name, UID: t.UID, Controller: new(true)}

@@ -66,7 +66,7 @@ func (r *Reconciler) AddToManager(mgr manager.Manager, unended handler.MapFunc) 
 // Reconcile writes only when the verdict has changed.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	teardown := &v1alpha1.Teardown{}
-	if err := r.Client.Get(ctx, request.NamespacedName, teardown); err != nil || !isCheckable(teardown) {
+	if err := r.Client.Get(ctx, request.NamespacedName, teardown); err != nil || !teardown.Alive() {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
 	if err := r.limiter.Wait(ctx); err != nil {
@@ -86,11 +86,6 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{RequeueAfter: wait.Jitter(r.Interval, 0.2)}, nil
 	}
 	return reconcile.Result{RequeueAfter: wait.Jitter(min(max(time.Since(ready.LastTransitionTime.Time)/2, firstRetry), r.Interval), 0.2)}, nil
-}
-
-// isCheckable is false in doubt too, when what has the name of an input may be another cluster's.
-func isCheckable(teardown *v1alpha1.Teardown) bool {
-	return !teardown.Started() && teardown.Spec.Doubt == nil && teardown.Spec.Cluster.DeletionTimestamp == nil
 }
 
 // save gives the condition as it is saved, or nil if it came too late.

@@ -3,6 +3,7 @@ package rehearsal
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -41,7 +42,13 @@ func (p *performance) perform(ctx, wanted context.Context, work plan.Plan) error
 	var group errgroup.Group
 	group.SetLimit(parallelSteps)
 	for i, planned := range work.Steps {
-		group.Go(func() error {
+		group.Go(func() (err error) {
+			// The request outlives a crash, so one rehearsal's bug would stop every teardown for good.
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("internal error in %s: %v", planned.ID, cause)
+				}
+			}()
 			result, err := p.try(ctx, wanted, planned, func(waitingFor string) {
 				_ = p.save(wanted, func(status *v1alpha1.Rehearsal) { status.Steps[i].Message = text.Line(waitingFor, maxMessage) }) // the end is saved in any case
 			})

@@ -47,9 +47,8 @@ func requestOf(teardown client.Object) string {
 	return teardown.GetAnnotations()[v1alpha1.AnnotationRehearse]
 }
 
-// isWanted is false in doubt too, when what has the name of an input may be another cluster's.
 func isWanted(teardown *v1alpha1.Teardown, request string) bool {
-	return requestOf(teardown) == request && !teardown.Started() && teardown.Spec.Doubt == nil
+	return requestOf(teardown) == request && teardown.Alive()
 }
 
 // Reconcile returns when the rehearsal has ended, or is no longer wanted.
@@ -72,8 +71,12 @@ func (r *Reconciler) Reconcile(ctx context.Context, key reconcile.Request) (reco
 	}
 	wanted, cancel := context.WithCancel(ctx)
 	defer cancel()
+	heard := false
 	go wait.UntilWithContext(wanted, func(ctx context.Context) {
-		if cached := (&v1alpha1.Teardown{}); r.Client.Get(ctx, key.NamespacedName, cached) != nil || cached.Started() || cached.Spec.Doubt != nil {
+		cached := &v1alpha1.Teardown{}
+		err := r.Client.Get(ctx, key.NamespacedName, cached)
+		// Until the cache has had this request, another one in it is an older one.
+		if heard = heard || requestOf(cached) == request; err != nil || !cached.Alive() || heard && requestOf(cached) != request {
 			cancel()
 		}
 	}, 250*time.Millisecond)

@@ -54,7 +54,7 @@ func Work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 		log:        session.Narrate,
 		finalizers: append([]string{inventory.CleanupFinalizer}, settings.Finalizers...),
 		assume:     settings.Confirmation == v1alpha1.ConfirmationNone,
-		deletedAt:  cmp.Or(teardown.Spec.Cluster.DeletionTimestamp, teardown.Status.StartedAt).Time,
+		deletedAt:  cmp.Or(teardown.Spec.Cluster.DeletionTimestamp, teardown.Status.StartedAt, new(metav1.Now())).Time,
 		within:     cmp.Or(plan.Duration(settings.ConfirmWithin), defaultConfirmWithin),
 	}}
 	r.Reaper = reap.Reaper{
@@ -135,8 +135,8 @@ func (r *remover) look(ctx context.Context) (findings reap.Findings, err error) 
 
 func (r *remover) done() builtin.Done {
 	assets := slices.DeleteFunc(slices.Clone(r.Session.Record.Assets), func(asset v1alpha1.Asset) bool { return asset.State == v1alpha1.AssetKept })
-	if leftovers, list := inventory.Unconfirmed(assets); len(leftovers) > 0 {
-		done := r.Done(fmt.Sprintf("the removal of %s was not confirmed: %s", text.Count(len(leftovers), "load balancer"), list))
+	if leftovers, list := inventory.Unconfirmed(r.Session.Teardown, assets); len(leftovers) > 0 {
+		done := r.Done("no Service is left, but this removal was not confirmed: " + list)
 		done.Reason, done.Leftovers = reasonUnconfirmed, leftovers
 		return done
 	}

@@ -49,6 +49,8 @@ type volume struct {
 	claim types.NamespacedName
 	// kept says why, if it is.
 	kept string
+	// forsaken means that it was deleted before it was released, so that nothing will reclaim it.
+	forsaken bool
 }
 
 // take lists the volumes last, so that one which is made for a claim meanwhile is among them.
@@ -99,6 +101,7 @@ func (s *stock) addPod(from *corev1.Pod) {
 
 func (s *stock) addVolume(from *corev1.PersistentVolume) {
 	found := &volume{Object: reap.NewObject(persistentVolumes, from), kept: inventory.WhyKept(from)}
+	found.forsaken = inventory.Forsaken(from) && from.Status.Phase != corev1.VolumeReleased
 	found.Asset, found.Cause = new(reap.Thing(string(v1alpha1.AssetVolume), inventory.HandleOf(from), "")), explain(from)
 	if claim := from.Spec.ClaimRef; claim != nil {
 		found.claim = types.NamespacedName{Namespace: claim.Namespace, Name: claim.Name}

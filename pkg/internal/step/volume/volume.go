@@ -4,7 +4,6 @@ package volume
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -41,12 +40,12 @@ func Work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 	defer cluster.Close()
 	r := &remover{logged: map[types.UID]bool{}, doubted: map[types.UID]bool{}}
 	r.Reaper = reap.Reaper{Session: session, Cluster: cluster, Settings: session.Definition.Volumes.Removal, Look: r.look, Settled: r.settled, Attend: r.attend}
-	if err := r.Run(ctx); err != nil {
-		return builtin.Done{}, err
-	}
 	// The final check asks only what has come back, not what was left over all along.
-	if leftovers, list := inventory.Unconfirmed(session.Record.Assets); len(leftovers) > 0 && !session.Checking {
-		done := r.Done(fmt.Sprintf("no claim is left, but %s vanished without being reclaimed: %s", text.Count(len(leftovers), "volume"), list))
+	if err := r.Run(ctx); err != nil || session.Checking {
+		return r.Done(), err
+	}
+	if leftovers, list := inventory.Unconfirmed(session.Teardown, session.Record.Assets); len(leftovers) > 0 {
+		done := r.Done("no claim is left, but this was not seen to be reclaimed: " + list)
 		done.Reason, done.Leftovers = "VolumesUnconfirmed", leftovers
 		return done, nil
 	}
@@ -95,6 +94,9 @@ func (r *remover) enter(volumes []*volume) {
 			record.Assets = append(record.Assets, v1alpha1.Asset{Kind: v1alpha1.AssetVolume, Object: text.Line(volume.Name, 253), UID: volume.UID, IDs: []string{volume.Asset.ID}})
 			r.mark(volume.UID, state)
 		}
+		if asset := r.find(volume.UID); asset != nil {
+			asset.Vanished = asset.Vanished || volume.forsaken
+		}
 	}
 	for _, asset := range inventory.Missing(r.Session.Teardown, v1alpha1.AssetVolume, record.Assets, present) {
 		if asset.State != v1alpha1.AssetKept && asset.Reclaiming {
@@ -112,13 +114,24 @@ func (r *remover) enter(volumes []*volume) {
 	}
 }
 
-func (r *remover) mark(uid types.UID, state v1alpha1.AssetState) (recorded bool) {
+func (r *remover) find(uid types.UID) *v1alpha1.Asset {
 	assets := r.Session.Record.Assets
-	i := slices.IndexFunc(assets, func(asset v1alpha1.Asset) bool { return asset.UID == uid })
-	if i >= 0 && assets[i].State != state {
-		assets[i].State, assets[i].Since = state, inventory.Seconds(time.Now())
+	if i := slices.IndexFunc(assets, func(asset v1alpha1.Asset) bool { return asset.UID == uid }); i >= 0 {
+		return &assets[i]
 	}
-	return i >= 0
+	return nil
+}
+
+// mark takes the going of a volume that somebody else has deleted for no proof that its disk went too.
+func (r *remover) mark(uid types.UID, state v1alpha1.AssetState) (recorded bool) {
+	asset := r.find(uid)
+	if asset != nil && asset.Vanished && state == v1alpha1.AssetGone {
+		state = v1alpha1.AssetUnconfirmed
+	}
+	if asset != nil && asset.State != state {
+		asset.State, asset.Since = state, inventory.Seconds(time.Now())
+	}
+	return asset != nil
 }
 
 func (r *remover) settled(object *reap.Object) bool {

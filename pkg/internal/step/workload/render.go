@@ -17,8 +17,8 @@ import (
 
 func (s *Session) render(ctx context.Context, template corev1.PodTemplateSpec) (corev1.PodTemplateSpec, error) {
 	files := []corev1.DownwardAPIVolumeFile{attach(&template, "cluster", s.Teardown.Spec.Cluster)}
-	if inventory := s.Teardown.Status.Inventory; inventory != nil {
-		files = append(files, attach(&template, "inventory", describeInventory(*inventory, s.Saved.StartedAt.Time)))
+	if s.Teardown.Status.Inventory != nil {
+		files = append(files, attach(&template, "inventory", describeInventory(s.Teardown, s.Saved.StartedAt.Time)))
 	}
 	template.Labels = labels.Merge(template.Labels, s.Labels())
 	spec := &template.Spec
