@@ -70,6 +70,7 @@ func Missing(teardown *v1alpha1.Teardown, kind v1alpha1.AssetKind, recorded []v1
 	}
 	b := book{Inventory: *teardown.Status.Inventory.DeepCopy(), deletedAt: teardown.Spec.Cluster.DeletionTimestamp.Time}
 	b.forgetThePast(b.deletedAt)
+	b.forgetVolumesOfLastInterval(listed, time.Now())
 	for _, asset := range b.Assets {
 		if asset.Kind == kind && !listed.Has(asset.UID) && !slices.ContainsFunc(recorded, func(other v1alpha1.Asset) bool { return other.UID == asset.UID }) {
 			asset.Vanished = true

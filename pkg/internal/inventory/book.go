@@ -15,6 +15,9 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
+// prompt is how soon after a deletion nothing has been removed by force yet. Gardener waits 5 minutes.
+const prompt = time.Minute
+
 // book decides what is known of each asset. It holds no client.
 type book struct {
 	v1alpha1.Inventory
@@ -115,8 +118,17 @@ func (b *book) forgetThePast(now time.Time) {
 	})
 }
 
+// forgetVolumesOfLastInterval is for the first list of a deletion. If that is prompt, a volume that is
+// missing went while the cluster lived. A load balancer needs no such doubt: its event is still there.
+func (b *book) forgetVolumesOfLastInterval(listed sets.Set[types.UID], now time.Time) {
+	if !b.deletedAt.IsZero() && b.WatchedSince == nil && now.Sub(b.deletedAt) <= prompt {
+		b.Assets = slices.DeleteFunc(b.Assets, func(asset v1alpha1.Asset) bool { return asset.Kind == v1alpha1.AssetVolume && !listed.Has(asset.UID) })
+	}
+}
+
 // close ends a list.
 func (b *book) close(listed sets.Set[types.UID], now time.Time) {
+	b.forgetVolumesOfLastInterval(listed, now)
 	for _, asset := range b.Assets {
 		if !listed.Has(asset.UID) {
 			b.lose(asset.UID, now)
@@ -131,7 +143,7 @@ func (b *book) close(listed sets.Set[types.UID], now time.Time) {
 // lateness is empty for a cluster that was deleted too soon after its arming to have been listed, if
 // nothing has had the time to vanish since.
 func lateness(inventory v1alpha1.Inventory, deletedAt, now time.Time) string {
-	if inventory.TakenAt == nil && now.Sub(deletedAt) > time.Minute {
+	if inventory.TakenAt == nil && now.Sub(deletedAt) > prompt {
 		return "the cluster could not be listed before its deletion"
 	}
 	return ""

@@ -88,3 +88,15 @@ func TestAnInventoryThatCameTooLateIsNotClean(t *testing.T) {
 		}
 	}
 }
+
+func TestAVolumeThatAPromptFirstListMissesWentWhileTheClusterLived(t *testing.T) {
+	for delay, left := range map[time.Duration]int{time.Second: 0, 6 * time.Minute: 1} {
+		b := &book{}
+		b.seeVolume(volume(corev1.VolumeBound, false), deletedAt.Add(-time.Minute))
+		b.deletedAt = deletedAt
+
+		b.close(nil, deletedAt.Add(delay))
+
+		NewWithT(t).Expect(b.Assets).To(HaveLen(left))
+	}
+}
