@@ -11,7 +11,5 @@ import (
 )
 
 func main() {
-	if plugin.NewCommand(genericiooptions.IOStreams{In: os.Stdin, Out: os.Stdout, ErrOut: os.Stderr}).Execute() != nil {
-		os.Exit(1)
-	}
+	os.Exit(plugin.ExitCode(plugin.NewCommand(genericiooptions.IOStreams{In: os.Stdin, Out: os.Stdout, ErrOut: os.Stderr}).Execute()))
 }

@@ -35,14 +35,20 @@ func newCommand(streams genericiooptions.IOStreams, flags *genericclioptions.Con
 	root.SetOut(streams.Out)
 	root.SetErr(streams.ErrOut)
 	flags.AddFlags(root.PersistentFlags())
+	open := func() (*session, error) {
+		s, err := connect()
+		if err == nil {
+			s.IOStreams, s.namespace = streams, *flags.Namespace
+		}
+		return s, err
+	}
 	onTeardown := func(do action) func(*cobra.Command, []string) error {
 		return func(command *cobra.Command, args []string) error {
-			s, err := connect()
+			s, err := open()
 			if err != nil {
 				return err
 			}
-			s.IOStreams = streams
-			teardown, err := s.find(command.Context(), args[0], *flags.Namespace)
+			teardown, err := s.find(command.Context(), args[0], s.namespace)
 			if err != nil {
 				return err
 			}
@@ -50,6 +56,7 @@ func newCommand(streams genericiooptions.IOStreams, flags *genericclioptions.Con
 		}
 	}
 	root.AddCommand(statusCommand(onTeardown), logsCommand(onTeardown), planCommand(onTeardown), rehearseCommand(onTeardown))
+	root.AddCommand(listCommand(open), watchCommand(onTeardown), waitCommand(onTeardown))
 	root.AddCommand(overrideCommands(onTeardown)...)
 	return root
 }
@@ -72,6 +79,8 @@ type session struct {
 
 	client    client.Client
 	clientset kubernetes.Interface
+	// namespace is that of clusters, if one was given.
+	namespace string
 }
 
 func connect(flags *genericclioptions.ConfigFlags) (*session, error) {

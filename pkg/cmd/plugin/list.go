@@ -1,0 +1,189 @@
+package plugin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/duration"
+	"k8s.io/cli-runtime/pkg/printers"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+// phases are in the order of their need for attention.
+var phases = []v1alpha1.Phase{v1alpha1.PhaseBlocked, v1alpha1.PhaseRunning, v1alpha1.PhaseIncomplete, v1alpha1.PhaseAbandoned, v1alpha1.PhaseArmed, v1alpha1.PhaseSucceeded}
+
+type listOptions struct {
+	phases            []string
+	selector, output  string
+	notReady, byCause bool
+
+	chosen labels.Selector
+}
+
+func listCommand(open func() (*session, error)) *cobra.Command {
+	var o listOptions
+	command := &cobra.Command{
+		Use:   "list",
+		Short: "List teardowns, those that need attention first",
+		Args: func(command *cobra.Command, args []string) error {
+			return cmp.Or(cobra.NoArgs(command, args), o.complete())
+		},
+		RunE: func(command *cobra.Command, _ []string) error {
+			s, err := open()
+			if err != nil {
+				return err
+			}
+			return o.run(command.Context(), s)
+		},
+	}
+	flags := command.Flags()
+	flags.StringSliceVar(&o.phases, "phase", nil, "Only these phases, such as Blocked,Running")
+	flags.StringVarP(&o.selector, "selector", "l", "", "Only clusters with these labels")
+	flags.BoolVar(&o.notReady, "not-ready", false, "Only living clusters whose teardown would fail")
+	flags.BoolVar(&o.byCause, "by-cause", false, "Group the blocked clusters by what blocks them")
+	flags.StringVarP(&o.output, "output", "o", "", "wide, json or yaml")
+	return command
+}
+
+func (o *listOptions) complete() (err error) {
+	for _, name := range o.phases {
+		if !slices.ContainsFunc(phases, func(phase v1alpha1.Phase) bool { return strings.EqualFold(name, string(phase)) }) {
+			return fmt.Errorf("--phase: %q is none of %v", name, phases)
+		}
+	}
+	if !slices.Contains([]string{"", "wide", "json", "yaml"}, o.output) {
+		return fmt.Errorf("--output: %q is none of wide, json and yaml", o.output)
+	} else if o.byCause && o.output != "" {
+		return errors.New("--by-cause has only one form; leave out --output")
+	}
+	if o.chosen, err = labels.Parse(o.selector); err != nil {
+		return fmt.Errorf("--selector: %w", err)
+	}
+	return nil
+}
+
+func (o *listOptions) run(ctx context.Context, s *session) error {
+	var list v1alpha1.TeardownList
+	if err := s.client.List(ctx, &list); err != nil {
+		return explain(err)
+	}
+	list.Items = slices.DeleteFunc(list.Items, func(teardown v1alpha1.Teardown) bool { return !o.matches(teardown, s.namespace) })
+	slices.SortFunc(list.Items, func(a, b v1alpha1.Teardown) int {
+		return cmp.Or(cmp.Compare(urgency(a.Status), urgency(b.Status)), cmp.Compare(qualifiedName(a.Spec.Cluster), qualifiedName(b.Spec.Cluster)), cmp.Compare(a.Name, b.Name))
+	})
+	list.SetGroupVersionKind(v1alpha1.SchemeGroupVersion.WithKind("TeardownList"))
+	switch {
+	case o.output == "json":
+		return (&printers.JSONPrinter{}).PrintObj(&list, s.Out)
+	case o.output == "yaml":
+		return (&printers.YAMLPrinter{}).PrintObj(&list, s.Out)
+	case len(list.Items) == 0:
+		_, err := fmt.Fprintln(s.ErrOut, "No Teardown matches.")
+		return err
+	case o.byCause:
+		return printCauses(s.Out, list.Items)
+	}
+	return printTable(s.Out, list.Items, o.output == "wide")
+}
+
+func (o *listOptions) matches(teardown v1alpha1.Teardown, namespace string) bool {
+	cluster, status := teardown.Spec.Cluster, teardown.Status
+	return (namespace == "" || cluster.Namespace == namespace) && o.chosen.Matches(labels.Set(cluster.Labels)) &&
+		(len(o.phases) == 0 || slices.ContainsFunc(o.phases, func(name string) bool { return strings.EqualFold(name, string(status.Phase)) })) &&
+		(!o.notReady || meta.IsStatusConditionFalse(status.Conditions, v1alpha1.ConditionReady)) && (!o.byCause || status.Blocked())
+}
+
+// urgency puts an armed Teardown that is in doubt among the blocked.
+func urgency(status v1alpha1.TeardownStatus) int {
+	if status.Blocked() {
+		return 0
+	}
+	return slices.Index(phases, cmp.Or(status.Phase, v1alpha1.PhaseArmed))
+}
+
+func printTable(out io.Writer, teardowns []v1alpha1.Teardown, wide bool) error {
+	table, limit := printers.GetNewTabWriter(out), 100
+	row := func(always []string, ifWide ...string) {
+		if wide {
+			always = slices.Insert(always, 1, ifWide...)
+		}
+		fmt.Fprintln(table, strings.Join(always, "\t"))
+	}
+	if wide {
+		limit = 1024
+	}
+	row([]string{"CLUSTER", "PHASE", "STEPS", "AGE", "BLOCKER"}, "KIND", "TEARDOWN")
+	for _, teardown := range teardowns {
+		status := teardown.Status
+		since := cmp.Or(status.FinishedAt, status.StartedAt, &teardown.CreationTimestamp)
+		row([]string{
+			text.Line(qualifiedName(teardown.Spec.Cluster), 320), string(cmp.Or(status.Phase, "New")), progress(status),
+			duration.HumanDuration(time.Since(since.Time)), text.Line(blocker(status), limit),
+		}, teardown.Spec.Cluster.Kind, teardown.Name)
+	}
+	return table.Flush()
+}
+
+func progress(status v1alpha1.TeardownStatus) string {
+	open := slices.DeleteFunc(slices.Clone(status.Steps), func(step v1alpha1.StepStatus) bool { return step.Phase.Ended() })
+	return fmt.Sprintf("%d/%d", len(status.Steps)-len(open), len(status.Steps)+len(status.Plan))
+}
+
+// blocker is what keeps a teardown from a clean end, or would.
+func blocker(status v1alpha1.TeardownStatus) string {
+	ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
+	switch {
+	case ready != nil && ready.Status == metav1.ConditionFalse:
+		return ready.Message
+	case status.Blocked() || status.Phase != v1alpha1.PhaseArmed && status.Phase != v1alpha1.PhaseSucceeded:
+		return status.Message
+	}
+	return "-"
+}
+
+// printCauses goes by reasons, because messages differ from cluster to cluster. One stands for each group.
+func printCauses(out io.Writer, blocked []v1alpha1.Teardown) error {
+	groups := map[string][]v1alpha1.Teardown{}
+	for _, teardown := range blocked {
+		cause := causeOf(teardown.Status)
+		groups[cause] = append(groups[cause], teardown)
+	}
+	var parts []string
+	for _, cause := range slices.SortedFunc(maps.Keys(groups), func(a, b string) int { return cmp.Or(cmp.Compare(len(groups[b]), len(groups[a])), cmp.Compare(a, b)) }) {
+		var names []string
+		for _, teardown := range groups[cause] {
+			names = append(names, qualifiedName(teardown.Spec.Cluster))
+		}
+		parts = append(parts, fmt.Sprintf("%s: %s\n  %s\n  For example: %s\n", text.Count(len(names), "cluster"), cause, text.List(names), groups[cause][0].Status.Message))
+	}
+	_, err := io.WriteString(out, text.Printable(strings.Join(parts, "\n")))
+	return err
+}
+
+// causeOf names the step that the teardown's message is about, and why its latest attempt failed.
+func causeOf(status v1alpha1.TeardownStatus) string {
+	reason := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionBlocked).Reason
+	for _, step := range status.Steps {
+		if id := plan.IDOf(step).String(); strings.HasPrefix(status.Message, id+" ") {
+			if ended := lastEnded(step); ended != nil && step.Phase != v1alpha1.StepPending && step.Phase != v1alpha1.StepCleaning {
+				reason = ended.Result.Reason
+			}
+			return id + " " + reason
+		}
+	}
+	return reason
+}

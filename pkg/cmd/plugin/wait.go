@@ -1,0 +1,130 @@
+package plugin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+const (
+	exitNotClean = 2
+	exitBlocked  = 3
+	exitTimedOut = 4
+
+	followInterval = 500 * time.Millisecond
+)
+
+// exitError is how a teardown stands, where a script has to tell that from a failure of the command.
+type exitError struct {
+	code   int
+	status v1alpha1.TeardownStatus
+}
+
+func (e exitError) Error() string {
+	if e.code == exitTimedOut {
+		return text.Printable(fmt.Sprintf("timed out while %s: %s", e.status.Phase, e.status.Message))
+	}
+	return text.Printable(fmt.Sprintf("%s: %s", e.status.Phase, e.status.Message))
+}
+
+// ExitCode is that of the process after the command has returned an error, or nil.
+func ExitCode(err error) int {
+	if exit, ok := errors.AsType[exitError](err); ok {
+		return exit.code
+	} else if err != nil {
+		return 1
+	}
+	return 0
+}
+
+func waitCommand(bind binder) *cobra.Command {
+	var timeout time.Duration
+	var failIfBlocked bool
+	command := &cobra.Command{
+		Use:   "wait NAME",
+		Short: "Wait until a teardown ends",
+		Long:  "Wait until a teardown ends. The exit code is 0 if it succeeded, 2 if it did not, 3 if it is blocked, and 4 after the timeout.",
+		Args:  exactlyOneName,
+		RunE: bind(func(ctx context.Context, s *session, teardown *v1alpha1.Teardown) error {
+			if timeout > 0 {
+				var cancel context.CancelFunc
+				ctx, cancel = context.WithTimeout(ctx, timeout)
+				defer cancel()
+			}
+			status, err := s.follow(ctx, teardown, func(status v1alpha1.TeardownStatus) bool { return failIfBlocked && status.Blocked() })
+			if err == nil {
+				_, err = fmt.Fprintf(s.Out, "%s: %s\n", status.Phase, text.Printable(status.Message))
+			}
+			return err
+		}),
+	}
+	command.Flags().DurationVar(&timeout, "timeout", 0, "Give up after this long; by default, never")
+	command.Flags().BoolVar(&failIfBlocked, "fail-if-blocked", false, "Give up once the teardown needs an operator")
+	return command
+}
+
+func watchCommand(bind binder) *cobra.Command {
+	return &cobra.Command{
+		Use:   "watch NAME",
+		Short: "Print a line for each change of a teardown, until it ends",
+		Args:  exactlyOneName,
+		RunE: bind(func(ctx context.Context, s *session, teardown *v1alpha1.Teardown) error {
+			said := map[string]string{}
+			say := func(subject, line string) {
+				if said[subject] != line {
+					said[subject] = line
+					fmt.Fprintln(s.Out, time.Now().UTC().Format("15:04:05Z"), text.Printable(line))
+				}
+			}
+			_, err := s.follow(ctx, teardown, func(status v1alpha1.TeardownStatus) bool {
+				for _, step := range status.Steps {
+					say(step.Policy+"/"+step.Name, step.Message)
+				}
+				// While steps run, the teardown's message only repeats one of theirs.
+				if line := string(status.Phase); len(status.Steps) > 0 && !status.Phase.Ended() {
+					say("", line)
+				} else {
+					say("", line+": "+status.Message)
+				}
+				return false
+			})
+			return err
+		}),
+	}
+}
+
+// follow returns nil once the teardown has succeeded. It outlasts an API server that is away.
+func (s *session) follow(ctx context.Context, teardown *v1alpha1.Teardown, giveUp func(v1alpha1.TeardownStatus) bool) (status v1alpha1.TeardownStatus, err error) {
+	status = teardown.Status
+	err = wait.PollUntilContextCancel(ctx, followInterval, true, func(ctx context.Context) (bool, error) {
+		fresh := &v1alpha1.Teardown{}
+		switch err := s.client.Get(ctx, client.ObjectKeyFromObject(teardown), fresh); {
+		case apierrors.IsNotFound(err):
+			return false, errors.New("the Teardown has been removed: its cluster has left alive, or somebody has deleted it")
+		case apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err):
+			return false, err
+		case err != nil:
+			return false, nil
+		}
+		switch status = fresh.Status; {
+		case giveUp(status):
+			return false, exitError{code: exitBlocked, status: status}
+		case status.Phase.Ended() && status.Phase != v1alpha1.PhaseSucceeded:
+			return false, exitError{code: exitNotClean, status: status}
+		}
+		return status.Phase.Ended(), nil
+	})
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = exitError{code: exitTimedOut, status: status}
+	}
+	return status, err
+}
