@@ -105,6 +105,20 @@ retention:
   maxCount: 5000
   maxBytes: 256Mi
 
+monitoring:
+  # A PrometheusRule, which needs the Prometheus operator's CRD. The namespace is the release's by default.
+  alerts:
+    enabled: false
+    namespace: ""
+    labels: {}
+    # Where your on-call can read docs/operations.md.
+    runbookURL: docs/operations.md
+  # A ConfigMap with a dashboard for Grafana or Plutono.
+  dashboard:
+    enabled: false
+    namespace: ""
+    labels: {grafana_dashboard: "1"}
+
 replicaCount: 1
 maxConcurrentReconciles: 20
 logLevel: info

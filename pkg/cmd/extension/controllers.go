@@ -30,7 +30,7 @@ func addControllers(ctx context.Context, mgr manager.Manager, o *options) error 
 	if err != nil {
 		return err
 	}
-	counters, err := metrics.New(ctrlmetrics.Registry)
+	counters, err := metrics.New(ctrlmetrics.Registry, mgr.GetCache())
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ import (
 	"k8s.io/cli-runtime/pkg/printers"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -159,7 +159,7 @@ func blocker(status v1alpha1.TeardownStatus) string {
 func printCauses(out io.Writer, blocked []v1alpha1.Teardown) error {
 	groups := map[string][]v1alpha1.Teardown{}
 	for _, teardown := range blocked {
-		cause := causeOf(teardown.Status)
+		cause := engine.BlockerOf(teardown.Status).String()
 		groups[cause] = append(groups[cause], teardown)
 	}
 	var parts []string
@@ -172,18 +172,4 @@ func printCauses(out io.Writer, blocked []v1alpha1.Teardown) error {
 	}
 	_, err := io.WriteString(out, text.Printable(strings.Join(parts, "\n")))
 	return err
-}
-
-// causeOf names the step that the teardown's message is about, and why its latest attempt failed.
-func causeOf(status v1alpha1.TeardownStatus) string {
-	reason := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionBlocked).Reason
-	for _, step := range status.Steps {
-		if id := plan.IDOf(step).String(); strings.HasPrefix(status.Message, id+" ") {
-			if ended := lastEnded(step); ended != nil && step.Phase != v1alpha1.StepPending && step.Phase != v1alpha1.StepCleaning {
-				reason = ended.Result.Reason
-			}
-			return id + " " + reason
-		}
-	}
-	return reason
 }

@@ -16,7 +16,7 @@ func newFleet(t *testing.T) client.Client {
 	var list v1alpha1.TeardownList
 	g.Expect(c.List(t.Context(), &list)).To(Succeed())
 	for _, blocked := range list.Items {
-		blocked.Status.Message = "dns/records failed for " + blocked.Name
+		blocked.Status.Message, blocked.Status.Conditions[0].Reason = "dns/records failed for "+blocked.Name, "StepKeepsFailing"
 		g.Expect(c.Update(t.Context(), &blocked)).To(Succeed())
 	}
 	condition := func(kind string, status metav1.ConditionStatus, reason string) []metav1.Condition {

@@ -1,4 +1,4 @@
-// Package metrics counts how teardowns end. No label names a cluster.
+// Package metrics counts teardowns, and how they end. No label names a cluster.
 package metrics
 
 import (
@@ -6,17 +6,20 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 )
 
 // Metrics is safe for concurrent use.
 type Metrics struct {
-	ended, steps, leftovers, staleLoadBalancers *prometheus.CounterVec
+	ended, steps, leftovers, staleLoadBalancers, failures *prometheus.CounterVec
+	durations                                             *prometheus.HistogramVec
 }
 
 // New registers the metrics.
-func New(registry prometheus.Registerer) (*Metrics, error) {
+func New(registry prometheus.Registerer, cache client.Reader) (*Metrics, error) {
 	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
 		return prometheus.NewCounterVec(prometheus.CounterOpts{Namespace: "teardown", Name: name, Help: help}, labels)
 	}
@@ -26,12 +29,29 @@ func New(registry prometheus.Registerer) (*Metrics, error) {
 		leftovers: counter("leftovers_total", "Things that were reported as left over when a teardown ended.", "policy", "step"),
 
 		staleLoadBalancers: counter("stale_load_balancers_total", "Load balancers whose removal was not confirmed in time.", "policy", "step"),
+		failures:           counter("attempt_failures_total", "Attempts that did not succeed, by reason.", causeLabels...),
+		durations: prometheus.NewHistogramVec(prometheus.HistogramOpts{
+			Namespace: "teardown", Name: "attempt_duration_seconds", Help: "How long attempts took, by outcome.", Buckets: prometheus.ExponentialBuckets(1, 3, 9),
+		}, []string{"policy", "step", "outcome"}),
 	}
 	// A series that first appears as 1 shows no increase.
 	for _, phase := range []v1alpha1.Phase{v1alpha1.PhaseSucceeded, v1alpha1.PhaseIncomplete, v1alpha1.PhaseAbandoned} {
 		m.ended.WithLabelValues(string(phase))
 	}
-	return m, errors.Join(registry.Register(m.ended), registry.Register(m.steps), registry.Register(m.leftovers), registry.Register(m.staleLoadBalancers))
+	var errs []error
+	for _, collector := range []prometheus.Collector{m.ended, m.steps, m.leftovers, m.staleLoadBalancers, m.failures, m.durations, fleet{cache}} {
+		errs = append(errs, registry.Register(collector))
+	}
+	return m, errors.Join(errs...)
+}
+
+// AttemptEnded counts an attempt that has just got its result.
+func (m *Metrics) AttemptEnded(id plan.StepID, attempt v1alpha1.Attempt) {
+	result := attempt.Result
+	m.durations.WithLabelValues(id.Policy, id.Name, string(result.Outcome)).Observe(result.FinishedAt.Sub(attempt.StartedAt.Time).Seconds())
+	if result.Outcome != v1alpha1.OutcomeSucceeded {
+		m.failures.WithLabelValues(id.Policy, id.Name, result.Reason).Inc()
+	}
 }
 
 // StepChanged counts the load balancers that a step has just stopped waiting for.

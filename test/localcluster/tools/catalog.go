@@ -74,6 +74,9 @@ var (
 	// ClusterAPI is its core controller, for the conformance tests.
 	ClusterAPI = Tool{name: "cluster-api", programs: []string{"cluster-api"}, usable: isStatic, fetch: goTool("cluster-api")}
 
+	// Prometheus runs the tests of the alerts and the dashboard.
+	Prometheus = Tool{name: "prometheus", programs: []string{"prometheus", "promtool"}, fetch: debian("prometheus")}
+
 	// Linter is golangci-lint.
 	Linter = Tool{
 		name:     "golangci-lint",

@@ -64,6 +64,7 @@ func (r *Reconciler) announceAttempt(ctx context.Context, teardown *v1alpha1.Tea
 		log = log.WithValues("lastLines", result.Details.LastLines)
 	}
 	log.Info("Attempt ended")
+	r.Metrics.AttemptEnded(id, attempt)
 	if result.Outcome != v1alpha1.OutcomeSucceeded {
 		r.event(teardown, corev1.EventTypeWarning, "AttemptFailed", text.Clip("Run "+id.String(), 128), engine.Ending(id, attempt))
 	}

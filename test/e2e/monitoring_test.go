@@ -1,0 +1,107 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/kubernetes"
+	"sigs.k8s.io/yaml"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/tools"
+)
+
+func (s *scenario) render(part string, into any) {
+	rendered, err := s.try("", "helm", "template", localcluster.Chart, "--show-only=templates/monitoring.yaml", "--set=monitoring."+part+".enabled=true")
+	s.Expect(err).NotTo(HaveOccurred())
+	s.Expect(yaml.Unmarshal([]byte(rendered), into)).To(Succeed())
+}
+
+func (s *scenario) source(path string) string {
+	content, err := os.ReadFile(filepath.Join(s.env.Tools.Root, path))
+	s.Expect(err).NotTo(HaveOccurred())
+	return string(content)
+}
+
+func TestAlertsFireOncePerCauseAndLinkToTheRunbook(t *testing.T) {
+	s, dir := parallel(t), t.TempDir()
+	s.Expect(s.env.Tools.Ensure(s.ctx, tools.Prometheus)).To(Succeed())
+	var rule struct{ Spec any }
+	s.render("alerts", &rule)
+	rules := raw(rule.Spec).Raw
+	s.Expect(os.WriteFile(filepath.Join(dir, "rules.yaml"), rules, 0o600)).To(Succeed())
+	s.Expect(os.WriteFile(filepath.Join(dir, "test.yaml"), []byte(s.source("test/e2e/testdata/alerts.yaml")), 0o600)).To(Succeed())
+
+	s.Expect(s.try("", "promtool", "test", "rules", filepath.Join(dir, "test.yaml"))).To(ContainSubstring("SUCCESS"))
+
+	links := regexp.MustCompile(`operations.md#([a-z-]+)`).FindAllSubmatch(rules, -1)
+	s.Expect(links).To(HaveLen(strings.Count(string(rules), `"alert"`)))
+	for _, link := range links {
+		s.Expect(strings.ToLower(s.source("docs/operations.md"))).To(ContainSubstring("\n## " + strings.ReplaceAll(string(link[1]), "-", " ") + "?\n"))
+	}
+}
+
+// prometheus scrapes the controller through the API server's proxy, and gives its own URL.
+func (s *scenario) prometheus() string {
+	s.Expect(s.env.Tools.Ensure(s.ctx, tools.Prometheus)).To(Succeed())
+	path, dir := "/api/v1/namespaces/"+localcluster.Namespace+"/pods/"+s.controllerPods()[0].Name+":8080/proxy/metrics", s.t.TempDir()
+	api := kubernetes.NewForConfigOrDie(s.env.config).RESTClient()
+	target := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		metrics, _ := api.Get().AbsPath(path).DoRaw(r.Context())
+		w.Header().Set("Content-Type", "text/plain; version=0.0.4")
+		_, _ = w.Write(metrics)
+	}))
+	s.t.Cleanup(target.Close)
+	config := fmt.Sprintf("scrape_configs: [{job_name: teardown, scrape_interval: 2s, static_configs: [{targets: ['%s']}]}]", target.Listener.Addr())
+	s.Expect(os.WriteFile(filepath.Join(dir, "config.yaml"), []byte(config), 0o600)).To(Succeed())
+	log, err := os.Create(filepath.Join(dir, "log"))
+	s.Expect(err).NotTo(HaveOccurred())
+	defer log.Close()
+	server := s.env.Command(s.ctx, "prometheus", "--config.file="+filepath.Join(dir, "config.yaml"), "--storage.tsdb.path="+filepath.Join(dir, "data"), "--web.listen-address=127.0.0.1:0")
+	server.Stderr = log
+	s.Expect(server.Start()).To(Succeed())
+	s.t.Cleanup(func() { _ = server.Wait() })
+	var address [][]byte
+	s.Eventually(func() [][]byte {
+		said, _ := os.ReadFile(log.Name())
+		address = regexp.MustCompile(`address=(127\.0\.0\.1:[1-9]\d*)`).FindSubmatch(said)
+		return address
+	}).ShouldNot(BeNil())
+	return "http://" + string(address[1])
+}
+
+func TestEveryQueryOfTheDashboardHasAnAnswer(t *testing.T) {
+	s := parallel(t)
+	url := s.prometheus()
+	blocked := s.deleted(podStep("a", report(`{"permanent":true}`)+"exit 1"))
+	serial(t).deleted(podStep("a", report(`{"leftovers":[{"kind":"Disk","id":"1"}]}`))).expectReleased(v1alpha1.PhaseIncomplete)
+	unready := serial(t)
+	unready.policy(podStep("a", "true", credentials(false)))
+	unready.cluster().awaitReadiness("InputMissing", "does not exist")
+	blocked.awaitPhase(v1alpha1.PhaseBlocked)
+	var holder corev1.ConfigMap
+	s.render("dashboard", &holder)
+	var dashboard struct {
+		Panels []struct{ Targets []struct{ Expr string } }
+	}
+	s.Expect(yaml.Unmarshal([]byte(holder.Data["teardown.json"]), &dashboard)).To(Succeed())
+
+	s.Expect(dashboard.Panels).NotTo(BeEmpty())
+	for _, panel := range dashboard.Panels {
+		s.Eventually(s.try).WithArguments("", "promtool", "query", "instant", url, panel.Targets[0].Expr).Should(ContainSubstring("=>"), panel.Targets[0].Expr)
+	}
+	metrics := s.metrics()
+	s.Expect(metrics).To(And(ContainSubstring(s.expand(`teardown_blocked{policy="NAME",reason="ContainerFailed",step="a"} 1`)), Not(ContainSubstring(string(blocked.uid)))))
+	for _, name := range regexp.MustCompile(`(?m)^# TYPE (teardown_\w+)`).FindAllStringSubmatch(metrics, -1) {
+		s.Expect(s.source("docs/operations.md")).To(ContainSubstring("`" + name[1] + "`"))
+	}
+}
