@@ -5,16 +5,20 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.dev/lint-cache
 
 IMAGE ?= localhost/gardener-extension-teardown:dev
 REGISTRY ?= registry.example
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+DOWNLOAD_URL ?= https://downloads.example
+RELEASE = GOFLAGS="$$(go env GOFLAGS) -buildvcs=true" go run ./hack/release -registry '$(REGISTRY)' -platforms '$(PLATFORMS)' -download-url '$(DOWNLOAD_URL)'
 DEV := go run ./test/dev
 CRDS := charts/gardener-extension-teardown/files/crds
 POLICY_CRD := pkg/internal/manifest/zz_generated.policy-crd.yaml
-UNIT = $(shell go list ./... | grep -v -e /test/e2e -e /test/bench)
+GENERATED := pkg/apis $(CRDS) $(POLICY_CRD) example/gardener docs/reference/api.md
+UNIT = $(shell go list ./... | grep -v -e /test/e2e -e /test/release -e /test/faults -e /test/bench)
 
 .NOTPARALLEL:
-.PHONY: help demo up down image test test-unit test-e2e test-conformance bench registration generate check verify
+.PHONY: help demo up down image dist image-push test test-unit test-e2e test-conformance test-release test-faults chaos bench readme registration generate check verify
 
 help: ## List the targets
-	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "%-10s %s\n", $$1, $$2}' Makefile
+	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "%-17s %s\n", $$1, $$2}' Makefile
 
 demo: up ## Show three deletions on the local cluster
 	@go run ./test/demo
@@ -28,7 +32,13 @@ down: ## Remove the local cluster, and what a crashed test run has left
 image: ## Build the controller's image, named IMAGE, as dist/image.tar
 	@$(DEV) image '$(IMAGE)' dist/image.tar
 
-test: test-unit test-e2e test-conformance ## Run all tests
+dist: ## Build a release into dist/: binaries for PLATFORMS, the image, the chart, a krew manifest and checksums
+	@$(RELEASE) dist
+
+image-push: ## Push the image and the chart to REGISTRY
+	@$(RELEASE) push
+
+test: test-unit test-e2e test-conformance test-release test-faults ## Run all tests
 
 test-unit: ## Run the unit tests, with the race detector
 	CGO_ENABLED=1 go test -race $(UNIT)
@@ -39,26 +49,38 @@ test-e2e: ## Run the end-to-end tests on a real node; RUN=pattern picks some
 test-conformance: ## Run the tests against Gardener's and Cluster API's own code; RUN=pattern picks some
 	go -C test/conformance test . -count=1 -v -parallel=12 -timeout=45m -run '$(RUN)'
 
-bench: ## Measure the sweep beside kubectl; RUN=pattern picks some
+test-release: ## Install from a release's files, from a registry's chart and from a clone
+	go test ./test/release -count=1 -v -timeout=45m
+
+test-faults: ## Crash the controller at every write, and run a short chaos; RUN=pattern picks some
+	go test ./test/faults -count=1 -v -timeout=45m -run '$(RUN)'
+
+chaos: ## Run 200 teardowns while leaders, requests, pods and the API server fail; SEED=N varies it
+	go test ./test/faults -count=1 -v -timeout=45m -run Chaos -teardowns=192 -seed=$(or $(SEED),1)
+
+readme: up ## Write the README's status output and its picture of a report anew
+	@go run ./test/demo -readme
+
+bench: ## Measure the controller beside its peers; RUN=pattern picks some
 	go test ./test/bench -count=1 -run '^$$' -bench '$(or $(RUN),.)' -benchtime=1x -timeout=3h
 
 registration: ## Write Gardener's registration for REGISTRY, with the chart's values in the file VALUES, to dist/
-	go run ./hack/registration -registry '$(REGISTRY)' -values '$(VALUES)' -out dist
+	version=$$($(RELEASE) version) && go run ./hack/registration -registry '$(REGISTRY)' -version "$$version" -values '$(VALUES)' -out dist
 
-generate: ## Regenerate the deep copies, the CRDs and the example registration
+generate: ## Regenerate the deep copies, the CRDs, the example registration and the API reference
 	go -C hack/tools/controller-gen build -o '$(CURDIR)/.dev/bin/controller-gen' tool
 	.dev/bin/controller-gen object crd paths=./pkg/apis/... output:crd:dir=$(CRDS)
 	cp $(CRDS)/*_teardownpolicies.yaml $(POLICY_CRD)
 	go run ./hack/registration
+	go run ./hack/reference $(CRDS)/*.yaml > docs/reference/api.md
 
 check: ## Run go vet and golangci-lint, and check that generated files are current
 	@$(DEV) linter
 	for module in . test/conformance; do \
 		(cd $$module && go vet ./... && '$(CURDIR)/.dev/bin/golangci-lint' run && go mod tidy -diff) || exit 1; \
 	done
-	cmp $(CRDS)/*_teardownpolicies.yaml $(POLICY_CRD)
-	@mkdir -p .dev && rm -rf .dev/generated && mkdir .dev/generated && cp -R pkg/apis $(CRDS) example/gardener .dev/generated
+	@rm -rf .dev/generated && mkdir -p .dev/generated && tar -c $(GENERATED) | tar -x -C .dev/generated
 	@$(MAKE) --no-print-directory generate
-	diff -ru .dev/generated/apis pkg/apis && diff -ru .dev/generated/crds $(CRDS) && diff -ru .dev/generated/gardener example/gardener && rm -r .dev/generated
+	for path in $(GENERATED); do diff -ru .dev/generated/$$path $$path || exit 1; done && rm -r .dev/generated
 
 verify: check test ## Run all that CI runs

@@ -11,6 +11,11 @@ rules:
 - apiGroups: [teardown.extensions.gardener.cloud]
   resources: [teardowns]
   verbs: [patch, rehearse, skip, release]
+# For "kubectl teardown status" to notice that the controller is down.
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: [gardener-extension-teardown-leader-election]
+  verbs: [list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

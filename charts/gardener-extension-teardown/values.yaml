@@ -1,4 +1,4 @@
-# No image is published. Build one with "make image" or the Dockerfile, and name it here.
+# No image is published. A chart from "make dist" or "make image-push" names the one that was built with it.
 image:
   repository: localhost/gardener-extension-teardown
   # A tag, or a digest such as sha256:... The default is the chart's appVersion.

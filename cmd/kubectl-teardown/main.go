@@ -3,7 +3,10 @@ package main
 
 import (
 	"os"
+	"path/filepath"
+	"strings"
 
+	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 	_ "k8s.io/client-go/plugin/pkg/client/auth" // the same ways to log in as kubectl
 
@@ -11,5 +14,10 @@ import (
 )
 
 func main() {
-	os.Exit(plugin.ExitCode(plugin.NewCommand(genericiooptions.IOStreams{In: os.Stdin, Out: os.Stdout, ErrOut: os.Stderr}).Execute()))
+	command := plugin.NewCommand(genericiooptions.IOStreams{In: os.Stdin, Out: os.Stdout, ErrOut: os.Stderr})
+	// kubectl asks a program of this name for a plugin's completions.
+	if strings.HasPrefix(filepath.Base(os.Args[0]), "kubectl_complete-") {
+		command.SetArgs(append([]string{cobra.ShellCompRequestCmd}, os.Args[1:]...))
+	}
+	os.Exit(plugin.ExitCode(command.Execute()))
 }

@@ -40,15 +40,16 @@ type registration struct {
 func main() {
 	registry := flag.String("registry", "registry.example", "Where the image is, and the chart below charts/")
 	valuesFile := flag.String("values", "", "A file with the chart's values, such as policies")
+	version := flag.String("version", "", "That of the pushed image and chart; by default those in Chart.yaml")
 	out := flag.String("out", "example/gardener", "The directory to write to")
 	flag.Parse()
-	if err := run(strings.TrimSuffix(*registry, "/"), *valuesFile, *out); err != nil {
+	if err := run(strings.TrimSuffix(*registry, "/"), *version, *valuesFile, *out); err != nil {
 		fmt.Fprintln(os.Stderr, "Error:", err)
 		os.Exit(1)
 	}
 }
 
-func run(registry, valuesFile, out string) error {
+func run(registry, version, valuesFile, out string) error {
 	if _, err := name.NewRepository(registry+"/"+project, name.StrictValidation); err != nil && registry != "localhost" {
 		return fmt.Errorf("the registry has to be HOST or HOST/PATH, without a scheme: %w", err)
 	}
@@ -57,8 +58,8 @@ func run(registry, valuesFile, out string) error {
 	if err := cmp.Or(err, yaml.Unmarshal(description, &chart)); err != nil {
 		return err
 	}
-	r := registration{OCIChart: fmt.Sprintf("%s/charts/%s:%s", registry, project, chart.Version)}
-	if r.Values, err = readValues(valuesFile, values{Image: image{Repository: registry + "/" + project, Tag: chart.AppVersion}}); err != nil {
+	r := registration{OCIChart: fmt.Sprintf("%s/charts/%s:%s", registry, project, cmp.Or(version, chart.Version))}
+	if r.Values, err = readValues(valuesFile, values{Image: image{Repository: registry + "/" + project, Tag: cmp.Or(version, chart.AppVersion)}}); err != nil {
 		return err
 	}
 	archive, err := pack(os.DirFS(chartDir))

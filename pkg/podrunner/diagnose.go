@@ -188,3 +188,12 @@ func hasRun(status corev1.ContainerStatus) bool {
 func sentence(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")
 }
+
+func imagesOf(pod *corev1.Pod) (images []Image) {
+	for _, status := range statuses(pod) {
+		if image := (Image{Name: status.Image, ID: status.ImageID}); hasRun(status) && !slices.Contains(images, image) {
+			images = append(images, image)
+		}
+	}
+	return images
+}

@@ -54,10 +54,20 @@ type Result struct {
 	// TerminationMessage is that container's.
 	TerminationMessage string
 
+	// Images are those of the containers that ran.
+	Images []Image
 	// Events are the latest warnings about a pod that did not succeed, oldest first.
 	Events []Event
 	// LogErrors names the logs that may be incomplete.
 	LogErrors []LogError
+}
+
+// Image is what a container ran.
+type Image struct {
+	// Name is as the node reports it.
+	Name string
+	// ID holds the digest.
+	ID string
 }
 
 // Event is a warning about a pod.

@@ -214,7 +214,7 @@ func (r *run) explain(ctx context.Context, decided *verdict) Result {
 		if status := statusOf(pod, result.Container); status.State.Terminated != nil && hasRun(status) {
 			result.ExitCode, result.TerminationMessage = new(status.State.Terminated.ExitCode), status.State.Terminated.Message
 		}
-		result.LogErrors = r.logs.finish(ctx, pod)
+		result.Images, result.LogErrors = imagesOf(pod), r.logs.finish(ctx, pod)
 	}
 	if uid := cmp.Or(r.uid, r.UID); uid != "" && result.Outcome != Succeeded {
 		result.Events = r.warnings.list(ctx, uid)

@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"os/signal"
@@ -20,6 +21,8 @@ func main() {
 }
 
 func run() error {
+	readme := flag.Bool("readme", false, "Write the README's status output and picture instead")
+	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
@@ -27,6 +30,9 @@ func run() error {
 	root, err := localcluster.Root(ctx)
 	if err != nil {
 		return err
+	}
+	if *readme {
+		return story.Illustrate(ctx, localcluster.Dev(root, os.Stdout), os.Stdout)
 	}
 	return story.Tell(ctx, localcluster.Dev(root, os.Stdout), os.Stdout)
 }

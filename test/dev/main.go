@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/image"
@@ -69,7 +70,7 @@ func down(ctx context.Context, root string) (err error) {
 }
 
 func buildImage(ctx context.Context, root, name, archive string) error {
-	controller, err := image.Controller(ctx, root)
+	controller, err := image.Controller(ctx, root, runtime.GOARCH)
 	if err != nil {
 		return err
 	}

@@ -116,6 +116,10 @@ func testLifeOfAnInstallation(t *testing.T) {
 		v.expectReleased(v1alpha1.PhaseSucceeded)
 	})
 
+	t.Run("an upgrade disturbs nothing, and an uninstall waits for deletions and lets living clusters go", func(t *testing.T) {
+		testUpgradeAndUninstall(scenarioIn(t, env))
+	})
+
 	t.Run("L5 deleting the kind's CRD starts nothing, and nor does uninstalling", func(t *testing.T) {
 		s := scenarioIn(t, env)
 		s.policy(podStep("a", "true"))
@@ -125,7 +129,8 @@ func testLifeOfAnInstallation(t *testing.T) {
 
 		v.awaitMessage("nothing has been started", "CRD democlusters.example.com is being deleted")
 		v.expectHeld()
-		s.helm("uninstall")
+		s.expectUninstallRefused(s.name)
+		s.helm("uninstall", "--no-hooks")
 		v.expectNothingStarted()
 		s.Expect(v.phase()).To(Equal(v1alpha1.PhaseArmed))
 		namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: workNamespace}}
@@ -173,5 +178,5 @@ func TestTheValuesSchemaRefusesMistakesByName(t *testing.T) {
 		s.Expect(err).To(MatchError(containAll("schema", want)), value)
 	}
 	s.Expect(s.try("", "helm", "lint", "--strict", localcluster.Chart)).To(ContainSubstring("0 chart(s) failed"))
-	s.Expect(s.try("", "helm", "template", localcluster.Chart, "--set", "gardener.version=v1.155.2")).To(ContainSubstring("--gardener-trigger=true"))
+	s.Expect(s.try("", "helm", "template", localcluster.Chart, "--set", "gardener.version=v1.155.2")).To(And(ContainSubstring("--gardener-trigger=true"), Not(ContainSubstring("prepare-uninstall"))))
 }

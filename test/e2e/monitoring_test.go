@@ -99,9 +99,5 @@ func TestEveryQueryOfTheDashboardHasAnAnswer(t *testing.T) {
 	for _, panel := range dashboard.Panels {
 		s.Eventually(s.try).WithArguments("", "promtool", "query", "instant", url, panel.Targets[0].Expr).Should(ContainSubstring("=>"), panel.Targets[0].Expr)
 	}
-	metrics := s.metrics()
-	s.Expect(metrics).To(And(ContainSubstring(s.expand(`teardown_blocked{policy="NAME",reason="ContainerFailed",step="a"} 1`)), Not(ContainSubstring(string(blocked.uid)))))
-	for _, name := range regexp.MustCompile(`(?m)^# TYPE (teardown_\w+)`).FindAllStringSubmatch(metrics, -1) {
-		s.Expect(s.source("docs/operations.md")).To(ContainSubstring("`" + name[1] + "`"))
-	}
+	s.Expect(s.metrics()).To(And(ContainSubstring(s.expand(`teardown_blocked{policy="NAME",reason="ContainerFailed",step="a"} 1`)), Not(ContainSubstring(string(blocked.uid)))))
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/image"
@@ -21,6 +22,8 @@ type Cluster struct {
 	Node  node.Node
 	// Values are chart values, as KEY=VALUE, on top of those in values.yaml.
 	Values []string
+	// Program is the controller's binary, once the cluster has been started.
+	Program string
 	// detached clusters outlive the process that starts them.
 	detached bool
 	// bare clusters have no CRDs but the chart's.
@@ -58,9 +61,15 @@ func Management(root string, progress io.Writer) *Cluster {
 	return cluster
 }
 
+// Customer is the cluster in which the release tests install what others would.
+func Customer(root string, progress io.Writer) *Cluster { return in(root, "customer-", progress) }
+
+// Faulty is the cluster of the fault tests.
+func Faulty(root string, progress io.Writer) *Cluster { return in(root, "faulty-", progress) }
+
 // All gives every cluster that a checkout can have.
 func All(root string) (all []*Cluster) {
-	for _, named := range []func(string, io.Writer) *Cluster{Dev, Test, Bare, Seed, Management, Bench} {
+	for _, named := range []func(string, io.Writer) *Cluster{Dev, Test, Bare, Seed, Management, Customer, Faulty, Bench} {
 		cluster := named(root, io.Discard)
 		all = append(all, cluster, cluster.Dying())
 	}
@@ -116,9 +125,10 @@ func (c *Cluster) Start(ctx context.Context) error {
 	var controller image.Image
 	if !c.empty {
 		c.say("Building the controller and the plugin (about five minutes the first time)")
-		if controller, err = image.Controller(ctx, c.Tools.Root); err != nil {
+		if controller, err = image.Controller(ctx, c.Tools.Root, runtime.GOARCH); err != nil {
 			return err
 		}
+		c.Program = controller.Program()
 		if err := tools.Run(tools.Go(ctx, c.Tools.Root, "build", "-o", c.Tools.Bin()+"/", "./cmd/kubectl-teardown", "./test/dev")); err != nil {
 			return err
 		}

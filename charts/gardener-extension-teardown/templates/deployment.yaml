@@ -29,33 +29,18 @@ spec:
       labels: {{- merge $labels (.Values.podLabels | default dict) | toYaml | nindent 8 }}
       annotations: {{- mergeOverwrite $annotations (.Values.podAnnotations | default dict) | toYaml | nindent 8 }}
     spec:
-      {{- with .Values.priorityClassName | default (and $seed "gardener-system-900") }}
-      priorityClassName: {{ quote . }}
-      {{- end }}
-      serviceAccountName: {{ include "teardown.name" . }}
-      securityContext:
-        runAsNonRoot: true
-        runAsUser: 65532
-        runAsGroup: 65532
-        seccompProfile: {type: RuntimeDefault}
+      {{- include "teardown.pod" . | nindent 6 }}
       containers:
       - name: controller
-        {{- $tag := .Values.image.tag | default .Chart.AppVersion }}
-        image: {{ printf "%s%s%s" .Values.image.repository (ternary "@" ":" (hasPrefix "sha256:" $tag)) $tag | quote }}
-        imagePullPolicy: {{ .Values.image.pullPolicy }}
+        {{- include "teardown.container" . | nindent 8 }}
         args:
-        - --work-namespace={{ .Values.workNamespace.name }}
+        {{- include "teardown.triggerFlags" . | nindent 8 }}
         - --policies-file=/etc/teardown/config/policies.json
         - --pod-priority-class={{ .Values.teardownPods.priorityClassName | default (and $seed "gardener-system-300") }}
         {{- if $hook }}
-        - --cluster-api-trigger={{ .Values.triggers.clusterAPI.version }}
         - --cluster-api-cert-dir=/etc/teardown/hook
         {{- end }}
-        - --gardener-trigger={{ not (empty (include "teardown.gardener" .)) }}
         - --ignore-operation-annotation={{ .Values.triggers.gardener.ignoreOperationAnnotation | default false }}
-        {{- range .Values.triggers.resources }}
-        - {{ printf "--resource-trigger=%s" (toJson .) | quote }}
-        {{- end }}
         {{- with (.Values.gardener).version }}
         - {{ printf "--gardener-version=%s" . | quote }}
         {{- end }}
@@ -102,16 +87,8 @@ spec:
         readinessProbe:
           httpGet: {path: /readyz, port: health}
           timeoutSeconds: 5
-        resources: {{- toYaml .Values.resources | nindent 10 }}
-        securityContext:
-          allowPrivilegeEscalation: false
-          readOnlyRootFilesystem: true
-          capabilities: {drop: [ALL]}
       volumes:
       - {name: config, configMap: {name: {{ include "teardown.name" . }}}}
       {{- if $hook }}
       - {name: hook, secret: {secretName: {{ include "teardown.hookSecret" . | quote }}}}
-      {{- end }}
-      {{- with pick .Values "imagePullSecrets" "nodeSelector" "tolerations" "affinity" }}
-      {{- toYaml . | nindent 6 }}
       {{- end }}

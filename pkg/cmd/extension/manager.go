@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -42,13 +43,19 @@ func run(ctx context.Context, o *options) error {
 	return mgr.Start(ctx)
 }
 
-func newManager(o *options) (manager.Manager, error) {
-	options := o.manager.Completed().Options()
+// prepareClients also sets the loggers.
+func prepareClients(o *options) (*rest.Config, manager.Options, error) {
+	config, options := o.rest.Completed().Config, o.manager.Completed().Options()
+	config.QPS = -1 // the API server's priority and fairness does this better
 	logf.SetLogger(options.Logger)
 	klog.SetLogger(options.Logger)
-
 	options.Scheme = runtime.NewScheme()
-	if err := errors.Join(clientgoscheme.AddToScheme(options.Scheme), extensionsv1alpha1.AddToScheme(options.Scheme), v1alpha1.AddToScheme(options.Scheme)); err != nil {
+	return config, options, errors.Join(clientgoscheme.AddToScheme(options.Scheme), extensionsv1alpha1.AddToScheme(options.Scheme), v1alpha1.AddToScheme(options.Scheme))
+}
+
+func newManager(o *options) (manager.Manager, error) {
+	config, options, err := prepareClients(o)
+	if err != nil {
 		return nil, err
 	}
 	options.LeaderElectionReleaseOnCancel = true
@@ -69,9 +76,6 @@ func newManager(o *options) (manager.Manager, error) {
 		DefaultTransform: trim,
 		ByObject:         map[client.Object]cache.ByObject{&corev1.Pod{}: launched, &batchv1.Job{}: launched, &appsv1.ControllerRevision{}: {Namespaces: workNamespace}},
 	}
-
-	config := o.rest.Completed().Config
-	config.QPS = -1 // the API server's priority and fairness does this better
 	return manager.New(config, options)
 }
 

@@ -4,30 +4,41 @@ package plugin
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
+	"time"
 
 	"github.com/spf13/cobra"
 	authenticationv1 "k8s.io/api/authentication/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/version"
 )
 
 // NewCommand returns the plugin's command.
 func NewCommand(streams genericiooptions.IOStreams) *cobra.Command {
 	flags := genericclioptions.NewConfigFlags(true)
-	return newCommand(streams, flags, func() (*session, error) { return connect(flags) })
+	return newCommand(streams, flags, func() (*session, error) { return connect(flags, streams.Out) })
 }
 
-func newCommand(streams genericiooptions.IOStreams, flags *genericclioptions.ConfigFlags, connect func() (*session, error)) *cobra.Command {
+func newCommand(streams genericiooptions.IOStreams, flags *genericclioptions.ConfigFlags, connect opener) *cobra.Command {
 	root := &cobra.Command{
 		Use:          "kubectl-teardown",
 		Short:        "Explain what holds the deletion of a cluster, and unblock it",
-		Long:         "NAME is that of a Teardown or of its cluster. Where clusters share a name, add --namespace.",
+		Long:         "Explain what holds the deletion of a cluster, and unblock it.\n\nNAME is that of a Teardown or of its cluster. Where clusters share a name, add --namespace.",
+		Example:      "  kubectl teardown list\n  kubectl teardown status NAME",
+		Version:      version.String(),
 		Annotations:  map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl teardown"},
 		SilenceUsage: true,
 	}
@@ -35,41 +46,68 @@ func newCommand(streams genericiooptions.IOStreams, flags *genericclioptions.Con
 	root.SetOut(streams.Out)
 	root.SetErr(streams.ErrOut)
 	flags.AddFlags(root.PersistentFlags())
-	open := func() (*session, error) {
+	open := opener(func() (*session, error) {
 		s, err := connect()
 		if err == nil {
-			s.IOStreams, s.namespace = streams, *flags.Namespace
+			s.IOStreams, s.namespace, s.clusterFlags = streams, *flags.Namespace, clusterFlags(flags)
 		}
 		return s, err
+	})
+	named := append(overrideCommands(open), statusCommand(open), logsCommand(open), watchCommand(open), waitCommand(open), reportCommand(open), planCommand(open), rehearseCommand(open))
+	for _, command := range named {
+		command.ValidArgsFunction = open.completeArguments
 	}
-	onTeardown := func(do action) func(*cobra.Command, []string) error {
-		return func(command *cobra.Command, args []string) error {
-			s, err := open()
-			if err != nil {
-				return err
-			}
-			teardown, err := s.find(command.Context(), args[0], s.namespace)
-			if err != nil {
-				return err
-			}
-			return do(command.Context(), s, teardown)
-		}
-	}
-	root.AddCommand(statusCommand(onTeardown), logsCommand(onTeardown), planCommand(onTeardown), rehearseCommand(onTeardown))
-	root.AddCommand(listCommand(open), watchCommand(onTeardown), waitCommand(onTeardown))
-	root.AddCommand(overrideCommands(onTeardown)...)
+	root.AddCommand(append(named, listCommand(open))...)
 	return root
 }
 
 // An action is a command's work on the Teardown that its first argument names.
 type action func(ctx context.Context, s *session, teardown *v1alpha1.Teardown) error
 
-// A binder makes a command's RunE from its action.
-type binder func(action) func(*cobra.Command, []string) error
+// An opener connects, once the flags have been parsed.
+type opener func() (*session, error)
+
+// run makes a command's RunE.
+func (open opener) run(do func(context.Context, *session) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, _ []string) error {
+		s, err := open()
+		if err != nil {
+			return err
+		}
+		return explain(do(command.Context(), s))
+	}
+}
+
+// bind makes the RunE of a command that takes a name.
+func (open opener) bind(do action) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		return open.run(func(ctx context.Context, s *session) error {
+			teardown, err := s.find(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			return do(ctx, s, teardown)
+		})(command, args)
+	}
+}
+
+func explain(err error) error {
+	refusal, isStatus := errors.AsType[*apierrors.StatusError](err)
+	switch {
+	case meta.IsNoMatchError(err):
+		return errors.New("this cluster has no Teardown CRD: gardener-extension-teardown is not installed here; for a Shoot, ask its seed")
+	case apierrors.IsUnauthorized(err):
+		return fmt.Errorf("you are not logged in to this cluster: %w", err)
+	// An admission policy gives causes, and speaks for itself.
+	case isStatus && apierrors.IsForbidden(err) && len(ptr.Deref(refusal.ErrStatus.Details, metav1.StatusDetails{}).Causes) == 0:
+		return fmt.Errorf("you lack a permission: %w\nAn administrator can grant it, as the project's example/rbac-on-call.yaml does", err)
+	}
+	return err
+}
 
 func exactlyOneName(_ *cobra.Command, args []string) error {
 	if len(args) != 1 {
-		return errors.New("give the name of one Teardown or cluster; \"kubectl get teardowns\" lists them")
+		return errors.New("give the name of one Teardown or cluster; \"kubectl teardown list\" shows them")
 	}
 	return nil
 }
@@ -81,19 +119,24 @@ type session struct {
 	clientset kubernetes.Interface
 	// namespace is that of clusters, if one was given.
 	namespace string
+	// clusterFlags go at the end of a command that is suggested.
+	clusterFlags string
+	// terminal means that Out understands control sequences.
+	terminal bool
+	now      func() time.Time
 }
 
-func connect(flags *genericclioptions.ConfigFlags) (*session, error) {
+func connect(flags *genericclioptions.ConfigFlags, out io.Writer) (*session, error) {
 	config, err := flags.ToRESTConfig()
 	if err != nil {
 		return nil, err
 	}
 	config.QPS = -1 // a step's logs take a few dozen requests
 	scheme := runtime.NewScheme()
-	if err := errors.Join(corev1.AddToScheme(scheme), authenticationv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+	if err := errors.Join(corev1.AddToScheme(scheme), authenticationv1.AddToScheme(scheme), coordinationv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}
-	s := &session{}
+	s := &session{terminal: isSmartTerminal(out), now: time.Now}
 	if s.client, err = client.New(config, client.Options{Scheme: scheme}); err != nil {
 		return nil, err
 	}

@@ -2,14 +2,12 @@ package plugin
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -17,24 +15,23 @@ import (
 )
 
 // find takes a Teardown's name, or a cluster's name or technical ID.
-func (s *session) find(ctx context.Context, name, namespace string) (*v1alpha1.Teardown, error) {
+func (s *session) find(ctx context.Context, name string) (*v1alpha1.Teardown, error) {
 	if len(validation.IsDNS1123Label(name)) == 0 {
 		teardown := &v1alpha1.Teardown{}
 		if err := s.client.Get(ctx, client.ObjectKey{Name: name}, teardown); !apierrors.IsNotFound(err) {
-			return teardown, explain(err)
+			return teardown, err
 		}
 	}
-	var list v1alpha1.TeardownList
-	if err := s.client.List(ctx, &list); err != nil {
-		return nil, explain(err)
+	all, err := s.list(ctx)
+	if err != nil {
+		return nil, err
 	}
-	matches := slices.DeleteFunc(list.Items, func(teardown v1alpha1.Teardown) bool {
+	matches := slices.DeleteFunc(all, func(teardown v1alpha1.Teardown) bool {
 		cluster := teardown.Spec.Cluster
-		named := cluster.Name == name || qualifiedName(cluster) == name || cluster.Shoot != nil && cluster.Shoot.TechnicalID == name
-		return !named || namespace != "" && cluster.Namespace != namespace
+		return cluster.Name != name && qualifiedName(cluster) != name && (cluster.Shoot == nil || cluster.Shoot.TechnicalID != name)
 	})
 	if len(matches) == 0 {
-		return nil, fmt.Errorf("no Teardown or cluster is named %q; \"kubectl get teardowns\" lists them", path.Join(namespace, name))
+		return nil, fmt.Errorf("no Teardown or cluster is named %q; \"kubectl teardown list\" shows them", path.Join(s.namespace, name))
 	}
 	if slices.ContainsFunc(matches, func(other v1alpha1.Teardown) bool {
 		return other.Spec.Holder.Kind != matches[0].Spec.Holder.Kind || other.Spec.Cluster.Namespace != matches[0].Spec.Cluster.Namespace
@@ -57,11 +54,13 @@ func ambiguous(name string, matches []v1alpha1.Teardown) error {
 	return fmt.Errorf("several clusters are named %q; add --namespace, or give the Teardown's name:\n%s", name, strings.Join(lines, "\n"))
 }
 
-func explain(err error) error {
-	if meta.IsNoMatchError(err) {
-		return errors.New("this cluster has no Teardown CRD: gardener-extension-teardown is not installed here; for a Shoot, ask its seed")
-	}
-	return err
+// list gives the Teardowns of the clusters in the session's namespace, or in all.
+func (s *session) list(ctx context.Context) ([]v1alpha1.Teardown, error) {
+	var list v1alpha1.TeardownList
+	err := s.client.List(ctx, &list)
+	return slices.DeleteFunc(list.Items, func(teardown v1alpha1.Teardown) bool {
+		return s.namespace != "" && teardown.Spec.Cluster.Namespace != s.namespace
+	}), err
 }
 
 func qualifiedName(cluster v1alpha1.Cluster) string {

@@ -28,34 +28,30 @@ var phases = []v1alpha1.Phase{v1alpha1.PhaseBlocked, v1alpha1.PhaseRunning, v1al
 
 type listOptions struct {
 	phases            []string
-	selector, output  string
+	selector          string
+	output            choice
 	notReady, byCause bool
 
 	chosen labels.Selector
 }
 
-func listCommand(open func() (*session, error)) *cobra.Command {
-	var o listOptions
+func listCommand(open opener) *cobra.Command {
+	o := listOptions{output: kubectlFormats()}
 	command := &cobra.Command{
 		Use:   "list",
 		Short: "List teardowns, those that need attention first",
 		Args: func(command *cobra.Command, args []string) error {
 			return cmp.Or(cobra.NoArgs(command, args), o.complete())
 		},
-		RunE: func(command *cobra.Command, _ []string) error {
-			s, err := open()
-			if err != nil {
-				return err
-			}
-			return o.run(command.Context(), s)
-		},
+		RunE: open.run(o.run),
 	}
 	flags := command.Flags()
 	flags.StringSliceVar(&o.phases, "phase", nil, "Only these phases, such as Blocked,Running")
 	flags.StringVarP(&o.selector, "selector", "l", "", "Only clusters with these labels")
 	flags.BoolVar(&o.notReady, "not-ready", false, "Only living clusters whose teardown would fail")
 	flags.BoolVar(&o.byCause, "by-cause", false, "Group the blocked clusters by what blocks them")
-	flags.StringVarP(&o.output, "output", "o", "", "wide, json or yaml")
+	flags.BoolP("all-namespaces", "A", false, "As in kubectl; it is the default here")
+	o.output.addTo(command)
 	return command
 }
 
@@ -65,9 +61,7 @@ func (o *listOptions) complete() (err error) {
 			return fmt.Errorf("--phase: %q is none of %v", name, phases)
 		}
 	}
-	if !slices.Contains([]string{"", "wide", "json", "yaml"}, o.output) {
-		return fmt.Errorf("--output: %q is none of wide, json and yaml", o.output)
-	} else if o.byCause && o.output != "" {
+	if o.byCause && o.output.value != "" {
 		return errors.New("--by-cause has only one form; leave out --output")
 	}
 	if o.chosen, err = labels.Parse(o.selector); err != nil {
@@ -77,32 +71,30 @@ func (o *listOptions) complete() (err error) {
 }
 
 func (o *listOptions) run(ctx context.Context, s *session) error {
-	var list v1alpha1.TeardownList
-	if err := s.client.List(ctx, &list); err != nil {
-		return explain(err)
+	all, err := s.list(ctx)
+	if err != nil {
+		return err
 	}
-	list.Items = slices.DeleteFunc(list.Items, func(teardown v1alpha1.Teardown) bool { return !o.matches(teardown, s.namespace) })
+	list := v1alpha1.TeardownList{Items: slices.DeleteFunc(all, func(teardown v1alpha1.Teardown) bool { return !o.matches(teardown) })}
 	slices.SortFunc(list.Items, func(a, b v1alpha1.Teardown) int {
 		return cmp.Or(cmp.Compare(urgency(a.Status), urgency(b.Status)), cmp.Compare(qualifiedName(a.Spec.Cluster), qualifiedName(b.Spec.Cluster)), cmp.Compare(a.Name, b.Name))
 	})
 	list.SetGroupVersionKind(v1alpha1.SchemeGroupVersion.WithKind("TeardownList"))
 	switch {
-	case o.output == "json":
-		return (&printers.JSONPrinter{}).PrintObj(&list, s.Out)
-	case o.output == "yaml":
-		return (&printers.YAMLPrinter{}).PrintObj(&list, s.Out)
+	case o.output.isData():
+		return o.output.printData(s.Out, &list)
 	case len(list.Items) == 0:
 		_, err := fmt.Fprintln(s.ErrOut, "No Teardown matches.")
 		return err
 	case o.byCause:
 		return printCauses(s.Out, list.Items)
 	}
-	return printTable(s.Out, list.Items, o.output == "wide")
+	return printTable(s.Out, list.Items, o.output.value == "wide")
 }
 
-func (o *listOptions) matches(teardown v1alpha1.Teardown, namespace string) bool {
+func (o *listOptions) matches(teardown v1alpha1.Teardown) bool {
 	cluster, status := teardown.Spec.Cluster, teardown.Status
-	return (namespace == "" || cluster.Namespace == namespace) && o.chosen.Matches(labels.Set(cluster.Labels)) &&
+	return o.chosen.Matches(labels.Set(cluster.Labels)) &&
 		(len(o.phases) == 0 || slices.ContainsFunc(o.phases, func(name string) bool { return strings.EqualFold(name, string(status.Phase)) })) &&
 		(!o.notReady || meta.IsStatusConditionFalse(status.Conditions, v1alpha1.ConditionReady)) && (!o.byCause || status.Blocked())
 }

@@ -45,7 +45,7 @@ func TestListPutsFirstWhatNeedsAttentionAndFilters(t *testing.T) {
 		"list -l name=leaky -o json":     `(?s)"kind": "TeardownList".*"name": "leaky-1"`,
 		"list -l name=none":              `^No Teardown matches`,
 		"list --phase=Stuck":             `--phase: "Stuck" is none of`,
-		"list -o table":                  `--output: "table" is none of`,
+		"list -o table":                  `"table" .*output.* it is none of`,
 	} {
 		output, _ := execute(c, args)
 		NewWithT(t).Expect(output).To(MatchRegexp(want), args)

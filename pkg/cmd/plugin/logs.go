@@ -7,70 +7,109 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
-	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/logarchive"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
-// What is shown of a container that is still running.
-const (
-	liveLines = 1000
-	liveBytes = 1 << 20
-)
-
 type logsOptions struct {
-	step    string
-	attempt int32
+	step, container string
+	attempt         int32
+	follow          bool
 }
 
-func logsCommand(bind binder) *cobra.Command {
-	var options logsOptions
+func logsCommand(open opener) *cobra.Command {
+	var o logsOptions
 	command := &cobra.Command{
 		Use:   "logs NAME",
 		Short: "Print the logs of a teardown's attempts, oldest first",
 		Long: "Print the logs of a teardown's attempts, oldest first. Those of attempts that have ended come from the\n" +
 			"archive, with Secrets masked. Those of a running attempt come from its pods, as they are.",
 		Args: exactlyOneName,
-		RunE: bind(options.run),
+		RunE: open.bind(func(ctx context.Context, s *session, teardown *v1alpha1.Teardown) error {
+			return (&logPrinter{session: s, logsOptions: o, done: map[string]bool{}, streams: map[logarchive.Source]*stream{}}).run(ctx, teardown)
+		}),
 	}
-	command.Flags().StringVar(&options.step, "step", "", "Only this step: STEP or POLICY/STEP")
-	command.Flags().Int32Var(&options.attempt, "attempt", 0, "Only the attempt with this number")
+	command.Flags().StringVar(&o.step, "step", "", "Only this step: STEP or POLICY/STEP")
+	command.Flags().Int32Var(&o.attempt, "attempt", 0, "Only the attempt with this number")
+	command.Flags().StringVarP(&o.container, "container", "c", "", "Only the container with this name")
+	command.Flags().BoolVarP(&o.follow, "follow", "f", false, "Go on until the teardown, or the chosen step or attempt, has ended")
+	_ = command.RegisterFlagCompletionFunc("step", open.completeSteps) // the flag exists
 	return command
 }
 
+// logPrinter is the state of one call of logs.
+type logPrinter struct {
+	*session
+	logsOptions
+
+	// done holds the titles of the attempts whose end has been printed.
+	done    map[string]bool
+	streams map[logarchive.Source]*stream
+	reading sync.WaitGroup
+	// found means that an attempt was chosen, and others names the containers that were not.
+	found  bool
+	others []string
+	errs   []error
+
+	// mu guards the output, and the heading that was printed last.
+	mu      sync.Mutex
+	heading string
+}
+
 // run prints what it can read, and then reports what it could not.
-func (o *logsOptions) run(ctx context.Context, s *session, teardown *v1alpha1.Teardown) error {
-	steps, err := selectSteps(teardown, o.step)
-	if err != nil {
+func (p *logPrinter) run(ctx context.Context, teardown *v1alpha1.Teardown) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	ended, err := p.printNews(ctx, teardown)
+	if err == nil && p.follow && !ended {
+		err = p.poll(ctx, teardown, func(fresh *v1alpha1.Teardown) (bool, error) {
+			teardown = fresh
+			return p.printNews(ctx, fresh)
+		})
+	}
+	if final := teardown.Status.FinalCleaning; final != nil && final.Logs != nil && p.step == "" && p.attempt == 0 {
+		p.printArchive(ctx, "left over at the end", final.Logs)
+	}
+	cancel()
+	p.reading.Wait()
+	switch err = errors.Join(append(p.errs, err)...); {
+	case err != nil || p.heading != "":
 		return err
+	case p.found && p.container != "":
+		return fmt.Errorf("no container %q has a log; these have: %s", p.container, cmp.Or(strings.Join(p.others, ", "), "none"))
+	case p.attempt != 0:
+		return fmt.Errorf("there is no attempt %d; the first attempt of a step and its latest ones are kept", p.attempt)
 	}
-	var errs []error
+	_, err = fmt.Fprintln(p.ErrOut, "Nothing has run.", text.Printable(verdict(teardown.Status)))
+	return err
+}
+
+// printNews reports whether all that was chosen has ended.
+func (p *logPrinter) printNews(ctx context.Context, teardown *v1alpha1.Teardown) (ended bool, _ error) {
+	if p.follow && teardown.Status.StartedAt == nil {
+		return false, nil
+	}
+	steps, err := selectSteps(teardown, p.step)
+	open := p.step == "" && p.attempt == 0
 	for _, status := range steps {
+		passed := status.Phase.Ended()
 		for _, attempt := range status.Attempts {
-			if o.attempt == 0 || o.attempt == attempt.Number {
-				errs = append(errs, s.printAttempt(ctx, step.Scope{Teardown: teardown, Step: plan.IDOf(status), Number: attempt.Number}, attempt))
+			if p.attempt == 0 || p.attempt == attempt.Number {
+				p.printAttempt(ctx, step.Scope{Teardown: teardown, Step: plan.IDOf(status), Number: attempt.Number}, attempt)
 			}
+			passed = passed || p.attempt != 0 && attempt.Number >= p.attempt && attempt.Result != nil
 		}
+		open = open || !passed
 	}
-	if final := teardown.Status.FinalCleaning; final != nil && final.Logs != nil && *o == (logsOptions{}) {
-		errs = append(errs, s.printArchive(ctx, "left over at the end", final.Logs))
-	}
-	switch {
-	case len(errs) > 0:
-	case o.attempt != 0:
-		return fmt.Errorf("there is no attempt %d; the first attempt of a step and its latest ones are kept", o.attempt)
-	default:
-		fmt.Fprintf(s.ErrOut, "Nothing has run. %s: %s\n", teardown.Status.Phase, text.Printable(teardown.Status.Message))
-	}
-	return errors.Join(errs...)
+	return !open || teardown.Status.Phase.Ended(), err
 }
 
 // selectSteps gives all steps for an empty name.
@@ -89,92 +128,72 @@ func selectSteps(teardown *v1alpha1.Teardown, name string) ([]v1alpha1.StepStatu
 	return selected, nil
 }
 
-func (s *session) printAttempt(ctx context.Context, scope step.Scope, attempt v1alpha1.Attempt) error {
+func (p *logPrinter) printAttempt(ctx context.Context, scope step.Scope, attempt v1alpha1.Attempt) {
 	title := fmt.Sprintf("%s, attempt %d", scope.Step, attempt.Number)
-	if attempt.Result == nil {
-		return s.printLive(ctx, title+" (running)", scope, attempt)
+	switch p.found = true; {
+	case p.done[title]:
+	case attempt.Result == nil:
+		// While following, the next look or the archive makes up for a failure.
+		if err := p.printLive(ctx, title+" (running)", scope, attempt); err != nil && !p.follow {
+			p.errs = append(p.errs, fmt.Errorf("%s: %w", title, err))
+		}
+	case receipt.LogsOf(attempt) == nil:
+		p.done[title] = true
+		p.remark(fmt.Sprintf("%s (%s): no logs: %s", title, attempt.Result.Outcome, attempt.Result.Message))
+	default:
+		p.done[title] = true
+		p.printArchive(ctx, fmt.Sprintf("%s (%s)", title, attempt.Result.Outcome), receipt.LogsOf(attempt))
 	}
-	logs := attempt.Result.Logs
-	if attempt.Cleaning != nil {
-		logs = cmp.Or(logs, attempt.Cleaning.Logs)
-	}
-	title += fmt.Sprintf(" (%s)", attempt.Result.Outcome)
-	if logs == nil {
-		s.printLog(title+": no logs: "+attempt.Result.Message, nil)
-		return nil
-	}
-	return s.printArchive(ctx, title, logs)
 }
 
-func (s *session) printArchive(ctx context.Context, title string, logs *v1alpha1.Logs) error {
-	if logs.Secret == "" {
-		s.printLog(title+": "+logs.Problem, nil)
-		return nil
-	}
-	archive, err := s.readArchive(ctx, logs)
+func (p *logPrinter) printArchive(ctx context.Context, title string, logs *v1alpha1.Logs) {
+	archive, err := receipt.Open(ctx, p.client, logs)
 	if err != nil {
-		return fmt.Errorf("%s: %w", title, err)
+		p.errs = append(p.errs, fmt.Errorf("%s: %w", title, err))
+	} else if logs.Secret == "" {
+		p.remark(title + ": " + logs.Problem)
 	}
 	for _, log := range archive {
-		source := fmt.Sprintf("pod %s, container %s", log.Pod, log.Container)
-		if log.Pod == "" {
-			source = log.Container
+		if !p.wants(log.Container) || p.streams[log.Source].wasWhole() {
+			continue
 		}
-		s.printLog(title+": "+source, log.Content)
+		content := string(log.Content)
+		if content != "" && !strings.HasSuffix(content, "\n") {
+			content += "\n"
+		}
 		if log.Problem != "" {
-			fmt.Fprintf(s.Out, "[this log may be incomplete: %s]\n", text.Printable(log.Problem))
+			content += "[this log may be incomplete: " + log.Problem + "]\n"
 		}
+		p.print(headingOf(title, log.Source), content)
 	}
-	return nil
 }
 
-// readArchive gives nothing where nothing was stored.
-func (s *session) readArchive(ctx context.Context, logs *v1alpha1.Logs) ([]logarchive.Log, error) {
-	if logs == nil || logs.Secret == "" {
-		return nil, nil
+func (p *logPrinter) wants(container string) bool {
+	if p.container != "" && p.container != container && !slices.Contains(p.others, container) {
+		p.others = append(p.others, container)
 	}
-	secret := &corev1.Secret{}
-	if err := s.client.Get(ctx, client.ObjectKey{Namespace: logs.Namespace, Name: logs.Secret}, secret); err != nil {
-		return nil, err
-	}
-	archive, err := logarchive.Decode(secret.Data)
-	if err != nil {
-		return nil, fmt.Errorf("in Secret %s: %w", secret.Name, err)
-	}
-	return archive, nil
+	return p.container == "" || p.container == container
 }
 
-func (s *session) printLive(ctx context.Context, title string, scope step.Scope, attempt v1alpha1.Attempt) error {
-	var pods corev1.PodList
-	if len(attempt.Objects) > 0 {
-		if err := s.client.List(ctx, &pods, client.InNamespace(attempt.Objects[0].Namespace), client.MatchingLabels(scope.Labels())); err != nil {
-			return fmt.Errorf("%s: %w", title, err)
-		}
+func headingOf(title string, source logarchive.Source) string {
+	if source.Pod == "" {
+		return title + ": " + source.Container
 	}
-	printed := false
-	for _, pod := range pods.Items {
-		for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
-			options := &corev1.PodLogOptions{Container: container.Name, TailLines: new(int64(liveLines)), LimitBytes: new(int64(liveBytes))}
-			content, err := s.clientset.CoreV1().Pods(pod.Namespace).GetLogs(pod.Name, options).Do(ctx).Raw()
-			if apierrors.IsBadRequest(err) || apierrors.IsNotFound(err) {
-				continue // it has not started, or has just been removed
-			} else if err != nil {
-				return fmt.Errorf("%s: %w", title, err)
-			}
-			s.printLog(fmt.Sprintf("%s: pod %s, container %s", title, pod.Name, container.Name), content)
-			printed = true
-		}
-	}
-	if !printed {
-		s.printLog(title+": no logs yet: "+cmp.Or(attempt.Progress, "starting"), nil)
-	}
-	return nil
+	return fmt.Sprintf("%s: pod %s, container %s", title, source.Pod, source.Container)
 }
 
-func (s *session) printLog(title string, content []byte) {
-	body := string(content)
-	if body != "" && !strings.HasSuffix(body, "\n") {
-		body += "\n"
+func (p *logPrinter) remark(heading string) {
+	if p.container == "" {
+		p.print(heading, "")
 	}
-	fmt.Fprint(s.Out, text.Printable("==> "+title+"\n"+body))
+}
+
+// print repeats a heading only after another one, as tail does.
+func (p *logPrinter) print(heading, content string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if heading != p.heading {
+		p.heading, content = heading, "==> "+heading+"\n"+content
+	}
+	fmt.Fprint(p.Out, text.Printable(content))
 }

@@ -35,7 +35,7 @@ type overrideCommand struct {
 	confirmed    bool
 }
 
-func overrideCommands(bind binder) (commands []*cobra.Command) {
+func overrideCommands(open opener) (commands []*cobra.Command) {
 	for _, o := range []*overrideCommand{
 		{
 			action: v1alpha1.ActionRetry, use: "retry NAME [STEP]", args: cobra.RangeArgs(1, 2),
@@ -56,13 +56,13 @@ func overrideCommands(bind binder) (commands []*cobra.Command) {
 			warning: "This runs the cleanup of %s. If the cluster still lives somewhere, it loses what it needs.",
 		},
 	} {
-		commands = append(commands, o.command(bind))
+		commands = append(commands, o.command(open))
 	}
 	return commands
 }
 
-func (o *overrideCommand) command(bind binder) *cobra.Command {
-	command := &cobra.Command{Use: o.use, Short: o.short, RunE: bind(o.run)}
+func (o *overrideCommand) command(open opener) *cobra.Command {
+	command := &cobra.Command{Use: o.use, Short: o.short, RunE: open.bind(o.run)}
 	command.Args = func(command *cobra.Command, args []string) error {
 		if o.args(command, args) != nil {
 			return errors.New("usage: kubectl teardown " + o.use)

@@ -16,7 +16,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
-func planCommand(bind binder) *cobra.Command {
+func planCommand(open opener) *cobra.Command {
 	var files []string
 	command := &cobra.Command{
 		Use:   "plan (NAME | -f FILE...)",
@@ -33,7 +33,7 @@ func planCommand(bind binder) *cobra.Command {
 		},
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(files) == 0 {
-				return bind(rehearsing(v1alpha1.RehearsePlan))(command, args)
+				return open.bind(rehearsing(v1alpha1.RehearsePlan))(command, args)
 			}
 			var set manifest.Set
 			for _, file := range files {

@@ -15,20 +15,21 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // silenceTimeout is longer than any one step of a rehearsal can take.
 const silenceTimeout = 8 * time.Minute
 
-func rehearseCommand(bind binder) *cobra.Command {
+func rehearseCommand(open opener) *cobra.Command {
 	return &cobra.Command{
 		Use:   "rehearse NAME",
 		Short: "Do what plan does, and run each step's preflight command",
 		Long: "Do what plan does, and run each step's preflight command in its main container alone. That proves the image,\n" +
 			"the credentials and the network. No step's own command is run.",
 		Args: exactlyOneName,
-		RunE: bind(rehearsing(v1alpha1.RehearsePreflight)),
+		RunE: open.bind(rehearsing(v1alpha1.RehearsePreflight)),
 	}
 }
 
@@ -52,7 +53,7 @@ func rehearsing(kind string) action {
 		describeReadiness(&report, teardown.Status)
 		var errs []error
 		if faults := describeGraph(&report, teardown.Status.Rehearsal.Steps, func(step v1alpha1.RehearsedStep) (detail string) {
-			logs, err := s.readArchive(ctx, step.Logs)
+			logs, err := receipt.Open(ctx, s.client, step.Logs)
 			for _, log := range logs {
 				detail += string(log.Content)
 			}

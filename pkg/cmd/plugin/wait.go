@@ -46,7 +46,7 @@ func ExitCode(err error) int {
 	return 0
 }
 
-func waitCommand(bind binder) *cobra.Command {
+func waitCommand(open opener) *cobra.Command {
 	var timeout time.Duration
 	var failIfBlocked bool
 	command := &cobra.Command{
@@ -54,13 +54,13 @@ func waitCommand(bind binder) *cobra.Command {
 		Short: "Wait until a teardown ends",
 		Long:  "Wait until a teardown ends. The exit code is 0 if it succeeded, 2 if it did not, 3 if it is blocked, and 4 after the timeout.",
 		Args:  exactlyOneName,
-		RunE: bind(func(ctx context.Context, s *session, teardown *v1alpha1.Teardown) error {
+		RunE: open.bind(func(ctx context.Context, s *session, teardown *v1alpha1.Teardown) error {
 			if timeout > 0 {
 				var cancel context.CancelFunc
 				ctx, cancel = context.WithTimeout(ctx, timeout)
 				defer cancel()
 			}
-			status, err := s.follow(ctx, teardown, func(status v1alpha1.TeardownStatus) bool { return failIfBlocked && status.Blocked() })
+			status, err := s.awaitEnd(ctx, teardown, func(fresh *v1alpha1.Teardown) bool { return failIfBlocked && fresh.Status.Blocked() })
 			if err == nil {
 				_, err = fmt.Fprintf(s.Out, "%s: %s\n", status.Phase, text.Printable(status.Message))
 			}
@@ -72,51 +72,12 @@ func waitCommand(bind binder) *cobra.Command {
 	return command
 }
 
-func watchCommand(bind binder) *cobra.Command {
-	return &cobra.Command{
-		Use:   "watch NAME",
-		Short: "Print a line for each change of a teardown, until it ends",
-		Args:  exactlyOneName,
-		RunE: bind(func(ctx context.Context, s *session, teardown *v1alpha1.Teardown) error {
-			said := map[string]string{}
-			say := func(subject, line string) {
-				if said[subject] != line {
-					said[subject] = line
-					fmt.Fprintln(s.Out, time.Now().UTC().Format("15:04:05Z"), text.Printable(line))
-				}
-			}
-			_, err := s.follow(ctx, teardown, func(status v1alpha1.TeardownStatus) bool {
-				for _, step := range status.Steps {
-					say(step.Policy+"/"+step.Name, step.Message)
-				}
-				// While steps run, the teardown's message only repeats one of theirs.
-				if line := string(status.Phase); len(status.Steps) > 0 && !status.Phase.Ended() {
-					say("", line)
-				} else {
-					say("", line+": "+status.Message)
-				}
-				return false
-			})
-			return err
-		}),
-	}
-}
-
-// follow returns nil once the teardown has succeeded. It outlasts an API server that is away.
-func (s *session) follow(ctx context.Context, teardown *v1alpha1.Teardown, giveUp func(v1alpha1.TeardownStatus) bool) (status v1alpha1.TeardownStatus, err error) {
+// awaitEnd returns nil once the teardown has succeeded.
+func (s *session) awaitEnd(ctx context.Context, teardown *v1alpha1.Teardown, giveUp func(*v1alpha1.Teardown) bool) (status v1alpha1.TeardownStatus, err error) {
 	status = teardown.Status
-	err = wait.PollUntilContextCancel(ctx, followInterval, true, func(ctx context.Context) (bool, error) {
-		fresh := &v1alpha1.Teardown{}
-		switch err := s.client.Get(ctx, client.ObjectKeyFromObject(teardown), fresh); {
-		case apierrors.IsNotFound(err):
-			return false, errors.New("the Teardown has been removed: its cluster has left alive, or somebody has deleted it")
-		case apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err):
-			return false, err
-		case err != nil:
-			return false, nil
-		}
+	err = s.poll(ctx, teardown, func(fresh *v1alpha1.Teardown) (bool, error) {
 		switch status = fresh.Status; {
-		case giveUp(status):
+		case giveUp(fresh):
 			return false, exitError{code: exitBlocked, status: status}
 		case status.Phase.Ended() && status.Phase != v1alpha1.PhaseSucceeded:
 			return false, exitError{code: exitNotClean, status: status}
@@ -127,4 +88,26 @@ func (s *session) follow(ctx context.Context, teardown *v1alpha1.Teardown, giveU
 		err = exitError{code: exitTimedOut, status: status}
 	}
 	return status, err
+}
+
+// poll outlasts an API server that is away, and says so once.
+func (s *session) poll(ctx context.Context, teardown *v1alpha1.Teardown, done func(*v1alpha1.Teardown) (bool, error)) error {
+	away := false
+	return wait.PollUntilContextCancel(ctx, followInterval, true, func(ctx context.Context) (bool, error) {
+		fresh := &v1alpha1.Teardown{}
+		switch err := s.client.Get(ctx, client.ObjectKeyFromObject(teardown), fresh); {
+		case apierrors.IsNotFound(err):
+			return false, errors.New("the Teardown has been removed: its cluster has left alive, or somebody has deleted it")
+		case apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err):
+			return false, err
+		case err != nil:
+			if !away && ctx.Err() == nil {
+				fmt.Fprintf(s.ErrOut, "The Teardown cannot be read, and will be tried again: %v\n", err)
+			}
+			away = true
+			return false, nil
+		}
+		away = false
+		return done(fresh)
+	})
 }

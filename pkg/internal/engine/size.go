@@ -52,7 +52,7 @@ func shedHistory(step *v1alpha1.StepStatus) {
 	}
 	for _, attempt := range step.Attempts {
 		if attempt.Result != nil {
-			attempt.Result.Message = text.Clip(attempt.Result.Message, keptMessage)
+			attempt.Result.Message, attempt.Result.Images = text.Clip(attempt.Result.Message, keptMessage), nil
 		}
 	}
 	// What stands for the rest is never resolved, so the teardown cannot end as clean because of this.

@@ -14,10 +14,19 @@ import (
 
 // Printable spells out whatever could steer a terminal or reorder a line. Newlines and tabs stay.
 func Printable(text string) string {
+	return spellOut(strings.ReplaceAll(text, "\r\n", "\n"), func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
+}
+
+// PrintableJSON is Printable for JSON, whose meaning it keeps.
+func PrintableJSON(encoded string) string {
+	return spellOut(encoded, func(r rune) string { return fmt.Sprintf(`\u%04x`, r) })
+}
+
+func spellOut(text string, spell func(rune) string) string {
 	var out strings.Builder
-	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
+	for _, r := range text {
 		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+			out.WriteString(spell(r))
 		} else {
 			out.WriteRune(r)
 		}

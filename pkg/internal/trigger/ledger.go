@@ -40,6 +40,11 @@ func NewLedger(ctx context.Context, mgr manager.Manager, inputs inputs.Store) (*
 		})
 }
 
+// UncachedLedger is for a program without a manager. It cannot answer HeldBy.
+func UncachedLedger(uncached client.Client, inputs inputs.Store) *Ledger {
+	return &Ledger{client: uncached, apiReader: uncached, inputs: inputs}
+}
+
 func holderKey(holder v1alpha1.Holder) string {
 	return holder.Kind + "/" + holder.Namespace + "/" + holder.Name
 }

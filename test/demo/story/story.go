@@ -27,7 +27,7 @@ The cluster is still up. To play by hand:
 
   export KUBECONFIG="$PWD/.dev/kubeconfig" PATH="$PWD/.dev/bin:$PATH"
   kubectl apply -f example/policy-dns.yaml -f example/democluster.yaml
-  kubectl get teardowns
+  kubectl teardown list
   kubectl delete democluster playground
   kubectl teardown status playground
   kubectl teardown logs playground
@@ -47,18 +47,22 @@ type story struct {
 
 // Tell runs the demo. It can be run again on the same cluster.
 func Tell(ctx context.Context, cluster *localcluster.Cluster, out io.Writer) error {
-	logf.SetLogger(logr.Discard())
-	config, err := cluster.Config()
-	if err != nil {
-		return err
-	}
-	s := &story{cluster: cluster, out: out}
-	s.client, s.err = localcluster.NewClient(config)
+	s := begin(cluster, out)
 	suffix := rand.String(4)
 	s.deleteShoot(ctx, "alpha-"+suffix)
 	s.deleteHangingCluster(ctx, "beta-"+suffix)
 	s.say(epilogue)
 	return s.err
+}
+
+func begin(cluster *localcluster.Cluster, out io.Writer) *story {
+	logf.SetLogger(logr.Discard())
+	s := &story{cluster: cluster, out: out}
+	config, err := cluster.Config()
+	if s.err = err; err == nil {
+		s.client, s.err = localcluster.NewClient(config)
+	}
+	return s
 }
 
 func (s *story) deleteShoot(ctx context.Context, name string) {
@@ -100,7 +104,7 @@ func (s *story) deleteHangingCluster(ctx context.Context, name string) {
 		return apierrors.IsNotFound(err), client.IgnoreNotFound(err)
 	})
 	s.say("\nThe DemoCluster is gone. The Teardowns stay as receipts:")
-	s.kubectl(ctx, "get teardowns")
+	s.kubectl(ctx, "teardown list")
 }
 
 func inPhase(phase v1alpha1.Phase) func(v1alpha1.TeardownStatus) bool {

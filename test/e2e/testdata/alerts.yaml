@@ -1,6 +1,7 @@
 rule_files: [rules.yaml]
 tests:
 - name: thirty clusters with one cause, as two replicas see them, make one alert
+  interval: 1m
   input_series:
   - {series: 'teardown_blocked{pod="a",policy="dns",step="records",reason="ContainerFailed"}', values: 30x30}
   - {series: 'teardown_blocked{pod="b",policy="dns",step="records",reason="ContainerFailed"}', values: 30x30}
@@ -12,6 +13,7 @@ tests:
     - exp_labels: {severity: warning, policy: dns, step: records, reason: ContainerFailed}
       exp_annotations: {summary: '30 cluster deletions are blocked: dns/records ContainerFailed', runbook_url: 'docs/operations.md#why-is-it-blocked'}
 - name: only an end that is not clean alerts, and only for an hour
+  interval: 1m
   input_series:
   - {series: 'teardown_ended_total{phase="Succeeded"}', values: 0+1x120}
   - {series: 'teardown_ended_total{phase="Incomplete"}', values: 0x10 1x110}
@@ -23,6 +25,7 @@ tests:
     - exp_labels: {severity: warning, phase: Incomplete}
       exp_annotations: {summary: 'In the last hour, clusters were released Incomplete, and may have left things behind', runbook_url: 'docs/operations.md#what-was-left-behind'}
 - name: faults that last, and a controller that goes
+  interval: 1m
   input_series:
   - {series: 'teardown_not_ready{reason="InputMissing"}', values: 2x200}
   - {series: teardown_steps_queued, values: 5x200}

@@ -29,6 +29,7 @@ import (
 // Image is a single-layer image.
 type Image struct {
 	config v1.Config
+	arch   string
 	// files maps a path in the image to a file on this machine.
 	files map[string]string
 	// links maps a path in the image to its target.
@@ -36,16 +37,18 @@ type Image struct {
 }
 
 // Controller compiles the controller and returns the image that the Dockerfile describes.
-func Controller(ctx context.Context, root string) (Image, error) {
+func Controller(ctx context.Context, root, arch string) (Image, error) {
 	const program = "gardener-extension-teardown"
-	binary := filepath.Join(root, ".dev", "build", program)
-	build := tools.Go(ctx, root, "build", "-ldflags=-s -w", "-o", binary, "./cmd/"+program)
-	build.Env = append(build.Env, "GOOS=linux")
+	binary := filepath.Join(root, ".dev", "build", "linux-"+arch, program)
 	return Image{
 		config: v1.Config{Entrypoint: []string{"/" + program}, User: "65532:65532"},
+		arch:   arch,
 		files:  map[string]string{program: binary},
-	}, tools.Run(build)
+	}, tools.Build(ctx, root, program, "linux", arch, binary)
 }
+
+// Program gives the file on this machine that the image runs.
+func (i Image) Program() string { return i.files[strings.TrimPrefix(i.config.Entrypoint[0], "/")] }
 
 // Busybox returns a shell image. Its default command makes it the node's sandbox image too.
 func Busybox(ctx context.Context, busybox string) (Image, error) {
@@ -60,9 +63,17 @@ func Busybox(ctx context.Context, busybox string) (Image, error) {
 	delete(links, "bin/busybox")
 	return Image{
 		config: v1.Config{Env: []string{"PATH=/bin"}, Cmd: []string{"sh", "-c", "trap 'exit 0' TERM; sleep 999999999 & wait"}},
+		arch:   runtime.GOARCH,
 		files:  map[string]string{"bin/busybox": busybox},
 		links:  links,
 	}, nil
+}
+
+// WithFile adds an executable file of this machine, at a path without a leading slash.
+func (i Image) WithFile(path, file string) Image {
+	i.files = maps.Clone(i.files)
+	i.files[path] = file
+	return i
 }
 
 // With adds a program of this machine to /bin, with the loader and the libraries that it needs.
@@ -72,8 +83,7 @@ func (i Image) With(ctx context.Context, program string) (Image, error) {
 		return Image{}, err
 	}
 	defer file.Close()
-	i.files = maps.Clone(i.files)
-	i.files["bin/"+filepath.Base(program)] = program
+	i = i.WithFile("bin/"+filepath.Base(program), program)
 	if file.Section(".interp") == nil {
 		return i, nil
 	}
@@ -93,22 +103,7 @@ func (i Image) Write(reference, archive string) (v1.Hash, error) {
 	if err != nil {
 		return v1.Hash{}, err
 	}
-	content, err := i.layer()
-	if err != nil {
-		return v1.Hash{}, err
-	}
-	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil }
-	layer, err := tarball.LayerFromOpener(open, tarball.WithCompressedCaching, tarball.WithCompressionLevel(gzip.BestSpeed))
-	if err != nil {
-		return v1.Hash{}, err
-	}
-	base, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
-		OS: "linux", Architecture: runtime.GOARCH, Config: i.config, RootFS: v1.RootFS{Type: "layers"},
-	})
-	if err != nil {
-		return v1.Hash{}, err
-	}
-	image, err := mutate.AppendLayers(base, layer)
+	image, err := i.Assemble()
 	if err != nil {
 		return v1.Hash{}, err
 	}
@@ -119,6 +114,24 @@ func (i Image) Write(reference, archive string) (v1.Hash, error) {
 		return v1.Hash{}, err
 	}
 	return image.Digest()
+}
+
+// Assemble reads the image's files.
+func (i Image) Assemble() (v1.Image, error) {
+	content, err := i.layer()
+	if err != nil {
+		return nil, err
+	}
+	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil }
+	layer, err := tarball.LayerFromOpener(open, tarball.WithCompressedCaching, tarball.WithCompressionLevel(gzip.BestSpeed))
+	if err != nil {
+		return nil, err
+	}
+	base, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{OS: "linux", Architecture: i.arch, Config: i.config, RootFS: v1.RootFS{Type: "layers"}})
+	if err != nil {
+		return nil, err
+	}
+	return mutate.AppendLayers(base, layer)
 }
 
 // layer is sorted and carries no times, so that the same files give the same digest.

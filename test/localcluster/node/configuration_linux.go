@@ -17,6 +17,7 @@ const (
 	containerdSocket = "/run/containerd/containerd.sock"
 	lockFile         = "lock"
 	readyFile        = "ready"
+	restartFile      = "restart-api"
 )
 
 // The node's programs. They run in insideDir.
@@ -34,7 +35,7 @@ const (
 	controllerManager = `kube-controller-manager --kubeconfig=admin.kubeconfig --leader-elect=false --secure-port=0
 		--service-account-private-key-file=tokens.key --root-ca-file=ca.crt --flex-volume-plugin-dir=/run/volume-plugins
 		--kube-api-qps=200 --kube-api-burst=400`
-	scheduler = `kube-scheduler --kubeconfig=admin.kubeconfig --leader-elect=false --secure-port=0`
+	scheduler = `kube-scheduler --kubeconfig=admin.kubeconfig --leader-elect=false --secure-port=0 --kube-api-qps=1000 --kube-api-burst=1000`
 	kubelet   = `kubelet --config=config/kubelet.yaml --kubeconfig=kubelet.kubeconfig --node-ip=` + nodeIP
 )
 

@@ -128,6 +128,17 @@ func (n Node) Stop(ctx context.Context) error {
 	return errors.Join(os.RemoveAll(n.Dir), os.RemoveAll(n.Kubeconfig))
 }
 
+// RestartAPIServer kills it, and returns once its successor is ready.
+func (n Node) RestartAPIServer(ctx context.Context) error {
+	if err := os.WriteFile(n.path(restartFile), nil, 0o644); err != nil {
+		return err
+	}
+	return wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 3*time.Minute, false, func(context.Context) (bool, error) {
+		_, err := os.Stat(n.path(restartFile))
+		return errors.Is(err, os.ErrNotExist), nil
+	})
+}
+
 // Ctr runs containerd's client against the node.
 func (n Node) Ctr(ctx context.Context, args ...string) error {
 	pid, running := n.PID()

@@ -57,8 +57,29 @@ func serve(detached bool) error {
 	if err := os.WriteFile(readyFile, nil, 0o644); err != nil {
 		return err
 	}
-	err = wait.PollUntilContextCancel(ctx, 100*time.Millisecond, true, func(context.Context) (bool, error) { return false, reap(programs) })
+	err = wait.PollUntilContextCancel(ctx, 100*time.Millisecond, true, func(ctx context.Context) (bool, error) {
+		return false, errors.Join(restartAPIIfAsked(ctx, programs), reap(programs))
+	})
 	return cmp.Or(context.Cause(ctx), err)
+}
+
+func restartAPIIfAsked(ctx context.Context, programs map[int]string) error {
+	if _, err := os.Stat(restartFile); err != nil {
+		return nil //nolint:nilerr // Nobody has asked.
+	}
+	for pid, name := range programs {
+		if name == strings.Fields(apiServer)[0] {
+			delete(programs, pid)
+			err := unix.Kill(pid, unix.SIGKILL)
+			if _, waitErr := unix.Wait4(pid, nil, 0, nil); err != nil || waitErr != nil {
+				return errors.Join(err, waitErr)
+			}
+		}
+	}
+	if err := launch(ctx, programs, apiServer); err != nil {
+		return err
+	}
+	return errors.Join(awaitAPI(ctx, programs), os.Remove(restartFile))
 }
 
 func launch(ctx context.Context, programs map[int]string, commands ...string) error {

@@ -24,3 +24,6 @@ func (Node) Listen() (net.Listener, error) { return nil, Supported() }
 
 // Main fails on this system.
 func Main([]string) error { return Supported() }
+
+// RestartAPIServer cannot work here.
+func (Node) RestartAPIServer(context.Context) error { return ErrUnsupported }

@@ -74,8 +74,14 @@ var (
 	// ClusterAPI is its core controller, for the conformance tests.
 	ClusterAPI = Tool{name: "cluster-api", programs: []string{"cluster-api"}, usable: isStatic, fetch: goTool("cluster-api")}
 
+	// Kwok simulates a node, for the benchmarks.
+	Kwok = Tool{name: "kwok", programs: []string{"kwok"}, usable: isStatic, fetch: goTool("kwok")}
+
 	// Prometheus runs the tests of the alerts and the dashboard.
 	Prometheus = Tool{name: "prometheus", programs: []string{"prometheus", "promtool"}, fetch: debian("prometheus")}
+
+	// Chromium shows the report.
+	Chromium = Tool{name: "chromium", programs: []string{"chromium"}, usable: prints("Chromium", "--version"), fetch: debianChromium}
 
 	// Linter is golangci-lint.
 	Linter = Tool{

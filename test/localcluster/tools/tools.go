@@ -127,6 +127,13 @@ func Go(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	return cmd
 }
 
+// Build compiles one of the checkout's commands for a platform.
+func Build(ctx context.Context, root, command, system, arch, output string) error {
+	build := Go(ctx, root, "build", "-ldflags=-s -w", "-o", output, "./cmd/"+command)
+	build.Env = append(build.Env, "GOOS="+system, "GOARCH="+arch)
+	return Run(build)
+}
+
 // ModuleDir finds the files of a module that the one in dir has been built with.
 func ModuleDir(ctx context.Context, dir, module string) (string, error) {
 	found, err := Go(ctx, dir, "list", "-m", "-f", "{{.Dir}}", module).Output()

@@ -902,6 +902,23 @@ spec:
                                 description: FinishedAt is when the result was saved.
                                 format: date-time
                                 type: string
+                              images:
+                                description: Images are those that the attempt's containers
+                                  ran.
+                                items:
+                                  description: Image is what a container ran.
+                                  properties:
+                                    id:
+                                      description: ID holds the digest.
+                                      type: string
+                                    name:
+                                      description: Name is as the node reports it.
+                                      type: string
+                                  required:
+                                  - name
+                                  type: object
+                                type: array
+                                x-kubernetes-list-type: atomic
                               inputs:
                                 description: Inputs is a digest of the versions of
                                   the inputs that the attempt found.

@@ -239,8 +239,13 @@ const (
 	OutcomeLost Outcome = "Lost"
 )
 
-// ReasonAlreadyClean is that of an attempt whose cleanup failed, but whose verify command passed.
-const ReasonAlreadyClean = "AlreadyClean"
+// The reasons of an attempt whose verify command passed.
+const (
+	// ReasonVerified means that its cleanup succeeded too.
+	ReasonVerified = "Verified"
+	// ReasonAlreadyClean means that its cleanup failed.
+	ReasonAlreadyClean = "AlreadyClean"
+)
 
 // Result is how an attempt ended.
 type Result struct {
@@ -264,10 +269,21 @@ type Result struct {
 	Container string `json:"container,omitempty"`
 	// ExitCode is that container's, if it ended.
 	ExitCode *int32 `json:"exitCode,omitempty"`
+	// Images are those that the attempt's containers ran.
+	// +listType=atomic
+	Images []Image `json:"images,omitempty"`
 	// Details are kept for the latest attempts only.
 	Details *Details `json:"details,omitempty"`
 	// Logs says where the attempt's logs are.
 	Logs *Logs `json:"logs,omitempty"`
+}
+
+// Image is what a container ran.
+type Image struct {
+	// Name is as the node reports it.
+	Name string `json:"name"`
+	// ID holds the digest.
+	ID string `json:"id,omitempty"`
 }
 
 // Details explain a result. The values of the pod's Secrets are masked in them.

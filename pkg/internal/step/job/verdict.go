@@ -43,6 +43,9 @@ func cause(job *batchv1.Job, failures []workload.Ending, fatal *workload.Ending)
 	last, failing := failures[len(failures)-1], condition(job, batchv1.JobFailed, batchv1.JobFailureTarget)
 	switch {
 	case failing != nil && (fatal == nil || fatal.Reason == podrunner.ReasonPodDeleted):
+		if fatal != nil {
+			last = *fatal // and not a pod that was stopped because of it
+		}
 		// The Job deletes its other pods once one has failed, and earlier failures were ignored by its policy.
 		for _, failure := range failures {
 			if failure.Outcome == podrunner.Failed {

@@ -38,6 +38,10 @@ func TestVerdict(t *testing.T) {
 			job(batchv1.JobFailureTarget, 0), []workload.Ending{pod("b", podrunner.Interrupted), pod("a", podrunner.Failed)},
 			ending(podrunner.Interrupted, podrunner.ReasonPodDeleted, ""), podrunner.Failed, "a",
 		},
+		"a deleted pod explains more than one stopped for it": {
+			job(batchv1.JobFailed, 0), []workload.Ending{pod("a", podrunner.Interrupted), pod("b", podrunner.Interrupted)},
+			&workload.Ending{Pod: "a", Result: podrunner.Result{Outcome: podrunner.Interrupted, Reason: podrunner.ReasonPodDeleted}}, podrunner.Interrupted, "a",
+		},
 		"a timeout between ignored failures shows the last of them": {
 			&batchv1.Job{}, []workload.Ending{pod("a", podrunner.Failed)}, ending(podrunner.TimedOut, "", ""), podrunner.TimedOut, "a",
 		},

@@ -16,7 +16,6 @@ const (
 	maxTerminationMessage = 4096
 	maxThingName          = 200
 
-	reasonVerified     = "Verified"
 	reasonVerifyFailed = "VerifyFailed"
 )
 
@@ -56,8 +55,20 @@ func (s *Session) close(ctx context.Context, work Work, proof *Ending) (v1alpha1
 		}
 		result.Message = text.Line(result.Message, 300) + "; left over: " + text.List(names)
 	}
-	result.Logs, result.Inputs = logs, s.inputs.Digest
+	result.Logs, result.Inputs, result.Images = logs, s.inputs.Digest, imagesOf(work)
 	return result, nil
+}
+
+// imagesOf leaves out the verify pod, which has the same template.
+func imagesOf(work Work) (images []v1alpha1.Image) {
+	for _, ending := range append([]Ending{work.Ending}, work.Others...) {
+		for _, image := range ending.Images {
+			if !slices.Contains(images, v1alpha1.Image(image)) {
+				images = append(images, v1alpha1.Image(image))
+			}
+		}
+	}
+	return images
 }
 
 // verified lets the proof decide, and keeps the cleanup's error where that explains more.
@@ -66,7 +77,7 @@ func verified(claim, proof v1alpha1.Result) v1alpha1.Result {
 	details.Resolved = slices.Concat(claim.Details.Resolved, details.Resolved)
 	claimed := claim.Outcome == v1alpha1.OutcomeSucceeded
 	if proof.Outcome == v1alpha1.OutcomeSucceeded {
-		result.Reason, result.Message = reasonVerified, claim.Message+"; verify passed"
+		result.Reason, result.Message = v1alpha1.ReasonVerified, claim.Message+"; verify passed"
 		if !claimed {
 			result.Reason, result.Message = v1alpha1.ReasonAlreadyClean, claim.Message+"; but verify passed, so nothing was left to do"
 		}

@@ -22,7 +22,8 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
-const finalizer = extensioncontroller.FinalizerPrefix + "/" + v1alpha1.ExtensionType
+// Finalizer is the one that Gardener's reconciler puts on an Extension.
+const Finalizer = extensioncontroller.FinalizerPrefix + "/" + v1alpha1.ExtensionType
 
 // Options are Gardener's standard ones.
 type Options struct {

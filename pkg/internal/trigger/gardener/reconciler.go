@@ -56,10 +56,11 @@ func (r *reconciler) reconcile(ctx context.Context, request reconcile.Request) (
 	case err != nil:
 		return reconcile.Result{}, err
 	case extension.DeletionTimestamp != nil && extensionscontroller.IsShootFailed(shoot) && present != nil && present.Status.Phase.Ended():
-		return reconcile.Result{}, controllerutils.RemoveFinalizers(ctx, r.client, extension, finalizer)
-	case r.isDue(extension):
+		return reconcile.Result{}, controllerutils.RemoveFinalizers(ctx, r.client, extension, Finalizer)
+	// One that an uninstall has let go is held again without waiting for gardenlet.
+	case r.isDue(extension), !isHeld(extension) && !extensionscontroller.IsMigrated(extension):
 		return r.stock.Reconcile(ctx, request)
-	case isHeld(extension) && !extensionscontroller.IsMigrated(extension):
+	case !extensionscontroller.IsMigrated(extension):
 		// Between gardenlet's reconciliations the Teardown follows the Shoot, and the Extension is left alone.
 		_, err = follow(ctx, r.ledger, extension, shoot)
 	}
@@ -106,7 +107,7 @@ func (r *reconciler) withoutShoot(ctx context.Context, extension *extensionsv1al
 	if wait := verdict(teardown); wait != nil {
 		return r.report(ctx, extension, gardencorev1beta1.LastOperationTypeDelete, wait)
 	}
-	return reconcile.Result{}, controllerutils.RemoveFinalizers(ctx, r.client, extension, finalizer)
+	return reconcile.Result{}, controllerutils.RemoveFinalizers(ctx, r.client, extension, Finalizer)
 }
 
 func (r *reconciler) report(ctx context.Context, extension *extensionsv1alpha1.Extension, operation gardencorev1beta1.LastOperationType, wait error) (reconcile.Result, error) {
@@ -162,5 +163,5 @@ func (r *reconciler) settleOne(ctx context.Context, teardown *v1alpha1.Teardown,
 }
 
 func isHeld(extension *extensionsv1alpha1.Extension) bool {
-	return controllerutil.ContainsFinalizer(extension, finalizer)
+	return controllerutil.ContainsFinalizer(extension, Finalizer)
 }

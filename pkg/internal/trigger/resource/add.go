@@ -30,7 +30,7 @@ func (r *Reconciler) AddToManager(mgr manager.Manager, options controller.Option
 			Watches(&v1alpha1.TeardownPolicy{}, handler.EnqueueRequestsFromMapFunc(r.all), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 			WatchesRawSource(trigger.Teardowns(mgr, r.Kind.String())).
 			Complete(trigger.RetryConflicts(r.Reconcile))
-	}, r.Kind.gvk())
+	}, r.Kind.GVK())
 }
 
 // noteGone sees an object's last state, which a reconcile no longer can.
@@ -44,13 +44,13 @@ func (r *Reconciler) noteGone(gone event.DeleteEvent) bool {
 // metadata is all that is cached of a cluster.
 func (r *Reconciler) metadata() *metav1.PartialObjectMetadata {
 	object := &metav1.PartialObjectMetadata{}
-	object.SetGroupVersionKind(r.Kind.gvk())
+	object.SetGroupVersionKind(r.Kind.GVK())
 	return object
 }
 
 func (r *Reconciler) all(ctx context.Context, _ client.Object) []reconcile.Request {
 	list := &metav1.PartialObjectMetadataList{}
-	list.SetGroupVersionKind(r.Kind.gvk().GroupVersion().WithKind(r.Kind.Kind + "List"))
+	list.SetGroupVersionKind(r.Kind.GVK().GroupVersion().WithKind(r.Kind.Kind + "List"))
 	if err := r.Client.List(ctx, list); err != nil {
 		logf.FromContext(ctx).Error(err, "Cannot list clusters after a policy changed", "kind", r.Kind.String())
 	}

@@ -35,7 +35,7 @@ func (r *Reconciler) read(ctx context.Context, key client.ObjectKey) (object *un
 		return nil, false, err
 	}
 	object = &unstructured.Unstructured{}
-	object.SetGroupVersionKind(r.Kind.gvk())
+	object.SetGroupVersionKind(r.Kind.GVK())
 	return object, kindDeleted, r.APIReader.Get(ctx, key, object)
 }
 

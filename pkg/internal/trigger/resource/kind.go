@@ -43,12 +43,13 @@ func ParseKind(source string) (Kind, error) {
 	return kind, nil
 }
 
-func (k Kind) gvk() schema.GroupVersionKind {
+// GVK leaves out the plural.
+func (k Kind) GVK() schema.GroupVersionKind {
 	return schema.GroupVersionKind{Group: k.Group, Version: k.Version, Kind: k.Kind}
 }
 
 // String gives Kind.group.
-func (k Kind) String() string { return k.gvk().GroupKind().String() }
+func (k Kind) String() string { return k.GVK().GroupKind().String() }
 
 // find names a marker that the object carries, if any.
 func (m Markers) find(object *unstructured.Unstructured) (string, bool) {

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"archive/tar"
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/tools"
+)
+
+const (
+	krewManifest = `apiVersion: krew.googlecontainertools.github.com/v1alpha2
+kind: Plugin
+metadata:
+  name: teardown
+spec:
+  version: v%s
+  shortDescription: Explain what holds a cluster's deletion
+  description: |
+    Shows the teardowns of gardener-extension-teardown, with their steps, causes
+    and logs. Retries, skips or releases them, and exports their receipts.
+  platforms:
+`
+	krewPlatform = `  - selector:
+      matchLabels: {os: %s, arch: %s}
+    uri: %q
+    sha256: "%x"
+    bin: %s
+`
+)
+
+func (r *release) buildPlugins(ctx context.Context) error {
+	manifest := fmt.Appendf(nil, krewManifest, r.version)
+	for _, target := range r.platforms {
+		fmt.Fprintf(os.Stderr, "Building the plugin for %s/%s\n", target.system, target.arch)
+		program := plugin
+		if target.system == "windows" {
+			program += ".exe"
+		}
+		binary := filepath.Join(r.tools.Root, ".dev", "build", target.system+"-"+target.arch, program)
+		if err := tools.Build(ctx, r.tools.Root, plugin, target.system, target.arch, binary); err != nil {
+			return err
+		}
+		archive, err := pack(binary)
+		file := fmt.Sprintf("%s_%s_%s_%s.tar.gz", plugin, r.version, target.system, target.arch)
+		if err := cmp.Or(err, r.write(file, archive, 0o644)); err != nil {
+			return err
+		}
+		manifest = fmt.Appendf(manifest, krewPlatform, target.system, target.arch, r.downloadURL+"/"+file, sha256.Sum256(archive), program)
+	}
+	return r.write("teardown.yaml", manifest, 0o644)
+}
+
+func pack(program string) ([]byte, error) {
+	content, err := os.ReadFile(program)
+	if err != nil {
+		return nil, err
+	}
+	var buffer bytes.Buffer
+	compressor := gzip.NewWriter(&buffer)
+	archive := tar.NewWriter(compressor)
+	if err = archive.WriteHeader(&tar.Header{Name: filepath.Base(program), Mode: 0o755, Size: int64(len(content))}); err == nil {
+		_, err = archive.Write(content)
+	}
+	err = errors.Join(err, archive.Close(), compressor.Close())
+	return buffer.Bytes(), err
+}

@@ -1,0 +1,87 @@
+package receipt
+
+import (
+	"fmt"
+	"strings"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+)
+
+// finding is one line of a receipt's summary, and the step that has found it.
+type finding struct{ What, Source string }
+
+// findings sum up what became of the cluster's things.
+type findings struct{ Leaked, Verified, Kept []finding }
+
+func findingsOf(status v1alpha1.TeardownStatus) (found findings) {
+	for _, step := range status.Steps {
+		source, record := plan.IDOf(step).String(), ptr.Deref(step.Record, v1alpha1.Record{})
+		add := func(list *[]finding, what string) { *list = append(*list, finding{What: what, Source: source}) }
+		addThings := func(list *[]finding, remark string, things []v1alpha1.Thing) {
+			for _, thing := range things {
+				add(list, Describe(thing)+remark)
+			}
+		}
+		addThings(&found.Leaked, "", step.Leftovers)
+		addThings(&found.Leaked, ": its finalizers were removed by force", record.Stripped)
+		addThings(&found.Kept, "", record.Kept)
+		if step.Phase.Ended() && step.Phase != v1alpha1.StepSucceeded && step.Phase != v1alpha1.StepIncomplete {
+			add(&found.Leaked, fmt.Sprintf("Unknown, because this step ended %s:", step.Phase))
+		}
+		for _, asset := range record.Assets {
+			if asset.State == v1alpha1.AssetGone {
+				add(&found.Verified, fmt.Sprintf("%s %s (%s) is confirmed as gone", asset.Kind, strings.Join(asset.IDs, ", "), asset.Object))
+			}
+		}
+		for _, attempt := range step.Attempts {
+			if attempt.Result != nil && attempt.Result.Details != nil {
+				addThings(&found.Verified, " is reported as resolved", attempt.Result.Details.Resolved)
+			}
+		}
+		if proof := proofOf(engine.Latest(step)); proof != "" {
+			add(&found.Verified, proof)
+		}
+	}
+	if final := status.FinalCleaning; final != nil && final.FinishedAt != nil {
+		found.Verified = append(found.Verified, finding{What: "No pod of the teardown is left"})
+	}
+	return found
+}
+
+func proofOf(attempt *v1alpha1.Attempt) string {
+	switch {
+	case attempt == nil || attempt.Result == nil:
+	case attempt.Result.Reason == v1alpha1.ReasonVerified || attempt.Result.Reason == v1alpha1.ReasonAlreadyClean:
+		return "The verify command passed"
+	case attempt.Check != nil && attempt.Check.FinishedAt != nil && attempt.Check.Objection == nil:
+		return "Nothing had come back at the final check"
+	}
+	return ""
+}
+
+// Describe gives a thing with its note.
+func Describe(thing v1alpha1.Thing) string {
+	if thing.Note == "" {
+		return thing.String()
+	}
+	return fmt.Sprintf("%s (%s)", thing, thing.Note)
+}
+
+// Decree is an override, and when the controller saw it.
+type Decree struct{ When, What string }
+
+// DecreesOf gives a Teardown's overrides in their order.
+func DecreesOf(teardown *v1alpha1.Teardown) (decrees []Decree) {
+	for i, override := range teardown.Spec.Overrides {
+		when, refusal := "not yet seen", ""
+		if answers := teardown.Status.Overrides; i < len(answers) {
+			when, refusal = Stamp(answers[i].SeenAt.Time), answers[i].Refusal
+		}
+		decrees = append(decrees, Decree{When: when, What: engine.Decree(override, refusal)})
+	}
+	return decrees
+}

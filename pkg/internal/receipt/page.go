@@ -1,0 +1,54 @@
+package receipt
+
+import (
+	_ "embed"
+	"fmt"
+	"html/template"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+//go:embed page.html
+var pageSource string
+
+type page struct {
+	Receipt
+	findings
+
+	Timeline Timeline
+	Decrees  []Decree
+}
+
+// WriteHTML writes one page that loads nothing and runs no script.
+func (r Receipt) WriteHTML(out io.Writer) error {
+	layout, err := template.New("page").Funcs(template.FuncMap{
+		"stamp": Stamp, "took": Took, "id": plan.IDOf, "join": strings.Join,
+		"percent": func(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) },
+		"width":   func(span Span) float64 { return span.To - span.From },
+	}).Parse(pageSource)
+	if err != nil {
+		return err
+	}
+	var rendered strings.Builder
+	status := r.Teardown.Status
+	if err := layout.Execute(&rendered, page{Receipt: r, findings: findingsOf(status), Timeline: TimelineOf(status, r.ExportedAt.Time), Decrees: DecreesOf(r.Teardown)}); err != nil {
+		return err
+	}
+	_, err = io.WriteString(out, text.Printable(rendered.String()))
+	return err
+}
+
+// LogsOf gives the logs of an attempt.
+func (p page) LogsOf(step v1alpha1.StepStatus, attempt v1alpha1.Attempt) []Log {
+	return slices.DeleteFunc(slices.Clone(p.Logs), func(log Log) bool { return log.Step != plan.IDOf(step).String() || log.Attempt != attempt.Number })
+}
+
+// StrayLogs gives those of no attempt.
+func (p page) StrayLogs() []Log {
+	return slices.DeleteFunc(slices.Clone(p.Logs), func(log Log) bool { return log.Step != "" })
+}

@@ -1,0 +1,130 @@
+// Package uninstall lets every living cluster go before the controller does, so that no finalizer is
+// stranded. It starts nothing.
+package uninstall
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
+)
+
+// Uninstaller reads past any cache.
+type Uninstaller struct {
+	Client client.Client
+	Ledger *trigger.Ledger
+	// Controller names its Deployment.
+	Controller client.ObjectKey
+	// Finalizers has the finalizer on each kind that holds a cluster.
+	Finalizers map[schema.GroupVersionKind]string
+}
+
+// held is an object with the controller's finalizer, and the Teardowns that name it.
+type held struct {
+	object    *metav1.PartialObjectMetadata
+	teardowns []v1alpha1.Teardown
+}
+
+// Run refuses while a deletion is held. After any failure the controller runs again, and holds what it held.
+func (u Uninstaller) Run(ctx context.Context) error {
+	if _, err := u.survey(ctx); err != nil {
+		return err
+	}
+	// A controller that runs would put its finalizers back.
+	restart, err := u.stopController(ctx)
+	if err == nil {
+		err = retry.RetryOnConflict(retry.DefaultBackoff, func() error { return u.letGo(ctx) })
+	}
+	if err != nil {
+		return errors.Join(err, restart())
+	}
+	return nil
+}
+
+// letGo locks its writes optimistically, so a cluster that is deleted meanwhile stays held.
+func (u Uninstaller) letGo(ctx context.Context) error {
+	holds, err := u.survey(ctx)
+	if err != nil {
+		return err
+	}
+	for _, hold := range holds {
+		for _, teardown := range hold.teardowns {
+			if err := u.Ledger.Disarm(ctx, &teardown); err != nil {
+				return err
+			}
+		}
+		patch := client.MergeFromWithOptions(hold.object.DeepCopy(), client.MergeFromWithOptimisticLock{})
+		controllerutil.RemoveFinalizer(hold.object, u.Finalizers[hold.object.GroupVersionKind()])
+		if err := u.Client.Patch(ctx, hold.object, patch); client.IgnoreNotFound(err) != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// survey gives the living clusters, or an error that names those which are not.
+func (u Uninstaller) survey(ctx context.Context) ([]held, error) {
+	var teardowns v1alpha1.TeardownList
+	if err := u.Client.List(ctx, &teardowns); err != nil && !meta.IsNoMatchError(err) {
+		return nil, err
+	}
+	var busy []string
+	armed := map[string][]v1alpha1.Teardown{}
+	for _, teardown := range teardowns.Items {
+		key := path.Join(teardown.Spec.Holder.Kind, teardown.Spec.Holder.Namespace, teardown.Spec.Holder.Name)
+		if teardown.Started() && (!teardown.Status.Phase.Ended() || len(engine.Tasks(teardown.Status)) > 0) {
+			busy = append(busy, key)
+		} else if !teardown.Started() && teardown.Spec.Doubt == nil {
+			armed[key] = append(armed[key], teardown)
+		}
+	}
+	objects, err := u.holders(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var holds []held
+	for _, object := range objects {
+		key := path.Join(object.GroupVersionKind().GroupKind().String(), object.Namespace, object.Name)
+		// A Shoot's deletion begins long before its Extension's.
+		if object.DeletionTimestamp != nil || slices.ContainsFunc(armed[key], func(teardown v1alpha1.Teardown) bool { return !teardown.Alive() }) {
+			busy = append(busy, key)
+		}
+		holds = append(holds, held{object: object, teardowns: armed[key]})
+	}
+	if slices.Sort(busy); len(busy) > 0 {
+		busy = slices.Compact(busy)
+		return nil, fmt.Errorf("not uninstalling, because %s would be left unfinished:\n  %s\nWait, or release them; \"kubectl teardown list\" says what they wait for",
+			text.Count(len(busy), "deletion"), strings.Join(busy, "\n  "))
+	}
+	return holds, nil
+}
+
+func (u Uninstaller) holders(ctx context.Context) (objects []*metav1.PartialObjectMetadata, _ error) {
+	for kind, finalizer := range u.Finalizers {
+		list := &metav1.PartialObjectMetadataList{}
+		list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+		if err := u.Client.List(ctx, list); err != nil && !meta.IsNoMatchError(err) {
+			return nil, err
+		}
+		for _, object := range list.Items {
+			if object.SetGroupVersionKind(kind); controllerutil.ContainsFinalizer(&object, finalizer) {
+				objects = append(objects, &object)
+			}
+		}
+	}
+	return objects, nil
+}
