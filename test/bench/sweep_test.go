@@ -1,4 +1,3 @@
-// Package bench measures the shipped controller beside its peers, on real nodes, in one run.
 package bench
 
 import (

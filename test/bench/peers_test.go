@@ -1,0 +1,88 @@
+package bench
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gardener/gardener/extensions/pkg/terraformer"
+	"github.com/go-logr/logr"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/kubernetes"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/fleet"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/image"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/tools"
+)
+
+const bareStep = "bare"
+
+// bareLoop is the least that any controller has to do: make a pod, see it succeed, delete it, list, and
+// remove a finalizer. It keeps no status and no logs. The function that it returns deletes a member.
+func (s *stopwatch) bareLoop(prefix string, count int, pod corev1.PodSpec) (members []*fleet.Member, begin func(*fleet.Member) error) {
+	members = make([]*fleet.Member, count)
+	s.each(count, func(i int) error {
+		members[i] = s.Member(fleet.Resource, fmt.Sprint(prefix, i), "none")
+		members[i].Holder.SetFinalizers([]string{"example.com/bare"})
+		return members[i].Create(s.ctx)
+	})
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.onSuccess = func(pod *corev1.Pod) {
+		if pod.Labels[v1alpha1.LabelStep] == bareStep {
+			s.Expect(errors.Join(
+				s.Client.Delete(s.ctx, pod),
+				s.Client.List(s.ctx, &corev1.PodList{}, client.InNamespace(pod.Namespace), client.MatchingLabels(pod.Labels)),
+				s.Client.Patch(s.ctx, s.Member(fleet.Resource, pod.Name, "").Holder, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))),
+			)).To(Succeed())
+		}
+	}
+	pod.AutomountServiceAccountToken = new(false)
+	return members, func(member *fleet.Member) error {
+		labels := map[string]string{v1alpha1.LabelClusterUID: string(member.UID), v1alpha1.LabelStep: bareStep}
+		return errors.Join(member.Delete(s.ctx), s.Client.Create(s.ctx, &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: member.Name, Labels: labels}, Spec: *pod.DeepCopy()}))
+	}
+}
+
+// helm gives the time from the hook's success until Helm deletes the release's one object.
+func (s *stopwatch) helm(namespace string) time.Duration {
+	for _, args := range [][]string{{"install", "peer", "test/bench/testdata/hooked", "--create-namespace"}, {"uninstall", "peer"}} {
+		s.Expect(tools.Run(s.Command(s.ctx, "helm", append(args, "--namespace", namespace)...))).To(Succeed())
+	}
+	return s.when(namespace+"/released", "gone").Sub(s.when(namespace, "succeeded"))
+}
+
+// terraformer mostly sleeps, so its samples are taken side by side. Their pods' lengths cover its whole interval.
+func (s *stopwatch) terraformer(count int) samples {
+	const reference = "localhost/terraformer:dev"
+	script := filepath.Join(s.b.TempDir(), "terraformer")
+	s.Expect(os.WriteFile(script, []byte("#!/bin/sh\nsleep $LENGTH; echo done\n"), 0o600)).To(Succeed())
+	shell, err := image.Busybox(s.ctx, s.Tools.Path("busybox"))
+	s.Expect(err).NotTo(HaveOccurred())
+	s.Expect(s.Load(s.ctx, shell.WithFile("terraformer", script), reference)).Error().NotTo(HaveOccurred())
+	s.Expect(s.Client.Create(s.ctx, &schedulingv1.PriorityClass{ObjectMeta: metav1.ObjectMeta{Name: "gardener-system-300"}})).To(Succeed())
+	pods, taken := kubernetes.NewForConfigOrDie(s.Admin).CoreV1(), make(samples, count)
+	s.each(count, func(i int) error {
+		namespace := fmt.Sprint("terraformer-", i)
+		if err := s.Client.Create(s.ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}); err != nil {
+			return err
+		}
+		state := terraformer.CreateOrUpdateState{State: new("{}")}
+		err := terraformer.New(logr.Discard(), s.Client, pods, "infra", namespace, "peer", reference).
+			SetEnvVars(corev1.EnvVar{Name: "LENGTH", Value: fmt.Sprint(5 * float64(i) / float64(count))}).
+			InitializeWith(s.ctx, terraformer.DefaultInitializer(s.Client, "x", "x", []byte("x"), state)).Destroy(s.ctx)
+		if returned := time.Now(); err == nil {
+			taken[i] = returned.Sub(s.when(namespace, "succeeded"))
+		}
+		return err
+	})
+	return taken
+}

@@ -1,0 +1,223 @@
+package faults
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/fleet"
+)
+
+var (
+	teardowns = flag.Int("teardowns", 24, "How many clusters the chaos test deletes")
+	seed      = flag.Uint64("seed", 1, "Chooses its faults. The timing of real pods is not chosen.")
+)
+
+// perRound is how many clusters are deleted just before each big fault.
+const perRound = 8
+
+type chaos struct {
+	*trial
+	replicas []*fleet.Controller
+
+	mu     sync.Mutex
+	random *rand.Rand
+	counts map[string]int
+}
+
+// happens rolls the dice, and counts.
+func (c *chaos) happens(fault string, percent int) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.random.IntN(100) >= percent {
+		return false
+	}
+	c.counts[fault]++
+	return true
+}
+
+func TestChaos(t *testing.T) {
+	c := &chaos{trial: newTrial(t), random: rand.New(rand.NewPCG(*seed, 0)), counts: map[string]int{}}
+	c.ledger.work = func(entry) (time.Duration, bool) { return 2 * time.Second, !c.happens("a pod fails", 10) }
+	c.replicas = []*fleet.Controller{c.launch(), c.launch()}
+	c.policy("chaos", steps...)
+	var members []*fleet.Member
+	for i := range *teardowns + 2*perRound {
+		members = append(members, host.Member(fleet.Triggers[i%2], fmt.Sprintf("chaos%03d", i), "chaos"))
+	}
+	c.arm(members...)
+	dying, last, living := members[:*teardowns], members[*teardowns:][:perRound], members[*teardowns+perRound:]
+	stopHarassing := c.harass()
+
+	faults, round := []func(){c.killLeader, c.freezeLeader, c.restartAPIServer}, int(*seed)
+	for batch := range slices.Chunk(dying, perRound) {
+		for _, member := range batch {
+			c.delete(member)
+		}
+		c.Eventually(func() bool {
+			return slices.ContainsFunc(batch, func(m *fleet.Member) bool { return c.ledger.isWorking(m.Name) })
+		}).Should(BeTrue())
+		faults[round%len(faults)]()
+		round++
+	}
+	c.awaitReceipts(dying...)
+
+	// A leak shows only in a leader that lives through some teardowns.
+	leader := c.leader()
+	before := c.goroutines(leader)
+	for _, member := range last {
+		c.delete(member)
+	}
+	c.awaitReceipts(last...)
+	stopHarassing()
+	c.Eventually(c.goroutines).WithArguments(leader).Should(BeNumerically("<", before+perRound/2))
+	t.Logf("Seed %d, %d teardowns. Goroutines: %v before the last %d, %v after. Faults: %v", *seed, len(dying)+len(last), before, perRound, c.goroutines(leader), c.counts)
+	c.Expect(c.ledger.verdict(slices.Concat(dying, last)...)).To(BeEmpty())
+	for _, member := range living {
+		c.Expect(member.Teardown(c.ctx)).To(HaveField("Status.Phase", v1alpha1.PhaseArmed))
+	}
+}
+
+// goroutines gives the least of several readings, because requests come and go.
+func (c *chaos) goroutines(controller *fleet.Controller) float64 {
+	var readings []float64
+	c.Consistently(func() error {
+		count, err := controller.Metric(c.ctx, "go_goroutines")
+		readings = append(readings, count)
+		return err
+	}, 3*time.Second, 200*time.Millisecond).Should(Succeed())
+	return slices.Min(readings)
+}
+
+// harass spoils requests, breaks watches and deletes pods, until the returned function is called.
+func (c *chaos) harass() (stop func()) {
+	c.proxy.use(func(w http.ResponseWriter, r request, pass func(http.ResponseWriter)) {
+		switch {
+		case c.happens("429", 3):
+			w.Header().Set("Retry-After", "1")
+			w.WriteHeader(http.StatusTooManyRequests)
+		case c.happens("500", 3):
+			w.WriteHeader(http.StatusInternalServerError)
+		case r.isWrite() && c.happens("a reply is lost", 3):
+			pass(httptest.NewRecorder())
+			panic(http.ErrAbortHandler)
+		default:
+			pass(w)
+		}
+	})
+	ctx, cancel := context.WithCancel(c.ctx)
+	var running sync.WaitGroup
+	running.Go(func() {
+		wait.UntilWithContext(ctx, func(ctx context.Context) {
+			if c.happens("watches break", 10) {
+				c.proxy.breakWatches()
+			}
+			c.deletePods(ctx)
+		}, time.Second)
+	})
+	stop = func() {
+		cancel()
+		running.Wait()
+		c.proxy.use(nil)
+	}
+	c.t.Cleanup(stop)
+	return stop
+}
+
+func (c *chaos) deletePods(ctx context.Context) {
+	var pods corev1.PodList
+	_ = host.Client.List(ctx, &pods, client.MatchingLabels{v1alpha1.LabelPolicy: "chaos"}) // the API server may be away
+	for _, pod := range pods.Items {
+		if pod.DeletionTimestamp == nil && c.happens("a pod is deleted", 2) {
+			c.ledger.locked(func() { c.ledger.disturbed[attemptOf(pod)] = true })
+			_ = host.Client.Delete(ctx, &pod)
+		}
+	}
+}
+
+// leader also replaces the replicas that have ended, as a Deployment would.
+func (c *chaos) leader() (leader *fleet.Controller) {
+	c.Eventually(func() *fleet.Controller {
+		for i, replica := range c.replicas {
+			select {
+			case <-replica.Ended:
+				if successor, err := host.Launch(c.ctx, c.proxy.config); err == nil {
+					c.t.Cleanup(successor.Kill)
+					c.replicas[i] = successor
+				}
+			default:
+				if leads, _ := replica.Metric(c.ctx, "leader_election_master_status"); leads == 1 {
+					leader = replica
+				}
+			}
+		}
+		return leader
+	}).ShouldNot(BeNil())
+	return leader
+}
+
+func (c *chaos) killLeader() {
+	c.happens("the leader is killed", 100)
+	c.leader().Kill()
+	c.leader()
+}
+
+// freezeLeader thaws it once another leads. It then goes on for a while, as if it still did.
+func (c *chaos) freezeLeader() {
+	c.happens("the leader is frozen", 100)
+	frozen := c.leader()
+	frozen.Signal(syscall.SIGSTOP)
+	c.replicas = append(slices.DeleteFunc(c.replicas, func(replica *fleet.Controller) bool { return replica == frozen }), c.launch())
+	c.leader()
+	frozen.Signal(syscall.SIGCONT)
+	c.Eventually(frozen.Ended).Should(BeClosed())
+}
+
+func (c *chaos) restartAPIServer() {
+	c.happens("the API server restarts", 100)
+	c.Expect(host.Node.RestartAPIServer(c.ctx)).To(Succeed())
+	c.leader()
+}
+
+func TestTheLedgerCatchesBrokenPromises(t *testing.T) {
+	tr := newTrial(t)
+	tr.ledger.work = func(e entry) (time.Duration, bool) {
+		return map[string]time.Duration{"a": 10 * time.Second}[e.step], true
+	}
+	tr.launch(fleet.Alone...)
+	tr.policy("sabotage", steps...)
+	member := host.Member(fleet.Resource, "sabotaged", "sabotage")
+	tr.arm(member)
+	tr.delete(member)
+	tr.Eventually(tr.ledger.isWorking).WithArguments(member.Name).Should(BeTrue())
+	stray := func(cluster string, labels map[string]string) {
+		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: cluster, Labels: labels}, Spec: fleet.Shell(tr.ledger.script())}
+		pod.Spec.Containers[0].Env = []corev1.EnvVar{{Name: "TEARDOWN_CLUSTER_NAME", Value: cluster}, {Name: "TEARDOWN_STEP", Value: "a"}, {Name: "TEARDOWN_ATTEMPT", Value: "9"}}
+		tr.Expect(host.Client.Create(tr.ctx, pod)).To(Succeed())
+	}
+
+	stray(member.Name, member.Selector())
+	stray("living", nil)
+	tr.Expect(host.Client.Patch(tr.ctx, member.Holder, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`)))).To(Succeed())
+	tr.awaitReceipts(member)
+	tr.Expect(host.Client.DeleteAllOf(tr.ctx, &corev1.Secret{}, client.InNamespace("teardown-work"), member.Selector())).To(Succeed())
+
+	tr.Expect(tr.ledger.verdict(member)).To(ContainElements(
+		HavePrefix("early release"), HavePrefix("overlap"), HavePrefix("living cluster touched"), HavePrefix("pod left"), HavePrefix("lost outcome")))
+}

@@ -1,0 +1,142 @@
+package faults
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/fleet"
+)
+
+// crashPoint is where one cluster's controller dies.
+type crashPoint struct {
+	write       string
+	takesEffect bool
+}
+
+// Each cluster stands for one crash. From its chosen write on, nothing more is written for it, as if the
+// controller had died there. Once all have got that far, the controller is really killed and started again.
+func TestACrashAtEveryWriteKeepsThePromises(t *testing.T) {
+	tr := newTrial(t)
+	// No worker may be missing because others are stuck in a write.
+	flags := append([]string{"--max-concurrent-reconciles=200"}, fleet.Alone...)
+	controller := tr.launch(flags...)
+	var members []*fleet.Member
+	pending := map[string]crashPoint{}
+	for _, trigger := range fleet.Triggers {
+		writes := tr.writesOfALife(trigger)
+		t.Logf("Through the %s trigger, %d writes:\n%s", trigger, len(writes), strings.Join(writes, "\n"))
+		tr.Expect(len(writes)).To(BeNumerically(">", 20))
+		for _, write := range writes {
+			for _, takesEffect := range []bool{false, true} {
+				name := fmt.Sprintf("crash%03d", len(members))
+				members, pending[name] = append(members, host.Member(trigger, name, name)), crashPoint{write: write, takesEffect: takesEffect}
+			}
+		}
+	}
+	unreached := tr.crashAt(pending)
+
+	var living sync.WaitGroup
+	for _, member := range members {
+		tr.policy(member.Name, steps...)
+	}
+	for _, member := range members {
+		living.Go(func() {
+			if err := tr.live(member); err != nil && tr.ctx.Err() == nil {
+				t.Errorf("%s: %v", member.Name, err)
+			}
+		})
+	}
+	t.Cleanup(living.Wait)
+	tr.Eventually(unreached).Should(BeEmpty())
+	controller.Kill()
+	tr.proxy.use(nil)
+	tr.launch(flags...)
+
+	living.Wait()
+	tr.awaitReceipts(members...)
+	tr.Expect(tr.ledger.verdict(members...)).To(BeEmpty())
+	tr.ledger.locked(func() {
+		tr.Expect(tr.ledger.entries).To(HaveLen((len(members)+len(fleet.Triggers))*len(steps)), "each step ran once")
+	})
+}
+
+// live creates a member, and deletes it once it is armed.
+func (tr *trial) live(member *fleet.Member) error {
+	if err := member.Create(tr.ctx); err != nil {
+		return err
+	}
+	err := wait.PollUntilContextTimeout(tr.ctx, time.Second, patience, true, func(ctx context.Context) (bool, error) {
+		teardown, err := member.Teardown(ctx)
+		return teardown.Status.Phase == v1alpha1.PhaseArmed, err
+	})
+	if err != nil {
+		return err
+	}
+	tr.ledger.doom(member)
+	return member.Delete(tr.ctx)
+}
+
+// writesOfALife gives each kind of write of an undisturbed cluster, from its creation to its receipt.
+func (tr *trial) writesOfALife(trigger fleet.Trigger) (writes []string) {
+	name, taken := "plain-"+strings.ToLower(string(trigger)), tr.record()
+	member := host.Member(trigger, name, name)
+	tr.policy(name, steps...)
+	tr.Expect(tr.live(member)).To(Succeed())
+	tr.awaitReceipts(member)
+	for _, write := range taken() {
+		if !slices.Contains(writes, write) && !strings.Contains(write, "teardownpolicies") {
+			writes = append(writes, write)
+		}
+	}
+	return writes
+}
+
+// crashAt returns a function that gives the points which have yet to be reached.
+func (tr *trial) crashAt(pending map[string]crashPoint) func() map[string]crashPoint {
+	var mu sync.Mutex
+	dead, owner := map[string]bool{}, regexp.MustCompile(`crash\d{3}`)
+	tr.proxy.use(func(w http.ResponseWriter, r request, pass func(http.ResponseWriter)) {
+		name := owner.FindString(r.URL.Path + string(r.body))
+		if !r.isWrite() || name == "" {
+			pass(w)
+			return
+		}
+		mu.Lock()
+		point := pending[name]
+		reached := !dead[name] && point.write == r.describe()
+		dead[name] = dead[name] || reached
+		alive := !dead[name]
+		mu.Unlock()
+		if alive {
+			pass(w)
+			return
+		}
+		if reached && point.takesEffect {
+			pass(httptest.NewRecorder())
+		}
+		if reached {
+			mu.Lock()
+			delete(pending, name)
+			mu.Unlock()
+		}
+		<-r.Context().Done()
+	})
+	return func() map[string]crashPoint {
+		mu.Lock()
+		defer mu.Unlock()
+		return maps.Clone(pending)
+	}
+}

@@ -1,0 +1,110 @@
+package faults
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/fleet"
+)
+
+var resourceInPath = regexp.MustCompile(`^/(?:api|apis/[^/]+)/[^/]+(?:/namespaces/[^/]+)?/([a-z]+)(?:/[^/]+(/[a-z]+)?)?$`)
+
+// describe names a write by what it does, so that it has the same name in every run.
+func (r request) describe() string {
+	path := resourceInPath.FindStringSubmatch(r.URL.Path)
+	name := r.Method + " " + path[1] + path[2]
+	switch name {
+	case "PUT teardowns/status":
+		var teardown v1alpha1.Teardown
+		_ = json.Unmarshal(r.body, &teardown)
+		return name + ": " + stageOf(teardown.Status)
+	case "PATCH teardowns":
+		return name + ": " + mentioned(r.body, "deletionConfirmedAt", "released")
+	case "PATCH extensions/status":
+		return name + ": " + mentioned(r.body, "Delete", "Processing", "Error", "Succeeded")
+	case "PATCH extensions", "PATCH democlusters":
+		return name + ": " + mentioned(r.body, `"finalizers":[`, `"finalizers":null`, "annotations")
+	case "POST events":
+		return name + ": " + mentioned(r.body, "Hold", "Release")
+	}
+	return name + ": " + regexp.MustCompile(`-[ab]-`).FindString(r.URL.Path+string(r.body))
+}
+
+func mentioned(body []byte, words ...string) string {
+	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return !bytes.Contains(body, []byte(word)) }), " ")
+}
+
+func stageOf(status v1alpha1.TeardownStatus) string {
+	stage := string(status.Phase)
+	for _, step := range status.Steps {
+		stage += fmt.Sprintf(", %s %s", step.Name, step.Phase)
+		if step.Phase == v1alpha1.StepRunning && len(step.Attempts[len(step.Attempts)-1].Objects) > 0 {
+			stage += " with a pod"
+		}
+	}
+	return stage
+}
+
+// record notes every write from now on. The function that it returns gives those since its last call.
+func (tr *trial) record() func() []string {
+	var mu sync.Mutex
+	var writes []string
+	tr.proxy.use(func(w http.ResponseWriter, r request, pass func(http.ResponseWriter)) {
+		if r.isWrite() {
+			mu.Lock()
+			writes = append(writes, r.describe())
+			mu.Unlock()
+		}
+		pass(w)
+	})
+	return func() (since []string) {
+		mu.Lock()
+		defer mu.Unlock()
+		since, writes = writes, nil
+		return since
+	}
+}
+
+func TestAStepTakesAtMost22WritesAndNoneWhileItsPodRuns(t *testing.T) {
+	for _, trigger := range fleet.Triggers {
+		t.Run(string(trigger), func(t *testing.T) {
+			tr, name := newTrial(t), "counted-"+strings.ToLower(string(trigger))
+			tr.ledger.work = func(entry) (time.Duration, bool) { return 20 * time.Second, true }
+			tr.policy(name, "a")
+			controller, member := tr.launch(fleet.Alone...), host.Member(trigger, name, name)
+			tr.arm(member)
+			controller.Kill()
+			taken := tr.record()
+			tr.launch(fleet.Alone...)
+			tr.Consistently(taken, 3*time.Second).Should(BeEmpty(), "after a restart")
+
+			tr.delete(member)
+
+			tr.Eventually(member.Teardown).WithArguments(tr.ctx).Should(HaveField("Status.Message", ContainSubstring("is running")))
+			// A Shoot's owner hears of progress a little later.
+			var writes []string
+			tr.Eventually(func() []string {
+				news := taken()
+				writes = append(writes, news...)
+				return news
+			}).WithPolling(4 * time.Second).Should(BeEmpty())
+			tr.Consistently(taken, 5*time.Second).Should(BeEmpty(), "while the pod runs")
+			tr.Expect(tr.ledger.isWorking(name)).To(BeTrue())
+			tr.awaitReceipts(member)
+			writes = append(writes, taken()...)
+			t.Logf("%d writes:\n%s", len(writes), strings.Join(writes, "\n"))
+			tr.Expect(len(writes)).To(BeNumerically("<=", 22))
+		})
+	}
+}
