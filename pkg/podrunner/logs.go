@@ -28,17 +28,22 @@ type collector struct {
 
 	containers map[string]*containerLog
 	followers  sync.WaitGroup
+	cancels    []context.CancelFunc
 }
 
 type containerLog struct {
 	cursor logCursor
 	// running is whether a stream that ends should be opened again.
 	running atomic.Bool
-	// cancel and done belong to the follower.
-	cancel context.CancelFunc
-	done   chan struct{}
+	// done is closed when the latest follower has ended, and retired cuts its pause short.
+	done    chan struct{}
+	retired alarm
 	// complete is whether the last read ended without an error.
 	complete bool
+	// sealed is whether such a read began after the container had ended, so that there is no more.
+	sealed bool
+	// sealing is whether the follower began after the container had ended.
+	sealing bool
 }
 
 func newCollector(pods corev1client.PodInterface, pod string, sink LogSink) *collector {
@@ -64,11 +69,13 @@ func (c *collector) started(pod *corev1.Pod) iter.Seq2[string, *containerLog] {
 }
 
 // observe follows containers that have ended as well, as long as their pod has not: it may yet be
-// deleted.
+// deleted. The phase comes about a second later, and then need not wait for a last read.
 func (c *collector) observe(ctx context.Context, pod *corev1.Pod) {
 	for container, log := range c.started(pod) {
-		if log.done == nil && !isTerminal(pod) {
-			c.follow(ctx, container, log)
+		ended := statusOf(pod, container).State.Terminated != nil && !isSidecar(pod, container)
+		if !isTerminal(pod) && (log.done == nil || ended && !log.sealing) {
+			log.sealing = ended
+			c.follow(ctx, container, log, ended)
 		}
 	}
 }
@@ -85,15 +92,30 @@ func (c *collector) catchUp(ctx context.Context, pod *corev1.Pod) {
 	c.observe(ctx, pod)
 }
 
-func (c *collector) follow(ctx context.Context, container string, log *containerLog) {
-	ctx, log.cancel = context.WithCancel(ctx)
-	log.done = make(chan struct{})
+// follow lets an earlier follower read its stream to the end first.
+func (c *collector) follow(ctx context.Context, container string, log *containerLog, ended bool) {
+	earlier, done, retired := log.done, make(chan struct{}), newAlarm()
+	log.retired.ring()
+	log.done, log.retired = done, retired
+	ctx, cancel := context.WithCancel(ctx)
+	c.cancels = append(c.cancels, cancel)
 	c.followers.Go(func() {
-		defer close(log.done)
-		for pause := 2 * retryInterval; ; pause = min(2*pause, time.Minute) {
-			err := c.read(ctx, container, log, true)
-			log.complete = err == nil
-			if !log.running.Load() || !sleep(ctx, pause) || !log.running.Load() {
+		defer close(done)
+		if earlier != nil {
+			<-earlier
+		}
+		for pause := 2 * retryInterval; ctx.Err() == nil; pause = min(2*pause, time.Minute) {
+			err := c.read(ctx, container, log, !ended)
+			log.complete, log.sealed = err == nil || ended && log.complete, err == nil && ended
+			if !log.running.Load() {
+				return
+			}
+			select {
+			case <-time.After(pause):
+			case <-retired:
+			case <-ctx.Done():
+			}
+			if !log.running.Load() {
 				return
 			}
 		}
@@ -114,10 +136,8 @@ func (c *collector) read(ctx context.Context, container string, log *containerLo
 }
 
 func (c *collector) stopFollowing() {
-	for _, log := range c.containers {
-		if log.cancel != nil {
-			log.cancel()
-		}
+	for _, cancel := range c.cancels {
+		cancel()
 	}
 	c.followers.Wait()
 }
@@ -133,6 +153,9 @@ func (c *collector) finish(ctx context.Context, pod *corev1.Pod) []LogError {
 	c.stopFollowing()
 	var failures []LogError
 	for container, log := range c.started(pod) {
+		if log.sealed {
+			continue
+		}
 		if err := c.read(ctx, container, log, false); err != nil && (!deleted || !log.complete) {
 			failures = append(failures, LogError{Pod: c.pod, Container: container, Err: err})
 		}

@@ -197,10 +197,14 @@ func (r *run) waitingFor(ctx context.Context, pod *corev1.Pod) string {
 		return "container " + r.Container + " is running"
 	}
 	why := pendingCause(pod)
-	if why.reason == ReasonPodPending {
-		return sentence(why.message, r.warnings.latest(ctx, r.uid))
+	if why.reason != ReasonPodPending {
+		return why.message
 	}
-	return why.message
+	warning := r.warnings.latest(ctx, r.uid)
+	if r.progress.last == "" && time.Since(r.LaunchedAt) < patience {
+		return ""
+	}
+	return sentence(why.message, warning)
 }
 
 // explain adds the evidence to a verdict.

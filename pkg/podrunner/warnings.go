@@ -15,7 +15,7 @@ import (
 
 const (
 	maxEvents = 5
-	// patience spares a pod that starts promptly a watch of its own.
+	// patience spares a pod that starts promptly a watch of its own, and a word of progress.
 	patience = 3 * time.Second
 )
 

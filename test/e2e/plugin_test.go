@@ -76,7 +76,7 @@ func TestTheReportShowsHostileTextAsTextInChromium(t *testing.T) {
 	s.Expect(texts).To(And(
 		HaveKeyWithValue("title", "Teardown of "+s.name+": Incomplete\n"),
 		HaveKeyWithValue("pre", ContainSubstring(hostile+`\x1b[2J\u202e`)),
-		HaveKeyWithValue("li", containAll("Disk "+hostile, "The verify command passed", "skipped by admin: "+hostile)),
+		HaveKeyWithValue("li", containAll("Disk "+hostile, "The verify command passed", "/evil by admin: "+hostile)),
 		HaveKeyWithValue("code", MatchRegexp(`sha256:[0-9a-f]{64}`)),
 	))
 	s.Expect(requests.Load()).To(BeZero())

@@ -7,11 +7,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
@@ -25,21 +25,38 @@ var (
 	Replaced = v1alpha1.Cause{Reason: v1alpha1.ReasonClusterReplaced, Message: "the cluster vanished and another has its name, whose things the steps might reach"}
 )
 
-const discoveryInterval = 2 * time.Second
+const (
+	discoveryInterval = 2 * time.Second
+	// progressDelay lets a running teardown's quick changes reach its holder as one.
+	progressDelay = 3 * time.Second
+)
+
+type requests = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
 // Teardowns wakes the holders of one kind when their Teardowns come, go or have something new to say.
 func Teardowns(mgr manager.Manager, holderKind string) source.Source {
-	return source.Kind(mgr.GetCache(), &v1alpha1.Teardown{},
-		handler.TypedEnqueueRequestsFromMapFunc(func(_ context.Context, teardown *v1alpha1.Teardown) []reconcile.Request {
-			if holder := teardown.Spec.Holder; holder.Kind == holderKind && !holder.Released {
-				return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: holder.Namespace, Name: holder.Name}}}
+	wake := func(queue requests, teardown *v1alpha1.Teardown, delay time.Duration) {
+		if holder := teardown.Spec.Holder; holder.Kind == holderKind && !holder.Released {
+			queue.AddAfter(reconcile.Request{NamespacedName: client.ObjectKey{Namespace: holder.Namespace, Name: holder.Name}}, delay)
+		}
+	}
+	return source.Kind(mgr.GetCache(), &v1alpha1.Teardown{}, handler.TypedFuncs[*v1alpha1.Teardown, reconcile.Request]{
+		CreateFunc: func(_ context.Context, e event.TypedCreateEvent[*v1alpha1.Teardown], queue requests) {
+			wake(queue, e.Object, 0)
+		},
+		DeleteFunc: func(_ context.Context, e event.TypedDeleteEvent[*v1alpha1.Teardown], queue requests) {
+			wake(queue, e.Object, 0)
+		},
+		UpdateFunc: func(_ context.Context, e event.TypedUpdateEvent[*v1alpha1.Teardown], queue requests) {
+			switch before, now := e.ObjectOld.Status, e.ObjectNew.Status; {
+			case before.Phase == now.Phase && before.Message == now.Message:
+			case now.Phase == v1alpha1.PhaseRunning:
+				wake(queue, e.ObjectNew, progressDelay)
+			default:
+				wake(queue, e.ObjectNew, 0)
 			}
-			return nil
-		}),
-		predicate.TypedFuncs[*v1alpha1.Teardown]{UpdateFunc: func(e event.TypedUpdateEvent[*v1alpha1.Teardown]) bool {
-			return e.ObjectOld.Status.Phase != e.ObjectNew.Status.Phase || e.ObjectOld.Status.Message != e.ObjectNew.Status.Message
-		}},
-	)
+		},
+	})
 }
 
 // WhenServed calls add once the API server serves all of the kinds. Their CRDs may come at any time,

@@ -58,6 +58,7 @@ type Reconciler struct {
 	queue      *queue.Queue
 	restoring  sync.Mutex
 	restored   bool
+	memory     memory
 }
 
 // Reconcile never waits for a step.
@@ -69,7 +70,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if apierrors.IsNotFound(err) || err == nil && isOver(teardown) {
 		r.supervisor.Sync(ctx, request.Name, nil)
 		r.queue.Admit(request.Name, v1alpha1.TeardownStatus{}, nil)
-		return reconcile.Result{}, nil
+		return reconcile.Result{}, r.removeLatecomers(ctx, teardown)
 	} else if err != nil {
 		return reconcile.Result{}, err
 	}
@@ -95,23 +96,13 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	} else if err != nil {
 		return reconcile.Result{}, err
 	}
+	r.memory.keep(teardown)
 	r.supervisor.Sync(ctx, teardown.Name, r.orders(teardown, decision))
 
 	if wake := max(time.Until(decision.WakeAt), time.Millisecond); !decision.WakeAt.IsZero() && (nextLook == 0 || wake < nextLook) {
 		nextLook = wake
 	}
 	return reconcile.Result{RequeueAfter: nextLook}, nil
-}
-
-// read goes past the cache while there is work: a status that is a moment old would restart a task
-// that has ended.
-func (r *Reconciler) read(ctx context.Context, key client.ObjectKey) (*v1alpha1.Teardown, error) {
-	cached := &v1alpha1.Teardown{}
-	if err := r.Client.Get(ctx, key, cached); err != nil || !cached.Started() || isOver(cached) {
-		return cached, err
-	}
-	fresh := &v1alpha1.Teardown{}
-	return fresh, r.APIReader.Get(ctx, key, fresh)
 }
 
 // isOver is false for an abandoned teardown that still has pods to stop.

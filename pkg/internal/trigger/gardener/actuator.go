@@ -28,7 +28,7 @@ const (
 	reasonMigrated       = "Migrated"
 	reasonAlive          = "ShootAlive"
 
-	// recheckInterval is only a net: watches bring the news, and each look costs two status writes.
+	// recheckInterval is only a net: watches bring the news.
 	recheckInterval = 10 * time.Minute
 )
 

@@ -3,8 +3,10 @@ package gardener
 import (
 	"context"
 	"errors"
+	"strings"
 
 	extensionscontroller "github.com/gardener/gardener/extensions/pkg/controller"
+	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
@@ -55,8 +57,10 @@ func (r *reconciler) reconcile(ctx context.Context, request reconcile.Request) (
 	switch {
 	case err != nil:
 		return reconcile.Result{}, err
-	case extension.DeletionTimestamp != nil && extensionscontroller.IsShootFailed(shoot) && present != nil && present.Status.Phase.Ended():
+	case mayGo(extension, shoot, present):
 		return reconcile.Result{}, controllerutils.RemoveFinalizers(ctx, r.client, extension, Finalizer)
+	case isUnderWay(extension, shoot, present):
+		return r.relay(ctx, extension, shoot)
 	// One that an uninstall has let go is held again without waiting for gardenlet.
 	case r.isDue(extension), !isHeld(extension) && !extensionscontroller.IsMigrated(extension):
 		return r.stock.Reconcile(ctx, request)
@@ -65,6 +69,30 @@ func (r *reconciler) reconcile(ctx context.Context, request reconcile.Request) (
 		_, err = follow(ctx, r.ledger, extension, shoot)
 	}
 	return reconcile.Result{}, err
+}
+
+// mayGo spares a confirmed deletion the two status writes with which Gardener's reconciler would end it.
+func mayGo(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot, teardown *v1alpha1.Teardown) bool {
+	return extension.DeletionTimestamp != nil && teardown != nil && teardown.Status.Phase.Ended() &&
+		(teardown.Spec.DeletionConfirmedAt != nil && len(extension.Finalizers) == 1 || extensionscontroller.IsShootFailed(shoot))
+}
+
+// isUnderWay reports whether Gardener's reconciler has begun the deletion, and would only wait for it.
+func isUnderWay(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot, teardown *v1alpha1.Teardown) bool {
+	last := extension.Status.LastOperation
+	return extension.DeletionTimestamp != nil && extension.Annotations[v1beta1constants.GardenerOperation] == "" &&
+		last != nil && last.Type == gardencorev1beta1.LastOperationTypeDelete &&
+		shoot.DeletionTimestamp != nil && !extensionscontroller.IsShootFailed(shoot) && !v1beta1helper.ShootNeedsForceDeletion(shoot) &&
+		teardown != nil && teardown.Spec.DeletionConfirmedAt != nil && verdict(teardown) != nil
+}
+
+// relay passes the Shoot's config on to its running Teardown, and that one's message back.
+func (r *reconciler) relay(ctx context.Context, extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot) (reconcile.Result, error) {
+	teardown, err := r.ledger.Record(ctx, describe(extension, shoot))
+	if err != nil || verdict(teardown) == nil {
+		return reconcile.Result{}, err // its end is on the way through the watch
+	}
+	return r.report(ctx, extension, gardencorev1beta1.LastOperationTypeDelete, verdict(teardown))
 }
 
 // isDue reports whether gardenlet is waiting for an operation on the Extension.
@@ -110,8 +138,13 @@ func (r *reconciler) withoutShoot(ctx context.Context, extension *extensionsv1al
 	return reconcile.Result{}, controllerutils.RemoveFinalizers(ctx, r.client, extension, Finalizer)
 }
 
+// report writes only what is new.
 func (r *reconciler) report(ctx context.Context, extension *extensionsv1alpha1.Extension, operation gardencorev1beta1.LastOperationType, wait error) (reconcile.Result, error) {
-	cause := reconcilerutils.ReconcileErrCauseOrErr(wait)
+	cause, status := reconcilerutils.ReconcileErrCauseOrErr(wait), extension.Status
+	if last := status.LastOperation; last != nil && last.Type == operation && last.State == gardencorev1beta1.LastOperationStateError &&
+		status.ObservedGeneration == extension.Generation && strings.HasSuffix(last.Description, cause.Error()) {
+		return reconcilerutils.ReconcileErr(wait)
+	}
 	if err := extensionscontroller.NewStatusUpdater(r.client).Error(ctx, logf.FromContext(ctx), extension, cause, operation, "Waiting"); err != nil {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}

@@ -1,0 +1,59 @@
+package teardown
+
+import (
+	"context"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+)
+
+// read does not trust the cache alone while there is work: a status that is a moment old would restart
+// a task that has ended.
+func (r *Reconciler) read(ctx context.Context, key client.ObjectKey) (*v1alpha1.Teardown, error) {
+	saved, cached := r.memory.take(key.Name), &v1alpha1.Teardown{}
+	if err := r.Client.Get(ctx, key, cached); err != nil || isOver(cached) {
+		return cached, err
+	}
+	if saved != nil && saved.UID == cached.UID {
+		switch order, err := resourceversion.CompareResourceVersion(cached.ResourceVersion, saved.ResourceVersion); {
+		case err != nil:
+		case order >= 0:
+			return cached, nil
+		default:
+			return saved.DeepCopy(), nil
+		}
+	}
+	if !cached.Started() {
+		return cached, nil
+	}
+	fresh := &v1alpha1.Teardown{}
+	return fresh, r.APIReader.Get(ctx, key, fresh)
+}
+
+// memory holds each working Teardown as its last reconcile left it. A reconcile that fails leaves
+// nothing, so the next one asks the API server.
+type memory struct {
+	mu    sync.Mutex
+	saved map[string]*v1alpha1.Teardown
+}
+
+func (m *memory) keep(teardown *v1alpha1.Teardown) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.saved == nil {
+		m.saved = map[string]*v1alpha1.Teardown{}
+	}
+	if teardown.Started() && !isOver(teardown) {
+		m.saved[teardown.Name] = teardown
+	}
+}
+
+func (m *memory) take(name string) *v1alpha1.Teardown {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	defer delete(m.saved, name)
+	return m.saved[name]
+}
