@@ -25,6 +25,7 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: teardown
 subjects:
 - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: on-call}
 ---
+# For the live logs of a Shoot's pods, bind a Role like this one, without secrets, in its control-plane namespace.
 # The work namespace also holds the copies of clusters' credentials, so this reaches those too.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

@@ -8,14 +8,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
-	"github.com/google/go-containerregistry/pkg/authn"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/empty"
 	"github.com/google/go-containerregistry/pkg/v1/layout"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
-	"github.com/google/go-containerregistry/pkg/v1/remote"
 	"github.com/google/go-containerregistry/pkg/v1/types"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/image"
@@ -63,32 +60,4 @@ func (r *release) writeImageArchive(index v1.ImageIndex) error {
 		return err
 	}
 	return r.write(fmt.Sprintf("%s_%s_image.tar", project, r.version), content.Bytes(), 0o644)
-}
-
-// push sends the image first, so that no chart ever names one that is missing.
-func (r *release) push(ctx context.Context) error {
-	if strings.HasSuffix(r.image.RegistryStr(), ".example") {
-		return errors.New("name your registry: make image-push REGISTRY=HOST/PATH")
-	}
-	index, err := r.buildImages(ctx)
-	if err != nil {
-		return err
-	}
-	chart, err := r.packageChart(ctx)
-	if err != nil {
-		return err
-	}
-	if err := remote.WriteIndex(r.image, index, remote.WithContext(ctx), remote.WithAuthFromKeychain(authn.DefaultKeychain)); err != nil {
-		return err
-	}
-	if err := r.helm(ctx, "push", chart, "oci://"+r.registry+"/charts", fmt.Sprint("--plain-http=", isLoopback(r.image.RegistryStr()))); err != nil {
-		return err
-	}
-	_, err = fmt.Printf("Pushed %s\nPushed oci://%s/charts/%s, version %s\n", r.image, r.registry, project, r.version)
-	return err
-}
-
-func isLoopback(registry string) bool {
-	host, _, _ := strings.Cut(registry, ":")
-	return host == "localhost" || host == "127.0.0.1"
 }

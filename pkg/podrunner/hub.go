@@ -1,12 +1,8 @@
 package podrunner
 
 import (
-	"context"
 	"sync"
-	"time"
 
-	contextutils "github.com/gardener/gardener/pkg/utils/context"
-	"github.com/gardener/gardener/pkg/utils/retry"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
@@ -110,47 +106,4 @@ func (t *tracker) latest(uid types.UID) sighting {
 func isNewer(pod, than *corev1.Pod) bool {
 	order, err := resourceversion.CompareResourceVersion(pod.ResourceVersion, than.ResourceVersion)
 	return err != nil || order > 0
-}
-
-// alarm ends the interval of a wait early. A ring is never lost, and several count as one.
-type alarm chan struct{}
-
-func newAlarm() alarm { return make(alarm, 1) }
-
-func (a alarm) ring() {
-	select {
-	case a <- struct{}{}:
-	default:
-	}
-}
-
-// ringAt rings at the given time, unless the returned function is called first.
-func (a alarm) ringAt(at time.Time) (cancel func() bool) {
-	return time.AfterFunc(time.Until(at), a.ring).Stop
-}
-
-// retryInterval is the pause after an API error. While nothing changes, a check reads only memory.
-const retryInterval = time.Second
-
-// until is Gardener's retry.Until, with intervals that the alarm cuts short. Deadlines are the
-// check's business: retry's own timeout error hides what kind it is.
-func (a alarm) until(ctx context.Context, check retry.Func) error {
-	intervals := retry.IntervalFactoryFunc(func(interval time.Duration) retry.WaitFunc {
-		return func(ctx context.Context) (context.Context, context.CancelFunc) {
-			ctx, cancel := context.WithTimeout(ctx, interval)
-			go func() {
-				select {
-				case <-a:
-					cancel()
-				case <-ctx.Done():
-				}
-			}()
-			return ctx, cancel
-		}
-	})
-	err := retry.NewOps(intervals, retry.DefaultErrorAggregatorFactory(), contextutils.DefaultOps()).Until(ctx, retryInterval, check)
-	if err != nil && ctx.Err() != nil {
-		return ctx.Err()
-	}
-	return err
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 )
@@ -15,6 +16,8 @@ import (
 const (
 	// fetchTimeout limits the last read of a pod's logs.
 	fetchTimeout = time.Minute
+	// outageTimeout is for how long that read is tried again.
+	outageTimeout = 15 * time.Second
 	// drainTimeout is how long the streams of a deleted pod get to deliver their end.
 	drainTimeout = 3 * time.Second
 )
@@ -156,11 +159,21 @@ func (c *collector) finish(ctx context.Context, pod *corev1.Pod) []LogError {
 		if log.sealed {
 			continue
 		}
-		if err := c.read(ctx, container, log, false); err != nil && (!deleted || !log.complete) {
+		if err := c.readRest(ctx, container, log); err != nil && (!deleted || !log.complete) {
 			failures = append(failures, LogError{Pod: c.pod, Container: container, Err: err})
 		}
 	}
 	return failures
+}
+
+// readRest outlasts a short outage, because the pod and its logs are deleted next.
+func (c *collector) readRest(ctx context.Context, container string, log *containerLog) error {
+	for giveUp := time.Now().Add(outageTimeout); ; {
+		err := c.read(ctx, container, log, false)
+		if err == nil || apierrors.IsNotFound(err) || apierrors.IsBadRequest(err) || time.Now().After(giveUp) || !sleep(ctx, retryInterval) {
+			return err
+		}
+	}
 }
 
 func (c *collector) drain(ctx context.Context) {

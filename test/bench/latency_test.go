@@ -13,6 +13,9 @@ import (
 
 const sampleCount = 30
 
+var hasWholeLogs = HaveField("Status.Steps", HaveEach(HaveField("Attempts", ConsistOf(And(
+	HaveField("Result.Logs.Secret", Not(BeEmpty())), HaveField("Result.Logs.Problem", BeEmpty()))))))
+
 // BenchmarkLatency takes turns among the floor and the triggers, so that a change in the machine's mood hits all alike.
 func BenchmarkLatency(b *testing.B) {
 	r := newBench(b)
@@ -35,7 +38,7 @@ func BenchmarkLatency(b *testing.B) {
 			release[trigger] = append(release[trigger], s.holder(member, "gone").Sub(s.pod(member, "b", "succeeded")))
 			start[trigger] = append(start[trigger], s.pod(member, "a", "created").Sub(s.holder(member, "deleted")))
 			next[trigger] = append(next[trigger], s.pod(member, "b", "created").Sub(s.pod(member, "a", "succeeded")))
-			r.Expect(member.Teardown(r.ctx)).To(HaveField("Status.Steps", HaveEach(HaveField("Attempts", ConsistOf(HaveField("Result.Logs.Secret", Not(BeEmpty())))))))
+			r.Expect(member.Teardown(r.ctx)).To(hasWholeLogs)
 		}
 		helm = append(helm, s.helm(fmt.Sprint("helm-", i)))
 	}

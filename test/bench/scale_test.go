@@ -3,7 +3,11 @@ package bench
 import (
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"net"
+	"net/http"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -16,7 +20,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/tools"
 )
 
-// simulatedPod starts kwok, and gives a pod for its node. That has no address, so reading a log fails at once.
+// simulatedPod starts kwok, and gives a pod for its node.
 func (r *bench) simulatedPod() corev1.PodSpec {
 	r.Expect(r.Tools.Ensure(r.ctx, tools.Kwok)).To(Succeed())
 	kwok := r.Command(r.ctx, "kwok", "--kubeconfig", r.Node.Kubeconfig, "--config=test/bench/testdata/kwok.yaml", "--manage-single-node=simulated", "--node-lease-duration-seconds=40")
@@ -24,10 +28,26 @@ func (r *bench) simulatedPod() corev1.PodSpec {
 	r.b.Cleanup(func() { _ = kwok.Wait() })
 	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "simulated", Labels: map[string]string{"simulated": "true"}}}
 	node.Spec.Taints = []corev1.Taint{{Key: "simulated", Effect: corev1.TaintEffectNoSchedule}}
+	logs := r.serveLogs()
+	node.Status.Addresses = []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: logs.IP.String()}}
+	node.Status.DaemonEndpoints.KubeletEndpoint.Port = int32(logs.Port)
 	r.Expect(r.Client.Create(r.ctx, node)).To(Succeed())
 	pod := fleet.Shell("true")
 	pod.NodeSelector, pod.Tolerations = node.Labels, []corev1.Toleration{{Operator: corev1.TolerationOpExists}}
 	return pod
+}
+
+// serveLogs plays the simulated node's kubelet, so that each pod has a line to archive.
+func (r *bench) serveLogs() *net.TCPAddr {
+	listener, err := r.Node.Listen()
+	r.Expect(err).NotTo(HaveOccurred())
+	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "2026-01-01T00:00:00.000000000Z done") })}
+	server.ErrorLog = log.New(io.Discard, "", 0)
+	go func() {
+		_ = server.ServeTLS(listener, filepath.Join(r.Node.Dir, "server.crt"), filepath.Join(r.Node.Dir, "server.key"))
+	}()
+	r.b.Cleanup(func() { server.Close() })
+	return listener.Addr().(*net.TCPAddr)
 }
 
 // wave deletes the members at once, and gives the time until the last has gone.
@@ -59,6 +79,7 @@ func BenchmarkThroughput(b *testing.B) {
 		r.awaitQuiet(controller)
 		times, requests = append(times, ours), append(requests, r.metric(controller, "rest_client_requests_total")-before)
 		r.Expect(r.metric(controller, "teardown_ended_total", `phase="Succeeded"`)).To(BeEquivalentTo(count))
+		r.Expect(members[0].Teardown(r.ctx)).To(hasWholeLogs)
 		judge(fmt.Sprintf("%d clusters deleted at once", count), "A third of the bare loop's throughput", bare/ours >= 1.0/3,
 			"%.1f s, bare loop %.1f s: %.2f of its throughput; %.1f requests and %.0f ms of the controller's CPU each", ours, bare, bare/ours, requests[len(requests)-1]/float64(count), 1000*busy/float64(count))
 		controller.Kill()

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"slices"
 	"sync"
 	"syscall"
@@ -80,29 +81,27 @@ func TestChaos(t *testing.T) {
 
 	// A leak shows only in a leader that lives through some teardowns.
 	leader := c.leader()
-	before := c.goroutines(leader)
 	for _, member := range last {
 		c.delete(member)
 	}
 	c.awaitReceipts(last...)
 	stopHarassing()
-	c.Eventually(c.goroutines).WithArguments(leader).Should(BeNumerically("<", before+perRound/2))
-	t.Logf("Seed %d, %d teardowns. Goroutines: %v before the last %d, %v after. Faults: %v", *seed, len(dying)+len(last), before, perRound, c.goroutines(leader), c.counts)
+	t.Logf("Seed %d, %d teardowns. Faults: %v", *seed, len(dying)+len(last), c.counts)
 	c.Expect(c.ledger.verdict(slices.Concat(dying, last)...)).To(BeEmpty())
 	for _, member := range living {
 		c.Expect(member.Teardown(c.ctx)).To(HaveField("Status.Phase", v1alpha1.PhaseArmed))
 	}
+	c.Expect(c.taskGoroutines(leader)).To(BeEmpty())
 }
 
-// goroutines gives the least of several readings, because requests come and go.
-func (c *chaos) goroutines(controller *fleet.Controller) float64 {
-	var readings []float64
-	c.Consistently(func() error {
-		count, err := controller.Metric(c.ctx, "go_goroutines")
-		readings = append(readings, count)
-		return err
-	}, 3*time.Second, 200*time.Millisecond).Should(Succeed())
-	return slices.Min(readings)
+var ofATask = regexp.MustCompile(`/pkg/podrunner\.|/pkg/internal/(step|logarchive|inventory)[./]|\(\*Supervisor\)\.launch|/pkg/utils/retry\.`)
+
+// taskGoroutines ends the controller, and gives the stacks of those that were at work for a teardown.
+func (tr *trial) taskGoroutines(controller *fleet.Controller) []string {
+	stacks, err := controller.Quit()
+	tr.Expect(err).NotTo(HaveOccurred())
+	tr.Expect(stacks).To(ContainElement(ContainSubstring("(*Supervisor).Start")))
+	return slices.DeleteFunc(stacks, func(stack string) bool { return !ofATask.MatchString(stack) })
 }
 
 // harass spoils requests, breaks watches and deletes pods, until the returned function is called.
@@ -198,14 +197,16 @@ func (c *chaos) restartAPIServer() {
 func TestTheLedgerCatchesBrokenPromises(t *testing.T) {
 	tr := newTrial(t)
 	tr.ledger.work = func(e entry) (time.Duration, bool) {
-		return map[string]time.Duration{"a": 10 * time.Second}[e.step], true
+		return map[string]time.Duration{"a": 20 * time.Second}[e.step], true
 	}
-	tr.launch(fleet.Alone...)
+	controller := tr.launch(fleet.Alone...)
 	tr.policy("sabotage", steps...)
 	member := host.Member(fleet.Resource, "sabotaged", "sabotage")
 	tr.arm(member)
 	tr.delete(member)
 	tr.Eventually(tr.ledger.isWorking).WithArguments(member.Name).Should(BeTrue())
+	tr.Expect(tr.taskGoroutines(controller)).NotTo(BeEmpty(), "while a pod runs")
+	tr.launch(fleet.Alone...)
 	stray := func(cluster string, labels map[string]string) {
 		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: cluster, Labels: labels}, Spec: fleet.Shell(tr.ledger.script())}
 		pod.Spec.Containers[0].Env = []corev1.EnvVar{{Name: "TEARDOWN_CLUSTER_NAME", Value: cluster}, {Name: "TEARDOWN_STEP", Value: "a"}, {Name: "TEARDOWN_ATTEMPT", Value: "9"}}

@@ -34,6 +34,7 @@ type Controller struct {
 
 	process *os.Process
 	metrics string
+	log     string
 }
 
 // Launch returns once the controller serves its metrics. Its log is added to .dev/fleet.log.
@@ -56,7 +57,7 @@ func (h *Host) Launch(ctx context.Context, api *rest.Config, flags ...string) (*
 		return nil, err
 	}
 	defer log.Close()
-	c := &Controller{Ended: make(chan struct{}), metrics: "http://" + free.Addr().String() + "/metrics"}
+	c := &Controller{Ended: make(chan struct{}), metrics: "http://" + free.Addr().String() + "/metrics", log: log.Name()}
 	cmd := exec.CommandContext(ctx, h.Program, slices.Concat(h.flags, flags, []string{"--kubeconfig", kubeconfig, "--metrics-bind-address", free.Addr().String(), "--health-bind-address=0"})...)
 	cmd.Env, cmd.Stderr = []string{"LEADER_ELECTION_NAMESPACE=" + localcluster.Namespace}, log
 	if err := cmd.Start(); err != nil {
@@ -85,6 +86,15 @@ func (c *Controller) Signal(signal syscall.Signal) { _ = c.process.Signal(signal
 func (c *Controller) Kill() {
 	c.Signal(syscall.SIGKILL)
 	<-c.Ended
+}
+
+// Quit ends it, and gives the stacks of its goroutines.
+func (c *Controller) Quit() ([]string, error) {
+	c.Signal(syscall.SIGQUIT)
+	<-c.Ended
+	log, err := os.ReadFile(c.log)
+	dumps := strings.Split(string(log), "SIGQUIT: quit")
+	return strings.Split(dumps[len(dumps)-1], "\n\ngoroutine ")[1:], err
 }
 
 // Metric sums the samples of a metric that have all of the labels, each written as name="value".

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -35,5 +36,11 @@ func prepareUninstall(ctx context.Context, o *options) error {
 		Ledger:     trigger.UncachedLedger(uncached, inputs.Store{Client: uncached, APIReader: uncached, Namespace: o.workNamespace}),
 		Controller: client.ObjectKey{Namespace: o.manager.LeaderElectionNamespace, Name: name},
 		Finalizers: finalizers,
+		Dying: func(ctx context.Context, holder *metav1.PartialObjectMetadata) (bool, error) {
+			if holder.DeletionTimestamp != nil || finalizers[holder.GroupVersionKind()] != gardener.Finalizer {
+				return holder.DeletionTimestamp != nil, nil
+			}
+			return gardener.IsDying(ctx, uncached, holder.Namespace)
+		},
 	}.Run(ctx)
 }

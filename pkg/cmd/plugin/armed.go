@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
 )
 
 func describeReadiness(out io.Writer, status v1alpha1.TeardownStatus) {
@@ -36,7 +36,7 @@ func describeInventory(out io.Writer, inventory *v1alpha1.Inventory) {
 	}
 	if inventory.TakenAt != nil {
 		taken = fmt.Sprintf("%d there, %d kept, %d confirmed as gone, %d gone unconfirmed, at %s", counts[v1alpha1.AssetAwaited], counts[v1alpha1.AssetKept],
-			counts[v1alpha1.AssetGone], counts[v1alpha1.AssetUnconfirmed], inventory.TakenAt.UTC().Format(time.RFC3339))
+			counts[v1alpha1.AssetGone], counts[v1alpha1.AssetUnconfirmed], receipt.Stamp(inventory.TakenAt.Time))
 	}
 	fmt.Fprintf(out, "\nInventory: %s\n", taken)
 	for _, note := range []string{inventory.Problem, inventory.Gap} {

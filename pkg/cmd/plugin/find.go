@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -18,7 +17,9 @@ import (
 func (s *session) find(ctx context.Context, name string) (*v1alpha1.Teardown, error) {
 	if len(validation.IsDNS1123Label(name)) == 0 {
 		teardown := &v1alpha1.Teardown{}
-		if err := s.client.Get(ctx, client.ObjectKey{Name: name}, teardown); !apierrors.IsNotFound(err) {
+		// A cluster may be named like another's Teardown, so the namespace counts here too.
+		err := s.client.Get(ctx, client.ObjectKey{Name: name}, teardown)
+		if client.IgnoreNotFound(err) != nil || err == nil && s.covers(teardown) {
 			return teardown, err
 		}
 	}
@@ -58,9 +59,11 @@ func ambiguous(name string, matches []v1alpha1.Teardown) error {
 func (s *session) list(ctx context.Context) ([]v1alpha1.Teardown, error) {
 	var list v1alpha1.TeardownList
 	err := s.client.List(ctx, &list)
-	return slices.DeleteFunc(list.Items, func(teardown v1alpha1.Teardown) bool {
-		return s.namespace != "" && teardown.Spec.Cluster.Namespace != s.namespace
-	}), err
+	return slices.DeleteFunc(list.Items, func(teardown v1alpha1.Teardown) bool { return !s.covers(&teardown) }), err
+}
+
+func (s *session) covers(teardown *v1alpha1.Teardown) bool {
+	return s.namespace == "" || teardown.Spec.Cluster.Namespace == s.namespace
 }
 
 func qualifiedName(cluster v1alpha1.Cluster) string {

@@ -94,8 +94,12 @@ func (o *listOptions) run(ctx context.Context, s *session) error {
 
 func (o *listOptions) matches(teardown v1alpha1.Teardown) bool {
 	cluster, status := teardown.Spec.Cluster, teardown.Status
+	// An armed Teardown that is in doubt holds a deletion too.
+	isIn := func(phase string) bool {
+		return strings.EqualFold(phase, string(status.Phase)) || status.Blocked() && strings.EqualFold(phase, string(v1alpha1.PhaseBlocked))
+	}
 	return o.chosen.Matches(labels.Set(cluster.Labels)) &&
-		(len(o.phases) == 0 || slices.ContainsFunc(o.phases, func(name string) bool { return strings.EqualFold(name, string(status.Phase)) })) &&
+		(len(o.phases) == 0 || slices.ContainsFunc(o.phases, isIn)) &&
 		(!o.notReady || meta.IsStatusConditionFalse(status.Conditions, v1alpha1.ConditionReady)) && (!o.byCause || status.Blocked())
 }
 

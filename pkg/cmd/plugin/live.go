@@ -18,12 +18,8 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 )
 
-const (
-	// liveLines is what is shown of a running container's past.
-	liveLines = 1000
-	// drainTimeout is how long a stream gets to end after its attempt has.
-	drainTimeout = 3 * time.Second
-)
+// drainTimeout is how long a stream gets to end after its attempt has.
+const drainTimeout = 3 * time.Second
 
 // stream is the log of a container, as it comes from the pod.
 type stream struct {
@@ -69,7 +65,7 @@ func (p *logPrinter) printLive(ctx context.Context, title string, scope step.Sco
 }
 
 func (p *logPrinter) openStream(ctx context.Context, title, namespace string, source logarchive.Source) error {
-	options := &corev1.PodLogOptions{Container: source.Container, Follow: p.follow, TailLines: new(int64(liveLines))}
+	options := &corev1.PodLogOptions{Container: source.Container, Follow: p.follow}
 	body, err := p.clientset.CoreV1().Pods(namespace).GetLogs(source.Pod, options).Stream(ctx)
 	if apierrors.IsBadRequest(err) || apierrors.IsNotFound(err) {
 		return nil // it has not started, or has just been removed

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/logarchive"
@@ -136,6 +137,8 @@ func (p *logPrinter) printAttempt(ctx context.Context, scope step.Scope, attempt
 		// While following, the next look or the archive makes up for a failure.
 		if err := p.printLive(ctx, title+" (running)", scope, attempt); err != nil && !p.follow {
 			p.errs = append(p.errs, fmt.Errorf("%s: %w", title, err))
+		} else if apierrors.IsForbidden(err) {
+			p.remark(title + ": shown once it has ended: " + err.Error())
 		}
 	case receipt.LogsOf(attempt) == nil:
 		p.done[title] = true

@@ -60,7 +60,7 @@ func (s *session) printChanges(status v1alpha1.TeardownStatus, said map[plan.Ste
 	say := func(subject plan.StepID, line string) {
 		if said[subject] != line {
 			said[subject] = line
-			fmt.Fprintln(s.Out, s.now().UTC().Format("15:04:05Z"), text.Printable(line))
+			fmt.Fprintln(s.Out, text.Clock(s.now()), text.Printable(line))
 		}
 	}
 	for _, step := range status.Steps {

@@ -37,8 +37,8 @@ type Task struct {
 	Attempt  int32
 }
 
-// FinalCleaning covers every pod of the teardown, whichever attempt it belongs to.
-var FinalCleaning = Task{Activity: Clean}
+// finalCleaning covers every pod of the teardown, whichever attempt it belongs to.
+var finalCleaning = Task{Activity: Clean}
 
 // Report is all that a task has to say so far.
 type Report struct {
@@ -123,7 +123,7 @@ func Tasks(status v1alpha1.TeardownStatus) []Task {
 		}
 	}
 	if status.FinalCleaning != nil && !isDone(status.FinalCleaning) {
-		tasks = append(tasks, FinalCleaning)
+		tasks = append(tasks, finalCleaning)
 	}
 	return tasks
 }

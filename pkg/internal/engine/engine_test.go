@@ -61,8 +61,8 @@ func (w *world) finish(step string, result v1alpha1.Result) v1alpha1.TeardownSta
 }
 
 func (w *world) confirmClean() v1alpha1.TeardownStatus {
-	w.Expect(Tasks(w.Teardown.Status)).To(ConsistOf(FinalCleaning))
-	w.Reports[FinalCleaning] = Report{Cleaned: true}
+	w.Expect(Tasks(w.Teardown.Status)).To(ConsistOf(finalCleaning))
+	w.Reports[finalCleaning] = Report{Cleaned: true}
 	return w.decide()
 }
 

@@ -18,7 +18,6 @@ const (
 	maxStepMessage = 900
 	// maxMessage is also the limit of an event's note.
 	maxMessage = 1024
-	clockTime  = "15:04:05Z"
 )
 
 const reasonCleaningTimedOut = "CleaningTimedOut"

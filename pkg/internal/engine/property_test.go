@@ -139,7 +139,7 @@ func (s *simulation) progress(well bool) {
 	case task.Activity == Clean && !well:
 		s.Reports[task] = Report{TimedOut: true, Progress: "a pod is stuck"}
 	case task.Activity == Clean:
-		s.Reports[task], s.confirmed = Report{Cleaned: true}, task == FinalCleaning
+		s.Reports[task], s.confirmed = Report{Cleaned: true}, task == finalCleaning
 		delete(s.pods, run)
 	case !s.pods[task]:
 		s.pods[task] = true

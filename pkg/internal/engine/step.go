@@ -105,7 +105,7 @@ func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) stat
 		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s waits, because its policy is suspended", step.ID), inLine: !backingOff}
 	case backingOff:
 		d.wakeAt(status.NextAttemptAt.Time)
-		message := fmt.Sprintf("%s; next attempt at %s", Ending(step.ID, *failed), status.NextAttemptAt.UTC().Format(clockTime))
+		message := fmt.Sprintf("%s; next attempt at %s", Ending(step.ID, *failed), text.Clock(status.NextAttemptAt.Time))
 		return state{phase: v1alpha1.StepBackingOff, message: message, blocked: d.failing(*status)}
 	case !d.Admitted[step.ID]:
 		message := fmt.Sprintf("%s is queued, because as many steps are running as its policy or the controller allows", step.ID)

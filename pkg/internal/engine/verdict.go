@@ -14,7 +14,7 @@ import (
 // conclude gives the teardown its phase. An end is final.
 func (d *decider) conclude() {
 	if d.Status.FinalCleaning != nil {
-		d.absorbCleaning(d.Status.FinalCleaning, d.Reports[FinalCleaning])
+		d.absorbCleaning(d.Status.FinalCleaning, d.Reports[finalCleaning])
 	}
 	switch {
 	case d.Status.Phase.Ended():

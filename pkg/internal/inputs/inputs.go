@@ -21,7 +21,7 @@ import (
 const (
 	ReasonInvalid     = "InputInvalid"
 	ReasonMissing     = "InputMissing"
-	ReasonEmpty       = "InputEmpty"
+	reasonEmpty       = "InputEmpty"
 	ReasonUnavailable = "InputUnavailable"
 )
 
@@ -82,9 +82,9 @@ func (s Store) resolve(ctx context.Context, teardown *v1alpha1.Teardown, input p
 	case err != nil:
 		return object, &v1alpha1.Cause{Reason: ReasonUnavailable, Message: fmt.Sprintf("%s cannot be read: %v", subject, err)}
 	case object.isEmpty():
-		return object, &v1alpha1.Cause{Reason: ReasonEmpty, Message: subject + " is empty"}
+		return object, &v1alpha1.Cause{Reason: reasonEmpty, Message: subject + " is empty"}
 	case input.Key != "" && object.Value(input.Key) == "":
-		return object, &v1alpha1.Cause{Reason: ReasonEmpty, Message: subject + " has nothing under the key " + input.Key}
+		return object, &v1alpha1.Cause{Reason: reasonEmpty, Message: subject + " has nothing under the key " + input.Key}
 	}
 	return object, nil
 }

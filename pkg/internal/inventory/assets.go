@@ -72,7 +72,7 @@ func Missing(teardown *v1alpha1.Teardown, kind v1alpha1.AssetKind, recorded []v1
 	b.forgetThePast(b.deletedAt)
 	b.forgetVolumesOfLastInterval(listed, time.Now())
 	for _, asset := range b.Assets {
-		if asset.Kind == kind && !listed.Has(asset.UID) && !slices.ContainsFunc(recorded, func(other v1alpha1.Asset) bool { return other.UID == asset.UID }) {
+		if asset.Kind == kind && !listed.Has(asset.UID) && Find(recorded, asset.UID) == nil {
 			asset.Vanished = true
 			missing = append(missing, asset)
 		}
@@ -138,4 +138,12 @@ var reclaimFinalizers = []string{"external-provisioner.volume.kubernetes.io/fina
 // Forsaken reports whether a volume has been deleted with nothing that makes it wait for its disk.
 func Forsaken(volume *corev1.PersistentVolume) bool {
 	return volume.DeletionTimestamp != nil && !slices.ContainsFunc(volume.Finalizers, func(finalizer string) bool { return slices.Contains(reclaimFinalizers, finalizer) })
+}
+
+// Find points into assets, or is nil.
+func Find(assets []v1alpha1.Asset, uid types.UID) *v1alpha1.Asset {
+	if i := slices.IndexFunc(assets, func(asset v1alpha1.Asset) bool { return asset.UID == uid }); i >= 0 {
+		return &assets[i]
+	}
+	return nil
 }

@@ -28,10 +28,7 @@ type book struct {
 }
 
 func (b *book) find(uid types.UID) *v1alpha1.Asset {
-	if i := slices.IndexFunc(b.Assets, func(asset v1alpha1.Asset) bool { return asset.UID == uid }); i >= 0 {
-		return &b.Assets[i]
-	}
-	return nil
+	return Find(b.Assets, uid)
 }
 
 // enter gives the recorded asset of that UID, which is this one if there was none. It is nil if there

@@ -112,7 +112,7 @@ func (b *builder) inadmissible(policy Policy) *v1alpha1.Cause {
 		return &v1alpha1.Cause{Reason: ReasonInvalidPolicy, Message: fmt.Sprintf("with policy %s the cluster would have more than %d steps", policy.Name, maxSteps)}
 	}
 	if unreadable := b.teardown.Spec.ConfigError; unreadable != "" && policy.Spec.OptIn {
-		return &v1alpha1.Cause{Reason: ReasonInvalidConfig, Message: "it is unknown whether the cluster has opted into policy " + policy.Name + ": " + unreadable}
+		return &v1alpha1.Cause{Reason: reasonInvalidConfig, Message: "it is unknown whether the cluster has opted into policy " + policy.Name + ": " + unreadable}
 	}
 	return nil
 }
@@ -135,7 +135,7 @@ func (b *builder) step(policy Policy, definition v1alpha1.Step, hold *v1alpha1.C
 	}
 	var err error
 	if step.Parameters, err = policy.parameters(b.teardown.Spec); err != nil {
-		step.Hold = &v1alpha1.Cause{Reason: ReasonInvalidConfig, Message: err.Error()}
+		step.Hold = &v1alpha1.Cause{Reason: reasonInvalidConfig, Message: err.Error()}
 	}
 	return step
 }

@@ -14,7 +14,7 @@ const maxSteps = 300
 // Why a step cannot start an attempt.
 const (
 	ReasonInvalidPolicy       = "InvalidPolicy"
-	ReasonInvalidConfig       = "InvalidConfig"
+	reasonInvalidConfig       = "InvalidConfig"
 	ReasonSnapshotUnavailable = "SnapshotUnavailable"
 )
 

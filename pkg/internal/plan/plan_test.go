@@ -86,7 +86,7 @@ func TestParameters(t *testing.T) {
 		{map[string]string{"zone": "a", "mode": ""}, "must be one of soft, hard"},
 		{map[string]string{"zone": "a", "mdoe": "hard"}, `no parameter "mdoe"`},
 	} {
-		g.Expect(build(test.values).Hold).To(And(HaveField("Reason", ReasonInvalidConfig), HaveField("Message", ContainSubstring(test.want))))
+		g.Expect(build(test.values).Hold).To(And(HaveField("Reason", reasonInvalidConfig), HaveField("Message", ContainSubstring(test.want))))
 	}
 }
 
@@ -174,7 +174,7 @@ func TestWhichClustersAPolicyMatches(t *testing.T) {
 func TestAnUnreadableConfigMightHaveOptedIn(t *testing.T) {
 	built := Build(&v1alpha1.Teardown{Spec: v1alpha1.TeardownSpec{ConfigError: "unreadable"}}, Library{Live: []Policy{compile("p", "{optIn: true, steps: [{name: a, POD}]}")}})
 
-	NewWithT(t).Expect(built).To(And(HaveField("Policies", ConsistOf(HaveField("Provisional", true))), HaveField("Steps", ConsistOf(HaveField("Hold.Reason", ReasonInvalidConfig)))))
+	NewWithT(t).Expect(built).To(And(HaveField("Policies", ConsistOf(HaveField("Provisional", true))), HaveField("Steps", ConsistOf(HaveField("Hold.Reason", reasonInvalidConfig)))))
 }
 
 func TestOrderBetweenPolicies(t *testing.T) {

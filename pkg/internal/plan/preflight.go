@@ -15,15 +15,6 @@ import (
 // Somebody is waiting for a rehearsal.
 const maxPreflightCreation, maxPreflight = 2 * time.Minute, 5 * time.Minute
 
-// TemplateOf gives the pod template of a pod or job step.
-func TemplateOf(step v1alpha1.Step) (corev1.PodTemplateSpec, error) {
-	if step.Job != nil {
-		job, err := JobTemplate(*step.Job)
-		return job.Spec.Template, err
-	}
-	return PodTemplate(*step.Pod)
-}
-
 // Preflight makes a pod step that runs a step's preflight command, and nothing else that its template
 // would: no other container, no hook and no probe. It gets no access to the cluster, which is alive.
 func Preflight(step v1alpha1.Step) (v1alpha1.Step, error) {

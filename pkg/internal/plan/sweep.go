@@ -2,14 +2,12 @@ package plan
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	metav1validation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -100,24 +98,4 @@ func identifiesOneCluster(selector metav1.LabelSelector) bool {
 	const namespace, name = "${cluster.namespace}", "${cluster.name}"
 	return has("${cluster.uid}", "${cluster.technicalID}", namespace+"."+name, namespace+"_"+name, name+"."+namespace, name+"_"+namespace) ||
 		has(namespace) && has(name)
-}
-
-var resourceNames = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9.-]*(,[A-Za-z0-9][A-Za-z0-9.-]*)*$`)
-
-func validateResources(names []string, at *field.Path) (errs field.ErrorList) {
-	for i, name := range names {
-		if !resourceNames.MatchString(name) {
-			errs = append(errs, field.Invalid(at.Index(i), name, "must be a resource as kubectl spells it, such as pvc, ConfigMap or certificates.cert-manager.io"))
-		}
-	}
-	return errs
-}
-
-func validateFinalizers(names []string, at *field.Path) (errs field.ErrorList) {
-	for i, name := range names {
-		if len(validation.IsQualifiedName(name)) > 0 {
-			errs = append(errs, field.Invalid(at.Index(i), name, "must be a finalizer's whole name, such as example.com/cleanup"))
-		}
-	}
-	return errs
 }

@@ -128,3 +128,12 @@ func validateContainer(container corev1.Container, names sets.Set[string], at *f
 	}
 	return errs
 }
+
+// TemplateOf gives the pod template of a pod or job step.
+func TemplateOf(step v1alpha1.Step) (corev1.PodTemplateSpec, error) {
+	if step.Job != nil {
+		job, err := JobTemplate(*step.Job)
+		return job.Spec.Template, err
+	}
+	return PodTemplate(*step.Pod)
+}

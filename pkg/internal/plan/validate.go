@@ -1,10 +1,12 @@
 package plan
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	metav1validation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -56,4 +58,24 @@ func describe(errs field.ErrorList) string {
 		lines = append(lines[:shown], "and "+text.Count(len(lines)-shown, "more error"))
 	}
 	return strings.Join(lines, "; ")
+}
+
+var resourceNames = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9.-]*(,[A-Za-z0-9][A-Za-z0-9.-]*)*$`)
+
+func validateResources(names []string, at *field.Path) (errs field.ErrorList) {
+	for i, name := range names {
+		if !resourceNames.MatchString(name) {
+			errs = append(errs, field.Invalid(at.Index(i), name, "must be a resource as kubectl spells it, such as pvc, ConfigMap or certificates.cert-manager.io"))
+		}
+	}
+	return errs
+}
+
+func validateFinalizers(names []string, at *field.Path) (errs field.ErrorList) {
+	for i, name := range names {
+		if len(validation.IsQualifiedName(name)) > 0 {
+			errs = append(errs, field.Invalid(at.Index(i), name, "must be a finalizer's whole name, such as example.com/cleanup"))
+		}
+	}
+	return errs
 }

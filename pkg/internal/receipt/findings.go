@@ -29,8 +29,8 @@ func findingsOf(status v1alpha1.TeardownStatus) (found findings) {
 		addThings(&found.Leaked, "", step.Leftovers)
 		addThings(&found.Leaked, ": its finalizers were removed by force", record.Stripped)
 		addThings(&found.Kept, "", record.Kept)
-		if step.Phase.Ended() && step.Phase != v1alpha1.StepSucceeded && step.Phase != v1alpha1.StepIncomplete {
-			add(&found.Leaked, fmt.Sprintf("Unknown, because this step ended %s:", step.Phase))
+		if (step.Phase.Ended() || status.Phase.Ended()) && step.Phase != v1alpha1.StepSucceeded && step.Phase != v1alpha1.StepIncomplete {
+			add(&found.Leaked, fmt.Sprintf("Unknown, because this step is %s:", step.Phase))
 		}
 		for _, asset := range record.Assets {
 			if asset.State == v1alpha1.AssetGone {
@@ -69,19 +69,4 @@ func Describe(thing v1alpha1.Thing) string {
 		return thing.String()
 	}
 	return fmt.Sprintf("%s (%s)", thing, thing.Note)
-}
-
-// Decree is an override, and when the controller saw it.
-type Decree struct{ When, What string }
-
-// DecreesOf gives a Teardown's overrides in their order.
-func DecreesOf(teardown *v1alpha1.Teardown) (decrees []Decree) {
-	for i, override := range teardown.Spec.Overrides {
-		when, refusal := "not yet seen", ""
-		if answers := teardown.Status.Overrides; i < len(answers) {
-			when, refusal = Stamp(answers[i].SeenAt.Time), answers[i].Refusal
-		}
-		decrees = append(decrees, Decree{When: when, What: engine.Decree(override, refusal)})
-	}
-	return decrees
 }

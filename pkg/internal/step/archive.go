@@ -17,6 +17,9 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
+// maxRefusals is more than one, because an API server that has just started refuses everything.
+const maxRefusals = 5
+
 // Archive keeps attempts' logs in the work namespace.
 type Archive struct {
 	Client    client.Client
@@ -35,13 +38,16 @@ func (a Archive) Keep(ctx context.Context, scope Scope, logs []logarchive.Log, p
 			kept.Problem = fmt.Sprintf("the log of container %s may be incomplete: %s", log.Container, log.Problem)
 		}
 	}
-	meta := scope.Meta(a.Namespace, "-logs")
+	meta, refusals := scope.Meta(a.Namespace, "-logs"), 0
 	return kept, retry.Until(ctx, time.Second, func(ctx context.Context) (bool, error) {
 		size, err := logarchive.Save(ctx, a.Client, meta, logs)
 		switch {
 		case err == nil:
 			kept.Namespace, kept.Secret, kept.Bytes = meta.Namespace, meta.Name, size
 		case IsRefusal(err):
+			if refusals++; refusals < maxRefusals {
+				return retry.MinorError(err)
+			}
 			kept.Problem = text.Line("the logs could not be stored: "+err.Error(), 300)
 		default:
 			progress("the logs cannot be stored: " + err.Error())

@@ -2,8 +2,10 @@
 package step
 
 import (
+	"cmp"
 	"context"
 	"strconv"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -11,6 +13,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
 
 // Func carries out an attempt. It blocks until there is a result, and can be called again after a
@@ -126,4 +129,14 @@ func (s Scope) Meta(namespace, suffix string) metav1.ObjectMeta {
 		Labels:          s.Labels(),
 		OwnerReferences: []metav1.OwnerReference{s.Teardown.Reference()},
 	}
+}
+
+// Timeout limits an attempt.
+func Timeout(definition v1alpha1.Step) time.Duration {
+	return cmp.Or(plan.Duration(definition.Timeout), podrunner.DefaultTimeout)
+}
+
+// CreationTimeout limits the time until its main container runs.
+func CreationTimeout(definition v1alpha1.Step) time.Duration {
+	return min(cmp.Or(plan.Duration(definition.CreationTimeout), podrunner.DefaultCreationTimeout), Timeout(definition))
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -83,3 +84,6 @@ func Name(readable string, limit int, identity ...string) string {
 	slug = strings.TrimRight(slug[:min(len(slug), limit-len(hash)-1)], "-")
 	return strings.Join(slices.DeleteFunc([]string{slug, hash}, func(part string) bool { return part == "" }), "-")
 }
+
+// Clock gives a time of day, for a message.
+func Clock(at time.Time) string { return at.UTC().Format("15:04:05Z") }

@@ -178,3 +178,10 @@ func (l *Ledger) Unheld(ctx context.Context, teardown *v1alpha1.Teardown, doubt 
 		}
 	}))
 }
+
+var (
+	// Vanished is the doubt about a cluster that lost its finalizer.
+	Vanished = v1alpha1.Cause{Reason: "ClusterVanished", Message: "someone removed the finalizer, so it is unknown whether the cluster was deleted or moved"}
+	// Replaced is the doubt about a vanished cluster whose name is in use again.
+	Replaced = v1alpha1.Cause{Reason: v1alpha1.ReasonClusterReplaced, Message: "the cluster vanished and another has its name, whose things the steps might reach"}
+)

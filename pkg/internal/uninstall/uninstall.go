@@ -31,6 +31,8 @@ type Uninstaller struct {
 	Controller client.ObjectKey
 	// Finalizers has the finalizer on each kind that holds a cluster.
 	Finalizers map[schema.GroupVersionKind]string
+	// Dying reports whether a holder's cluster is being deleted, which may be long before the holder is.
+	Dying func(ctx context.Context, holder *metav1.PartialObjectMetadata) (bool, error)
 }
 
 // held is an object with the controller's finalizer, and the Teardowns that name it.
@@ -47,7 +49,7 @@ func (u Uninstaller) Run(ctx context.Context) error {
 	// A controller that runs would put its finalizers back.
 	restart, err := u.stopController(ctx)
 	if err == nil {
-		err = retry.RetryOnConflict(retry.DefaultBackoff, func() error { return u.letGo(ctx) })
+		err = u.letAllGo(ctx)
 	}
 	if err != nil {
 		return errors.Join(err, restart())
@@ -55,25 +57,40 @@ func (u Uninstaller) Run(ctx context.Context) error {
 	return nil
 }
 
-// letGo locks its writes optimistically, so a cluster that is deleted meanwhile stays held.
-func (u Uninstaller) letGo(ctx context.Context) error {
+func (u Uninstaller) letAllGo(ctx context.Context) error {
 	holds, err := u.survey(ctx)
-	if err != nil {
+	for _, hold := range holds {
+		if err == nil {
+			err = client.IgnoreNotFound(retry.RetryOnConflict(retry.DefaultRetry, func() error { return u.letGo(ctx, hold) }))
+		}
+	}
+	return err
+}
+
+// letGo looks once more, and locks its writes optimistically, so a cluster that is deleted meanwhile stays held.
+func (u Uninstaller) letGo(ctx context.Context, hold held) error {
+	object, kind := hold.object.DeepCopy(), hold.object.GroupVersionKind()
+	if err := u.Client.Get(ctx, client.ObjectKeyFromObject(object), object); err != nil {
 		return err
 	}
-	for _, hold := range holds {
-		for _, teardown := range hold.teardowns {
-			if err := u.Ledger.Disarm(ctx, &teardown); err != nil {
-				return err
-			}
+	object.SetGroupVersionKind(kind)
+	if dying, err := u.Dying(ctx, object); err != nil {
+		return err
+	} else if dying {
+		return refusal([]string{keyOf(object)})
+	}
+	for _, known := range hold.teardowns {
+		teardown, err := u.Ledger.Fresh(ctx, known.Spec.Cluster)
+		if teardown != nil {
+			err = u.Ledger.Disarm(ctx, teardown)
 		}
-		patch := client.MergeFromWithOptions(hold.object.DeepCopy(), client.MergeFromWithOptimisticLock{})
-		controllerutil.RemoveFinalizer(hold.object, u.Finalizers[hold.object.GroupVersionKind()])
-		if err := u.Client.Patch(ctx, hold.object, patch); client.IgnoreNotFound(err) != nil {
+		if err != nil {
 			return err
 		}
 	}
-	return nil
+	patch := client.MergeFromWithOptions(object.DeepCopy(), client.MergeFromWithOptimisticLock{})
+	controllerutil.RemoveFinalizer(object, u.Finalizers[kind])
+	return u.Client.Patch(ctx, object, patch)
 }
 
 // survey gives the living clusters, or an error that names those which are not.
@@ -86,7 +103,7 @@ func (u Uninstaller) survey(ctx context.Context) ([]held, error) {
 	armed := map[string][]v1alpha1.Teardown{}
 	for _, teardown := range teardowns.Items {
 		key := path.Join(teardown.Spec.Holder.Kind, teardown.Spec.Holder.Namespace, teardown.Spec.Holder.Name)
-		if teardown.Started() && (!teardown.Status.Phase.Ended() || len(engine.Tasks(teardown.Status)) > 0) {
+		if isAtWork(&teardown) {
 			busy = append(busy, key)
 		} else if !teardown.Started() && teardown.Spec.Doubt == nil {
 			armed[key] = append(armed[key], teardown)
@@ -98,19 +115,33 @@ func (u Uninstaller) survey(ctx context.Context) ([]held, error) {
 	}
 	var holds []held
 	for _, object := range objects {
-		key := path.Join(object.GroupVersionKind().GroupKind().String(), object.Namespace, object.Name)
-		// A Shoot's deletion begins long before its Extension's.
-		if object.DeletionTimestamp != nil || slices.ContainsFunc(armed[key], func(teardown v1alpha1.Teardown) bool { return !teardown.Alive() }) {
-			busy = append(busy, key)
+		dying, err := u.Dying(ctx, object)
+		if err != nil {
+			return nil, err
+		} else if dying {
+			busy = append(busy, keyOf(object))
 		}
-		holds = append(holds, held{object: object, teardowns: armed[key]})
+		holds = append(holds, held{object: object, teardowns: armed[keyOf(object)]})
 	}
-	if slices.Sort(busy); len(busy) > 0 {
-		busy = slices.Compact(busy)
-		return nil, fmt.Errorf("not uninstalling, because %s would be left unfinished:\n  %s\nWait, or release them; \"kubectl teardown list\" says what they wait for",
-			text.Count(len(busy), "deletion"), strings.Join(busy, "\n  "))
+	if len(busy) > 0 {
+		return nil, refusal(slices.Compact(slices.Sorted(slices.Values(busy))))
 	}
 	return holds, nil
+}
+
+// isAtWork is false for one that has ended and waits only for a pod to go, which nobody could cut short.
+func isAtWork(teardown *v1alpha1.Teardown) bool {
+	return teardown.Started() && (!teardown.Status.Phase.Ended() ||
+		slices.ContainsFunc(engine.Tasks(teardown.Status), func(task engine.Task) bool { return task.Activity == engine.Run }))
+}
+
+func keyOf(holder *metav1.PartialObjectMetadata) string {
+	return path.Join(holder.GroupVersionKind().GroupKind().String(), holder.Namespace, holder.Name)
+}
+
+func refusal(busy []string) error {
+	return fmt.Errorf("not uninstalling, because %s would be left unfinished:\n  %s\nWait, or release them; \"kubectl teardown list\" says what they wait for",
+		text.Count(len(busy), "deletion"), strings.Join(busy, "\n  "))
 }
 
 func (u Uninstaller) holders(ctx context.Context) (objects []*metav1.PartialObjectMetadata, _ error) {

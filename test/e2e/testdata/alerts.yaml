@@ -5,6 +5,7 @@ tests:
   input_series:
   - {series: 'teardown_blocked{pod="a",policy="dns",step="records",reason="ContainerFailed"}', values: 30x30}
   - {series: 'teardown_blocked{pod="b",policy="dns",step="records",reason="ContainerFailed"}', values: 30x30}
+  - {series: 'teardown_blocked_age_seconds{pod="a",policy="dns",step="records",reason="ContainerFailed"}', values: 0+60x30}
   alert_rule_test:
   - {eval_time: 10m, alertname: TeardownBlocked, exp_alerts: []}
   - eval_time: 20m

@@ -3,8 +3,8 @@ groups:
 - name: teardown
   rules:
   - alert: TeardownBlocked
-    expr: max by (policy, step, reason) (teardown_blocked) > 0
-    for: 15m
+    # The age goes on when a step fails for one reason and then for another, which "for" would not.
+    expr: max by (policy, step, reason) (teardown_blocked) and max by (policy, step, reason) (teardown_blocked_age_seconds) > 900
     labels: {severity: warning}
     annotations:
       summary: '{{ $value }} cluster deletions are blocked: {{ with $labels.step }}{{ $labels.policy }}/{{ . }} {{ end }}{{ $labels.reason }}'

@@ -39,7 +39,7 @@ type Settings struct {
 	CopyInterval time.Duration
 }
 
-// Reconciler drives Teardowns. It alone writes their status.
+// Reconciler drives Teardowns.
 type Reconciler struct {
 	Settings
 

@@ -13,10 +13,8 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
 
 // checkTimeout is for the final check, which only looks.
@@ -95,7 +93,7 @@ func (s *Session) deadline() (limit time.Duration, at time.Time) {
 	if s.Checking {
 		return checkTimeout, time.Now().Add(checkTimeout)
 	}
-	limit = cmp.Or(plan.Duration(s.Definition.Timeout), podrunner.DefaultTimeout)
+	limit = step.Timeout(s.Definition)
 	return limit, s.Saved.StartedAt.Add(limit)
 }
 

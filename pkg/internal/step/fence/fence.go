@@ -13,6 +13,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
@@ -49,7 +50,7 @@ func Work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 			record.QuietSince = new(metav1.NewMicroTime(quietAt))
 			return builtin.Done{Reason: "Fenced", Message: fmt.Sprintf("the cluster has admitted no %s since %s", door.subject, quietAt.UTC().Format(time.RFC3339))}, nil
 		}
-		session.Waiting("draining: the fence is shut, and requests in flight have until "+quietAt.UTC().Format("15:04:05Z"), nil)
+		session.Waiting("draining: the fence is shut, and requests in flight have until "+text.Clock(quietAt), nil)
 		if err := builtin.Sleep(ctx, time.Until(quietAt)); err != nil {
 			return builtin.Done{}, err
 		}

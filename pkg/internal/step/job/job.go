@@ -3,7 +3,6 @@
 package job
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -18,7 +17,6 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/workload"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
 
 // kubeletMargin lets the attempt's deadline come before the one that the kubelet enforces by itself.
@@ -57,7 +55,7 @@ func render(session *workload.Session, template batchv1.JobTemplateSpec) *batchv
 		job.Spec.BackoffLimit = new(int32(0))
 	}
 	// The Job's own deadline would delete the pods, and their logs with them.
-	timeout := cmp.Or(plan.Duration(session.Definition.Timeout), podrunner.DefaultTimeout)
+	timeout := step.Timeout(session.Definition)
 	job.Spec.Template.Spec.ActiveDeadlineSeconds = new(int64(min(math.Ceil(timeout.Seconds())+kubeletMargin, math.MaxInt32)))
 	return job
 }

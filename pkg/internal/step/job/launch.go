@@ -73,7 +73,7 @@ func (r *run) halt(ctx context.Context) bool {
 
 // refused ends the attempt if the refusal cannot heal, or if it is too late for a Job that never ran.
 func (r *run) refused(err error) (*workload.Ending, error) {
-	if apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
+	if apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err) || apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
 		rejected := ending(podrunner.Failed, reasonJobRejected, "the Job was rejected: "+err.Error())
 		rejected.Permanent = true
 		return rejected, nil

@@ -14,7 +14,7 @@ import (
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/workload"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
@@ -174,8 +174,8 @@ func (r *run) note(ended workload.Ending) {
 // overdue keeps the deadlines while there is no pod to keep them.
 func (r *run) overdue() *workload.Ending {
 	elapsed := time.Since(r.Saved.StartedAt.Time)
-	timeout := cmp.Or(plan.Duration(r.Definition.Timeout), podrunner.DefaultTimeout)
-	creation := min(cmp.Or(plan.Duration(r.Definition.CreationTimeout), podrunner.DefaultCreationTimeout), timeout)
+	timeout := step.Timeout(r.Definition)
+	creation := step.CreationTimeout(r.Definition)
 	switch {
 	case r.stopRequested():
 		return ending(podrunner.Interrupted, podrunner.ReasonStopped, "the Job was stopped on request")

@@ -12,6 +12,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
@@ -40,10 +41,7 @@ func (l ledger) finalizerOf(finalizers []string) string {
 }
 
 func (l ledger) find(uid types.UID) *v1alpha1.Asset {
-	if i := slices.IndexFunc(l.record.Assets, func(asset v1alpha1.Asset) bool { return asset.UID == uid }); i >= 0 {
-		return &l.record.Assets[i]
-	}
-	return nil
+	return inventory.Find(l.record.Assets, uid)
 }
 
 // enter records a Service that has or may have a load balancer. It is nil if there is no room yet.
@@ -120,7 +118,7 @@ func (l ledger) review(service *reap.Object, lastEvent, now time.Time) bool {
 		return l.conclude(asset, v1alpha1.AssetUnconfirmed, "no confirmation came in time", now)
 	}
 	if service.Cause = "address " + cmp.Or(strings.Join(asset.IDs, ", "), "unknown"); asset.Finalizer == "" && !l.assume {
-		service.Cause += "; no " + inventory.DeletedEvent + " event yet, which is awaited until " + limit.UTC().Format("15:04:05Z")
+		service.Cause += "; no " + inventory.DeletedEvent + " event yet, which is awaited until " + text.Clock(limit)
 	}
 	return false
 }

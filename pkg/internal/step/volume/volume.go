@@ -115,11 +115,7 @@ func (r *remover) enter(volumes []*volume) {
 }
 
 func (r *remover) find(uid types.UID) *v1alpha1.Asset {
-	assets := r.Session.Record.Assets
-	if i := slices.IndexFunc(assets, func(asset v1alpha1.Asset) bool { return asset.UID == uid }); i >= 0 {
-		return &assets[i]
-	}
-	return nil
+	return inventory.Find(r.Session.Record.Assets, uid)
 }
 
 // mark takes the going of a volume that somebody else has deleted for no proof that its disk went too.

@@ -20,7 +20,6 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
 
 const (
@@ -38,7 +37,7 @@ var errStopped = errors.New("stopped")
 func (e Environment) pass(scope step.Scope, definition v1alpha1.Step) reach.Pass {
 	secret := scope.Meta(e.namespace(scope.Teardown, plan.WorkloadOf(definition)), "")
 	secret.Name = "teardown-" + secret.Name
-	return reach.Pass{Secret: secret, Lifetime: cmp.Or(plan.Duration(definition.Timeout), podrunner.DefaultTimeout) + tokenMargin}
+	return reach.Pass{Secret: secret, Lifetime: step.Timeout(definition) + tokenMargin}
 }
 
 // grant is nil once the attempt's pods can get into the dying cluster, if they are to. Otherwise it
@@ -47,7 +46,7 @@ func (s *Session) grant(ctx context.Context) *v1alpha1.Result {
 	if s.settings.ClusterAccess == nil || len(s.Saved.Objects) > 0 {
 		return nil
 	}
-	limit := min(cmp.Or(plan.Duration(s.Definition.CreationTimeout), podrunner.DefaultCreationTimeout), cmp.Or(plan.Duration(s.Definition.Timeout), podrunner.DefaultTimeout))
+	limit := step.CreationTimeout(s.Definition)
 	ctx, cancelTimely := context.WithDeadline(ctx, s.Saved.StartedAt.Add(limit))
 	defer cancelTimely()
 	ctx, cancel := context.WithCancelCause(ctx)

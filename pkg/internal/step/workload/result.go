@@ -26,7 +26,7 @@ var withheld = v1alpha1.Thing{Kind: "something", ID: "that is not shown, because
 type Work struct {
 	// Ending decides.
 	Ending
-	// Others are the rest of a Job's pods. Only what they report of things counts.
+	// Others are the rest of a Job's pods. Only their images count, and what they report of things.
 	Others []Ending
 }
 

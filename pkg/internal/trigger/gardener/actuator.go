@@ -164,3 +164,12 @@ func shootOf(ctx context.Context, reader client.Reader, namespace string) (*gard
 	}
 	return shoot, nil
 }
+
+// IsDying reports whether the Shoot of a control-plane namespace is known to be marked for deletion.
+func IsDying(ctx context.Context, reader client.Reader, namespace string) (bool, error) {
+	shoot, err := shootOf(ctx, reader, namespace)
+	if errors.Is(err, errNoShoot) {
+		return false, nil
+	}
+	return err == nil && shoot.DeletionTimestamp != nil, err
+}

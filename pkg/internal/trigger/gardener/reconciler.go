@@ -12,10 +12,10 @@ import (
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	"github.com/gardener/gardener/pkg/controllerutils"
 	reconcilerutils "github.com/gardener/gardener/pkg/controllerutils/reconciler"
+	"github.com/go-logr/logr"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
-	logf "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -138,14 +138,14 @@ func (r *reconciler) withoutShoot(ctx context.Context, extension *extensionsv1al
 	return reconcile.Result{}, controllerutils.RemoveFinalizers(ctx, r.client, extension, Finalizer)
 }
 
-// report writes only what is new.
+// report writes only what is new. It logs nothing, because a wait is no error.
 func (r *reconciler) report(ctx context.Context, extension *extensionsv1alpha1.Extension, operation gardencorev1beta1.LastOperationType, wait error) (reconcile.Result, error) {
 	cause, status := reconcilerutils.ReconcileErrCauseOrErr(wait), extension.Status
 	if last := status.LastOperation; last != nil && last.Type == operation && last.State == gardencorev1beta1.LastOperationStateError &&
 		status.ObservedGeneration == extension.Generation && strings.HasSuffix(last.Description, cause.Error()) {
 		return reconcilerutils.ReconcileErr(wait)
 	}
-	if err := extensionscontroller.NewStatusUpdater(r.client).Error(ctx, logf.FromContext(ctx), extension, cause, operation, "Waiting"); err != nil {
+	if err := extensionscontroller.NewStatusUpdater(r.client).Error(ctx, logr.Discard(), extension, cause, operation, "Waiting"); err != nil {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
 	return reconcilerutils.ReconcileErr(wait)

@@ -2,12 +2,14 @@ package resource
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -64,4 +66,31 @@ func (r *Reconciler) kindIsBeingDeleted(ctx context.Context) (bool, error) {
 	crd.SetGroupVersionKind(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"))
 	err := r.APIReader.Get(ctx, client.ObjectKey{Name: r.crdName()}, crd)
 	return crd.DeletionTimestamp != nil, client.IgnoreNotFound(err)
+}
+
+var errNotDeleting = errors.New("the API server does not confirm that this cluster is being deleted")
+
+// Ask is for the kind's controller, which asks whether it may delete a cluster. It reads past the cache,
+// because its answer is final. The Teardown is nil if no policy applies.
+func (r *Reconciler) Ask(ctx context.Context, key client.ObjectKey, uid types.UID) (*v1alpha1.Teardown, error) {
+	object, kindDeleted, err := r.read(ctx, key)
+	if client.IgnoreNotFound(err) != nil {
+		return nil, err
+	} else if err != nil || object.GetUID() != uid || object.GetDeletionTimestamp() == nil {
+		return nil, errNotDeleting
+	} else if marker, marked := r.Kind.Markers.find(object); marked && r.Rules.Leaves(object) {
+		return nil, fmt.Errorf("the cluster seems to be moving; if it is not, remove its %s", marker)
+	}
+	spec := r.judge(object, kindDeleted, true)
+	teardown, err := r.Ledger.Fresh(ctx, spec.Cluster)
+	if err != nil || teardown != nil && teardown.Started() {
+		return teardown, err
+	}
+	if teardown == nil {
+		policies, err := r.Catalog.FreshPolicies(ctx)
+		if err != nil || !anyMatches(policies, spec) {
+			return nil, err
+		}
+	}
+	return r.Ledger.Record(ctx, spec)
 }

@@ -156,7 +156,11 @@ func (r *Reconciler) tearDown(ctx context.Context, object *metav1.PartialObjectM
 
 func (r *Reconciler) matched(ctx context.Context, spec v1alpha1.TeardownSpec) (bool, error) {
 	policies, err := r.Catalog.Policies(ctx)
-	return slices.ContainsFunc(policies, func(policy plan.Policy) bool { return policy.Matches(spec) }), err
+	return anyMatches(policies, spec), err
+}
+
+func anyMatches(policies []plan.Policy, spec v1alpha1.TeardownSpec) bool {
+	return slices.ContainsFunc(policies, func(policy plan.Policy) bool { return policy.Matches(spec) })
 }
 
 func (r *Reconciler) describe(object client.Object) v1alpha1.TeardownSpec {

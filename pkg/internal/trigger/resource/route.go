@@ -33,16 +33,13 @@ type Route struct {
 // Config takes a missing Secret for an error like any other: it does not show that the cluster never
 // had an API server.
 func (r Route) Config(ctx context.Context, teardown *v1alpha1.Teardown) (*rest.Config, error) {
-	input := plan.Input{Input: v1alpha1.Input{Name: "kubeconfig", Secret: "${cluster.name}" + cmp.Or(r.Kubeconfig.SecretSuffix, "-kubeconfig")}}
+	input := plan.Input{Input: v1alpha1.Input{Name: "kubeconfig", Secret: "${cluster.name}" + cmp.Or(r.Kubeconfig.SecretSuffix, "-kubeconfig")}, Key: cmp.Or(r.Kubeconfig.Key, "value")}
 	resolved := r.Inputs.Resolve(ctx, teardown, []plan.Input{input}, nil)
 	if resolved.Problem != nil {
 		return nil, errors.New(resolved.Problem.Message)
 	}
-	secret, key := resolved.Found[0], cmp.Or(r.Kubeconfig.Key, "value")
-	if len(secret.Data[key]) == 0 {
-		return nil, fmt.Errorf("there is nothing under the key %s in Secret %s", key, secret.Key)
-	}
-	config, err := reach.FromKubeconfig(secret.Data[key])
+	secret := resolved.Found[0]
+	config, err := reach.FromKubeconfig(secret.Data[input.Key])
 	if err != nil {
 		return nil, fmt.Errorf("the kubeconfig in Secret %s: %w", secret.Key, err)
 	}
