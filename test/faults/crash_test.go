@@ -2,6 +2,7 @@ package faults
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -13,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/util/wait"
 
@@ -73,15 +75,21 @@ func TestACrashAtEveryWriteKeepsThePromises(t *testing.T) {
 	})
 }
 
-// live creates a member, and deletes it once it is armed.
+// live takes a member through its life. It waits for the controller at each stage, so that every run has the same writes.
 func (tr *trial) live(member *fleet.Member) error {
-	if err := member.Create(tr.ctx); err != nil {
-		return err
+	await := func(reached func(v1alpha1.Teardown) bool) error {
+		return wait.PollUntilContextTimeout(tr.ctx, 2*time.Second, patience, true, func(ctx context.Context) (bool, error) {
+			teardown, err := member.Teardown(ctx)
+			return reached(teardown), err
+		})
 	}
-	err := wait.PollUntilContextTimeout(tr.ctx, time.Second, patience, true, func(ctx context.Context) (bool, error) {
-		teardown, err := member.Teardown(ctx)
-		return teardown.Status.Phase == v1alpha1.PhaseArmed, err
-	})
+	err := member.Create(tr.ctx)
+	if err == nil {
+		err = await(func(teardown v1alpha1.Teardown) bool { return teardown.Status.Phase == v1alpha1.PhaseArmed })
+	}
+	if _, isShoot := member.Holder.(*extensionsv1alpha1.Extension); isShoot && err == nil {
+		err = errors.Join(member.Mark(tr.ctx), await(func(teardown v1alpha1.Teardown) bool { return teardown.Spec.Cluster.DeletionTimestamp != nil }))
+	}
 	if err != nil {
 		return err
 	}

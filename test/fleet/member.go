@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -59,6 +60,12 @@ func (m *Member) Create(ctx context.Context) error {
 	err := m.client.Create(ctx, m.Holder)
 	m.UID = m.Holder.GetUID()
 	return err
+}
+
+// Mark begins a Shoot's deletion, as gardenlet does long before it deletes the Extension.
+func (m *Member) Mark(ctx context.Context) error {
+	m.shoot.DeletionTimestamp = new(metav1.Now())
+	return m.shoot.Sync(ctx, gardencorev1beta1.LastOperationTypeDelete, gardencorev1beta1.LastOperationStateProcessing)
 }
 
 // Delete does not wait.

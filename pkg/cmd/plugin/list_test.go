@@ -42,6 +42,8 @@ func TestListPutsFirstWhatNeedsAttentionAndFilters(t *testing.T) {
 			`team-c/unready +Armed +0/2 .* no \\x1b\[2Jtoken\nteam-c/clean +Succeeded +1/1 .* -\n$`,
 		"list --not-ready -o wide":       `^CLUSTER +KIND +TEARDOWN .*\nteam-c/unready +Demo.example.com +unready-1 .*\n$`,
 		"list --phase=blocked -n team-b": `^CLUSTER.*\nteam-b/prod +Blocked +0/1 .*\n$`,
+		"list --phase=Blocked -n team-c": `^CLUSTER.*\nteam-c/paused +Armed .*\n$`,
+		"status clean-1 -n team-b":       `no Teardown or cluster is named "team-b/clean-1"`,
 		"list -l name=leaky -o json":     `(?s)"kind": "TeardownList".*"name": "leaky-1"`,
 		"list -l name=none":              `^No Teardown matches`,
 		"list --phase=Stuck":             `--phase: "Stuck" is none of`,
