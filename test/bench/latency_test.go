@@ -27,7 +27,7 @@ func BenchmarkLatency(b *testing.B) {
 		members[trigger] = r.arm(controller, trigger, "two", string(trigger), sampleCount)
 	}
 
-	var floor, helm samples
+	var floor, helm, helmPod samples
 	start, next, release := map[fleet.Trigger]samples{}, map[fleet.Trigger]samples{}, map[fleet.Trigger]samples{}
 	for i := range sampleCount {
 		r.Expect(begin(bare[i])).To(Succeed())
@@ -40,18 +40,20 @@ func BenchmarkLatency(b *testing.B) {
 			next[trigger] = append(next[trigger], s.pod(member, "b", "created").Sub(s.pod(member, "a", "succeeded")))
 			r.Expect(member.Teardown(r.ctx)).To(hasWholeLogs)
 		}
-		helm = append(helm, s.helm(fmt.Sprint("helm-", i)))
+		helm, helmPod = append(helm, s.helm("Job", i)), append(helmPod, s.helm("Pod", i))
 	}
 	terraformer := s.terraformer(sampleCount)
 
 	note("Pod done to release: Gardener's Terraformer", "%s", terraformer)
-	note("Pod done to release: Helm's pre-delete hook", "%s", helm)
+	note("Pod done to release: Helm's pre-delete hook, as a Job", "%s", helm)
+	note("Pod done to release: Helm's pre-delete hook, as a bare Pod", "%s", helmPod)
 	note("Pod done to release: the floor", "%s", floor)
 	peer := min(helm.median(), terraformer.median())
 	for _, trigger := range fleet.Triggers {
 		ours := release[trigger].median()
-		judge(fmt.Sprintf("Pod done to release: %s trigger", trigger), "10× faster, at most 8× the floor", peer >= 10*ours && ours <= 8*floor.median(),
-			"%s: %.1f× faster than the best peer, %.1f× the floor", release[trigger], peer/ours, ours/floor.median())
+		judge(fmt.Sprintf("Pod done to release: %s trigger", trigger), "10× faster than Terraformer and the Job, at most 8× the floor", peer >= 10*ours && ours <= 8*floor.median(),
+			"%s: %.1f× faster, %.1f× the floor", release[trigger], peer/ours, ours/floor.median())
+		judge(fmt.Sprintf("The same, beside the bare Pod: %s trigger", trigger), "10× faster", helmPod.median() >= 10*ours, "%.1f× its time", ours/helmPod.median())
 		nearFloor := func(what string, taken samples) {
 			judge(fmt.Sprintf("%s: %s trigger", what, trigger), "At most 8× the floor", taken.median() <= 8*floor.median(), "%s: %.1f× the floor", taken, taken.median()/floor.median())
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gardener/gardener/extensions/pkg/terraformer"
@@ -53,8 +54,9 @@ func (s *stopwatch) bareLoop(prefix string, count int, pod corev1.PodSpec) (memb
 }
 
 // helm gives the time from the hook's success until Helm deletes the release's one object.
-func (s *stopwatch) helm(namespace string) time.Duration {
-	for _, args := range [][]string{{"install", "peer", "test/bench/testdata/hooked", "--create-namespace"}, {"uninstall", "peer"}} {
+func (s *stopwatch) helm(kind string, sample int) time.Duration {
+	namespace := fmt.Sprint("helm-", strings.ToLower(kind), sample)
+	for _, args := range [][]string{{"install", "peer", "test/bench/testdata/hooked", "--create-namespace", "--set=kind=" + kind}, {"uninstall", "peer"}} {
 		s.Expect(tools.Run(s.Command(s.ctx, "helm", append(args, "--namespace", namespace)...))).To(Succeed())
 	}
 	return s.when(namespace+"/released", "gone").Sub(s.when(namespace, "succeeded"))

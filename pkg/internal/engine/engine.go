@@ -56,7 +56,9 @@ type Report struct {
 	Inventory *v1alpha1.Inventory
 
 	// Of Clean.
-	Cleaned  bool
+	Cleaned bool
+	// Deserted means that the whole teardown was then seen to have no pod, with no other step open.
+	Deserted bool
 	TimedOut bool
 	Problem  string
 	Logs     *v1alpha1.Logs
@@ -149,7 +151,9 @@ type decider struct {
 	Decision
 
 	started bool
-	decrees []decree
+	// deserted means that a cleaning which has just ended stands for the final one.
+	deserted bool
+	decrees  []decree
 	// awaited counts, for each step, the dependencies that have not ended.
 	awaited map[plan.StepID]int
 	// blockers are what keeps the teardown from ending without an operator.

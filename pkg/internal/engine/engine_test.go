@@ -93,6 +93,18 @@ func TestSuccessNeedsEveryResultEveryCleaningAndTheFinalOne(t *testing.T) {
 	w.Expect(w.confirmClean()).To(And(HaveField("Phase", v1alpha1.PhaseSucceeded), HaveField("FinishedAt", Not(BeNil()))))
 }
 
+func TestOnlyTheLastCleaningCanStandForTheFinalOne(t *testing.T) {
+	for deserted, want := range map[string]v1alpha1.Phase{"a": v1alpha1.PhaseRunning, "b": v1alpha1.PhaseSucceeded} {
+		w := newWorld(t, "a", "b")
+		w.decide()
+		for _, step := range []string{"a", "b"} {
+			w.report(Run, step, Report{Result: &success})
+			w.report(Clean, step, Report{Cleaned: true, Deserted: step == deserted})
+		}
+		w.Expect(w.Teardown.Status.Phase).To(Equal(want))
+	}
+}
+
 func TestNoAttemptStartsWhileTheLastOneHasPods(t *testing.T) {
 	w := newWorld(t, "a")
 	w.decide()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/utils/ptr"
@@ -89,7 +90,7 @@ func (r *Reconciler) definition(ctx context.Context, teardown *v1alpha1.Teardown
 func (r *Reconciler) clean(ctx context.Context, scope step.Scope, journal *supervisor.Journal) error {
 	cleaning := step.Cleaning{Scope: scope, Definitions: r.definitions(ctx, scope), Progress: journal.Progress}
 	if scope.Number > 0 {
-		cleaning.Saved = *latest(scope).Cleaning
+		cleaning.Saved, cleaning.Last = *latest(scope).Cleaning, isLast(scope)
 	} else {
 		cleaning.Saved = *scope.Teardown.Status.FinalCleaning
 	}
@@ -99,7 +100,7 @@ func (r *Reconciler) clean(ctx context.Context, scope step.Scope, journal *super
 			return err
 		}
 		journal.Report(func(report *engine.Report) {
-			report.Cleaned, report.TimedOut = cleaned.Clean, report.TimedOut || !cleaned.Clean
+			report.Cleaned, report.Deserted, report.TimedOut = cleaned.Clean, cleaned.Deserted, report.TimedOut || !cleaned.Clean
 			report.Progress, report.Problem, report.Logs = cleaned.Message, cleaned.Problem, cmp.Or(cleaned.Logs, report.Logs)
 		})
 		if cleaned.Clean {
@@ -107,6 +108,18 @@ func (r *Reconciler) clean(ctx context.Context, scope step.Scope, journal *super
 		}
 		cleaning.Saved.TimedOut = true
 	}
+}
+
+// isLast reports whether the attempt's cleaning may stand for the final one, which saves a status write
+// before the release. Not so where there were Jobs: the final one looks for those too.
+func isLast(scope step.Scope) bool {
+	return latest(scope).Result.Outcome == v1alpha1.OutcomeSucceeded && !slices.ContainsFunc(scope.Teardown.Status.Steps, func(other v1alpha1.StepStatus) bool {
+		return plan.IDOf(other) != scope.Step && !other.Phase.Ended() || slices.ContainsFunc(other.Attempts, hasJob)
+	})
+}
+
+func hasJob(attempt v1alpha1.Attempt) bool {
+	return slices.ContainsFunc(attempt.Objects, func(object v1alpha1.Object) bool { return object.Kind == "Job" })
 }
 
 // definitions leaves one that cannot be read empty, because the pods have to go all the same.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -17,14 +18,16 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
 
+const glanceTimeout = 5 * time.Second
+
 // Clean removes what a scope has launched, until none is left or the deadline passes.
 func (e Environment) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cleaned, error) {
 	if cleaning.Number != 0 && plan.KindOf(cleaning.Definitions[0]).BuiltIn() {
 		return step.Cleaned{Clean: true}, nil
 	}
-	namespaces := []string{e.WorkNamespace}
-	if cleaning.Teardown.Spec.Cluster.Shoot != nil {
-		namespaces = append(namespaces, cleaning.Teardown.Spec.Holder.Namespace)
+	namespaces := e.namespacesOf(cleaning.Teardown)
+	if cleaning.Number != 0 && plan.KindOf(cleaning.Definitions[0]) != "" {
+		namespaces = []string{e.namespace(cleaning.Teardown, plan.WorkloadOf(cleaning.Definitions[0]))}
 	}
 	// A Job goes first, or it would replace the pods.
 	if slices.ContainsFunc(cleaning.Definitions, mayBeJob) {
@@ -47,9 +50,10 @@ func (e Environment) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cl
 	if err != nil {
 		return step.Cleaned{}, err
 	}
+	deserted := result.Clean && cleaning.Last && e.isDeserted(ctx, cleaning.Teardown)
 	evidence.noteFailures(result.LogErrors)
 	logs, err := evidence.keep(ctx, cleaning.Scope, cleaning.Progress)
-	cleaned := step.Cleaned{Clean: result.Clean, Message: result.Message, Logs: logs}
+	cleaned := step.Cleaned{Clean: result.Clean, Deserted: deserted, Message: result.Message, Logs: logs}
 	// A pod that will not go loses its access too.
 	if err == nil && cleaning.Number != 0 {
 		cleaned.Problem, err = e.revoke(ctx, cleaning)
@@ -58,6 +62,24 @@ func (e Environment) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cl
 		err = e.unstage(ctx, cleaning.Scope, plan.WorkloadOf(cleaning.Definitions[0]))
 	}
 	return cleaned, err
+}
+
+func (e Environment) namespacesOf(teardown *v1alpha1.Teardown) []string {
+	if teardown.Spec.Cluster.Shoot != nil {
+		return []string{e.WorkNamespace, teardown.Spec.Holder.Namespace}
+	}
+	return []string{e.WorkNamespace}
+}
+
+// isDeserted is false after an error, which leaves the question to the final cleaning.
+func (e Environment) isDeserted(ctx context.Context, teardown *v1alpha1.Teardown) bool {
+	ctx, cancel := context.WithTimeout(ctx, glanceTimeout)
+	defer cancel()
+	return !slices.ContainsFunc(e.namespacesOf(teardown), func(namespace string) bool {
+		var pods corev1.PodList
+		err := e.APIReader.List(ctx, &pods, client.InNamespace(namespace), client.MatchingLabels(step.Scope{Teardown: teardown}.Labels()))
+		return err != nil || len(pods.Items) > 0
+	})
 }
 
 func mayBeJob(definition v1alpha1.Step) bool {
