@@ -113,6 +113,8 @@ func (l *Ledger) update(ctx context.Context, teardown *v1alpha1.Teardown, change
 	if change(); equality.Semantic.DeepEqual(before, teardown) {
 		return nil
 	}
+	// This ends the tracking of field owners, which has no use here, and makes each status write dearer.
+	teardown.ManagedFields = []metav1.ManagedFieldsEntry{{}}
 	return l.client.Patch(ctx, teardown, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
 }
 
