@@ -44,10 +44,10 @@ func BenchmarkLatency(b *testing.B) {
 	}
 	terraformer := s.terraformer(sampleCount)
 
-	note("Pod done to release: Gardener's Terraformer", "%s", terraformer)
-	note("Pod done to release: Helm's pre-delete hook, as a Job", "%s", helm)
-	note("Pod done to release: Helm's pre-delete hook, as a bare Pod", "%s", helmPod)
-	note("Pod done to release: the floor", "%s", floor)
+	note("Pod done to release: Gardener's Terraformer", terraformer)
+	note("Pod done to release: Helm's pre-delete hook, as a Job", helm)
+	note("Pod done to release: Helm's pre-delete hook, as a bare Pod", helmPod)
+	note("Pod done to release: the floor", floor)
 	peer := min(helm.median(), terraformer.median())
 	for _, trigger := range fleet.Triggers {
 		ours := release[trigger].median()

@@ -29,8 +29,8 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
-func note(what, format string, args ...any) {
-	table = append(table, fmt.Sprintf("| %s | %s | | |", what, fmt.Sprintf(format, args...)))
+func note(what string, taken samples) {
+	table = append(table, fmt.Sprintf("| %s | %s | | |", what, taken))
 }
 
 // judge fails nothing: a figure that falls short is reported as it is.
@@ -61,8 +61,8 @@ func newBench(b *testing.B) *bench {
 }
 
 // launch lifts the limit on readiness checks, so that none is left to run into a measurement.
-func (r *bench) launch(flags ...string) *fleet.Controller {
-	controller, err := r.Launch(r.ctx, r.AsController, slices.Concat(fleet.Alone, flags, []string{"--readiness-checks-per-second=1000"})...)
+func (r *bench) launch() *fleet.Controller {
+	controller, err := r.Launch(r.ctx, r.AsController, slices.Concat(fleet.Alone, []string{"--readiness-checks-per-second=1000"})...)
 	r.Expect(err).NotTo(HaveOccurred())
 	r.b.Cleanup(controller.Kill)
 	return controller

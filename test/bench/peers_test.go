@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gardener/gardener/extensions/pkg/terraformer"
+	"github.com/gardener/gardener/extensions/pkg/terraformer" //nolint:staticcheck // It is the peer that is measured.
 	"github.com/go-logr/logr"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -63,6 +63,8 @@ func (s *stopwatch) helm(kind string, sample int) time.Duration {
 }
 
 // terraformer mostly sleeps, so its samples are taken side by side. Their pods' lengths cover its whole interval.
+//
+//nolint:staticcheck // The deprecated runner is the peer that is measured.
 func (s *stopwatch) terraformer(count int) samples {
 	const reference = "localhost/terraformer:dev"
 	script := filepath.Join(s.b.TempDir(), "terraformer")

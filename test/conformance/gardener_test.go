@@ -74,7 +74,7 @@ func TestGardener(t *testing.T) {
 
 func testExamples(l *landscape) {
 	operators, gardens := l.read("example/gardener/extension.yaml"), l.read("example/gardener/controller-registration.yaml")
-	all := append(operators, gardens...)
+	all := slices.Concat(operators, gardens)
 	l.createInGarden(all)
 	for _, object := range slices.Backward(all) {
 		l.Expect(l.garden.Delete(l.ctx, object)).To(Succeed())
@@ -233,13 +233,13 @@ func testTokenRequestor(l *landscape) {
 
 func testMalformedConfig(l *landscape) {
 	s := l.newShoot("dns", "slow")
-	s.patch(`{"spec":{"extensions":[{"type":"teardown","providerConfig":{"policies":[{"name":"dns","paramters":{"zone":"example.org"}}]}}]}}`)
+	s.patch(`{"spec":{"extensions":[{"type":"teardown","providerConfig":{"policies":[{"name":"dns","params":{"zone":"example.org"}}]}}]}}`)
 
 	var reported error
 	s.Eventually(func() error {
 		reported = s.briefly(s.flows.Reconcile)()
 		return reported
-	}).Should(MatchError(ContainSubstring(`unknown field "policies[0].paramters"`)))
+	}).Should(MatchError(ContainSubstring(`unknown field "policies[0].params"`)))
 
 	s.Expect(v1beta1helper.ExtractErrorCodes(reported)).To(ConsistOf(gardencorev1beta1.ErrorConfigurationProblem))
 	s.delete()
