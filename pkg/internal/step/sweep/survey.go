@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -16,10 +17,15 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
 )
 
-const parallelLists = 8
+const (
+	parallelLists = 8
+	// maxSurveys gives discovery time to drop a kind that has just been deleted.
+	maxSurveys = 4
+)
 
 type item = *metav1.PartialObjectMetadata
 
@@ -47,14 +53,33 @@ type survey struct {
 	problems []error
 	// blind means that something cannot be seen which decides whether a container or an operator may go.
 	blind bool
+	// outdated means that a resource has gone since discovery.
+	outdated bool
 }
 
-// look puts custom resources before all else, which may be their CRD, their operator or its rights.
-// Webhooks go with them: one whose server has gone refuses every delete.
+// look starts over if a kind is deleted under it, which would else blind it for as long as any object is awaited.
 func (s *sweep) look(ctx context.Context) (reap.Findings, error) {
+	for surveys := 1; ; surveys++ {
+		v, err := s.survey(ctx)
+		if err != nil {
+			return reap.Findings{}, err
+		}
+		if !v.outdated || surveys == maxSurveys {
+			s.Keep(v.kept)
+			return v.findings(), ctx.Err()
+		}
+		if err := builtin.Sleep(ctx, time.Second); err != nil {
+			return reap.Findings{}, err
+		}
+	}
+}
+
+// survey puts custom resources before all else, which may be their CRD, their operator or its rights.
+// Webhooks go with them: one whose server has gone refuses every delete.
+func (s *sweep) survey(ctx context.Context) (*survey, error) {
 	served, err := s.Cluster.Discover(ctx)
 	if err != nil {
-		return reap.Findings{}, err
+		return nil, err
 	}
 	v := &survey{sweep: s, doomed: map[container]*reap.Object{}}
 	v.discover(ctx, served)
@@ -66,8 +91,7 @@ func (s *sweep) look(ctx context.Context) (reap.Findings, error) {
 	v.emptying = v.dooms(namespaces) && !v.blind
 	inParallel(s.served, func(resource *reach.Resource) bool { return !isContainer(resource) }, func(resource *reach.Resource) { v.collect(ctx, resource) })
 	v.spareUnseen()
-	s.Keep(v.kept)
-	return v.findings(), ctx.Err()
+	return v, nil
 }
 
 func isContainer(resource *reach.Resource) bool {
@@ -195,6 +219,7 @@ func (v *survey) fail(resource *reach.Resource, err error, asked, blinding bool)
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	v.problems, v.blind = append(v.problems, err), v.blind || blinding
+	v.outdated = v.outdated || apierrors.IsNotFound(err)
 }
 
 func (v *survey) findings() reap.Findings {
