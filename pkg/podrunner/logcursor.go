@@ -8,6 +8,10 @@ import (
 	"time"
 )
 
+// containerRemoved ends a followed stream if the kubelet, at the end of the log, asks whether the
+// container still runs, and the runtime no longer knows it.
+const containerRemoved = "rpc error: code = NotFound"
+
 // logCursor copies a container's log to a sink across several reads, without gaps or repeats. The
 // API resumes only at a whole second, so the cursor counts the bytes that it has of that second.
 type logCursor struct {
@@ -31,7 +35,10 @@ func (c *logCursor) copy(stream io.Reader) error {
 		chunk, err := reader.ReadSlice('\n')
 		text, endsLine := chunk, bytes.HasSuffix(chunk, []byte("\n"))
 		if startsLine && len(chunk) > 0 {
-			if stamp, text = splitStamp(chunk); stamp.IsZero() && isKubeletError(chunk) {
+			switch stamp, text = splitStamp(chunk); {
+			case bytes.HasPrefix(chunk, []byte(containerRemoved)):
+				return nil
+			case isKubeletError(chunk):
 				return errors.New(string(bytes.TrimSpace(chunk)))
 			}
 		}
@@ -88,5 +95,5 @@ func splitStamp(line []byte) (time.Time, []byte) {
 
 // isKubeletError recognises the failures that the log API reports in the body of a successful answer.
 func isKubeletError(line []byte) bool {
-	return bytes.HasPrefix(line, []byte("unable to ")) || bytes.HasPrefix(line, []byte("failed to "))
+	return bytes.HasPrefix(line, []byte("unable to ")) || bytes.HasPrefix(line, []byte("failed to ")) || bytes.HasPrefix(line, []byte("rpc error: "))
 }

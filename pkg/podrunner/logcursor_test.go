@@ -67,9 +67,19 @@ func TestLinesAfterARotationAreNotMistakenForRepeats(t *testing.T) {
 
 func TestTheKubeletsExcuseIsAnErrorAndNoLog(t *testing.T) {
 	g := NewWithT(t)
-	var got bytes.Buffer
-	const excuse = "unable to retrieve container logs for containerd://1"
+	for _, excuse := range []string{"unable to retrieve container logs for containerd://1", "rpc error: code = DeadlineExceeded desc = too slow"} {
+		var got bytes.Buffer
 
-	g.Expect((&logCursor{sink: &got}).copy(strings.NewReader(excuse))).To(MatchError(excuse))
-	g.Expect(got.Len()).To(BeZero())
+		g.Expect((&logCursor{sink: &got}).copy(strings.NewReader(excuse))).To(MatchError(excuse))
+		g.Expect(got.Len()).To(BeZero())
+	}
+}
+
+func TestTheRemovalOfAContainerEndsItsLog(t *testing.T) {
+	g, at := NewWithT(t), time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	var got bytes.Buffer
+	stream := serve([]stampedLine{{at, "last\n"}}, at) + `rpc error: code = NotFound desc = an error occurred when try to find container "1": not found`
+
+	g.Expect((&logCursor{sink: &got}).copy(strings.NewReader(stream))).To(Succeed())
+	g.Expect(got.String()).To(Equal("last\n"))
 }

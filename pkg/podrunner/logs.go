@@ -43,10 +43,18 @@ type containerLog struct {
 	retired alarm
 	// complete is whether the last read ended without an error.
 	complete bool
-	// sealed is whether such a read began after the container had ended, so that there is no more.
+	// followedUntil is when a followed stream last came to its end, as it does when the container ends.
+	followedUntil time.Time
+	// sealed is whether a complete read began after the container had ended, so that there is no more.
 	sealed bool
 	// sealing is whether the follower began after the container had ended.
 	sealing bool
+}
+
+// outlasted reports whether the container was followed to its end. The pod's status says so only
+// later, and a stream that is opened meanwhile fails if the pod is being deleted.
+func (l *containerLog) outlasted(status corev1.ContainerStatus) bool {
+	return status.State.Terminated != nil && l.followedUntil.After(status.State.Terminated.FinishedAt.Time)
 }
 
 func newCollector(pods corev1client.PodInterface, pod string, sink LogSink) *collector {
@@ -109,6 +117,9 @@ func (c *collector) follow(ctx context.Context, container string, log *container
 		}
 		for pause := 2 * retryInterval; ctx.Err() == nil; pause = min(2*pause, time.Minute) {
 			err := c.read(ctx, container, log, !ended)
+			if err == nil && !ended {
+				log.followedUntil = time.Now()
+			}
 			log.complete, log.sealed = err == nil || ended && log.complete, err == nil && ended
 			if !log.running.Load() {
 				return
@@ -159,7 +170,8 @@ func (c *collector) finish(ctx context.Context, pod *corev1.Pod) []LogError {
 		if log.sealed {
 			continue
 		}
-		if err := c.readRest(ctx, container, log); err != nil && (!deleted || !log.complete) {
+		whole := deleted && (log.complete || log.outlasted(statusOf(pod, container)))
+		if err := c.readRest(ctx, container, log); err != nil && !whole {
 			failures = append(failures, LogError{Pod: c.pod, Container: container, Err: err})
 		}
 	}
