@@ -49,6 +49,7 @@ func TestInsideTheCluster(t *testing.T) {
 	t.Run("inventory", testInventory)
 	t.Run("a plan and a rehearsal change nothing", testRehearsalChangesNothing)
 	t.Run("fence", testFence)
+	t.Run("a sweep that waits notices that discovery has healed", testDiscoveryHeals)
 	t.Run("incomplete discovery is never clean", testIncompleteDiscovery)
 }
 

@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -268,16 +269,38 @@ func testHostSweep(p *pair) {
 	p.expectUntouched("-n " + workNamespace + " cm/NAME ns/NAME")
 }
 
-func testIncompleteDiscovery(t *testing.T) {
-	p := paired(serial(t))
-	p.inside.apply(configMap("ours", ""), labelled("apiregistration.k8s.io/v1", "APIService", "v1.NAME.example.com", "",
+// breakDiscovery adds an API group that does not answer.
+func (p *pair) breakDiscovery() (mend func()) {
+	p.inside.apply(labelled("apiregistration.k8s.io/v1", "APIService", "v1.NAME.example.com", "",
 		"spec: {group: NAME.example.com, version: v1, groupPriorityMinimum: 100, versionPriority: 100, service: {namespace: NAME, name: none}}"))
-	t.Cleanup(func() { p.inside.run("delete apiservice v1.NAME.example.com") })
+	mend = sync.OnceFunc(func() { p.inside.run("delete apiservice v1.NAME.example.com") })
+	p.t.Cleanup(mend)
 	p.Eventually(func() error {
 		_, err := kubernetes.NewForConfigOrDie(dying.config).Discovery().ServerPreferredResources()
 		return err
 	}).Should(MatchError(ContainSubstring(p.name)))
+	return mend
+}
 
+func testDiscoveryHeals(t *testing.T) {
+	p := paired(serial(t))
+	p.inside.apply(configMap("stuck", "finalizers: [example.com/slow]"))
+	mend := p.breakDiscovery()
+	v := p.deleted(p.builtIn(sweepOf("cm")))
+	v.awaitMessage("example.com/slow", "does not answer")
+
+	mend()
+
+	p.Eventually(v.message).Should(And(ContainSubstring("example.com/slow"), Not(ContainSubstring("does not answer"))))
+	p.inside.setFinalizers("cm -n NAME stuck")
+	v.expectReleased(v1alpha1.PhaseSucceeded)
+	p.Expect(v.step("a").Attempts).To(HaveLen(1))
+}
+
+func testIncompleteDiscovery(t *testing.T) {
+	p := paired(serial(t))
+	p.inside.apply(configMap("ours", ""))
+	p.breakDiscovery()
 	p.inside.run("label namespace NAME owner=NAME")
 
 	v := p.deleted(p.builtIn(sweepOf("cm")), p.builtIn("name: b, "+sweepOf("ns")))

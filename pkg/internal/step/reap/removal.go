@@ -25,6 +25,9 @@ const (
 	// patientRefusals rides out a webhook that is being removed alongside.
 	patientRefusals = 4
 	maxRetryDelay   = 30 * time.Second
+	// partialLookLife is how long a look that could not see everything is acted on. No watch tells when
+	// it could, and what it has missed may be what the awaited objects wait for.
+	partialLookLife = 15 * time.Second
 
 	reasonDeleteRefused = "DeleteRefused"
 )
@@ -35,6 +38,7 @@ type removal struct {
 	*Reaper
 
 	findings Findings
+	foundAt  time.Time
 	awaited  map[key]*Object
 	queue    []*Object
 	inFlight int
@@ -44,7 +48,7 @@ type removal struct {
 }
 
 func newRemoval(reaper *Reaper, findings Findings) *removal {
-	r := &removal{Reaper: reaper, findings: findings, awaited: map[key]*Object{}, news: make(chan func() error, parallelDeletes)}
+	r := &removal{Reaper: reaper, findings: findings, foundAt: time.Now(), awaited: map[key]*Object{}, news: make(chan func() error, parallelDeletes)}
 	// One object of each kind in turn, so that no kind waits for another.
 	for i, more := 0, true; more; i++ {
 		more = false
@@ -96,7 +100,9 @@ func (r *removal) run(ctx context.Context) error {
 }
 
 func (r *removal) wantsAnotherLook() bool {
-	return !r.outdatedAt.IsZero() && len(r.queue)+r.inFlight == 0 && time.Since(r.outdatedAt) > r.quietPeriod()
+	outdated := !r.outdatedAt.IsZero() && time.Since(r.outdatedAt) > r.quietPeriod()
+	partial := r.findings.Problem != nil && time.Since(r.foundAt) > partialLookLife
+	return (outdated || partial) && len(r.queue)+r.inFlight == 0
 }
 
 func (r *removal) tell(ctx context.Context, absorb func() error) {

@@ -57,7 +57,7 @@ type survey struct {
 	outdated bool
 }
 
-// look starts over if a kind is deleted under it, which would else blind it for as long as any object is awaited.
+// look starts over if a kind is deleted under it, which is no reason to fail.
 func (s *sweep) look(ctx context.Context) (reap.Findings, error) {
 	for surveys := 1; ; surveys++ {
 		v, err := s.survey(ctx)
