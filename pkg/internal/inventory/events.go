@@ -22,8 +22,8 @@ const DeletedEvent = "DeletedLoadBalancer"
 // Events knows when each Service's load balancer was last said to be deleted. It is safe for
 // concurrent use.
 type Events struct {
-	// Changed, if set, is told of the events that come after the first list.
-	Changed func()
+	// changed, if set, is told of the events that come after the first list.
+	changed func()
 
 	mu    sync.Mutex
 	times map[types.UID]time.Time
@@ -37,8 +37,8 @@ func (e *Events) List(ctx context.Context, cluster *reach.Cluster) (follow func(
 		return nil, fmt.Errorf("the events cannot be listed: %w", err)
 	}
 	announce := func(event *corev1.Event) {
-		if e.note(event); e.Changed != nil {
-			e.Changed()
+		if e.note(event); e.changed != nil {
+			e.changed()
 		}
 	}
 	return func(ctx context.Context) (err error) {

@@ -109,7 +109,7 @@ func (k *keeper) visit(ctx context.Context) error {
 		return fmt.Errorf("the kubeconfig now leads to another cluster: its kube-system has UID %s, not %s", identity, known)
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	events := &Events{Changed: func() { k.change(func(*book, time.Time) {}) }}
+	events := &Events{changed: func() { k.change(func(*book, time.Time) {}) }}
 	k.book.KubeSystemUID, k.book.lastEvent = identity, events.Latest
 	followEvents, err := events.List(ctx, cluster)
 	if err != nil {

@@ -80,14 +80,14 @@ func (o *Object) update(from metav1.Object) {
 func (o *Object) Terminating() bool { return !o.TerminatingSince.IsZero() }
 
 // Key gives NAMESPACE/NAME, or the name alone.
-func (o *Object) Key() string { return path.Join(o.Namespace, o.Name) }
+func (o *Object) id() string { return path.Join(o.Namespace, o.Name) }
 
 // String gives the kind and the key.
-func (o *Object) String() string { return o.Resource.String() + " " + o.Key() }
+func (o *Object) String() string { return o.Resource.String() + " " + o.id() }
 
 // Thing names the object in a status.
 func (o *Object) Thing(note string) v1alpha1.Thing {
-	return Thing(o.Resource.String(), o.Key(), note)
+	return Thing(o.Resource.String(), o.id(), note)
 }
 
 // Thing bounds what a cluster has said, for a status.
