@@ -50,10 +50,8 @@ func BenchmarkSweep(b *testing.B) {
 			swept, growth := r.sweep(r.fill(fmt.Sprint("sweep-", count), count))
 			deleted := r.kubectl(r.fill(fmt.Sprint("kubectl-", count), count))
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(swept.Seconds(), "sweep-s")
-			b.ReportMetric(deleted.Seconds(), "kubectl-s")
-			b.ReportMetric(deleted.Seconds()/swept.Seconds(), "times-faster")
-			b.ReportMetric(growth/(1<<20), "heap-MiB")
+			judge(fmt.Sprintf("A sweep of %d ConfigMaps", count), "3× faster than kubectl", deleted >= 3*swept,
+				"%.1f s, kubectl %.0f s: %.0f× faster; the heap grows by %.0f MiB", swept.Seconds(), deleted.Seconds(), deleted.Seconds()/swept.Seconds(), growth/(1<<20))
 		})
 	}
 }
