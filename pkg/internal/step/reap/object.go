@@ -79,10 +79,10 @@ func (o *Object) update(from metav1.Object) {
 // Terminating reports whether its deletion has been accepted.
 func (o *Object) Terminating() bool { return !o.TerminatingSince.IsZero() }
 
-// Key gives NAMESPACE/NAME, or the name alone.
+// id gives NAMESPACE/NAME, or the name alone.
 func (o *Object) id() string { return path.Join(o.Namespace, o.Name) }
 
-// String gives the kind and the key.
+// String gives the kind and the id.
 func (o *Object) String() string { return o.Resource.String() + " " + o.id() }
 
 // Thing names the object in a status.
