@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -70,6 +71,8 @@ func testSweep(t *testing.T) {
 		"an unselected object that is terminating keeps its CRD waiting":     testCascade,
 		"a terminating namespace is explained":                               testStuckNamespace,
 		"every refusal is reported":                                          testRefusedDeletes,
+		"a label spares an object that is already awaited":                   testSparedMeanwhile,
+		"a version that is not served is no absence":                         testUnservedVersion,
 		"more than a page, and a cluster that goes away meanwhile":           testManyObjects,
 		"the host": testHostSweep,
 	} {
@@ -106,9 +109,10 @@ func testCascade(p *pair) {
 	p.inside.setFinalizers("childs.NAME.example.com -n NAME c", "example.com/operator")
 	p.inside.run("delete childs.NAME.example.com -n NAME c --wait=false")
 
-	v := p.deleted(p.builtIn(sweepOf("crds")))
+	v := p.deleted(p.builtIn(sweepOf("crds", "stripFinalizers: {names: [example.com/operator], after: 1s}")))
 
 	v.awaitMessage("/c (held by finalizer example.com/operator)")
+	p.Consistently(func() []string { return p.inside.names("childs.NAME.example.com -n NAME c") }).WithTimeout(3 * time.Second).Should(HaveLen(1))
 	p.inside.expectUntouched("crd childs.NAME.example.com")
 	p.inside.setFinalizers("childs.NAME.example.com -n NAME c")
 	v.expectReleased(v1alpha1.PhaseSucceeded)
@@ -214,14 +218,44 @@ func testStuckNamespace(p *pair) {
 	p.Expect(v.status()).To(ContainSubstring(p.expand("Stripped: Secret NAME/stuck (example.com/nobody)")))
 }
 
-func testRefusedDeletes(p *pair) {
+// lock makes a ConfigMap and a Secret that cannot be deleted while the binding NAME exists.
+func (p *pair) lock() {
 	const admission = "admissionregistration.k8s.io/v1"
-	p.inside.apply(configMap("locked", ""), configMap("free", ""), labelled("v1", "Secret", "NAME/locked", ours, ""),
+	p.inside.apply(configMap("locked", ""), labelled("v1", "Secret", "NAME/locked", ours, ""),
 		labelled(admission, "ValidatingAdmissionPolicy", "NAME", "", "spec: {matchConstraints: {objectSelector: {matchLabels: {"+ours+"}}, "+
 			"resourceRules: [{operations: [DELETE], apiGroups: [''], apiVersions: [v1], resources: [configmaps, secrets], resourceNames: [locked]}]}, "+
 			"validations: [{expression: 'false', messageExpression: \"'no ' + request.resource.resource + ' today'\"}]}"),
 		labelled(admission, "ValidatingAdmissionPolicyBinding", "NAME", "", "spec: {policyName: NAME, validationActions: [Deny]}"))
 	p.Eventually(func() error { return p.inside.refusal("", "delete", "cm", "-n", p.name, "locked", "--dry-run=server") }).Should(HaveOccurred())
+}
+
+func testSparedMeanwhile(p *pair) {
+	p.lock()
+	p.inside.apply(configMap("slow", "finalizers: [example.com/slow]"))
+	v := p.deleted(p.builtIn(sweepOf("cm")))
+	v.awaitMessage("no configmaps today", "example.com/slow")
+
+	p.inside.run("label cm -n NAME locked shoot.gardener.cloud/no-cleanup=true")
+	p.inside.run("delete validatingadmissionpolicybinding NAME")
+
+	p.Eventually(v.message).Should(And(ContainSubstring("example.com/slow"), Not(ContainSubstring("locked"))))
+	p.inside.setFinalizers("cm -n NAME slow")
+	v.expectReleased(v1alpha1.PhaseSucceeded)
+	p.Expect(p.inside.names("cm -n NAME locked")).To(HaveLen(1))
+}
+
+func testUnservedVersion(p *pair) {
+	p.inside.define("Widget", "")
+
+	v := p.deleted(p.builtIn(sweepOf("widgets.v1alpha2.NAME.example.com")))
+
+	p.Expect(v.ended("a", 1)).To(And(endedAs(v1alpha1.OutcomeFailed, "UnknownResource"), HaveField("Result.Message", ContainSubstring("not in version v1alpha2"))))
+	v.expectHeld()
+}
+
+func testRefusedDeletes(p *pair) {
+	p.lock()
+	p.inside.apply(configMap("free", ""))
 
 	v := p.deleted(p.builtIn(sweepOf("'cm,secrets'")))
 

@@ -15,6 +15,7 @@ func testVolumes(t *testing.T) {
 	t.Run("C3 pod, then claim, then the wait for the volume", testOrderOfVolumes)
 	t.Run("a pod that is replaced does not hold its claim, and no-cleanup is spared", testReplacedPod)
 	t.Run("a volume that was deleted while it was bound is left over", testForsakenVolume)
+	t.Run("so is one that is deleted while the step waits, or between its attempts", testVolumesDeletedMeanwhile)
 }
 
 func podSpecUsing(claim string) string {
@@ -86,4 +87,35 @@ func testForsakenVolume(t *testing.T) {
 	v.expectReleased(v1alpha1.PhaseIncomplete)
 	p.Expect(v.step("a").Leftovers).To(ConsistOf(HaveField("ID", volume.Spec.CSI.VolumeHandle)))
 	p.Expect(cloud.Disks(p.name)).To(ConsistOf(volume.Spec.CSI.VolumeHandle))
+}
+
+func testVolumesDeletedMeanwhile(t *testing.T) {
+	p := paired(serial(t))
+	_, watched := p.inside.disk("watched", corev1.PersistentVolumeReclaimDelete)
+	lost, unwatched := p.inside.disk("unwatched", corev1.PersistentVolumeReclaimDelete)
+	p.inside.setFinalizers("pvc -n NAME watched", "example.com/slow")
+	p.inside.setFinalizers("pvc -n NAME unwatched", "example.com/slow")
+	v := p.deleted(p.builtIn(volumesStep))
+	v.awaitMessage("example.com/slow")
+
+	p.inside.delete(watched)
+	p.Eventually(func() []v1alpha1.Asset { return v.record("a").Assets }).Should(ContainElement(HaveField("Vanished", true)))
+	p.inside.setFinalizers("pvc -n NAME watched")
+	v.awaitMessage("2 gone")
+	mend := p.bridge.Cut()
+	p.Expect(v.ended("a", 1)).To(endedAs(v1alpha1.OutcomeFailed, "ClusterUnreachable"))
+	p.inside.delete(unwatched)
+	p.inside.setFinalizers("pv " + unwatched.Name)
+	p.Eventually(func() (corev1.PersistentVolumeClaimPhase, error) {
+		err := p.inside.get(lost)()
+		return lost.Status.Phase, err
+	}).Should(Equal(corev1.ClaimLost))
+	mend()
+	p.Eventually(func() []v1alpha1.Asset { return v.record("a").Assets }).Should(HaveEach(HaveField("State", v1alpha1.AssetUnconfirmed)))
+	p.inside.setFinalizers("pvc -n NAME unwatched")
+
+	v.expectReleased(v1alpha1.PhaseIncomplete)
+	handles := []string{watched.Spec.CSI.VolumeHandle, unwatched.Spec.CSI.VolumeHandle}
+	p.Expect(v.step("a").Leftovers).To(ConsistOf(HaveField("ID", handles[0]), HaveField("ID", handles[1])))
+	p.Expect(cloud.Disks(p.name)).To(ConsistOf(handles))
 }

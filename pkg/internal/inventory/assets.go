@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
@@ -78,6 +79,12 @@ func Missing(teardown *v1alpha1.Teardown, kind v1alpha1.AssetKind, recorded []v1
 		}
 	}
 	return missing
+}
+
+// Doubts reports whether a teardown's inventory has a volume, and no sign that it was reclaimed.
+func Doubts(teardown *v1alpha1.Teardown, uid types.UID) bool {
+	asset := Find(ptr.Deref(teardown.Status.Inventory, v1alpha1.Inventory{}).Assets, uid)
+	return asset != nil && asset.State != v1alpha1.AssetGone && !asset.Reclaiming
 }
 
 // Unconfirmed gives the leftovers among a step's assets, and lists their IDs. One stands for whatever

@@ -137,10 +137,16 @@ func (b *book) close(listed sets.Set[types.UID], now time.Time) {
 	}
 }
 
-// lateness is empty for a cluster that was deleted too soon after its arming to have been listed, if
-// nothing has had the time to vanish since.
+// fail notes that the cluster cannot be listed.
+func (b *book) fail(err error, now time.Time) {
+	b.Problem, b.FailingSince = text.Steady("the cluster cannot be listed: "+err.Error(), 300), cmp.Or(b.FailingSince, new(Seconds(now)))
+}
+
+// lateness is empty even for a cluster that had no current list at its deletion, if nothing has had the
+// time to vanish since.
 func lateness(inventory v1alpha1.Inventory, deletedAt, now time.Time) string {
-	if inventory.TakenAt == nil && now.Sub(deletedAt) > prompt {
+	unlisted := inventory.TakenAt == nil || inventory.FailingSince != nil && inventory.FailingSince.Time.Before(deletedAt)
+	if unlisted && now.Sub(deletedAt) > prompt {
 		return "the cluster could not be listed before its deletion"
 	}
 	return ""

@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"errors"
 	"testing"
 	"time"
 
@@ -86,6 +87,26 @@ func TestAnInventoryThatCameTooLateIsNotClean(t *testing.T) {
 
 			NewWithT(t).Expect(things).To(HaveLen(leftovers))
 		}
+	}
+}
+
+func TestAnInventoryThatWasFailingAtTheDeletionIsNotClean(t *testing.T) {
+	for name, test := range map[string]struct {
+		failingSince, listedAgain time.Duration
+		gap                       bool
+	}{
+		"failing before, and listed late":     {-time.Hour, time.Hour, true},
+		"failing before, but listed promptly": {-time.Hour, time.Second, false},
+		"failing only while a Shoot wakes up": {time.Second, time.Hour, false},
+	} {
+		b := &book{deletedAt: deletedAt}
+		b.TakenAt = new(Seconds(deletedAt.Add(-48 * time.Hour)))
+		b.fail(errors.New("down"), deletedAt.Add(test.failingSince))
+		b.fail(errors.New("down"), deletedAt.Add(time.Second))
+
+		b.close(nil, deletedAt.Add(test.listedAgain))
+
+		NewWithT(t).Expect(b.Gap != "").To(Equal(test.gap), name)
 	}
 }
 

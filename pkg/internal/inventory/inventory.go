@@ -23,7 +23,6 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
@@ -72,22 +71,22 @@ type keeper struct {
 func (k *keeper) repeat(ctx context.Context, delay, retry time.Duration) error {
 	for builtin.Sleep(ctx, delay) == nil {
 		switch err := k.visit(ctx); {
-		case err == nil:
-			delay = wait.Jitter(k.interval, 0.1)
-		case reap.IsExpired(err) || ctx.Err() != nil:
-			delay = 0
-		default:
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case err != nil:
 			delay = wait.Jitter(retry, 0.1)
-			k.change(func(b *book, _ time.Time) { b.Problem = text.Steady("the cluster cannot be listed: "+err.Error(), 300) })
-		}
-		if ctx.Err() != nil {
-			break
+			k.change(func(b *book, now time.Time) { b.fail(err, now) })
+		case k.book.deletedAt.IsZero():
+			delay = wait.Jitter(k.interval, 0.1)
+		default:
+			delay = 0
 		}
 	}
 	return ctx.Err()
 }
 
-// visit lists the cluster. If that is being deleted, it then watches until something fails.
+// visit lists the cluster. If that is being deleted, it then watches until something fails, or until
+// a watch needs a new list.
 func (k *keeper) visit(ctx context.Context) error {
 	living := k.book.deletedAt.IsZero()
 	if living {
@@ -126,7 +125,10 @@ func (k *keeper) visit(ctx context.Context) error {
 	group.Go(func() error {
 		return reap.Follow(ctx, cluster.CoreV1().PersistentVolumes(), metav1.ListOptions{ResourceVersion: volumesAt}, observe(k, (*book).seeVolume))
 	})
-	return group.Wait()
+	if err := group.Wait(); !reap.IsExpired(err) {
+		return err
+	}
+	return nil
 }
 
 // list works on a copy, so that half a list changes nothing.
@@ -149,7 +151,7 @@ func (k *keeper) list(ctx context.Context, cluster *reach.Cluster) (servicesAt, 
 		return "", "", err
 	}
 	draft.close(listed, now)
-	draft.Problem, draft.TakenAt = "", new(Seconds(now))
+	draft.Problem, draft.FailingSince, draft.TakenAt = "", nil, new(Seconds(now))
 	k.change(func(b *book, _ time.Time) { *b = draft })
 	return servicesAt, volumesAt, nil
 }

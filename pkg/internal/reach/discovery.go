@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -85,6 +86,8 @@ func (c *Cluster) Discover(ctx context.Context) (*Served, error) {
 	return served, nil
 }
 
+var apiVersion = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
+
 // Resolve reads a name as kubectl does: a category, or a plural, singular, short name or kind, with or
 // without version and group. A name with a group of its own stands for that resource even where it is
 // not served; any other that is unknown is more likely a mistake.
@@ -101,6 +104,11 @@ func (s *Served) Resolve(ctx context.Context, name string) ([]schema.GroupResour
 			return []schema.GroupResource{found.GroupResource()}, nil
 		} else if !meta.IsNoMatchError(err) {
 			return nil, fmt.Errorf("resource %q: %w", name, err)
+		}
+	}
+	if versioned != nil && apiVersion.MatchString(versioned.Version) {
+		if found, err := s.mapper.ResourceForWithContext(ctx, versioned.GroupResource().WithVersion("")); err == nil {
+			return nil, fmt.Errorf("the cluster serves %s, but not in version %s; leave the version out", found.GroupResource(), versioned.Version)
 		}
 	}
 	if isCustomGroup(plain.Group) && (versioned == nil || !scheme.Scheme.IsGroupRegistered(versioned.Group)) {

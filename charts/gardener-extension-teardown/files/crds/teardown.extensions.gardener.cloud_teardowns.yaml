@@ -460,6 +460,10 @@ spec:
                       type: object
                     type: array
                     x-kubernetes-list-type: atomic
+                  failingSince:
+                    description: FailingSince is when that problem began.
+                    format: date-time
+                    type: string
                   gap:
                     description: Gap says why it may have missed something. That counts
                       as a leftover.

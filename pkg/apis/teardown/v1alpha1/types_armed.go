@@ -71,6 +71,8 @@ type Inventory struct {
 	KubeSystemUID types.UID `json:"kubeSystemUID,omitempty"`
 	// Problem says why the inventory is not current.
 	Problem string `json:"problem,omitempty"`
+	// FailingSince is when that problem began.
+	FailingSince *metav1.Time `json:"failingSince,omitempty"`
 	// Gap says why it may have missed something. That counts as a leftover.
 	Gap string `json:"gap,omitempty"`
 	// Assets are the load balancers and volumes.

@@ -565,6 +565,10 @@ func (in *Inventory) DeepCopyInto(out *Inventory) {
 		in, out := &in.WatchedSince, &out.WatchedSince
 		*out = (*in).DeepCopy()
 	}
+	if in.FailingSince != nil {
+		in, out := &in.FailingSince, &out.FailingSince
+		*out = (*in).DeepCopy()
+	}
 	if in.Assets != nil {
 		in, out := &in.Assets, &out.Assets
 		*out = make([]Asset, len(*in))

@@ -135,3 +135,17 @@ func (l ledger) conclude(asset *v1alpha1.Asset, state v1alpha1.AssetState, why s
 	l.log("the load balancer of Service %s is %s: %s", asset.Object, strings.ToLower(string(state)), why)
 	return true
 }
+
+// describeHeld names the Services that still had their cleanup finalizer when the wait ended.
+func (l ledger) describeHeld() string {
+	var held []string
+	for _, asset := range l.record.Assets {
+		if asset.State == v1alpha1.AssetUnconfirmed && asset.Finalizer != "" {
+			held = append(held, "Service "+asset.Object+" (finalizer "+asset.Finalizer+")")
+		}
+	}
+	if len(held) == 0 {
+		return ""
+	}
+	return "still held at the limit: " + text.List(held)
+}

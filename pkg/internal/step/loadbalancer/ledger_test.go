@@ -72,3 +72,12 @@ func TestAFullLedgerForgetsOnlyWhatIsGone(t *testing.T) {
 	g.Expect(enter(inventory.MaxAssets)).NotTo(BeNil())
 	g.Expect(l.record.Assets).To(And(HaveLen(inventory.MaxAssets), HaveEach(HaveField("State", v1alpha1.AssetAwaited))))
 }
+
+func TestAServiceThatIsStillHeldAtTheLimitIsNamedWithItsFinalizer(t *testing.T) {
+	l := newLedger()
+	l.enter(&corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "web", Finalizers: cleanup}}, time.Time{}, deletedAt)
+
+	l.review(&reap.Object{TerminatingSince: deletedAt, Finalizers: cleanup}, time.Time{}, after(l.within))
+
+	NewWithT(t).Expect(l.describeHeld()).To(HaveSuffix("Service shop/web (finalizer " + inventory.CleanupFinalizer + ")"))
+}

@@ -136,7 +136,7 @@ func (r *remover) look(ctx context.Context) (findings reap.Findings, err error) 
 func (r *remover) done() builtin.Done {
 	assets := slices.DeleteFunc(slices.Clone(r.Session.Record.Assets), func(asset v1alpha1.Asset) bool { return asset.State == v1alpha1.AssetKept })
 	if leftovers, list := inventory.Unconfirmed(r.Session.Teardown, assets); len(leftovers) > 0 {
-		done := r.Done("no Service is left, but this removal was not confirmed: " + list)
+		done := r.Done("this removal was not confirmed: "+list, r.ledger.describeHeld())
 		done.Reason, done.Leftovers = reasonUnconfirmed, leftovers
 		return done
 	}

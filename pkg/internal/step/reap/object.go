@@ -4,12 +4,14 @@ package reap
 
 import (
 	"cmp"
+	"hash/maphash"
 	"path"
 	"strings"
 	"time"
 
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -35,6 +37,8 @@ type Object struct {
 	TerminatingSince time.Time
 	// Gone means that it has left the API.
 	Gone bool
+	// OnlyAwaited means that it is not known to be selected, so it is neither deleted nor stripped.
+	OnlyAwaited bool
 	// Changed is set by each news of it, and left to a step to clear.
 	Changed bool
 	// Cause is what a step knows about why it is still awaited, beyond its finalizers.
@@ -44,6 +48,8 @@ type Object struct {
 
 	// manager is the field manager that made it.
 	manager string
+	// labels is a digest of those that the look found.
+	labels uint64
 	// Of its deletion.
 	refusals int
 	refusal  string
@@ -52,7 +58,7 @@ type Object struct {
 
 // NewObject keeps no reference to what it is given, so that a page of a list can be freed.
 func NewObject(resource *reach.Resource, from metav1.Object) *Object {
-	object := &Object{Resource: resource, Namespace: from.GetNamespace(), Name: from.GetName(), UID: from.GetUID()}
+	object := &Object{Resource: resource, Namespace: from.GetNamespace(), Name: from.GetName(), UID: from.GetUID(), labels: digestLabels(from)}
 	object.update(from)
 	var earliest *metav1.Time
 	for _, entry := range from.GetManagedFields() {
@@ -61,6 +67,12 @@ func NewObject(resource *reach.Resource, from metav1.Object) *Object {
 		}
 	}
 	return object
+}
+
+var digestSeed = maphash.MakeSeed()
+
+func digestLabels(of metav1.Object) uint64 {
+	return maphash.String(digestSeed, labels.Set(of.GetLabels()).String())
 }
 
 // Vanished is for an object that has left the API, and whose asset is still awaited.

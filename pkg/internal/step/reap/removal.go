@@ -133,6 +133,11 @@ func (r *removal) changed(resource *reach.Resource, change watch.EventType, item
 	if object := r.awaited[key{resource, item.Namespace, item.Name, item.UID}]; object != nil {
 		object.update(item)
 		object.Gone, object.Changed = change == watch.Deleted, true
+		// Other labels may spare it.
+		if !object.Gone && object.labels != digestLabels(item) {
+			object.OnlyAwaited = true
+			r.LookAgain()
+		}
 		r.settle(object)
 	} else if change == watch.Added {
 		r.LookAgain()
@@ -153,6 +158,9 @@ func (r *removal) settle(object *Object) {
 func (r *removal) dispatch(ctx context.Context) {
 	for ; len(r.queue) > 0 && r.inFlight < parallelDeletes; r.queue = r.queue[1:] {
 		object := r.queue[0]
+		if object.OnlyAwaited || r.awaited[object.key()] == nil {
+			continue
+		}
 		r.inFlight++
 		r.workers.Go(func() {
 			options := metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground), Preconditions: metav1.NewUIDPreconditions(string(object.UID))}

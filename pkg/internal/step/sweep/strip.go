@@ -32,8 +32,8 @@ func (s *sweep) strip(ctx context.Context, objects []*reap.Object) error {
 	}
 	isNamed := func(finalizer string) bool { return slices.Contains(allowed.Names, finalizer) }
 	due := slices.DeleteFunc(objects, func(object *reap.Object) bool {
-		return !object.Terminating() || time.Since(object.TerminatingSince) < allowed.After.Duration.Duration || !slices.ContainsFunc(object.Finalizers, isNamed) ||
-			time.Since(s.stripFailed[object.UID]) < stripRetryDelay
+		return object.OnlyAwaited || !object.Terminating() || time.Since(object.TerminatingSince) < allowed.After.Duration.Duration ||
+			!slices.ContainsFunc(object.Finalizers, isNamed) || time.Since(s.stripFailed[object.UID]) < stripRetryDelay
 	})
 	if due = due[:min(len(due), stripsAtOnce)]; len(due) == 0 {
 		return nil

@@ -156,7 +156,7 @@ func (v *survey) collect(ctx context.Context, resource *reach.Resource) {
 		chosen := asked && v.selectors.Select.Matches(labels.Set(object.Labels)) || inside && v.doomed[container{namespaces, object.Namespace}] != nil
 		switch why := v.guard.spares(resource, object); {
 		case !chosen && defined && object.DeletionTimestamp != nil:
-			batch.Add(object) // it is only awaited, and may need its operator
+			batch.Add(object).OnlyAwaited = true // it may need its operator
 		case !chosen:
 			v.spare(definition, "it has "+reap.NewObject(resource, object).String()+", which is not selected")
 		case why != "":

@@ -33,6 +33,8 @@ type stock struct {
 	volumes []*volume
 	// kept says why claims are kept.
 	kept map[types.NamespacedName]string
+	// lost names the volumes that have gone from under their claims.
+	lost []string
 	// The versions of the lists.
 	claimsAt, podsAt, volumesAt string
 }
@@ -48,15 +50,14 @@ type volume struct {
 
 	claim types.NamespacedName
 	// kept says why, if it is.
-	kept string
-	// forsaken means that it was deleted before it was released, so that nothing will reclaim it.
+	kept     string
 	forsaken bool
 }
 
 // take lists the volumes last, so that one which is made for a claim meanwhile is among them.
 func take(ctx context.Context, cluster *reach.Cluster) (_ *stock, err error) {
 	s, client, all := &stock{kept: map[types.NamespacedName]string{}}, cluster.CoreV1(), metav1.ListOptions{}
-	if s.claimsAt, err = reap.Each(ctx, cluster.Metadata.Resource(claims.GroupVersionResource), all, s.addClaim); err != nil {
+	if s.claimsAt, err = reap.Each(ctx, client.PersistentVolumeClaims(metav1.NamespaceAll), all, s.addClaim); err != nil {
 		return nil, fmt.Errorf("the claims cannot be listed: %w", err)
 	}
 	if len(s.claims) > 0 {
@@ -70,8 +71,11 @@ func take(ctx context.Context, cluster *reach.Cluster) (_ *stock, err error) {
 	return s, nil
 }
 
-func (s *stock) addClaim(claim *metav1.PartialObjectMetadata) {
+func (s *stock) addClaim(claim *corev1.PersistentVolumeClaim) {
 	s.claims = append(s.claims, reap.NewObject(claims, claim))
+	if claim.Status.Phase == corev1.ClaimLost {
+		s.lost = append(s.lost, claim.Spec.VolumeName)
+	}
 	if reap.IsNoCleanup(claim) {
 		s.kept[types.NamespacedName{Namespace: claim.Namespace, Name: claim.Name}] = reap.ReasonNoCleanup
 	}
@@ -100,8 +104,7 @@ func (s *stock) addPod(from *corev1.Pod) {
 }
 
 func (s *stock) addVolume(from *corev1.PersistentVolume) {
-	found := &volume{Object: reap.NewObject(persistentVolumes, from), kept: inventory.WhyKept(from)}
-	found.forsaken = inventory.Forsaken(from) && from.Status.Phase != corev1.VolumeReleased
+	found := &volume{Object: reap.NewObject(persistentVolumes, from), kept: inventory.WhyKept(from), forsaken: isForsaken(from)}
 	found.Asset, found.Cause = new(reap.Thing(string(v1alpha1.AssetVolume), inventory.HandleOf(from), "")), explain(from)
 	if claim := from.Spec.ClaimRef; claim != nil {
 		found.claim = types.NamespacedName{Namespace: claim.Namespace, Name: claim.Name}
@@ -110,6 +113,22 @@ func (s *stock) addVolume(from *corev1.PersistentVolume) {
 		}
 	}
 	s.volumes = append(s.volumes, found)
+}
+
+// isForsaken reports whether a volume was deleted before it was released, so that nothing will reclaim it.
+func isForsaken(volume *corev1.PersistentVolume) bool {
+	return inventory.Forsaken(volume) && volume.Status.Phase != corev1.VolumeReleased
+}
+
+func (s *stock) claimsByVolume() map[types.UID]*reap.Object {
+	byName, byVolume := map[types.NamespacedName]*reap.Object{}, map[types.UID]*reap.Object{}
+	for _, claim := range s.claims {
+		byName[types.NamespacedName{Namespace: claim.Namespace, Name: claim.Name}] = claim
+	}
+	for _, volume := range s.volumes {
+		byVolume[volume.UID] = byName[volume.claim]
+	}
+	return byVolume
 }
 
 // sort divides the stock into what has to go and what is kept.

@@ -26,6 +26,8 @@ type remover struct {
 	reap.Reaper
 
 	looks int
+	// claimOf holds the latest look's claims, by the UIDs of their volumes.
+	claimOf map[types.UID]*reap.Object
 	// logged holds the volumes that the log has. doubted holds the claims and pods that have been slow
 	// enough to cause another look.
 	logged, doubted map[types.UID]bool
@@ -70,7 +72,8 @@ func (r *remover) look(ctx context.Context) (reap.Findings, error) {
 	}
 	pods, claims, volumes, kept := found.sort()
 	r.Keep(kept)
-	r.enter(found.volumes)
+	r.enter(found)
+	r.claimOf = found.claimsByVolume()
 	if r.looks++; r.looks == 1 && len(pods.Objects) > 0 {
 		return reap.Findings{Now: []reap.Batch{pods}, Later: []reap.Batch{claims, volumes}}, nil
 	}
@@ -78,9 +81,9 @@ func (r *remover) look(ctx context.Context) (reap.Findings, error) {
 }
 
 // enter brings the record in line with the volumes that exist.
-func (r *remover) enter(volumes []*volume) {
+func (r *remover) enter(found *stock) {
 	record, present := &r.Session.Record, sets.New[types.UID]()
-	for _, volume := range volumes {
+	for _, volume := range found.volumes {
 		present.Insert(volume.UID)
 		state := v1alpha1.AssetAwaited
 		if volume.kept != "" {
@@ -94,8 +97,8 @@ func (r *remover) enter(volumes []*volume) {
 			record.Assets = append(record.Assets, v1alpha1.Asset{Kind: v1alpha1.AssetVolume, Object: text.Line(volume.Name, 253), UID: volume.UID, IDs: []string{volume.Asset.ID}})
 			r.mark(volume.UID, state)
 		}
-		if asset := r.find(volume.UID); asset != nil {
-			asset.Vanished = asset.Vanished || volume.forsaken
+		if volume.forsaken {
+			r.forsake(volume.UID)
 		}
 	}
 	for _, asset := range inventory.Missing(r.Session.Teardown, v1alpha1.AssetVolume, record.Assets, present) {
@@ -108,9 +111,21 @@ func (r *remover) enter(volumes []*volume) {
 		record.Assets = append(record.Assets, asset)
 	}
 	for _, asset := range record.Assets {
-		if asset.State == v1alpha1.AssetAwaited && !present.Has(asset.UID) {
+		switch awaited := asset.State == v1alpha1.AssetAwaited; {
+		case present.Has(asset.UID), asset.State == v1alpha1.AssetKept:
+		// The inventory is as it was when the step was called, so it speaks only for the first look.
+		case slices.Contains(found.lost, asset.Object), awaited && r.looks == 0 && inventory.Doubts(r.Session.Teardown, asset.UID):
+			r.mark(asset.UID, v1alpha1.AssetUnconfirmed)
+		case awaited:
 			r.mark(asset.UID, v1alpha1.AssetGone)
 		}
+	}
+}
+
+// forsake notes that somebody else has deleted a volume.
+func (r *remover) forsake(uid types.UID) {
+	if asset := r.find(uid); asset != nil {
+		asset.Vanished = true
 	}
 }
 
@@ -133,6 +148,10 @@ func (r *remover) mark(uid types.UID, state v1alpha1.AssetState) (recorded bool)
 func (r *remover) settled(object *reap.Object) bool {
 	if object.Gone && object.Resource == persistentVolumes {
 		r.mark(object.UID, v1alpha1.AssetGone)
+		// Either the claim's news is late, or the claim has lost its volume.
+		if claim := r.claimOf[object.UID]; claim != nil && !claim.Gone {
+			r.LookAgain()
+		}
 	}
 	return object.Gone
 }
@@ -157,7 +176,9 @@ func (r *remover) explainChanged(ctx context.Context, awaited []*reap.Object) {
 	for _, object := range changed[:min(len(changed), atOnce)] {
 		volume, err := r.Cluster.CoreV1().PersistentVolumes().Get(ctx, object.Name, metav1.GetOptions{})
 		if object.Changed = false; err == nil {
-			object.Cause = explain(volume)
+			if object.Cause = explain(volume); isForsaken(volume) {
+				r.forsake(volume.UID)
+			}
 			// Its reclaim policy may be Retain by now.
 			if inventory.WhyKept(volume) != "" {
 				r.LookAgain()

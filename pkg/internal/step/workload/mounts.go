@@ -8,7 +8,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -50,12 +49,19 @@ func (s *Session) stage(ctx context.Context, resolved inputs.Resolved) *v1alpha1
 	return nil
 }
 
-// renew keeps staged copies current until the context ends, for tokens that expire during an attempt.
+// renew keeps staged copies current, for tokens that expire during an attempt. It ends when the attempt is
+// stopped, because by then an input's name may be another cluster's.
 func (s *Session) renew(ctx context.Context) {
-	_ = wait.PollUntilContextCancel(ctx, renewInterval, false, func(ctx context.Context) (bool, error) { // it ends only with the context
-		s.stage(ctx, s.resolve(ctx)) // if this fails, the pod keeps what it has
-		return false, nil
-	})
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-s.Journal.Stop():
+			return
+		case <-time.After(renewInterval):
+			s.stage(ctx, s.resolve(ctx)) // if this fails, the pod keeps what it has
+		}
+	}
 }
 
 func (s *Session) resolve(ctx context.Context) inputs.Resolved {

@@ -2,6 +2,7 @@ package workload
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -36,11 +37,27 @@ func (d *delay) UnmarshalJSON(data []byte) error {
 // unreadable stands for the leftovers of a report that has a mistake in it, so that they still count.
 var unreadable = v1alpha1.Thing{Kind: "something", ID: "in a report that cannot be read"}
 
+// shortestCut is below what the kubelet leaves of a message that it has cut.
+const shortestCut = 512
+
+var (
+	startOfLeftovers = regexp.MustCompile(`"leftovers"\s*:\s*\[\s*\{`)
+	endOfThings      = regexp.MustCompile(`(?s)"(kind|id)"\s*:.*\}\s*\].*\}$`)
+)
+
+// mayHaveLeftovers is for a message that is not JSON, perhaps because only its end is left.
+func mayHaveLeftovers(message string) bool {
+	return startOfLeftovers.MatchString(message) || len(message) >= shortestCut && endOfThings.MatchString(message)
+}
+
 // parseReport takes anything but a whole, well-formed report as plain text, so that no half of one is
 // ever acted on.
 func parseReport(message string) report {
 	message = strings.TrimSpace(strings.TrimPrefix(message, "\ufeff"))
 	plain := report{Message: message}
+	if !json.Valid([]byte(message)) && mayHaveLeftovers(message) {
+		plain.Leftovers = []v1alpha1.Thing{unreadable}
+	}
 	var keys map[string]json.RawMessage
 	isKey := func(key string) bool { return keys[key] != nil }
 	if json.Unmarshal([]byte(message), &keys) != nil || !slices.ContainsFunc([]string{"message", "leftovers", "resolved", "retryAfter", "permanent"}, isKey) {

@@ -47,7 +47,7 @@ func (s *Session) close(ctx context.Context, work Work, proof *Ending) (v1alpha1
 		result = verified(result, s.describe(*proof))
 	}
 	details := result.Details
-	details.Leftovers, details.Resolved = step.Capped(details.Leftovers), step.Capped(details.Resolved)
+	capThings(details)
 	if len(details.Leftovers) > 0 {
 		var names []string
 		for _, thing := range details.Leftovers {
@@ -57,6 +57,12 @@ func (s *Session) close(ctx context.Context, work Work, proof *Ending) (v1alpha1
 	}
 	result.Logs, result.Inputs, result.Images = logs, s.inputs.Digest, imagesOf(work)
 	return result, nil
+}
+
+// capThings has no entry stand for more that is resolved: it would resolve the one for more leftovers.
+func capThings(details *v1alpha1.Details) {
+	resolved := step.Capped(details.Resolved)
+	details.Leftovers, details.Resolved = step.Capped(details.Leftovers), resolved[:min(len(resolved), step.MaxThings)]
 }
 
 // imagesOf leaves out the verify pod, which has the same template.
@@ -127,7 +133,7 @@ func (s *Session) describe(ending Ending) v1alpha1.Result {
 		details.TerminationMessage = text.Clip(text.Printable(message), maxTerminationMessage)
 		result.Message += ": " + message
 	}
-	details.Leftovers, details.Resolved = s.masked(said.Leftovers), s.masked(said.Resolved)
+	details.Leftovers, details.Resolved = s.masked(said.Leftovers), s.resolved(said.Resolved)
 	if ending.Outcome != podrunner.Succeeded {
 		details.LastLines = s.evidence.LastLines(ending.Pod, ending.Container)
 	}
@@ -138,6 +144,18 @@ func (s *Session) masked(things []v1alpha1.Thing) (masked []v1alpha1.Thing) {
 	line := func(value string, limit int) string { return text.Line(s.evidence.Mask(value), limit) }
 	for _, thing := range things {
 		masked = append(masked, v1alpha1.Thing{Kind: line(thing.Kind, 63), ID: line(thing.ID, maxThingName), Note: line(thing.Note, maxThingName)})
+	}
+	return masked
+}
+
+// resolved keeps a name that the status has already. A disk's may have a Secret's account ID in it, and
+// would resolve nothing if that were masked.
+func (s *Session) resolved(things []v1alpha1.Thing) []v1alpha1.Thing {
+	masked := s.masked(things)
+	for i, thing := range things {
+		if slices.ContainsFunc(s.Teardown.Status.Steps, func(step v1alpha1.StepStatus) bool { return slices.ContainsFunc(step.Leftovers, thing.Is) }) {
+			masked[i].Kind, masked[i].ID = thing.Kind, thing.ID
+		}
 	}
 	return masked
 }

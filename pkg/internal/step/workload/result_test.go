@@ -1,6 +1,8 @@
 package workload
 
 import (
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -23,12 +25,15 @@ func TestAReportIsReadWholeOrNotAtAll(t *testing.T) {
 		g.Expect(parseReport(message)).To(Equal(want))
 	}
 	for _, plain := range []string{
-		"", "plain", "null", "[1]", `{"error": "someone else's JSON"}`, `ge": "torn", "permanent": true}`, `{"permanent": true, "message": "to`,
+		"", "plain", `deleted {"items": [{"kind": "Disk", "id": "1"}]}`, "null", "[1]", `{"error": "someone else's JSON"}`, `ge": "torn", "permanent": true}`, `{"permanent": true, "message": "to`,
 		`{"permanent": true} and more`, `{"permanent": true, "retryAfter": "soon"}`, `{"permanent": "yes"}`, `{"leftovers": [], "permanent": 1}`,
 	} {
 		g.Expect(parseReport(plain)).To(Equal(report{Message: plain}))
 	}
-	for _, mistyped := range []string{`{"leftovers": [{"kind": "Disk", "id": 7}]}`, `{"leftovers": "a disk"}`, `{"leftovers": [{"kind": "a", "id": "b"}], "retryAfter": "1d"}`} {
+	for _, mistyped := range []string{
+		`{"leftovers": [{"kind": "Disk", "id": 7}]}`, `{"leftovers": "a disk"}`, `{"leftovers": [{"kind": "a", "id": "b"}], "retryAfter": "1d"}`,
+		`{"leftovers": [{"kind": "a", "id": "b"},]}`, `sk", "id": "1"}` + strings.Repeat(`, {"kind": "Disk", "id": "2"}`, 140) + `], "message": "cut off"}`,
+	} {
 		g.Expect(parseReport(mistyped)).To(Equal(report{Message: mistyped, Leftovers: []v1alpha1.Thing{unreadable}}))
 	}
 }
@@ -43,6 +48,28 @@ func TestWhatAPodReportsIsMaskedOrWithheld(t *testing.T) {
 
 	s.evidence.secrets[client.ObjectKey{Name: "unreadable"}] = &secret{}
 	g.Expect(s.describe(ending)).To(And(HaveField("Message", "exited 1"), HaveField("Details", Equal(&v1alpha1.Details{Leftovers: []v1alpha1.Thing{withheld}}))))
+}
+
+func TestAKnownLeftoverIsResolvedThoughASecretIsInItsName(t *testing.T) {
+	s, known := &Session{evidence: Environment{}.newEvidence()}, v1alpha1.Thing{Kind: "Volume", ID: "/accounts/12345678/disk"}
+	s.evidence.Hide([]byte("12345678"))
+	s.Teardown = &v1alpha1.Teardown{Status: v1alpha1.TeardownStatus{Steps: []v1alpha1.StepStatus{{Leftovers: []v1alpha1.Thing{known}}}}}
+
+	resolved := s.resolved([]v1alpha1.Thing{known, {Kind: "Volume", ID: "/accounts/12345678/other"}})
+
+	NewWithT(t).Expect(resolved).To(HaveExactElements(known, HaveField("ID", "/accounts/[masked]/other")))
+}
+
+func TestResolvingManyDoesNotResolveThoseThatAreNotListed(t *testing.T) {
+	var things []v1alpha1.Thing
+	for i := range 200 {
+		things = append(things, v1alpha1.Thing{Kind: "Disk", ID: strconv.Itoa(i)})
+	}
+	details := &v1alpha1.Details{Leftovers: things, Resolved: things[:51]}
+
+	capThings(details)
+
+	NewWithT(t).Expect(details.Leftovers).To(ContainElement(Not(BeElementOf(details.Resolved))))
 }
 
 func TestVerifyDecides(t *testing.T) {
