@@ -123,6 +123,34 @@ func TestLogsAreHarmlessAndOneMissingArchiveHidesNoOther(t *testing.T) {
 	g.Expect(err).To(MatchError(ContainSubstring(`attempt 1 (Failed): secrets "absent" not found`)))
 }
 
+func TestLogsWarnOfValuesThatMayNotBeMasked(t *testing.T) {
+	g, c, unmasked := NewWithT(t), newClient(t), teardown("unmasked", "team-c", "unmasked", start)
+	unmasked.Status.Steps[0].Attempts[1].Result.Logs.Problem = "its values may not be masked"
+	g.Expect(c.Create(t.Context(), unmasked)).To(Succeed())
+
+	g.Expect(execute(c, "logs unmasked --attempt=2")).To(HavePrefix("==> dns/records, attempt 2 (Failed): its values may not be masked\n"))
+}
+
+func TestAStreamThatEndsShortOfTheArchiveWasNotWhole(t *testing.T) {
+	g, followed := NewWithT(t), &stream{ended: make(chan struct{})}
+	g.Expect(followed.Write([]byte("half\n"))).To(Equal(5))
+	close(followed.ended)
+
+	g.Expect(followed.wasWhole(5)).To(BeTrue())
+	g.Expect(followed.wasWhole(10)).To(BeFalse())
+}
+
+func TestAReportWithADamagedLogIsNotWhole(t *testing.T) {
+	g, c, archive := NewWithT(t), newClient(t), &corev1.Secret{}
+	g.Expect(c.Get(t.Context(), client.ObjectKey{Namespace: "work", Name: "logs"}, archive)).To(Succeed())
+	archive.Data["p.main.log.gz"] = nil
+	g.Expect(c.Update(t.Context(), archive)).To(Succeed())
+
+	_, err := execute(c, "report prod-1")
+
+	g.Expect(err).To(MatchError(ContainSubstring("p.main.log.gz is damaged")))
+}
+
 func TestColourIsForTerminalsThatWantIt(t *testing.T) {
 	g := NewWithT(t)
 	t.Setenv("NO_COLOR", "")

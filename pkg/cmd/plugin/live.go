@@ -25,16 +25,23 @@ const drainTimeout = 3 * time.Second
 type stream struct {
 	ended chan struct{}
 	err   error
+	bytes int64
+}
+
+// Write counts what was received.
+func (s *stream) Write(data []byte) (int, error) {
+	s.bytes += int64(len(data))
+	return len(data), nil
 }
 
 // wasWhole is false for a log that was not followed to its end, which the archive then supplies.
-func (s *stream) wasWhole() bool {
+func (s *stream) wasWhole(archived int64) bool {
 	if s == nil {
 		return false
 	}
 	select {
 	case <-s.ended:
-		return s.err == nil
+		return s.err == nil && s.bytes >= archived
 	case <-time.After(drainTimeout):
 		return false
 	}
@@ -77,7 +84,7 @@ func (p *logPrinter) openStream(ctx context.Context, title, namespace string, so
 	p.reading.Go(func() {
 		defer close(opened.ended)
 		defer body.Close()
-		opened.err = p.copyLines(headingOf(title, source), body)
+		opened.err = p.copyLines(headingOf(title, source), io.TeeReader(body, opened))
 	})
 	if p.follow {
 		return nil

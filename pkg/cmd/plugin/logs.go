@@ -153,11 +153,11 @@ func (p *logPrinter) printArchive(ctx context.Context, title string, logs *v1alp
 	archive, err := receipt.Open(ctx, p.client, logs)
 	if err != nil {
 		p.errs = append(p.errs, fmt.Errorf("%s: %w", title, err))
-	} else if logs.Secret == "" {
+	} else if logs.Problem != "" {
 		p.remark(title + ": " + logs.Problem)
 	}
 	for _, log := range archive {
-		if !p.wants(log.Container) || p.streams[log.Source].wasWhole() {
+		if !p.wants(log.Container) || p.streams[log.Source].wasWhole(log.TotalBytes) {
 			continue
 		}
 		content := string(log.Content)

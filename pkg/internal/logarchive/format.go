@@ -43,6 +43,8 @@ type Log struct {
 	// Problem says why the log may be incomplete.
 	Problem string `json:"problem,omitempty"`
 	Content []byte `json:"-"`
+	// Damaged means that what was stored cannot be read whole.
+	Damaged bool `json:"-"`
 }
 
 type index struct {
@@ -83,7 +85,7 @@ func Decode(data map[string][]byte) ([]Log, error) {
 		log := &listing.Logs[i]
 		var err error
 		if log.Content, err = decompress(data[log.key()], budget); err != nil {
-			log.Problem = fmt.Sprintf("%s is damaged: %v", log.key(), err)
+			log.Damaged, log.Problem = true, fmt.Sprintf("%s is damaged: %v", log.key(), err)
 		}
 		budget -= int64(len(log.Content))
 	}

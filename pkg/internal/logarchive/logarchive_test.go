@@ -41,6 +41,7 @@ func TestMasking(t *testing.T) {
 		"stored with a newline":    {[]string{"hunter2\n"}, "is hunter2!", "is [masked]!"},
 		"one line of many":         {[]string{"{\r\n  key: abcdefgh\r\n}"}, "{ key: abcdefgh }", "{ [masked] }"},
 		"base64":                   {[]string{"hunter2"}, "aHVudGVyMg==", "[masked]=="},
+		"wrapped base64":           {[]string{string(noise(1, 3*maxPattern)[:72])}, long[:76] + "\n" + long[76:96] + "\n", "[masked]\n[masked]\n"},
 		"values that overlap":      {[]string{"abcdef", "defghi"}, "<abcdefghi>", "<[masked]>"},
 		"longer than a pattern":    {[]string{long}, "<" + long + ">", "<[masked]>"},
 		"too short to be a secret": {[]string{"", "1", "yes"}, "yes 1", "yes 1"},

@@ -11,6 +11,8 @@ const (
 	// Shorter values and lines would blot out ordinary text, and protect nothing.
 	minValue = 4
 	minLine  = 8
+	// base64Columns is where the base64 command wraps its output.
+	base64Columns = 76
 	// maxPattern is also how far masking has to look past a cut.
 	maxPattern = 1 << 10
 )
@@ -26,8 +28,9 @@ func (m *masker) add(value []byte) {
 		return
 	}
 	m.addPattern(trimmed)
-	m.addPattern(base64.RawStdEncoding.AppendEncode(nil, value))
-	for line := range bytes.Lines(trimmed) {
+	encoded := base64.RawStdEncoding.AppendEncode(nil, value)
+	m.addPattern(encoded)
+	for _, line := range slices.AppendSeq(slices.Collect(bytes.Lines(trimmed)), slices.Chunk(encoded, base64Columns)) {
 		if line = bytes.TrimSpace(line); len(line) >= minLine {
 			m.addPattern(line)
 		}

@@ -54,6 +54,9 @@ func Gather(ctx context.Context, reader client.Reader, teardown *v1alpha1.Teardo
 			logs = []logarchive.Log{{Problem: stored.Problem}}
 		}
 		for _, log := range logs {
+			if log.Damaged {
+				errs = append(errs, errors.New(log.Problem))
+			}
 			receipt.Logs = append(receipt.Logs, Log{Step: step, Attempt: attempt, Pod: log.Pod, Container: log.Container, Problem: log.Problem, Content: string(log.Content)})
 		}
 	}
