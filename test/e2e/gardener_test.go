@@ -166,6 +166,20 @@ func TestL2_ATeardownThatEndsWhileItsShootIsFailedReleasesIt(t *testing.T) {
 	v.expectReleased(v1alpha1.PhaseSucceeded)
 }
 
+func TestL2_ADeletionThatFailedBeforeTheControllerSawItIsTornDown(t *testing.T) {
+	s := parallel(t)
+	s.policy(podStep("a", "true"))
+	shoot, v := s.shoot()
+
+	shoot.DeletionTimestamp = new(metav1.Now())
+	s.Expect(shoot.Sync(s.ctx, gardencorev1beta1.LastOperationTypeDelete, gardencorev1beta1.LastOperationStateFailed)).To(Succeed())
+	s.Eventually(v.teardown).ShouldNot(HaveField("Spec.Cluster.DeletionTimestamp", BeNil()))
+	s.Expect(shoot.Extensions().Destroy(s.ctx)).To(Succeed())
+
+	v.expectReleased(v1alpha1.PhaseSucceeded)
+	s.Expect(v.everCreated()).To(HaveLen(1))
+}
+
 func TestL3_ForceDeletionReleasesStopsThePodsAndAbandons(t *testing.T) {
 	s := parallel(t)
 	s.policy(

@@ -1,14 +1,17 @@
 package e2e
 
 import (
+	"context"
 	"testing"
 
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/gardenlet"
 )
 
 const savesWhenStopped = "trap 'echo SAVED; exit 0' TERM; echo MARKER; sleep 3600 & wait"
@@ -201,4 +204,38 @@ func TestAVanishedShootNoticesANamesakeThatHasNoExtension(t *testing.T) {
 	s.Expect(shoot.Reconcile(s.ctx)).To(Succeed())
 
 	v.awaitMessage("another has its name")
+}
+
+func TestPromise1_AShootThatTurnsOutToBeAliveStopsItsTeardown(t *testing.T) {
+	t.Parallel()
+	for name, returns := range map[string]func(*gardenlet.Shoot, context.Context) error{
+		"with a new Extension": (*gardenlet.Shoot).Reconcile,
+		"without one": func(shoot *gardenlet.Shoot, ctx context.Context) error {
+			return shoot.Sync(ctx, gardencorev1beta1.LastOperationTypeReconcile, gardencorev1beta1.LastOperationStateSucceeded)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := parallel(t)
+			s.policy(podStep("a", savesWhenStopped))
+			shoot, v := s.shoot()
+			s.delete(clusterResourceOf(shoot))
+			s.delete(v.holder)
+			s.patch(v.holder, stripFinalizers)
+			v.awaitMessage("someone removed the finalizer")
+			s.kubectl("teardown", "start", s.name, "--yes", "--reason", "it seems to be gone")
+			v.runningPod("a")
+
+			s.Expect(returns(shoot, s.ctx)).To(Succeed())
+
+			if v.get(v.holder)() == nil {
+				// The receipt makes way only once its attempt has been cleaned up after.
+				s.Expect(v.pods()).To(BeEmpty())
+				v.awaitPhase(v1alpha1.PhaseArmed)
+			} else {
+				v.awaitPhase(v1alpha1.PhaseAbandoned)
+				s.Eventually(v.pods).Should(BeEmpty())
+			}
+			s.Expect(v.everCreated()).To(HaveLen(1))
+		})
+	}
 }

@@ -92,4 +92,11 @@ func TestPromise7_ARunningTeardownStopsWhenAnotherClusterTakesItsName(t *testing
 	s.Expect(v.phase()).To(Equal(v1alpha1.PhaseBlocked))
 	s.Consistently(v.everCreated).Should(HaveLen(1))
 	s.Expect(namesake.teardown().Started()).To(BeFalse())
+
+	// The namesake counts for as long as it exists.
+	s.patch(namesake.holder, `{"metadata":{"labels":null,"finalizers":["example.com/slow"]}}`)
+	s.Eventually(namesake.phase).Should(BeEmpty())
+	s.delete(namesake.holder)
+	s.Consistently(v.message).Should(ContainSubstring("another has its name"))
+	s.patch(namesake.holder, stripFinalizers)
 }

@@ -68,20 +68,24 @@ func testOutage(t *testing.T) {
 	backingOff := serial(t).deleted(podStep("a", failsForAnHour))
 	backingOff.awaitStep("a", v1alpha1.StepBackingOff)
 	waiting := backingOff.step("a")
+	replaced := serial(t).deleted(podStep("first", untilSignalled), podStep("second", "true", dependsOn("first")))
 	s.policy(podStep("a", "true"))
 	late := s.cluster()
 	expiring := serial(t).deleted(podStep("a", "trap 'echo SAVED; exit 0' TERM; sleep 3600 & wait", timeout(25)))
 	pods := map[*victim]*corev1.Pod{deletedPod: deletedPod.runningPod("a"), finishing: finishing.runningPod("a"), expiring: expiring.runningPod("a"), job: job.runningPod("a"), rotated: rotated.runningPod("a")}
+	pods[replaced] = replaced.runningPod("first")
 	awaitPod := func(v *victim, phase corev1.PodPhase) {
 		s.Eventually(v.pods).Should(ConsistOf(And(HaveField("UID", pods[v].UID), HaveField("Status.Phase", phase))))
 	}
 
 	s.whileControllerIsDown(func() {
 		s.delete(late.holder)
-		for _, v := range []*victim{deletedPod, finishing, job} {
+		for _, v := range []*victim{deletedPod, finishing, job, replaced} {
 			v.signal(pods[v])
 			awaitPod(v, corev1.PodSucceeded)
 		}
+		s.patch(replaced.holder, stripFinalizers)
+		s.create(localcluster.DemoCluster(replaced.name, replaced.name))
 		rotated.signal(pods[rotated])
 		awaitPod(rotated, corev1.PodFailed)
 		s.patch(secret, `{"stringData":{"token":"new-token"}}`)
@@ -114,6 +118,10 @@ func testOutage(t *testing.T) {
 	result := rotated.ended("a", 1).Result
 	s.Expect(result.Logs.Problem).To(ContainSubstring("may not be masked"))
 	s.Expect(string(raw(result).Raw)).NotTo(ContainSubstring("old-token"))
+
+	// No step starts against a namesake that has come meanwhile.
+	replaced.awaitMessage("second cannot start", "another has its name")
+	s.Expect(replaced.step("second").Attempts).To(BeEmpty())
 
 	// A deletion waits.
 	late.expectReleased(v1alpha1.PhaseSucceeded)

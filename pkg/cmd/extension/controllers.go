@@ -19,6 +19,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/teardown"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/metrics"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
 func addControllers(ctx context.Context, mgr manager.Manager, o *options) error {
@@ -34,6 +35,9 @@ func addControllers(ctx context.Context, mgr manager.Manager, o *options) error 
 	if err != nil {
 		return err
 	}
+	if o.ledger, err = trigger.NewLedger(ctx, mgr, environment.Inputs); err != nil {
+		return err
+	}
 	policies := &catalog.Catalog{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Namespace: o.workNamespace}
 	teardowns := &teardown.Reconciler{
 		Settings:  o.teardowns,
@@ -47,6 +51,7 @@ func addControllers(ctx context.Context, mgr manager.Manager, o *options) error 
 		Archive:   environment.Archive,
 		Run:       steps.Run,
 		Clean:     environment.Clean,
+		Recheck:   o.ledger.Recheck,
 	}
 	ready := &readiness.Reconciler{Settings: o.readiness, Client: mgr.GetClient(), Recorder: teardowns.Recorder, Catalog: policies, Environment: environment}
 	rehearsals := &rehearsal.Reconciler{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Catalog: policies, Archive: environment.Archive, Run: steps.Run, Clean: environment.Clean}
@@ -56,7 +61,7 @@ func addControllers(ctx context.Context, mgr manager.Manager, o *options) error 
 		rehearsals.AddToManager(mgr),
 		(&policy.Reconciler{Client: mgr.GetClient(), Catalog: policies}).AddToManager(mgr),
 		mgr.Add(&retention.Sweeper{Client: mgr.GetClient(), Catalog: policies, Limits: o.retention}),
-		addTriggers(ctx, mgr, o, policies, environment.Inputs),
+		addTriggers(ctx, mgr, o, policies),
 	)
 }
 

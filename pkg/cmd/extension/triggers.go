@@ -12,7 +12,6 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/clusterapi"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/gardener"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/resource"
@@ -36,15 +35,11 @@ func newRoutes(mgr manager.Manager, o *options, store inputs.Store) reach.Routes
 	return routes
 }
 
-func addTriggers(ctx context.Context, mgr manager.Manager, o *options, policies *catalog.Catalog, store inputs.Store) error {
-	ledger, err := trigger.NewLedger(ctx, mgr, store)
-	if err != nil {
-		return err
-	}
+func addTriggers(ctx context.Context, mgr manager.Manager, o *options, policies *catalog.Catalog) error {
 	for _, kind := range o.kinds {
 		held := &resource.Reconciler{
 			Kind: kind, Rules: resource.NoRules{},
-			Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Recorder: mgr.GetEventRecorder(name), Catalog: policies, Ledger: ledger,
+			Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Recorder: mgr.GetEventRecorder(name), Catalog: policies, Ledger: o.ledger,
 		}
 		if o.clusterAPI.version != "" && kind.String() == clusterAPIKind("").String() {
 			if err := addClusterAPI(mgr, o, held); err != nil {
@@ -58,7 +53,6 @@ func addTriggers(ctx context.Context, mgr manager.Manager, o *options, policies 
 	if !o.gardenerTrigger {
 		return nil
 	}
-	o.ledger = ledger
 	return o.switches.Completed().AddToManager(ctx, mgr)
 }
 

@@ -26,7 +26,7 @@ func (d *decider) absorbInventory() {
 		return
 	case d.Plan.Inventory:
 		d.Status.Inventory = cmp.Or(d.Status.Inventory, &v1alpha1.Inventory{})
-	case !d.started && d.Teardown.Spec.Cluster.DeletionTimestamp == nil:
+	case !d.started && d.Teardown.Spec.Cluster.DeletionTimestamp == nil && !d.Plan.Held():
 		d.Status.Inventory = nil
 	}
 	for _, report := range d.Reports {

@@ -84,10 +84,14 @@ func (b *builder) resume(fixed v1alpha1.PolicySnapshot) {
 	}
 }
 
-// newest prefers the live definition, so that one fix reaches every teardown that waits for it.
+// newest prefers the live definition, so that one fix reaches every teardown that waits for it. An invalid
+// policy holds even the steps that it lacks: it may be a stand-in, without the real one's suspension.
 func (b *builder) newest(original v1alpha1.Step, snapshot, live Policy) Step {
 	if definition, found := live.Step(original.Name); found && KindOf(definition) == KindOf(original) {
 		return b.step(live, definition, b.unusable(live, live.Problem))
+	}
+	if live.Problem != "" {
+		return b.step(snapshot, original, b.unusable(live, live.Problem))
 	}
 	return b.step(snapshot, original, nil)
 }

@@ -88,3 +88,8 @@ func Duration(setting *v1alpha1.Duration) time.Duration {
 	}
 	return setting.Duration.Duration
 }
+
+// Held reports whether a step cannot start. Such a plan may want more than it can say.
+func (p Plan) Held() bool {
+	return slices.ContainsFunc(p.Steps, func(step Step) bool { return step.Hold != nil })
+}

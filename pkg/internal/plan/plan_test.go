@@ -126,7 +126,7 @@ func TestAfterTheStart(t *testing.T) {
 		"an edit changes definitions, not the steps": {original, []Policy{edited}, false, []string{"a " + edited.Revision, "b " + original.Revision}},
 		"a policy that comes later is not added":     {original, []Policy{compile("q", "steps: [{name: x, POD}]")}, false, []string{"a " + original.Revision, "b " + original.Revision}},
 		"a step keeps its kind":                      {original, []Policy{compile("p", "steps: [{name: a, job: {template: {spec: {template: {spec: {containers: [{MAIN}]}}}}}}]")}, false, []string{"a " + original.Revision, "b " + original.Revision}},
-		"an invalid edit holds":                      {original, []Policy{invalid}, false, []string{"a InvalidPolicy", "b " + original.Revision}},
+		"an invalid edit holds every step":           {original, []Policy{invalid}, false, []string{"a InvalidPolicy", "b InvalidPolicy"}},
 		"a lost snapshot holds":                      {original, nil, true, []string{"a SnapshotUnavailable", "b SnapshotUnavailable"}},
 		"a mended policy brings its steps":           {invalid, []Policy{original}, false, []string{"a " + original.Revision, "b " + original.Revision}},
 		"a mended selector may rule the cluster out": {invalid, []Policy{edited}, false, nil},

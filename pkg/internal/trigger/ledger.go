@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -23,18 +24,25 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
-const holderIndex = "holder"
+const (
+	holderIndex = "holder"
+	// stopPatience keeps a pod that will not go from failing a living cluster for ever.
+	stopPatience = 2 * time.Minute
+)
 
 // Ledger keeps one Teardown for each cluster.
 type Ledger struct {
 	client    client.Client
 	apiReader client.Reader
 	inputs    inputs.Store
+	// rechecks holds each trigger's, by the kind of its holder.
+	rechecks map[string]Recheck
 }
 
 // NewLedger has to be called once for a manager, before it starts.
 func NewLedger(ctx context.Context, mgr manager.Manager, inputs inputs.Store) (*Ledger, error) {
-	return &Ledger{client: mgr.GetClient(), apiReader: mgr.GetAPIReader(), inputs: inputs}, mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.Teardown{}, holderIndex,
+	ledger := &Ledger{client: mgr.GetClient(), apiReader: mgr.GetAPIReader(), inputs: inputs, rechecks: map[string]Recheck{}}
+	return ledger, mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.Teardown{}, holderIndex,
 		func(object client.Object) []string {
 			return []string{holderKey(object.(*v1alpha1.Teardown).Spec.Holder)}
 		})
@@ -125,6 +133,9 @@ func (l *Ledger) Arm(ctx context.Context, spec v1alpha1.TeardownSpec) (*v1alpha1
 	if err != nil || !teardown.Status.Phase.Ended() {
 		return teardown, err
 	}
+	if isStopping(teardown.Status) {
+		return nil, errors.New("teardown " + teardown.Name + " is stopping its steps, and is armed again after that")
+	}
 	logf.FromContext(ctx).Info("Replacing the receipt of a cluster that lives", "teardown", teardown.Name, "message", teardown.Status.Message)
 	err = l.update(ctx, teardown, func() { controllerutil.RemoveFinalizer(teardown, v1alpha1.Finalizer) })
 	if err == nil {
@@ -134,6 +145,15 @@ func (l *Ledger) Arm(ctx context.Context, spec v1alpha1.TeardownSpec) (*v1alpha1
 		return nil, err
 	}
 	return l.record(ctx, l.apiReader, keyOf(spec.Cluster), spec)
+}
+
+// isStopping reports whether an abandoned teardown has yet to take back what its attempts have made.
+func isStopping(status v1alpha1.TeardownStatus) bool {
+	return status.FinishedAt != nil && time.Since(status.FinishedAt.Time) < stopPatience && slices.ContainsFunc(status.Steps, func(step v1alpha1.StepStatus) bool {
+		return slices.ContainsFunc(step.Attempts, func(attempt v1alpha1.Attempt) bool {
+			return attempt.Cleaning == nil || attempt.Cleaning.FinishedAt == nil
+		})
+	})
 }
 
 // Fresh reads a cluster's Teardown past the cache. It is nil if there is none.
@@ -164,6 +184,11 @@ func (l *Ledger) Disarm(ctx context.Context, teardown *v1alpha1.Teardown) error 
 		}
 	}
 	return client.IgnoreNotFound(l.client.Delete(ctx, teardown, client.Preconditions{UID: &teardown.UID, ResourceVersion: &teardown.ResourceVersion}))
+}
+
+// Abandon ends a teardown that has started.
+func (l *Ledger) Abandon(ctx context.Context, teardown *v1alpha1.Teardown, cause v1alpha1.Cause) error {
+	return l.update(ctx, teardown, func() { teardown.Spec.Abandon = &cause })
 }
 
 // Unheld settles a Teardown whose cluster no longer has the finalizer. One that has ended becomes a

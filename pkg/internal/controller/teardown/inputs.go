@@ -49,8 +49,7 @@ func (r *Reconciler) keepCopies(ctx context.Context, teardown *v1alpha1.Teardown
 		// What has an input's name by now may be another cluster's.
 	case status.StartedAt == nil:
 		status.SavedInputs, err = r.Inputs.Save(ctx, teardown, wanted)
-		// A plan with a hold may want more than it can say.
-		if !slices.ContainsFunc(work.Steps, func(step plan.Step) bool { return step.Hold != nil }) {
+		if !work.Held() {
 			status.SavedInputs = r.Inputs.Prune(ctx, teardown, status.SavedInputs, wanted)
 		}
 	case !slices.Equal(engine.Tasks(teardown.Status), engine.Tasks(*status)):

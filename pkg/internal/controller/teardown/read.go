@@ -26,11 +26,14 @@ func (r *Reconciler) read(ctx context.Context, key client.ObjectKey) (*v1alpha1.
 			return saved.DeepCopy(), nil
 		}
 	}
-	if !cached.Started() {
+	if !cached.Started() && len(cached.Spec.Overrides) == len(cached.Status.Overrides) {
 		return cached, nil
 	}
 	fresh := &v1alpha1.Teardown{}
-	return fresh, r.APIReader.Get(ctx, key, fresh)
+	if err := r.APIReader.Get(ctx, key, fresh); err != nil {
+		return fresh, err
+	}
+	return fresh, r.Recheck(ctx, fresh)
 }
 
 // memory holds each working Teardown as its last reconcile left it. A reconcile that fails leaves

@@ -53,6 +53,8 @@ type Reconciler struct {
 	Archive   step.Archive
 	Run       step.Func
 	Clean     step.CleanFunc
+	// Recheck lets the trigger change the spec of a teardown that is about to be resumed.
+	Recheck func(ctx context.Context, teardown *v1alpha1.Teardown) error
 
 	supervisor *supervisor.Supervisor
 	queue      *queue.Queue
@@ -71,6 +73,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		r.supervisor.Sync(ctx, request.Name, nil)
 		r.queue.Admit(request.Name, v1alpha1.TeardownStatus{}, nil)
 		return reconcile.Result{}, r.removeLatecomers(ctx, teardown)
+	} else if apierrors.IsConflict(err) {
+		return reconcile.Result{RequeueAfter: conflictDelay}, nil
 	} else if err != nil {
 		return reconcile.Result{}, err
 	}

@@ -32,7 +32,11 @@ const (
 	recheckInterval = 10 * time.Minute
 )
 
-var errNoShoot = errors.New("no Shoot is known")
+var (
+	errNoShoot = errors.New("no Shoot is known")
+	// alive ends a teardown that an operator has started while the Cluster resource was missing.
+	alive = v1alpha1.Cause{Reason: reasonAlive, Message: "the Shoot has turned out to be alive"}
+)
 
 // actuator never blocks. It tells the Teardown about the Shoot, and Gardener about the Teardown.
 type actuator struct {
@@ -103,8 +107,7 @@ func (a *actuator) delete(ctx context.Context, extension *extensionsv1alpha1.Ext
 	case fate == leaving && !teardown.Started():
 		return a.ledger.Disarm(ctx, teardown)
 	case shoot.DeletionTimestamp == nil:
-		// An operator has started it while the Cluster resource was missing.
-		spec.Abandon = &v1alpha1.Cause{Reason: reasonAlive, Message: "the Shoot has turned out to be alive"}
+		spec.Abandon = new(alive)
 	case abandon != nil:
 		spec.Abandon = abandon
 	case fate == dying:

@@ -35,11 +35,10 @@ type Options struct {
 // AddToManager adds the controller, which starts once Gardener's kinds are served.
 func AddToManager(mgr manager.Manager, ledger *trigger.Ledger, options Options) error {
 	ours := predicate.And(predicateutils.HasType(v1alpha1.ExtensionType), predicateutils.HasClass(options.ExtensionClasses...))
+	actuator := &actuator{apiReader: mgr.GetAPIReader(), ledger: ledger}
 	r := &reconciler{
-		stock: extensioncontroller.NewReconciler(mgr, extensioncontroller.AddArgs{
-			Actuator:        &actuator{apiReader: mgr.GetAPIReader(), ledger: ledger},
-			FinalizerSuffix: v1alpha1.ExtensionType,
-		}),
+		stock:     extensioncontroller.NewReconciler(mgr, extensioncontroller.AddArgs{Actuator: actuator, FinalizerSuffix: v1alpha1.ExtensionType}),
+		actuator:  actuator,
 		client:    mgr.GetClient(),
 		apiReader: mgr.GetAPIReader(),
 		ledger:    ledger,
@@ -47,6 +46,7 @@ func AddToManager(mgr manager.Manager, ledger *trigger.Ledger, options Options) 
 
 		ignoreOperationAnnotation: options.IgnoreOperationAnnotation,
 	}
+	ledger.OnRecheck(HolderKind, r.recheck)
 	// Gardener's ShootNotFailed predicate is left out: it would hide an Extension without a Cluster.
 	requested := predicate.Or(predicate.And(extensionspredicate.DefaultControllerPredicates(options.IgnoreOperationAnnotation)...), comesOrGoes())
 	options.Controller.ReconciliationTimeout = controllerutils.DefaultReconciliationTimeout

@@ -26,6 +26,7 @@ import (
 // Shoot has failed, and which knows nothing of Teardowns that outlast their Extension.
 type reconciler struct {
 	stock     reconcile.Reconciler
+	actuator  *actuator
 	client    client.Client
 	apiReader client.Reader
 	ledger    *trigger.Ledger
@@ -61,6 +62,8 @@ func (r *reconciler) reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, controllerutils.RemoveFinalizers(ctx, r.client, extension, Finalizer)
 	case isUnderWay(extension, shoot, present):
 		return r.relay(ctx, extension, shoot)
+	case wasMissed(extension, shoot, present):
+		return reconcilerutils.ReconcileErr(r.actuator.delete(ctx, extension, nil))
 	// One that an uninstall has let go is held again without waiting for gardenlet.
 	case r.isDue(extension), !isHeld(extension) && !extensionscontroller.IsMigrated(extension):
 		return r.stock.Reconcile(ctx, request)
@@ -84,6 +87,14 @@ func isUnderWay(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta
 		last != nil && last.Type == gardencorev1beta1.LastOperationTypeDelete &&
 		shoot.DeletionTimestamp != nil && !extensionscontroller.IsShootFailed(shoot) && !v1beta1helper.ShootNeedsForceDeletion(shoot) &&
 		teardown != nil && teardown.Spec.DeletionConfirmedAt != nil && verdict(teardown) != nil
+}
+
+// wasMissed reports whether a Shoot's deletion has failed before its teardown began, as it does while the
+// controller is down. Gardener's reconciler would leave it without a word.
+func wasMissed(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot, teardown *v1alpha1.Teardown) bool {
+	return extension.DeletionTimestamp != nil && !extensionscontroller.IsMigrated(extension) &&
+		shoot.DeletionTimestamp != nil && extensionscontroller.IsShootFailed(shoot) && !v1beta1helper.ShootNeedsForceDeletion(shoot) &&
+		(teardown == nil || !teardown.Started())
 }
 
 // relay passes the Shoot's config on to its running Teardown, and that one's message back.
@@ -149,50 +160,6 @@ func (r *reconciler) report(ctx context.Context, extension *extensionsv1alpha1.E
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
 	return reconcilerutils.ReconcileErr(wait)
-}
-
-// settle deals with the Teardowns of an Extension that is gone.
-func (r *reconciler) settle(ctx context.Context, key client.ObjectKey) error {
-	teardowns, err := r.ledger.HeldBy(ctx, holderOf(key))
-	if err != nil || len(teardowns) == 0 {
-		return err
-	}
-	shoot, err := shootOf(ctx, r.apiReader, key.Namespace)
-	if err != nil && !errors.Is(err, errNoShoot) {
-		return err
-	}
-	for _, teardown := range teardowns {
-		if err := r.settleOne(ctx, &teardown, shoot); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// settleOthers deals with the Teardowns of the Shoot's earlier namesakes, and gives its own or nil.
-func (r *reconciler) settleOthers(ctx context.Context, extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot) (own *v1alpha1.Teardown, err error) {
-	teardowns, err := r.ledger.HeldBy(ctx, holderOf(client.ObjectKeyFromObject(extension)))
-	for _, teardown := range teardowns {
-		if teardown.Spec.Cluster.UID == shoot.UID {
-			own = &teardown
-		} else if err == nil {
-			err = r.settleOne(ctx, &teardown, shoot)
-		}
-	}
-	return own, err
-}
-
-// settleOne is given the Shoot that has the Teardown's namespace now, or nil.
-func (r *reconciler) settleOne(ctx context.Context, teardown *v1alpha1.Teardown, shoot *gardencorev1beta1.Shoot) error {
-	same := shoot != nil && shoot.UID == teardown.Spec.Cluster.UID
-	standIn := teardown.Spec.Cluster.Kind == HolderKind
-	switch {
-	case !teardown.Started() && (standIn || same && fateOf(shoot, teardown.Spec.Holder.Declared) == leaving):
-		return r.ledger.Disarm(ctx, teardown)
-	case shoot != nil && !same:
-		return r.ledger.Unheld(ctx, teardown, trigger.Replaced)
-	}
-	return r.ledger.Unheld(ctx, teardown, trigger.Vanished)
 }
 
 func isHeld(extension *extensionsv1alpha1.Extension) bool {

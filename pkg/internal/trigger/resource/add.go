@@ -22,6 +22,7 @@ import (
 // AddToManager adds the controller, which starts once the kind is served.
 func (r *Reconciler) AddToManager(mgr manager.Manager, options controller.Options) error {
 	options.ReconciliationTimeout = time.Minute
+	r.Ledger.OnRecheck(r.Kind.String(), r.recheck)
 	return trigger.WhenServed(mgr, func() error {
 		return builder.ControllerManagedBy(mgr).
 			Named("trigger-"+r.Kind.String()).

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
 const (
@@ -54,6 +55,15 @@ func (r *Reconciler) judge(object *unstructured.Unstructured, kindDeleted, asked
 		spec.DeletionConfirmedAt = new(metav1.Now())
 	}
 	return spec
+}
+
+// recheck is a trigger.Recheck.
+func (r *Reconciler) recheck(ctx context.Context, teardown *v1alpha1.Teardown) error {
+	object, holder := r.metadata(), teardown.Spec.Holder
+	if err := r.APIReader.Get(ctx, client.ObjectKey{Namespace: holder.Namespace, Name: holder.Name}, object); err != nil || object.UID == teardown.Spec.Cluster.UID {
+		return client.IgnoreNotFound(err)
+	}
+	return r.Ledger.Unheld(ctx, teardown, trigger.Replaced)
 }
 
 func (r *Reconciler) crdName() string { return r.Kind.Resource + "." + r.Kind.Group }

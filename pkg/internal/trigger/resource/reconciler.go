@@ -46,10 +46,10 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 			return reconcile.Result{}, err
 		}
 	}
-	if apierrors.IsNotFound(err) || object.DeletionTimestamp != nil && !isHeld(object) {
+	if apierrors.IsNotFound(err) {
 		return reconcile.Result{}, r.settle(ctx, request.NamespacedName, nil)
 	}
-	if err := r.settle(ctx, request.NamespacedName, object); err != nil {
+	if err := r.settle(ctx, request.NamespacedName, object); err != nil || isReleased(object) {
 		return reconcile.Result{}, err
 	}
 	if object.DeletionTimestamp == nil {
@@ -58,7 +58,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	return reconcile.Result{}, r.tearDown(ctx, object)
 }
 
-// settle deals with the Teardowns of this name that are not the present cluster's, which may be nil.
+// settle deals with the Teardowns of this name that the present object, which may be nil, does not hold.
 func (r *Reconciler) settle(ctx context.Context, key client.ObjectKey, present *metav1.PartialObjectMetadata) error {
 	teardowns, err := r.Ledger.HeldBy(ctx, r.holder(key))
 	left, _ := r.left.Load(key)
@@ -67,10 +67,10 @@ func (r *Reconciler) settle(ctx context.Context, key client.ObjectKey, present *
 		case err != nil:
 		case left == teardown.Spec.Cluster.UID && !teardown.Started():
 			err = r.Ledger.Disarm(ctx, &teardown)
-		case present == nil:
-			err = r.Ledger.Unheld(ctx, &teardown, trigger.Vanished)
-		case present.UID != teardown.Spec.Cluster.UID:
+		case present != nil && present.UID != teardown.Spec.Cluster.UID:
 			err = r.Ledger.Unheld(ctx, &teardown, trigger.Replaced)
+		case present == nil || isReleased(present):
+			err = r.Ledger.Unheld(ctx, &teardown, trigger.Vanished)
 		}
 	}
 	if err == nil {
@@ -188,4 +188,8 @@ func (r *Reconciler) changeFinalizer(ctx context.Context, object *metav1.Partial
 
 func isHeld(object client.Object) bool {
 	return controllerutil.ContainsFinalizer(object, v1alpha1.Finalizer)
+}
+
+func isReleased(object client.Object) bool {
+	return object.GetDeletionTimestamp() != nil && !isHeld(object)
 }

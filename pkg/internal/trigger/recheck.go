@@ -1,0 +1,40 @@
+package trigger
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+)
+
+// Recheck reads past the cache what has a teardown's name now. If the steps must not go on, it
+// saves that in the Teardown that it is given.
+type Recheck func(ctx context.Context, teardown *v1alpha1.Teardown) error
+
+// OnRecheck has to be called before the manager starts.
+func (l *Ledger) OnRecheck(holderKind string, recheck Recheck) { l.rechecks[holderKind] = recheck }
+
+// Recheck is for a teardown that is about to be resumed, or started by an operator. Its trigger may not have
+// caught up yet with what happened while the controller was down. A release has to work even if this cannot.
+func (l *Ledger) Recheck(ctx context.Context, teardown *v1alpha1.Teardown) error {
+	recheck := l.rechecks[teardown.Spec.Holder.Kind]
+	overrides := teardown.Spec.Overrides
+	isRelease := func(override v1alpha1.Override) bool { return override.Action == v1alpha1.ActionRelease }
+	starting := !teardown.Started() && len(overrides) > len(teardown.Status.Overrides)
+	if recheck == nil || !IsRunning(teardown) && !starting || slices.ContainsFunc(overrides, isRelease) {
+		return nil
+	}
+	// A kind that is no longer served has no namesake.
+	if err := recheck(ctx, teardown); err != nil && !meta.IsNoMatchError(err) {
+		return fmt.Errorf("checking that no other cluster has the name: %w", err)
+	}
+	return nil
+}
+
+// IsRunning reports whether a teardown has begun its steps, and may start more.
+func IsRunning(teardown *v1alpha1.Teardown) bool {
+	return teardown.Status.StartedAt != nil && !teardown.Status.Phase.Ended() && teardown.Spec.Abandon == nil
+}
