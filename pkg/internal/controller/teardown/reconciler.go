@@ -69,13 +69,14 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, err
 	}
 	teardown, err := r.read(ctx, request.NamespacedName)
-	if apierrors.IsNotFound(err) || err == nil && isOver(teardown) {
+	switch {
+	case apierrors.IsNotFound(err), err == nil && isOver(teardown):
 		r.supervisor.Sync(ctx, request.Name, nil)
 		r.queue.Admit(request.Name, v1alpha1.TeardownStatus{}, nil)
 		return reconcile.Result{}, r.removeLatecomers(ctx, teardown)
-	} else if apierrors.IsConflict(err) {
+	case apierrors.IsConflict(err):
 		return reconcile.Result{RequeueAfter: conflictDelay}, nil
-	} else if err != nil {
+	case err != nil:
 		return reconcile.Result{}, err
 	}
 
