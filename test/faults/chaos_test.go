@@ -150,16 +150,23 @@ func (c *chaos) deletePods(ctx context.Context) {
 	}
 }
 
+// successor restarts a replica until it is up, as a kubelet would: one that meets a fault while starting exits.
+func (c *chaos) successor() (replica *fleet.Controller) {
+	c.Eventually(func() (err error) {
+		replica, err = host.Launch(c.ctx, c.proxy.config)
+		return err
+	}).Should(Succeed())
+	c.t.Cleanup(replica.Kill)
+	return replica
+}
+
 // leader also replaces the replicas that have ended, as a Deployment would.
 func (c *chaos) leader() (leader *fleet.Controller) {
 	c.Eventually(func() *fleet.Controller {
 		for i, replica := range c.replicas {
 			select {
 			case <-replica.Ended:
-				if successor, err := host.Launch(c.ctx, c.proxy.config); err == nil {
-					c.t.Cleanup(successor.Kill)
-					c.replicas[i] = successor
-				}
+				c.replicas[i] = c.successor()
 			default:
 				if leads, _ := replica.Metric(c.ctx, "leader_election_master_status"); leads == 1 {
 					leader = replica
@@ -182,7 +189,7 @@ func (c *chaos) freezeLeader() {
 	c.happens("the leader is frozen", 100)
 	frozen := c.leader()
 	frozen.Signal(syscall.SIGSTOP)
-	c.replicas = append(slices.DeleteFunc(c.replicas, func(replica *fleet.Controller) bool { return replica == frozen }), c.launch())
+	c.replicas[slices.Index(c.replicas, frozen)] = c.successor()
 	c.leader()
 	frozen.Signal(syscall.SIGCONT)
 	c.Eventually(frozen.Ended).Should(BeClosed())
