@@ -78,8 +78,7 @@ func (c *Catalog) list(ctx context.Context, reader client.Reader) ([]plan.Policy
 // Plan builds a teardown's plan. If the teardown has started, every revision that the plan lets an
 // attempt use has been saved.
 func (c *Catalog) Plan(ctx context.Context, teardown *v1alpha1.Teardown) (plan.Plan, error) {
-	// An override that has not been answered yet may start it.
-	mayRun := teardown.Started() || len(teardown.Spec.Overrides) > len(teardown.Status.Overrides)
+	mayRun := plan.MayRun(teardown)
 	var reader client.Reader = c.Client
 	if mayRun && teardown.Status.StartedAt == nil {
 		// A policy that the cache has not seen yet would be missed for good.

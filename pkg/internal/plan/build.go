@@ -9,6 +9,11 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
+// MayRun reports whether a teardown has started, or has an unanswered override that may start it.
+func MayRun(teardown *v1alpha1.Teardown) bool {
+	return teardown.Started() || len(teardown.Spec.Overrides) > len(teardown.Status.Overrides)
+}
+
 // Build takes the policies that match until the teardown starts, and from then on those that its
 // status has fixed.
 func Build(teardown *v1alpha1.Teardown, library Library) Plan {

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 )
 
 // Recheck reads past the cache what has a teardown's name now. If the steps must not go on, it
@@ -21,10 +22,9 @@ func (l *Ledger) OnRecheck(holderKind string, recheck Recheck) { l.rechecks[hold
 // caught up yet with what happened while the controller was down. A release has to work even if this cannot.
 func (l *Ledger) Recheck(ctx context.Context, teardown *v1alpha1.Teardown) error {
 	recheck := l.rechecks[teardown.Spec.Holder.Kind]
-	overrides := teardown.Spec.Overrides
 	isRelease := func(override v1alpha1.Override) bool { return override.Action == v1alpha1.ActionRelease }
-	starting := !teardown.Started() && len(overrides) > len(teardown.Status.Overrides)
-	if recheck == nil || !IsRunning(teardown) && !starting || slices.ContainsFunc(overrides, isRelease) {
+	starting := !teardown.Started() && plan.MayRun(teardown)
+	if recheck == nil || !IsRunning(teardown) && !starting || slices.ContainsFunc(teardown.Spec.Overrides, isRelease) {
 		return nil
 	}
 	// A kind that is no longer served has no namesake.

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 )
 
 // read does not trust the cache alone while there is work: a status that is a moment old would restart
@@ -26,7 +27,7 @@ func (r *Reconciler) read(ctx context.Context, key client.ObjectKey) (*v1alpha1.
 			return saved.DeepCopy(), nil
 		}
 	}
-	if !cached.Started() && len(cached.Spec.Overrides) == len(cached.Status.Overrides) {
+	if !plan.MayRun(cached) {
 		return cached, nil
 	}
 	fresh := &v1alpha1.Teardown{}
