@@ -29,13 +29,20 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
+// addRow also prints the row at once, so that an interrupted run keeps what it has measured.
+func addRow(cells ...string) {
+	row := "| " + strings.Join(cells, " | ") + " |"
+	table = append(table, row)
+	fmt.Println(row)
+}
+
 func note(what string, taken samples) {
-	table = append(table, fmt.Sprintf("| %s | %s | | |", what, taken))
+	addRow(what, taken.String(), "", "")
 }
 
 // judge fails nothing: a figure that falls short is reported as it is.
 func judge(what, goal string, met bool, format string, args ...any) {
-	table = append(table, fmt.Sprintf("| %s | %s | %s | %s |", what, fmt.Sprintf(format, args...), goal, map[bool]string{true: "yes", false: "**no**"}[met]))
+	addRow(what, fmt.Sprintf(format, args...), goal, map[bool]string{true: "yes", false: "**no**"}[met])
 }
 
 // bench is a fresh node for one benchmark.

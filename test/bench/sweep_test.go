@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"regexp"
@@ -28,6 +29,9 @@ import (
 // ballast is in each object's metadata, so that a sweep which held on to it would show.
 var ballast = map[string]string{"example.com/ballast": strings.Repeat("x", 4<<10)}
 
+// kubectlPatience spares the run the half hour that kubectl needs for 10,000 objects.
+const kubectlPatience = 4 * time.Minute
+
 type rig struct {
 	*WithT
 	ctx           context.Context
@@ -48,10 +52,14 @@ func BenchmarkSweep(b *testing.B) {
 		b.Run(fmt.Sprint("objects=", count), func(b *testing.B) {
 			r.WithT = NewWithT(b)
 			swept, growth := r.sweep(r.fill(fmt.Sprint("sweep-", count), count))
-			deleted := r.kubectl(r.fill(fmt.Sprint("kubectl-", count), count))
+			deleted, finished := r.kubectl(r.fill(fmt.Sprint("kubectl-", count), count))
+			outcome := fmt.Sprintf("%.0f s: %.0f× faster", deleted.Seconds(), deleted.Seconds()/swept.Seconds())
+			if !finished {
+				outcome = fmt.Sprintf("stopped after %.0f s: at least %d× faster", deleted.Seconds(), int(deleted/swept))
+			}
 			b.ReportMetric(0, "ns/op")
 			judge(fmt.Sprintf("A sweep of %d ConfigMaps", count), "3× faster than kubectl", deleted >= 3*swept,
-				"%.1f s, kubectl %.0f s: %.0f× faster; the heap grows by %.0f MiB", swept.Seconds(), deleted.Seconds(), deleted.Seconds()/swept.Seconds(), growth/(1<<20))
+				"%.1f s, kubectl %s; the heap grows by %.0f MiB", swept.Seconds(), outcome, growth/(1<<20))
 		})
 	}
 }
@@ -100,12 +108,18 @@ func (r *rig) expectNoneOf(owner string) {
 	r.Expect(r.away.CoreV1().ConfigMaps(metav1.NamespaceAll).List(r.ctx, metav1.ListOptions{LabelSelector: "owner=" + owner})).To(HaveField("Items", BeEmpty()))
 }
 
-func (r *rig) kubectl(owner string) time.Duration {
+func (r *rig) kubectl(owner string) (took time.Duration, finished bool) {
+	ctx, cancel := context.WithTimeout(r.ctx, kubectlPatience)
+	defer cancel()
 	start := time.Now()
-	r.Expect(tools.Run(r.dying.Command(r.ctx, "kubectl", "delete", "configmaps", "-l", "owner="+owner, "--wait"))).To(Succeed())
-	took := time.Since(start)
+	err := tools.Run(r.dying.Command(ctx, "kubectl", "delete", "configmaps", "-l", "owner="+owner, "--wait"))
+	took = time.Since(start)
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return took, false
+	}
+	r.Expect(err).NotTo(HaveOccurred())
 	r.expectNoneOf(owner)
-	return took
+	return took, true
 }
 
 // sweep also gives the most by which the controller's live heap grew.
