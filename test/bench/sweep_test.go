@@ -29,7 +29,7 @@ import (
 // ballast is in each object's metadata, so that a sweep which held on to it would show.
 var ballast = map[string]string{"example.com/ballast": strings.Repeat("x", 4<<10)}
 
-// kubectlPatience spares the run the half hour that kubectl needs for 10,000 objects.
+// kubectlPatience spares the run the half hour in which kubectl waits for 10,000 objects, one by one.
 const kubectlPatience = 4 * time.Minute
 
 type rig struct {
@@ -52,14 +52,18 @@ func BenchmarkSweep(b *testing.B) {
 		b.Run(fmt.Sprint("objects=", count), func(b *testing.B) {
 			r.WithT = NewWithT(b)
 			swept, growth := r.sweep(r.fill(fmt.Sprint("sweep-", count), count))
-			deleted, finished := r.kubectl(r.fill(fmt.Sprint("kubectl-", count), count))
+			unconfirmed, finished := r.kubectl(r.fill(fmt.Sprint("no-wait-", count), count), "--wait=false")
+			r.Expect(finished).To(BeTrue())
+			deleted, finished := r.kubectl(r.fill(fmt.Sprint("wait-", count), count), "--wait")
 			outcome := fmt.Sprintf("%.0f s: %.0f× faster", deleted.Seconds(), deleted.Seconds()/swept.Seconds())
 			if !finished {
 				outcome = fmt.Sprintf("stopped after %.0f s: at least %d× faster", deleted.Seconds(), int(deleted/swept))
 			}
 			b.ReportMetric(0, "ns/op")
-			judge(fmt.Sprintf("A sweep of %d ConfigMaps", count), "3× faster than kubectl", deleted >= 3*swept,
+			judge(fmt.Sprintf("A sweep of %d ConfigMaps", count), "3× faster than `kubectl delete --wait`", deleted >= 3*swept,
 				"%.1f s, kubectl %s; the heap grows by %.0f MiB", swept.Seconds(), outcome, growth/(1<<20))
+			addRow(fmt.Sprintf("The same %d, beside `--wait=false`", count),
+				fmt.Sprintf("kubectl %.1f s: the sweep takes %.1f× its time", unconfirmed.Seconds(), swept.Seconds()/unconfirmed.Seconds()), "", "")
 		})
 	}
 }
@@ -108,11 +112,11 @@ func (r *rig) expectNoneOf(owner string) {
 	r.Expect(r.away.CoreV1().ConfigMaps(metav1.NamespaceAll).List(r.ctx, metav1.ListOptions{LabelSelector: "owner=" + owner})).To(HaveField("Items", BeEmpty()))
 }
 
-func (r *rig) kubectl(owner string) (took time.Duration, finished bool) {
+func (r *rig) kubectl(owner, waitFlag string) (took time.Duration, finished bool) {
 	ctx, cancel := context.WithTimeout(r.ctx, kubectlPatience)
 	defer cancel()
 	start := time.Now()
-	err := tools.Run(r.dying.Command(ctx, "kubectl", "delete", "configmaps", "-l", "owner="+owner, "--wait"))
+	err := tools.Run(r.dying.Command(ctx, "kubectl", "delete", "configmaps", "-l", "owner="+owner, waitFlag))
 	took = time.Since(start)
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return took, false
