@@ -18,9 +18,15 @@ type Limits struct {
 	MaxBytes int64
 }
 
-func (l Limits) expired(teardowns []v1alpha1.Teardown, now time.Time) []v1alpha1.Teardown {
-	receipts := slices.DeleteFunc(slices.Clone(teardowns), func(teardown v1alpha1.Teardown) bool { return !isReceipt(&teardown) })
-	slices.SortFunc(receipts, func(a, b v1alpha1.Teardown) int { return b.Status.FinishedAt.Compare(a.Status.FinishedAt.Time) })
+// expired points into teardowns: a copy of the whole fleet would raise the peak of memory.
+func (l Limits) expired(teardowns []v1alpha1.Teardown, now time.Time) []*v1alpha1.Teardown {
+	var receipts []*v1alpha1.Teardown
+	for i := range teardowns {
+		if isReceipt(&teardowns[i]) {
+			receipts = append(receipts, &teardowns[i])
+		}
+	}
+	slices.SortFunc(receipts, func(a, b *v1alpha1.Teardown) int { return b.Status.FinishedAt.Compare(a.Status.FinishedAt.Time) })
 	var bytes int64
 	for i, receipt := range receipts {
 		if bytes += size(receipt); i >= l.MaxCount || bytes > l.MaxBytes || now.Sub(receipt.Status.FinishedAt.Time) > l.MaxAge {
@@ -36,7 +42,7 @@ func isReceipt(teardown *v1alpha1.Teardown) bool {
 	return teardown.Status.FinishedAt != nil && (!held || teardown.Spec.Holder.Released)
 }
 
-func size(receipt v1alpha1.Teardown) int64 {
+func size(receipt *v1alpha1.Teardown) int64 {
 	encoded, _ := json.Marshal(receipt) // it was decoded from JSON
 	total := int64(len(encoded))
 	if final := receipt.Status.FinalCleaning; final != nil && final.Logs != nil {

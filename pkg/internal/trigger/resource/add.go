@@ -52,12 +52,12 @@ func (r *Reconciler) metadata() *metav1.PartialObjectMetadata {
 func (r *Reconciler) all(ctx context.Context, _ client.Object) []reconcile.Request {
 	list := &metav1.PartialObjectMetadataList{}
 	list.SetGroupVersionKind(r.Kind.GVK().GroupVersion().WithKind(r.Kind.Kind + "List"))
-	if err := r.Client.List(ctx, list); err != nil {
+	if err := r.Client.List(ctx, list, client.UnsafeDisableDeepCopy); err != nil {
 		logf.FromContext(ctx).Error(err, "Cannot list clusters after a policy changed", "kind", r.Kind.String())
 	}
 	var requests []reconcile.Request
-	for _, object := range list.Items {
-		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(&object)})
+	for i := range list.Items {
+		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(&list.Items[i])})
 	}
 	return requests
 }
