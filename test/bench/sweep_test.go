@@ -89,7 +89,7 @@ func newRig(b *testing.B) *rig {
 	bridge, err := r.host.Bridge(dyingConfig.Host)
 	r.Expect(err).NotTo(HaveOccurred())
 	b.Cleanup(func() { bridge.Close() })
-	r.kubeconfig, err = bridge.Kubeconfig(r.dying)
+	r.kubeconfig, err = bridge.Kubeconfig(r.dying.Endpoint)
 	r.Expect(err).NotTo(HaveOccurred())
 	return r
 }

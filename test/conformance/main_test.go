@@ -121,7 +121,7 @@ func (s *site) bridgeTo(other *site) []byte {
 	bridge, err := s.Bridge(other.config.Host)
 	s.Expect(err).NotTo(HaveOccurred())
 	s.t.Cleanup(func() { bridge.Close() })
-	kubeconfig, err := bridge.Kubeconfig(other.Cluster)
+	kubeconfig, err := bridge.Kubeconfig(other.Endpoint)
 	s.Expect(err).NotTo(HaveOccurred())
 	return kubeconfig
 }

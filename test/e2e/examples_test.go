@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,70 +16,71 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/test/demo/story"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/tools"
+	. "github.com/cluster-teardown/gardener-extension-teardown/test/scenario"
 )
 
 // It is serial because it loads an image, and because the examples have fixed names. Those for a garden
 // are in the conformance tests.
 func TestEveryExampleIsAppliedAndWorks(t *testing.T) {
 	s := serial(t)
-	s.Expect(s.env.Tools.Ensure(s.ctx, tools.OpenTofu)).To(Succeed())
-	s.Expect(s.env.LoadBusybox(s.ctx, "tofu")).To(Equal("localhost/tofu:dev"))
+	s.Expect(s.Env.Tools.Ensure(s.Ctx, tools.OpenTofu)).To(Succeed())
+	s.Expect(shared.LoadBusybox(s.Ctx, "tofu")).To(Equal("localhost/tofu:dev"))
 
-	files, err := os.ReadDir(filepath.Join(s.env.Tools.Root, "example"))
+	files, err := os.ReadDir(filepath.Join(s.Env.Tools.Root, "example"))
 	s.Expect(files, err).To(HaveEach(HaveField("Name()", Or(HaveSuffix(".yaml"), Equal("gardener")))))
-	s.kubectl("apply", "-f", "example")
-	s.kubectl("wait", "--for=condition=Valid", "teardownpolicy", "dns", "storage", "opentofu", "everything", "leaks")
+	s.Kubectl("apply", "-f", "example")
+	s.Kubectl("wait", "--for=condition=Valid", "teardownpolicy", "dns", "storage", "opentofu", "everything", "leaks")
 	t.Parallel()
 
-	existing := func(s *scenario, name string) *victim {
+	existing := func(s *Scenario, name string) *Cluster {
 		object := localcluster.DemoCluster("default", name)
-		s.Expect(s.get(object)()).To(Succeed())
-		return s.track(object.GetUID(), object)
+		s.Expect(s.Get(object)()).To(Succeed())
+		return s.Track(object.GetUID(), object)
 	}
 	t.Run("dns, read by on-call", func(t *testing.T) {
 		s := parallel(t)
 		v := existing(s, "playground")
-		s.kubectl("delete", "democluster", "playground")
-		v.expectReleased(v1alpha1.PhaseSucceeded)
-		s.Expect(v.logs("--as=someone", "--as-group=on-call")).To(ContainSubstring("deleting api.playground.example.org"))
+		s.Kubectl("delete", "democluster", "playground")
+		v.ExpectReleased(v1alpha1.PhaseSucceeded)
+		s.Expect(v.Logs("--as=someone", "--as-group=on-call")).To(ContainSubstring("deleting api.playground.example.org"))
 	})
 	t.Run("steps", func(t *testing.T) {
 		s := parallel(t)
 		v := existing(s, "warehouse")
-		s.Eventually(v.copies).Should(HaveLen(1))
-		s.kubectl("delete", "-f", "example/democluster-storage.yaml")
-		v.expectReleased(v1alpha1.PhaseSucceeded)
-		s.Expect(v.logs()).To(containAll("zone 0", "zone 1", "zone 2", "logging in with [masked]", "no disk has the tag "+string(v.uid), "warehouse is gone"))
+		s.Eventually(v.Copies).Should(HaveLen(1))
+		s.Kubectl("delete", "-f", "example/democluster-storage.yaml")
+		v.ExpectReleased(v1alpha1.PhaseSucceeded)
+		s.Expect(v.Logs()).To(ContainAll("zone 0", "zone 1", "zone 2", "logging in with [masked]", "no disk has the tag "+string(v.UID), "warehouse is gone"))
 	})
 	t.Run("OpenTofu", testOpenTofu)
 	t.Run("the demo", func(t *testing.T) {
 		s := parallel(t)
 		var output strings.Builder
-		s.Expect(story.Tell(s.ctx, s.env.Cluster, &output)).To(Succeed(), output.String)
-		s.Expect(output.String()).To(containAll("deleting api.alpha-", "timed out on attempt 1", "2 disks are still attached", "To play by hand"))
+		s.Expect(story.Tell(s.Ctx, shared.Cluster, &output)).To(Succeed(), output.String)
+		s.Expect(output.String()).To(ContainAll("deleting api.alpha-", "timed out on attempt 1", "2 disks are still attached", "To play by hand"))
 	})
 }
 
 func testOpenTofu(t *testing.T) {
 	s := parallel(t)
-	v := s.cluster(func(object *unstructured.Unstructured) {
+	v := s.Cluster(func(object *unstructured.Unstructured) {
 		object.SetLabels(map[string]string{"infrastructure": "opentofu"})
 	})
 	tofu := func(name, script string) (string, corev1.ContainerStateTerminated) {
-		main := shell("main", script)
+		main := Shell("main", script)
 		main.Image, main.VolumeMounts = "localhost/tofu:dev", []corev1.VolumeMount{{Name: "module", MountPath: "/module"}}
-		main.Env = []corev1.EnvVar{{Name: "TEARDOWN_CLUSTER_UID", Value: string(v.uid)}}
+		main.Env = []corev1.EnvVar{{Name: "TEARDOWN_CLUSTER_UID", Value: string(v.UID)}}
 		module := &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: "opentofu"}}
-		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: workNamespace, Name: s.name + "-" + name}, Spec: corev1.PodSpec{
+		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: WorkNamespace, Name: s.Name + "-" + name}, Spec: corev1.PodSpec{
 			ServiceAccountName: "opentofu", RestartPolicy: corev1.RestartPolicyNever, Containers: []corev1.Container{main},
 			Volumes: []corev1.Volume{{Name: "module", VolumeSource: corev1.VolumeSource{ConfigMap: module}}},
 		}}
-		s.create(pod)
+		s.Create(pod)
 		s.Eventually(func() (corev1.PodPhase, error) {
-			err := s.get(pod)()
+			err := s.Get(pod)()
 			return pod.Status.Phase, err
 		}).Should(BeElementOf(corev1.PodSucceeded, corev1.PodFailed))
-		return s.kubectl("-n", workNamespace, "logs", pod.Name), *pod.Status.ContainerStatuses[0].State.Terminated
+		return s.Kubectl("-n", WorkNamespace, "logs", pod.Name), *pod.Status.ContainerStatuses[0].State.Terminated
 	}
 	log, _ := tofu("apply", `. /module/init.sh; echo 'resource "terraform_data" "zone" { for_each = toset(["a", "b"]) }' >zones.tf; tofu apply -no-color -auto-approve`)
 	s.Expect(log).To(ContainSubstring("Resources: 2 added"))
@@ -87,9 +89,40 @@ func testOpenTofu(t *testing.T) {
 	s.Expect(early.Message).To(MatchJSON(`{"message": "the state is not empty", "leftovers": [
 		{"kind": "Resource", "id": "terraform_data.zone[\"a\"]"}, {"kind": "Resource", "id": "terraform_data.zone[\"b\"]"}]}`))
 
-	s.delete(v.holder)
+	s.Delete(v.Holder)
 
-	v.expectReleased(v1alpha1.PhaseSucceeded)
-	s.Expect(v.step("destroy").Attempts).To(ConsistOf(endedAs(v1alpha1.OutcomeSucceeded, "Verified")))
-	s.Expect(v.logs()).To(containAll("Resources: 2 destroyed", "the state is empty"))
+	v.ExpectReleased(v1alpha1.PhaseSucceeded)
+	s.Expect(v.Step("destroy").Attempts).To(ConsistOf(EndedAs(v1alpha1.OutcomeSucceeded, "Verified")))
+	s.Expect(v.Logs()).To(ContainAll("Resources: 2 destroyed", "the state is empty"))
+}
+
+func testExampleOfEverything(t *testing.T, crash func()) {
+	p := paired(t)
+	p.UnfenceLater()
+	r := p.Remote(WorkNamespace, "inventory")
+	r.Answers(http.MethodGet, InState("Retiring"), InState("Retired"))
+	example, err := os.ReadFile(filepath.Join(p.Env.Tools.Root, "example", "policy-everything.yaml"))
+	p.Expect(err).NotTo(HaveOccurred())
+	p.Expect(p.Try(strings.ReplaceAll(string(example), "https://inventory.example.com", r.Bridge.URL()), "kubectl", "apply", "-f", "-")).To(ContainSubstring("/everything"))
+	web := p.Inside.LoadBalancer("web")
+	_, volume := p.Inside.Disk("data", corev1.PersistentVolumeReclaimDelete)
+	p.Inside.Define("Widget", "example.com/cluster: NAME")
+	p.Inside.Apply(Labelled("v1", "Namespace", "NAME", "example.com/cluster: NAME", ""), Custom("Widget", "NAME/w", ""))
+	resume := p.StallCloud()
+	v := p.Cluster(func(object *unstructured.Unstructured) { object.SetLabels(map[string]string{"teardown": "everything"}) })
+	p.Delete(v.Holder)
+	v.AwaitMessage("load-balancers", CleanupFinalizer)
+
+	crash()
+	// The Service goes while nobody is watching, so only the record knows of it.
+	resume()
+
+	v.ExpectReleased(v1alpha1.PhaseSucceeded)
+	p.Expect(v.Teardown().Status.Steps).To(And(HaveLen(6), HaveEach(HaveField("Attempts", HaveLen(1)))))
+	p.Expect(append(p.Cloud.LoadBalancers(p.Name), p.Cloud.Disks(p.Name)...)).To(BeEmpty())
+	p.Expect(p.Inside.Names("ns,crd -l example.com/cluster=NAME")).To(BeEmpty())
+	p.Expect(v.Record("load-balancers").Assets).To(ConsistOf(Asset("/web", v1alpha1.AssetGone, AddressOf(web))))
+	p.Expect(v.Record("volumes").Assets).To(ConsistOf(Asset(volume.Name, v1alpha1.AssetGone, volume.Spec.CSI.VolumeHandle)))
+	p.Expect(r.Got(http.MethodPost)).To(ConsistOf(HaveField("URI", "/clusters/"+string(v.UID)+"/retire")))
+	p.Expect(v.Logs()).To(ContainAll("installed ValidatingAdmissionPolicy", "deleted Namespace "+p.Name, "deleting api."+p.Name, `the state is "Retired"`))
 }

@@ -17,31 +17,26 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	. "github.com/cluster-teardown/gardener-extension-teardown/test/scenario"
 )
 
 func TestFollowingLogsGivesEachLineOnceAcrossAttemptsAndSteps(t *testing.T) {
 	s := parallel(t)
-	s.policy(podStep("a", `echo try $TEARDOWN_ATTEMPT; [ $TEARDOWN_ATTEMPT = 2 ] || exit 1; printf 'live \033[2J\n'; `+untilSignalled+"; echo last"), podStep("b", "echo next", dependsOn("a")))
-	v, followed := s.cluster(), gbytes.NewBuffer()
-	follower := s.env.Command(s.ctx, "kubectl-teardown", "logs", "-f", s.name)
+	s.Policy(PodStep("a", `echo try $TEARDOWN_ATTEMPT; [ $TEARDOWN_ATTEMPT = 2 ] || exit 1; printf 'live \033[2J\n'; `+untilSignalled+"; echo last"), PodStep("b", "echo next", DependsOn("a")))
+	v, followed := s.Cluster(), gbytes.NewBuffer()
+	follower := s.Env.Command(s.Ctx, "kubectl-teardown", "logs", "-f", s.Name)
 	follower.Stdout, follower.Stderr = followed, followed
 	s.Expect(follower.Start()).To(Succeed())
 
-	s.delete(v.holder)
+	s.Delete(v.Holder)
 
 	s.Eventually(followed).Should(gbytes.Say(`live \\x1b\[2J\n`))
-	s.Expect(v.logs("--attempt=2", "-c", "main")).To(MatchRegexp(`^==> [^\n]*\(running\)[^\n]*\ntry 2\nlive [^\n]*\n$`))
-	s.Expect(s.refusal("", "teardown", "logs", s.name, "-c", "mian")).To(MatchError(ContainSubstring(`no container "mian" has a log; these have: main`)))
-	v.signal(v.runningPod("a"))
+	s.Expect(v.Logs("--attempt=2", "-c", "main")).To(MatchRegexp(`^==> [^\n]*\(running\)[^\n]*\ntry 2\nlive [^\n]*\n$`))
+	s.Expect(s.Refusal("", "teardown", "logs", s.Name, "-c", "mian")).To(MatchError(ContainSubstring(`no container "mian" has a log; these have: main`)))
+	v.Signal(v.RunningPod("a"))
 	s.Expect(follower.Wait()).To(Succeed())
 	s.Expect(string(followed.Contents())).To(MatchRegexp(`^==> .*/a, attempt 1.*\ntry 1\n==> .*/a, attempt 2.*\ntry 2\nlive .*\nlast\n==> .*/b, attempt 1.*\nnext\n$`))
-	s.Expect(v.phase()).To(Equal(v1alpha1.PhaseSucceeded))
-}
-
-func TestAMissingCRDAndAMissingPermissionAreSaidPlainly(t *testing.T) {
-	s := parallel(t)
-	s.Expect(s.refusal("", "teardown", "list", "--kubeconfig", dying.Node.Kubeconfig)).To(MatchError(ContainSubstring("this cluster has no Teardown CRD")))
-	s.Expect(s.refusal("", "teardown", "list", "--as=nobody")).To(MatchError(containAll("you lack a permission", `"nobody" cannot list resource "teardowns"`)))
+	s.Expect(v.Phase()).To(Equal(v1alpha1.PhaseSucceeded))
 }
 
 func TestTheReportShowsHostileTextAsTextInChromium(t *testing.T) {
@@ -50,18 +45,18 @@ func TestTheReportShowsHostileTextAsTextInChromium(t *testing.T) {
 	lure := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
 	defer lure.Close()
 	hostile := `</pre></title>"><script>document.title='owned'</script><img src=` + lure.URL + ` onerror=alert(1)>`
-	withText := withMain(func(main *corev1.Container) {
-		message := raw(map[string]any{"message": hostile, "permanent": true, "leftovers": []v1alpha1.Thing{{Kind: "Disk", ID: hostile}}})
+	withText := WithMain(func(main *corev1.Container) {
+		message := Raw(map[string]any{"message": hostile, "permanent": true, "leftovers": []v1alpha1.Thing{{Kind: "Disk", ID: hostile}}})
 		main.Env = []corev1.EnvVar{{Name: "TEXT", Value: hostile + "\x1b[2J\u202e"}, {Name: "REPORT", Value: string(message.Raw)}}
 	})
-	v := s.deleted(podStep("proven", "true", verify("true")), podStep("evil", `echo "$TEXT"; echo "$REPORT" >/dev/termination-log; exit 1`, withText))
-	v.awaitPhase(v1alpha1.PhaseBlocked)
-	s.kubectl("teardown", "skip", s.name, "evil", "--reason", hostile)
-	v.expectReleased(v1alpha1.PhaseIncomplete)
+	v := s.Deleted(PodStep("proven", "true", Verify("true")), PodStep("evil", `echo "$TEXT"; echo "$REPORT" >/dev/termination-log; exit 1`, withText))
+	v.AwaitPhase(v1alpha1.PhaseBlocked)
+	s.Kubectl("teardown", "skip", s.Name, "evil", "--reason", hostile)
+	v.ExpectReleased(v1alpha1.PhaseIncomplete)
 	page, screenshot := filepath.Join(dir, "report.html"), filepath.Join(dir, "report.png")
-	s.Expect(os.WriteFile(page, []byte(s.kubectl("teardown", "report", s.name, "-o", "html")), 0o600)).To(Succeed())
+	s.Expect(os.WriteFile(page, []byte(s.Kubectl("teardown", "report", s.Name, "-o", "html")), 0o600)).To(Succeed())
 
-	source, err := s.env.Tools.Browse(s.ctx, page, screenshot, 900)
+	source, err := s.Env.Tools.Browse(s.Ctx, page, screenshot, 900)
 
 	s.Expect(err).NotTo(HaveOccurred())
 	document, err := html.Parse(strings.NewReader(source))
@@ -74,9 +69,9 @@ func TestTheReportShowsHostileTextAsTextInChromium(t *testing.T) {
 		}
 	}
 	s.Expect(texts).To(And(
-		HaveKeyWithValue("title", "Teardown of "+s.name+": Incomplete\n"),
+		HaveKeyWithValue("title", "Teardown of "+s.Name+": Incomplete\n"),
 		HaveKeyWithValue("pre", ContainSubstring(hostile+`\x1b[2J\u202e`)),
-		HaveKeyWithValue("li", containAll("Disk "+hostile, "The verify command passed", "/evil by admin: "+hostile)),
+		HaveKeyWithValue("li", ContainAll("Disk "+hostile, "The verify command passed", "/evil by admin: "+hostile)),
 		HaveKeyWithValue("code", MatchRegexp(`sha256:[0-9a-f]{64}`)),
 	))
 	s.Expect(requests.Load()).To(BeZero())
@@ -85,13 +80,13 @@ func TestTheReportShowsHostileTextAsTextInChromium(t *testing.T) {
 	defer picture.Close()
 	s.Expect(png.DecodeConfig(picture)).To(HaveField("Width", BeNumerically(">", 1000)))
 
-	s.kubectl("teardown", "report", "--all", "--dir", dir, "-n", s.name)
+	s.Kubectl("teardown", "report", "--all", "--dir", dir, "-n", s.Name)
 	var exported struct {
 		Teardown v1alpha1.Teardown
 		Logs     []struct{ Content string }
 	}
-	content, _ := os.ReadFile(filepath.Join(dir, v.teardown().Name+".json"))
+	content, _ := os.ReadFile(filepath.Join(dir, v.Teardown().Name+".json"))
 	s.Expect(json.Unmarshal(content, &exported)).To(Succeed())
-	s.Expect(exported.Teardown.Status).To(Equal(v.teardown().Status))
+	s.Expect(exported.Teardown.Status).To(Equal(v.Teardown().Status))
 	s.Expect(exported.Logs).To(ContainElement(HaveField("Content", hostile+"\x1b[2J\u202e\n")))
 }

@@ -21,6 +21,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
+	. "github.com/cluster-teardown/gardener-extension-teardown/test/scenario"
 )
 
 // faultyAPI stands between a Runner and the real API server.
@@ -43,24 +44,24 @@ func (f *faultyAPI) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, err
 }
 
-func (s *scenario) runner(api *faultyAPI) *podrunner.Runner {
-	factory := informers.NewSharedInformerFactoryWithOptions(kubernetes.NewForConfigOrDie(s.env.config), 0, informers.WithNamespace(s.name))
-	config := rest.CopyConfig(s.env.config)
+func runner(s *Scenario, api *faultyAPI) *podrunner.Runner {
+	factory := informers.NewSharedInformerFactoryWithOptions(kubernetes.NewForConfigOrDie(s.Env.Admin), 0, informers.WithNamespace(s.Name))
+	config := rest.CopyConfig(s.Env.Admin)
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
 		api.next = next
 		return api
 	})
 	runner, err := podrunner.New(kubernetes.NewForConfigOrDie(config), factory.Core().V1().Pods().Informer())
 	s.Expect(err).NotTo(HaveOccurred())
-	factory.Start(s.ctx.Done())
-	s.Eventually(s.get(&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: s.name, Name: "default"}})).Should(Succeed())
+	factory.Start(s.Ctx.Done())
+	s.Eventually(s.Get(&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: s.Name, Name: "default"}})).Should(Succeed())
 	return runner
 }
 
-func (s *scenario) barePod(script string) *corev1.Pod {
+func barePod(s *Scenario, script string) *corev1.Pod {
 	return &corev1.Pod{
-		ObjectMeta: metav1.ObjectMeta{Namespace: s.name, Name: "pod", Labels: s.labels()},
-		Spec:       corev1.PodSpec{Containers: []corev1.Container{shell("main", script)}},
+		ObjectMeta: metav1.ObjectMeta{Namespace: s.Name, Name: "pod", Labels: s.Labels()},
+		Spec:       corev1.PodSpec{Containers: []corev1.Container{Shell("main", script)}},
 	}
 }
 
@@ -70,17 +71,17 @@ func into(log *bytes.Buffer) podrunner.LogSink {
 
 func TestPodrunnerAsksTheAPINothingWhileAPodRuns(t *testing.T) {
 	s, api := parallel(t), &faultyAPI{}
-	runner, pod := s.runner(api), s.barePod("echo started; "+untilSignalled)
+	runner, pod := runner(s, api), barePod(s, "echo started; "+untilSignalled)
 	results, output := make(chan podrunner.Result, 1), gbytes.NewBuffer()
 	go func() {
-		result, _ := runner.Run(s.ctx, podrunner.Request{Pod: pod, Logs: func(*corev1.Pod, string) io.Writer { return output }})
+		result, _ := runner.Run(s.Ctx, podrunner.Request{Pod: pod, Logs: func(*corev1.Pod, string) io.Writer { return output }})
 		results <- result
 	}()
 	s.Eventually(output).Should(gbytes.Say("started"))
 
 	s.Consistently(api.requests.Load).WithTimeout(8 * time.Second).Should(Equal(api.requests.Load()))
 
-	(&victim{scenario: s}).signal(pod)
+	(&Cluster{Scenario: s}).Signal(pod)
 	s.Eventually(results).Should(Receive(HaveField("Outcome", podrunner.Succeeded)))
 }
 
@@ -88,14 +89,14 @@ func TestPodrunnerRidesOutAPIErrors(t *testing.T) {
 	s := parallel(t)
 	// Of each method, the first call is refused and the second loses its reply.
 	calls := map[string]*atomic.Int32{http.MethodGet: {}, http.MethodPost: {}, http.MethodPatch: {}, http.MethodDelete: {}}
-	runner := s.runner(&faultyAPI{
+	runner := runner(s, &faultyAPI{
 		refuse:    func(request *http.Request) bool { return calls[request.Method].Add(1) == 1 },
 		loseReply: func(request *http.Request) bool { return calls[request.Method].Load() == 2 },
 	})
 	var saved []types.UID
 	var log bytes.Buffer
 
-	result, err := runner.Run(s.ctx, podrunner.Request{Pod: s.barePod("echo once; sleep 2; echo done"), Logs: into(&log),
+	result, err := runner.Run(s.Ctx, podrunner.Request{Pod: barePod(s, "echo once; sleep 2; echo done"), Logs: into(&log),
 		SaveUID: func(_ context.Context, uid types.UID) error {
 			saved = append(saved, uid)
 			return nil
@@ -104,54 +105,54 @@ func TestPodrunnerRidesOutAPIErrors(t *testing.T) {
 	s.Expect(result, err).To(HaveField("Outcome", podrunner.Succeeded))
 	s.Expect(saved).To(HaveLen(1))
 	s.Expect(log.String()).To(Equal("once\ndone\n"))
-	s.Expect(runner.Clean(s.ctx, podrunner.CleanRequest{Namespaces: []string{s.name}, Labels: s.labels()})).To(HaveField("Clean", true))
-	s.Expect(s.get(s.barePod(""))()).To(MatchError(ContainSubstring("not found")))
+	s.Expect(runner.Clean(s.Ctx, podrunner.CleanRequest{Namespaces: []string{s.Name}, Labels: s.Labels()})).To(HaveField("Clean", true))
+	s.Expect(s.Get(barePod(s, ""))()).To(MatchError(ContainSubstring("not found")))
 }
 
 func TestPodrunnerRecordsAFailedLogFetchAndGoesOn(t *testing.T) {
 	s := parallel(t)
-	runner := s.runner(&faultyAPI{refuse: func(request *http.Request) bool { return strings.HasSuffix(request.URL.Path, "/log") }})
+	runner := runner(s, &faultyAPI{refuse: func(request *http.Request) bool { return strings.HasSuffix(request.URL.Path, "/log") }})
 
-	result, err := runner.Run(s.ctx, podrunner.Request{Pod: s.barePod("echo lost; exit 2"), Logs: into(&bytes.Buffer{})})
+	result, err := runner.Run(s.Ctx, podrunner.Request{Pod: barePod(s, "echo lost; exit 2"), Logs: into(&bytes.Buffer{})})
 
 	s.Expect(result, err).To(And(HaveField("Outcome", podrunner.Failed), HaveField("LogErrors", ConsistOf(HaveField("Container", "main")))))
 }
 
 func TestPromise4_APodWhoseUIDWasNotSavedNeverRuns(t *testing.T) {
 	s := parallel(t)
-	pod, deposed := s.barePod("true"), errors.New("deposed")
+	pod, deposed := barePod(s, "true"), errors.New("deposed")
 
-	_, err := s.runner(&faultyAPI{}).Run(s.ctx, podrunner.Request{Pod: pod, SaveUID: func(context.Context, types.UID) error { return deposed }})
+	_, err := runner(s, &faultyAPI{}).Run(s.Ctx, podrunner.Request{Pod: pod, SaveUID: func(context.Context, types.UID) error { return deposed }})
 
 	s.Expect(err).To(MatchError(deposed))
 	s.Consistently(func() (string, error) {
-		err := s.get(pod)()
+		err := s.Get(pod)()
 		return pod.Spec.NodeName, err
 	}).Should(BeEmpty())
 }
 
 func TestPodrunnerGivesTheSameVerdictWhenCalledAgain(t *testing.T) {
 	s := parallel(t)
-	runner, stop, output := s.runner(&faultyAPI{}), make(chan struct{}), gbytes.NewBuffer()
-	pod := s.barePod("trap 'exit 0' TERM; echo started; sleep 3600 & wait")
+	runner, stop, output := runner(s, &faultyAPI{}), make(chan struct{}), gbytes.NewBuffer()
+	pod := barePod(s, "trap 'exit 0' TERM; echo started; sleep 3600 & wait")
 	go func() {
 		select {
 		case <-output.Detect("started"):
 			close(stop)
-		case <-s.ctx.Done():
+		case <-s.Ctx.Done():
 		}
 	}()
 	stopped := And(HaveField("Outcome", podrunner.Interrupted), HaveField("Reason", podrunner.ReasonStopped), HaveField("ExitCode", HaveValue(BeZero())))
 
-	s.Expect(runner.Run(s.ctx, podrunner.Request{Pod: pod, Stop: stop, Logs: func(*corev1.Pod, string) io.Writer { return output }})).To(stopped)
-	s.Expect(runner.Run(s.ctx, podrunner.Request{Pod: pod})).To(stopped)
+	s.Expect(runner.Run(s.Ctx, podrunner.Request{Pod: pod, Stop: stop, Logs: func(*corev1.Pod, string) io.Writer { return output }})).To(stopped)
+	s.Expect(runner.Run(s.Ctx, podrunner.Request{Pod: pod})).To(stopped)
 }
 
 func TestPodrunnerNamesTheObstacleEvenIfTheDeadlinePassedWhileItWasAway(t *testing.T) {
 	s := parallel(t)
-	pod := s.barePod("true")
+	pod := barePod(s, "true")
 	pod.Spec.ServiceAccountName = "absent"
 
-	s.Expect(s.runner(&faultyAPI{}).Run(s.ctx, podrunner.Request{Pod: pod, StartedAt: time.Now().Add(-time.Hour)})).To(And(
+	s.Expect(runner(s, &faultyAPI{}).Run(s.Ctx, podrunner.Request{Pod: pod, StartedAt: time.Now().Add(-time.Hour)})).To(And(
 		HaveField("Outcome", podrunner.CreationTimedOut), HaveField("Message", ContainSubstring(`serviceaccount "absent" not found`))))
 }

@@ -9,45 +9,46 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
+	. "github.com/cluster-teardown/gardener-extension-teardown/test/scenario"
 )
 
-func (s *scenario) expectUninstallRefused(names ...string) {
-	s.t.Helper()
-	_, err := s.try("", "helm", "uninstall", localcluster.Release, "--namespace", localcluster.Namespace)
-	s.Expect(err).To(MatchError(containAll(append(names, "not uninstalling")...)))
+func expectUninstallRefused(s *Scenario, names ...string) {
+	s.T.Helper()
+	_, err := s.Try("", "helm", "uninstall", localcluster.Release, "--namespace", localcluster.Namespace)
+	s.Expect(err).To(MatchError(ContainAll(append(names, "not uninstalling")...)))
 	controller := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: localcluster.Namespace, Name: localcluster.Release}}
-	s.Expect(s.get(controller)()).To(Succeed())
+	s.Expect(s.Get(controller)()).To(Succeed())
 	s.Expect(controller.Status.ReadyReplicas).To(BeEquivalentTo(1))
 }
 
-func testUpgradeAndUninstall(s *scenario) {
-	s.helm("upgrade", localcluster.Chart, "--reuse-values", "--set", "inputs.namespaces={"+s.name+"},maxConcurrentSteps=10")
-	s.secret(s.name, s.name+"-dns", "token")
-	s.secret(s.name, "living-dns", "token")
-	v := s.deleted(podStep("a", "echo before; "+untilSignalled+"; echo after", credentials(true)))
-	living, pod := s.cluster(named("living")), v.runningPod("a")
-	s.Eventually(living.copies).Should(HaveLen(1))
+func testUpgradeAndUninstall(s *Scenario) {
+	s.Secret(s.Name, s.Name+"-dns", "token")
+	s.Secret(s.Name, "living-dns", "token")
+	v := s.Deleted(PodStep("a", "echo before; "+untilSignalled+"; echo after", Credentials(true)))
+	living, pod := s.Cluster(Named("living")), v.RunningPod("a")
+	s.Eventually(living.Copies).Should(HaveLen(1))
 
-	s.helm("upgrade", localcluster.Chart, "--reuse-values", "--set", "podAnnotations.upgraded=yes")
-	s.expectUninstallRefused("1 deletion", s.expand("DemoCluster.example.com/NAME/NAME"))
-	listed, _ := s.try("", "helm", "list", "--namespace", localcluster.Namespace, "--no-headers")
-	s.helm("rollback", strings.Fields(listed)[2])
+	s.Helm("upgrade", localcluster.Chart, "--reuse-values", "--set", "policies.first.suspend=true")
+	s.Run("wait --for=jsonpath={.spec.suspend}=true teardownpolicy/first")
+	expectUninstallRefused(s, "1 deletion", s.Expand("DemoCluster.example.com/NAME/NAME"))
+	listed, _ := s.Try("", "helm", "list", "--namespace", localcluster.Namespace, "--no-headers")
+	s.Helm("rollback", strings.Fields(listed)[2])
 
-	living.expectHeld()
-	v.signal(pod)
-	v.expectReleased(v1alpha1.PhaseSucceeded)
-	s.Expect(v.everCreated()).To(ConsistOf(HaveField("UID", pod.UID)))
+	living.ExpectHeld()
+	v.Signal(pod)
+	v.ExpectReleased(v1alpha1.PhaseSucceeded)
+	s.Expect(v.EverCreated()).To(ConsistOf(HaveField("UID", pod.UID)))
 
-	s.helm("uninstall")
+	s.Helm("uninstall")
 
-	s.Expect(living.get(living.holder)()).To(Succeed())
-	s.Expect(living.holder.GetFinalizers()).To(BeEmpty())
-	s.Expect(living.teardown().Name).To(BeEmpty())
-	s.Expect(living.copies()).To(BeEmpty())
-	s.Expect(living.everCreated()).To(BeEmpty())
-	s.Expect(s.kubectl("get", "democlusters", "-A", "-o", "jsonpath={..finalizers}")).To(BeEmpty())
-	s.Expect(strings.Split(v.logs(), "\n")[1:]).To(Equal([]string{"before", "after", ""}))
+	s.Expect(living.Get(living.Holder)()).To(Succeed())
+	s.Expect(living.Holder.GetFinalizers()).To(BeEmpty())
+	s.Expect(living.Teardown().Name).To(BeEmpty())
+	s.Expect(living.Copies()).To(BeEmpty())
+	s.Expect(living.EverCreated()).To(BeEmpty())
+	s.Expect(s.Kubectl("get", "democlusters", "-A", "-o", "jsonpath={..finalizers}")).To(BeEmpty())
+	s.Expect(strings.Split(v.Logs(), "\n")[1:]).To(Equal([]string{"before", "after", ""}))
 
-	s.Expect(s.env.Install(s.ctx)).To(Succeed())
-	living.awaitPhase(v1alpha1.PhaseArmed)
+	s.Expect(bare.Install(s.Ctx)).To(Succeed())
+	living.AwaitPhase(v1alpha1.PhaseArmed)
 }

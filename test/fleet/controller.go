@@ -18,8 +18,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
-	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
 )
@@ -40,12 +38,7 @@ type Controller struct {
 // Launch returns once the controller serves its metrics. Its log is added to .dev/fleet.log.
 func (h *Host) Launch(ctx context.Context, api *rest.Config, flags ...string) (*Controller, error) {
 	kubeconfig := filepath.Join(h.Node.Dir, fmt.Sprint("controller-", time.Now().UnixNano()))
-	if err := clientcmd.WriteToFile(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{"host": {Server: api.Host, CertificateAuthorityData: api.CAData}},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"host": {Token: api.BearerToken}},
-		Contexts:       map[string]*clientcmdapi.Context{"host": {Cluster: "host", AuthInfo: "host"}},
-		CurrentContext: "host",
-	}, kubeconfig); err != nil {
+	if err := localcluster.WriteKubeconfig(api, kubeconfig); err != nil {
 		return nil, err
 	}
 	free, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")

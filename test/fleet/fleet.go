@@ -44,12 +44,9 @@ func Start(ctx context.Context, cluster *localcluster.Cluster) (*Host, error) {
 	if h.Client, err = localcluster.NewClient(h.Admin); err != nil {
 		return nil, err
 	}
-	token, err := cluster.Command(ctx, "kubectl", "create", "token", localcluster.Release, "--namespace", localcluster.Namespace, "--duration=12h").Output()
-	if err != nil {
+	if h.AsController, err = cluster.ControllerConfig(ctx); err != nil {
 		return nil, err
 	}
-	h.AsController = rest.AnonymousClientConfig(h.Admin)
-	h.AsController.BearerToken = strings.TrimSpace(string(token))
 	deployment := &appsv1.Deployment{}
 	if err := h.Client.Get(ctx, client.ObjectKey{Namespace: localcluster.Namespace, Name: localcluster.Release}, deployment); err != nil {
 		return nil, err

@@ -27,17 +27,23 @@ func (c *Cluster) Bridge(target string) (*Bridge, error) {
 	if err != nil {
 		return nil, err
 	}
-	bridge := &Bridge{listener: listener, target: strings.TrimPrefix(target, "https://"), open: map[net.Conn]bool{}}
+	return NewBridge(listener, target), nil
+}
+
+// NewBridge passes a listener's connections on to an address.
+func NewBridge(listener net.Listener, target string) *Bridge {
+	target = strings.TrimSuffix(strings.TrimPrefix(target, "https://"), "/")
+	bridge := &Bridge{listener: listener, target: target, open: map[net.Conn]bool{}}
 	go bridge.serve()
-	return bridge, nil
+	return bridge
 }
 
 // URL is where pods find the target.
 func (b *Bridge) URL() string { return "https://" + b.listener.Addr().String() }
 
 // Kubeconfig is an administrator's for the cluster that the bridge leads to.
-func (b *Bridge) Kubeconfig(target *Cluster) ([]byte, error) {
-	config, err := clientcmd.LoadFromFile(target.Node.Kubeconfig)
+func (b *Bridge) Kubeconfig(target Endpoint) ([]byte, error) {
+	config, err := clientcmd.LoadFromFile(target.Kubeconfig)
 	if err != nil {
 		return nil, err
 	}

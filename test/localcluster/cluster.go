@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -18,8 +17,9 @@ import (
 
 // Cluster is a local cluster, running or not.
 type Cluster struct {
-	Tools tools.Box
-	Node  node.Node
+	Endpoint
+
+	Node node.Node
 	// Values are chart values, as KEY=VALUE, on top of those in values.yaml.
 	Values []string
 	// Program is the controller's binary, once the cluster has been started.
@@ -44,7 +44,7 @@ func Dev(root string, progress io.Writer) *Cluster {
 // Test is the cluster of the tests. It is apart from Dev, and ends with the calling process.
 func Test(root string, progress io.Writer) *Cluster { return in(root, "test-", progress) }
 
-// Bare is a second cluster for the tests, with neither Gardener's kinds nor DemoCluster.
+// Bare is the second cluster of the end-to-end tests, with neither Gardener's kinds nor DemoCluster.
 func Bare(root string, progress io.Writer) *Cluster {
 	cluster := in(root, "bare-", progress)
 	cluster.bare = true
@@ -89,11 +89,11 @@ func (c *Cluster) Dying() *Cluster {
 
 func in(root, prefix string, progress io.Writer) *Cluster {
 	box := tools.Box{Root: root, Progress: progress}
-	return &Cluster{Tools: box, Node: node.Node{
-		Dir:        filepath.Join(root, ".dev", prefix+"node"),
-		Kubeconfig: filepath.Join(root, ".dev", prefix+"kubeconfig"),
-		Bin:        box.Bin(),
-	}}
+	dir, kubeconfig := filepath.Join(root, ".dev", prefix+"node"), filepath.Join(root, ".dev", prefix+"kubeconfig")
+	return &Cluster{
+		Endpoint: Endpoint{Tools: box, Kubeconfig: kubeconfig, Home: dir},
+		Node:     node.Node{Dir: dir, Kubeconfig: kubeconfig, Bin: box.Bin()},
+	}
 }
 
 // Root finds the checkout that the working directory is in.
@@ -145,19 +145,10 @@ func (c *Cluster) Start(ctx context.Context) error {
 	if c.digest, err = c.Load(ctx, controller, "localhost/"+Release+":dev"); err != nil || c.bare {
 		return err
 	}
-	return c.installCRDs(ctx)
+	return c.InstallCRDs(ctx)
 }
 
 // Down removes the cluster and all that it made. Downloaded tools stay.
 func (c *Cluster) Down(ctx context.Context) error { return c.Node.Stop(ctx) }
-
-// Command prepares kubectl, helm or the plugin to run against this cluster, from the checkout.
-func (c *Cluster) Command(ctx context.Context, program string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, c.Tools.Path(program), args...)
-	cmd.Dir = c.Tools.Root
-	// Nothing is inherited: HELM_KUBEAPISERVER and its like would aim the command elsewhere.
-	cmd.Env = []string{"KUBECONFIG=" + c.Node.Kubeconfig, "HOME=" + c.Node.Dir, "PATH=" + c.Tools.Bin()}
-	return cmd
-}
 
 func (c *Cluster) say(message string) { fmt.Fprintln(c.Tools.Progress, message) }

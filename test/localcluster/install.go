@@ -17,6 +17,8 @@ const (
 	Namespace = "teardown-system"
 	// Chart is the chart's path in the checkout.
 	Chart = "charts/" + Release
+	// Values is the file with the chart's values in every local cluster.
+	Values = "test/localcluster/values.yaml"
 	// Busybox is the test image.
 	Busybox = node.SandboxImage
 )
@@ -27,7 +29,7 @@ func (c *Cluster) Install(ctx context.Context) error {
 	// The tag stays the same, so the annotation is what restarts the controller after a change.
 	values := append([]string{"podAnnotations.image-digest=" + c.digest}, c.Values...)
 	return tools.Run(c.Command(ctx, "helm", "upgrade", "--install", Release, Chart, "--namespace", Namespace, "--create-namespace",
-		"--values", "test/localcluster/values.yaml", "--set", strings.Join(values, ","), "--wait", "--timeout", "3m"))
+		"--values", Values, "--set", strings.Join(values, ","), "--wait", "--timeout", "3m"))
 }
 
 // LoadBusybox loads the test image or, if a tool's program is named, one that has that too. It returns
@@ -56,16 +58,16 @@ func (c *Cluster) Load(ctx context.Context, content image.Image, reference strin
 	return digest.String(), c.Node.Ctr(ctx, "images", "import", archive)
 }
 
-// installCRDs adds the DemoCluster kind, and Gardener's own CRDs from its Go module.
-func (c *Cluster) installCRDs(ctx context.Context) error {
-	gardener, err := tools.ModuleDir(ctx, c.Tools.Root, "github.com/gardener/gardener")
+// InstallCRDs adds the DemoCluster kind, and Gardener's own CRDs from its Go module.
+func (e Endpoint) InstallCRDs(ctx context.Context) error {
+	gardener, err := tools.ModuleDir(ctx, e.Tools.Root, "github.com/gardener/gardener")
 	if err != nil {
 		return err
 	}
 	prefix := gardener + "/pkg/component/extensions/crds/assets/crd-extensions.gardener.cloud_"
 	files := []string{"-f", "test/localcluster/democluster.yaml", "-f", prefix + "clusters.yaml", "-f", prefix + "extensions.yaml"}
-	if err := tools.Run(c.Command(ctx, "kubectl", append([]string{"apply", "--server-side"}, files...)...)); err != nil {
+	if err := tools.Run(e.Command(ctx, "kubectl", append([]string{"apply", "--server-side"}, files...)...)); err != nil {
 		return err
 	}
-	return tools.Run(c.Command(ctx, "kubectl", append([]string{"wait", "--for=condition=Established"}, files...)...))
+	return tools.Run(e.Command(ctx, "kubectl", append([]string{"wait", "--for=condition=Established"}, files...)...))
 }

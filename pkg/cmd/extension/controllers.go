@@ -8,7 +8,6 @@ import (
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
@@ -22,16 +21,12 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
-func addControllers(ctx context.Context, mgr manager.Manager, o *options) error {
+func addControllers(ctx context.Context, mgr manager.Manager, o *options, counters *metrics.Metrics) error {
 	environment, err := newEnvironment(ctx, mgr, o)
 	if err != nil {
 		return err
 	}
 	steps, err := newSteps(ctx, mgr, o, environment)
-	if err != nil {
-		return err
-	}
-	counters, err := metrics.New(ctrlmetrics.Registry, mgr.GetCache())
 	if err != nil {
 		return err
 	}

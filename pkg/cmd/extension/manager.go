@@ -3,6 +3,7 @@ package extension
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
@@ -21,8 +22,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	logf "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/metrics"
 )
 
 func run(ctx context.Context, o *options) error {
@@ -33,8 +36,13 @@ func run(ctx context.Context, o *options) error {
 	if err := providePolicies(ctx, mgr, o.policiesFile); err != nil {
 		return err
 	}
+	counters := metrics.New(mgr.GetCache())
+	if err := ctrlmetrics.Registry.Register(counters); err != nil {
+		return err
+	}
+	defer ctrlmetrics.Registry.Unregister(counters)
 	if err := errors.Join(
-		addControllers(ctx, mgr, o),
+		addControllers(ctx, mgr, o, counters),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("informers", gardenerhealthz.NewCacheSyncHealthz(mgr.GetCache())),
 	); err != nil {
@@ -43,12 +51,17 @@ func run(ctx context.Context, o *options) error {
 	return mgr.Start(ctx)
 }
 
+// setLoggers is needed because klog's logger must not change while anything logs.
+var setLoggers sync.Once
+
 // prepareClients also sets the loggers.
 func prepareClients(o *options) (*rest.Config, manager.Options, error) {
 	config, options := o.rest.Completed().Config, o.manager.Completed().Options()
 	config.QPS = -1 // the API server's priority and fairness does this better
-	logf.SetLogger(options.Logger)
-	klog.SetLogger(options.Logger)
+	setLoggers.Do(func() {
+		logf.SetLogger(options.Logger)
+		klog.SetLogger(options.Logger)
+	})
 	options.Scheme = runtime.NewScheme()
 	return config, options, errors.Join(clientgoscheme.AddToScheme(options.Scheme), extensionsv1alpha1.AddToScheme(options.Scheme), v1alpha1.AddToScheme(options.Scheme))
 }
@@ -61,6 +74,8 @@ func newManager(o *options) (manager.Manager, error) {
 	options.LeaderElectionReleaseOnCancel = true
 	// One unreadable kind is no reason to restart, and so to interrupt all the others.
 	options.Controller.CacheSyncTimeout = 24 * time.Hour
+	// The command can be run again in the same process, with the same names of controllers.
+	options.Controller.SkipNameValidation = new(true)
 	options.Client.Cache = &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}, &corev1.ConfigMap{}, &coordinationv1.Lease{}}}
 
 	ours, err := labels.Parse(v1alpha1.LabelClusterUID)

@@ -2,8 +2,6 @@
 package metrics
 
 import (
-	"errors"
-
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -12,18 +10,20 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 )
 
-// Metrics is safe for concurrent use.
+// Metrics is a prometheus.Collector. It is safe for concurrent use.
 type Metrics struct {
 	ended, steps, leftovers, staleLoadBalancers, failures *prometheus.CounterVec
 	durations                                             *prometheus.HistogramVec
+	fleet                                                 fleet
 }
 
-// New registers the metrics.
-func New(registry prometheus.Registerer, cache client.Reader) (*Metrics, error) {
+// New reads the gauges from the cache.
+func New(cache client.Reader) *Metrics {
 	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
 		return prometheus.NewCounterVec(prometheus.CounterOpts{Namespace: "teardown", Name: name, Help: help}, labels)
 	}
 	m := &Metrics{
+		fleet:     fleet{cache},
 		ended:     counter("ended_total", "Teardowns that have ended, by phase.", "phase"),
 		steps:     counter("steps_ended_total", "Steps of teardowns that have ended, by the step's phase.", "policy", "step", "phase"),
 		leftovers: counter("leftovers_total", "Things that were reported as left over when a teardown ended.", "policy", "step"),
@@ -38,11 +38,25 @@ func New(registry prometheus.Registerer, cache client.Reader) (*Metrics, error) 
 	for _, phase := range []v1alpha1.Phase{v1alpha1.PhaseSucceeded, v1alpha1.PhaseIncomplete, v1alpha1.PhaseAbandoned} {
 		m.ended.WithLabelValues(string(phase))
 	}
-	var errs []error
-	for _, collector := range []prometheus.Collector{m.ended, m.steps, m.leftovers, m.staleLoadBalancers, m.failures, m.durations, fleet{cache}} {
-		errs = append(errs, registry.Register(collector))
+	return m
+}
+
+func (m *Metrics) collectors() []prometheus.Collector {
+	return []prometheus.Collector{m.ended, m.steps, m.leftovers, m.staleLoadBalancers, m.failures, m.durations, m.fleet}
+}
+
+// Describe implements prometheus.Collector.
+func (m *Metrics) Describe(descriptions chan<- *prometheus.Desc) {
+	for _, collector := range m.collectors() {
+		collector.Describe(descriptions)
 	}
-	return m, errors.Join(errs...)
+}
+
+// Collect implements prometheus.Collector.
+func (m *Metrics) Collect(samples chan<- prometheus.Metric) {
+	for _, collector := range m.collectors() {
+		collector.Collect(samples)
+	}
 }
 
 // AttemptEnded counts an attempt that has just got its result.

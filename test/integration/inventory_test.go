@@ -1,0 +1,61 @@
+package integration
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/gardenlet"
+	. "github.com/cluster-teardown/gardener-extension-teardown/test/scenario"
+)
+
+func withInventory(p *Pair) (*gardenlet.Shoot, *Cluster) {
+	p.PolicyNamed(p.Name, v1alpha1.TeardownPolicySpec{Inventory: true, Steps: []v1alpha1.Step{p.BuiltIn(LoadBalancersStep), p.BuiltIn("name: b, " + VolumesStep)}})
+	return p.ShootWithAPIServer(p.Kubeconfig())
+}
+
+func TestTheReceiptNamesWhatGardenerHasLeaked(t *testing.T) {
+	p := inOwnCluster(t)
+	web := p.Inside.LoadBalancer("web")
+	claim, volume := p.Inside.Disk("data", corev1.PersistentVolumeReclaimDelete)
+	leak, handle := AddressOf(web), volume.Spec.CSI.VolumeHandle
+	shoot, v := withInventory(p)
+	v.AwaitInventory(Asset("/web", v1alpha1.AssetAwaited, leak), Asset(volume.Name, v1alpha1.AssetAwaited, handle))
+	p.StallCloud()
+	v.BeginDeletion(shoot)
+	p.Inside.Force(web)
+	p.Inside.Force(volume)
+	p.Inside.Delete(claim)
+
+	p.Expect(shoot.Delete(p.Ctx)).To(Succeed())
+
+	v.ExpectReleased(v1alpha1.PhaseIncomplete)
+	p.Expect(v.Message()).To(HaveSuffix("left over: LoadBalancer " + leak + ", Volume " + handle))
+	p.Expect(append(p.Cloud.LoadBalancers(p.Name), p.Cloud.Disks(p.Name)...)).To(ConsistOf(leak, handle))
+}
+
+func TestAnInventoryRaisesNoFalseAlarmWithAPromptCloud(t *testing.T) {
+	p := inOwnCluster(t)
+	early, web := p.Inside.LoadBalancer("early"), p.Inside.LoadBalancer("web")
+	earlyClaim, _ := p.Inside.Disk("early", corev1.PersistentVolumeReclaimDelete)
+	claim, volume := p.Inside.Disk("data", corev1.PersistentVolumeReclaimDelete)
+	shoot, v := withInventory(p)
+	p.Eventually(v.Inventory).Should(HaveField("Assets", HaveLen(4)))
+	// What goes in normal life drops out.
+	p.Inside.Delete(early)
+	p.Inside.Delete(earlyClaim)
+	v.AwaitInventory(Asset("/web", v1alpha1.AssetAwaited, AddressOf(web)), Asset(volume.Name, v1alpha1.AssetAwaited, volume.Spec.CSI.VolumeHandle))
+	v.BeginDeletion(shoot)
+	p.Inside.Delete(web)
+	p.Inside.Delete(claim)
+	v.AwaitInventory(HaveField("State", v1alpha1.AssetGone), HaveField("State", v1alpha1.AssetGone))
+	// By the teardown's turn, only what was saved is left of the confirmation.
+	p.Inside.Run("delete events -n NAME --all")
+
+	p.Expect(shoot.Delete(p.Ctx)).To(Succeed())
+
+	v.ExpectReleased(v1alpha1.PhaseSucceeded)
+	p.Expect(v.Teardown().Status.Steps).To(HaveEach(And(HaveField("Leftovers", BeEmpty()), HaveField("Attempts", ConsistOf(EndedAs(v1alpha1.OutcomeSucceeded, "Clean"))))))
+}
