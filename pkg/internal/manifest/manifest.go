@@ -14,7 +14,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/kubernetes/scheme"
-	"sigs.k8s.io/yaml"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
@@ -39,7 +38,7 @@ func (s *Set) Read(ctx context.Context, file io.Reader) error {
 		return errors.New("it is larger than 8 MiB")
 	}
 	number := 0
-	for document, err := range text.Documents(content) {
+	for document, err := range text.Documents(content, 4<<20) {
 		if number++; err == nil {
 			err = s.readDocument(ctx, document)
 		}
@@ -51,12 +50,11 @@ func (s *Set) Read(ctx context.Context, file io.Reader) error {
 }
 
 func (s *Set) readDocument(ctx context.Context, document []byte) error {
-	encoded, err := yaml.YAMLToJSONStrict(document)
-	if err != nil || string(encoded) == "null" {
-		return err
+	if string(document) == "null" {
+		return nil
 	}
 	object := &unstructured.Unstructured{}
-	if object.UnmarshalJSON(encoded) != nil || object.GetAPIVersion() == "" {
+	if object.UnmarshalJSON(document) != nil || object.GetAPIVersion() == "" {
 		return errors.New("it has to be an object with apiVersion and kind")
 	}
 	if object.IsList() {

@@ -13,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	strictjson "sigs.k8s.io/json"
-	"sigs.k8s.io/yaml"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -38,10 +37,7 @@ func ParseConfig(source []byte) ([]v1alpha1.PolicyChoice, error) {
 	}
 	var choices []v1alpha1.PolicyChoice
 	named, expanded := sets.New[string](), 0
-	for document, err := range text.Documents(source) {
-		if err == nil {
-			document, err = yaml.YAMLToJSONStrict(document)
-		}
+	for document, err := range text.Documents(source, 2*maxConfig) {
 		if err != nil {
 			return nil, err
 		}

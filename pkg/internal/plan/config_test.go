@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"runtime"
 	"strings"
 	"testing"
 
@@ -42,5 +43,29 @@ func TestAMistakeInAConfigIsNamed(t *testing.T) {
 		"a: &a " + strings.Repeat("x", 9000) + "\nb: [*a, *a, *a, *a]": "expands to more than",
 	} {
 		NewWithT(t).Expect(ParseConfig([]byte(source))).Error().To(MatchError(ContainSubstring(want)))
+	}
+}
+
+func TestAConfigsAliasesAreRefusedBeforeTheyAreExpanded(t *testing.T) {
+	source := "a: &a " + strings.Repeat("x", 9000) + "\nb: &b [" + strings.Repeat("*a,", 40) +
+		"]\nc: [" + strings.Repeat("*b,", 2300) + "]"
+	var before, after runtime.MemStats
+
+	runtime.ReadMemStats(&before)
+	_, err := ParseConfig([]byte(source))
+	runtime.ReadMemStats(&after)
+
+	NewWithT(t).Expect(after.TotalAlloc - before.TotalAlloc).To(BeNumerically("<", 4<<20))
+	NewWithT(t).Expect(err).To(MatchError(ContainSubstring("YAML aliases")))
+}
+
+func TestAConfigMayHaveAnchorsAndMergeKeys(t *testing.T) {
+	for parameters, want := range map[string]map[string]string{
+		"*shared":                  {"zone": "a"},
+		"{<<: *shared, mode: b}":   {"zone": "a", "mode": "b"},
+		"{<<: *shared, zone: own}": {"zone": "own"},
+	} {
+		source := "policies: [{name: a, parameters: &shared {zone: a}}, {name: b, parameters: " + parameters + "}]"
+		NewWithT(t).Expect(ParseConfig([]byte(source))).To(ContainElement(v1alpha1.PolicyChoice{Name: "b", Parameters: want}))
 	}
 }

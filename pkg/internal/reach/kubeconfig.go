@@ -1,6 +1,7 @@
 package reach
 
 import (
+	"errors"
 	"net/netip"
 	"net/url"
 	"strings"
@@ -8,13 +9,20 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
+
+// maxAliasBytes lets many contexts share a certificate.
+const maxAliasBytes = 256 << 10
 
 // FromKubeconfig is for a kubeconfig that a cluster's owner can write. It can make the controller
 // run nothing, read no file, and use no credentials but those in it. Every error is a Refusal.
 func FromKubeconfig(data []byte) (*rest.Config, error) {
-	kubeconfig, err := clientcmd.Load(data)
-	if err != nil {
+	kubeconfig, err := loadKubeconfig(data)
+	if errors.Is(err, text.ErrAliases) {
+		return nil, Refusal(err.Error())
+	} else if err != nil {
 		// The parser's error can quote the credentials.
 		return nil, Refusal("it is not a kubeconfig")
 	}
@@ -41,6 +49,13 @@ func FromKubeconfig(data []byte) (*rest.Config, error) {
 		return nil, Refusal(err.Error())
 	}
 	return config, nil
+}
+
+func loadKubeconfig(data []byte) (*clientcmdapi.Config, error) {
+	if err := text.CheckAliases(data, maxAliasBytes); err != nil {
+		return nil, err
+	}
+	return clientcmd.Load(data)
 }
 
 func forbiddenFields(cluster *clientcmdapi.Cluster, user *clientcmdapi.AuthInfo) (fields []string) {
