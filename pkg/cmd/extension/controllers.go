@@ -19,6 +19,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/teardown"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/metrics"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
@@ -59,10 +60,20 @@ func addControllers(ctx context.Context, mgr manager.Manager, o *options) error 
 		teardowns.AddToManager(mgr, o.controllerOptions()),
 		ready.AddToManager(mgr, teardowns.Unended),
 		rehearsals.AddToManager(mgr),
-		(&policy.Reconciler{Client: mgr.GetClient(), Catalog: policies}).AddToManager(mgr),
+		(&policy.Reconciler{Client: mgr.GetClient(), Catalog: policies, WatchedKinds: o.watchedKinds()}).AddToManager(mgr),
 		mgr.Add(&retention.Sweeper{Client: mgr.GetClient(), Catalog: policies, Limits: o.retention}),
 		addTriggers(ctx, mgr, o, policies),
 	)
+}
+
+func (o *options) watchedKinds() (kinds []string) {
+	if o.gardenerTrigger {
+		kinds = append(kinds, plan.ShootKind)
+	}
+	for _, kind := range o.kinds {
+		kinds = append(kinds, kind.String())
+	}
+	return kinds
 }
 
 // controllerOptions caps the delay after errors, so that deletions resume soon after an outage.

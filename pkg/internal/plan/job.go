@@ -18,19 +18,25 @@ var completionModes = []batchv1.CompletionMode{batchv1.IndexedCompletion, batchv
 
 // JobTemplate decodes a job step's template.
 func JobTemplate(step v1alpha1.JobStep) (batchv1.JobTemplateSpec, error) {
-	template, errs := decodeStrictly[batchv1.JobTemplateSpec](step.Template, field.NewPath("template"))
+	template, errs := decodeJobTemplate(step, field.NewPath("template"))
 	return template, errs.ToAggregate()
 }
 
+// decodeJobTemplate also takes a whole Job.
+func decodeJobTemplate(step v1alpha1.JobStep, at *field.Path) (batchv1.JobTemplateSpec, field.ErrorList) {
+	job, errs := decodeStrictly[batchv1.Job](step.Template.Raw, at)
+	job.Spec.Template.ObjectMeta = withoutIdentity(job.Spec.Template.ObjectMeta)
+	template := batchv1.JobTemplateSpec{ObjectMeta: withoutIdentity(job.ObjectMeta), Spec: job.Spec}
+	return template, append(errs, validateKind(job.Kind, "Job", at)...)
+}
+
 func validateJobStep(step v1alpha1.JobStep, at *field.Path) field.ErrorList {
-	template, errs := decodeStrictly[batchv1.JobTemplateSpec](step.Template, at.Child("template"))
-	if len(errs) > 0 {
-		return errs
-	}
+	template, undecoded := decodeJobTemplate(step, at.Child("template"))
 	job := template.Spec
-	errs = append(validateMetadata(template.ObjectMeta, at.Child("template", "metadata")), validateWorkload(step.Workload, job.Template.Spec, at)...)
+	errs := validateMetadata(template.ObjectMeta, at.Child("template", "metadata"))
+	errs = append(errs, validateWorkload(step.Workload, job.Template.Spec, at)...)
 	at = at.Child("template", "spec")
-	errs = append(errs, validatePodTemplate(job.Template, at.Child("template"))...)
+	errs = append(errs, validatePodTemplate(job.Template, step.Workload, at.Child("template"))...)
 	parallelism, completions := ptr.Deref(job.Parallelism, 1), ptr.Deref(job.Completions, 1)
 	for _, rule := range []struct {
 		broken     bool
@@ -38,8 +44,8 @@ func validateJobStep(step v1alpha1.JobStep, at *field.Path) field.ErrorList {
 	}{
 		{ptr.Deref(job.BackoffLimit, 0) != 0, "backoffLimit", "the controller does the retries; leave it out or use 0"},
 		{ptr.Deref(job.BackoffLimitPerIndex, 0) != 0, "backoffLimitPerIndex", "the controller does the retries; leave it out or use 0"},
-		{job.ActiveDeadlineSeconds != nil, "activeDeadlineSeconds", "it would destroy the pods' logs; use the step's timeout"},
-		{job.TTLSecondsAfterFinished != nil, "ttlSecondsAfterFinished", "the controller removes the Job once its outcome is saved"},
+		{job.ActiveDeadlineSeconds != nil, "activeDeadlineSeconds", "it would destroy the pods' logs; remove it, and use the step's timeout"},
+		{job.TTLSecondsAfterFinished != nil, "ttlSecondsAfterFinished", "the controller removes the Job once its outcome is saved; leave it out"},
 		{job.Suspend != nil, "suspend", "use the policy's suspend"},
 		{job.SuccessPolicy != nil, "successPolicy", "all of the work has to succeed"},
 		{job.ManagedBy != nil, "managedBy", "the Job has to run in this cluster"},
@@ -55,5 +61,5 @@ func validateJobStep(step v1alpha1.JobStep, at *field.Path) field.ErrorList {
 			errs = append(errs, field.Forbidden(at.Child(rule.field), rule.why))
 		}
 	}
-	return errs
+	return MergeFaults(undecoded, errs)
 }

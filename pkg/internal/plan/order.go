@@ -13,9 +13,16 @@ import (
 // ProblemAmong says why the policy is invalid, by itself or in its order with the others, which are
 // sorted by name.
 func (p Policy) ProblemAmong(others []Policy) string {
-	if p.Problem != "" {
-		return p.Problem
-	}
+	problems := []string{p.Problem, Summarize(p.orderFaults(others), "error")}
+	return strings.Join(slices.DeleteFunc(problems, func(problem string) bool { return problem == "" }), "; ")
+}
+
+// FaultsAmong is ProblemAmong as a list that is never cut.
+func (p Policy) FaultsAmong(others []Policy) []string {
+	return slices.Concat(p.faults, p.orderFaults(others))
+}
+
+func (p Policy) orderFaults(others []Policy) []string {
 	at := field.NewPath("spec", "after")
 	var errs field.ErrorList
 	for i, name := range p.Spec.After {

@@ -5,10 +5,10 @@ package plan
 import (
 	"encoding/json"
 	"slices"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -24,12 +24,14 @@ type Policy struct {
 	// Problem says why the policy is invalid.
 	Problem string
 
+	faults   []string
 	selector labels.Selector
 }
 
-// Compile checks a policy by itself.
-func Compile(name string, spec v1alpha1.TeardownPolicySpec) Policy {
-	policy := Policy{Name: name, Spec: spec, Problem: describe(validate(spec))}
+// Compile checks a policy by itself. found are the faults of one that no API server has admitted.
+func Compile(name string, spec v1alpha1.TeardownPolicySpec, found ...*field.Error) Policy {
+	policy := Policy{Name: name, Spec: spec, faults: describe(MergeFaults(found, validate(spec)))}
+	policy.Problem = Summarize(policy.faults, "error")
 	// Suspending is no new version, and a snapshot that was suspended could never be resumed.
 	spec.Suspend = false
 	policy.Snapshot, _ = json.Marshal(spec) // it was decoded from JSON
@@ -45,11 +47,11 @@ func Compile(name string, spec v1alpha1.TeardownPolicySpec) Policy {
 // Matches reports whether the policy applies to the cluster, or might.
 func (p Policy) Matches(spec v1alpha1.TeardownSpec) bool {
 	cluster := spec.Cluster
-	bareKind, _, _ := strings.Cut(cluster.Kind, ".")
+	namesKind := func(entry string) bool { return NamesKind(entry, cluster.Kind) }
 	_, named := p.choice(spec)
 	return p.selector.Matches(labels.Set(cluster.Labels)) &&
 		(len(p.Spec.Namespaces) == 0 || slices.Contains(p.Spec.Namespaces, cluster.Namespace)) &&
-		(len(p.Spec.Kinds) == 0 || slices.Contains(p.Spec.Kinds, cluster.Kind) || slices.Contains(p.Spec.Kinds, bareKind)) &&
+		(len(p.Spec.Kinds) == 0 || slices.ContainsFunc(p.Spec.Kinds, namesKind)) &&
 		(!p.Spec.OptIn || named || spec.ConfigError != "")
 }
 

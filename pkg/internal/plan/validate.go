@@ -13,7 +13,8 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
-const maxProblem = 400
+// maxProblem leaves room in a condition's message, which may have 32 KiB.
+const maxFault, maxProblem = 400, 8 << 10
 
 // validate finds what the CRD's schema cannot.
 func validate(spec v1alpha1.TeardownPolicySpec) field.ErrorList {
@@ -47,15 +48,21 @@ func validateStep(step v1alpha1.Step, variables Variables, at *field.Path) field
 }
 
 // describe sorts the errors, so that an unchanged policy gets an unchanged message.
-func describe(errs field.ErrorList) string {
-	const shown = 5
-	var lines []string
+func describe(errs field.ErrorList) (lines []string) {
 	for _, err := range errs {
-		lines = append(lines, text.Line(err.Error(), maxProblem))
+		lines = append(lines, text.Line(err.Error(), maxFault))
 	}
 	slices.Sort(lines)
-	if len(lines) > shown {
-		lines = append(lines[:shown], "and "+text.Count(len(lines)-shown, "more error"))
+	return slices.Compact(lines)
+}
+
+// Summarize joins as many lines as fit into a message, and counts the rest.
+func Summarize(lines []string, noun string) string {
+	size := 0
+	for i, line := range lines {
+		if size += len(line); size > maxProblem {
+			return strings.Join(lines[:i], "; ") + "; and " + text.Count(len(lines)-i, "more "+noun)
+		}
 	}
 	return strings.Join(lines, "; ")
 }

@@ -3,6 +3,8 @@ package plan
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"k8s.io/utils/ptr"
@@ -32,18 +34,20 @@ func verbatim(value string) string { return value }
 // expand replaces each variable once: what a value holds is never expanded in turn.
 func (v Variables) expand(template string, escape func(string) string) (string, error) {
 	var expanded strings.Builder
+	values := v.byName()
 	for {
 		literal, rest, found := strings.Cut(template, "${")
 		if expanded.WriteString(literal); !found {
 			return expanded.String(), nil
 		}
 		variable, rest, closed := strings.Cut(rest, "}")
-		value, known := v.lookUp(variable)
+		value, known := values[variable]
 		switch {
 		case !closed:
 			return "", errors.New("${ is never closed")
 		case !known:
-			return "", fmt.Errorf("${%s} is unknown", variable)
+			names := strings.Join(slices.Sorted(maps.Keys(values)), "}, ${")
+			return "", fmt.Errorf("${%s} is unknown; the variables are ${%s}", variable, names)
 		case value == "":
 			return "", fmt.Errorf("${%s} is empty for this cluster", variable)
 		}
@@ -52,18 +56,15 @@ func (v Variables) expand(template string, escape func(string) string) (string, 
 	}
 }
 
-func (v Variables) lookUp(variable string) (value string, known bool) {
-	switch variable {
-	case "cluster.name":
-		return v.Cluster.Name, true
-	case "cluster.namespace":
-		return v.Cluster.Namespace, true
-	case "cluster.uid":
-		return string(v.Cluster.UID), true
-	case "cluster.technicalID":
-		return ptr.Deref(v.Cluster.Shoot, v1alpha1.Shoot{}).TechnicalID, true
+func (v Variables) byName() map[string]string {
+	values := map[string]string{
+		"cluster.name":        v.Cluster.Name,
+		"cluster.namespace":   v.Cluster.Namespace,
+		"cluster.uid":         string(v.Cluster.UID),
+		"cluster.technicalID": ptr.Deref(v.Cluster.Shoot, v1alpha1.Shoot{}).TechnicalID,
 	}
-	name, isParameter := strings.CutPrefix(variable, "params.")
-	value, known = v.Parameters[name]
-	return value, known && isParameter
+	for name, value := range v.Parameters {
+		values["params."+name] = value
+	}
+	return values
 }

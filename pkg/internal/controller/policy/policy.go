@@ -24,6 +24,8 @@ import (
 type Reconciler struct {
 	Client  client.Client
 	Catalog *catalog.Catalog
+	// WatchedKinds are those that have a trigger, each as Kind.group.
+	WatchedKinds []string
 }
 
 // AddToManager adds the controller.
@@ -63,8 +65,16 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		Type: v1alpha1.ConditionValid, Status: metav1.ConditionTrue, ObservedGeneration: policy.Generation,
 		Reason: "Valid", Message: text.Count(len(policy.Spec.Steps), "step"),
 	}
-	if problem := catalog.Compile(policy).ProblemAmong(others); problem != "" {
+	compiled := catalog.Compile(policy)
+	if problem := compiled.ProblemAmong(others); problem != "" {
 		valid.Status, valid.Reason, valid.Message = metav1.ConditionFalse, plan.ReasonInvalidPolicy, problem
+	}
+	warnings := compiled.Warnings(plan.WatchedKinds{Kinds: r.WatchedKinds})
+	for i, warning := range warnings {
+		warnings[i] = "warning: " + warning
+	}
+	if len(warnings) > 0 {
+		valid.Message += "; " + plan.Summarize(warnings, "warning")
 	}
 	patch := client.MergeFrom(policy.DeepCopy())
 	if !meta.SetStatusCondition(&policy.Status.Conditions, valid) {
