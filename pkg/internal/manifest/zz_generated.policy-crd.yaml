@@ -309,8 +309,9 @@ spec:
                                 rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
                                   && duration(self) >= duration('1s')
                             temporary:
-                              description: Temporary follows a network error, a 429
-                                or a 5xx that has no Retry-After. The default is 1m.
+                              description: Temporary follows a network error, or a
+                                408, 425, 429 or 5xx that has no Retry-After. The
+                                default is 1m.
                               maxLength: 32
                               type: string
                               x-kubernetes-validations:
@@ -320,12 +321,13 @@ spec:
                                   && duration(self) >= duration('1s')
                           type: object
                         notFoundMeansDone:
-                          description: NotFoundMeansDone takes a 404 for done. Otherwise
-                            it blocks, as any 4xx does.
+                          description: NotFoundMeansDone takes a 404 or a 410 for
+                            done. Otherwise such a status blocks.
                           type: boolean
                         onTimeout:
-                          description: OnTimeout is sent when the step's timeout first
-                            passes. The step is blocked either way.
+                          description: |-
+                            OnTimeout is sent when the step's timeout first passes, unless the request cannot have been accepted.
+                            The step is blocked either way.
                           properties:
                             body:
                               description: |-
@@ -1087,7 +1089,8 @@ spec:
             description: Status says whether the policy is valid.
             properties:
               conditions:
-                description: Conditions holds Valid.
+                description: Conditions holds Valid. Its message also has the warnings,
+                  which leave a policy valid.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.

@@ -1120,6 +1120,19 @@ spec:
                           - policy
                           - shutAt
                           type: object
+                        http:
+                          description: HTTP is what the answers to an HTTP step have
+                            shown, in any attempt.
+                          properties:
+                            maybeAccepted:
+                              description: MaybeAccepted means that the request was
+                                sent, and was not answered with a 4xx.
+                              type: boolean
+                            seen:
+                              description: Seen means that an answer has shown that
+                                the thing existed.
+                              type: boolean
+                          type: object
                         kept:
                           description: Kept are the first of the things that were
                             spared, each with the reason.

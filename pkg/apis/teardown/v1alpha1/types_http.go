@@ -1,5 +1,9 @@
 package v1alpha1
 
+// ReasonNeverSeen is that of an HTTP step that has succeeded by notFoundMeansDone, though no answer
+// ever showed that the thing existed. A wrong URL looks the same.
+const ReasonNeverSeen = "NeverSeen"
+
 // HTTPStep sends a request, if it has one, and then polls a status until that says done.
 //
 // +kubebuilder:validation:XValidation:rule="has(self.status.statePath) || has(self.notFoundMeansDone) && self.notFoundMeansDone",message="status.statePath or notFoundMeansDone is required"
@@ -13,9 +17,10 @@ type HTTPStep struct {
 	Request *HTTPRequest `json:"request,omitempty"`
 	// Status is polled.
 	Status HTTPStatus `json:"status"`
-	// NotFoundMeansDone takes a 404 for done. Otherwise it blocks, as any 4xx does.
+	// NotFoundMeansDone takes a 404 or a 410 for done. Otherwise such a status blocks.
 	NotFoundMeansDone bool `json:"notFoundMeansDone,omitempty"`
-	// OnTimeout is sent when the step's timeout first passes. The step is blocked either way.
+	// OnTimeout is sent when the step's timeout first passes, unless the request cannot have been accepted.
+	// The step is blocked either way.
 	OnTimeout *HTTPLastResort `json:"onTimeout,omitempty"`
 	// Intervals are the waits between requests.
 	// +optional
@@ -119,6 +124,14 @@ type HTTPIntervals struct {
 	Pending *Duration `json:"pending,omitempty"`
 	// Retryable follows a retryable state. The default is 10m.
 	Retryable *Duration `json:"retryable,omitempty"`
-	// Temporary follows a network error, a 429 or a 5xx that has no Retry-After. The default is 1m.
+	// Temporary follows a network error, or a 408, 425, 429 or 5xx that has no Retry-After. The default is 1m.
 	Temporary *Duration `json:"temporary,omitempty"`
+}
+
+// HTTPRecord is what the answers to an HTTP step have shown.
+type HTTPRecord struct {
+	// Seen means that an answer has shown that the thing existed.
+	Seen bool `json:"seen,omitempty"`
+	// MaybeAccepted means that the request was sent, and was not answered with a 4xx.
+	MaybeAccepted bool `json:"maybeAccepted,omitempty"`
 }

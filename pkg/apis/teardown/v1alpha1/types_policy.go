@@ -170,7 +170,7 @@ const (
 
 // TeardownPolicyStatus says whether a policy is valid.
 type TeardownPolicyStatus struct {
-	// Conditions holds Valid.
+	// Conditions holds Valid. Its message also has the warnings, which leave a policy valid.
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`

@@ -29,6 +29,9 @@ type Record struct {
 	Fence *FenceRecord `json:"fence,omitempty"`
 	// RequestedIn is the latest attempt whose HTTP request was accepted.
 	RequestedIn int32 `json:"requestedIn,omitempty"`
+	// HTTP is what the answers to an HTTP step have shown, in any attempt.
+	// +optional
+	HTTP HTTPRecord `json:"http,omitzero"`
 	// OnTimeout is set once an HTTP step's onTimeout request is due.
 	OnTimeout *LastResortRecord `json:"onTimeout,omitempty"`
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -26,8 +27,9 @@ type conversation struct {
 	*builtin.Session
 	reader
 
-	// lastWord says how the latest request went.
-	lastWord string
+	// lastAnswer is that to the latest request, and lastWord says how that request went.
+	lastAnswer answer
+	lastWord   string
 }
 
 // Work does all of its waiting inside one attempt, so the step's timeout is the other system's.
@@ -38,39 +40,42 @@ func Work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 		return builtin.Done{}, step.Block(step.ReasonInvalidStep, "nothing is sent: %v", err)
 	}
 	if session.Checking {
-		_, err := c.Inputs(ctx)
-		return builtin.Done{Message: c.exchange.String()}, err
+		return c.rehearse(ctx)
 	}
-	if c.exchange.Request != nil && c.Record.RequestedIn != c.Number {
-		err = c.request(ctx)
-	}
-	if err == nil {
-		err = c.poll(ctx)
-	}
+	err = c.untilDone(ctx)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() != nil {
 		err = c.timeOut(c.Overtime())
+	}
+	if c.neverSeen() {
+		const advice = "; the thing was never seen to exist, so check the URL"
+		return builtin.Done{Reason: v1alpha1.ReasonNeverSeen, Message: c.lastWord + advice}, err
 	}
 	return builtin.Done{Reason: "Done", Message: c.lastWord}, err
 }
 
-func (c *conversation) request(ctx context.Context) error {
-	if err := c.until(ctx, c.exchange.Request, c.judgeRequest); err != nil {
-		return err
-	}
-	c.Record.RequestedIn = c.Number
-	return c.Save(ctx)
+func (c *conversation) neverSeen() bool { return c.lastAnswer.isNotFound() && !c.Record.HTTP.Seen }
+
+func (c *conversation) requestIsDue() bool {
+	return c.exchange.Request != nil && c.Record.RequestedIn != c.Number
 }
 
-func (c *conversation) poll(ctx context.Context) error {
-	return c.until(ctx, c.exchange.Status, c.judgeStatus)
+// mayHaveBeenAccepted covers all attempts. An older record has only RequestedIn.
+func (c *conversation) mayHaveBeenAccepted() bool {
+	return c.Record.HTTP.MaybeAccepted || c.Record.RequestedIn != 0
 }
 
-// until sends a request until it is done or has failed.
-func (c *conversation) until(ctx context.Context, request *plan.Request, judge func(answer) verdict) error {
+func (c *conversation) untilDone(ctx context.Context) error {
 	for {
-		verdict, err := c.try(ctx, request, judge)
-		if err != nil || verdict.again == 0 {
+		next := c.readStatus
+		if c.requestIsDue() {
+			next = c.request
+		}
+		verdict, err := next(ctx)
+		switch {
+		case err != nil || verdict.isDone():
 			return err
+		case verdict.blocks != "":
+			return step.Block(verdict.blocks, "%s", c.lastWord)
 		}
 		c.Waiting(fmt.Sprintf("%s; asking again after %s", c.lastWord, verdict.again), nil)
 		if err := builtin.Sleep(ctx, verdict.again); err != nil {
@@ -79,29 +84,83 @@ func (c *conversation) until(ctx context.Context, request *plan.Request, judge f
 	}
 }
 
+// request goes on to the status where it can: no answer to the request means that the step is done.
+func (c *conversation) request(ctx context.Context) (verdict, error) {
+	repeated := c.mayHaveBeenAccepted()
+	verdict, err := c.try(ctx, c.exchange.Request, c.judgeRequest)
+	switch {
+	case err != nil:
+		return verdict, err
+	case verdict.isDone() || repeated && c.lastAnswer.mayBeRedundant():
+		c.Record.RequestedIn = c.Number
+		if err := c.Save(ctx); err != nil {
+			return verdict, err
+		}
+		return c.readStatus(ctx)
+	case c.lastAnswer.mayBeRedundant():
+		return c.checkRefusal(ctx, verdict)
+	}
+	return verdict, nil
+}
+
+// checkRefusal is for a request that was never accepted. Somebody else may have done the work, or be at it.
+func (c *conversation) checkRefusal(ctx context.Context, refusal verdict) (verdict, error) {
+	busy, refusalWord := c.lastAnswer.isBusy(), c.lastWord
+	status, err := c.readStatus(ctx)
+	if err != nil {
+		return status, err
+	}
+	c.lastWord = refusalWord + "; " + c.lastWord
+	if status.isDone() && !c.neverSeen() || busy && status.again != 0 {
+		return status, nil
+	}
+	return refusal, nil
+}
+
+func (c *conversation) readStatus(ctx context.Context) (verdict, error) {
+	return c.try(ctx, c.exchange.Status, c.judgeStatus)
+}
+
+// try sends a request once.
 func (c *conversation) try(ctx context.Context, request *plan.Request, judge func(answer) verdict) (verdict, error) {
 	answer, err := c.send(ctx, request)
+	// A request that the deadline has cut off may have arrived all the same.
+	c.recordAnswer(request, answer)
 	if ctx.Err() != nil || err != nil {
 		return verdict{}, cmp.Or(ctx.Err(), err)
 	}
 	verdict := judge(answer)
-	c.lastWord = fmt.Sprintf("%s: %s", request, verdict.says)
-	if c.Logf("%s", c.lastWord); verdict.blocks != "" {
-		return verdict, step.Block(verdict.blocks, "%s", c.lastWord)
-	}
+	c.lastAnswer, c.lastWord = answer, fmt.Sprintf("%s: %s", request, verdict.says)
+	c.Narrate("%s", c.lastWord)
 	return verdict, nil
+}
+
+func (c *conversation) recordAnswer(request *plan.Request, a answer) {
+	record, status := &c.Record.HTTP, c.exchange.Status.URL
+	if request.URL.Host == status.Host && request.URL.Path == status.Path && (a.isSuccess() || a.isBusy()) {
+		record.Seen = true
+	}
+	if request == c.exchange.Request {
+		record.MaybeAccepted = record.MaybeAccepted || a.mayHaveBeenAccepted()
+		// A 202 says that the work is not finished, so a status that is never found has a wrong URL.
+		record.Seen = record.Seen || a.isSuccess() && !a.is(http.StatusAccepted)
+	}
 }
 
 // timeOut asks once more, so that work which ended during the last wait is not given up.
 func (c *conversation) timeOut(ctx context.Context) error {
 	resumed := c.Record.OnTimeout != nil && c.Record.OnTimeout.Outcome == ""
-	if !resumed && (c.exchange.Request == nil || c.Record.RequestedIn == c.Number) {
-		if verdict, err := c.try(ctx, c.exchange.Status, c.judgeStatus); err == nil && verdict.again == 0 {
+	if !resumed && !c.requestIsDue() {
+		if verdict, err := c.readStatus(ctx); err == nil && verdict.isDone() {
 			return nil
 		}
 	}
 	message := "not done by the deadline: " + c.lastWord
-	if c.exchange.OnTimeout != nil {
+	switch {
+	case c.exchange.OnTimeout == nil:
+	case c.Record.OnTimeout == nil && c.exchange.Request != nil && !c.mayHaveBeenAccepted():
+		message = text.Clip(message, 300) + "; onTimeout was not sent, because the request was never accepted"
+	default:
 		if err := c.lastResort(ctx); err != nil {
 			return err
 		}
@@ -129,7 +188,7 @@ func (c *conversation) lastResort(ctx context.Context) error {
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case err == nil && verdict.again == 0:
+		case err == nil && verdict.isDone():
 			record.Outcome = text.Line("was accepted: "+c.lastWord, maxOutcome)
 		case time.Since(record.StartedAt.Time)+every <= period:
 			_ = builtin.Sleep(ctx, every) // the next try notices the context's end

@@ -9,8 +9,10 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/net/http/httpguts"
@@ -34,6 +36,10 @@ type answer struct {
 	status     int
 	retryAfter string
 	body       []byte
+	// connected means that the connection and its TLS were set up, so the request may have arrived.
+	connected bool
+	// seeOther means that a request was accepted with a 303, which was not followed.
+	seeOther bool
 }
 
 // send reads the Secrets anew, so a rotation reaches a running attempt. Its error is about them.
@@ -59,7 +65,7 @@ func (c *conversation) send(ctx context.Context, template *plan.Request) (answer
 	if err != nil {
 		return answer{}, err
 	}
-	return roundTrip(request, roots), nil
+	return roundTrip(request, roots, template == c.exchange.Request), nil
 }
 
 func setDefault(header http.Header, name, value string) {
@@ -94,16 +100,27 @@ func (c *conversation) roots(bundle string) (roots *x509.CertPool, _ error) {
 	return roots, nil
 }
 
-func roundTrip(request *http.Request, roots *x509.CertPool) answer {
-	client := http.Client{Timeout: requestTimeout, CheckRedirect: vetRedirect, Transport: &http.Transport{
+// roundTrip can stop at a 303. What that points to may be gone already, and only the status decides.
+func roundTrip(request *http.Request, roots *x509.CertPool, stopAtSeeOther bool) (result answer) {
+	client := http.Client{Timeout: requestTimeout, Transport: &http.Transport{
 		DialContext: reach.Dial, TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true, MaxResponseHeaderBytes: 64 << 10,
 	}}
-	response, err := client.Do(request)
+	client.CheckRedirect = func(next *http.Request, earlier []*http.Request) error {
+		if result.seeOther = stopAtSeeOther && next.Response.StatusCode == http.StatusSeeOther; result.seeOther {
+			return http.ErrUseLastResponse
+		}
+		return vetRedirect(next, earlier)
+	}
+	var connected atomic.Bool
+	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}
+	response, err := client.Do(request.WithContext(httptrace.WithClientTrace(request.Context(), trace)))
+	result.connected = connected.Load()
 	if wrapper, ok := errors.AsType[*url.Error](err); ok {
-		return answer{err: wrapper.Err} // without the URL's query
+		result.err = wrapper.Err // without the URL's query
+		return result
 	}
 	defer response.Body.Close()
-	result := answer{status: response.StatusCode, retryAfter: response.Header.Get("Retry-After")}
+	result.status, result.retryAfter = response.StatusCode, response.Header.Get("Retry-After")
 	result.body, result.err = io.ReadAll(io.LimitReader(response.Body, maxResponse+1))
 	return result
 }

@@ -16,7 +16,6 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
@@ -39,6 +38,8 @@ type verdict struct {
 	blocks string
 }
 
+func (v verdict) isDone() bool { return v.again == 0 && v.blocks == "" }
+
 // reader gives answers their meaning. It holds no client.
 type reader struct {
 	settings v1alpha1.HTTPStep
@@ -47,15 +48,14 @@ type reader struct {
 }
 
 func (r reader) judgeRequest(a answer) verdict {
-	gone := a.status == http.StatusNotFound && r.settings.NotFoundMeansDone
-	switch _, refused := errors.AsType[reach.Refusal](a.err); {
-	case refused:
+	switch {
+	case a.isRefused():
 		return verdict{says: a.err.Error(), blocks: step.ReasonRefused}
 	case a.err != nil:
 		return verdict{says: r.quote(a.err.Error()), again: r.temporary(a)}
-	case a.status == http.StatusTooManyRequests || a.status >= http.StatusInternalServerError:
+	case a.isTemporary():
 		return verdict{says: statusOf(a), again: r.temporary(a)}
-	case gone || a.status/100 == 2:
+	case a.isSuccess() || a.seeOther || a.isNotFound() && r.settings.NotFoundMeansDone:
 		return verdict{says: statusOf(a)}
 	}
 	return verdict{says: statusOf(a) + r.details(a), blocks: reasonRejected}
@@ -64,7 +64,9 @@ func (r reader) judgeRequest(a answer) verdict {
 func (r reader) judgeStatus(a answer) verdict {
 	pending := cmp.Or(plan.Duration(r.settings.Intervals.Pending), defaultPending)
 	switch plain := r.judgeRequest(a); {
-	case a.err != nil || a.status/100 != 2:
+	case a.isBusy():
+		return verdict{says: plain.says, again: pending}
+	case !a.isSuccess():
 		return plain
 	case r.exchange.State == nil:
 		return verdict{says: plain.says + ", so it is still there", again: pending}
@@ -75,6 +77,8 @@ func (r reader) judgeStatus(a answer) verdict {
 	}
 	lists, says := r.settings.Status, fmt.Sprintf("the state is %q", r.quote(state))
 	switch {
+	case err != nil && a.is(http.StatusAccepted):
+		return verdict{says: statusOf(a), again: pending}
 	case err != nil:
 		return verdict{says: "the state is unknown: " + r.quote(err.Error()), blocks: reasonUnknownState}
 	case slices.Contains(lists.Done, state):
