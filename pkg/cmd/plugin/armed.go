@@ -18,11 +18,11 @@ func describeReadiness(out io.Writer, status v1alpha1.TeardownStatus) {
 }
 
 func describePlan(out io.Writer, planned []v1alpha1.PlannedStep) {
-	var steps []v1alpha1.RehearsedStep
+	var steps []stepReport
 	for _, step := range planned {
-		steps = append(steps, v1alpha1.RehearsedStep{PlannedStep: step})
+		steps = append(steps, stepReport{PlannedStep: step})
 	}
-	describeGraph(out, steps, func(v1alpha1.RehearsedStep) string { return "" })
+	describeGraph(out, steps)
 }
 
 // describeInventory lists only what is not as it should be.

@@ -10,12 +10,11 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 )
 
-// describeGraph numbers the steps by their depth, so those with one number can run side by side. It
-// counts those that would fail.
-func describeGraph(out io.Writer, steps []v1alpha1.RehearsedStep, detail func(v1alpha1.RehearsedStep) string) (faults int) {
+// describeGraph numbers the steps by their depth, so those with one number can run side by side.
+func describeGraph(out io.Writer, steps []stepReport) {
 	depths := map[string]int{}
-	var depthOf func(step v1alpha1.RehearsedStep) int
-	depthOf = func(step v1alpha1.RehearsedStep) int {
+	var depthOf func(step stepReport) int
+	depthOf = func(step stepReport) int {
 		id := step.Policy + "/" + step.Name
 		if depths[id] == 0 {
 			depths[id] = 1
@@ -27,18 +26,16 @@ func describeGraph(out io.Writer, steps []v1alpha1.RehearsedStep, detail func(v1
 		}
 		return depths[id]
 	}
-	for _, step := range slices.SortedStableFunc(slices.Values(steps), func(a, b v1alpha1.RehearsedStep) int { return cmp.Compare(depthOf(a), depthOf(b)) }) {
+	for _, step := range slices.SortedStableFunc(slices.Values(steps), func(a, b stepReport) int { return cmp.Compare(depthOf(a), depthOf(b)) }) {
 		fmt.Fprintf(out, "\n%d. %s/%s (%s)%s\n", depthOf(step), step.Policy, step.Name, step.Kind, describeOrder(step.PlannedStep))
 		body := step.Message
-		if step.Outcome != "" && step.Outcome != v1alpha1.OutcomeSucceeded {
-			faults++
+		if step.Fails {
 			body = "FAILS: " + body
 		}
-		for line := range strings.Lines(strings.TrimSpace(body + "\n" + detail(step))) {
+		for line := range strings.Lines(strings.TrimSpace(body + "\n" + step.Log)) {
 			fmt.Fprintf(out, "   %s\n", strings.TrimSuffix(line, "\n"))
 		}
 	}
-	return faults
 }
 
 func describeOrder(step v1alpha1.PlannedStep) string {

@@ -1,12 +1,8 @@
 package plugin
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"io"
-	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,8 +12,12 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
+// maxHold keeps each step of an invalid policy from repeating all of the policy's faults.
+const maxHold = 400
+
 func planCommand(open opener) *cobra.Command {
 	var files []string
+	output := planFormats()
 	command := &cobra.Command{
 		Use:   "plan (NAME | -f FILE...)",
 		Short: "Show the steps of a living cluster's teardown, and what they would delete now",
@@ -33,76 +33,56 @@ func planCommand(open opener) *cobra.Command {
 		},
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(files) == 0 {
-				return open.bind(rehearsing(v1alpha1.RehearsePlan))(command, args)
+				return open.bind(rehearsing(v1alpha1.RehearsePlan, output))(command, args)
 			}
-			var set manifest.Set
-			for _, file := range files {
-				if err := read(command.Context(), &set, file, command.InOrStdin()); err != nil {
-					return errors.New(text.Line(file+": "+err.Error(), 4000))
-				}
-			}
-			return planOffline(command.OutOrStdout(), set)
+			return planOffline(command.OutOrStdout(), output, manifest.Read(command.Context(), files, command.InOrStdin()))
 		},
 	}
-	command.Flags().StringArrayVarP(&files, "filename", "f", nil, "A file with policies, clusters or both; - is standard input")
+	command.Flags().StringArrayVarP(&files, "filename", "f", nil,
+		"A file or directory with policies, chart values or clusters; - is standard input")
+	output.addTo(command)
 	return command
 }
 
-func read(ctx context.Context, set *manifest.Set, file string, stdin io.Reader) error {
-	if file == "-" {
-		return set.Read(ctx, stdin)
+func planOffline(out io.Writer, output *choice, set manifest.Set) error {
+	report := planReport{Faults: set.Faults, Skipped: set.Skipped}
+	for _, policy := range set.Policies {
+		faults := policy.FaultsAmong(set.Policies)
+		report.Policies = append(report.Policies, policyReport{
+			Name: policy.Name, File: set.Files[policy.Name], Valid: len(faults) == 0, Steps: len(policy.Spec.Steps),
+			Faults: faults, Warnings: policy.Warnings(set.Watched),
+		})
 	}
-	source, err := os.Open(file)
-	if err != nil {
-		return errors.Unwrap(err)
-	}
-	defer source.Close()
-	return set.Read(ctx, source)
-}
-
-func planOffline(out io.Writer, set manifest.Set) error {
-	if len(set.Policies) == 0 {
+	if len(set.Policies) == 0 && len(set.Faults) == 0 {
 		return errors.New("the files hold no TeardownPolicy")
 	}
-	var report strings.Builder
-	faults := 0
-	for _, policy := range set.Policies {
-		if problem := policy.ProblemAmong(set.Policies); problem != "" {
-			faults++
-			fmt.Fprintf(&report, "Policy %s is invalid: %s\n", policy.Name, problem)
-		} else {
-			fmt.Fprintf(&report, "Policy %s is valid: %s\n", policy.Name, text.Count(len(policy.Spec.Steps), "step"))
-		}
+	for _, cluster := range set.Clusters {
+		report.Clusters = append(report.Clusters, planCluster(cluster, set.Policies))
 	}
-	for _, spec := range set.Clusters {
-		faults += planCluster(&report, spec, set.Policies)
-	}
-	if _, err := io.WriteString(out, text.Printable(report.String())); err != nil || faults == 0 {
+	if err := output.printPlan(out, report, report.describe); err != nil || report.countFaults() == 0 {
 		return err
 	}
-	return errors.New("found " + text.Count(faults, "fault"))
+	return errors.New("found " + text.Count(report.countFaults(), "fault"))
 }
 
-func planCluster(out io.Writer, spec v1alpha1.TeardownSpec, policies []plan.Policy) (faults int) {
+func planCluster(cluster manifest.Cluster, policies []plan.Policy) clusterReport {
+	spec := cluster.Spec
 	work := plan.Build(&v1alpha1.Teardown{Spec: spec}, plan.Library{Live: policies})
-	fmt.Fprintf(out, "\n%s (%s): %s\n", qualifiedName(spec.Cluster), spec.Cluster.Kind, text.Count(len(work.Steps), "step"))
-	if work.Warning != "" {
-		fmt.Fprintf(out, "Warning: %s\n", work.Warning)
+	report := newClusterReport(spec.Cluster)
+	report.Fault, report.Warnings = spec.ConfigError, cluster.Warnings
+	if work.Warning != "" && work.Warning != spec.ConfigError {
+		report.Warnings = append(report.Warnings, work.Warning)
 	}
-	if spec.ConfigError != "" {
-		faults++
-	}
-	var steps []v1alpha1.RehearsedStep
 	for _, planned := range work.Steps {
-		step := v1alpha1.RehearsedStep{PlannedStep: planned.Outline(), Outcome: v1alpha1.OutcomeFailed}
+		step := stepReport{PlannedStep: planned.Outline(), Fails: true}
 		if planned.Hold != nil {
-			step.Message = planned.Hold.Message
+			step.Message = text.Clip(planned.Hold.Message, maxHold)
 		} else if err := planned.Expand(spec.Cluster); err != nil {
 			step.Message = err.Error()
 		} else {
-			step.Outcome, step.Message = "", planned.Describe(spec.Cluster)
+			step.Fails, step.Message = false, planned.Describe(spec.Cluster)
 		}
-		steps = append(steps, step)
+		report.Steps = append(report.Steps, step)
 	}
-	return faults + describeGraph(out, steps, func(v1alpha1.RehearsedStep) string { return "" })
+	return report
 }

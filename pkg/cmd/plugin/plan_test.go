@@ -47,7 +47,7 @@ team/prod (DemoCluster.example.com): 3 steps
 
 func TestAnOfflinePlanFailsOnWhatTheClusterWouldRefuse(t *testing.T) {
 	for content, want := range map[string]string{
-		policy("p", "steps: [{name: a, volume: {}}]"):                                                                                 `document 1: policy p: strict decoding error: unknown field "spec.steps[0].volume"`,
+		policy("p", "steps: [{name: a, volume: {}}]"):                                                                                 "spec.steps[0].volume: Forbidden: unknown field",
 		policy("p", "steps: [{name: a, volumes: {}, fence: {}}]"):                                                                     "exactly one of pod, job",
 		policy("p", "steps: [{name: a, timeout: 2d, fence: {}}]"):                                                                     "spec.steps[0].timeout: Invalid value",
 		policy("p", "steps: [{name: a, fence: {}}, {name: a, fence: {}}]"):                                                            "Duplicate value",

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -23,18 +22,21 @@ import (
 const silenceTimeout = 8 * time.Minute
 
 func rehearseCommand(open opener) *cobra.Command {
-	return &cobra.Command{
+	output := planFormats()
+	command := &cobra.Command{
 		Use:   "rehearse NAME",
 		Short: "Do what plan does, and run each step's preflight command",
 		Long: "Do what plan does, and run each step's preflight command in its main container alone. That proves the image,\n" +
 			"the credentials and the network. No step's own command is run.",
 		Args: exactlyOneName,
-		RunE: open.bind(rehearsing(v1alpha1.RehearsePreflight)),
+		RunE: open.bind(rehearsing(v1alpha1.RehearsePreflight, output)),
 	}
+	output.addTo(command)
+	return command
 }
 
 // rehearsing has the controller do the work, because only it can reach the cluster and its inputs.
-func rehearsing(kind string) action {
+func rehearsing(kind string, output *choice) action {
 	return func(ctx context.Context, s *session, teardown *v1alpha1.Teardown) error {
 		if err := refuseRehearsal(teardown); err != nil {
 			return err
@@ -48,23 +50,33 @@ func rehearsing(kind string) action {
 		if err != nil {
 			return err
 		}
-		var report strings.Builder
-		fmt.Fprintf(&report, "%s (%s): %s\n", qualifiedName(teardown.Spec.Cluster), teardown.Spec.Cluster.Kind, teardown.Status.Message)
-		describeReadiness(&report, teardown.Status)
-		var errs []error
-		if faults := describeGraph(&report, teardown.Status.Rehearsal.Steps, func(step v1alpha1.RehearsedStep) (detail string) {
-			logs, err := receipt.Open(ctx, s.client, step.Logs)
-			for _, log := range logs {
-				detail += string(log.Content)
-			}
-			errs = append(errs, err)
-			return detail
-		}); faults > 0 {
-			errs = append(errs, errors.New(text.Count(faults, "step")+" would fail"))
-		}
-		_, err = io.WriteString(s.Out, text.Printable(report.String()))
-		return errors.Join(append(errs, err)...)
+		return s.printRehearsal(ctx, teardown, output)
 	}
+}
+
+func (s *session) printRehearsal(ctx context.Context, teardown *v1alpha1.Teardown, output *choice) error {
+	cluster := newClusterReport(teardown.Spec.Cluster)
+	cluster.Teardown = teardown.Name
+	var errs []error
+	for _, rehearsed := range teardown.Status.Rehearsal.Steps {
+		step := stepReport{PlannedStep: rehearsed.PlannedStep, Message: rehearsed.Message}
+		step.Fails = rehearsed.Outcome != "" && rehearsed.Outcome != v1alpha1.OutcomeSucceeded
+		logs, err := receipt.Open(ctx, s.client, rehearsed.Logs)
+		for _, log := range logs {
+			step.Log += string(log.Content)
+		}
+		cluster.Steps, errs = append(cluster.Steps, step), append(errs, err)
+	}
+	report := planReport{Clusters: []clusterReport{cluster}}
+	if faults := report.countFaults(); faults > 0 {
+		errs = append(errs, errors.New(text.Count(faults, "step")+" would fail"))
+	}
+	err := output.printPlan(s.Out, report, func(out io.Writer) {
+		fmt.Fprintf(out, "%s (%s): %s\n", qualifiedName(teardown.Spec.Cluster), cluster.Kind, teardown.Status.Message)
+		describeReadiness(out, teardown.Status)
+		describeGraph(out, cluster.Steps)
+	})
+	return errors.Join(append(errs, err)...)
 }
 
 func refuseRehearsal(teardown *v1alpha1.Teardown) error {

@@ -3,6 +3,8 @@ package manifest
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
+	"regexp"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -14,6 +16,32 @@ import (
 
 // noUID stands for that of a cluster that does not exist yet.
 const noUID = "00000000-0000-0000-0000-000000000000"
+
+// placeholder is a variable of a clusterctl template, such as ${CLUSTER_NAME} or ${NAMESPACE:=default}.
+var placeholder = regexp.MustCompile(`\$\{\s*(\w+)[^}]*\}`)
+
+// Cluster is one that a file describes.
+type Cluster struct {
+	Spec     v1alpha1.TeardownSpec
+	Warnings []string
+}
+
+// fillPlaceholders gives the cluster of a template a name and a namespace that steps can use.
+func fillPlaceholders(object *unstructured.Unstructured) (warnings []string) {
+	fill := func(field, value string) string {
+		filled := placeholder.ReplaceAllString(value, "$1")
+		if filled != value {
+			filled = strings.ToLower(strings.ReplaceAll(filled, "_", "-"))
+			warnings = append(warnings, fmt.Sprintf("metadata.%s is %s, so this plan uses %s", field, value, filled))
+		}
+		return filled
+	}
+	if name, namespace := fill("name", object.GetName()), fill("namespace", object.GetNamespace()); len(warnings) > 0 {
+		object.SetName(name)
+		object.SetNamespace(namespace)
+	}
+	return warnings
+}
 
 // shoot is the part of one that a plan depends on. Gardener's own type would double the plugin's size.
 type shoot struct {
@@ -40,7 +68,7 @@ func describe(object *unstructured.Unstructured) v1alpha1.TeardownSpec {
 	var whole struct{ Metadata metav1.ObjectMeta }
 	encoded, _ := object.MarshalJSON() // it was decoded from JSON
 	err := json.Unmarshal(encoded, &whole)
-	if cluster.Kind == "Shoot.core.gardener.cloud" && err == nil {
+	if cluster.Kind == plan.ShootKind && err == nil {
 		config, err = describeShoot(encoded, &cluster)
 	}
 	spec := v1alpha1.TeardownSpec{Cluster: cluster}

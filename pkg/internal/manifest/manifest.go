@@ -2,17 +2,13 @@
 package manifest
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -20,85 +16,115 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
-const maxFile = 8 << 20
+const (
+	maxFile, maxAliasBytes = 8 << 20, 4 << 20
+	maxFault               = 1000
+	policyKind             = "TeardownPolicy"
+)
 
-// Set is what some files hold. An object of any kind that Kubernetes does not bring is taken for a cluster.
+// Set is what some files hold.
 type Set struct {
-	// Policies are sorted by name.
+	// Policies are sorted by name. The invalid ones are among them.
 	Policies []plan.Policy
-	Clusters []v1alpha1.TeardownSpec
+	// Files says which file each policy is from, by its name.
+	Files    map[string]string
+	Clusters []Cluster
+	// Skipped names the custom resources that are not taken for clusters.
+	Skipped []string
+	// Watched are the kinds that are known to be clusters.
+	Watched plan.WatchedKinds
+	// Faults are those that belong to no policy.
+	Faults []Fault
 }
 
-// Read adds a file in YAML or JSON, with any number of documents.
-func (s *Set) Read(ctx context.Context, file io.Reader) error {
+// Fault is something in a file that cannot be read.
+type Fault struct {
+	File    string `json:"file"`
+	Message string `json:"message"`
+}
+
+// Read takes files and directories. The path - is standard input. A fault stops nothing.
+func Read(ctx context.Context, paths []string, stdin io.Reader) Set {
+	r := reader{Set: Set{Files: map[string]string{}}}
+	r.Watched = plan.WatchedKinds{Kinds: []string{plan.ShootKind, clusterAPIKind}, Partial: true}
+	for _, path := range paths {
+		if path == "-" {
+			r.readFile(ctx, path, stdin)
+		} else {
+			r.readPath(ctx, path)
+		}
+	}
+	r.chooseClusters()
+	return r.Set
+}
+
+type reader struct {
+	Set
+
+	// candidates wait until all is read, because a later policy may name their kind.
+	candidates []candidate
+}
+
+// source is where something was read. Documents are counted from 1, and 0 is the whole file.
+type source struct {
+	file     string
+	document int
+}
+
+// report does nothing with a nil error.
+func (r *reader) report(at source, err error) {
+	if err == nil {
+		return
+	}
+	if at.document > 0 {
+		err = fmt.Errorf("document %d: %w", at.document, err)
+	}
+	r.Faults = append(r.Faults, Fault{File: at.file, Message: text.Line(err.Error(), maxFault)})
+}
+
+// readFile takes YAML or JSON, with any number of documents.
+func (r *reader) readFile(ctx context.Context, name string, file io.Reader) {
+	at := source{file: name}
 	content, err := io.ReadAll(io.LimitReader(file, maxFile+1))
+	if len(content) > maxFile {
+		err = errors.New("it is larger than 8 MiB")
+	}
 	if err != nil {
-		return err
-	} else if len(content) > maxFile {
-		return errors.New("it is larger than 8 MiB")
+		r.report(at, err)
+		return
 	}
-	number := 0
-	for document, err := range text.Documents(content, 4<<20) {
-		if number++; err == nil {
-			err = s.readDocument(ctx, document)
+	for document, err := range text.Documents(content, maxAliasBytes) {
+		if at.document++; err == nil && string(document) != "null" {
+			err = r.readDocument(ctx, at, document)
 		}
-		if err != nil {
-			return fmt.Errorf("document %d: %w", number, err)
-		}
+		r.report(at, err)
 	}
-	return nil
 }
 
-func (s *Set) readDocument(ctx context.Context, document []byte) error {
-	if string(document) == "null" {
-		return nil
-	}
+func (r *reader) readDocument(ctx context.Context, at source, document []byte) error {
 	object := &unstructured.Unstructured{}
-	if object.UnmarshalJSON(document) != nil || object.GetAPIVersion() == "" {
-		return errors.New("it has to be an object with apiVersion and kind")
-	}
-	if object.IsList() {
-		return object.EachListItem(func(item runtime.Object) error { return s.add(ctx, item.(*unstructured.Unstructured)) })
-	}
-	return s.add(ctx, object)
-}
-
-func (s *Set) add(ctx context.Context, object *unstructured.Unstructured) error {
-	kind := object.GroupVersionKind()
 	switch {
-	case scheme.Scheme.IsGroupRegistered(kind.Group) || kind.Kind == "CustomResourceDefinition":
-		return nil
-	case len(validation.IsDNS1123Subdomain(object.GetName())) > 0:
-		return fmt.Errorf("metadata.name: %q is no name for a %s", object.GetName(), kind.Kind)
-	case kind == v1alpha1.SchemeGroupVersion.WithKind("TeardownPolicy"):
-		if err := s.addPolicy(ctx, object); err != nil {
-			return fmt.Errorf("policy %s: %w", object.GetName(), err)
-		}
-	case kind.Group == v1alpha1.GroupName || kind.Kind == "TeardownPolicy":
-		return fmt.Errorf("a policy has apiVersion %s and kind TeardownPolicy", v1alpha1.SchemeGroupVersion)
-	default:
-		s.Clusters = append(s.Clusters, describe(object))
+	case object.UnmarshalJSON(document) != nil || object.GetAPIVersion() == "":
+		return r.readValues(ctx, at, document)
+	case !object.IsList():
+		return r.add(ctx, at, object)
 	}
-	return nil
+	return object.EachListItem(func(item runtime.Object) error {
+		r.report(at, r.add(ctx, at, item.(*unstructured.Unstructured)))
+		return nil
+	})
 }
 
-func (s *Set) addPolicy(ctx context.Context, object *unstructured.Unstructured) error {
-	schema, err := loadSchema()
-	if err != nil {
-		return err
+func (r *reader) add(ctx context.Context, at source, object *unstructured.Unstructured) error {
+	switch kind := object.GroupVersionKind(); {
+	case kind == v1alpha1.SchemeGroupVersion.WithKind(policyKind):
+		return r.addPolicy(ctx, at, object)
+	case kind.Group == v1alpha1.GroupName || kind.Kind == policyKind:
+		return fmt.Errorf("a policy has apiVersion %s and kind TeardownPolicy", v1alpha1.SchemeGroupVersion)
+	case scheme.Scheme.IsGroupRegistered(kind.Group), kind.Kind == "CustomResourceDefinition":
+	case kind.Group == "kustomize.config.k8s.io":
+	default:
+		r.candidates = append(r.candidates, candidate{source: at, object: object})
 	}
-	var policy v1alpha1.TeardownPolicy
-	// A mistyped field explains more than the missing one that it leads to.
-	refusal := schema.check(ctx, object)
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(object.Object, &policy, true); runtime.IsStrictDecodingError(err) {
-		return err
-	} else if refusal != nil || err != nil {
-		return cmp.Or(refusal, err)
-	}
-	at, exists := slices.BinarySearchFunc(s.Policies, policy.Name, func(p plan.Policy, name string) int { return strings.Compare(p.Name, name) })
-	if exists {
-		return errors.New("it is given twice")
-	}
-	s.Policies = slices.Insert(s.Policies, at, plan.Compile(policy.Name, policy.Spec))
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"sigs.k8s.io/yaml"
 )
@@ -46,12 +47,12 @@ var loadSchema = sync.OnceValues(func() (s policySchema, err error) {
 	return s, err
 })
 
-func (s policySchema) check(ctx context.Context, policy *unstructured.Unstructured) error {
+func (s policySchema) check(ctx context.Context, policy *unstructured.Unstructured) field.ErrorList {
 	defaulting.PruneNonNullableNullsWithoutDefaults(policy.Object, s.structure)
 	errs := append(validation.ValidateCustomResource(nil, policy.Object, s.values), listtype.ValidateListSetsAndMaps(nil, s.structure, policy.Object)...)
 	// The rules take the types for granted.
 	if len(errs) == 0 {
 		errs, _ = s.rules.Validate(ctx, nil, s.structure, policy.Object, nil, celconfig.RuntimeCELCostBudget)
 	}
-	return errs.ToAggregate()
+	return errs
 }
