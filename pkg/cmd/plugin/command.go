@@ -66,7 +66,7 @@ func (open opener) run(do func(context.Context, *session) error) func(*cobra.Com
 		if err != nil {
 			return err
 		}
-		return explain(do(command.Context(), s))
+		return explain(command.Name(), do(command.Context(), s))
 	}
 }
 
@@ -83,16 +83,22 @@ func (open opener) bind(do action) func(*cobra.Command, []string) error {
 	}
 }
 
-func explain(err error) error {
-	refusal, isStatus := errors.AsType[*apierrors.StatusError](err)
+func explain(command string, err error) error {
+	var details metav1.StatusDetails
+	if refusal, isStatus := errors.AsType[*apierrors.StatusError](err); isStatus {
+		details = ptr.Deref(refusal.ErrStatus.Details, details)
+	}
 	switch {
 	case meta.IsNoMatchError(err):
 		return errors.New("this cluster has no Teardown CRD: gardener-extension-teardown is not installed here; for a Shoot, ask its seed")
 	case apierrors.IsUnauthorized(err):
 		return fmt.Errorf("you are not logged in to this cluster: %w", err)
 	// An admission policy gives causes, and speaks for itself.
-	case isStatus && apierrors.IsForbidden(err) && len(ptr.Deref(refusal.ErrStatus.Details, metav1.StatusDetails{}).Causes) == 0:
-		return fmt.Errorf("you lack a permission: %w\nAn administrator can grant it, as the project's example/rbac-on-call.yaml does", err)
+	case apierrors.IsForbidden(err) && len(details.Causes) == 0:
+		if needed := neededFor(command, details.Group, details.Kind); needed != "" {
+			return fmt.Errorf("you lack a permission: %w\n%s", err, needed)
+		}
+		return fmt.Errorf("you lack a permission: %w", err)
 	}
 	return err
 }
