@@ -5,10 +5,12 @@ import (
 	"strings"
 	"testing"
 
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	. "github.com/onsi/gomega"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/gardenlet"
 	. "github.com/cluster-teardown/gardener-extension-teardown/test/scenario"
 )
 
@@ -102,4 +104,46 @@ func TestAnotherClusterBehindTheSameKubeconfigIsNotTouched(t *testing.T) {
 	p.ExpectUntouched("cm -n NAME on-the-host")
 	p.SetKubeconfig(p.Kubeconfig())
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
+}
+
+func TestStepsInsideAClusterWhoseAPIServerHasGoneAreNotRun(t *testing.T) {
+	t.Parallel()
+	expectNotRun := func(v *Cluster) {
+		v.ExpectReleased(v1alpha1.PhaseIncomplete)
+		v.Expect(v.Step("a")).To(And(HaveField("Phase", v1alpha1.StepNotRun), HaveField("Message", ContainSubstring("had an API server"))))
+	}
+	t.Run("a Shoot that the controller has reached", func(t *testing.T) {
+		p := inSharedCluster(t)
+		shoot, v := p.ShootWithAPIServer(p.Kubeconfig())
+		p.Policy(p.BuiltIn(SweepOf("cm")))
+		p.Eventually(v.Status).Should(ContainSubstring("The API server was first reached at"))
+		p.Run("delete deployment kube-apiserver -n " + shoot.Status.TechnicalID)
+
+		p.Expect(shoot.Delete(p.Ctx)).To(Succeed())
+
+		expectNotRun(v)
+	})
+	t.Run("a Shoot whose status once said so", func(t *testing.T) {
+		s := parallel(t)
+		s.Policy(s.BuiltIn(SweepOf("cm")))
+		shoot, v := s.Shoot(func(shoot *gardenlet.Shoot) {
+			shoot.Status.Conditions = []gardencorev1beta1.Condition{{Type: gardencorev1beta1.ShootAPIServerAvailable, Status: gardencorev1beta1.ConditionTrue}}
+		})
+		shoot.Status.Conditions = nil
+
+		s.Expect(shoot.Delete(s.Ctx)).To(Succeed())
+
+		expectNotRun(v)
+	})
+	t.Run("a cluster of another kind", func(t *testing.T) {
+		p := inSharedCluster(t)
+		p.Policy(p.BuiltIn(SweepOf("cm")))
+		v := p.Cluster()
+		v.AwaitReadiness("Ready")
+		p.Run("delete secret -n NAME NAME-kubeconfig")
+
+		p.Delete(v.Holder)
+
+		expectNotRun(v)
+	})
 }

@@ -90,3 +90,16 @@ func gitOps(s *Scenario, object string) (stop func()) {
 }
 
 const gitOpsService = "{apiVersion: v1, kind: Service, metadata: {namespace: NAME, name: web}, spec: {type: LoadBalancer, ports: [{port: 80}]}}"
+
+func TestTheDefaultFenceRefusesIngressesGatewaysAndSnapshots(t *testing.T) {
+	p := inOwnCluster(t)
+	serveGateways(p.Inside)
+	serveSnapshots(p.Inside)
+	p.UnfenceLater()
+
+	p.Deleted(p.BuiltIn("fence: {gracePeriod: 1s}")).ExpectReleased(v1alpha1.PhaseSucceeded)
+
+	for _, object := range []string{ingress("new", ""), gateway("new", ""), volumeSnapshot("new")} {
+		p.Expect(p.Inside.Refusal(p.Expand("---\n"+object), "create", "--dry-run=server", "-f", "-")).To(fencedOut)
+	}
+}

@@ -104,3 +104,28 @@ func TestOnTimeoutIsSentOnceAndTheStepIsBlockedEitherWay(t *testing.T) {
 		})
 	}
 }
+
+func TestAnInvalidHTTPStepWithATokenKeepsItsBackoff(t *testing.T) {
+	s := parallel(t)
+	r := s.Remote(s.Name, "remote")
+
+	v := s.Deleted(r.Step("", "request: {url: 'URL/${cluster.technicalID}'}"))
+
+	first, second := v.Ended("a", 1), v.Ended("a", 2)
+	s.Expect(first).To(EndedAs(v1alpha1.OutcomeFailed, "InvalidStep"))
+	s.Expect(second.StartedAt.Sub(first.Result.FinishedAt.Time)).To(BeNumerically(">=", 4*time.Second))
+}
+
+func TestTheReceiptSaysThatAThingWasNeverSeen(t *testing.T) {
+	s := parallel(t)
+	r := s.Remote(s.Name, "remote")
+	r.Answers(http.MethodGet, Reply{Status: http.StatusNotFound})
+	s.Policy(r.Step("", "notFoundMeansDone: true"))
+	v := s.Cluster()
+	s.Expect(s.Refusal("", "teardown", "rehearse", s.Name)).To(Refused("1 step would fail"))
+
+	s.Delete(v.Holder)
+
+	v.ExpectReleased(v1alpha1.PhaseSucceeded)
+	s.Expect(v.Message()).To(ContainAll("never seen to exist", s.Name+"/a"))
+}

@@ -59,3 +59,27 @@ func TestAnInventoryRaisesNoFalseAlarmWithAPromptCloud(t *testing.T) {
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
 	p.Expect(v.Teardown().Status.Steps).To(HaveEach(And(HaveField("Leftovers", BeEmpty()), HaveField("Attempts", ConsistOf(EndedAs(v1alpha1.OutcomeSucceeded, "Clean"))))))
 }
+
+func TestTheInventoryTakesNoStrippedFinalizerForAConfirmation(t *testing.T) {
+	p := inOwnCluster(t)
+	serveSnapshots(p.Inside)
+	web := p.Inside.LoadBalancer("web", heldByAWS)
+	p.Inside.Apply(ingress("alb", "ingress.k8s.aws/resources"))
+	setStatus(p.Inside, "ingress -n NAME alb", hostname("alb.example.com"))
+	takeSnapshot(p.Inside, "nightly", "Delete")
+	shoot, v := withInventory(p)
+	p.Eventually(v.Inventory).Should(HaveField("Assets", Not(BeEmpty())))
+	v.BeginDeletion(shoot)
+
+	p.Inside.Delete(web)
+
+	awaitEvent(p.Inside, "DeletedLoadBalancer")
+	p.Eventually(v.Status).Should(ContainSubstring("/web, held by finalizer " + awsFinalizer))
+	p.Inside.Run("delete --wait=false -n NAME ingress/alb volumesnapshot/nightly volumesnapshotcontent/nightly")
+	for _, object := range []string{"service -n NAME web", "ingress -n NAME alb", "volumesnapshotcontent nightly"} {
+		p.Inside.SetFinalizers(object)
+	}
+	p.Expect(shoot.Delete(p.Ctx)).To(Succeed())
+	v.ExpectReleased(v1alpha1.PhaseIncomplete)
+	p.Expect(v.Message()).To(ContainAll("LoadBalancer "+AddressOf(web), "LoadBalancer alb.example.com", "Snapshot snap-nightly"))
+}

@@ -129,3 +129,50 @@ func TestWhatComesBackReopensItsStep(t *testing.T) {
 	}
 	p.Expect(v.Step("last").Attempts).To(HaveLen(1))
 }
+
+const awsFinalizer = "service.k8s.aws/resources"
+
+func heldByAWS(service *corev1.Service) { service.Finalizers = []string{awsFinalizer} }
+
+func awaitEvent(s *Scenario, reason string) {
+	s.T.Helper()
+	s.Eventually(s.Names).WithArguments("events -n NAME --field-selector=reason=" + reason).ShouldNot(BeEmpty())
+}
+
+func TestAServiceIsAwaitedUntilItsLastFinalizerIsReleased(t *testing.T) {
+	p := inOwnCluster(t)
+	p.Inside.LoadBalancer("web", heldByAWS)
+
+	v := p.Deleted(p.BuiltIn(LoadBalancersStep))
+
+	awaitEvent(p.Inside, "DeletedLoadBalancer")
+	v.ExpectHeld()
+	v.AwaitMessage("/web (held by finalizer " + awsFinalizer)
+	p.Inside.SetFinalizers("service -n NAME web")
+	v.ExpectReleased(v1alpha1.PhaseSucceeded)
+}
+
+func TestTheCloudsComplaintIsQuotedAndAStrippedFinalizerThenConfirmsNothing(t *testing.T) {
+	p := inOwnCluster(t)
+	web := p.Inside.LoadBalancer("web")
+	p.Cloud.Refuse(p.Name, "OperationNotPermitted: deletion protection is on")
+	v := p.Deleted(p.BuiltIn("loadBalancers: {quietPeriod: 1s, confirmWithin: 8s}"))
+	v.AwaitMessage("/web", "SyncLoadBalancerFailed", "deletion protection is on")
+
+	p.Inside.Patch(web, StripFinalizers)
+
+	v.ExpectReleased(v1alpha1.PhaseIncomplete)
+	p.Expect(v.Step("a").Leftovers).To(ConsistOf(And(HaveField("ID", AddressOf(web)), HaveField("Note", ContainSubstring("deletion protection is on")))))
+}
+
+func TestReadinessForeseesAWaitForAnEventThatMayNeverCome(t *testing.T) {
+	p := inOwnCluster(t)
+	p.Inside.LoadBalancer("metal", ofAnotherController)
+	p.Policy(p.BuiltIn(LoadBalancersStep))
+
+	v := p.Cluster()
+
+	v.AwaitReadiness("LoadBalancersUnconfirmable", "Service "+p.Name+"/metal", "2h", "confirmation: None")
+	p.Policy(p.BuiltIn("loadBalancers: {confirmation: None}"))
+	v.AwaitReadiness("Ready")
+}

@@ -3,6 +3,7 @@ package integration
 import (
 	"context"
 	"net/http"
+	"slices"
 	"testing"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -181,4 +182,26 @@ func TestAReleaseAsksFirst(t *testing.T) {
 	s.Expect(s.Try("yes\n", "kubectl", release...)).To(ContainSubstring("Recorded: Release by admin: the account is closed"))
 
 	v.ExpectReleased(v1alpha1.PhaseAbandoned)
+}
+
+func TestTheReceiptOfATeardownThatWasStartedOnALivingShootStays(t *testing.T) {
+	s := parallel(t)
+	s.Policy(s.QuickStep("a"))
+	shoot, v := s.Shoot()
+	s.Delete(ClusterResourceOf(shoot))
+	s.Delete(v.Holder)
+	v.AwaitMessage("nothing has been started")
+	v.Override("start", "--yes", "--reason=it seems to be gone")
+	v.ExpectReleased(v1alpha1.PhaseSucceeded)
+	before := v.Teardown()
+
+	s.Expect(shoot.Reconcile(s.Ctx)).To(Succeed())
+
+	v.AwaitPhase(v1alpha1.PhaseArmed)
+	var all v1alpha1.TeardownList
+	s.Expect(s.Env.Client.List(s.Ctx, &all, v.Selector())).To(Succeed())
+	receipts := slices.DeleteFunc(all.Items, func(teardown v1alpha1.Teardown) bool { return teardown.Name == before.Name })
+	s.Expect(receipts).To(ConsistOf(And(HaveField("Status", before.Status), HaveField("Spec.Overrides", before.Spec.Overrides))))
+	s.Consistently(s.Kubectl).WithArguments("teardown", "logs", receipts[0].Name).Should(ContainSubstring(`the state is "Gone"`))
+	s.Expect(s.Run("teardown status NAME")).To(ContainSubstring("Armed: "))
 }

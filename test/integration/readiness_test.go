@@ -69,3 +69,13 @@ func TestAnUnreachableShootIsNotReadyUnlessItIsHibernated(t *testing.T) {
 	p.Expect(shoot.Reconcile(p.Ctx)).To(Succeed())
 	v.AwaitReadiness("Ready", "nothing is known")
 }
+
+func TestAHostSweepThatTheChartsRulesDoNotCoverIsNotReady(t *testing.T) {
+	s := parallel(t)
+	s.Policy(s.BuiltIn("sweep: {target: Host, resources: [storageclasses], selector: {matchLabels: {owner: '${cluster.uid}'}}}"))
+
+	v := s.Cluster()
+
+	v.AwaitReadiness("Forbidden", "hostSweep.rules have to cover storageclasses")
+	s.Expect(s.Refusal("", "teardown", "plan", s.Name)).To(Refused("hostSweep.rules"))
+}

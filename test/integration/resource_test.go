@@ -2,6 +2,7 @@ package integration
 
 import (
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 
@@ -9,31 +10,38 @@ import (
 	. "github.com/cluster-teardown/gardener-extension-teardown/test/scenario"
 )
 
-func TestAClusterIsHeldOnlyWhileAPolicyMatches(t *testing.T) {
-	s := parallel(t)
-	policy := s.Policy(PodStep("a", "true"))
-	v := s.Cluster()
-	finalizers := func() ([]string, error) {
-		err := s.Get(v.Holder)()
+func TestAClusterIsLetGoAMinuteAfterItsLastPolicy(t *testing.T) {
+	s, other := parallel(t), another(t)
+	s.Policy(PodStep("a", "true"))
+	policy := other.Policy(PodStep("a", "true"))
+	relabelled, orphaned := s.Cluster(), other.Cluster()
+	finalizers := func(v *Cluster) ([]string, error) {
+		err := v.Get(v.Holder)()
 		return v.Holder.GetFinalizers(), err
 	}
-	expectLetGo := func() {
-		s.Eventually(finalizers).Should(BeEmpty())
-		s.Expect(v.Teardown().Name).To(BeEmpty())
-	}
-	s.Expect(finalizers()).To(ConsistOf(v1alpha1.Finalizer))
+	s.Expect(finalizers(relabelled)).To(ConsistOf(v1alpha1.Finalizer))
 
-	s.Patch(v.Holder, `{"metadata":{"labels":{"test":"other"}}}`)
-	expectLetGo()
-	s.Patch(v.Holder, `{"metadata":{"labels":{"test":"`+s.Name+`"}}}`)
-	v.AwaitPhase(v1alpha1.PhaseArmed)
-
-	armed := v.Teardown()
-	s.Delete(armed)
-	s.Eventually(v.Teardown).Should(And(HaveField("Status.Phase", v1alpha1.PhaseArmed), Not(HaveField("UID", armed.UID))))
-
+	s.Patch(relabelled.Holder, `{"metadata":{"labels":{"test":"other"}}}`)
 	s.Delete(policy)
-	expectLetGo()
+
+	for _, v := range []*Cluster{relabelled, orphaned} {
+		s.Eventually(finalizers).WithArguments(v).WithPolling(time.Second).Should(BeEmpty())
+		s.Expect(v.Teardown().Name).To(BeEmpty())
+		s.Expect(v.EverCreated()).To(BeEmpty())
+	}
+	s.Patch(relabelled.Holder, `{"metadata":{"labels":{"test":"`+s.Name+`"}}}`)
+	relabelled.AwaitPhase(v1alpha1.PhaseArmed)
+}
+
+func TestAnArmedTeardownThatIsDeletedComesBack(t *testing.T) {
+	s := parallel(t)
+	s.Policy(PodStep("a", "true"))
+	v := s.Cluster()
+	armed := v.Teardown()
+
+	s.Delete(armed)
+
+	s.Eventually(v.Teardown).Should(And(HaveField("Status.Phase", v1alpha1.PhaseArmed), Not(HaveField("UID", armed.UID))))
 	v.ExpectNothingStarted()
 }
 

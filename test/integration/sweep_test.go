@@ -2,6 +2,10 @@ package integration
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"sync"
 	"testing"
 	"time"
@@ -11,6 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	. "github.com/cluster-teardown/gardener-extension-teardown/test/scenario"
@@ -295,4 +300,45 @@ func TestIncompleteDiscoveryIsNeverClean(t *testing.T) {
 	p.Expect(p.Inside.Names("cm -n NAME ours")).To(BeEmpty())
 	p.Policy(p.BuiltIn(SweepOf("cm", "ignoreGroups: [NAME.example.com]")), p.BuiltIn("name: b, "+SweepOf("ns", "ignoreGroups: [NAME.example.com]")))
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
+}
+
+func TestASweptObjectIsAwaitedEvenAfterItsLabelIsRemoved(t *testing.T) {
+	p := inSharedCluster(t)
+	p.Inside.Apply(ConfigMap("slow", "finalizers: [example.com/slow]"))
+	v := p.Deleted(p.BuiltIn(SweepOf("cm")))
+	v.AwaitMessage("example.com/slow")
+
+	p.Inside.Run("label cm -n NAME slow owner-")
+
+	v.ExpectHeld()
+	v.Override("retry", "a")
+	v.AwaitMessage("attempt 2: 0 gone, 1 left", "/slow (held by finalizer example.com/slow)")
+	p.Inside.SetFinalizers("cm -n NAME slow")
+	v.ExpectReleased(v1alpha1.PhaseSucceeded)
+}
+
+func TestAFinalizerThatWasStrippedDespiteAnErrorIsOnTheReceipt(t *testing.T) {
+	p := inSharedCluster(t)
+	target, err := url.Parse(p.Inside.Env.Admin.Host)
+	p.Expect(err).NotTo(HaveOccurred())
+	forward := httputil.NewSingleHostReverseProxy(target)
+	forward.Transport, err = rest.TransportFor(p.Inside.Env.Admin)
+	p.Expect(err).NotTo(HaveOccurred())
+	proxy := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodPatch {
+			forward.ServeHTTP(w, r)
+			return
+		}
+		forward.ServeHTTP(httptest.NewRecorder(), r)
+		w.WriteHeader(http.StatusInternalServerError)
+	}))
+	t.Cleanup(proxy.Close)
+	p.SetKubeconfig([]byte(`{apiVersion: v1, kind: Config, current-context: c, contexts: [{name: c, context: {cluster: c, user: u}}],
+  clusters: [{name: c, cluster: {server: "` + proxy.URL + `", insecure-skip-tls-verify: true}}], users: [{name: u, user: {}}]}`))
+	p.Inside.Apply(ConfigMap("stuck", "finalizers: [example.com/nobody]"))
+
+	v := p.Deleted(p.BuiltIn(SweepOf("cm", "stripFinalizers: {names: [example.com/nobody], after: 1s}")))
+
+	v.ExpectReleased(v1alpha1.PhaseSucceeded)
+	p.Expect(v.Record("a").Stripped).To(ConsistOf(HaveField("ID", p.Name+"/stuck")))
 }

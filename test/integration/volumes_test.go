@@ -1,10 +1,13 @@
 package integration
 
 import (
+	"fmt"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	. "github.com/cluster-teardown/gardener-extension-teardown/test/scenario"
@@ -85,4 +88,65 @@ func TestAVolumeThatIsDeletedWhileTheStepWaitsOrBetweenAttemptsIsLeftOver(t *tes
 	handles := []string{watched.Spec.CSI.VolumeHandle, unwatched.Spec.CSI.VolumeHandle}
 	p.Expect(v.Step("a").Leftovers).To(ConsistOf(HaveField("ID", handles[0]), HaveField("ID", handles[1])))
 	p.Expect(p.Cloud.Disks(p.Name)).To(ConsistOf(handles))
+}
+
+func TestAVolumeBeyondWhatARecordHoldsIsAccountedFor(t *testing.T) {
+	p := inOwnCluster(t)
+	t.Cleanup(func() { p.Inside.Run("delete --raw /api/v1/persistentvolumes?labelSelector=test=NAME") })
+	for i := range 599 {
+		p.Inside.Create(&corev1.PersistentVolume{
+			ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint("a-", i), Labels: p.Labels()},
+			Spec: corev1.PersistentVolumeSpec{
+				AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadOnlyMany}, Capacity: p.NewClaim("").Spec.Resources.Requests,
+				PersistentVolumeSource: corev1.PersistentVolumeSource{CSI: &corev1.CSIPersistentVolumeSource{Driver: "example.com", VolumeHandle: "idle"}},
+			},
+		})
+	}
+	_, last := p.Inside.Disk("data", corev1.PersistentVolumeReclaimDelete)
+	p.Inside.Delete(last)
+
+	v := p.Deleted(p.BuiltIn(VolumesStep))
+
+	v.ExpectReleased(v1alpha1.PhaseIncomplete)
+	p.Expect(v.Step("a").Leftovers).To(ConsistOf(HaveField("ID", last.Spec.CSI.VolumeHandle)))
+	p.Inside.Run("delete --raw /api/v1/persistentvolumes?labelSelector=test=NAME")
+	p.Eventually(p.Inside.Names).WithArguments("pv -l test=NAME").WithPolling(2 * time.Second).Should(BeEmpty())
+}
+
+func TestAClaimThatHadLostItsVolumeBeforeTheStepIsALeftover(t *testing.T) {
+	p := inOwnCluster(t)
+	_, volume := p.Inside.Disk("data", corev1.PersistentVolumeReclaimDelete)
+	p.Inside.Force(volume)
+	p.Inside.Run("wait -n NAME pvc/data --for=jsonpath={.status.phase}=Lost")
+
+	v := p.Deleted(p.BuiltIn(VolumesStep))
+
+	v.ExpectReleased(v1alpha1.PhaseIncomplete)
+	p.Expect(v.Step("a").Leftovers).To(ConsistOf(And(HaveField("ID", volume.Name), HaveField("Note", ContainSubstring(p.Name+"/data")))))
+}
+
+func TestAVolumeThatGoesUnseenWithItsClaimIsALeftover(t *testing.T) {
+	p := inOwnCluster(t)
+	claim, volume := p.Inside.Disk("data", corev1.PersistentVolumeReclaimDelete)
+	p.Inside.SetFinalizers("pvc -n NAME data", "example.com/slow")
+	v := p.Deleted(p.BuiltIn(VolumesStep))
+	v.AwaitMessage("example.com/slow")
+
+	mend := p.Bridge.Cut()
+	p.Inside.Force(volume)
+	p.Inside.Force(claim)
+	mend()
+
+	v.ExpectReleased(v1alpha1.PhaseIncomplete)
+	p.Expect(v.Step("a").Leftovers).To(ConsistOf(HaveField("ID", volume.Spec.CSI.VolumeHandle)))
+}
+
+func TestTheProvisionersComplaintIsQuoted(t *testing.T) {
+	p := inOwnCluster(t)
+	p.Inside.Disk("data", corev1.PersistentVolumeReclaimDelete)
+	p.Cloud.Refuse(p.Name, "VolumeInUse: it is attached to i-0abc")
+
+	v := p.Deleted(p.BuiltIn(VolumesStep))
+
+	v.AwaitMessage("VolumeFailedDelete", "it is attached to i-0abc")
 }

@@ -125,3 +125,30 @@ func TestADeposedLeadersPodIsRemovedEvenAfterTheEnd(t *testing.T) {
 
 	s.AwaitDeleted(late)
 }
+
+func TestTheWaitSaysThatAJobIsSuspended(t *testing.T) {
+	s := parallel(t)
+	v := s.Deleted(AsJob(PodStep("a", "", withServiceAccount("absent")), batchv1.JobSpec{}))
+	s.Eventually(v.Jobs).Should(ConsistOf(HaveField("Spec.Suspend", HaveValue(BeFalse()))))
+
+	s.Patch(&v.Jobs()[0], `{"spec":{"suspend":true}}`)
+
+	v.AwaitMessage("the Job is suspended")
+}
+
+func TestDefaultRequestsYieldToALimitRange(t *testing.T) {
+	t.Parallel()
+	for _, scope := range []string{"Container", "Pod"} {
+		t.Run(scope, func(t *testing.T) {
+			s := parallel(t)
+			shoot, v := s.Shoot()
+			s.Apply(Labelled("v1", "LimitRange", shoot.Status.TechnicalID+"/floor", "", "spec: {limits: [{type: "+scope+", min: {cpu: 100m, memory: 64Mi}}]}"))
+			s.Policy(PodStep("a", ""))
+			v.AwaitMessage("1 step")
+
+			s.Expect(shoot.Delete(s.Ctx)).To(Succeed())
+
+			s.Expect(v.LaunchedPod("a").Spec.Containers[0].Resources.Requests.Cpu().String()).To(Equal("100m"))
+		})
+	}
+}

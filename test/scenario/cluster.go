@@ -94,10 +94,13 @@ func (v *Cluster) Selector() client.MatchingLabels {
 	return client.MatchingLabels{v1alpha1.LabelClusterUID: string(v.UID)}
 }
 
-// Teardown is empty if there is none.
+// Teardown is empty if there is none. It is never the copy of an earlier receipt.
 func (v *Cluster) Teardown() *v1alpha1.Teardown {
 	var list v1alpha1.TeardownList
 	v.Expect(v.Env.Client.List(v.Ctx, &list, v.Selector())).To(Succeed())
+	list.Items = slices.DeleteFunc(list.Items, func(teardown v1alpha1.Teardown) bool {
+		return teardown.Annotations[v1alpha1.GroupName+"/copy-of"] != ""
+	})
 	v.Expect(len(list.Items)).To(BeNumerically("<=", 1))
 	return &append(list.Items, v1alpha1.Teardown{})[0]
 }

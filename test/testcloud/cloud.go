@@ -4,6 +4,7 @@ package testcloud
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -27,6 +28,7 @@ type Cloud struct {
 	loadBalancers map[string]thing
 	disks         map[string]thing
 	stalled       map[string]chan struct{}
+	refusals      map[string]error
 }
 
 type thing struct{ namespace, id string }
@@ -34,6 +36,7 @@ type thing struct{ namespace, id string }
 // Start runs the cloud's controllers against a cluster, until the context ends.
 func Start(ctx context.Context, client kubernetes.Interface) (*Cloud, error) {
 	cloud := &Cloud{client: client, loadBalancers: map[string]thing{}, disks: map[string]thing{}, stalled: map[string]chan struct{}{}}
+	cloud.refusals = map[string]error{}
 	factory := informers.NewSharedInformerFactory(client, 0)
 	core := factory.Core().V1()
 	controller, err := service.New(provider{cloud: cloud}, client, core.Services(), core.Nodes(), "dying", featuregate.NewFeatureGate())
@@ -74,10 +77,20 @@ func (c *Cloud) Stall(namespace string) (resume func()) {
 	return sync.OnceFunc(func() { close(stall) })
 }
 
+// Refuse makes every deletion of a namespace's things fail with a message.
+func (c *Cloud) Refuse(namespace, message string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.refusals[namespace] = errors.New(message)
+}
+
 func (c *Cloud) remove(ctx context.Context, things map[string]thing, key string) error {
 	c.mu.Lock()
-	stall := c.stalled[things[key].namespace]
+	stall, refusal := c.stalled[things[key].namespace], c.refusals[things[key].namespace]
 	c.mu.Unlock()
+	if refusal != nil {
+		return refusal
+	}
 	if stall != nil {
 		select {
 		case <-ctx.Done():

@@ -38,10 +38,21 @@ func (c *Cloud) reclaim(ctx context.Context, volumes cache.SharedIndexInformer) 
 			return
 		}
 		go func() {
-			if c.remove(ctx, c.disks, volume.Spec.CSI.VolumeHandle) == nil {
+			if err := c.remove(ctx, c.disks, volume.Spec.CSI.VolumeHandle); err != nil {
+				c.complain(ctx, volume, err)
+			} else {
 				_ = c.client.CoreV1().PersistentVolumes().Delete(ctx, volume.Name, metav1.DeleteOptions{}) // a test notices a volume that stays
 			}
 		}()
 	}})
 	return err
+}
+
+// complain writes the event that the CSI provisioner does.
+func (c *Cloud) complain(ctx context.Context, volume *corev1.PersistentVolume, err error) {
+	_, _ = c.client.CoreV1().Events(metav1.NamespaceDefault).Create(ctx, &corev1.Event{ // a test notices if it is missing
+		ObjectMeta:     metav1.ObjectMeta{GenerateName: volume.Name + "."},
+		InvolvedObject: corev1.ObjectReference{Kind: "PersistentVolume", Name: volume.Name, UID: volume.UID},
+		Type:           corev1.EventTypeWarning, Reason: "VolumeFailedDelete", Message: err.Error(), LastTimestamp: metav1.Now(),
+	}, metav1.CreateOptions{})
 }
