@@ -1,8 +1,9 @@
-// Package release tests what others get: a release's files, a pushed chart, a clone and the Go package.
+// Package release tests what others get: an upgrade, a release's files, a pushed chart, a clone and the Go package.
 package release
 
 import (
 	"context"
+	"errors"
 	"io"
 	"log"
 	"net/http/httptest"
@@ -13,10 +14,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-logr/logr"
 	containername "github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/registry"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 	. "github.com/onsi/gomega"
+	logf "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
 )
@@ -61,7 +64,8 @@ func (u user) runMainJob(dir, chart string) {
 }
 
 func TestWhatOthersGet(t *testing.T) {
-	g, work := NewWithT(t), t.TempDir()
+	g := NewWithT(t)
+	logf.SetLogger(logr.Discard())
 	root, err := localcluster.Root(t.Context())
 	g.Expect(err).NotTo(HaveOccurred())
 	cluster := localcluster.Customer(root, os.Stderr)
@@ -72,6 +76,13 @@ func TestWhatOthersGet(t *testing.T) {
 			test(t, user{WithT: NewWithT(t), ctx: t.Context(), cluster: cluster, bin: t.TempDir()})
 		})
 	}
+	// The upgrade comes first, so that the release is installed into an empty cluster.
+	as("an upgrade from the previous release", testUpgrade)
+
+	// Go's build cache goes by the path, so it stays the same.
+	work := filepath.Join(root, ".dev", "release", "current")
+	g.Expect(errors.Join(os.RemoveAll(work), os.MkdirAll(work, 0o755))).To(Succeed())
+	t.Cleanup(func() { g.Expect(os.RemoveAll(work)).To(Succeed()) })
 	// The repository is made from the files as they are, so that uncommitted changes are tested too.
 	clone := filepath.Join(work, "clone")
 	user{WithT: g, ctx: t.Context(), cluster: cluster, bin: work}.run(work, `
@@ -114,9 +125,10 @@ func TestWhatOthersGet(t *testing.T) {
 		u.runMainJob(clone, localcluster.Chart+" --set image.repository=localhost/clone")
 	})
 
-	as("another module runs a pod with podrunner", func(t *testing.T, u user) {
+	as("another module runs a pod with podrunner", func(_ *testing.T, u user) {
 		const module = "github.com/cluster-teardown/gardener-extension-teardown"
-		u.Expect(u.run(t.TempDir(), `
+		u.Expect(u.run(work, `
+			mkdir importer && cd importer
 			cp "$CHECKOUT/test/release/testdata/importer/main.go" "$CHECKOUT/go.sum" .
 			go mod init example.com/importer
 			go mod edit -require `+module+`@v`+version+` -replace `+module+`=`+clone+`
