@@ -83,4 +83,8 @@ check: ## Run go vet and golangci-lint, and check that generated files are curre
 	@$(MAKE) --no-print-directory generate
 	for path in $(GENERATED); do diff -ru .dev/generated/$$path $$path || exit 1; done && rm -r .dev/generated
 
+.PHONY: check-api
+check-api: ## Check that the exported Go API of the release is unchanged
+	hack/check-api
+
 verify: check test ## Run all that CI runs
