@@ -16,6 +16,7 @@ import (
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 	logf "sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/cmd/extension"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/cmd/plugin"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/controlplane"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
@@ -46,6 +47,7 @@ func Main(m *testing.M, name string, dying int, prepare func(context.Context, Su
 
 func runSuite(m *testing.M, name string, dying int, prepare func(context.Context, Suite) error) (code int, err error) {
 	logf.SetLogger(logr.Discard())
+	extension.NewCommand() // the first call sets klog's logger, so it comes before any client
 	ctx, cancel := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer cancel()
 	root, err := localcluster.Root(ctx)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -15,7 +16,7 @@ import (
 
 func TestAStepThatAlwaysFailsBlocksAndNeverGivesUp(t *testing.T) {
 	s := inSharedCluster(t)
-	mend := s.Bridge.Cut()
+	s.Run("delete secret -n NAME NAME-kubeconfig")
 	v := s.Deleted(s.BuiltIn(SweepOf("cm")))
 
 	v.AwaitPhase(v1alpha1.PhaseBlocked)
@@ -34,7 +35,7 @@ func TestAStepThatAlwaysFailsBlocksAndNeverGivesUp(t *testing.T) {
 	last := step.Attempts[4]
 	s.Expect(step.NextAttemptAt.Sub(last.Result.FinishedAt.Time)).To(BeNumerically("~", 4500*time.Millisecond, 500*time.Millisecond))
 
-	mend()
+	s.Create(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: s.Name, Name: s.Name + "-kubeconfig"}, Data: map[string][]byte{"value": s.Kubeconfig()}})
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
 	var history, archived []string
 	for _, attempt := range v.Step("a").Attempts {

@@ -3,16 +3,23 @@ package extension
 
 import (
 	"context"
+	"sync"
 
 	"github.com/spf13/cobra"
+	"k8s.io/klog/v2"
+	logf "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/version"
 )
 
 const name = "gardener-extension-teardown"
 
+// redirectKlog runs early and once, because klog's logger must not change while anything logs.
+var redirectKlog = sync.OnceFunc(func() { klog.SetLogger(logf.Log) })
+
 // NewCommand returns the controller's command.
 func NewCommand() *cobra.Command {
+	redirectKlog()
 	o := newOptions()
 	completed := func(do func(context.Context, *options) error) func(*cobra.Command, []string) error {
 		return func(command *cobra.Command, _ []string) error {

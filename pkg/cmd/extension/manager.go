@@ -3,7 +3,6 @@ package extension
 import (
 	"context"
 	"errors"
-	"sync"
 	"time"
 
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
@@ -16,7 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
-	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
@@ -51,17 +49,11 @@ func run(ctx context.Context, o *options) error {
 	return mgr.Start(ctx)
 }
 
-// setLoggers is needed because klog's logger must not change while anything logs.
-var setLoggers sync.Once
-
-// prepareClients also sets the loggers.
+// prepareClients also sets the logger.
 func prepareClients(o *options) (*rest.Config, manager.Options, error) {
 	config, options := o.rest.Completed().Config, o.manager.Completed().Options()
 	config.QPS = -1 // the API server's priority and fairness does this better
-	setLoggers.Do(func() {
-		logf.SetLogger(options.Logger)
-		klog.SetLogger(options.Logger)
-	})
+	logf.SetLogger(options.Logger)
 	options.Scheme = runtime.NewScheme()
 	return config, options, errors.Join(clientgoscheme.AddToScheme(options.Scheme), extensionsv1alpha1.AddToScheme(options.Scheme), v1alpha1.AddToScheme(options.Scheme))
 }

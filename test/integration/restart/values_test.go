@@ -110,5 +110,5 @@ func TestACopyIsUsedWhenTheNamespaceTakesTheControllersRightsWithIt(t *testing.T
 	s.PolicyNamed(s.Name, spec)
 
 	v.LaunchedPod("a")
-	s.Expect(v.Copies()).To(And(HaveLen(2), HaveEach(HoldsToken("saved-token"))))
+	s.Expect(v.Copies()).To(ConsistOf(HoldsToken("saved-token")))
 }
