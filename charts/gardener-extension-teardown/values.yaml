@@ -48,7 +48,8 @@ triggers:
   #     labels: []
   #     fields: [spec.paused]
   #   # Built-in steps reach the cluster through the Secret NAME-kubeconfig beside it.
-  #   kubeconfig: {secretSuffix: -kubeconfig, key: value}
+  #   # The optional initializedField is set once the cluster's API server has started.
+  #   kubeconfig: {secretSuffix: -kubeconfig, key: value, initializedField: status.initialized}
 
 # It holds pods, logs, snapshots and saved inputs, and survives an uninstall.
 workNamespace:

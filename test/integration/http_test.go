@@ -105,17 +105,6 @@ func TestOnTimeoutIsSentOnceAndTheStepIsBlockedEitherWay(t *testing.T) {
 	}
 }
 
-func TestAnInvalidHTTPStepWithATokenKeepsItsBackoff(t *testing.T) {
-	s := parallel(t)
-	r := s.Remote(s.Name, "remote")
-
-	v := s.Deleted(r.Step("", "request: {url: 'URL/${cluster.technicalID}'}"))
-
-	first, second := v.Ended("a", 1), v.Ended("a", 2)
-	s.Expect(first).To(EndedAs(v1alpha1.OutcomeFailed, "InvalidStep"))
-	s.Expect(second.StartedAt.Sub(first.Result.FinishedAt.Time)).To(BeNumerically(">=", 4*time.Second))
-}
-
 func TestTheReceiptSaysThatAThingWasNeverSeen(t *testing.T) {
 	s := parallel(t)
 	r := s.Remote(s.Name, "remote")

@@ -36,7 +36,8 @@ func TestEveryLoadBalancerIsNamedAndAwaitedAndNothingIsStripped(t *testing.T) {
 	v.ExpectHeld()
 	p.Expect(v.Record("a").Assets).To(ConsistOf(
 		And(Asset("/held", v1alpha1.AssetAwaited, AddressOf(held)), HaveField("UID", held.UID)),
-		Asset("/going", v1alpha1.AssetAwaited, AddressOf(going)), Asset("/blank", v1alpha1.AssetAwaited)))
+		Asset("/going", v1alpha1.AssetAwaited, AddressOf(going)), Asset("/blank", v1alpha1.AssetAwaited),
+		Asset("/spared", v1alpha1.AssetKept, AddressOf(spared))))
 	for _, service := range []*corev1.Service{held, going, blank} {
 		p.Expect(p.Inside.Get(service)()).To(Succeed())
 		p.Expect(service).To(And(HaveField("Finalizers", ConsistOf(CleanupFinalizer)), HaveField("DeletionTimestamp", Not(BeNil()))))
@@ -47,9 +48,9 @@ func TestEveryLoadBalancerIsNamedAndAwaitedAndNothingIsStripped(t *testing.T) {
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
 	p.Expect(p.Cloud.LoadBalancers(p.Name)).To(ConsistOf(AddressOf(spared)))
 	p.Expect(p.Inside.Names("services -n NAME")).To(ConsistOf("service/plain", "service/spared"))
-	p.Expect(v.Record("a")).To(And(HaveField("Removed", int32(3)), HaveField("Remaining", BeZero()), HaveField("Assets", HaveEach(HaveField("State", v1alpha1.AssetGone)))))
+	p.Expect(v.Record("a")).To(And(HaveField("Removed", int32(3)), HaveField("Remaining", BeZero()), HaveField("Assets", HaveEach(Or(HaveField("State", v1alpha1.AssetGone), HaveField("UID", spared.UID))))))
 	p.Expect(v.Status()).To(ContainAll("3 load balancers removed", "Kept: Service "+p.Name+"/spared"))
-	p.Expect(v.Logs()).To(ContainAll("deleted Service "+p.Name+"/held", "finalizer "+CleanupFinalizer+" was released"))
+	p.Expect(v.Logs()).To(ContainAll("deleted Service "+p.Name+"/held", "is gone: a DeletedLoadBalancer event says so"))
 }
 
 func TestWithoutAFenceARecreatedServiceIsReported(t *testing.T) {
@@ -156,7 +157,7 @@ func TestTheCloudsComplaintIsQuotedAndAStrippedFinalizerThenConfirmsNothing(t *t
 	p := inOwnCluster(t)
 	web := p.Inside.LoadBalancer("web")
 	p.Cloud.Refuse(p.Name, "OperationNotPermitted: deletion protection is on")
-	v := p.Deleted(p.BuiltIn("loadBalancers: {quietPeriod: 1s, confirmWithin: 8s}"))
+	v := p.Deleted(p.BuiltIn("loadBalancers: {quietPeriod: 1s, confirmWithin: 1h}"))
 	v.AwaitMessage("/web", "SyncLoadBalancerFailed", "deletion protection is on")
 
 	p.Inside.Patch(web, StripFinalizers)

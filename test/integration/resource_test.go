@@ -25,7 +25,7 @@ func TestAClusterIsLetGoAMinuteAfterItsLastPolicy(t *testing.T) {
 	s.Delete(policy)
 
 	for _, v := range []*Cluster{relabelled, orphaned} {
-		s.Eventually(finalizers).WithArguments(v).WithPolling(time.Second).Should(BeEmpty())
+		s.Eventually(func() ([]string, error) { return finalizers(v) }).WithPolling(time.Second).Should(BeEmpty())
 		s.Expect(v.Teardown().Name).To(BeEmpty())
 		s.Expect(v.EverCreated()).To(BeEmpty())
 	}

@@ -69,7 +69,7 @@ func TestAVolumeThatIsDeletedWhileTheStepWaitsOrBetweenAttemptsIsLeftOver(t *tes
 	v.AwaitMessage("example.com/slow")
 
 	p.Inside.Delete(watched)
-	p.Eventually(func() []v1alpha1.Asset { return v.Record("a").Assets }).Should(ContainElement(HaveField("Vanished", true)))
+	p.Eventually(func() []v1alpha1.Asset { return v.Record("a").Assets }).Should(ContainElement(HaveField("NeedsProof", true)))
 	p.Inside.SetFinalizers("pvc -n NAME watched")
 	v.AwaitMessage("2 gone")
 	mend := p.Bridge.Cut()

@@ -8,6 +8,10 @@
 - apiGroups: [batch]
   resources: [jobs]
   verbs: [create, get, list, watch, patch, delete]
+# To give a pod default requests that its namespace admits.
+- apiGroups: [""]
+  resources: [limitranges]
+  verbs: [list, watch]
 # Some causes, such as a missing volume, show only in events.
 - apiGroups: [""]
   resources: [events]

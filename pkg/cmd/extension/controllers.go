@@ -49,7 +49,7 @@ func addControllers(ctx context.Context, mgr manager.Manager, o *options, counte
 		Clean:     environment.Clean,
 		Recheck:   o.ledger.Recheck,
 	}
-	ready := &readiness.Reconciler{Settings: o.readiness, Client: mgr.GetClient(), Recorder: teardowns.Recorder, Catalog: policies, Environment: environment}
+	ready := &readiness.Reconciler{Settings: o.readiness, Client: mgr.GetClient(), Recorder: teardowns.Recorder, Catalog: policies, Environment: environment, Run: steps.Run}
 	rehearsals := &rehearsal.Reconciler{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Catalog: policies, Archive: environment.Archive, Run: steps.Run, Clean: environment.Clean}
 	return errors.Join(
 		teardowns.AddToManager(mgr, o.controllerOptions()),

@@ -81,7 +81,10 @@ func newManager(o *options) (manager.Manager, error) {
 	}
 	options.Cache = cache.Options{
 		DefaultTransform: trim,
-		ByObject:         map[client.Object]cache.ByObject{&corev1.Pod{}: launched, &batchv1.Job{}: launched, &appsv1.ControllerRevision{}: {Namespaces: workNamespace}},
+		ByObject: map[client.Object]cache.ByObject{
+			&corev1.Pod{}: launched, &batchv1.Job{}: launched,
+			&corev1.LimitRange{}: {Namespaces: launched.Namespaces}, &appsv1.ControllerRevision{}: {Namespaces: workNamespace},
+		},
 	}
 	return manager.New(config, options)
 }

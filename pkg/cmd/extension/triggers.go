@@ -20,7 +20,8 @@ import (
 func clusterAPIKind(version string) resource.Kind {
 	return resource.Kind{
 		Group: clusterapi.Group, Version: version, Kind: clusterapi.Kind, Resource: clusterapi.Resource,
-		Markers: resource.Markers{Annotations: []string{clusterapi.PausedAnnotation, clusterapi.MoveAnnotation}, Fields: []string{clusterapi.PausedField}},
+		Kubeconfig: resource.Kubeconfig{InitializedField: clusterapi.InitializedField(version)},
+		Markers:    resource.Markers{Annotations: []string{clusterapi.PausedAnnotation, clusterapi.MoveAnnotation}, Fields: []string{clusterapi.PausedField}},
 	}
 }
 

@@ -3,11 +3,11 @@ package plugin
 import (
 	"fmt"
 	"io"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
 )
 
@@ -45,8 +45,9 @@ func describeInventory(out io.Writer, inventory *v1alpha1.Inventory) {
 		}
 	}
 	for _, asset := range inventory.Assets {
-		if asset.State == v1alpha1.AssetUnconfirmed {
-			fmt.Fprintf(out, "  Unconfirmed: %s %s (%s)\n", asset.Kind, strings.Join(asset.IDs, ", "), asset.Object)
+		isHeld := asset.State == v1alpha1.AssetAwaited && inventory.WatchedSince != nil && (len(asset.HeldBy) > 0 || asset.Complaint != "")
+		if isHeld || asset.State == v1alpha1.AssetUnconfirmed {
+			fmt.Fprintf(out, "  %s: %s\n", asset.State, receipt.Describe(assets.ThingOf(asset)))
 		}
 	}
 }

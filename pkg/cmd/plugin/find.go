@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -40,7 +41,9 @@ func (s *session) find(ctx context.Context, name string) (*v1alpha1.Teardown, er
 		return nil, ambiguous(name, matches)
 	}
 	// What is left is one name, used again and again.
-	slices.SortStableFunc(matches, func(a, b v1alpha1.Teardown) int { return b.CreationTimestamp.Compare(a.CreationTimestamp.Time) })
+	slices.SortStableFunc(matches, func(a, b v1alpha1.Teardown) int {
+		return cmp.Or(b.CreationTimestamp.Compare(a.CreationTimestamp.Time), cmp.Compare(a.Annotations[v1alpha1.AnnotationCopyOf], b.Annotations[v1alpha1.AnnotationCopyOf]))
+	})
 	if len(matches) > 1 {
 		fmt.Fprintf(s.ErrOut, "%d clusters have had this name; this is the newest, %s.\n", len(matches), matches[0].Name)
 	}

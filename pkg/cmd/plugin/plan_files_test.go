@@ -113,7 +113,7 @@ func TestAnOfflinePlanAsJSON(t *testing.T) {
   "policies": [{"name": "p", "file": "f", "valid": true, "steps": 1}],
   "clusters": [{"kind": "DemoCluster.example.com", "namespace": "team", "name": "prod", "steps": [
     {"policy": "p", "name": "a", "kind": "fence", "fails": false,
-     "message": "would refuse new LoadBalancer Services and claims"}]}]}`))
+     "message": "would refuse new LoadBalancer Services, Ingresses, Gateways, PersistentVolumeClaims and VolumeSnapshots"}]}]}`))
 }
 
 func TestAnOfflinePlanWarnsWithoutFailing(t *testing.T) {

@@ -35,7 +35,7 @@ Policy last is valid: 1 step
 team/prod (DemoCluster.example.com): 3 steps
 
 1. first/a (fence)
-   would refuse new LoadBalancer Services and claims
+   would refuse new LoadBalancer Services, Ingresses, Gateways, PersistentVolumeClaims and VolumeSnapshots
 
 2. first/b (sweep), after a
    would delete cm with x=prod

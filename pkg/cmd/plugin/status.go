@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
 )
@@ -45,6 +46,9 @@ func (s *session) describe(ctx context.Context, teardown *v1alpha1.Teardown, wid
 	}
 	fmt.Fprintf(&out, "Cluster:   %s (%s)\nTeardown:  %s\n", qualifiedName(teardown.Spec.Cluster), teardown.Spec.Cluster.Kind, teardown.Name)
 	describeReadiness(&out, status)
+	if reached := status.FirstReachedAt; reached != nil && status.StartedAt == nil {
+		fmt.Fprintf(&out, "           The API server was first reached at %s.\n", receipt.Stamp(reached.Time))
+	}
 	describePlan(&out, status.Plan)
 	if status.StartedAt != nil {
 		fmt.Fprintf(&out, "Started:   %s\n", receipt.Stamp(status.StartedAt.Time))
@@ -75,8 +79,8 @@ func verdict(status v1alpha1.TeardownStatus) string {
 func describeStep(out io.Writer, step v1alpha1.StepStatus, isVerdict bool) {
 	ended, notes := lastEnded(step), notesOn(step)
 	plainSuccess := step.Phase == v1alpha1.StepSucceeded && ended != nil && ended.Result.Reason != v1alpha1.ReasonAlreadyClean &&
-		ended.Result.Container != "" && (ended.Result.Details == nil || ended.Result.Details.TerminationMessage == "" && len(ended.Result.Details.Resolved) == 0)
-	if plainSuccess && len(notes) == 0 && len(step.Leftovers) == 0 {
+		ended.Result.Container != "" && (ended.Result.Details == nil || ended.Result.Details.TerminationMessage == "")
+	if plainSuccess && len(notes) == 0 && len(step.Leftovers)+len(engine.Resolved(step)) == 0 {
 		return
 	}
 	if isVerdict {
@@ -87,6 +91,7 @@ func describeStep(out io.Writer, step v1alpha1.StepStatus, isVerdict bool) {
 		fmt.Fprintf(out, "  Note: %s\n", note)
 	}
 	describeThings(out, "Left over", step.Leftovers)
+	describeThings(out, "Resolved", engine.Resolved(step))
 	if step.Record != nil {
 		describeThings(out, "Stripped", step.Record.Stripped)
 		describeThings(out, "Kept", step.Record.Kept)
@@ -94,7 +99,6 @@ func describeStep(out io.Writer, step v1alpha1.StepStatus, isVerdict bool) {
 	if ended == nil || ended.Result.Details == nil {
 		return
 	}
-	describeThings(out, "Resolved", ended.Result.Details.Resolved)
 	section := func(title string, lines []string) {
 		if len(lines) > 0 {
 			fmt.Fprintf(out, "  %s of attempt %d:\n    %s\n", title, ended.Number, strings.Join(lines, "\n    "))

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -75,12 +76,11 @@ func (c *Catalog) list(ctx context.Context, reader client.Reader) ([]plan.Policy
 	return policies, nil
 }
 
-// Plan builds a teardown's plan. If the teardown has started, every revision that the plan lets an
-// attempt use has been saved.
+// Plan builds a teardown's plan. Every revision that the plan lets an attempt use has been saved. That holds for an
+// armed teardown too, because a policy may be deleted along with its cluster.
 func (c *Catalog) Plan(ctx context.Context, teardown *v1alpha1.Teardown) (plan.Plan, error) {
-	mayRun := plan.MayRun(teardown)
 	var reader client.Reader = c.Client
-	if mayRun && teardown.Status.StartedAt == nil {
+	if plan.MayRun(teardown) && teardown.Status.StartedAt == nil {
 		// A policy that the cache has not seen yet would be missed for good.
 		reader = c.APIReader
 	}
@@ -90,7 +90,7 @@ func (c *Catalog) Plan(ctx context.Context, teardown *v1alpha1.Teardown) (plan.P
 	}
 	library := plan.Library{Live: live, Snapshots: map[string]plan.Policy{}, Unavailable: map[string]error{}}
 	for _, policy := range live {
-		if mayRun && policy.Problem == "" && takesPart(policy, teardown) {
+		if policy.Problem == "" && takesPart(policy, teardown) {
 			library.Unavailable[policy.Revision] = c.save(ctx, policy)
 		}
 	}
@@ -104,12 +104,24 @@ func (c *Catalog) Plan(ctx context.Context, teardown *v1alpha1.Teardown) (plan.P
 			library.Snapshots[fixed.Revision] = snapshot
 		}
 	}
+	for _, applied := range plan.AppliedAtDeletion(teardown) {
+		if applied.Revision == "" || slices.ContainsFunc(live, func(policy plan.Policy) bool { return policy.Name == applied.Name }) {
+			continue
+		}
+		// An invalid policy has no snapshot. The receipt then names it as not run.
+		if snapshot, err := c.Snapshot(ctx, applied.Name, applied.Revision); err == nil {
+			library.Snapshots[applied.Revision] = snapshot
+		} else if !apierrors.IsNotFound(err) {
+			return plan.Plan{}, fmt.Errorf("reading the snapshot of policy %s: %w", applied.Name, err)
+		}
+	}
 	return plan.Build(teardown, library), nil
 }
 
 func takesPart(policy plan.Policy, teardown *v1alpha1.Teardown) bool {
 	if teardown.Status.StartedAt == nil {
-		return policy.Matches(teardown.Spec)
+		isApplied := func(applied v1alpha1.AppliedPolicy) bool { return applied.Name == policy.Name }
+		return policy.Matches(teardown.Spec) || slices.ContainsFunc(plan.AppliedAtDeletion(teardown), isApplied)
 	}
 	return slices.ContainsFunc(teardown.Status.Policies, func(fixed v1alpha1.PolicySnapshot) bool { return fixed.Name == policy.Name })
 }

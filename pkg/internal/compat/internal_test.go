@@ -120,17 +120,18 @@ type unsavedJournal struct{ step.Journal }
 func (unsavedJournal) Note(v1alpha1.Record)                                   {}
 func (unsavedJournal) Save(context.Context, v1alpha1.Record) error            { return nil }
 func (unsavedJournal) Pin(_ context.Context, id types.UID) (types.UID, error) { return id, nil }
+func (unsavedJournal) Obstacle(string)                                        {}
 func (unsavedJournal) Progress(string)                                        {}
 func (unsavedJournal) Stop() <-chan struct{}                                  { return nil }
 
 // countTeardowns registers the metrics, and counts all that has happened to the client's Teardowns.
 func countTeardowns(ctx context.Context, registry prometheus.Registerer, c client.Client) error {
-	counters, err := metrics.New(registry, c)
-	if err != nil {
+	counters := metrics.New(c)
+	if err := registry.Register(counters); err != nil {
 		return err
 	}
 	var list v1alpha1.TeardownList
-	err = c.List(ctx, &list)
+	err := c.List(ctx, &list)
 	for _, teardown := range list.Items {
 		for _, status := range teardown.Status.Steps {
 			counters.StepChanged(v1alpha1.StepStatus{}, status)

@@ -18,6 +18,7 @@ func (d *decider) callForChecks() (outstanding []plan.StepID) {
 		}
 		if attempt.Check == nil {
 			attempt.Check = &v1alpha1.Check{StartedAt: d.micros()}
+			d.wakeAt(d.Now.Add(plan.CheckTimeout + reportMargin))
 		}
 		if isChecking(attempt) {
 			outstanding = append(outstanding, plan.IDOf(step))

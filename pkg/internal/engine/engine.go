@@ -43,6 +43,8 @@ var finalCleaning = Task{Activity: Clean}
 // Report is all that a task has to say so far.
 type Report struct {
 	Progress string
+	// Stuck means that Progress names an obstacle, which keeps the task from ending.
+	Stuck bool
 
 	// Of Run.
 	Objects  []v1alpha1.Object
@@ -76,6 +78,10 @@ type Facts struct {
 	// Suspended starts no attempt of any step.
 	Suspended bool
 	Backoff   Backoff
+	// Unverified says why it is unknown whether the cluster's name is still its own. Nothing then starts.
+	Unverified *v1alpha1.Cause
+	// ResumedAt is when this controller began to lead.
+	ResumedAt time.Time
 	Now       time.Time
 }
 
@@ -105,6 +111,9 @@ func Decide(facts Facts) Decision {
 		return d.Decision
 	}
 	d.shrink()
+	for i := range d.Status.Steps {
+		d.enforceDeadlines(&d.Status.Steps[i])
+	}
 	d.advanceSteps()
 	d.conclude()
 	return d.Decision
@@ -163,6 +172,7 @@ type decider struct {
 // adoptPlan changes the steps only at the start, and where a provisional policy has changed.
 func (d *decider) adoptPlan() {
 	if d.Status.StartedAt == nil {
+		d.rememberPolicies()
 		d.Status.StartedAt, d.Status.Plan, d.Status.Rehearsal = d.seconds(), nil, nil
 		meta.RemoveStatusCondition(&d.Status.Conditions, v1alpha1.ConditionReady)
 	}

@@ -3,6 +3,9 @@ package engine
 import (
 	"cmp"
 
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
+
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 )
 
@@ -32,6 +35,28 @@ func (d *decider) absorbInventory() {
 	for _, report := range d.Reports {
 		if report.Inventory != nil && d.Status.Inventory != nil && report.Inventory.Revision > d.Status.Inventory.Revision {
 			d.Status.Inventory = report.Inventory.DeepCopy()
+		}
+	}
+	d.shareConfirmations()
+}
+
+// shareConfirmations gives the inventory what only a step can vouch for: that a finalizer was released, and not stripped.
+func (d *decider) shareConfirmations() {
+	if d.Status.Inventory == nil {
+		return
+	}
+	confirmed := map[types.UID]v1alpha1.Asset{}
+	for _, step := range d.Status.Steps {
+		for _, asset := range ptr.Deref(step.Record, v1alpha1.Record{}).Assets {
+			if asset.State == v1alpha1.AssetGone {
+				confirmed[asset.UID] = asset
+			}
+		}
+	}
+	for i, asset := range d.Status.Inventory.Assets {
+		if gone, found := confirmed[asset.UID]; found && asset.State == v1alpha1.AssetUnconfirmed {
+			gone.Vanished = true
+			d.Status.Inventory.Assets[i] = *gone.DeepCopy()
 		}
 	}
 }

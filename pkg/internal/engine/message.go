@@ -54,7 +54,7 @@ func Decree(override v1alpha1.Override, refusal string) string {
 
 func describeCleaning(cleaning v1alpha1.Cleaning) (message, blocked string) {
 	if cleaning.TimedOut {
-		return "the environment is not clean after the cleaning deadline: " + cleaning.Progress, reasonCleaningTimedOut
+		return "the environment is not clean after the cleaning deadline: " + cmp.Or(cleaning.Progress, "it is unknown whether pods are left"), reasonCleaningTimedOut
 	}
 	return cmp.Or(cleaning.Progress, "confirming that no pod is left"), ""
 }
@@ -77,14 +77,20 @@ func (d *decider) describeSuccess() string {
 		return "no policy applied to the cluster, so nothing was run"
 	}
 	message := text.Count(len(d.Status.Steps), "step") + " succeeded, and no pod is left"
-	var stripping []plan.StepID
+	var stripping, neverSeen []plan.StepID
 	for _, step := range d.Status.Steps {
+		if Latest(step).Result.Reason == v1alpha1.ReasonNeverSeen {
+			neverSeen = append(neverSeen, plan.IDOf(step))
+		}
 		if step.Record != nil && len(step.Record.Stripped) > 0 {
 			stripping = append(stripping, plan.IDOf(step))
 		}
 	}
 	if len(stripping) > 0 {
 		message += "; finalizers were stripped by " + listSteps(stripping)
+	}
+	if len(neverSeen) > 0 {
+		message += "; but what " + listSteps(neverSeen) + " waited for was never seen to exist, so check its URL"
 	}
 	return message
 }
@@ -112,6 +118,9 @@ func (d *decider) describeShortfall() string {
 		if part[1] != "" {
 			parts = append(parts, part[0]+": "+part[1])
 		}
+	}
+	if withdrawn := d.describeWithdrawn(); withdrawn != "" {
+		parts = append(parts, withdrawn+" just before the deletion, and was not run")
 	}
 	return strings.Join(parts, "; ")
 }
@@ -150,6 +159,9 @@ func (d *decider) describeArmed() string {
 		}
 	}
 	message += d.describeUnheld()
+	if withdrawn := d.describeWithdrawn(); withdrawn != "" {
+		message += "; " + withdrawn + ", which the receipt of a deletion within a minute of that will say"
+	}
 	if d.Plan.Warning != "" {
 		message += "; " + d.Plan.Warning
 	}

@@ -26,6 +26,9 @@ func (d decree) String() string { return fmt.Sprintf("by %s: %s", d.By, d.Reason
 // answerOverrides accepts or refuses each new override, once.
 func (d *decider) answerOverrides() {
 	for i, override := range d.Teardown.Spec.Overrides {
+		if i == len(d.Status.Overrides) && !d.started && d.Unverified != nil {
+			return // it might start the steps against a namesake
+		}
 		if i == len(d.Status.Overrides) {
 			d.Status.Overrides = append(d.Status.Overrides, v1alpha1.OverrideStatus{SeenAt: d.micros(), Refusal: d.refusal(override)})
 		}

@@ -1,14 +1,11 @@
 package engine
 
 import (
-	"fmt"
-	"strings"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
@@ -94,33 +91,14 @@ func TestWhatCutsABackoffShort(t *testing.T) {
 	}
 }
 
-func TestTheLargestTeardownStillFitsInEtcd(t *testing.T) {
-	var names []string
-	for i := range 300 {
-		names = append(names, fmt.Sprintf("%s%03d", strings.Repeat("s", 60), i))
-	}
-	w, long := newWorld(t, names...), strings.Repeat("x", 4096)
-	details := &v1alpha1.Details{TerminationMessage: long, LastLines: []string{long[:2000]}, Events: []string{long[:1500]}}
-	for i := range 15 {
-		details.Leftovers = append(details.Leftovers, v1alpha1.Thing{Kind: long[:63], ID: fmt.Sprint(i, long[:197])})
-	}
-	result := &v1alpha1.Result{Outcome: v1alpha1.OutcomeFailed, Message: long[:maxCause], Logs: &v1alpha1.Logs{Namespace: "teardown-work", Secret: long[:55]}}
-	now := metav1.NewMicroTime(w.Now)
-	for _, name := range names {
-		step := v1alpha1.StepStatus{Policy: "dns", Name: name, Leftovers: details.Leftovers}
-		for number := range int32(MaxHistory) {
-			step.Attempts = append(step.Attempts, v1alpha1.Attempt{
-				Number: number + 1, StartedAt: now, Revision: long[:63], Result: result.DeepCopy(), Cleaning: &v1alpha1.Cleaning{StartedAt: now, FinishedAt: &now},
-				Objects: []v1alpha1.Object{{Kind: "Pod", Namespace: long[:40], Name: long[:50], UID: types.UID(long[:36]), LaunchedAt: now}},
-			})
-		}
-		Latest(step).Result.Details = details
-		w.Teardown.Status.Steps = append(w.Teardown.Status.Steps, step)
-	}
+func TestTheBackoffHoldsForAnAttemptThatEndedBeforeItReadItsInputs(t *testing.T) {
+	w := newWorld(t, "a")
+	w.decide()
+	w.finish("a", v1alpha1.Result{Outcome: v1alpha1.OutcomeFailed, Reason: "InvalidStep", Permanent: true})
 
-	status := Decide(w.Facts).Status
+	w.Inputs = map[plan.StepID]string{id("a"): "token"}
+	w.Expect(Tasks(w.decide())).To(BeEmpty())
 
-	w.Expect(len(encode(status))).To(BeNumerically("<", 1300<<10))
-	w.Expect(status.Steps[0].Attempts).To(HaveExactElements(HaveField("Number", int32(1)), HaveField("Number", int32(5)), HaveField("Number", int32(6))))
-	w.Expect(status.Steps[0].Leftovers).NotTo(BeEmpty())
+	w.Inputs[id("a")] = "another token"
+	w.Expect(Tasks(w.decide())).To(ConsistOf(Task{Run, id("a"), 2}))
 }

@@ -62,6 +62,7 @@ func newSimulation(t *testing.T, seed uint64) *simulation {
 		Backoff: DefaultBackoff, Now: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC),
 	}}
 	s.unchecked, s.objected = map[plan.StepID]bool{}, map[plan.StepID]bool{}
+	s.Plan.Policies = []v1alpha1.PolicySnapshot{{Name: "dns", Revision: "1"}}
 	for i := range 1 + s.random.IntN(6) {
 		step := plan.Step{ID: id(fmt.Sprint("s", i)), Revision: "1"}
 		for _, earlier := range s.Plan.Steps {
@@ -170,10 +171,18 @@ func (s *simulation) reconcile() {
 	if s.chance(5) {
 		return
 	}
-	s.Teardown.Status, s.stop = v1alpha1.TeardownStatus{}, decision.Stop
-	saved := encode(decision.Status)
-	s.require(json.Unmarshal([]byte(saved), &s.Teardown.Status) == nil, "the status cannot be read back")
-	s.require(encode(Decide(s.Facts).Status) == saved, "an unchanged world writes a status")
+	if s.stop = decision.Stop; !reflect.DeepEqual(decision.Status, before.Status) {
+		s.Teardown.Status = v1alpha1.TeardownStatus{}
+		saved := encode(decision.Status)
+		s.require(json.Unmarshal([]byte(saved), &s.Teardown.Status) == nil, "the status cannot be read back")
+		s.require(encode(Decide(s.Facts).Status) == saved, "an unchanged world writes a status")
+	}
+	// A check that gives no answer in time counts as an objection.
+	for _, step := range s.Teardown.Status.Steps {
+		if attempt := Latest(step); attempt != nil && Reopened(*attempt) && attempt.Check.Objection.Reason == reasonOverdue {
+			s.objected[plan.IDOf(step)] = true
+		}
+	}
 	// The supervisor forgets a task that is no longer called for.
 	maps.DeleteFunc(s.Reports, func(task Task, _ Report) bool { return !slices.Contains(Tasks(s.Teardown.Status), task) })
 	s.checkStart(before.Status, s.Teardown.Status)

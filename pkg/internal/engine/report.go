@@ -57,11 +57,21 @@ func (d *decider) absorbRun(attempt *v1alpha1.Attempt, report Report) {
 	attempt.Cleaning = &v1alpha1.Cleaning{StartedAt: d.micros()}
 }
 
-// absorbThings keeps a step's leftovers through a failure that says nothing about them.
+// absorbThings keeps a step's leftovers through a failure that says nothing about them. What an attempt has
+// resolved counts only once its step has succeeded.
 func (d *decider) absorbThings(step *v1alpha1.StepStatus, details v1alpha1.Details) {
-	for i := range d.Status.Steps {
-		other := &d.Status.Steps[i]
-		other.Leftovers = slices.DeleteFunc(other.Leftovers, func(thing v1alpha1.Thing) bool { return slices.ContainsFunc(details.Resolved, thing.Is) })
+	const maxResolved = 100
+	// An attempt that reports a thing as still there takes back an earlier attempt's word.
+	earlier := slices.DeleteFunc(step.Resolved, func(thing v1alpha1.Thing) bool {
+		return slices.ContainsFunc(details.Resolved, thing.Is) || slices.ContainsFunc(details.Leftovers, thing.Is)
+	})
+	step.Resolved = slices.Concat(details.Resolved, earlier)
+	step.Resolved = step.Resolved[:min(len(step.Resolved), maxResolved)]
+	if finished(*step) {
+		for i := range d.Status.Steps {
+			other := &d.Status.Steps[i]
+			other.Leftovers = slices.DeleteFunc(other.Leftovers, func(thing v1alpha1.Thing) bool { return slices.ContainsFunc(step.Resolved, thing.Is) })
+		}
 	}
 	if len(details.Leftovers) > 0 || finished(*step) {
 		step.Leftovers = slices.Clone(details.Leftovers)
@@ -73,9 +83,19 @@ func (d *decider) absorbThings(step *v1alpha1.StepStatus, details v1alpha1.Detai
 }
 
 func (d *decider) wasResolved(thing v1alpha1.Thing) bool {
-	return slices.ContainsFunc(d.Status.Steps, func(step v1alpha1.StepStatus) bool {
-		return finished(step) && slices.ContainsFunc(ptr.Deref(Latest(step).Result.Details, v1alpha1.Details{}).Resolved, thing.Is)
-	})
+	return slices.ContainsFunc(d.Status.Steps, func(step v1alpha1.StepStatus) bool { return slices.ContainsFunc(Resolved(step), thing.Is) })
+}
+
+// Resolved gives what a step has shown to be gone. That is nothing unless it has succeeded.
+func Resolved(step v1alpha1.StepStatus) []v1alpha1.Thing {
+	if !finished(step) {
+		return nil
+	}
+	// A status of an earlier release has them only in the attempt.
+	if details := Latest(step).Result.Details; len(step.Resolved) == 0 && details != nil {
+		return details.Resolved
+	}
+	return step.Resolved
 }
 
 func (d *decider) absorbCleaning(cleaning *v1alpha1.Cleaning, report Report) {

@@ -36,6 +36,8 @@ func (d *decider) mustWait(status *v1alpha1.StepStatus, step plan.Step) bool {
 		status.NextAttemptAt = new(metav1.NewMicroTime(failed.Result.FinishedAt.Add(delay).Truncate(time.Microsecond)))
 	}
 	inputs, polled := d.Inputs[step.ID]
+	// An attempt that ended before it read its inputs has no digest. That is no change.
+	failed.Result.Inputs = cmp.Or(failed.Result.Inputs, inputs)
 	changed := failed.Revision != step.Revision || !maps.Equal(failed.Parameters, step.Parameters) || polled && inputs != failed.Result.Inputs
 	return d.Now.Before(status.NextAttemptAt.Time) && !changed && !d.retried(step.ID, *failed)
 }
@@ -46,6 +48,9 @@ func (d *decider) failing(status v1alpha1.StepStatus) string {
 	failed := lastFailure(status)
 	if failed == nil || d.endsByItself(plan.IDOf(status)) {
 		return ""
+	}
+	if Reopened(*failed) && failed.Check.Objection.Reason == reasonOverdue {
+		return reasonOverdue
 	}
 	if failed.Result.Permanent && failed.Revision == Latest(status).Revision {
 		return failed.Result.Reason

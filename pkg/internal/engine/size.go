@@ -1,35 +1,70 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
-	// maxStepBytes leaves room for messages, overrides and the spec within etcd's 1.5 MiB.
-	maxStepBytes = 700 << 10
-	// So few steps cannot reach it, and are not measured.
-	fewSteps   = 2
-	keptThings = 3
+	// maxObjectBytes leaves some room within etcd's 1.5 MiB.
+	maxObjectBytes = 1400 << 10
+	// maxMessageBytes is for the messages of all steps, and attemptBytes for what one decision can add to a step.
+	maxMessageBytes, attemptBytes = 200 << 10, 500
+	// So few steps and assets cannot reach the limit, and are not measured.
+	fewSteps, fewAssets = 2, 20
+	keptThings          = 3
 )
 
-// shrink sheds detail from a status that could no longer be saved, which would stop the teardown. The
-// logs stay in the archive.
+// shrink sheds detail from a Teardown that could no longer be saved, which would stop it. The logs stay in the
+// archive, and whatever it drops that may still exist leaves a mark that keeps the teardown from ending as clean.
 func (d *decider) shrink() {
-	for _, shed := range []func(*v1alpha1.StepStatus){shedDetails, shedHistory} {
-		if len(d.Status.Steps) <= fewSteps {
-			return
-		}
-		if encoded, _ := json.Marshal(d.Status.Steps); len(encoded) <= maxStepBytes { // plain data always encodes
+	for _, shed := range []func(*v1alpha1.StepStatus){shedDetails, shedHistory, shedAssets, shedText} {
+		if d.fits() {
 			return
 		}
 		for i := range d.Status.Steps {
 			shed(&d.Status.Steps[i])
 		}
 	}
+}
+
+func (d *decider) fits() bool {
+	recorded := len(ptr.Deref(d.Status.Inventory, v1alpha1.Inventory{}).Assets)
+	measured := *d.Teardown
+	measured.Status, measured.Status.Steps = d.Status, slices.Clone(d.Status.Steps)
+	for i, step := range d.Status.Steps {
+		recorded += len(ptr.Deref(step.Record, v1alpha1.Record{}).Assets)
+		measured.Status.Steps[i].Message = "" // it is about to be written anew
+	}
+	if len(d.Status.Steps) <= fewSteps && recorded <= fewAssets {
+		return true
+	}
+	encoded, _ := json.Marshal(measured) // plain data always encodes
+	return len(encoded)+maxMessageBytes+attemptBytes*len(d.Status.Steps) <= maxObjectBytes
+}
+
+// fitMessage keeps a step's message within its share.
+func (d *decider) fitMessage(message string) string {
+	return clipEncoded(text.Line(message, maxStepMessage), maxMessageBytes/len(d.Status.Steps))
+}
+
+// clipEncoded goes by the size in JSON, where a character can take six bytes.
+func clipEncoded(message string, limit int) string {
+	for len(message) > limit/6 {
+		encoded, _ := json.Marshal(message) // a string always encodes
+		if len(encoded) <= limit {
+			break
+		}
+		message = text.Clip(message, len(message)*limit/len(encoded))
+	}
+	return message
 }
 
 func shedDetails(step *v1alpha1.StepStatus) {
@@ -52,11 +87,35 @@ func shedHistory(step *v1alpha1.StepStatus) {
 	}
 	for _, attempt := range step.Attempts {
 		if attempt.Result != nil {
-			attempt.Result.Message, attempt.Result.Images = text.Clip(attempt.Result.Message, keptMessage), nil
+			attempt.Result.Message, attempt.Result.Images = clipEncoded(attempt.Result.Message, keptMessage), nil
 		}
 	}
 	// What stands for the rest is never resolved, so the teardown cannot end as clean because of this.
 	if len(step.Leftovers) > keptThings+1 {
 		step.Leftovers = append(step.Leftovers[:keptThings], v1alpha1.Thing{Kind: "more", ID: "than fit in this status"})
+	}
+	step.Resolved = step.Resolved[:min(len(step.Resolved), keptThings)]
+}
+
+func shedAssets(step *v1alpha1.StepStatus) {
+	if record := step.Record; record != nil {
+		kept, gap := assets.Fit(record.Assets, keptThings, maxObjectBytes)
+		record.Assets, record.Gap = kept, cmp.Or(record.Gap, gap)
+	}
+}
+
+func shedText(step *v1alpha1.StepStatus) {
+	const keptText = 80
+	for i, attempt := range step.Attempts {
+		step.Attempts[i].Progress = clipEncoded(attempt.Progress, keptText)
+		if attempt.Cleaning != nil {
+			attempt.Cleaning.Progress = clipEncoded(attempt.Cleaning.Progress, keptText)
+		}
+	}
+	if len(step.Leftovers) > 0 {
+		step.Leftovers = []v1alpha1.Thing{{Kind: "more", ID: "than fit in this status"}}
+	}
+	if step.Resolved = nil; step.Record != nil {
+		step.Record.Kept, step.Record.Awaited = nil, nil
 	}
 }

@@ -50,7 +50,7 @@ func (d *decider) advanceSteps() {
 }
 
 func (d *decider) apply(status *v1alpha1.StepStatus, next state) {
-	status.Phase, status.Message = next.phase, text.Line(next.message, maxStepMessage)
+	status.Phase, status.Message = next.phase, d.fitMessage(next.message)
 	if next.phase != v1alpha1.StepBackingOff {
 		status.NextAttemptAt = nil
 	}
@@ -87,13 +87,15 @@ func (d *decider) advance(status *v1alpha1.StepStatus, step plan.Step, awaited [
 // advanceReady is for a step that has not ended, has no pods, and waits for no other.
 func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) state {
 	failed := Latest(*status)
-	switch step.Hold = cmp.Or(d.replaced(), step.Hold); {
+	switch step.Hold = cmp.Or(d.replaced(), d.Unverified, step.Hold); {
 	case step.Hold != nil:
 		if step.Hold.Reason == plan.ReasonSnapshotUnavailable {
 			d.wakeAt(d.Now.Add(d.Backoff.Delay))
 		}
 		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s cannot start: %s", step.ID, step.Hold.Message), blocked: step.Hold.Reason}
-	case d.Teardown.Spec.Unheld != "" && plan.InCluster(step.Definition):
+	case apiServerIsGone(*status):
+		return state{phase: v1alpha1.StepNotRun, message: fmt.Sprintf("%s was not run: %s", step.ID, failed.Result.Message)}
+	case d.Teardown.Spec.Unheld != "" && plan.InCluster(step.Definition) && !plan.NeverHadAPIServer(d.Teardown):
 		return state{phase: v1alpha1.StepNotRun, message: fmt.Sprintf("%s was not run, because it works inside the cluster and %s", step.ID, d.Teardown.Spec.Unheld)}
 	case failed != nil && d.givesUp(step, *failed):
 		return state{phase: v1alpha1.StepGivenUp, message: Ending(step.ID, *failed) + "; given up"}
@@ -112,7 +114,16 @@ func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) stat
 		return state{phase: v1alpha1.StepQueued, message: message + describeLastFailure(*status), blocked: d.failing(*status), inLine: true}
 	}
 	d.start(status, step)
+	d.enforceDeadlines(status)
 	return d.running(*status)
+}
+
+// apiServerIsGone takes two attempts to tell, because a Secret that is being replaced is missing for a moment.
+func apiServerIsGone(status v1alpha1.StepStatus) bool {
+	const sightings = 2
+	return len(status.Attempts) >= sightings && !slices.ContainsFunc(status.Attempts[len(status.Attempts)-sightings:], func(attempt v1alpha1.Attempt) bool {
+		return attempt.Result.Reason != v1alpha1.ReasonAPIServerGone
+	})
 }
 
 func finishedState(status v1alpha1.StepStatus) state {
@@ -129,11 +140,19 @@ func finishedState(status v1alpha1.StepStatus) state {
 
 func (d *decider) running(status v1alpha1.StepStatus) state {
 	id, attempt := plan.IDOf(status), Latest(status)
-	if d.abandoned() != nil || d.replaced() != nil || d.skipped(id) != nil || d.retried(id, *attempt) {
+	if d.mustStop(id, *attempt) {
 		d.Stop[Task{Activity: Run, Step: id, Attempt: attempt.Number}] = true
 	}
-	message := fmt.Sprintf("%s is on attempt %d: %s", id, attempt.Number, cmp.Or(attempt.Progress, "starting"))
-	return state{phase: v1alpha1.StepRunning, message: message + describeLastFailure(status), blocked: d.failing(status)}
+	format, blocked := "%s is on attempt %d: %s", d.failing(status)
+	if attempt.Overdue {
+		format, blocked = "%s is past its deadline, and attempt %d cannot end: %s", reasonOverdue
+	}
+	message := fmt.Sprintf(format, id, attempt.Number, cmp.Or(attempt.Progress, "starting"))
+	return state{phase: v1alpha1.StepRunning, message: message + describeLastFailure(status), blocked: blocked}
+}
+
+func (d *decider) mustStop(id plan.StepID, attempt v1alpha1.Attempt) bool {
+	return d.abandoned() != nil || d.replaced() != nil || d.skipped(id) != nil || d.retried(id, attempt)
 }
 
 func (d *decider) cleaning(status v1alpha1.StepStatus) state {

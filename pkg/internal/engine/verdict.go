@@ -20,6 +20,8 @@ func (d *decider) conclude() {
 	case d.Status.Phase.Ended():
 	case d.abandoned() != nil:
 		d.abandon(*d.abandoned())
+	case d.Unverified != nil:
+		d.set(v1alpha1.PhaseBlocked, d.Unverified.Message, d.Unverified.Reason)
 	case slices.ContainsFunc(d.Status.Steps, isOpen):
 		d.Status.FinalCleaning = nil // a mended policy can bring new steps, and a check can reopen one
 		d.withdrawChecks()
@@ -60,6 +62,7 @@ func (d *decider) cleanFinally() {
 	if d.Status.FinalCleaning == nil {
 		d.Status.FinalCleaning = &v1alpha1.Cleaning{StartedAt: d.micros()}
 	}
+	d.enforceCleaningDeadline(d.Status.FinalCleaning, d.finalCleaningTimeout())
 	waiting, blocked := describeCleaning(*d.Status.FinalCleaning)
 	message := "every step has ended; " + waiting
 	if blocked != "" {
@@ -89,6 +92,7 @@ func (d *decider) end(phase v1alpha1.Phase, message string) {
 }
 
 func (d *decider) summarizeArmed() {
+	d.rememberPolicies()
 	d.Status.Plan = nil
 	for _, step := range d.Plan.Steps {
 		d.Status.Plan = append(d.Status.Plan, step.Outline())
@@ -96,7 +100,7 @@ func (d *decider) summarizeArmed() {
 	if d.Teardown.Spec.Doubt != nil {
 		meta.RemoveStatusCondition(&d.Status.Conditions, v1alpha1.ConditionReady)
 	}
-	switch doubt := d.Teardown.Spec.Doubt; {
+	switch doubt := cmp.Or(d.Unverified, d.Teardown.Spec.Doubt); {
 	case doubt == nil:
 		d.set(v1alpha1.PhaseArmed, d.describeArmed(), "")
 	case doubt.Reason == v1alpha1.ReasonAwaitingTurn:

@@ -63,7 +63,7 @@ spec:
                 x-kubernetes-list-type: set
               inventory:
                 description: |-
-                  Inventory records the living cluster's load balancers and volumes, and watches them from the
+                  Inventory records the living cluster's load balancers, volumes and snapshots, and watches them from the
                   moment its deletion is seen. Pods get it as /teardown/inventory.json.
                 type: boolean
               kinds:
@@ -226,8 +226,8 @@ spec:
                       type: array
                       x-kubernetes-list-type: set
                     fence:
-                      description: Fence makes the dying cluster refuse new load balancers
-                        and volumes.
+                      description: Fence makes the dying cluster refuse new load balancers,
+                        volumes and snapshots.
                       properties:
                         gracePeriod:
                           description: GracePeriod is the wait for requests that were
@@ -242,7 +242,7 @@ spec:
                         resources:
                           description: |-
                             Resources, spelled as kubectl accepts them, are those of which no new object is admitted. The
-                            default is LoadBalancer Services and PersistentVolumeClaims.
+                            default is LoadBalancer Services, Ingresses, Gateways, PersistentVolumeClaims and VolumeSnapshots.
                           items:
                             maxLength: 317
                             type: string
@@ -658,8 +658,8 @@ spec:
                       - template
                       type: object
                     loadBalancers:
-                      description: LoadBalancers deletes the dying cluster's LoadBalancer
-                        Services, and waits for the cloud.
+                      description: LoadBalancers deletes the dying cluster's Services,
+                        Ingresses and Gateways that have one, and waits for the cloud.
                       properties:
                         confirmWithin:
                           description: |-
@@ -681,7 +681,9 @@ spec:
                           - None
                           type: string
                         finalizers:
-                          description: Finalizers are cleanup finalizers besides service.kubernetes.io/load-balancer-cleanup.
+                          description: |-
+                            Finalizers are a Service's cleanup finalizers besides service.kubernetes.io/load-balancer-cleanup and
+                            service.k8s.aws/resources. Any finalizer is awaited, but only the release of these confirms.
                           items:
                             type: string
                           maxItems: 32
@@ -1058,6 +1060,15 @@ spec:
                             SkipFinalCheck leaves out the last look before release. Set it if a later step takes the
                             cluster's API server away.
                           type: boolean
+                        snapshots:
+                          description: |-
+                            Snapshots says what happens to VolumeSnapshots with the deletion policy Delete. Report, the default, names
+                            them as leftovers. Delete deletes them. Keep lists them as kept.
+                          enum:
+                          - Report
+                          - Delete
+                          - Keep
+                          type: string
                       type: object
                   required:
                   - name

@@ -24,9 +24,14 @@ func Build(teardown *v1alpha1.Teardown, library Library) Plan {
 			b.fixedSteps += len(library.Snapshots[fixed.Revision].Spec.Steps)
 		}
 	}
-	if teardown.Status.StartedAt == nil {
-		for _, policy := range library.Live {
+	b.policies = b.candidates()
+	for _, policy := range b.policies {
+		switch {
+		case teardown.Status.StartedAt != nil:
+		case b.applies(policy):
 			b.admit(policy)
+		default:
+			b.plan.Unmatched = append(b.plan.Unmatched, policy.Revision)
 		}
 	}
 	for _, fixed := range teardown.Status.Policies {
@@ -41,6 +46,8 @@ func Build(teardown *v1alpha1.Teardown, library Library) Plan {
 type builder struct {
 	teardown *v1alpha1.Teardown
 	library  Library
+	// policies are those that others can name in after.
+	policies []Policy
 	plan     Plan
 	// after and fixedSteps cover the policies that are not provisional.
 	after      map[string][]string
@@ -48,9 +55,6 @@ type builder struct {
 }
 
 func (b *builder) admit(policy Policy) {
-	if !policy.Matches(b.teardown.Spec) {
-		return
-	}
 	hold := b.inadmissible(policy)
 	b.plan.Policies = append(b.plan.Policies, v1alpha1.PolicySnapshot{Name: policy.Name, Revision: policy.Revision, Provisional: hold != nil})
 	if hold == nil {
@@ -70,7 +74,9 @@ func (b *builder) admit(policy Policy) {
 func (b *builder) resume(fixed v1alpha1.PolicySnapshot) {
 	live, exists := find(b.library.Live, fixed.Name)
 	if fixed.Provisional && exists {
-		b.admit(live)
+		if live.Matches(b.teardown.Spec) {
+			b.admit(live)
+		}
 		return
 	}
 	b.plan.Policies = append(b.plan.Policies, fixed)
@@ -111,7 +117,7 @@ func (b *builder) holdAll(policy, reason, message string) {
 
 // inadmissible says why a policy's steps cannot be fixed yet.
 func (b *builder) inadmissible(policy Policy) *v1alpha1.Cause {
-	if hold := b.unusable(policy, policy.ProblemAmong(b.library.Live)); hold != nil {
+	if hold := b.unusable(policy, policy.ProblemAmong(b.policies)); hold != nil {
 		return hold
 	}
 	if cycle := cycleThrough(policy.Name, policy.Spec.After, func(name string) []string { return b.after[name] }); cycle != nil {

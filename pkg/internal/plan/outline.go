@@ -43,10 +43,13 @@ func (s Step) Describe(cluster v1alpha1.Cluster) string {
 	variables, definition := Variables{Cluster: cluster, Parameters: s.Parameters}, s.Definition
 	switch KindOf(definition) {
 	case Fence:
-		return "would refuse new " + cmp.Or(strings.Join(definition.Fence.Resources, ", "), "LoadBalancer Services and claims")
+		return "would refuse new " + cmp.Or(strings.Join(definition.Fence.Resources, ", "), "LoadBalancer Services, Ingresses, Gateways, PersistentVolumeClaims and VolumeSnapshots")
 	case LoadBalancers:
-		return "would delete every LoadBalancer Service"
+		return "would delete every LoadBalancer Service, and every Ingress and Gateway with a load balancer of its own"
 	case Volumes:
+		if definition.Volumes.Snapshots == v1alpha1.SnapshotsDelete {
+			return "would delete every claim, the pods that use them, and the VolumeSnapshots whose deletion policy is Delete"
+		}
 		return "would delete every claim, and the pods that use them"
 	case Sweep:
 		selectors, _ := SweepSelectors(*definition.Sweep, variables)

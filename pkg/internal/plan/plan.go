@@ -46,6 +46,8 @@ type Step struct {
 type Plan struct {
 	Policies []v1alpha1.PolicySnapshot
 	Steps    []Step
+	// Unmatched holds the revisions of the policies that exist and do not apply, until the teardown starts.
+	Unmatched []string
 	// Inventory means that a policy asks for one.
 	Inventory bool
 	// Warning says what is wrong with the tenant's config, if that holds no step.

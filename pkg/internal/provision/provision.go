@@ -76,7 +76,14 @@ func provide(ctx context.Context, c client.Client, meta metav1.ObjectMeta, given
 	delete(meta.Annotations, catalog.RefusalAnnotation)
 	refusal := fmt.Errorf("%q is no name for a policy: it may have up to 63 of a-z, 0-9, - and dots", text.Clip(given, 80))
 	if given == meta.Name {
-		if refusal = write(ctx, c, meta, spec); !isRefusal(refusal) {
+		if refusal = write(ctx, c, meta, spec); apierrors.IsForbidden(refusal) {
+			// A 403 is about this policy only if it comes again after another one was allowed.
+			if err := write(ctx, client.NewDryRunClient(c), meta, standIn(v1alpha1.TeardownPolicySpec{})); err != nil {
+				return err
+			}
+			refusal = write(ctx, c, meta, spec)
+		}
+		if !isRefusal(refusal) {
 			return refusal
 		}
 	}

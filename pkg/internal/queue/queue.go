@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
@@ -85,9 +87,10 @@ func (q *Queue) note(teardown string, status v1alpha1.TeardownStatus, rules map[
 	}
 }
 
-// holdsSlot lets go of a pod that is stuck past its cleaning deadline, or it would starve the fleet.
+// holdsSlot lets go of an attempt or a cleaning that is stuck past its deadline, or it would starve the fleet.
 func holdsSlot(step v1alpha1.StepStatus) bool {
-	return step.Phase == v1alpha1.StepRunning || step.Phase == v1alpha1.StepCleaning && !engine.Latest(step).Cleaning.TimedOut
+	attempt := ptr.Deref(engine.Latest(step), v1alpha1.Attempt{})
+	return step.Phase == v1alpha1.StepRunning && !attempt.Overdue || step.Phase == v1alpha1.StepCleaning && !attempt.Cleaning.TimedOut
 }
 
 // next gives the waiting claims that the free slots belong to. One whose policy is full or suspended

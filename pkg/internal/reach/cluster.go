@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
+	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
@@ -25,6 +26,7 @@ type Cluster struct {
 	kubernetes.Interface
 
 	Metadata metadata.Interface
+	Dynamic  dynamic.Interface
 	config   *rest.Config
 	client   *http.Client
 }
@@ -42,6 +44,9 @@ func Connect(config *rest.Config) (*Cluster, error) {
 	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	cluster := &Cluster{config: config, client: client}
 	if cluster.Interface, err = kubernetes.NewForConfigAndClient(config, client); err != nil {
+		return nil, err
+	}
+	if cluster.Dynamic, err = dynamic.NewForConfigAndClient(config, client); err != nil {
 		return nil, err
 	}
 	cluster.Metadata, err = metadata.NewForConfigAndClient(config, client)

@@ -9,11 +9,13 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/discovery/cached/memory"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/restmapper"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // Resource is a kind of object that a cluster serves, in its preferred version.
@@ -115,4 +117,23 @@ func (s *Served) Resolve(ctx context.Context, name string) ([]schema.GroupResour
 		return nil, nil
 	}
 	return nil, fmt.Errorf("the cluster has no resource %q; if it is a custom resource that some clusters lack, write it with its group", name)
+}
+
+// VersionOf gives a version in which the cluster serves a resource. It is empty if there is none.
+func (c *Cluster) VersionOf(ctx context.Context, resource schema.GroupResource) (string, error) {
+	var group metav1.APIGroup
+	err := c.Discovery().RESTClient().Get().AbsPath("/apis", resource.Group).Do(ctx).Into(&group)
+	for _, version := range group.Versions {
+		var list metav1.APIResourceList
+		if err = c.Discovery().RESTClient().Get().AbsPath("/apis", version.GroupVersion).Do(ctx).Into(&list); client.IgnoreNotFound(err) != nil {
+			break
+		}
+		if slices.ContainsFunc(list.APIResources, func(found metav1.APIResource) bool { return found.Name == resource.Resource }) {
+			return version.Version, nil
+		}
+	}
+	if client.IgnoreNotFound(err) != nil {
+		return "", fmt.Errorf("discovery of %s failed: %w", resource, err)
+	}
+	return "", nil
 }

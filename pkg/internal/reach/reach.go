@@ -4,7 +4,6 @@ package reach
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"k8s.io/client-go/rest"
@@ -12,8 +11,14 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 )
 
-// ErrNoAPIServer means that it is known that the cluster has none. One that is down is another matter.
-var ErrNoAPIServer = errors.New("the cluster has no API server")
+// Absence says that a cluster's API server, or the way to it, does not exist. One that is down is another matter.
+type Absence struct {
+	Detail string
+	// Conclusive means that the cluster never had one, unless something shows that it did.
+	Conclusive bool
+}
+
+func (a Absence) Error() string { return a.Detail }
 
 // Refusal says why an address or a kubeconfig is not used. Trying again cannot help.
 type Refusal string

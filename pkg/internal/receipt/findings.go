@@ -37,13 +37,17 @@ func findingsOf(status v1alpha1.TeardownStatus) (found findings) {
 				add(&found.Verified, fmt.Sprintf("%s %s (%s) is confirmed as gone", asset.Kind, strings.Join(asset.IDs, ", "), asset.Object))
 			}
 		}
-		for _, attempt := range step.Attempts {
-			if attempt.Result != nil && attempt.Result.Details != nil {
-				addThings(&found.Verified, " is reported as resolved", attempt.Result.Details.Resolved)
-			}
+		addThings(&found.Verified, " is reported as resolved", engine.Resolved(step))
+		if attempt := engine.Latest(step); attempt != nil && attempt.Result != nil && attempt.Result.Reason == v1alpha1.ReasonNeverSeen {
+			add(&found.Leaked, "Unknown, because what this step waited for was never seen to exist:")
 		}
 		if proof := proofOf(engine.Latest(step)); proof != "" {
 			add(&found.Verified, proof)
+		}
+	}
+	for _, policy := range status.AppliedPolicies {
+		if status.StartedAt != nil {
+			found.Leaked = append(found.Leaked, finding{What: "Unknown, because this policy stopped applying just before the deletion:", Source: policy.Name})
 		}
 	}
 	if final := status.FinalCleaning; final != nil && final.FinishedAt != nil {

@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 )
 
@@ -26,9 +28,9 @@ func Reconnect(ctx context.Context, teardown *v1alpha1.Teardown, routes reach.Ro
 	return connect(ctx, teardown, routes.Connect, func(context.Context, types.UID) (types.UID, error) { return teardown.Status.KubeSystemUID, nil })
 }
 
-// NotApplicable is how an attempt ends that needs a cluster for which Connect gives reach.ErrNoAPIServer.
+// NotApplicable is how an attempt ends that needs a cluster for which Connect gives ErrNoAPIServer.
 func NotApplicable() v1alpha1.Result {
-	return v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded, Reason: "NotApplicable", Message: "not applicable: " + reach.ErrNoAPIServer.Error()}
+	return v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded, Reason: "NotApplicable", Message: "not applicable: " + ErrNoAPIServer.Error()}
 }
 
 type (
@@ -36,14 +38,17 @@ type (
 	pinner func(context.Context, types.UID) (types.UID, error)
 )
 
+// ErrNoAPIServer means that the cluster is known never to have had one.
+var ErrNoAPIServer = errors.New("the cluster has no API server")
+
 func connect(ctx context.Context, teardown *v1alpha1.Teardown, open opener, pin pinner) (*reach.Cluster, error) {
 	cluster, err := open(ctx, teardown)
-	inventory := teardown.Status.Inventory
+	absence, isAbsent := errors.AsType[reach.Absence](err)
 	switch {
-	case errors.Is(err, reach.ErrNoAPIServer) && teardown.Status.KubeSystemUID == "" && (inventory == nil || inventory.KubeSystemUID == ""):
-		return nil, err
-	case errors.Is(err, reach.ErrNoAPIServer):
-		return nil, Fail(reasonUnreachable, "the cluster cannot be reached: it had an API server, which has gone")
+	case isAbsent && plan.HadAPIServer(teardown):
+		return nil, Fail(v1alpha1.ReasonAPIServerGone, "the cluster had an API server, which has gone: %s", absence.Detail)
+	case isAbsent && (absence.Conclusive || plan.NeverHadAPIServer(teardown)):
+		return nil, ErrNoAPIServer
 	case err != nil:
 		return nil, unreachable(err)
 	}
@@ -56,7 +61,10 @@ func connect(ctx context.Context, teardown *v1alpha1.Teardown, open opener, pin 
 
 func identify(ctx context.Context, teardown *v1alpha1.Teardown, cluster *reach.Cluster, pin pinner) error {
 	identity, err := cluster.Identity(ctx)
-	if err != nil {
+	// Cluster API writes the kubeconfig before there is a server to answer it.
+	if _, unanswered := errors.AsType[*url.Error](err); unanswered && ctx.Err() == nil && plan.NeverHadAPIServer(teardown) {
+		return ErrNoAPIServer
+	} else if err != nil {
 		return unreachable(err)
 	}
 	// An inventory has met the cluster before any step.

@@ -14,10 +14,22 @@ import (
 // rehearsal is the number of an attempt for a cluster that lives.
 const rehearsal = -1
 
+// Purpose says who has asked for a rehearsal.
+type Purpose int
+
+const (
+	// ForReadiness does what ForPlan does, so that the two never disagree. It keeps no log.
+	ForReadiness Purpose = iota + 1
+	// ForPlan looks at clusters only.
+	ForPlan
+	// ForPreflight may also read from other systems.
+	ForPreflight
+)
+
 // Rehearsal is an attempt that may only look. A pod step's has to have been made by plan.Preflight.
-func Rehearsal(teardown *v1alpha1.Teardown, planned plan.Step, progress func(string)) Attempt {
+func Rehearsal(teardown *v1alpha1.Teardown, planned plan.Step, purpose Purpose, progress func(string)) Attempt {
 	return Attempt{
-		Scope: Scope{Teardown: teardown, Step: planned.ID, Number: rehearsal}, Definition: planned.Definition, Checking: true,
+		Scope: Scope{Teardown: teardown, Step: planned.ID, Number: rehearsal}, Definition: planned.Definition, Checking: true, Purpose: purpose,
 		Saved: v1alpha1.Attempt{StartedAt: metav1.NowMicro(), Parameters: planned.Parameters}, Journal: forgetful(progress),
 	}
 }
@@ -44,5 +56,7 @@ func (forgetful) Save(context.Context, v1alpha1.Record) error {
 func (forgetful) Pin(_ context.Context, identity types.UID) (types.UID, error) { return identity, nil }
 
 func (f forgetful) Progress(waitingFor string) { f(waitingFor) }
+
+func (f forgetful) Obstacle(cause string) { f(cause) }
 
 func (forgetful) Stop() <-chan struct{} { return nil }

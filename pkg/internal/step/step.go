@@ -2,10 +2,8 @@
 package step
 
 import (
-	"cmp"
 	"context"
 	"strconv"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -13,7 +11,6 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
 
 // Func carries out an attempt. It blocks until there is a result, and can be called again after a
@@ -39,7 +36,9 @@ type Attempt struct {
 	Record v1alpha1.Record
 	// Checking is for the final check and for a rehearsal. Nothing may be changed.
 	Checking bool
-	Journal  Journal
+	// Purpose is set for a cluster that lives.
+	Purpose Purpose
+	Journal Journal
 }
 
 // Variables are those that the attempt began with.
@@ -59,6 +58,8 @@ type Journal interface {
 	Pin(ctx context.Context, identity types.UID) (types.UID, error)
 	// Progress says what the attempt is waiting for.
 	Progress(waitingFor string)
+	// Obstacle is Progress for something that keeps the attempt from ending, even when it is told to.
+	Obstacle(cause string)
 	// Stop is closed when the attempt is to end early, keeping its logs.
 	Stop() <-chan struct{}
 }
@@ -133,14 +134,4 @@ func (s Scope) Meta(namespace, suffix string) metav1.ObjectMeta {
 		Labels:          s.Labels(),
 		OwnerReferences: []metav1.OwnerReference{s.Teardown.Reference()},
 	}
-}
-
-// Timeout limits an attempt.
-func Timeout(definition v1alpha1.Step) time.Duration {
-	return cmp.Or(plan.Duration(definition.Timeout), podrunner.DefaultTimeout)
-}
-
-// CreationTimeout limits the time until its main container runs.
-func CreationTimeout(definition v1alpha1.Step) time.Duration {
-	return min(cmp.Or(plan.Duration(definition.CreationTimeout), podrunner.DefaultCreationTimeout), Timeout(definition))
 }

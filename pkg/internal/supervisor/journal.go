@@ -45,8 +45,15 @@ func (j *Journal) Report(change func(*engine.Report)) {
 
 // Progress says what the task is waiting for.
 func (j *Journal) Progress(waitingFor string) {
-	if j.read().Progress != waitingFor {
-		j.Report(func(report *engine.Report) { report.Progress = waitingFor })
+	j.say(waitingFor, false)
+}
+
+// Obstacle says what keeps the task from ending.
+func (j *Journal) Obstacle(cause string) { j.say(cause, true) }
+
+func (j *Journal) say(progress string, stuck bool) {
+	if said := j.read(); said.Progress != progress || said.Stuck != stuck {
+		j.Report(func(report *engine.Report) { report.Progress, report.Stuck = progress, stuck })
 	}
 }
 

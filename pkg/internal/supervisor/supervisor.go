@@ -25,7 +25,8 @@ type Order struct {
 	Saved Saved
 	// Stop asks the task to end early.
 	Stop bool
-	// Do is called unless the task is running. After an error, a later order starts it again.
+	// Do is called unless the task is running. After an error, a later order starts it again. Without Do, a task
+	// that is running goes on, and none is started.
 	Do func(ctx context.Context, journal *Journal) error
 }
 
@@ -88,9 +89,12 @@ func (s *Supervisor) Sync(ctx context.Context, teardown string, orders []Order) 
 	previous, current := s.workers[teardown], map[engine.Task]*Journal{}
 	for _, order := range orders {
 		journal := previous[order.Task]
-		if journal == nil || journal.failed.Load() {
+		switch idle := journal == nil || journal.failed.Load(); {
+		case idle && order.Do == nil:
+			continue
+		case idle:
 			journal = s.launch(ctx, teardown, order)
-		} else {
+		default:
 			journal.update(order)
 			delete(previous, order.Task)
 		}
@@ -114,7 +118,7 @@ func (s *Supervisor) launch(ctx context.Context, teardown string, order Order) *
 			return
 		}
 		logf.FromContext(ctx).Error(err, "Task ended without a result, and will be resumed", "step", order.Task.Step.String(), "attempt", order.Task.Attempt)
-		journal.Progress(err.Error())
+		journal.Obstacle(err.Error())
 		select {
 		case <-ctx.Done():
 		case <-time.After(restartDelay):

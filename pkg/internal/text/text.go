@@ -87,3 +87,8 @@ func Name(readable string, limit int, identity ...string) string {
 
 // Clock gives a time of day, for a message.
 func Clock(at time.Time) string { return at.UTC().Format("15:04:05Z") }
+
+// Join puts a semicolon between the parts that are not empty.
+func Join(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), "; ")
+}

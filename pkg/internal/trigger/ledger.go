@@ -15,7 +15,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
-	logf "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -108,6 +107,9 @@ func merge(teardown *v1alpha1.Teardown, spec v1alpha1.TeardownSpec) {
 		return
 	}
 	spec.Holder.Declared = spec.Holder.Declared || teardown.Spec.Holder.Declared
+	if teardown.Spec.APIServer == v1alpha1.APIServerStarted {
+		spec.APIServer = v1alpha1.APIServerStarted
+	}
 	spec.Overrides = teardown.Spec.Overrides
 	teardown.Spec = spec
 	metav1.SetMetaDataLabel(&teardown.ObjectMeta, v1alpha1.LabelClusterUID, string(spec.Cluster.UID))
@@ -124,36 +126,6 @@ func (l *Ledger) update(ctx context.Context, teardown *v1alpha1.Teardown, change
 	// This ends the tracking of field owners, which has no use here, and makes each status write dearer.
 	teardown.ManagedFields = []metav1.ManagedFieldsEntry{{}}
 	return l.client.Patch(ctx, teardown, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
-}
-
-// Arm is Record for a cluster that is known to live. If an operator has ended its Teardown while it was
-// in doubt, that receipt makes way: it would let the real deletion pass unchecked.
-func (l *Ledger) Arm(ctx context.Context, spec v1alpha1.TeardownSpec) (*v1alpha1.Teardown, error) {
-	teardown, err := l.Record(ctx, spec)
-	if err != nil || !teardown.Status.Phase.Ended() {
-		return teardown, err
-	}
-	if isStopping(teardown.Status) {
-		return nil, errors.New("teardown " + teardown.Name + " is stopping its steps, and is armed again after that")
-	}
-	logf.FromContext(ctx).Info("Replacing the receipt of a cluster that lives", "teardown", teardown.Name, "message", teardown.Status.Message)
-	err = l.update(ctx, teardown, func() { controllerutil.RemoveFinalizer(teardown, v1alpha1.Finalizer) })
-	if err == nil {
-		err = l.client.Delete(ctx, teardown, client.Preconditions{UID: &teardown.UID})
-	}
-	if client.IgnoreNotFound(err) != nil {
-		return nil, err
-	}
-	return l.record(ctx, l.apiReader, keyOf(spec.Cluster), spec)
-}
-
-// isStopping reports whether an abandoned teardown has yet to take back what its attempts have made.
-func isStopping(status v1alpha1.TeardownStatus) bool {
-	return status.FinishedAt != nil && time.Since(status.FinishedAt.Time) < stopPatience && slices.ContainsFunc(status.Steps, func(step v1alpha1.StepStatus) bool {
-		return slices.ContainsFunc(step.Attempts, func(attempt v1alpha1.Attempt) bool {
-			return attempt.Cleaning == nil || attempt.Cleaning.FinishedAt == nil
-		})
-	})
 }
 
 // Fresh reads a cluster's Teardown past the cache. It is nil if there is none.

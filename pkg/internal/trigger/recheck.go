@@ -3,7 +3,7 @@ package trigger
 import (
 	"context"
 	"fmt"
-	"slices"
+	"path"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 
@@ -22,16 +22,27 @@ func (l *Ledger) OnRecheck(holderKind string, recheck Recheck) { l.rechecks[hold
 // caught up yet with what happened while the controller was down. A release has to work even if this cannot.
 func (l *Ledger) Recheck(ctx context.Context, teardown *v1alpha1.Teardown) error {
 	recheck := l.rechecks[teardown.Spec.Holder.Kind]
-	isRelease := func(override v1alpha1.Override) bool { return override.Action == v1alpha1.ActionRelease }
 	starting := !teardown.Started() && plan.MayRun(teardown)
-	if recheck == nil || !IsRunning(teardown) && !starting || slices.ContainsFunc(teardown.Spec.Overrides, isRelease) {
+	if recheck == nil || !IsRunning(teardown) && !starting || isBeingReleased(teardown) {
 		return nil
 	}
 	// A kind that is no longer served has no namesake.
 	if err := recheck(ctx, teardown); err != nil && !meta.IsNoMatchError(err) {
-		return fmt.Errorf("checking that no other cluster has the name: %w", err)
+		holder := teardown.Spec.Holder
+		return fmt.Errorf("%s %s cannot be read, to make sure that no other cluster has its name: %w", holder.Kind, path.Join(holder.Namespace, holder.Name), err)
 	}
 	return nil
+}
+
+// isBeingReleased leaves out a release that was refused.
+func isBeingReleased(teardown *v1alpha1.Teardown) bool {
+	answers := teardown.Status.Overrides
+	for i, override := range teardown.Spec.Overrides {
+		if override.Action == v1alpha1.ActionRelease && (i >= len(answers) || answers[i].Refusal == "") {
+			return true
+		}
+	}
+	return false
 }
 
 // IsRunning reports whether a teardown has begun its steps, and may start more.

@@ -42,7 +42,7 @@ func Teardowns(mgr manager.Manager, holderKind string) source.Source {
 		},
 		UpdateFunc: func(_ context.Context, e event.TypedUpdateEvent[*v1alpha1.Teardown], queue requests) {
 			switch before, now := e.ObjectOld.Status, e.ObjectNew.Status; {
-			case before.Phase == now.Phase && before.Message == now.Message:
+			case before.Phase == now.Phase && before.Message == now.Message && len(before.AppliedPolicies) == len(now.AppliedPolicies):
 			case now.Phase == v1alpha1.PhaseRunning:
 				wake(queue, e.ObjectNew, progressDelay)
 			default:

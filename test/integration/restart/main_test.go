@@ -59,5 +59,5 @@ func upgrade(s *Scenario, chart string, helmFlags ...string) {
 
 func install(ctx context.Context, chart string, helmFlags ...string) error {
 	values := strings.Join(append(QuickValues(), "triggers.gardener.enabled=false"), ",")
-	return host.Install(ctx, chart, append([]string{"--set", values}, helmFlags...)...)
+	return host.Install(ctx, chart, append([]string{"--set", values, "--force-conflicts"}, helmFlags...)...)
 }

@@ -80,6 +80,10 @@ spec:
                 - message
                 - reason
                 type: object
+              apiServer:
+                description: 'APIServer is what the cluster''s object has said of
+                  its API server: Started, NeverStarted, or nothing.'
+                type: string
               choices:
                 description: Choices are from the TeardownConfig of the cluster's
                   owner.
@@ -290,6 +294,35 @@ spec:
           status:
             description: Status is where the cleanup stands.
             properties:
+              appliedPolicies:
+                description: |-
+                  AppliedPolicies are, until the teardown starts, those that apply or did so within the last minute. From then on
+                  they are those that stopped applying just before the deletion and were not run.
+                items:
+                  description: AppliedPolicy is a policy that applies to a living
+                    cluster, or did.
+                  properties:
+                    beforeDeletion:
+                      description: BeforeDeletion means that the cluster stopped matching
+                        while it was known to live.
+                      type: boolean
+                    name:
+                      description: Name is the policy's.
+                      type: string
+                    revision:
+                      description: Revision names the ControllerRevision from which
+                        the policy runs if it is deleted along with the cluster.
+                      type: string
+                    withdrawnAt:
+                      description: WithdrawnAt is when the policy was found deleted,
+                        or no longer to match the cluster.
+                      format: date-time
+                      type: string
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               conditions:
                 description: Conditions holds Blocked and, until the teardown starts,
                   Ready.
@@ -379,8 +412,8 @@ spec:
                         type: string
                     type: object
                   problem:
-                    description: Problem says what of the pods' access to the dying
-                      cluster could not be taken back.
+                    description: 'Problem says what could not be removed besides the
+                      pods: their access to the dying cluster, or a copy of an input.'
                     type: string
                   progress:
                     description: Progress says what is being waited for.
@@ -401,15 +434,24 @@ spec:
                   from it.
                 format: date-time
                 type: string
+              firstReachedAt:
+                description: FirstReachedAt is when a readiness check first reached
+                  the living cluster's API server.
+                format: date-time
+                type: string
               inventory:
                 description: Inventory is kept if a policy asks for one.
                 properties:
                   assets:
-                    description: Assets are the load balancers and volumes.
+                    description: Assets are the load balancers, volumes and snapshots.
                     items:
                       description: Asset is something in the cloud that an object
                         in the cluster stands for.
                       properties:
+                        complaint:
+                          description: Complaint quotes the latest event in which
+                            the cloud has refused the removal.
+                          type: string
                         eventsUpTo:
                           description: EventsUpTo is the time up to which events are
                             about an earlier load balancer of the same Service.
@@ -419,22 +461,44 @@ spec:
                           description: Finalizer is the cleanup finalizer whose release
                             confirms that it is gone. Without one, an event does.
                           type: string
+                        finalizerLost:
+                          description: Means that the finalizer of the load balancer's
+                            own controller went before the step had asked for the
+                            removal.
+                          type: boolean
+                        heldBy:
+                          description: HeldBy are a load balancer's finalizers besides
+                            service.kubernetes.io/load-balancer-cleanup, as last seen.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
                         ids:
-                          description: IDs are a load balancer's addresses, or a volume's
-                            handle.
+                          description: IDs are a load balancer's addresses, or the
+                            handle of a volume or a snapshot.
                           items:
                             type: string
                           type: array
                           x-kubernetes-list-type: atomic
                         kind:
-                          description: Kind is LoadBalancer or Volume.
+                          description: Kind is LoadBalancer, Volume or Snapshot.
                           type: string
+                        needsProof:
+                          description: NeedsProof means that the release of that finalizer
+                            confirms nothing, because it may have been stripped.
+                          type: boolean
                         object:
-                          description: Object names the Service or the PersistentVolume.
+                          description: Object names the object in the cluster.
+                          type: string
+                        objectKind:
+                          description: |-
+                            ObjectKind is Service, Ingress, Gateway, PersistentVolume or VolumeSnapshotContent. It is PersistentVolumeClaim
+                            for a volume whose PersistentVolume was never seen. If it is empty, it is Service or PersistentVolume.
                           type: string
                         reclaiming:
-                          description: Reclaiming means that a volume was seen released
-                            to its provisioner, which then deletes it.
+                          description: |-
+                            Reclaiming means that a volume was seen released to its provisioner, which then deletes it, or that a
+                            snapshot's driver was seen to clear its handle.
                           type: boolean
                         since:
                           description: Since is when it came into that state.
@@ -751,8 +815,9 @@ spec:
                                     type: string
                                 type: object
                               problem:
-                                description: Problem says what of the pods' access
-                                  to the dying cluster could not be taken back.
+                                description: 'Problem says what could not be removed
+                                  besides the pods: their access to the dying cluster,
+                                  or a copy of an input.'
                                 type: string
                               progress:
                                 description: Progress says what is being waited for.
@@ -769,6 +834,10 @@ spec:
                             required:
                             - startedAt
                             type: object
+                          deadline:
+                            description: Deadline is when the step's timeout passes.
+                            format: date-time
+                            type: string
                           number:
                             description: Number counts from 1.
                             format: int32
@@ -806,6 +875,11 @@ spec:
                               type: object
                             type: array
                             x-kubernetes-list-type: atomic
+                          overdue:
+                            description: Overdue means that the attempt has no result,
+                              although it should have by now. The teardown is then
+                              blocked.
+                            type: boolean
                           parameters:
                             additionalProperties:
                               type: string
@@ -983,6 +1057,11 @@ spec:
                               count from.
                             format: date-time
                             type: string
+                          stopRequestedAt:
+                            description: StopRequestedAt is when the attempt was first
+                              told to end early.
+                            format: date-time
+                            type: string
                         required:
                         - number
                         - revision
@@ -1040,12 +1119,16 @@ spec:
                         across its attempts.
                       properties:
                         assets:
-                          description: Assets are the load balancers or volumes that
-                            the step has found.
+                          description: Assets are the load balancers, volumes or snapshots
+                            that the step has found.
                           items:
                             description: Asset is something in the cloud that an object
                               in the cluster stands for.
                             properties:
+                              complaint:
+                                description: Complaint quotes the latest event in
+                                  which the cloud has refused the removal.
+                                type: string
                               eventsUpTo:
                                 description: EventsUpTo is the time up to which events
                                   are about an earlier load balancer of the same Service.
@@ -1056,23 +1139,46 @@ spec:
                                   release confirms that it is gone. Without one, an
                                   event does.
                                 type: string
+                              finalizerLost:
+                                description: Means that the finalizer of the load
+                                  balancer's own controller went before the step had
+                                  asked for the removal.
+                                type: boolean
+                              heldBy:
+                                description: HeldBy are a load balancer's finalizers
+                                  besides service.kubernetes.io/load-balancer-cleanup,
+                                  as last seen.
+                                items:
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: atomic
                               ids:
                                 description: IDs are a load balancer's addresses,
-                                  or a volume's handle.
+                                  or the handle of a volume or a snapshot.
                                 items:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: atomic
                               kind:
-                                description: Kind is LoadBalancer or Volume.
+                                description: Kind is LoadBalancer, Volume or Snapshot.
                                 type: string
+                              needsProof:
+                                description: NeedsProof means that the release of
+                                  that finalizer confirms nothing, because it may
+                                  have been stripped.
+                                type: boolean
                               object:
-                                description: Object names the Service or the PersistentVolume.
+                                description: Object names the object in the cluster.
+                                type: string
+                              objectKind:
+                                description: |-
+                                  ObjectKind is Service, Ingress, Gateway, PersistentVolume or VolumeSnapshotContent. It is PersistentVolumeClaim
+                                  for a volume whose PersistentVolume was never seen. If it is empty, it is Service or PersistentVolume.
                                 type: string
                               reclaiming:
-                                description: Reclaiming means that a volume was seen
-                                  released to its provisioner, which then deletes
-                                  it.
+                                description: |-
+                                  Reclaiming means that a volume was seen released to its provisioner, which then deletes it, or that a
+                                  snapshot's driver was seen to clear its handle.
                                 type: boolean
                               since:
                                 description: Since is when it came into that state.
@@ -1098,6 +1204,14 @@ spec:
                             type: object
                           type: array
                           x-kubernetes-list-type: atomic
+                        awaited:
+                          description: |-
+                            Awaited has the start of the UID of each object that a sweep deletes and that may be slow to go. Such an
+                            object is awaited even if its labels change.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
                         fence:
                           description: Fence is set once a fence has been seen to
                             refuse a request.
@@ -1120,6 +1234,11 @@ spec:
                           - policy
                           - shutAt
                           type: object
+                        gap:
+                          description: Gap says why Assets lacks some that may still
+                            exist. For an attempt that goes on from it, that is a
+                            leftover.
+                          type: string
                         http:
                           description: HTTP is what the answers to an HTTP step have
                             shown, in any attempt.
@@ -1240,6 +1359,29 @@ spec:
                       required:
                       - revision
                       type: object
+                    resolved:
+                      description: Resolved are what the step's attempts have reported
+                        as gone. They count once the step has succeeded.
+                      items:
+                        description: Thing is something that a step names.
+                        properties:
+                          id:
+                            description: ID identifies the thing among those of its
+                              kind.
+                            type: string
+                          kind:
+                            description: Kind is the step's own word, such as LoadBalancer.
+                            type: string
+                          note:
+                            description: Note says more about it, such as what holds
+                              it.
+                            type: string
+                        required:
+                        - id
+                        - kind
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
                   required:
                   - name
                   - phase

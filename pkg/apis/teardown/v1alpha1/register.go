@@ -17,6 +17,9 @@ const (
 	// AnnotationConfig holds the TeardownConfig of a cluster that is not a Shoot.
 	AnnotationConfig = GroupName + "/config"
 
+	// AnnotationCopyOf is on the receipt of a cluster that turned out to live, and names the Teardown that it was.
+	AnnotationCopyOf = GroupName + "/copy-of"
+
 	// LabelClusterUID is on a Teardown and on everything that is made for it.
 	LabelClusterUID = GroupName + "/cluster-uid"
 	// LabelPolicy names the policy of an attempt's pods and logs.

@@ -75,7 +75,7 @@ type Inventory struct {
 	FailingSince *metav1.Time `json:"failingSince,omitempty"`
 	// Gap says why it may have missed something. That counts as a leftover.
 	Gap string `json:"gap,omitempty"`
-	// Assets are the load balancers and volumes.
+	// Assets are the load balancers, volumes and snapshots.
 	// +listType=atomic
 	Assets []Asset `json:"assets,omitempty"`
 }

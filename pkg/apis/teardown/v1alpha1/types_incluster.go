@@ -6,7 +6,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // the removal of finalizers go on working.
 type FenceStep struct {
 	// Resources, spelled as kubectl accepts them, are those of which no new object is admitted. The
-	// default is LoadBalancer Services and PersistentVolumeClaims.
+	// default is LoadBalancer Services, Ingresses, Gateways, PersistentVolumeClaims and VolumeSnapshots.
 	// +listType=set
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=64
@@ -88,8 +88,8 @@ type StripFinalizers struct {
 	After Duration `json:"after"`
 }
 
-// LoadBalancersStep deletes every LoadBalancer Service, and waits until the cloud controller has
-// confirmed that its load balancer is gone.
+// LoadBalancersStep deletes every LoadBalancer Service, and every Ingress and Gateway with a load balancer of
+// its own. It waits until their controllers have confirmed that the load balancers are gone.
 type LoadBalancersStep struct {
 	Removal `json:",inline"`
 
@@ -99,7 +99,8 @@ type LoadBalancersStep struct {
 	// ConfirmWithin counts from the cluster's deletion, across attempts. What is unconfirmed by then is
 	// left over, and the step ends Incomplete. The default is 2h.
 	ConfirmWithin *Duration `json:"confirmWithin,omitempty"`
-	// Finalizers are cleanup finalizers besides service.kubernetes.io/load-balancer-cleanup.
+	// Finalizers are a Service's cleanup finalizers besides service.kubernetes.io/load-balancer-cleanup and
+	// service.k8s.aws/resources. Any finalizer is awaited, but only the release of these confirms.
 	// +listType=set
 	// +kubebuilder:validation:MaxItems=32
 	Finalizers []string `json:"finalizers,omitempty"`
@@ -121,4 +122,22 @@ const (
 // reclaim policy Delete are gone. It never deletes a PersistentVolume itself.
 type VolumesStep struct {
 	Removal `json:",inline"`
+
+	// Snapshots says what happens to VolumeSnapshots with the deletion policy Delete. Report, the default, names
+	// them as leftovers. Delete deletes them. Keep lists them as kept.
+	Snapshots SnapshotAction `json:"snapshots,omitempty"`
 }
+
+// SnapshotAction is what a volumes step does with snapshots.
+//
+// +kubebuilder:validation:Enum=Report;Delete;Keep
+type SnapshotAction string
+
+const (
+	// SnapshotsReport deletes none, and ends the step Incomplete if there are any.
+	SnapshotsReport SnapshotAction = "Report"
+	// SnapshotsDelete deletes the VolumeSnapshots, and waits until their contents are gone.
+	SnapshotsDelete SnapshotAction = "Delete"
+	// SnapshotsKeep says that they are meant to stay.
+	SnapshotsKeep SnapshotAction = "Keep"
+)

@@ -66,7 +66,7 @@ type TeardownPolicySpec struct {
 	MaxConcurrent int32 `json:"maxConcurrent,omitempty"`
 	// Suspend starts no new attempt. Running ones go on, and deletions stay held.
 	Suspend bool `json:"suspend,omitempty"`
-	// Inventory records the living cluster's load balancers and volumes, and watches them from the
+	// Inventory records the living cluster's load balancers, volumes and snapshots, and watches them from the
 	// moment its deletion is seen. Pods get it as /teardown/inventory.json.
 	Inventory bool `json:"inventory,omitempty"`
 	// Parameters are the values that a cluster's owner may set.
@@ -135,11 +135,11 @@ type Step struct {
 	Pod *PodStep `json:"pod,omitempty"`
 	// Job runs one Job for each attempt.
 	Job *JobStep `json:"job,omitempty"`
-	// Fence makes the dying cluster refuse new load balancers and volumes.
+	// Fence makes the dying cluster refuse new load balancers, volumes and snapshots.
 	Fence *FenceStep `json:"fence,omitempty"`
 	// Sweep deletes objects by label, and waits until they are gone.
 	Sweep *SweepStep `json:"sweep,omitempty"`
-	// LoadBalancers deletes the dying cluster's LoadBalancer Services, and waits for the cloud.
+	// LoadBalancers deletes the dying cluster's Services, Ingresses and Gateways that have one, and waits for the cloud.
 	LoadBalancers *LoadBalancersStep `json:"loadBalancers,omitempty"`
 	// Volumes deletes the dying cluster's claims and their pods, and waits for the volumes.
 	Volumes *VolumesStep `json:"volumes,omitempty"`

@@ -19,9 +19,15 @@ type Record struct {
 	// Stripped are the first of the objects whose finalizers were removed by force.
 	// +listType=atomic
 	Stripped []Thing `json:"stripped,omitempty"`
-	// Assets are the load balancers or volumes that the step has found.
+	// Assets are the load balancers, volumes or snapshots that the step has found.
 	// +listType=atomic
 	Assets []Asset `json:"assets,omitempty"`
+	// Gap says why Assets lacks some that may still exist. For an attempt that goes on from it, that is a leftover.
+	Gap string `json:"gap,omitempty"`
+	// Awaited has the start of the UID of each object that a sweep deletes and that may be slow to go. Such an
+	// object is awaited even if its labels change.
+	// +listType=atomic
+	Awaited []string `json:"awaited,omitempty"`
 	// Resources are what the policy's names stood for when they were first looked up.
 	// +listType=atomic
 	Resources []ResolvedName `json:"resources,omitempty"`
@@ -38,13 +44,16 @@ type Record struct {
 
 // Asset is something in the cloud that an object in the cluster stands for.
 type Asset struct {
-	// Kind is LoadBalancer or Volume.
+	// Kind is LoadBalancer, Volume or Snapshot.
 	Kind AssetKind `json:"kind"`
-	// Object names the Service or the PersistentVolume.
+	// ObjectKind is Service, Ingress, Gateway, PersistentVolume or VolumeSnapshotContent. It is PersistentVolumeClaim
+	// for a volume whose PersistentVolume was never seen. If it is empty, it is Service or PersistentVolume.
+	ObjectKind string `json:"objectKind,omitempty"`
+	// Object names the object in the cluster.
 	Object string `json:"object"`
 	// UID is that object's.
 	UID types.UID `json:"uid"`
-	// IDs are a load balancer's addresses, or a volume's handle.
+	// IDs are a load balancer's addresses, or the handle of a volume or a snapshot.
 	// +listType=atomic
 	IDs []string `json:"ids,omitempty"`
 	// State is Awaited, Gone, Assumed, Unconfirmed or Kept.
@@ -53,10 +62,21 @@ type Asset struct {
 	Since metav1.Time `json:"since"`
 	// Vanished means that somebody else has removed its object.
 	Vanished bool `json:"vanished,omitempty"`
-	// Reclaiming means that a volume was seen released to its provisioner, which then deletes it.
+	// Reclaiming means that a volume was seen released to its provisioner, which then deletes it, or that a
+	// snapshot's driver was seen to clear its handle.
 	Reclaiming bool `json:"reclaiming,omitempty"`
 	// Finalizer is the cleanup finalizer whose release confirms that it is gone. Without one, an event does.
 	Finalizer string `json:"finalizer,omitempty"`
+	// NeedsProof means that the release of that finalizer confirms nothing, because it may have been stripped.
+	NeedsProof bool `json:"needsProof,omitempty"`
+	// Means that the finalizer of the load balancer's own controller went before the step had asked for the removal.
+	// +optional
+	FinalizerLost bool `json:"finalizerLost,omitempty"`
+	// HeldBy are a load balancer's finalizers besides service.kubernetes.io/load-balancer-cleanup, as last seen.
+	// +listType=atomic
+	HeldBy []string `json:"heldBy,omitempty"`
+	// Complaint quotes the latest event in which the cloud has refused the removal.
+	Complaint string `json:"complaint,omitempty"`
 	// EventsUpTo is the time up to which events are about an earlier load balancer of the same Service.
 	EventsUpTo *metav1.Time `json:"eventsUpTo,omitempty"`
 }
@@ -68,6 +88,7 @@ type AssetKind string
 const (
 	AssetLoadBalancer AssetKind = "LoadBalancer"
 	AssetVolume       AssetKind = "Volume"
+	AssetSnapshot     AssetKind = "Snapshot"
 )
 
 // AssetState is what is known of an asset.

@@ -57,6 +57,12 @@ type TeardownStatus struct {
 	// Policies are those that applied at the start.
 	// +listType=atomic
 	Policies []PolicySnapshot `json:"policies,omitempty"`
+	// AppliedPolicies are, until the teardown starts, those that apply or did so within the last minute. From then on
+	// they are those that stopped applying just before the deletion and were not run.
+	// +listType=atomic
+	AppliedPolicies []AppliedPolicy `json:"appliedPolicies,omitempty"`
+	// FirstReachedAt is when a readiness check first reached the living cluster's API server.
+	FirstReachedAt *metav1.Time `json:"firstReachedAt,omitempty"`
 	// Steps are those of the policies.
 	// +listType=atomic
 	Steps []StepStatus `json:"steps,omitempty"`
@@ -97,6 +103,18 @@ type PolicySnapshot struct {
 	Provisional bool `json:"provisional,omitempty"`
 }
 
+// AppliedPolicy is a policy that applies to a living cluster, or did.
+type AppliedPolicy struct {
+	// Name is the policy's.
+	Name string `json:"name"`
+	// Revision names the ControllerRevision from which the policy runs if it is deleted along with the cluster.
+	Revision string `json:"revision,omitempty"`
+	// WithdrawnAt is when the policy was found deleted, or no longer to match the cluster.
+	WithdrawnAt *metav1.Time `json:"withdrawnAt,omitempty"`
+	// BeforeDeletion means that the cluster stopped matching while it was known to live.
+	BeforeDeletion bool `json:"beforeDeletion,omitempty"`
+}
+
 // StepPhase is where a step stands.
 type StepPhase string
 
@@ -115,7 +133,8 @@ const (
 	StepSucceeded StepPhase = "Succeeded"
 	// StepIncomplete means that the step has done all that it can, and something is left over.
 	StepIncomplete StepPhase = "Incomplete"
-	// StepNotRun means that the step works inside a cluster that was gone before the teardown's turn.
+	// StepNotRun means that the step works inside a cluster that was gone before the teardown's turn, or
+	// whose API server was.
 	StepNotRun StepPhase = "NotRun"
 	// StepSkipped means that an operator has skipped the step.
 	StepSkipped StepPhase = "Skipped"
@@ -148,6 +167,9 @@ type StepStatus struct {
 	// Leftovers are what the step last reported as still there, less what a step has resolved since.
 	// +listType=atomic
 	Leftovers []Thing `json:"leftovers,omitempty"`
+	// Resolved are what the step's attempts have reported as gone. They count once the step has succeeded.
+	// +listType=atomic
+	Resolved []Thing `json:"resolved,omitempty"`
 	// Record is what a built-in step has found and done, across its attempts.
 	Record *Record `json:"record,omitempty"`
 	// Attempts holds the first attempt and the latest ones.
@@ -177,6 +199,12 @@ type Attempt struct {
 	Number int32 `json:"number"`
 	// StartedAt is what the attempt's deadlines count from.
 	StartedAt metav1.MicroTime `json:"startedAt"`
+	// Deadline is when the step's timeout passes.
+	Deadline *metav1.MicroTime `json:"deadline,omitempty"`
+	// Overdue means that the attempt has no result, although it should have by now. The teardown is then blocked.
+	Overdue bool `json:"overdue,omitempty"`
+	// StopRequestedAt is when the attempt was first told to end early.
+	StopRequestedAt *metav1.MicroTime `json:"stopRequestedAt,omitempty"`
 	// Revision names the ControllerRevision that holds the definition that the attempt uses.
 	Revision string `json:"revision"`
 	// Parameters are the values that the attempt uses. Only the latest attempt keeps them.
@@ -246,6 +274,9 @@ const (
 	// ReasonAlreadyClean means that its cleanup failed.
 	ReasonAlreadyClean = "AlreadyClean"
 )
+
+// ReasonAPIServerGone is that of an attempt inside a cluster which had an API server, and has none now.
+const ReasonAPIServerGone = "APIServerGone"
 
 // Result is how an attempt ended.
 type Result struct {
@@ -327,7 +358,7 @@ type Cleaning struct {
 	Progress string `json:"progress,omitempty"`
 	// TimedOut means that pods were left at the deadline. The wait goes on.
 	TimedOut bool `json:"timedOut,omitempty"`
-	// Problem says what of the pods' access to the dying cluster could not be taken back.
+	// Problem says what could not be removed besides the pods: their access to the dying cluster, or a copy of an input.
 	Problem string `json:"problem,omitempty"`
 	// Logs are those of the pods that were in the way.
 	Logs *Logs `json:"logs,omitempty"`

@@ -71,6 +71,8 @@ type TeardownSpec struct {
 	// Unheld says why the cluster's deletion does not wait for the teardown. The steps then run once the
 	// cluster is gone, and those that work inside it do not run.
 	Unheld string `json:"unheld,omitempty"`
+	// APIServer is what the cluster's object has said of its API server: Started, NeverStarted, or nothing.
+	APIServer APIServerState `json:"apiServer,omitempty"`
 	// DeletionConfirmedAt is when the cluster was found to be really being deleted. It starts the
 	// teardown.
 	DeletionConfirmedAt *metav1.Time `json:"deletionConfirmedAt,omitempty"`
@@ -85,6 +87,16 @@ type TeardownSpec struct {
 	// +kubebuilder:validation:MaxItems=500
 	Overrides []Override `json:"overrides,omitempty"`
 }
+
+// APIServerState says whether a cluster has ever had an API server.
+type APIServerState string
+
+const (
+	// APIServerStarted means that it has had one, whether or not it still does.
+	APIServerStarted APIServerState = "Started"
+	// APIServerNeverStarted means that the cluster's creation never got that far.
+	APIServerNeverStarted APIServerState = "NeverStarted"
+)
 
 // Cluster identifies a cluster. Pods get it as /teardown/cluster.json.
 type Cluster struct {

@@ -20,17 +20,17 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
-// checkTimeout is for each step.
+// checkTimeout is for the connection, and for each step that runs pods.
 const checkTimeout = 20 * time.Second
 
-// check names every step that would fail. The reason is the first one's.
-func (r *Reconciler) check(ctx context.Context, teardown *v1alpha1.Teardown, work plan.Plan) metav1.Condition {
-	ready := metav1.Condition{Type: v1alpha1.ConditionReady, Status: metav1.ConditionTrue, Reason: "Ready", Message: "nothing is known that would block the teardown"}
+// check names every step that would fail. The reason is the first one's. reached means that the cluster answered.
+func (r *Reconciler) check(ctx context.Context, teardown *v1alpha1.Teardown, work plan.Plan) (ready metav1.Condition, reached bool) {
+	ready = metav1.Condition{Type: v1alpha1.ConditionReady, Status: metav1.ConditionTrue, Reason: "Ready", Message: "nothing is known that would block the teardown"}
 	var cluster *reach.Cluster
 	connect := sync.OnceValues(func() (_ *reach.Cluster, err error) {
 		ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 		defer cancel()
-		cluster, err = step.Rehearsal(teardown, plan.Step{}, nil).Connect(ctx, r.Environment.Routes)
+		cluster, err = step.Rehearsal(teardown, plan.Step{}, step.ForReadiness, nil).Connect(ctx, r.Environment.Routes)
 		return cluster, err
 	})
 	var causes []string
@@ -55,9 +55,10 @@ func (r *Reconciler) check(ctx context.Context, teardown *v1alpha1.Teardown, wor
 		causes[i] = fmt.Sprintf("%s would fail: %s", text.List(failing[cause]), cause)
 	}
 	ready.Message = text.Line(cmp.Or(strings.Join(causes, "; "), ready.Message), 1024)
-	return ready
+	return ready, cluster != nil
 }
 
+// checkStep does for a built-in step what a plan does.
 func (r *Reconciler) checkStep(ctx context.Context, teardown *v1alpha1.Teardown, planned plan.Step, connect func() (*reach.Cluster, error)) error {
 	inside := plan.InCluster(planned.Definition)
 	if planned.Hold != nil {
@@ -67,26 +68,39 @@ func (r *Reconciler) checkStep(ctx context.Context, teardown *v1alpha1.Teardown,
 	} else if err := planned.Expand(teardown.Spec.Cluster); err != nil {
 		return step.Fail(step.ReasonInvalidStep, "%v", err)
 	}
-	if shoot := teardown.Spec.Cluster.Shoot; inside && (shoot == nil || !shoot.Hibernated) {
+	asleep := inside && teardown.Spec.Cluster.Shoot != nil && teardown.Spec.Cluster.Shoot.Hibernated
+	if inside && !asleep {
 		if err := checkAccess(ctx, planned, connect); err != nil {
 			return err
 		}
 	}
+	attempt := step.Rehearsal(teardown, planned, step.ForReadiness, func(string) {})
+	switch {
+	case !plan.KindOf(planned.Definition).BuiltIn():
+		return r.checkPod(ctx, attempt)
+	case asleep:
+		return nil
+	}
+	result, err := r.Run(ctx, attempt)
+	if err == nil && result.Outcome != v1alpha1.OutcomeSucceeded {
+		return step.Fail(result.Reason, "%s", result.Message)
+	}
+	return err
+}
+
+func (r *Reconciler) checkPod(ctx context.Context, attempt step.Attempt) error {
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
-	found := r.Environment.Inputs.Resolve(ctx, teardown, plan.InputsOf(planned.Definition), planned.Parameters)
+	found := r.Environment.Inputs.Resolve(ctx, attempt.Teardown, plan.InputsOf(attempt.Definition), attempt.Saved.Parameters)
 	if found.Problem != nil {
 		return step.Fail(found.Problem.Reason, "%s", found.Problem.Message)
 	}
-	if plan.KindOf(planned.Definition).BuiltIn() {
-		return nil
-	}
-	return r.Environment.DryRun(ctx, step.Rehearsal(teardown, planned, nil), found)
+	return r.Environment.DryRun(ctx, attempt, found)
 }
 
 func checkAccess(ctx context.Context, planned plan.Step, connect func() (*reach.Cluster, error)) error {
 	cluster, err := connect()
-	if errors.Is(err, reach.ErrNoAPIServer) {
+	if errors.Is(err, step.ErrNoAPIServer) {
 		return nil
 	}
 	if access := plan.WorkloadOf(planned.Definition).ClusterAccess; err == nil && access != nil {

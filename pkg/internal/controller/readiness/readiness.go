@@ -23,6 +23,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/workload"
 )
 
@@ -47,6 +48,7 @@ type Reconciler struct {
 	Recorder    events.EventRecorder
 	Catalog     *catalog.Catalog
 	Environment workload.Environment
+	Run         step.Func
 
 	limiter *rate.Limiter
 }
@@ -76,7 +78,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	ready, err := r.save(ctx, teardown, r.check(ctx, teardown, work))
+	verdict, reached := r.check(ctx, teardown, work)
+	ready, err := r.save(ctx, teardown, verdict, reached)
 	switch {
 	case apierrors.IsConflict(err):
 		return reconcile.Result{RequeueAfter: time.Second}, nil
@@ -89,12 +92,16 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 }
 
 // save gives the condition as it is saved, or nil if it came too late.
-func (r *Reconciler) save(ctx context.Context, checked *v1alpha1.Teardown, ready metav1.Condition) (*metav1.Condition, error) {
+func (r *Reconciler) save(ctx context.Context, checked *v1alpha1.Teardown, ready metav1.Condition, reached bool) (*metav1.Condition, error) {
 	teardown := &v1alpha1.Teardown{}
 	if err := r.Client.Get(ctx, client.ObjectKeyFromObject(checked), teardown); err != nil || teardown.Generation != checked.Generation || teardown.Started() {
 		return nil, err
 	}
-	if meta.SetStatusCondition(&teardown.Status.Conditions, ready) {
+	changed := meta.SetStatusCondition(&teardown.Status.Conditions, ready)
+	if reached && teardown.Status.FirstReachedAt == nil {
+		teardown.Status.FirstReachedAt, changed = new(metav1.Now()), true
+	}
+	if changed {
 		if err := r.Client.Status().Update(ctx, teardown); err != nil {
 			return nil, err
 		}

@@ -26,8 +26,8 @@ const (
 type performance struct {
 	*Reconciler
 
-	teardown  *v1alpha1.Teardown
-	preflight bool
+	teardown *v1alpha1.Teardown
+	purpose  step.Purpose
 
 	mu     sync.Mutex
 	status v1alpha1.Rehearsal
@@ -77,8 +77,8 @@ func (p *performance) try(ctx, wanted context.Context, planned plan.Step, progre
 		if shoot := p.teardown.Spec.Cluster.Shoot; shoot != nil && shoot.Hibernated && plan.InCluster(planned.Definition) {
 			return v1alpha1.Result{Message: "cannot look, because the Shoot is hibernated"}, nil
 		}
-		return p.Run(wanted, step.Rehearsal(p.teardown, planned, func(string) {}))
-	case !p.preflight:
+		return p.Run(wanted, step.Rehearsal(p.teardown, planned, p.purpose, func(string) {}))
+	case p.purpose != step.ForPreflight:
 		return v1alpha1.Result{Message: planned.Describe(p.teardown.Spec.Cluster)}, nil
 	case plan.WorkloadOf(planned.Definition).Preflight == nil:
 		return v1alpha1.Result{Message: "not rehearsed, because it has no preflight command"}, nil
@@ -90,14 +90,14 @@ func (p *performance) try(ctx, wanted context.Context, planned plan.Step, progre
 	if cleaned, err := p.clean(wanted, planned); err != nil || !cleaned.Clean {
 		return v1alpha1.Result{Outcome: v1alpha1.OutcomeFailed, Message: "an earlier rehearsal is in the way: " + cleaned.Message}, err
 	}
-	result, err = p.Run(wanted, step.Rehearsal(p.teardown, planned, progress))
+	result, err = p.Run(wanted, step.Rehearsal(p.teardown, planned, p.purpose, progress))
 	_, cleanErr := p.clean(ctx, planned)
 	return result, errors.Join(err, cleanErr)
 }
 
 func (p *performance) clean(ctx context.Context, planned plan.Step) (step.Cleaned, error) {
 	return p.Clean(ctx, step.Cleaning{
-		Scope: step.Rehearsal(p.teardown, planned, nil).Scope, Definitions: []v1alpha1.Step{planned.Definition},
+		Scope: step.Rehearsal(p.teardown, planned, p.purpose, nil).Scope, Definitions: []v1alpha1.Step{planned.Definition},
 		Saved: v1alpha1.Cleaning{StartedAt: metav1.NowMicro()}, Progress: func(string) {},
 	})
 }

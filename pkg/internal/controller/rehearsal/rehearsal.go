@@ -80,6 +80,9 @@ func (r *Reconciler) Reconcile(ctx context.Context, key reconcile.Request) (reco
 			cancel()
 		}
 	}, 250*time.Millisecond)
-	p := &performance{Reconciler: r, teardown: teardown, preflight: preflight, status: v1alpha1.Rehearsal{Request: request}}
+	p := &performance{Reconciler: r, teardown: teardown, purpose: step.ForPlan, status: v1alpha1.Rehearsal{Request: request}}
+	if preflight {
+		p.purpose = step.ForPreflight
+	}
 	return reconcile.Result{}, p.perform(ctx, wanted, work)
 }

@@ -93,6 +93,9 @@ func revisionsOf(teardowns []v1alpha1.Teardown) sets.Set[string] {
 		for _, policy := range teardown.Status.Policies {
 			revisions.Insert(policy.Revision)
 		}
+		for _, policy := range teardown.Status.AppliedPolicies {
+			revisions.Insert(policy.Revision)
+		}
 		for _, step := range teardown.Status.Steps {
 			for _, attempt := range step.Attempts {
 				revisions.Insert(attempt.Revision)

@@ -2,6 +2,7 @@ package teardown
 
 import (
 	"context"
+	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -28,7 +29,7 @@ func (r *Reconciler) decide(facts engine.Facts) engine.Decision {
 func (r *Reconciler) restoreQueue(ctx context.Context) error {
 	r.restoring.Lock()
 	defer r.restoring.Unlock()
-	if r.restored {
+	if !r.resumedAt.IsZero() {
 		return nil
 	}
 	policies, err := r.Catalog.Policies(ctx)
@@ -46,6 +47,6 @@ func (r *Reconciler) restoreQueue(ctx context.Context) error {
 	for _, teardown := range teardowns.Items {
 		r.queue.Note(teardown.Name, teardown.Status, rules)
 	}
-	r.restored = true
+	r.resumedAt = time.Now()
 	return nil
 }

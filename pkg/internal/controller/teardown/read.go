@@ -2,13 +2,22 @@ package teardown
 
 import (
 	"context"
+	"errors"
 	"sync"
+	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+const (
+	unverifiedPatience     = 4 * time.Second
+	reasonHolderUnreadable = "HolderUnreadable"
 )
 
 // read does not trust the cache alone while there is work: a status that is a moment old would restart
@@ -34,7 +43,29 @@ func (r *Reconciler) read(ctx context.Context, key client.ObjectKey) (*v1alpha1.
 	if err := r.APIReader.Get(ctx, key, fresh); err != nil {
 		return fresh, err
 	}
-	return fresh, r.Recheck(ctx, fresh)
+	if err := r.Recheck(ctx, fresh); err != nil && !apierrors.IsConflict(err) {
+		return fresh, unverifiedError{err}
+	} else if err != nil {
+		return fresh, err
+	}
+	return fresh, nil
+}
+
+// unverifiedError comes with a Teardown that was read, but whose steps may not go on.
+type unverifiedError struct{ error }
+
+func (e unverifiedError) Unwrap() error { return e.error }
+
+// causeOf is nil until read has failed for a while, so that a passing error raises no alarm.
+func (r *Reconciler) causeOf(name string, err error) *v1alpha1.Cause {
+	if _, unverified := errors.AsType[unverifiedError](err); !unverified {
+		r.unverifiedSince.Delete(name)
+		return nil
+	}
+	if since, _ := r.unverifiedSince.LoadOrStore(name, time.Now()); time.Since(since.(time.Time)) < unverifiedPatience {
+		return nil
+	}
+	return &v1alpha1.Cause{Reason: reasonHolderUnreadable, Message: text.Steady(err.Error(), 600)}
 }
 
 // memory holds each working Teardown as its last reconcile left it. A reconcile that fails leaves

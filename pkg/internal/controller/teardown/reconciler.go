@@ -12,6 +12,7 @@ import (
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	logf "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -59,8 +60,11 @@ type Reconciler struct {
 	supervisor *supervisor.Supervisor
 	queue      *queue.Queue
 	restoring  sync.Mutex
-	restored   bool
-	memory     memory
+	// resumedAt is when the queue was restored, which is a new leader's first deed.
+	resumedAt time.Time
+	memory    memory
+	// unverifiedSince holds a time for the name of each Teardown whose holder cannot be read.
+	unverifiedSince sync.Map
 }
 
 // Reconcile never waits for a step.
@@ -69,8 +73,11 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, err
 	}
 	teardown, err := r.read(ctx, request.NamespacedName)
+	unverified := r.causeOf(request.Name, err)
 	switch {
-	case apierrors.IsNotFound(err), err == nil && isOver(teardown):
+	case unverified != nil:
+		logf.FromContext(ctx).Error(err, "Cannot resume the teardown")
+	case apierrors.IsNotFound(err) && teardown.UID == "", err == nil && isOver(teardown):
 		r.supervisor.Sync(ctx, request.Name, nil)
 		r.queue.Admit(request.Name, v1alpha1.TeardownStatus{}, nil)
 		return reconcile.Result{}, r.removeLatecomers(ctx, teardown)
@@ -85,21 +92,30 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, err
 	}
 	decision := r.decide(engine.Facts{
-		Teardown:  teardown,
-		Plan:      work,
-		Reports:   r.supervisor.Reports(teardown.Name),
-		Inputs:    r.pollInputs(ctx, teardown, work),
-		Suspended: r.Suspend,
-		Backoff:   r.Backoff,
-		Now:       time.Now(),
+		Teardown:   teardown,
+		Plan:       work,
+		Reports:    r.supervisor.Reports(teardown.Name),
+		Inputs:     r.pollInputs(ctx, teardown, work),
+		Suspended:  r.Suspend,
+		Backoff:    r.Backoff,
+		Unverified: unverified,
+		ResumedAt:  r.resumedAt,
+		Now:        time.Now(),
 	})
-	nextLook := r.keepCopies(ctx, teardown, work, &decision.Status)
+	var nextLook time.Duration
+	if unverified == nil {
+		nextLook = r.keepCopies(ctx, teardown, work, &decision.Status)
+	}
 
 	// The write is locked optimistically, so a deposed leader gets no further than this.
 	if err := r.save(ctx, teardown, decision.Status); apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
 		return reconcile.Result{RequeueAfter: conflictDelay}, nil
 	} else if err != nil {
 		return reconcile.Result{}, err
+	}
+	if unverified != nil {
+		r.supervisor.Sync(ctx, teardown.Name, startOnlyCleanings(r.orders(teardown, decision)))
+		return reconcile.Result{RequeueAfter: unverifiedPatience}, nil
 	}
 	r.memory.keep(teardown)
 	r.supervisor.Sync(ctx, teardown.Name, r.orders(teardown, decision))
@@ -110,10 +126,12 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	return reconcile.Result{RequeueAfter: nextLook}, nil
 }
 
-// isOver is false for an abandoned teardown that still has pods to stop.
+// isOver is false for an abandoned teardown that still has pods to stop. The copy of a receipt is over even
+// before it has its status.
 func isOver(teardown *v1alpha1.Teardown) bool {
 	status := teardown.Status
-	return status.Phase.Ended() && len(engine.Tasks(status)) == 0 && len(status.SavedInputs) == 0 && len(status.Overrides) == len(teardown.Spec.Overrides)
+	isCopy := teardown.Spec.Holder.Released && teardown.Annotations[v1alpha1.AnnotationCopyOf] != ""
+	return isCopy || status.Phase.Ended() && len(engine.Tasks(status)) == 0 && len(status.SavedInputs) == 0 && len(status.Overrides) == len(teardown.Spec.Overrides)
 }
 
 func (r *Reconciler) save(ctx context.Context, teardown *v1alpha1.Teardown, status v1alpha1.TeardownStatus) error {

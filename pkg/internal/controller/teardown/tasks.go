@@ -40,6 +40,16 @@ func (r *Reconciler) orders(teardown *v1alpha1.Teardown, decision engine.Decisio
 	return orders
 }
 
+// startOnlyCleanings is for a cluster whose name may be another's by now. A cleaning goes by UID.
+func startOnlyCleanings(orders []supervisor.Order) []supervisor.Order {
+	for i, order := range orders {
+		if order.Task.Activity != engine.Clean {
+			orders[i].Do = nil
+		}
+	}
+	return orders
+}
+
 func latest(scope step.Scope) *v1alpha1.Attempt {
 	return engine.Latest(engine.Find(scope.Teardown.Status, scope.Step))
 }

@@ -13,12 +13,10 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 )
-
-// checkTimeout is for the final check, which only looks.
-const checkTimeout = 2 * time.Minute
 
 var (
 	errStopped  = errors.New("stopped")
@@ -52,7 +50,7 @@ func (e Environment) Step(work Work) step.Func {
 	return func(ctx context.Context, attempt step.Attempt) (v1alpha1.Result, error) {
 		session := newSession(e, attempt)
 		result := session.run(ctx, work)
-		if attempt.Checking && (!attempt.Rehearsing() || ctx.Err() != nil) {
+		if attempt.Checking && (!attempt.Rehearsing() || attempt.Purpose == step.ForReadiness || ctx.Err() != nil) {
 			return result, ctx.Err()
 		}
 		if ctx.Err() != nil {
@@ -62,7 +60,7 @@ func (e Environment) Step(work Work) step.Func {
 		session.Narrate("%s: %s", result.Outcome, result.Message)
 		session.noteRecord()
 		var err error
-		result.Logs, err = e.Archive.Keep(ctx, attempt.Scope, session.logs(), attempt.Journal.Progress)
+		result.Logs, err = e.Archive.Keep(ctx, attempt.Scope, session.logs(), attempt.Journal.Obstacle)
 		return result, err
 	}
 }
@@ -91,16 +89,16 @@ func (s *Session) run(ctx context.Context, work Work) v1alpha1.Result {
 
 func (s *Session) deadline() (limit time.Duration, at time.Time) {
 	if s.Checking {
-		return checkTimeout, time.Now().Add(checkTimeout)
+		return plan.CheckTimeout, time.Now().Add(plan.CheckTimeout)
 	}
-	limit = step.Timeout(s.Definition)
+	limit = plan.Timeout(s.Definition)
 	return limit, s.Saved.StartedAt.Add(limit)
 }
 
 // judge lets the end of the context explain an error: whatever was under way fails along with it.
 func (s *Session) judge(done Done, err, ended error, limit time.Duration) v1alpha1.Result {
 	switch {
-	case errors.Is(err, reach.ErrNoAPIServer):
+	case errors.Is(err, step.ErrNoAPIServer):
 		return step.NotApplicable()
 	case err == nil && len(done.Leftovers) > 0:
 		return v1alpha1.Result{Outcome: v1alpha1.OutcomeIncomplete, Reason: done.Reason, Message: done.Message, Recheck: done.Recheck, Details: details(done.Leftovers)}

@@ -10,6 +10,7 @@ import (
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -31,7 +32,11 @@ const (
 
 var (
 	services = schema.GroupResource{Resource: "services"}
-	claims   = schema.GroupResource{Resource: "persistentvolumeclaims"}
+	// byDefault are refused if the step lists nothing. A rule may name a resource that the cluster does not serve.
+	byDefault = []schema.GroupResource{
+		services, {Resource: "persistentvolumeclaims"}, {Group: "networking.k8s.io", Resource: "ingresses"},
+		{Group: "gateway.networking.k8s.io", Resource: "gateways"}, {Group: "snapshot.storage.k8s.io", Resource: "volumesnapshots"},
+	}
 )
 
 // door is an admission policy and its binding.
@@ -46,7 +51,7 @@ type door struct {
 
 func newDoor(ctx context.Context, session *builtin.Session, cluster *reach.Cluster) (*door, error) {
 	names := session.Definition.Fence.Resources
-	d := &door{cluster: cluster, subject: "new LoadBalancer Service or PersistentVolumeClaim"}
+	d := &door{cluster: cluster, subject: "new LoadBalancer Service, Ingress, Gateway, PersistentVolumeClaim or VolumeSnapshot"}
 	if len(names) > 0 {
 		served, err := cluster.Discover(ctx)
 		if err != nil {
@@ -86,7 +91,7 @@ func (d *door) spec() *apply.ValidatingAdmissionPolicySpecApplyConfiguration {
 	}
 	match, refused, admitted := apply.MatchResources(), d.listed, isHarmlessUpdate
 	if len(d.listed) == 0 {
-		refused, admitted = []schema.GroupResource{services, claims}, isHarmlessUpdate+" || "+isPlainService
+		refused, admitted = byDefault, isHarmlessUpdate+" || "+isPlainService
 	} else {
 		match.WithResourceRules(rule(admissionv1.Create, schema.GroupResource{Resource: "configmaps"}).WithResourceNames(d.name))
 	}
@@ -113,6 +118,13 @@ func (d *door) probe(ctx context.Context) error {
 	}}, dryRun)
 	if err := judge("Service", err); err != nil {
 		return err
+	}
+	backend := &networkingv1.IngressBackend{Service: &networkingv1.IngressServiceBackend{Name: d.name, Port: networkingv1.ServiceBackendPort{Number: 1}}}
+	ingress := &networkingv1.Ingress{ObjectMeta: meta, Spec: networkingv1.IngressSpec{DefaultBackend: backend}}
+	_, err = d.cluster.NetworkingV1().Ingresses(metav1.NamespaceDefault).Create(ctx, ingress, dryRun)
+	// An ingress controller's webhook may refuse it first, so only its admission shows an open fence.
+	if err == nil {
+		return errors.New("a dry run of an Ingress is admitted")
 	}
 	_, err = core.PersistentVolumeClaims(metav1.NamespaceDefault).Create(ctx, &corev1.PersistentVolumeClaim{ObjectMeta: meta, Spec: corev1.PersistentVolumeClaimSpec{
 		AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},

@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	defaultLastResortEvery, defaultLastResortFor = 5 * time.Second, 30 * time.Second
-	maxOutcome                                   = 200
+	defaultLastResortEvery = 5 * time.Second
+	maxOutcome             = 200
 )
 
 type conversation struct {
@@ -178,7 +178,7 @@ func (c *conversation) lastResort(ctx context.Context) error {
 		}
 	}
 	record, settings := c.Record.OnTimeout, c.settings.OnTimeout
-	every, period := cmp.Or(plan.Duration(settings.Every), defaultLastResortEvery), cmp.Or(plan.Duration(settings.For), defaultLastResortFor)
+	every, period := cmp.Or(plan.Duration(settings.Every), defaultLastResortEvery), cmp.Or(plan.Duration(settings.For), plan.DefaultOnTimeoutFor)
 	for record.Outcome == "" {
 		c.Waiting("the deadline has passed; sending the onTimeout request", nil)
 		// Even after a crash that outlasted the period, it gets one fair try.

@@ -217,13 +217,13 @@ func TestARehearsalReadsTheStatusAndSendsNothingElse(t *testing.T) {
 		{untilGone, "404", v1alpha1.OutcomeFailed, "already reads as done"},
 		{untilDone, "Gone", v1alpha1.OutcomeFailed, "already reads as done"},
 		{untilDone, "401", v1alpha1.OutcomeFailed, "401 Unauthorized"},
-		{untilDone, "Active", v1alpha1.OutcomeFailed, "in none of the policy's lists"},
+		{untilDone, "Active", v1alpha1.OutcomeSucceeded, "in none of the policy's lists"},
 		{untilDone, "503", v1alpha1.OutcomeFailed, "503 Service Unavailable"},
 	} {
 		t.Run(test.reply, func(t *testing.T) {
 			g, f := NewWithT(t), newFixture(t, deleteThing+onTimeout+test.status, replies{"GET": test.reply})
 
-			result := f.run(step.Rehearsal(&v1alpha1.Teardown{}, plan.Step{Definition: f.definition}, func(string) {}))
+			result := f.run(step.Rehearsal(&v1alpha1.Teardown{}, plan.Step{Definition: f.definition}, step.ForPreflight, func(string) {}))
 
 			g.Expect(result).To(And(HaveField("Outcome", test.outcome), HaveField("Message", ContainSubstring(test.message))))
 			g.Expect(f.received()).To(HaveExactElements("GET"))

@@ -10,11 +10,18 @@ import (
 
 // rehearse reads the status once, and sends nothing else. The cluster lives, so its work cannot be done.
 func (c *conversation) rehearse(ctx context.Context) (builtin.Done, error) {
+	// Readiness does what a plan does, for every cluster and every hour, so neither calls the other system.
+	if c.Purpose != step.ForPreflight {
+		_, err := c.Inputs(ctx)
+		return builtin.Done{Message: c.exchange.String()}, err
+	}
 	verdict, err := c.readStatus(ctx)
+	// Until the request has been sent, the status may well be missing, or have a state of its own.
+	premature := c.exchange.Request != nil && (verdict.blocks == reasonUnknownState || c.lastAnswer.isNotFound())
 	switch {
 	case err != nil:
 		return builtin.Done{}, err
-	case verdict.blocks != "":
+	case verdict.blocks != "" && !premature:
 		return builtin.Done{}, step.Block(verdict.blocks, "this answer would block the step: %s", c.lastWord)
 	case verdict.isDone():
 		return builtin.Done{}, step.Block(step.ReasonInvalidStep,

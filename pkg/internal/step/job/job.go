@@ -55,7 +55,7 @@ func render(session *workload.Session, template batchv1.JobTemplateSpec) *batchv
 		job.Spec.BackoffLimit = new(int32(0))
 	}
 	// The Job's own deadline would delete the pods, and their logs with them.
-	timeout := step.Timeout(session.Definition)
+	timeout := plan.Timeout(session.Definition)
 	job.Spec.Template.Spec.ActiveDeadlineSeconds = new(int64(min(math.Ceil(timeout.Seconds())+kubeletMargin, math.MaxInt32)))
 	return job
 }

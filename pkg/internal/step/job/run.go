@@ -14,7 +14,7 @@ import (
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/workload"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
@@ -24,6 +24,8 @@ const (
 	tick = time.Second
 	// patience is how long a Job may be without a pod before its events are asked why.
 	patience = 5 * time.Second
+
+	suspended = "the Job is suspended; something else, such as a queueing controller, has to resume it"
 )
 
 // run is the state of one call of the step.
@@ -46,6 +48,8 @@ type run struct {
 	haltBy time.Time
 	// explained is whether the Job's events have been asked why it has no pod.
 	explained bool
+	// resumedAt is the Job's generation after the launch. The cache may still have an earlier, suspended one.
+	resumedAt int64
 }
 
 func newRun(session *workload.Session, job *batchv1.Job) *run {
@@ -64,6 +68,7 @@ func (r *run) execute(ctx context.Context, changes *changes) (workload.Work, err
 	} else if over != nil {
 		return workload.Work{Ending: *over}, nil
 	}
+	r.resumedAt = r.job.Generation
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	for !r.isOver(ctx) {
@@ -109,7 +114,10 @@ func (r *run) confirmEnd(ctx context.Context) bool {
 	case err != nil:
 		r.fatal = cmp.Or(r.fatal, jobLost())
 	case !r.busy() && !r.hasVerdict():
-		if r.fatal = r.overdue(); r.fatal != nil && len(r.seen) == 0 {
+		isSuspended := r.isSuspended()
+		if r.fatal = r.overdue(); r.fatal != nil && isSuspended {
+			r.fatal.Message += ": " + suspended
+		} else if r.fatal != nil && len(r.seen) == 0 {
 			r.fatal.Message += r.obstacle(ctx)
 		}
 		return false // the Job has yet to be halted
@@ -174,8 +182,8 @@ func (r *run) note(ended workload.Ending) {
 // overdue keeps the deadlines while there is no pod to keep them.
 func (r *run) overdue() *workload.Ending {
 	elapsed := time.Since(r.Saved.StartedAt.Time)
-	timeout := step.Timeout(r.Definition)
-	creation := step.CreationTimeout(r.Definition)
+	timeout := plan.Timeout(r.Definition)
+	creation := plan.CreationTimeout(r.Definition)
 	switch {
 	case r.stopRequested():
 		return ending(podrunner.Interrupted, podrunner.ReasonStopped, "the Job was stopped on request")
@@ -189,12 +197,20 @@ func (r *run) overdue() *workload.Ending {
 
 func (r *run) sayWhyIdle(ctx context.Context) {
 	switch {
+	case r.isSuspended():
+		r.explained = false
+		r.Journal.Progress(suspended)
 	case len(r.seen) > 0:
 		r.Journal.Progress("waiting for the Job to end or make its next pod; " + r.endings[len(r.endings)-1].Message)
 	case !r.explained && time.Since(r.Saved.StartedAt.Time) >= patience:
 		r.explained = true
 		r.Journal.Progress("the Job has no pod" + r.obstacle(ctx))
 	}
+}
+
+// isSuspended is for a Job that this step has resumed, and not halted.
+func (r *run) isSuspended() bool {
+	return ptr.Deref(r.job.Spec.Suspend, false) && r.fatal == nil && r.job.Generation >= r.resumedAt
 }
 
 func (r *run) stopRequested() bool {

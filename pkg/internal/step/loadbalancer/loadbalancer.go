@@ -1,5 +1,5 @@
-// Package loadbalancer is the step that deletes LoadBalancer Services, and waits until the cloud
-// controller has confirmed that their load balancers are gone.
+// Package loadbalancer is the step that deletes the Services, Ingresses and Gateways that have a load balancer,
+// and waits until their controllers have confirmed that the load balancers are gone.
 package loadbalancer
 
 import (
@@ -7,18 +7,14 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
@@ -28,123 +24,123 @@ import (
 const (
 	defaultConfirmWithin = 2 * time.Hour
 
-	reasonTooMany     = "TooManyLoadBalancers"
-	reasonUnconfirmed = "LoadBalancersUnconfirmed"
+	reasonTooMany       = "TooManyLoadBalancers"
+	reasonUnconfirmed   = "LoadBalancersUnconfirmed"
+	reasonUnconfirmable = "LoadBalancersUnconfirmable"
 )
-
-var services = &reach.Resource{GroupVersionResource: corev1.SchemeGroupVersion.WithResource("services"), Kind: "Service", Verbs: []string{"watch"}}
 
 type remover struct {
 	reap.Reaper
 
-	ledger ledger
-	events inventory.Events
+	settings v1alpha1.LoadBalancersStep
+	assets   *inventory.StepAssets
+	// unguarded names the Services of the latest look that have no cleanup finalizer.
+	unguarded []string
 }
 
-// Work saves each load balancer before it deletes its Service, after which nothing else knows of it.
+// Work saves each load balancer before it deletes its object, after which nothing else knows of it.
 func Work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 	cluster, err := session.Dying(ctx)
 	if err != nil {
 		return builtin.Done{}, err
 	}
 	defer cluster.Close()
-	settings, teardown := *session.Definition.LoadBalancers, session.Teardown
-	r := &remover{ledger: ledger{
-		record:     &session.Record,
-		log:        session.Narrate,
-		finalizers: append([]string{inventory.CleanupFinalizer}, settings.Finalizers...),
-		assume:     settings.Confirmation == v1alpha1.ConfirmationNone,
-		deletedAt:  cmp.Or(teardown.Spec.Cluster.DeletionTimestamp, teardown.Status.StartedAt, new(metav1.Now())).Time,
-		within:     cmp.Or(plan.Duration(settings.ConfirmWithin), defaultConfirmWithin),
-	}}
+	r, teardown := &remover{settings: *session.Definition.LoadBalancers}, session.Teardown
+	rules := assets.Rules{
+		Assume:           r.settings.Confirmation == v1alpha1.ConfirmationNone,
+		ConfirmWithin:    cmp.Or(plan.Duration(r.settings.ConfirmWithin), defaultConfirmWithin),
+		ClusterDeletedAt: cmp.Or(teardown.Spec.Cluster.DeletionTimestamp, teardown.Status.StartedAt, new(metav1.Now())).Time,
+	}
+	if r.assets, err = inventory.Track(ctx, session, cluster, rules, inventory.LoadBalancers(r.settings.Finalizers)...); err != nil {
+		return builtin.Done{}, err
+	}
+	defer r.assets.Stop()
 	r.Reaper = reap.Reaper{
-		Session: session, Cluster: cluster, Settings: settings.Removal, Look: r.look,
-		Settled: func(service *reap.Object) bool {
-			return r.ledger.review(service, r.events.Latest(service.UID), time.Now())
-		},
+		Session: session, Cluster: cluster, Settings: r.settings.Removal, Look: r.look, Settled: r.assets.Settled,
+		Attend: func(context.Context, []*reap.Object) error { return r.assets.Record() },
 	}
-	if !r.ledger.assume && !session.Checking {
-		stop, err := r.followEvents(ctx)
-		if err != nil {
-			return builtin.Done{}, err
-		}
-		defer stop()
-	}
+	switch err := r.Run(ctx); {
+	case err == nil && session.Rehearsing():
+		return r.Done(), r.foreseeWait()
 	// The final check asks only what has come back, not what was left over all along.
-	if err := r.Run(ctx); err != nil || session.Checking {
+	case err != nil || session.Checking:
 		return r.Done(), err
 	}
 	return r.done(), nil
 }
 
-// followEvents returns once the events that exist are known. If it fails later, so does the wait.
-func (r *remover) followEvents(ctx context.Context) (stop func(), _ error) {
-	follow, err := r.events.List(ctx, r.Cluster)
+// look finds the load balancers that are awaited, whether they still have an object or not.
+func (r *remover) look(ctx context.Context) (findings reap.Findings, _ error) {
+	sources, err := inventory.Served(ctx, r.Cluster, inventory.LoadBalancers(r.settings.Finalizers)...)
 	if err != nil {
-		return nil, err
+		return findings, err
 	}
-	ctx, cancel := context.WithCancelCause(ctx)
-	var following sync.WaitGroup
-	following.Go(func() { cancel(follow(ctx)) })
-	r.Attend = func(context.Context, []*reap.Object) error { return context.Cause(ctx) }
-	return func() {
-		cancel(nil)
-		following.Wait()
-	}, nil
-}
-
-// look finds the load balancers that are awaited, whether they still have a Service or not.
-func (r *remover) look(ctx context.Context) (findings reap.Findings, err error) {
-	now, later, listed := reap.Batch{Resource: services}, reap.Batch{Resource: services}, sets.New[types.UID]()
 	var kept []v1alpha1.Thing
-	now.Version, err = reap.Each(ctx, r.Cluster.CoreV1().Services(metav1.NamespaceAll), metav1.ListOptions{}, func(service *corev1.Service) {
-		if service.Spec.Type != corev1.ServiceTypeLoadBalancer && r.ledger.finalizerOf(service.Finalizers) == "" {
-			return
+	r.unguarded = nil
+	for _, source := range sources {
+		batch := reap.Batch{Resource: source.Resource}
+		batch.Version, err = source.List(ctx, r.Cluster, func(object metav1.Object, seen assets.Observation) {
+			switch asset, tracked := r.assets.See(seen, ""); {
+			case seen.KeptBecause != "":
+				kept = append(kept, reap.NewObject(source.Resource, object).Thing(seen.KeptBecause))
+			// The watch may be behind the list.
+			case tracked && (asset.State == v1alpha1.AssetAwaited || seen.Wanted):
+				batch.Add(object).Asset = new(assets.ThingOf(asset))
+				if seen.CleanupFinalizer == "" {
+					r.unguarded = append(r.unguarded, "Service "+seen.Object)
+				}
+			}
+		})
+		if err != nil {
+			return findings, err
 		}
-		listed.Insert(service.UID)
-		if reap.IsNoCleanup(service) && service.DeletionTimestamp == nil {
-			kept = append(kept, reap.NewObject(services, service).Thing(reap.ReasonNoCleanup))
-			r.ledger.keep(service.UID, time.Now())
-			return
-		}
-		switch asset := r.ledger.enter(service, r.events.Latest(service.UID), time.Now()); {
-		case asset == nil:
-			later.Add(service)
-		case asset.State == v1alpha1.AssetAwaited:
-			now.Add(service).Asset = new(inventory.ThingOf(*asset))
-		}
-	})
-	if err != nil {
-		return findings, fmt.Errorf("the Services cannot be listed: %w", err)
-	}
-	for _, asset := range inventory.Missing(r.Session.Teardown, v1alpha1.AssetLoadBalancer, r.Session.Record.Assets, listed) {
-		r.ledger.inherit(asset, time.Now())
-	}
-	for _, asset := range r.Session.Record.Assets {
-		if asset.State == v1alpha1.AssetAwaited && !listed.Has(asset.UID) {
-			now.Objects = append(now.Objects, reap.Vanished(services, asset.Object, asset.UID, inventory.ThingOf(asset)))
-		}
+		batch.Objects = append(batch.Objects, r.assets.Unlisted(source.Resource, batch.Objects)...)
+		findings.Now = append(findings.Now, batch)
 	}
 	r.Keep(kept)
-	if len(now.Objects) == 0 && len(later.Objects) > 0 {
-		findings.Problem = step.Block(reasonTooMany, "%d load balancers are unconfirmed, and no more can be recorded", inventory.MaxAssets)
+	if r.assets.Full() {
+		findings.Problem = step.Block(reasonTooMany, "the cluster has more than %d load balancers, and no more can be tracked", assets.MaxTracked)
 	}
-	findings.Now, findings.Later = []reap.Batch{now}, []reap.Batch{later}
-	return findings, nil
+	return findings, r.assets.Record()
+}
+
+// foreseeWait fails a rehearsal that would wait for an event, unless the policy shows that its author knows.
+func (r *remover) foreseeWait() error {
+	if len(r.unguarded) == 0 || r.settings.Confirmation != "" || r.settings.ConfirmWithin != nil {
+		return nil
+	}
+	return step.Fail(reasonUnconfirmable, "there is no cleanup finalizer on %s, so the step would wait up to 2h for a %s event; "+
+		"set confirmation: None if the controller sends none, as MetalLB does not, or confirmation: Required if it does",
+		text.List(r.unguarded), assets.DeletedEvent)
 }
 
 func (r *remover) done() builtin.Done {
-	assets := slices.DeleteFunc(slices.Clone(r.Session.Record.Assets), func(asset v1alpha1.Asset) bool { return asset.State == v1alpha1.AssetKept })
-	if leftovers, list := inventory.Unconfirmed(r.Session.Teardown, assets); len(leftovers) > 0 {
-		done := r.Done("this removal was not confirmed: "+list, r.ledger.describeHeld())
+	all := slices.DeleteFunc(r.assets.All(), func(asset v1alpha1.Asset) bool { return asset.State == v1alpha1.AssetKept })
+	if leftovers, list := r.assets.Leftovers(); len(leftovers) > 0 {
+		done := r.Done("this removal was not confirmed: "+list, describeHeld(all))
 		done.Reason, done.Leftovers = reasonUnconfirmed, leftovers
 		return done
 	}
 	how := " removed, and confirmed by the cloud controller"
-	if slices.ContainsFunc(assets, func(asset v1alpha1.Asset) bool { return asset.State == v1alpha1.AssetAssumed }) {
+	if slices.ContainsFunc(all, func(asset v1alpha1.Asset) bool { return asset.State == v1alpha1.AssetAssumed }) {
 		how = " taken to be removed, because the policy asks for no confirmation"
-	} else if len(assets) == 0 {
+	} else if len(all) == 0 {
 		how = " had to be removed"
 	}
-	return r.Done(text.Count(max(len(assets), int(r.Session.Record.Removed)), "load balancer") + how)
+	return r.Done(text.Count(max(len(all), int(r.Session.Record.Removed)), "load balancer") + how)
+}
+
+// describeHeld names the finalizers whose release did not come, or did not count.
+func describeHeld(all []v1alpha1.Asset) string {
+	var held []string
+	for _, asset := range all {
+		finalizers := cmp.Or(text.List(asset.HeldBy), asset.Finalizer)
+		if asset.State == v1alpha1.AssetUnconfirmed && finalizers != "" {
+			held = append(held, fmt.Sprintf("%s %s (finalizer %s)", asset.ObjectKind, asset.Object, finalizers))
+		}
+	}
+	if len(held) == 0 {
+		return ""
+	}
+	return "last held: " + text.List(held)
 }

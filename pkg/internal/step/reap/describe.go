@@ -22,7 +22,7 @@ func cause(object *Object) string {
 	case !object.Terminating() && object.refusal != "":
 		return "the delete is refused: " + object.refusal
 	case object.Terminating() && len(object.Finalizers) > 0:
-		return join(heldBy(object), object.Cause)
+		return text.Join(heldBy(object), object.Cause)
 	}
 	return object.Cause
 }
@@ -74,14 +74,10 @@ func leftovers(objects []*Object) (things []v1alpha1.Thing) {
 	slices.SortFunc(objects, func(a, b *Object) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), compare(a, b)) })
 	for _, object := range objects[:min(len(objects), step.MaxThings+1)] {
 		if object.Asset != nil {
-			things = append(things, Thing(object.Asset.Kind, object.Asset.ID, join(object.String(), cause(object))))
+			things = append(things, Thing(object.Asset.Kind, object.Asset.ID, text.Join(object.String(), cause(object))))
 		} else {
 			things = append(things, object.Thing(cause(object)))
 		}
 	}
 	return things
-}
-
-func join(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
 }

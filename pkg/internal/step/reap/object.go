@@ -39,8 +39,6 @@ type Object struct {
 	Gone bool
 	// OnlyAwaited means that it is not known to be selected, so it is neither deleted nor stripped.
 	OnlyAwaited bool
-	// Changed is set by each news of it, and left to a step to clear.
-	Changed bool
 	// Cause is what a step knows about why it is still awaited, beyond its finalizers.
 	Cause string
 	// Asset is what it stands for outside the cluster, if anything.
@@ -124,10 +122,11 @@ func compare(a, b *Object) int {
 // Batch holds the objects from one list that have to go.
 type Batch struct {
 	Resource *reach.Resource
-	// Selector and Version are the list's, so that a watch misses nothing after it. Without a version,
-	// there was no list.
-	Selector, Version string
-	Objects           []*Object
+	// Version is the list's, so that a watch misses nothing after it. Without one, there was no list.
+	Version string
+	// Selector, if it is set, chooses the new objects that call for another look.
+	Selector labels.Selector
+	Objects  []*Object
 	// AwaitOnly is for objects that something else deletes.
 	AwaitOnly bool
 }

@@ -90,7 +90,7 @@ func (r *Reaper) Run(ctx context.Context) error {
 			return nil
 		}
 		if disturbed = record.Remaining > 0; !disturbed {
-			r.Session.Waiting(join("all is gone; making sure that nothing comes back", r.comeback), nil)
+			r.Session.Waiting(text.Join("all is gone; making sure that nothing comes back", r.comeback), nil)
 			if err := builtin.Sleep(ctx, r.quietPeriod()); err != nil {
 				return err
 			}
@@ -171,7 +171,7 @@ func (r *Reaper) Done(remarks ...string) builtin.Done {
 	if r.Session.Rehearsing() {
 		return builtin.Done{Message: "would delete " + text.Count(r.foretold, "object")}
 	}
-	return builtin.Done{Reason: "Clean", Message: join(append(remarks, r.describeKept())...), Recheck: !r.Settings.SkipFinalCheck}
+	return builtin.Done{Reason: "Clean", Message: text.Join(append(remarks, r.describeKept())...), Recheck: !r.Settings.SkipFinalCheck}
 }
 
 func objectsOf(batches []Batch) (objects []*Object) {

@@ -12,9 +12,9 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/watch"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
@@ -112,11 +112,12 @@ func (r *removal) tell(ctx context.Context, absorb func() error) {
 	}
 }
 
+// follow watches without a selector: with one, an object that loses its label would look deleted.
 func (r *removal) follow(ctx context.Context, batch Batch) {
 	source := r.Cluster.Metadata.Resource(batch.Resource.GroupVersionResource)
-	err := Follow(ctx, source, metav1.ListOptions{LabelSelector: batch.Selector, ResourceVersion: batch.Version}, func(change watch.EventType, item *metav1.PartialObjectMetadata) {
+	err := Follow(ctx, source, metav1.ListOptions{ResourceVersion: batch.Version}, func(change watch.EventType, item *metav1.PartialObjectMetadata) {
 		r.tell(ctx, func() error {
-			r.changed(batch.Resource, change, item)
+			r.changed(batch, change, item)
 			return nil
 		})
 	})
@@ -129,17 +130,17 @@ func (r *removal) follow(ctx context.Context, batch Batch) {
 	})
 }
 
-func (r *removal) changed(resource *reach.Resource, change watch.EventType, item *metav1.PartialObjectMetadata) {
-	if object := r.awaited[key{resource, item.Namespace, item.Name, item.UID}]; object != nil {
+func (r *removal) changed(batch Batch, change watch.EventType, item *metav1.PartialObjectMetadata) {
+	if object := r.awaited[key{batch.Resource, item.Namespace, item.Name, item.UID}]; object != nil {
 		object.update(item)
-		object.Gone, object.Changed = change == watch.Deleted, true
+		object.Gone = change == watch.Deleted
 		// Other labels may spare it.
 		if !object.Gone && object.labels != digestLabels(item) {
 			object.OnlyAwaited = true
 			r.LookAgain()
 		}
 		r.settle(object)
-	} else if change == watch.Added {
+	} else if change == watch.Added && (batch.Selector == nil || batch.Selector.Matches(labels.Set(item.Labels))) {
 		r.LookAgain()
 	}
 }
@@ -231,7 +232,7 @@ func (r *removal) describe() string {
 	record := r.Session.Record
 	message := fmt.Sprintf("%d gone, %d left; waiting for %s", record.Removed, record.Remaining, describe(slices.Collect(maps.Values(r.awaited)), cause))
 	if r.findings.Problem != nil {
-		message = join(message, r.findings.Problem.Error())
+		message = text.Join(message, r.findings.Problem.Error())
 	}
-	return join(message, r.comeback)
+	return text.Join(message, r.comeback)
 }

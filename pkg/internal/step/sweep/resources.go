@@ -19,6 +19,7 @@ const (
 
 var (
 	namespaces = schema.GroupResource{Resource: "namespaces"}
+	pods       = schema.GroupResource{Resource: "pods"}
 	crds       = schema.GroupResource{Group: "apiextensions.k8s.io", Resource: "customresourcedefinitions"}
 	webhooks   = []schema.GroupResource{{Group: admissionGroup, Resource: "mutatingwebhookconfigurations"}, {Group: admissionGroup, Resource: "validatingwebhookconfigurations"}}
 	// workload has all custom resources as well.

@@ -3,7 +3,9 @@ package sweep
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -51,8 +53,7 @@ func (s *sweep) strip(ctx context.Context, objects []*reap.Object) error {
 	stripped := slices.Clone(before)
 	for i, object := range due {
 		err := s.setFinalizers(ctx, object, slices.DeleteFunc(slices.Clone(object.Finalizers), isNamed))
-		// Only an answer shows that nothing was stripped.
-		if apierrors.ReasonForError(err) == metav1.StatusReasonUnknown {
+		if err == nil || !s.wasRefused(ctx, object, err, isNamed) {
 			stripped = append(stripped, things[i])
 		}
 		if err == nil {
@@ -64,6 +65,17 @@ func (s *sweep) strip(ctx context.Context, objects []*reap.Object) error {
 	}
 	record.Stripped = step.Capped(stripped)
 	return ctx.Err()
+}
+
+// wasRefused reports whether a patch is known to have had no effect. A server's error does not show that. Nor does a
+// refusal alone, because the client may have sent the patch again after it had taken effect.
+func (s *sweep) wasRefused(ctx context.Context, object *reap.Object, answer error, isNamed func(string) bool) bool {
+	refusal, isStatus := errors.AsType[*apierrors.StatusError](answer)
+	if !isStatus || refusal.Status().Code >= http.StatusInternalServerError {
+		return false
+	}
+	now, err := s.Cluster.Metadata.Resource(object.Resource.GroupVersionResource).Namespace(object.Namespace).Get(ctx, object.Name, metav1.GetOptions{})
+	return err == nil && now.UID == object.UID && slices.ContainsFunc(now.Finalizers, isNamed)
 }
 
 // setFinalizers fails as invalid if the object is another by now, or has other finalizers.

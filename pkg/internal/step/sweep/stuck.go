@@ -26,6 +26,7 @@ const (
 
 // attend explains the namespaces that are slow to go, and strips what the policy allows.
 func (s *sweep) attend(ctx context.Context, awaited []*reap.Object) error {
+	s.remember()
 	var due []*reap.Object
 	for _, object := range awaited {
 		if object.Resource.GroupResource() == namespaces && object.Terminating() &&

@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
@@ -40,6 +41,8 @@ type survey struct {
 	*sweep
 
 	named []*reach.Resource
+	// awaited are the record's.
+	awaited sets.Set[string]
 	// incomplete means that an API group does not answer.
 	incomplete bool
 	// emptying means that there are namespaces of which it is known that nothing in them is kept.
@@ -59,6 +62,9 @@ type survey struct {
 
 // look starts over if a kind is deleted under it, which is no reason to fail.
 func (s *sweep) look(ctx context.Context) (reap.Findings, error) {
+	if s.found != nil {
+		s.remember()
+	}
 	for surveys := 1; ; surveys++ {
 		v, err := s.survey(ctx)
 		if err != nil {
@@ -66,7 +72,9 @@ func (s *sweep) look(ctx context.Context) (reap.Findings, error) {
 		}
 		if !v.outdated || surveys == maxSurveys {
 			s.Keep(v.kept)
-			return v.findings(), ctx.Err()
+			findings := v.findings()
+			s.rememberFindings(findings)
+			return findings, ctx.Err()
 		}
 		if err := builtin.Sleep(ctx, time.Second); err != nil {
 			return reap.Findings{}, err
@@ -81,7 +89,7 @@ func (s *sweep) survey(ctx context.Context) (*survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &survey{sweep: s, doomed: map[container]*reap.Object{}}
+	v := &survey{sweep: s, awaited: sets.New(s.Session.Record.Awaited...), doomed: map[container]*reap.Object{}}
 	v.discover(ctx, served)
 	inParallel(v.named, isContainer, func(resource *reach.Resource) { v.collect(ctx, resource) })
 	if v.dooms(namespaces) {
@@ -148,13 +156,19 @@ func (v *survey) collect(ctx context.Context, resource *reach.Resource) {
 		return
 	}
 	batch := reap.Batch{Resource: resource}
+	var selector string
 	if !defined && !inside {
-		batch.Selector = v.selectors.Select.String()
+		// An object that is awaited may have lost its label.
+		if batch.Selector = v.selectors.Select; v.awaited.Len() == 0 {
+			selector = batch.Selector.String()
+		}
 	}
 	var err error
-	batch.Version, err = v.list(ctx, resource, batch.Selector, func(object item) {
+	batch.Version, err = v.list(ctx, resource, selector, func(object item) {
 		chosen := asked && v.selectors.Select.Matches(labels.Set(object.Labels)) || inside && v.doomed[container{namespaces, object.Namespace}] != nil
 		switch why := v.guard.spares(resource, object); {
+		case (!chosen || why != "") && object.DeletionTimestamp != nil && v.awaited.Has(shortUID(object.UID)):
+			batch.Add(object).OnlyAwaited = true
 		case !chosen && defined && object.DeletionTimestamp != nil:
 			batch.Add(object).OnlyAwaited = true // it may need its operator
 		case !chosen:
@@ -228,7 +242,9 @@ func (v *survey) findings() reap.Findings {
 	for _, batch := range v.batches {
 		resource := batch.Resource.GroupResource()
 		if isContainer(batch.Resource) {
-			batch.Objects = slices.DeleteFunc(batch.Objects, func(object *reap.Object) bool { return v.doomed[container{resource, object.Name}] == nil })
+			batch.Objects = slices.DeleteFunc(batch.Objects, func(object *reap.Object) bool {
+				return v.doomed[container{resource, object.Name}] == nil && !object.OnlyAwaited
+			})
 		}
 		switch {
 		case len(batch.Objects) == 0:

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
@@ -25,6 +26,9 @@ type sweep struct {
 	// served and absent are from the latest look. absent holds the names that stand for nothing.
 	served []*reach.Resource
 	absent []string
+	// found are the objects of the latest look. unseen are those of the record that it may have missed.
+	found  []*reap.Object
+	unseen sets.Set[string]
 	// inspected holds when each terminating namespace was last looked into.
 	inspected map[types.UID]time.Time
 	// stripFailed holds when stripping an object last failed.

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
-	"github.com/gardener/gardener/pkg/utils/retry"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -25,8 +24,6 @@ import (
 const (
 	// tokenMargin covers the pod's grace period. It is also the least that an API server grants.
 	tokenMargin = 10 * time.Minute
-	// revokePatience is short, because the step itself may have taken the cluster away.
-	revokePatience = 30 * time.Second
 
 	reasonRoleMissing    = "ClusterRoleMissing"
 	reasonTokenNotIssued = "TokenNotIssued"
@@ -37,7 +34,7 @@ var errStopped = errors.New("stopped")
 func (e Environment) pass(scope step.Scope, definition v1alpha1.Step) reach.Pass {
 	secret := scope.Meta(e.namespace(scope.Teardown, plan.WorkloadOf(definition)), "")
 	secret.Name = "teardown-" + secret.Name
-	return reach.Pass{Secret: secret, Lifetime: step.Timeout(definition) + tokenMargin}
+	return reach.Pass{Secret: secret, Lifetime: plan.Timeout(definition) + tokenMargin}
 }
 
 // grant is nil once the attempt's pods can get into the dying cluster, if they are to. Otherwise it
@@ -46,7 +43,7 @@ func (s *Session) grant(ctx context.Context) *v1alpha1.Result {
 	if s.settings.ClusterAccess == nil || len(s.Saved.Objects) > 0 {
 		return nil
 	}
-	limit := step.CreationTimeout(s.Definition)
+	limit := plan.CreationTimeout(s.Definition)
 	ctx, cancelTimely := context.WithDeadline(ctx, s.Saved.StartedAt.Add(limit))
 	defer cancelTimely()
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -61,7 +58,7 @@ func (s *Session) grant(ctx context.Context) *v1alpha1.Result {
 	err := s.issue(ctx)
 	if err == nil {
 		return nil
-	} else if errors.Is(err, reach.ErrNoAPIServer) {
+	} else if errors.Is(err, step.ErrNoAPIServer) {
 		return new(step.NotApplicable())
 	}
 	failure := step.FailureOf(err)
@@ -123,32 +120,19 @@ func (s *Session) mountAccess(ctx context.Context, spec *corev1.PodSpec) error {
 	return nil
 }
 
-// revoke says what it had to leave in the dying cluster. The Secret goes first, or Gardener's token
-// requestor would make the ServiceAccount again.
-func (e Environment) revoke(ctx context.Context, cleaning step.Cleaning) (left string, _ error) {
+// revoke deletes the Secret first, or Gardener's token requestor would make the ServiceAccount again.
+func (e Environment) revoke(ctx context.Context, cleaning step.Cleaning) error {
 	// A definition that cannot be read may have had access.
 	if definition := cleaning.Definitions[0]; plan.WorkloadOf(definition).ClusterAccess == nil && plan.KindOf(definition) != "" {
-		return "", nil
+		return nil
 	}
 	pass := e.pass(cleaning.Scope, cleaning.Definitions[0])
-	if err := e.Client.Delete(ctx, &corev1.Secret{ObjectMeta: pass.Secret}); client.IgnoreNotFound(err) != nil {
-		return "", err
-	}
+	deleted := client.IgnoreNotFound(e.Client.Delete(ctx, &corev1.Secret{ObjectMeta: pass.Secret}))
 	// Nothing is bound before the cluster's identity is saved.
 	if cleaning.Teardown.Status.KubeSystemUID == "" {
-		return "", nil
+		return deleted
 	}
-	err := retry.UntilTimeout(ctx, 2*time.Second, revokePatience, func(ctx context.Context) (bool, error) {
-		if err := e.unbind(ctx, cleaning.Teardown, pass.Secret.Name); err != nil {
-			cleaning.Progress("taking back the pod's access to the cluster: " + err.Error())
-			return retry.MinorError(err)
-		}
-		return retry.Ok()
-	})
-	if err != nil {
-		left = fmt.Sprintf("the cluster may still have the ClusterRoleBinding and the ServiceAccount %s: %v", pass.Secret.Name, errors.Unwrap(err))
-	}
-	return left, ctx.Err()
+	return cmp.Or(deleted, e.unbind(ctx, cleaning.Teardown, pass.Secret.Name))
 }
 
 func (e Environment) unbind(ctx context.Context, teardown *v1alpha1.Teardown, name string) error {

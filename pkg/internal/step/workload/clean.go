@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gardener/gardener/pkg/utils/retry"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,10 +16,15 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
 
-const glanceTimeout = 5 * time.Second
+const (
+	glanceTimeout = 5 * time.Second
+	// tidyPatience is short, because the step itself may have taken the cluster away.
+	tidyPatience = 30 * time.Second
+)
 
 // Clean removes what a scope has launched, until none is left or the deadline passes.
 func (e Environment) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cleaned, error) {
@@ -52,16 +58,50 @@ func (e Environment) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cl
 	}
 	deserted := result.Clean && cleaning.Last && e.isDeserted(ctx, cleaning.Teardown)
 	evidence.noteFailures(result.LogErrors)
-	logs, err := evidence.keep(ctx, cleaning.Scope, cleaning.Progress)
-	cleaned := step.Cleaned{Clean: result.Clean, Deserted: deserted, Message: result.Message, Logs: logs}
-	// A pod that will not go loses its access too.
-	if err == nil && cleaning.Number != 0 {
-		cleaned.Problem, err = e.revoke(ctx, cleaning)
+	cleaned := step.Cleaned{Clean: result.Clean, Deserted: deserted, Message: result.Message}
+	// Only pods hold a teardown. What else cannot be done in a while goes on the receipt.
+	var problems []string
+	patiently := func(what string, do func(context.Context) error) {
+		if err := insist(ctx, func(err error) { cleaning.Progress(what + ": " + err.Error()) }, do); err != nil {
+			problems = append(problems, what+": "+err.Error())
+		}
 	}
-	if err == nil && result.Clean && cleaning.Number != 0 {
-		err = e.unstage(ctx, cleaning.Scope, plan.WorkloadOf(cleaning.Definitions[0]))
+	patiently("the logs of the pods that were in the way cannot be stored", func(ctx context.Context) (err error) {
+		cleaned.Logs, err = evidence.keep(ctx, cleaning.Scope, cleaning.Progress)
+		return err
+	})
+	if cleaning.Number != 0 {
+		// A pod that will not go loses its access too.
+		pass := e.pass(cleaning.Scope, cleaning.Definitions[0]).Secret
+		patiently("the cluster may still have the ClusterRoleBinding and the ServiceAccount "+pass.Name, func(ctx context.Context) error {
+			return e.revoke(ctx, cleaning)
+		})
 	}
-	return cleaned, err
+	if result.Clean && cleaning.Number != 0 {
+		patiently("a copy of an input cannot be removed", func(ctx context.Context) error {
+			return e.unstage(ctx, cleaning.Scope, plan.WorkloadOf(cleaning.Definitions[0]))
+		})
+	}
+	cleaned.Problem = text.Join(problems...)
+	return cleaned, ctx.Err()
+}
+
+// insist tries something for a while, and gives the last error that was not the end of that while.
+func insist(ctx context.Context, failed func(error), do func(context.Context) error) (last error) {
+	if retry.UntilTimeout(ctx, 2*time.Second, tidyPatience, func(ctx context.Context) (bool, error) {
+		err := do(ctx)
+		if err == nil {
+			return retry.Ok()
+		}
+		if ctx.Err() == nil || last == nil {
+			last = err
+			failed(err)
+		}
+		return retry.MinorError(err)
+	}) == nil {
+		return nil
+	}
+	return cmp.Or(last, ctx.Err())
 }
 
 func (e Environment) namespacesOf(teardown *v1alpha1.Teardown) []string {
@@ -104,7 +144,7 @@ func (e Environment) deleteJobs(ctx context.Context, scope step.Scope, namespace
 
 func longestTimeout(definitions []v1alpha1.Step) (longest time.Duration) {
 	for _, definition := range definitions {
-		longest = max(longest, cmp.Or(plan.Duration(definition.CleaningTimeout), podrunner.DefaultCleaningTimeout))
+		longest = max(longest, plan.CleaningTimeout(definition))
 	}
 	return longest
 }

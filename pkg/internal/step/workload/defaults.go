@@ -14,8 +14,27 @@ const nonRoot int64 = 65532
 
 var smallRequests = corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("10m"), corev1.ResourceMemory: resource.MustParse("32Mi")}
 
+// defaultRequests are small, but yield to the namespace's LimitRanges. The API server gives each limit on containers a
+// default request, which it applies itself.
+func defaultRequests(ranges []corev1.LimitRange) corev1.ResourceList {
+	requests := smallRequests.DeepCopy()
+	for _, limits := range ranges {
+		for _, limit := range limits.Spec.Limits {
+			for name, small := range requests {
+				_, hasDefault := limit.DefaultRequest[name]
+				if least := limit.Min[name]; hasDefault {
+					delete(requests, name)
+				} else if limit.Type == corev1.LimitTypePod && least.Cmp(small) > 0 {
+					requests[name] = least
+				}
+			}
+		}
+	}
+	return requests
+}
+
 // applyDefaults makes a pod restricted, small and tokenless wherever its template is silent.
-func applyDefaults(spec *corev1.PodSpec) {
+func applyDefaults(spec *corev1.PodSpec, requests corev1.ResourceList) {
 	if spec.ServiceAccountName == "" {
 		spec.AutomountServiceAccountToken = cmp.Or(spec.AutomountServiceAccountToken, new(false))
 	}
@@ -30,7 +49,7 @@ func applyDefaults(spec *corev1.PodSpec) {
 	for _, container := range containersOf(spec) {
 		restrict(container)
 		if spec.Resources == nil {
-			request(&container.Resources)
+			request(&container.Resources, requests)
 		}
 	}
 }
@@ -54,8 +73,8 @@ func restrict(container *corev1.Container) {
 	}
 }
 
-func request(resources *corev1.ResourceRequirements) {
-	for name, quantity := range smallRequests {
+func request(resources *corev1.ResourceRequirements, defaults corev1.ResourceList) {
+	for name, quantity := range defaults {
 		_, requested := resources.Requests[name]
 		if _, limited := resources.Limits[name]; requested || limited {
 			continue

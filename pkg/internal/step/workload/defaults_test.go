@@ -27,7 +27,7 @@ func TestDefaultsYieldToTheTemplate(t *testing.T) {
 	} {
 		g := NewWithT(t)
 		spec := podSpec(g, source)
-		applyDefaults(&spec)
+		applyDefaults(&spec, smallRequests)
 		g.Expect(spec).To(want, source)
 	}
 }

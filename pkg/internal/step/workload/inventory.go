@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 )
 
 // maxInventoryBytes leaves room for the template's own among a pod's 256 KiB of annotations.
@@ -27,11 +28,13 @@ type inventoryFile struct {
 type inventoryEntry struct {
 	Kind v1alpha1.AssetKind `json:"kind"`
 	// ID is the one that a report has to name as resolved.
-	ID        string              `json:"id"`
-	State     v1alpha1.AssetState `json:"state"`
-	Object    string              `json:"object"`
-	UID       types.UID           `json:"uid"`
-	Addresses []string            `json:"addresses,omitempty"`
+	ID         string              `json:"id"`
+	State      v1alpha1.AssetState `json:"state"`
+	Object     string              `json:"object"`
+	UID        types.UID           `json:"uid"`
+	Addresses  []string            `json:"addresses,omitempty"`
+	ObjectKind string              `json:"objectKind"`
+	HeldBy     []string            `json:"heldBy,omitempty"`
 }
 
 // describeInventory puts first what is not known to be gone, since not all may fit.
@@ -50,6 +53,7 @@ func describeInventory(teardown *v1alpha1.Teardown, now time.Time) inventoryFile
 			continue // it went while the cluster lived
 		}
 		entry := inventoryEntry{Kind: asset.Kind, ID: append(slices.Clone(asset.IDs), asset.Object)[0], State: asset.State, Object: asset.Object, UID: asset.UID}
+		entry.ObjectKind, entry.HeldBy = assets.ObjectKindOf(asset), asset.HeldBy
 		if asset.Kind == v1alpha1.AssetLoadBalancer {
 			entry.Addresses = asset.IDs
 		}

@@ -3,6 +3,7 @@ package workload
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
@@ -35,7 +37,11 @@ func (s *Session) render(ctx context.Context, template corev1.PodTemplateSpec) (
 	}
 	s.mountInputs(spec)
 	s.followConventions(&template)
-	applyDefaults(spec)
+	var limits corev1.LimitRangeList
+	if err := s.Client.List(ctx, &limits, client.InNamespace(s.Namespace)); err != nil {
+		return template, fmt.Errorf("limitranges cannot be listed: %w", err)
+	}
+	applyDefaults(spec, defaultRequests(limits.Items))
 	err := s.mountAccess(ctx, spec)
 	return template, err
 }

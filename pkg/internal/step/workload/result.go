@@ -33,7 +33,7 @@ type Work struct {
 // close archives the logs of all the session's pods, and makes the attempt's result. proof is the
 // verify pod's ending, if it ran.
 func (s *Session) close(ctx context.Context, work Work, proof *Ending) (v1alpha1.Result, error) {
-	logs, err := s.evidence.keep(ctx, s.Scope, s.Journal.Progress)
+	logs, err := s.evidence.keep(ctx, s.Scope, s.Journal.Obstacle)
 	if err != nil {
 		return v1alpha1.Result{}, err
 	}

@@ -135,8 +135,8 @@ func (s *Session) Request(pod *corev1.Pod) podrunner.Request {
 		Pod:             pod,
 		Container:       s.settings.Container,
 		StartedAt:       s.Saved.StartedAt.Time,
-		CreationTimeout: plan.Duration(s.Definition.CreationTimeout),
-		Timeout:         plan.Duration(s.Definition.Timeout),
+		CreationTimeout: plan.CreationTimeout(s.Definition),
+		Timeout:         plan.Timeout(s.Definition),
 		UID:             s.SavedObject(pod.Name).UID,
 		SaveUID: func(ctx context.Context, uid types.UID) error {
 			return s.Journal.Launched(ctx, v1alpha1.Object{Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name, UID: uid, LaunchedAt: metav1.NowMicro()})

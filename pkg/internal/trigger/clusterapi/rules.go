@@ -117,3 +117,12 @@ func hasTopology(cluster *unstructured.Unstructured) bool {
 	topology, _, _ := unstructured.NestedMap(cluster.Object, "spec", "topology") // anything but an object is none
 	return len(topology) > 0
 }
+
+// InitializedField is set once a Cluster's control plane has answered. In v1beta1 it can be unset again, but by
+// then the controller has reached the cluster itself.
+func InitializedField(version string) string {
+	if version == "v1beta1" {
+		return "status.controlPlaneReady"
+	}
+	return "status.initialization.controlPlaneInitialized"
+}

@@ -63,7 +63,7 @@ func (r Route) requireAPIServer(ctx context.Context, namespace string) error {
 	} else if controlPlane.DeletionTimestamp != nil {
 		return fmt.Errorf("the control plane's namespace %s is being deleted", namespace)
 	}
-	return reach.ErrNoAPIServer
+	return reach.Absence{Detail: "there is no Deployment " + namespace + "/" + v1beta1constants.DeploymentNameKubeAPIServer, Conclusive: true}
 }
 
 // Issue has the Shoot's token requestor make the ServiceAccount and its token.

@@ -78,7 +78,11 @@ func describe(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.
 	if config != nil {
 		raw = config.Raw
 	}
-	return trigger.Describe(cluster, holder, raw, "the providerConfig of extension "+v1alpha1.ExtensionType)
+	spec := trigger.Describe(cluster, holder, raw, "the providerConfig of extension "+v1alpha1.ExtensionType)
+	if available := v1beta1helper.GetCondition(shoot.Status.Conditions, gardencorev1beta1.ShootAPIServerAvailable); available != nil && available.Status == gardencorev1beta1.ConditionTrue {
+		spec.APIServer = v1alpha1.APIServerStarted
+	}
+	return spec
 }
 
 // resourcesOf names the copies that gardenlet makes in the control-plane namespace.

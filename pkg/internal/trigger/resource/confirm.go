@@ -46,6 +46,7 @@ func (r *Reconciler) read(ctx context.Context, key client.ObjectKey) (object *un
 func (r *Reconciler) judge(object *unstructured.Unstructured, kindDeleted, asked bool) v1alpha1.TeardownSpec {
 	spec := r.describe(object)
 	spec.Unheld, spec.Doubt = r.Rules.Turn(object, asked)
+	spec.APIServer = r.Kind.Kubeconfig.apiServerOf(object)
 	switch marker, marked := r.Kind.Markers.find(object); {
 	case kindDeleted:
 		spec.Doubt = &v1alpha1.Cause{Reason: reasonKindDeleted, Message: fmt.Sprintf("CRD %s is being deleted, which deletes the objects of living clusters too", r.crdName())}

@@ -64,10 +64,16 @@ func (m Markers) find(object *unstructured.Unstructured) (string, bool) {
 		}
 	}
 	for _, path := range m.Fields {
-		value, _, _ := unstructured.NestedFieldNoCopy(object.Object, strings.Split(path, ".")...) // a path that leads nowhere is not set
-		if set, isBool := value.(bool); set || !isBool && value != nil {
+		if isSet(object, path) {
 			return "field " + path, true
 		}
 	}
 	return "", false
+}
+
+// isSet takes a dotted path. Any value but false counts.
+func isSet(object *unstructured.Unstructured, path string) bool {
+	value, _, _ := unstructured.NestedFieldNoCopy(object.Object, strings.Split(path, ".")...) // a path that leads nowhere is not set
+	set, isBool := value.(bool)
+	return set || !isBool && value != nil
 }

@@ -82,10 +82,10 @@ func (r *Reconciler) settle(ctx context.Context, key client.ObjectKey, present *
 // arm adds the finalizer first, so that no armed Teardown ever promises a hold that is not there.
 func (r *Reconciler) arm(ctx context.Context, object *metav1.PartialObjectMetadata) error {
 	spec := r.describe(object)
-	switch matched, err := r.matched(ctx, spec); {
+	switch covered, err := r.isCovered(ctx, spec); {
 	case err != nil:
 		return err
-	case !matched:
+	case !covered:
 		return r.letGo(ctx, object, spec)
 	}
 	if err := r.changeFinalizer(ctx, object, controllerutil.AddFinalizer); err != nil {
@@ -107,7 +107,7 @@ func (r *Reconciler) leave(ctx context.Context, object *metav1.PartialObjectMeta
 	return true, r.letGo(ctx, object, spec)
 }
 
-// letGo is for a cluster that no policy matches any more, or that leaves.
+// letGo is for a cluster that no policy has matched for a while, or that leaves.
 func (r *Reconciler) letGo(ctx context.Context, object *metav1.PartialObjectMetadata, spec v1alpha1.TeardownSpec) error {
 	if known, err := r.Ledger.HeldBy(ctx, spec.Holder); err != nil || len(known) == 0 && !isHeld(object) {
 		return err
@@ -135,9 +135,9 @@ func (r *Reconciler) tearDown(ctx context.Context, object *metav1.PartialObjectM
 		}
 	}
 	if spec.Doubt != nil && spec.Doubt.Reason != v1alpha1.ReasonAwaitingTurn {
-		if matched, err := r.matched(ctx, spec); err != nil {
+		if covered, err := r.isCovered(ctx, spec); err != nil {
 			return err
-		} else if !matched {
+		} else if !covered {
 			return r.letGo(ctx, object, spec)
 		}
 	}
@@ -154,9 +154,17 @@ func (r *Reconciler) tearDown(ctx context.Context, object *metav1.PartialObjectM
 	return nil
 }
 
-func (r *Reconciler) matched(ctx context.Context, spec v1alpha1.TeardownSpec) (bool, error) {
+// isCovered reports whether a policy matches the cluster, or its Teardown still remembers one that did.
+func (r *Reconciler) isCovered(ctx context.Context, spec v1alpha1.TeardownSpec) (bool, error) {
 	policies, err := r.Catalog.Policies(ctx)
-	return anyMatches(policies, spec), err
+	if err != nil || anyMatches(policies, spec) {
+		return true, err
+	}
+	known, err := r.Ledger.HeldBy(ctx, spec.Holder)
+	return slices.ContainsFunc(known, func(teardown v1alpha1.Teardown) bool {
+		// Without a phase, the cache may lack the status that remembers it.
+		return teardown.Spec.Cluster.UID == spec.Cluster.UID && (teardown.Status.Phase == "" || len(plan.Applied(teardown.Status)) > 0)
+	}), err
 }
 
 func anyMatches(policies []plan.Policy, spec v1alpha1.TeardownSpec) bool {

@@ -3,15 +3,17 @@ package inventory
 import (
 	"sync/atomic"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/kubernetes/fake"
 	clienttesting "k8s.io/client-go/testing"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 )
 
@@ -23,14 +25,20 @@ func TestAnEventIsNotMissedWhenTheWatchExpires(t *testing.T) {
 		}
 		expired := watch.NewFakeWithChanSize(1, false)
 		expired.Error(&apierrors.NewResourceExpired("compacted").ErrStatus)
-		return true, expired, client.Tracker().Add(&corev1.Event{InvolvedObject: corev1.ObjectReference{UID: "web"}, LastTimestamp: metav1.NewTime(deletedAt)})
+		return true, expired, client.Tracker().Add(&corev1.Event{
+			InvolvedObject: corev1.ObjectReference{UID: "web"}, Reason: assets.DeletedEvent, LastTimestamp: *after(0),
+		})
 	})
-	seen := &Events{}
+	vanished := v1alpha1.Asset{Kind: v1alpha1.AssetLoadBalancer, UID: "web", State: v1alpha1.AssetUnconfirmed}
+	tracker := &tracker{set: assets.NewSet(assets.Rules{}, []v1alpha1.Asset{vanished}, "")}
+	tracker.endList(assets.List{ObjectKind: assets.Service})
 
-	follow, err := seen.List(t.Context(), &reach.Cluster{Interface: client})
+	follow, err := tracker.listEvents(t.Context(), &reach.Cluster{Interface: client}, assets.Service)
 
 	g.Expect(err).NotTo(HaveOccurred())
 	go func() { _ = follow(t.Context()) }()
 	g.Eventually(watches.Load, "1m").Should(BeNumerically(">", 1))
-	g.Expect(seen.Latest("web")).To(Equal(deletedAt))
+	tracker.read(func(set *assets.Set, _ time.Time) {
+		g.Expect(set.All()).To(ConsistOf(HaveField("State", v1alpha1.AssetGone)))
+	})
 }

@@ -1,0 +1,120 @@
+// Package assets is the state machine that says what became of a load balancer, a volume or a snapshot. The
+// inventory and the steps feed it the same observations. It holds no client, and is given the time.
+//
+// An asset is Gone only if its object has left the API and something has confirmed that the cloud's part went
+// too. In any doubt it is Unconfirmed.
+package assets
+
+import (
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+)
+
+// The kinds of object that stand for an asset.
+const (
+	Service               = "Service"
+	Ingress               = "Ingress"
+	Gateway               = "Gateway"
+	PersistentVolume      = "PersistentVolume"
+	VolumeSnapshotContent = "VolumeSnapshotContent"
+	// PersistentVolumeClaim stands for a volume whose PersistentVolume was gone before anyone looked.
+	PersistentVolumeClaim = "PersistentVolumeClaim"
+)
+
+// ServiceFinalizer is that of Kubernetes' service controller, which also sends the events of a Service.
+const ServiceFinalizer = "service.kubernetes.io/load-balancer-cleanup"
+
+// Observation is one state of an object that stands for an asset.
+type Observation struct {
+	Kind       v1alpha1.AssetKind
+	ObjectKind string
+	// Object is NAMESPACE/NAME, or the name alone.
+	Object string
+	UID    types.UID
+	// IDs are the addresses or the handle.
+	IDs []string
+	// OnlyIfKnown means that this state alone does not show that there is an asset.
+	OnlyIfKnown bool
+
+	// Wanted means that nothing has asked for the asset's removal.
+	Wanted bool
+	// DeletedAt is the object's deletionTimestamp.
+	DeletedAt time.Time
+	// Finalizers leave out those of the garbage collector.
+	Finalizers []string
+	// CleanupFinalizer is the one among them that is released only when the asset is gone.
+	CleanupFinalizer string
+	// KeptBecause is set for an asset that is meant to stay.
+	KeptBecause string
+
+	// Released means that a PersistentVolume has been handed to its provisioner, or that a snapshot's
+	// driver has cleared its handle.
+	Released bool
+	// DeletedWhileBound is for a PersistentVolume.
+	DeletedWhileBound bool
+	// Claim names the PersistentVolumeClaim or the VolumeSnapshot whose deletion removes the asset.
+	Claim types.NamespacedName
+	// Status says where the object stands, for people.
+	Status string
+}
+
+// Claim is one state of a PersistentVolumeClaim.
+type Claim struct {
+	Object string
+	UID    types.UID
+	Volume string
+	// Lost is its phase once Kubernetes has noticed that the PersistentVolume is gone.
+	Lost bool
+}
+
+// The reasons of the events that count.
+const (
+	EnsuringEvent = "EnsuringLoadBalancer"
+	DeletingEvent = "DeletingLoadBalancer"
+	DeletedEvent  = "DeletedLoadBalancer"
+
+	SyncFailedEvent           = "SyncLoadBalancerFailed"
+	VolumeDeleteFailedEvent   = "VolumeFailedDelete"
+	SnapshotDeleteFailedEvent = "SnapshotDeleteError"
+)
+
+// Event is a Kubernetes event about an object.
+type Event struct {
+	UID             types.UID
+	Reason, Message string
+	At              time.Time
+}
+
+// history is the latest of each event about one object.
+type history struct {
+	ensuring, deleting, deleted time.Time
+	complaint                   Event
+}
+
+// with reports false for an event that does not count.
+func (h history) with(event Event) (history, bool) {
+	latest := func(at time.Time) time.Time { return slices.MaxFunc([]time.Time{at, event.At}, time.Time.Compare) }
+	switch event.Reason {
+	case EnsuringEvent:
+		h.ensuring = latest(h.ensuring)
+	case DeletingEvent:
+		h.deleting = latest(h.deleting)
+	case DeletedEvent:
+		h.deleted = latest(h.deleted)
+	case SyncFailedEvent, VolumeDeleteFailedEvent, SnapshotDeleteFailedEvent:
+		if !event.At.Before(h.complaint.At) {
+			h.complaint = event
+		}
+	default:
+		return h, false
+	}
+	return h, true
+}
+
+// Seconds is a time as the status keeps it.
+func Seconds(at time.Time) metav1.Time { return metav1.NewTime(at.Truncate(time.Second)) }

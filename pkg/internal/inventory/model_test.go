@@ -1,0 +1,162 @@
+package inventory
+
+import (
+	"slices"
+	"time"
+
+	snapshotv1 "github.com/kubernetes-csi/external-snapshotter/client/v4/apis/volumesnapshot/v1"
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
+)
+
+const otherFinalizer = "example.com/other"
+
+// variety is a kind of object, and the controller that looks after its part in the cloud.
+type variety struct {
+	name, objectKind string
+	// finalizer is the controller's own, if it has one.
+	finalizer string
+	// complaint is the reason of its event about a failure, if it sends events.
+	complaint string
+	// shared means that the service controller puts its finalizer on the Service too, and announces a removal
+	// in which it has no part.
+	shared bool
+}
+
+var varieties = []variety{
+	{"service controller", assets.Service, assets.ServiceFinalizer, assets.SyncFailedEvent, false},
+	{"AWS Load Balancer Controller", assets.Service, "service.k8s.aws/resources", "", false},
+	{"both of these", assets.Service, "service.k8s.aws/resources", "", true},
+	{"Service of an unknown controller", assets.Service, "example.com/load-balancer", "", false},
+	{"Service without a finalizer", assets.Service, "", "", false},
+	{"Ingress", assets.Ingress, "ingress.k8s.aws/resources", "", false},
+	{"provisioner with a finalizer", assets.PersistentVolume, volumeFinalizers[0], assets.VolumeDeleteFailedEvent, false},
+	{"provisioner without one", assets.PersistentVolume, "", assets.VolumeDeleteFailedEvent, false},
+	{"snapshotter", assets.VolumeSnapshotContent, snapshotFinalizers[0], assets.SnapshotDeleteFailedEvent, false},
+}
+
+// object is what the API server holds.
+type object struct {
+	variety
+
+	finalizers []string
+	deletedAt  *metav1.Time
+	removed    bool
+	// unwanted is a Service of type ClusterIP, a released PersistentVolume, or a snapshot without a handle.
+	unwanted bool
+}
+
+func (o object) observe() (seen assets.Observation, isAsset bool) {
+	meta := metav1.ObjectMeta{Name: "x", Finalizers: o.finalizers, DeletionTimestamp: o.deletedAt}
+	switch o.objectKind {
+	case assets.Service:
+		service := &corev1.Service{ObjectMeta: meta}
+		if !o.unwanted {
+			service.Spec.Type, service.Status.LoadBalancer.Ingress = corev1.ServiceTypeLoadBalancer, []corev1.LoadBalancerIngress{{IP: "192.0.2.1"}}
+		}
+		seen, isAsset = observeService(service, nil)
+	case assets.Ingress:
+		ingress := &networkingv1.Ingress{ObjectMeta: meta}
+		ingress.Status.LoadBalancer.Ingress = []networkingv1.IngressLoadBalancerIngress{{IP: "192.0.2.1"}}
+		seen, isAsset = observeIngress(ingress)
+	case assets.PersistentVolume:
+		volume := &corev1.PersistentVolume{ObjectMeta: meta, Spec: corev1.PersistentVolumeSpec{
+			PersistentVolumeReclaimPolicy: corev1.PersistentVolumeReclaimDelete, ClaimRef: &corev1.ObjectReference{UID: "claim"},
+		}}
+		if volume.Status.Phase = corev1.VolumeBound; o.unwanted {
+			volume.Status.Phase = corev1.VolumeReleased
+		}
+		seen, isAsset = observeVolume(volume)
+	default:
+		content := &snapshotv1.VolumeSnapshotContent{ObjectMeta: meta, Status: &snapshotv1.VolumeSnapshotContentStatus{}}
+		if content.Spec.DeletionPolicy = snapshotv1.VolumeSnapshotContentDelete; !o.unwanted {
+			content.Status.SnapshotHandle = new("snap-1")
+		}
+		seen, isAsset = observeSnapshot(content)
+	}
+	seen.ObjectKind, seen.UID = o.objectKind, "x"
+	return seen, isAsset
+}
+
+// model is one object, its controller and the cloud. It alone knows whether the thing exists.
+type model struct {
+	object
+
+	now    time.Time
+	exists bool
+	// changes and events are all that has happened, in order.
+	changes []object
+	events  []assets.Event
+}
+
+func (m *model) write(change func()) {
+	if m.removed {
+		return
+	}
+	m.finalizers = slices.Clone(m.finalizers)
+	change()
+	m.removed = m.deletedAt != nil && len(m.finalizers) == 0
+	if m.removed && len(m.changes) > 0 && m.changes[len(m.changes)-1].deletedAt == nil {
+		m.deletedAt = nil // an object without finalizers goes at once
+	}
+	m.changes = append(m.changes, m.object)
+}
+
+func (m *model) delete() {
+	if m.deletedAt == nil {
+		m.write(func() { m.deletedAt = new(assets.Seconds(m.now)) })
+	}
+}
+
+func (m *model) removeFinalizer(name string) {
+	if slices.Contains(m.finalizers, name) {
+		m.write(func() {
+			m.finalizers = slices.DeleteFunc(m.finalizers, func(other string) bool { return other == name })
+		})
+	}
+}
+
+func (m *model) announce(reason string) {
+	if m.complaint != "" && (m.objectKind == assets.Service || reason == m.complaint) {
+		m.events = append(m.events, assets.Event{UID: "x", Reason: reason, Message: "why", At: assets.Seconds(m.now).Time})
+	}
+}
+
+// reconcile does what the real controllers do, and no more: each ignores an object that has lost its finalizer.
+func (m *model) reconcile(cloudWorks bool) {
+	guarded := slices.Contains(m.finalizers, m.finalizer)
+	due := m.deletedAt != nil && guarded
+	switch m.objectKind {
+	case assets.Service:
+		due = due || m.unwanted && guarded
+	case assets.PersistentVolume:
+		due = m.unwanted && (m.deletedAt == nil || guarded)
+	}
+	switch {
+	case m.removed:
+	case m.shared && (m.deletedAt != nil || m.unwanted) && slices.Contains(m.finalizers, assets.ServiceFinalizer):
+		m.removeFinalizer(assets.ServiceFinalizer)
+		m.events = append(m.events, assets.Event{UID: "x", Reason: assets.DeletedEvent, At: assets.Seconds(m.now).Time})
+	case due && !cloudWorks:
+		m.announce(assets.DeletingEvent)
+		m.announce(m.complaint)
+	case due:
+		m.announce(assets.DeletingEvent)
+		if m.exists = false; m.objectKind == assets.VolumeSnapshotContent {
+			m.write(func() { m.unwanted = true })
+		} else if m.objectKind == assets.PersistentVolume {
+			m.delete()
+		}
+		m.removeFinalizer(m.finalizer)
+		m.announce(assets.DeletedEvent)
+	case m.objectKind == assets.Service && m.deletedAt == nil && !m.unwanted:
+		m.announce(assets.EnsuringEvent)
+		if m.finalizer != "" && !guarded {
+			m.write(func() { m.finalizers = append(m.finalizers, m.finalizer) })
+		}
+		m.exists = m.exists || cloudWorks
+	}
+}

@@ -1,0 +1,45 @@
+package inventory
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
+)
+
+// prompt is how soon after a deletion nothing has been removed by force yet. Gardener waits 5 minutes.
+const prompt = time.Minute
+
+// wentBefore picks what was found gone before a time: while the cluster lived, if that time is its deletion.
+func wentBefore(at time.Time) func(v1alpha1.Asset) bool {
+	return func(asset v1alpha1.Asset) bool {
+		return asset.Vanished && asset.Since.Time.Before(assets.Seconds(at).Time)
+	}
+}
+
+// wentInLastInterval picks, among the assets that the first list of a deletion lacks, those that went while the
+// cluster lived. That holds only if the list is prompt. A Service needs no such guess: its event is still there.
+func wentInLastInterval(inventory v1alpha1.Inventory, deletedAt, now time.Time) func(v1alpha1.Asset) bool {
+	first := !deletedAt.IsZero() && inventory.WatchedSince == nil && now.Sub(deletedAt) <= prompt
+	return func(asset v1alpha1.Asset) bool { return first && assets.ObjectKindOf(asset) != assets.Service }
+}
+
+// lateness is empty even for a cluster that had no current list at its deletion, if nothing has had the
+// time to vanish since.
+func lateness(inventory v1alpha1.Inventory, deletedAt, now time.Time) string {
+	unlisted := inventory.TakenAt == nil || inventory.FailingSince != nil && inventory.FailingSince.Time.Before(deletedAt)
+	if unlisted && now.Sub(deletedAt) > prompt {
+		return "the cluster could not be listed before its deletion"
+	}
+	return ""
+}
+
+// gapOf says what a started teardown's inventory may have missed.
+func gapOf(teardown *v1alpha1.Teardown) string {
+	inventory, deletedAt := teardown.Status.Inventory, teardown.Spec.Cluster.DeletionTimestamp
+	if inventory == nil || deletedAt == nil {
+		return ""
+	}
+	return cmp.Or(inventory.Gap, lateness(*inventory, deletedAt.Time, teardown.Status.StartedAt.Time))
+}

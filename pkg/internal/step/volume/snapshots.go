@@ -1,0 +1,77 @@
+package volume
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+const snapshotAdvice = "set snapshots: Delete on the step to delete it, or snapshots: Keep"
+
+// snapshotSet is what one look has found of the VolumeSnapshots and their contents.
+type snapshotSet struct {
+	// batches are empty unless the step deletes snapshots.
+	batches []reap.Batch
+	kept    []v1alpha1.Thing
+	// left are those that are meant to go, and that the step is not asked to delete.
+	left []v1alpha1.Thing
+}
+
+// listSnapshots lists the contents last, as listVolumes does. It never has a content deleted: the snapshot
+// controller does that when the VolumeSnapshot goes.
+func (r *remover) listSnapshots(ctx context.Context) (s snapshotSet, _ error) {
+	served, err := inventory.Served(ctx, r.Cluster, inventory.Snapshots)
+	if err != nil || len(served) == 0 {
+		return s, err
+	}
+	resource := *served[0].Resource
+	resource.Resource, resource.Kind = "volumesnapshots", "VolumeSnapshot"
+	snapshots, contents := reap.Batch{Resource: &resource}, reap.Batch{Resource: served[0].Resource, AwaitOnly: true}
+	keptBecause, bound := map[types.NamespacedName]string{}, sets.New[types.NamespacedName]()
+	if snapshots.Version, err = reap.Each(ctx, r.Cluster.Metadata.Resource(resource.GroupVersionResource), metav1.ListOptions{}, func(item *metav1.PartialObjectMetadata) {
+		if snapshot := snapshots.Add(item); reap.IsNoCleanup(item) && !snapshot.Terminating() {
+			keptBecause[nameOf(snapshot)] = "its VolumeSnapshot has the label " + reap.NoCleanup
+		}
+	}); client.IgnoreNotFound(err) != nil {
+		return s, fmt.Errorf("volumesnapshots cannot be listed: %w", err)
+	}
+	var byPolicy string
+	if r.settings.Snapshots == v1alpha1.SnapshotsKeep {
+		byPolicy = "the step has snapshots: Keep"
+	}
+	if contents.Version, err = served[0].List(ctx, r.Cluster, func(content metav1.Object, seen assets.Observation) {
+		spared := cmp.Or(keptBecause[seen.Claim], byPolicy)
+		bound.Insert(seen.Claim)
+		keptBecause[seen.Claim] = cmp.Or(seen.KeptBecause, spared)
+		s.kept = append(s.kept, r.addAsset(&contents, content, seen, spared)...)
+	}); err != nil {
+		return s, err
+	}
+	snapshots.Objects = slices.DeleteFunc(snapshots.Objects, func(snapshot *reap.Object) bool { return cmp.Or(keptBecause[nameOf(snapshot)], byPolicy) != "" })
+	if r.settings.Snapshots == v1alpha1.SnapshotsDelete {
+		contents.Objects = append(contents.Objects, r.assets.Unlisted(contents.Resource, contents.Objects)...)
+		s.batches = []reap.Batch{snapshots, contents}
+		return s, nil
+	}
+	for _, content := range contents.Objects {
+		s.left = append(s.left, reap.Thing(content.Asset.Kind, content.Asset.ID, text.Join(content.Asset.Note, snapshotAdvice)))
+	}
+	for _, snapshot := range snapshots.Objects {
+		if name := nameOf(snapshot); !bound.Has(name) {
+			s.left = append(s.left, reap.Thing(string(v1alpha1.AssetSnapshot), name.String(), "its VolumeSnapshot has no content; "+snapshotAdvice))
+		}
+	}
+	return s, nil
+}
