@@ -19,7 +19,7 @@ linters:
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal, desc: the public packages stand by themselves}
           - {pkg: sigs.k8s.io/controller-runtime, desc: the public packages stand by themselves}
         pure:
-          files: ["**/pkg/internal/engine/*.go", "**/pkg/internal/plan/*.go"]
+          files: ["**/pkg/internal/engine/*.go", "**/pkg/internal/plan/*.go", "**/pkg/internal/assets/*.go"]
           list-mode: lax
           allow: [k8s.io/client-go/util/jsonpath]
           deny:
@@ -56,7 +56,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-    - {path: _test\.go, linters: [revive], text: dot-imports}
+    - {path: '_test\.go|^test/scenario/', linters: [revive], text: dot-imports}
 formatters:
   enable: [gofmt, goimports]
   settings:

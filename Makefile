@@ -12,15 +12,21 @@ DEV := go run ./test/dev
 CRDS := charts/gardener-extension-teardown/files/crds
 POLICY_CRD := pkg/internal/manifest/zz_generated.policy-crd.yaml
 GENERATED := pkg/apis $(CRDS) $(POLICY_CRD) example/gardener docs/reference/api.md
-UNIT = $(shell go list ./... | grep -v -e /test/e2e -e /test/release -e /test/faults -e /test/bench)
+# The packages whose tests need no node. The slow ones come first, so that the others run beside them.
+INTEGRATION := ./test/integration ./test/integration/restart
+UNIT = $(shell go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | grep -v -E '/test/(integration|e2e|release|faults|bench)')
+# The tag leaves out Go's plugin package, with which a race build cannot link zstd.
+RACE_TEST := CGO_ENABLED=1 go test -race -vet=off -tags=kustomize_disable_go_plugin_support
+MIN_COVERAGE := 80
+SEED ?= 1
 
 .NOTPARALLEL:
-.PHONY: help demo up down image dist image-push test test-unit test-e2e test-conformance test-release test-faults chaos bench readme registration generate check verify
+.PHONY: help demo up down image dist image-push test test-fast test-unit test-e2e test-conformance test-release test-faults crashes chaos bench readme registration generate check check-api verify
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "%-17s %s\n", $$1, $$2}' Makefile
 
-demo: up ## Show three deletions on the local cluster
+demo: ## Start the local cluster, and show three deletions on it
 	@go run ./test/demo
 
 up: ## Start the local cluster, and install or upgrade the chart in it
@@ -38,10 +44,16 @@ dist: ## Build a release into dist/: binaries for PLATFORMS, the image, the char
 image-push: ## Push the image and the chart to REGISTRY
 	@$(RELEASE) push
 
-test: test-unit test-e2e test-conformance test-release test-faults ## Run all tests
+test: test-fast test-e2e test-conformance test-release test-faults ## Run all tests
 
-test-unit: ## Run the unit tests, with the race detector
-	CGO_ENABLED=1 go test -race $(UNIT)
+test-fast: ## Run the unit and integration tests as any user, and check their coverage; RUN=pattern picks some
+	@mkdir -p .dev
+	GOGC=400 $(RACE_TEST) -count=1 -p=3 -parallel=32 -timeout=15m -run '$(RUN)' -coverpkg=./pkg/... -coverprofile=.dev/coverage.out $(INTEGRATION) $(UNIT)
+	@[ -n '$(RUN)' ] || go tool cover -func=.dev/coverage.out | \
+		awk 'END {print "The tests cover " $$3 " of the statements under pkg/."; exit $$3 + 0 < $(MIN_COVERAGE)}'
+
+test-unit: ## Run only the unit tests
+	$(RACE_TEST) $(UNIT)
 
 test-e2e: ## Run the end-to-end tests on a real node; RUN=pattern picks some
 	go test ./test/e2e -count=1 -v -parallel=12 -timeout=45m -run '$(RUN)'
@@ -52,13 +64,16 @@ test-conformance: ## Run the tests against Gardener's and Cluster API's own code
 test-release: ## Install from a release's files, from a registry's chart and from a clone
 	go test ./test/release -count=1 -v -timeout=45m
 
-test-faults: ## Crash the controller at every write, and run a short chaos; RUN=pattern picks some
-	go test ./test/faults -count=1 -v -timeout=45m -run '$(RUN)'
+test-faults: ## Run a slice of the crashes and of the chaos; SEED=N picks another, and RUN=pattern some tests
+	go test ./test/faults -count=1 -v -timeout=45m -run '$(RUN)' -seed=$(SEED)
+
+crashes: ## Crash the controller at every write of a teardown
+	go test ./test/faults -count=1 -v -timeout=45m -run Crash -crashes=0
 
 chaos: ## Run 200 teardowns while leaders, requests, pods and the API server fail; SEED=N varies it
-	go test ./test/faults -count=1 -v -timeout=45m -run Chaos -teardowns=192 -seed=$(or $(SEED),1)
+	go test ./test/faults -count=1 -v -timeout=45m -run Chaos -teardowns=192 -seed=$(SEED)
 
-readme: up ## Write the README's status output and its picture of a report anew
+readme: ## Write the README's status output and its picture of a report anew
 	@go run ./test/demo -readme
 
 bench: ## Measure the controller beside its peers; RUN=pattern picks some
@@ -74,7 +89,7 @@ generate: ## Regenerate the deep copies, the CRDs, the example registration and 
 	go run ./hack/registration
 	go run ./hack/reference $(CRDS)/*.yaml > docs/reference/api.md
 
-check: ## Run go vet and golangci-lint, and check that generated files are current
+check: check-api ## Run go vet and golangci-lint, and check that generated files are current
 	@$(DEV) linter
 	for module in . test/conformance; do \
 		(cd $$module && go vet ./... && '$(CURDIR)/.dev/bin/golangci-lint' run && go mod tidy -diff) || exit 1; \
@@ -83,7 +98,6 @@ check: ## Run go vet and golangci-lint, and check that generated files are curre
 	@$(MAKE) --no-print-directory generate
 	for path in $(GENERATED); do diff -ru .dev/generated/$$path $$path || exit 1; done && rm -r .dev/generated
 
-.PHONY: check-api
 check-api: ## Check that the exported Go API of the release is unchanged
 	hack/check-api
 

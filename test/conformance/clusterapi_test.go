@@ -22,6 +22,7 @@ const (
 )
 
 func TestClusterAPI(t *testing.T) {
+	t.Parallel()
 	m := startManagement(t)
 	m.apply(fmt.Sprintf(`{apiVersion: teardown.extensions.gardener.cloud/v1alpha1, kind: TeardownPolicy, metadata: {name: all}, spec: {
   selector: {matchLabels: {held: "true"}}, steps: [{name: load-balancers, loadBalancers: {quietPeriod: 1s}},
@@ -59,6 +60,8 @@ func (m *management) newCluster(held bool, spec func(name string) string) cluste
 	c := cluster{subject: m.follow(types.UID(m.kubectl("get cluster " + name + " -o jsonpath={.metadata.uid}"))), name: name}
 	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: name + "-kubeconfig"}, Data: map[string][]byte{"value": m.bridgeTo(m.workload)}}
 	m.Expect(m.client.Create(m.ctx, secret)).To(Succeed())
+	// No provider is there to say so.
+	m.kubectl("patch cluster " + name + ` --subresource=status --type=merge -p {"status":{"initialization":{"controlPlaneInitialized":true}}}`)
 	m.Eventually(c.infrastructure).ShouldNot(BeEmpty())
 	m.Eventually(c.get).WithArguments(".spec.infrastructureRef.name").ShouldNot(BeEmpty())
 	if held {

@@ -25,6 +25,7 @@ import (
 )
 
 func TestGardener(t *testing.T) {
+	t.Parallel()
 	l := startLandscape(t)
 	t.Run("the garden accepts the registrations as they are", func(t *testing.T) { testExamples(l.in(t)) })
 	dir := t.TempDir()

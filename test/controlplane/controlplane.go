@@ -68,7 +68,7 @@ func newServer(box tools.Box) *envtest.Environment {
 		Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none").
 		Set("allow-privileged", "false").Disable("disable-admission-plugins").
 		Set("enable-admission-plugins", "OwnerReferencesPermissionEnforcement").
-		Set("shutdown-watch-termination-grace-period", "1s")
+		Set("enable-priority-and-fairness", "false").Set("shutdown-watch-termination-grace-period", "1s")
 	return server
 }
 

@@ -1,4 +1,4 @@
-// Command demo shows three deletions on the cluster of "make up".
+// Command demo starts the cluster of "make up" unless it is running, and shows three deletions on it.
 package main
 
 import (
@@ -25,14 +25,20 @@ func run() error {
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
-	defer cancel()
 	root, err := localcluster.Root(ctx)
 	if err != nil {
 		return err
 	}
-	if *readme {
-		return story.Illustrate(ctx, localcluster.Dev(root, os.Stdout), os.Stdout)
+	// The first deletion does not need the plugin, and so does not wait for it to compile.
+	cluster := localcluster.Dev(root, os.Stdout)
+	cluster.WithoutPlugin = !*readme
+	if err := cluster.Up(ctx); err != nil {
+		return fmt.Errorf("%w\n\"make down\" lets you start afresh", err)
 	}
-	return story.Tell(ctx, localcluster.Dev(root, os.Stdout), os.Stdout)
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
+	defer cancel()
+	if *readme {
+		return story.Illustrate(ctx, cluster, os.Stdout)
+	}
+	return story.Tell(ctx, cluster, os.Stdout)
 }

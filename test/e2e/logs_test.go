@@ -61,7 +61,7 @@ func TestSecretsAreMaskedEverywhere(t *testing.T) {
 	s.Expect(result.Message).To(Equal("container main exited 3: denied for [masked]"))
 	s.Expect(result.Details.LastLines).To(Equal([]string{"token=[masked]", "[masked]", "[masked]"}))
 	s.Expect(v.Logs("--attempt=1")).To(HaveSuffix("\ntoken=[masked]\n[masked]\n[masked]\n"))
-	s.Eventually(controllerLog).WithArguments(s).Should(ContainSubstring(`"lastLines":["token=[masked]","[masked]","[masked]"]`))
+	s.Eventually(func() string { return controllerLog(s) }).Should(ContainSubstring(`"lastLines":["token=[masked]","[masked]","[masked]"]`))
 	s.Expect(controllerLog(s)).NotTo(Or(ContainSubstring(fromEnv), ContainSubstring("secret-line")))
 }
 

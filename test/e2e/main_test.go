@@ -136,7 +136,7 @@ func whileControllerIsDown(s *Scenario, do func()) {
 		deployment.Namespace, deployment.Name = localcluster.Namespace, localcluster.Release
 		patch := client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec":{"replicas":%d}}`, replicas))
 		s.Expect(s.Env.Client.Patch(s.Ctx, deployment, patch)).To(Succeed())
-		s.Eventually(controllerPods).WithArguments(s).Should(HaveLen(replicas))
+		s.Eventually(func() []corev1.Pod { return controllerPods(s) }).Should(HaveLen(replicas))
 	}
 	scale(0)
 	defer scale(1)

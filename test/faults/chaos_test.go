@@ -27,7 +27,7 @@ import (
 
 var (
 	teardowns = flag.Int("teardowns", 24, "How many clusters the chaos test deletes")
-	seed      = flag.Uint64("seed", 1, "Chooses its faults. The timing of real pods is not chosen.")
+	seed      = flag.Uint64("seed", 1, "Chooses its faults, and the crashes. The timing of real pods is not chosen.")
 )
 
 // perRound is how many clusters are deleted just before each big fault.

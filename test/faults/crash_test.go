@@ -1,10 +1,13 @@
 package faults
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
@@ -22,6 +25,8 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/test/fleet"
 )
 
+var crashes = flag.Int("crashes", 8, "How many crashes are tried for each trigger. With 0, all are.")
+
 // crashPoint is where one cluster's controller dies.
 type crashPoint struct {
 	write       string
@@ -36,16 +41,14 @@ func TestACrashAtEveryWriteKeepsThePromises(t *testing.T) {
 	flags := append([]string{"--max-concurrent-reconciles=200"}, fleet.Alone...)
 	controller := tr.launch(flags...)
 	var members []*fleet.Member
-	pending := map[string]crashPoint{}
+	pending, random := map[string]crashPoint{}, rand.New(rand.NewPCG(*seed, 0))
 	for _, trigger := range fleet.Triggers {
 		writes := tr.writesOfALife(trigger)
 		t.Logf("Through the %s trigger, %d writes:\n%s", trigger, len(writes), strings.Join(writes, "\n"))
 		tr.Expect(len(writes)).To(BeNumerically(">", 20))
-		for _, write := range writes {
-			for _, takesEffect := range []bool{false, true} {
-				name := fmt.Sprintf("crash%03d", len(members))
-				members, pending[name] = append(members, host.Member(trigger, name, name)), crashPoint{write: write, takesEffect: takesEffect}
-			}
+		for _, point := range choosePoints(writes, random) {
+			name := fmt.Sprintf("crash%03d", len(members))
+			members, pending[name] = append(members, host.Member(trigger, name, name)), point
 		}
 	}
 	unreached := tr.crashAt(pending)
@@ -73,6 +76,14 @@ func TestACrashAtEveryWriteKeepsThePromises(t *testing.T) {
 	tr.ledger.locked(func() {
 		tr.Expect(tr.ledger.entries).To(HaveLen((len(members)+len(fleet.Triggers))*len(steps)), "each step ran once")
 	})
+}
+
+func choosePoints(writes []string, random *rand.Rand) (points []crashPoint) {
+	for _, write := range slices.Sorted(slices.Values(writes)) {
+		points = append(points, crashPoint{write: write}, crashPoint{write: write, takesEffect: true})
+	}
+	random.Shuffle(len(points), func(i, j int) { points[i], points[j] = points[j], points[i] })
+	return points[:min(len(points), cmp.Or(*crashes, len(points)))]
 }
 
 // live takes a member through its life. It waits for the controller at each stage, so that every run has the same writes.

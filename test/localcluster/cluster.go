@@ -24,6 +24,8 @@ type Cluster struct {
 	Values []string
 	// Program is the controller's binary, once the cluster has been started.
 	Program string
+	// WithoutPlugin leaves BuildPlugin to the caller.
+	WithoutPlugin bool
 	// detached clusters outlive the process that starts them.
 	detached bool
 	// bare clusters have no CRDs but the chart's.
@@ -124,12 +126,15 @@ func (c *Cluster) Start(ctx context.Context) error {
 	}
 	var controller image.Image
 	if !c.empty {
-		c.say("Building the controller and the plugin (about five minutes the first time)")
+		c.say("Building the controller, which takes minutes the first time")
 		if controller, err = image.Controller(ctx, c.Tools.Root, runtime.GOARCH); err != nil {
 			return err
 		}
 		c.Program = controller.Program()
-		if err := tools.Run(tools.Go(ctx, c.Tools.Root, "build", "-o", c.Tools.Bin()+"/", "./cmd/kubectl-teardown", "./test/dev")); err != nil {
+		if err = c.build(ctx, "./test/dev"); err == nil && !c.WithoutPlugin {
+			err = c.BuildPlugin(ctx)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -146,6 +151,15 @@ func (c *Cluster) Start(ctx context.Context) error {
 		return err
 	}
 	return c.InstallCRDs(ctx)
+}
+
+// BuildPlugin makes "kubectl teardown" work in the cluster's commands.
+func (c *Cluster) BuildPlugin(ctx context.Context) error {
+	return c.build(ctx, "./cmd/kubectl-teardown")
+}
+
+func (c *Cluster) build(ctx context.Context, command string) error {
+	return tools.Run(tools.Go(ctx, c.Tools.Root, "build", "-o", c.Tools.Bin()+"/", command))
 }
 
 // Down removes the cluster and all that it made. Downloaded tools stay.

@@ -69,7 +69,8 @@ func (s *Scenario) Track(uid types.UID, holder client.Object) *Cluster {
 	return v
 }
 
-// finish checks what holds for every test, and keeps a failing step from being retried during the others.
+// finish checks what holds for every test. It removes a cluster that has not ended, which the controller would
+// otherwise go on listing or retrying during the other tests.
 func (v *Cluster) finish() {
 	v.Ctx = context.WithoutCancel(v.Ctx)
 	_, overlaps := v.Env.Pods.of(v.UID)
@@ -82,10 +83,10 @@ func (v *Cluster) finish() {
 	if teardown.Status.Phase != "" {
 		v.Expect(teardown.Status.Message).NotTo(BeEmpty())
 	}
-	if teardown.Started() && !teardown.Status.Phase.Ended() {
-		_ = v.Env.Client.Patch(v.Ctx, v.Holder, client.RawPatch(types.MergePatchType, []byte(StripFinalizers)))
-		v.Patch(teardown, StripFinalizers)
-		_ = v.Env.Client.Delete(v.Ctx, teardown)
+	if teardown.Name != "" && !teardown.Status.Phase.Ended() {
+		for _, object := range []client.Object{v.Holder, teardown} {
+			v.discard(object)
+		}
 	}
 }
 
@@ -99,7 +100,7 @@ func (v *Cluster) Teardown() *v1alpha1.Teardown {
 	var list v1alpha1.TeardownList
 	v.Expect(v.Env.Client.List(v.Ctx, &list, v.Selector())).To(Succeed())
 	list.Items = slices.DeleteFunc(list.Items, func(teardown v1alpha1.Teardown) bool {
-		return teardown.Annotations[v1alpha1.GroupName+"/copy-of"] != ""
+		return teardown.Annotations[v1alpha1.AnnotationCopyOf] != ""
 	})
 	v.Expect(len(list.Items)).To(BeNumerically("<=", 1))
 	return &append(list.Items, v1alpha1.Teardown{})[0]

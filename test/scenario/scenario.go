@@ -83,11 +83,13 @@ func (s *Scenario) AwaitDeleted(object client.Object) {
 
 // DiscardLater keeps an object from getting in the way of the next test that takes the whole cluster.
 func (s *Scenario) DiscardLater(object client.Object) {
-	s.T.Cleanup(func() {
-		ctx := context.WithoutCancel(s.Ctx)
-		_ = s.Env.Client.Delete(ctx, object)
-		_ = s.Env.Client.Patch(ctx, object, client.RawPatch("application/merge-patch+json", []byte(StripFinalizers)))
-	})
+	s.T.Cleanup(func() { s.discard(object) })
+}
+
+func (s *Scenario) discard(object client.Object) {
+	ctx := context.WithoutCancel(s.Ctx)
+	_ = s.Env.Client.Delete(ctx, object)
+	_ = s.Env.Client.Patch(ctx, object, client.RawPatch(types.MergePatchType, []byte(StripFinalizers)))
 }
 
 // Force is what Gardener does to an object that is slow to go.

@@ -76,6 +76,10 @@ func (s *story) deleteShoot(ctx context.Context, name string) {
 	s.do(func() error { return shoot.Delete(ctx) })
 	s.follow(ctx, shoot.UID, inPhase(v1alpha1.PhaseSucceeded))
 	s.do(func() error { return errors.Join(shoot.AwaitRelease(ctx), shoot.RemoveFromSeed(ctx)) })
+	if s.cluster.WithoutPlugin {
+		s.say("\nThe Shoot is released. Building the kubectl plugin for the rest of the demo.")
+		s.do(func() error { return s.cluster.BuildPlugin(ctx) })
+	}
 	s.say("\nThe Extension is gone. The logs outlive the pod and its namespace:")
 	s.kubectl(ctx, "teardown logs "+name)
 }
