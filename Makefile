@@ -11,7 +11,7 @@ RELEASE = GOFLAGS="$$(go env GOFLAGS) -buildvcs=true" go run ./hack/release -reg
 DEV := go run ./test/dev
 CRDS := charts/gardener-extension-teardown/files/crds
 POLICY_CRD := pkg/internal/manifest/zz_generated.policy-crd.yaml
-GENERATED := pkg/apis $(CRDS) $(POLICY_CRD) example/gardener docs/reference/api.md
+GENERATED := pkg/apis $(CRDS) $(POLICY_CRD) example/gardener docs/reference/api.md docs/reference/reasons.md
 # The packages whose tests need no node. The slow ones come first, so that the others run beside them.
 INTEGRATION := ./test/integration ./test/integration/restart
 UNIT = $(shell go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | grep -v -E '/test/(integration|e2e|release|faults|bench)')
@@ -82,12 +82,13 @@ bench: ## Measure the controller beside its peers; RUN=pattern picks some
 registration: ## Write Gardener's registration for REGISTRY, with the chart's values in the file VALUES, to dist/
 	version=$$($(RELEASE) version) && go run ./hack/registration -registry '$(REGISTRY)' -version "$$version" -values '$(VALUES)' -out dist
 
-generate: ## Regenerate the deep copies, the CRDs, the example registration and the API reference
+generate: ## Regenerate the deep copies, the CRDs, the example registration and the references
 	go -C hack/tools/controller-gen build -o '$(CURDIR)/.dev/bin/controller-gen' tool
 	.dev/bin/controller-gen object crd paths=./pkg/apis/... output:crd:dir=$(CRDS)
 	cp $(CRDS)/*_teardownpolicies.yaml $(POLICY_CRD)
 	go run ./hack/registration
 	go run ./hack/reference $(CRDS)/*.yaml > docs/reference/api.md
+	go run ./hack/reasons -- pkg/internal/reason/reason.go > docs/reference/reasons.md
 
 check: check-api ## Run go vet and golangci-lint, and check that generated files are current
 	@$(DEV) linter

@@ -3,6 +3,7 @@ package docs
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"regexp"
@@ -47,21 +48,18 @@ func found(pattern, text string) map[string]bool {
 	return matches
 }
 
-func TestTheTableHasEveryReasonAndNoOther(t *testing.T) {
+func TestEveryReasonIsDeclaredInOnePlaceAndUsed(t *testing.T) {
+	const literal = `(?:\b[rR]eason\w*(?: +[\w.]+)? += |Reason: +|\.Reason(?:, [\w.]+)? = |(?:Fail|Block)\()"([A-Z]\w+)"`
 	g := NewWithT(t)
-	source, table := sourceIn(g, "pkg"), read(g, "docs/reference/reasons.md")
-	reasons := found(`(?:\b[rR]eason\w*(?: +[\w.]+)? += |Reason: +|\.Reason(?:, [\w.]+)? = |Fail\w*\()"([A-Z]\w+)"`, source)
+	declared := found(`= "(\w+)"`, sourceIn(g, "pkg/internal/reason"))
+	exported := found(literal, sourceIn(g, "pkg/apis")+sourceIn(g, "pkg/podrunner"))
+	internal := sourceIn(g, "pkg/internal") + sourceIn(g, "pkg/cmd")
+	used := found(`\breason\.([A-Z]\w+)`, internal)
+	maps.Copy(used, exported)
 
-	g.Expect(len(reasons)).To(BeNumerically(">", 50))
-	for reason := range reasons {
-		g.Expect(strings.Contains(table, "`"+reason+"`")).To(BeTrue(), reason)
-	}
-	for cell := range found(`(?m)^\| ([^|]+)`, table) {
-		for reason := range found("`(\\w+)`", cell) {
-			ofKubernetes := strings.HasSuffix(cell, "and others ") || reason == "StartError"
-			g.Expect(ofKubernetes || strings.Contains(source, `"`+reason+`"`)).To(BeTrue(), reason)
-		}
-	}
+	g.Expect(len(declared)).To(BeNumerically(">", 50))
+	g.Expect(used).To(Equal(declared))
+	g.Expect(found(literal, internal)).To(BeEmpty())
 }
 
 func TestTheTableHasEveryMetricAndNoOther(t *testing.T) {

@@ -16,25 +16,35 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/rehearsal"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/retention"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/teardown"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/metrics"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/workload"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
 func addControllers(ctx context.Context, mgr manager.Manager, o *options, counters *metrics.Metrics) error {
-	environment, err := newEnvironment(ctx, mgr, o)
+	triggers, err := newTriggerEnvironment(ctx, mgr, o)
 	if err != nil {
 		return err
 	}
-	steps, err := newSteps(ctx, mgr, o, environment)
+	environment, err := newStepEnvironment(ctx, mgr, o, triggers)
 	if err != nil {
 		return err
 	}
-	if o.ledger, err = trigger.NewLedger(ctx, mgr, environment.Inputs); err != nil {
+	runners, err := step.NewRunners(ctx, environment, workload.NewRunner(ctx, environment).Clean)
+	if err != nil {
 		return err
 	}
-	policies := &catalog.Catalog{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Namespace: o.workNamespace}
+	var watchedKinds []string
+	for _, t := range o.triggers {
+		if err := t.AddToManager(ctx, mgr, triggers); err != nil {
+			return err
+		}
+		watchedKinds = append(watchedKinds, t.ClusterKind())
+	}
+	policies := triggers.Catalog
 	teardowns := &teardown.Reconciler{
 		Settings:  o.teardowns,
 		Client:    mgr.GetClient(),
@@ -45,30 +55,32 @@ func addControllers(ctx context.Context, mgr manager.Manager, o *options, counte
 		Inventory: inventory.NewRecorder(environment.Routes, o.inventoryInterval),
 		Metrics:   counters,
 		Archive:   environment.Archive,
-		Run:       steps.Run,
-		Clean:     environment.Clean,
-		Recheck:   o.ledger.Recheck,
+		Runners:   runners,
+		Recheck:   triggers.Ledger.Recheck,
 	}
-	ready := &readiness.Reconciler{Settings: o.readiness, Client: mgr.GetClient(), Recorder: teardowns.Recorder, Catalog: policies, Environment: environment, Run: steps.Run}
-	rehearsals := &rehearsal.Reconciler{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Catalog: policies, Archive: environment.Archive, Run: steps.Run, Clean: environment.Clean}
+	ready := &readiness.Reconciler{Settings: o.readiness, Client: mgr.GetClient(), Recorder: teardowns.Recorder, Catalog: policies, Routes: environment.Routes, Runners: runners}
+	rehearsals := &rehearsal.Reconciler{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Catalog: policies, Archive: environment.Archive, Runners: runners}
 	return errors.Join(
 		teardowns.AddToManager(mgr, o.controllerOptions()),
 		ready.AddToManager(mgr, teardowns.Unended),
 		rehearsals.AddToManager(mgr),
-		(&policy.Reconciler{Client: mgr.GetClient(), Catalog: policies, WatchedKinds: o.watchedKinds()}).AddToManager(mgr),
+		(&policy.Reconciler{Client: mgr.GetClient(), Catalog: policies, WatchedKinds: watchedKinds}).AddToManager(mgr),
 		mgr.Add(&retention.Sweeper{Client: mgr.GetClient(), Catalog: policies, Limits: o.retention}),
-		addTriggers(ctx, mgr, o, policies),
 	)
 }
 
-func (o *options) watchedKinds() (kinds []string) {
-	if o.gardenerTrigger {
-		kinds = append(kinds, plan.ShootKind)
-	}
-	for _, kind := range o.kinds {
-		kinds = append(kinds, kind.String())
-	}
-	return kinds
+func newTriggerEnvironment(ctx context.Context, mgr manager.Manager, o *options) (trigger.Environment, error) {
+	store := inputs.Store{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Namespace: o.workNamespace}
+	ledger, err := trigger.NewLedger(ctx, mgr, store)
+	return trigger.Environment{
+		Client:     mgr.GetClient(),
+		APIReader:  mgr.GetAPIReader(),
+		Recorder:   mgr.GetEventRecorder(name),
+		Inputs:     store,
+		Catalog:    &catalog.Catalog{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Namespace: o.workNamespace},
+		Ledger:     ledger,
+		Controller: o.controllerOptions(),
+	}, err
 }
 
 // controllerOptions caps the delay after errors, so that deletions resume soon after an outage.

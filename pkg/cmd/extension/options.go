@@ -1,10 +1,10 @@
 package extension
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"time"
 
 	controllercmd "github.com/gardener/gardener/extensions/pkg/controller/cmd"
@@ -13,13 +13,14 @@ import (
 	"github.com/spf13/pflag"
 	apiresource "k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/readiness"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/retention"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/teardown"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/resource"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/clusterapi"
 )
 
 type options struct {
@@ -29,27 +30,22 @@ type options struct {
 	controller controllercmd.ControllerOptions
 	reconciler controllercmd.ReconcilerOptions
 	heartbeat  heartbeatcmd.Options
-	// switches turn the Gardener trigger's controllers on and off. They get the ledger from here.
-	switches *controllercmd.SwitchOptions
-	ledger   *trigger.Ledger
+	// switches turn the Gardener trigger's controllers on and off. One of them calls addExtension.
+	switches     *controllercmd.SwitchOptions
+	addExtension func() error
 
 	workNamespace     string
 	policiesFile      string
 	podPriorityClass  string
-	clusterAPI        clusterAPIOptions
+	clusterAPI        clusterapi.Options
 	gardenerTrigger   bool
 	kindFlags         []string
-	kinds             []resource.Kind
+	triggers          []trigger.Trigger
 	teardowns         teardown.Settings
 	readiness         readiness.Settings
 	inventoryInterval time.Duration
 	retention         retention.Limits
 	retentionBytes    apiresource.QuantityValue
-}
-
-type clusterAPIOptions struct {
-	version, certDir string
-	port             int
 }
 
 func newOptions() *options {
@@ -61,7 +57,8 @@ func newOptions() *options {
 		heartbeat:      heartbeatcmd.Options{ExtensionName: name, Namespace: namespace},
 		retentionBytes: apiresource.QuantityValue{Quantity: apiresource.MustParse("256Mi")},
 	}
-	o.switches = controllercmd.NewSwitchOptions(controllercmd.Switch("extension", o.addExtension), controllercmd.Switch(heartbeat.ControllerName, o.addHeartbeat))
+	addExtension := func(context.Context, manager.Manager) error { return o.addExtension() }
+	o.switches = controllercmd.NewSwitchOptions(controllercmd.Switch("extension", addExtension), controllercmd.Switch(heartbeat.ControllerName, o.addHeartbeat))
 	return o
 }
 
@@ -75,9 +72,9 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.workNamespace, "work-namespace", "teardown-work", "The namespace for pods, logs, snapshots and saved inputs.")
 	flags.StringVar(&o.policiesFile, "policies-file", "", "A JSON object with the specs of policies by their names. They are made, changed and removed to match it at the start.")
 	flags.StringVar(&o.podPriorityClass, "pod-priority-class", "", "The PriorityClass of teardown pods whose template names none.")
-	flags.StringVar(&o.clusterAPI.version, "cluster-api-trigger", "", "Hold Cluster API's Clusters, in this API version, such as v1beta2.")
-	flags.StringVar(&o.clusterAPI.certDir, "cluster-api-cert-dir", "", "The directory with the tls.crt and tls.key of Cluster API's hook.")
-	flags.IntVar(&o.clusterAPI.port, "cluster-api-port", 9443, "The port of Cluster API's hook.")
+	flags.StringVar(&o.clusterAPI.Version, "cluster-api-trigger", "", "Hold Cluster API's Clusters, in this API version, such as v1beta2.")
+	flags.StringVar(&o.clusterAPI.CertDir, "cluster-api-cert-dir", "", "The directory with the tls.crt and tls.key of Cluster API's hook.")
+	flags.IntVar(&o.clusterAPI.Port, "cluster-api-port", 9443, "The port of Cluster API's hook.")
 	flags.BoolVar(&o.gardenerTrigger, "gardener-trigger", true, "Serve Gardener's Extensions of type teardown.")
 	flags.StringArrayVar(&o.kindFlags, "resource-trigger", nil,
 		`A kind of cluster to hold with a finalizer, as JSON: {"group":"example.com","version":"v1","kind":"Cluster","resource":"clusters"}. Repeatable.`)
@@ -101,7 +98,6 @@ func (o *options) complete() error {
 	o.retention.MaxBytes = o.retentionBytes.Value()
 	errs := []error{
 		o.heartbeat.Validate(),
-		o.parseKinds(),
 		positive("backoff-delay", o.teardowns.Backoff.Delay),
 		positive("backoff-quick-retries", o.teardowns.Backoff.QuickRetries),
 		positive("backoff-blocked-after", o.teardowns.Backoff.BlockedAfter),
@@ -123,24 +119,11 @@ func (o *options) complete() error {
 	if err := errors.Join(errs...); err != nil {
 		return err
 	}
-	return o.standard().Complete()
-}
-
-func (o *options) parseKinds() error {
-	if o.clusterAPI.version != "" {
-		o.kinds = append(o.kinds, clusterAPIKind(o.clusterAPI.version))
+	err := o.standard().Complete()
+	if err == nil {
+		o.triggers, err = o.chooseTriggers()
 	}
-	for _, flag := range o.kindFlags {
-		kind, err := resource.ParseKind(flag)
-		if err != nil {
-			return fmt.Errorf("--resource-trigger=%s: %w", flag, err)
-		}
-		if slices.ContainsFunc(o.kinds, func(other resource.Kind) bool { return other.String() == kind.String() }) {
-			return fmt.Errorf("--resource-trigger: %s is held twice", kind)
-		}
-		o.kinds = append(o.kinds, kind)
-	}
-	return nil
+	return err
 }
 
 func positive[T ~int | ~int32 | ~int64](flag string, value T) error {

@@ -30,7 +30,7 @@ func (s *session) find(ctx context.Context, name string) (*v1alpha1.Teardown, er
 	}
 	matches := slices.DeleteFunc(all, func(teardown v1alpha1.Teardown) bool {
 		cluster := teardown.Spec.Cluster
-		return cluster.Name != name && qualifiedName(cluster) != name && (cluster.Shoot == nil || cluster.Shoot.TechnicalID != name)
+		return cluster.Name != name && qualifiedName(cluster) != name && (name == "" || cluster.TechnicalID() != name)
 	})
 	if len(matches) == 0 {
 		return nil, fmt.Errorf("no Teardown or cluster is named %q; \"kubectl teardown list\" shows them", path.Join(s.namespace, name))

@@ -134,9 +134,10 @@ func printTable(out io.Writer, teardowns []v1alpha1.Teardown, wide bool) error {
 	return table.Flush()
 }
 
+// progress counts only the steps that have succeeded.
 func progress(status v1alpha1.TeardownStatus) string {
-	open := slices.DeleteFunc(slices.Clone(status.Steps), func(step v1alpha1.StepStatus) bool { return step.Phase.Ended() })
-	return fmt.Sprintf("%d/%d", len(status.Steps)-len(open), len(status.Steps)+len(status.Plan))
+	succeeded := slices.DeleteFunc(slices.Clone(status.Steps), func(step v1alpha1.StepStatus) bool { return step.Phase != v1alpha1.StepSucceeded })
+	return fmt.Sprintf("%d/%d", len(succeeded), len(status.Steps)+len(status.Plan))
 }
 
 // blocker is what keeps a teardown from a clean end, or would.

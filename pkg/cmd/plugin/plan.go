@@ -77,10 +77,10 @@ func planCluster(cluster manifest.Cluster, policies []plan.Policy) clusterReport
 		step := stepReport{PlannedStep: planned.Outline(), Fails: true}
 		if planned.Hold != nil {
 			step.Message = text.Clip(planned.Hold.Message, maxHold)
-		} else if err := planned.Expand(spec.Cluster); err != nil {
+		} else if message, err := planned.Describe(spec.Cluster); err != nil {
 			step.Message = err.Error()
 		} else {
-			step.Fails, step.Message = false, planned.Describe(spec.Cluster)
+			step.Fails, step.Message = false, message
 		}
 		report.Steps = append(report.Steps, step)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
 )
 
@@ -78,7 +79,7 @@ func verdict(status v1alpha1.TeardownStatus) string {
 // describeStep does not repeat a message that is the verdict.
 func describeStep(out io.Writer, step v1alpha1.StepStatus, isVerdict bool) {
 	ended, notes := lastEnded(step), notesOn(step)
-	plainSuccess := step.Phase == v1alpha1.StepSucceeded && ended != nil && ended.Result.Reason != v1alpha1.ReasonAlreadyClean &&
+	plainSuccess := step.Phase == v1alpha1.StepSucceeded && ended != nil && ended.Result.Reason != reason.AlreadyClean &&
 		ended.Result.Container != "" && (ended.Result.Details == nil || ended.Result.Details.TerminationMessage == "")
 	if plainSuccess && len(notes) == 0 && len(step.Leftovers)+len(engine.Resolved(step)) == 0 {
 		return

@@ -23,8 +23,8 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/provision"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/fence"
+	_ "github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/kinds" // the stored policies have real steps
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/gardener"
 )
@@ -95,11 +95,15 @@ func resumeFence(
 	ctx context.Context, c client.Client, url string,
 	teardown *v1alpha1.Teardown, status v1alpha1.StepStatus, definition v1alpha1.Step,
 ) (v1alpha1.Result, error) {
-	environment := builtin.Environment{
+	environment := step.Environment{
 		Archive: step.Archive{Client: c, Namespace: workNamespace},
 		Routes:  reach.Routes{teardown.Spec.Holder.Kind: routeTo{url: url}},
 	}
-	return environment.Step(fence.Work)(ctx, step.Attempt{
+	runner, err := fence.Kind.NewRunner(ctx, environment)
+	if err != nil {
+		return v1alpha1.Result{}, err
+	}
+	return runner.Run(ctx, step.Attempt{
 		Scope: scopeOf(teardown, status), Definition: definition, Record: *status.Record, Journal: unsavedJournal{},
 		Saved: v1alpha1.Attempt{StartedAt: metav1.NewMicroTime(time.Now())},
 	})

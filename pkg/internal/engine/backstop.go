@@ -10,6 +10,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
 // A task keeps its own deadlines. What is in this file holds whether or not it does.
@@ -20,9 +21,6 @@ const (
 	stuckPatience = 5 * time.Second
 	// reportMargin lets a cleaning or a final check report its own timeout, which says more.
 	reportMargin = 10 * time.Second
-
-	reasonOverdue = "Overdue"
-	reasonStopped = "Stopped"
 )
 
 // hasPassed reports whether a task should have answered by now. If not, the engine looks again at that time.
@@ -65,7 +63,7 @@ func (d *decider) enforceAttemptDeadline(status *v1alpha1.StepStatus, definition
 	if (stuck || attempt.Overdue) && d.hasPassed(toldAt.Add(stuckPatience)) || d.outlasts(toldAt, definition) {
 		// The cleaning that follows removes its pods, so no other attempt can meet them.
 		message := "it did not end when it was told to, so its logs may be missing: " + cmp.Or(attempt.Progress, "no progress is known")
-		d.absorbRun(attempt, Report{Result: &v1alpha1.Result{Outcome: v1alpha1.OutcomeInterrupted, Reason: reasonStopped, Message: message}})
+		d.absorbRun(attempt, Report{Result: &v1alpha1.Result{Outcome: v1alpha1.OutcomeInterrupted, Reason: reason.Stopped, Message: message}})
 		d.enforceDeadlines(status)
 	}
 }
@@ -89,7 +87,7 @@ func (d *decider) enforceCheckDeadline(status *v1alpha1.StepStatus) {
 	}
 	if d.hasPassed(began.Add(plan.CheckTimeout + reportMargin)) {
 		message := fmt.Sprintf("it gave no answer within %s", plan.CheckTimeout)
-		d.absorbCheck(status, Report{Result: &v1alpha1.Result{Outcome: v1alpha1.OutcomeTimedOut, Reason: reasonOverdue, Message: message}})
+		d.absorbCheck(status, Report{Result: &v1alpha1.Result{Outcome: v1alpha1.OutcomeTimedOut, Reason: reason.Overdue, Message: message}})
 	}
 }
 

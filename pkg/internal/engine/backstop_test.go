@@ -7,6 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
 // waitUntil lets time pass as the engine asks, with no word from any task.
@@ -31,11 +32,11 @@ func TestATaskThatNeverAnswersBlocksByItsDeadline(t *testing.T) {
 		limit  time.Duration
 		reason string
 	}{
-		"an attempt":         {func(*world) {}, 21 * time.Minute, reasonOverdue},
-		"one that is stuck":  {func(w *world) { w.report(Run, "a", Report{Stuck: true, Progress: "403"}) }, 20 * time.Minute, reasonOverdue},
+		"an attempt":         {func(*world) {}, 21 * time.Minute, reason.Overdue},
+		"one that is stuck":  {func(w *world) { w.report(Run, "a", Report{Stuck: true, Progress: "403"}) }, 20 * time.Minute, reason.Overdue},
 		"a cleaning":         {func(w *world) { w.report(Run, "a", Report{Result: &success}) }, 20*time.Minute + reportMargin, "CleaningTimedOut"},
 		"the final cleaning": {func(w *world) { w.finish("a", success) }, 20*time.Minute + reportMargin, "CleaningTimedOut"},
-		"a final check":      {func(w *world) { w.finish("a", swept); w.confirmClean() }, 2*time.Minute + reportMargin, reasonOverdue},
+		"a final check":      {func(w *world) { w.finish("a", swept); w.confirmClean() }, 2*time.Minute + reportMargin, reason.Overdue},
 	} {
 		w := newWorld(t, "a")
 		w.decide()

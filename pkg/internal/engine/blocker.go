@@ -1,12 +1,13 @@
 package engine
 
 import (
-	"strings"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
 // Blocker is what blocked clusters can have in common. Step is empty if it is no step's doing.
@@ -23,17 +24,32 @@ func (b Blocker) String() string {
 	return b.Step.String() + " " + b.Reason
 }
 
-// BlockerOf is for a status that is blocked. Its message begins with the step that blocks it. Of one that
-// keeps failing, the reason is that of its latest failure.
+// BlockerOf is for a status that is blocked. One that an earlier release has written names no step.
 func BlockerOf(status v1alpha1.TeardownStatus) Blocker {
-	blocker := Blocker{Reason: meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionBlocked).Reason}
-	for _, step := range status.Steps {
-		if id := plan.IDOf(step); strings.HasPrefix(status.Message, id.String()+" ") {
-			blocker.Step = id
-			if failed := lastFailure(step); failed != nil && blocker.Reason == reasonKeepsFailing {
-				blocker.Reason = failed.Result.Reason
-			}
+	if saved := status.Blocker; saved != nil {
+		return Blocker{Step: plan.StepID{Policy: saved.Policy, Name: saved.Step}, Reason: saved.Reason}
+	}
+	return Blocker{Reason: meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionBlocked).Reason}
+}
+
+// blockage is one cause that needs an operator. step is nil if it is no step's doing.
+type blockage struct {
+	v1alpha1.Cause
+
+	step *v1alpha1.StepStatus
+}
+
+func blockerFor(why string, step v1alpha1.StepStatus) *v1alpha1.Blocker {
+	const maxObjects = 3
+	blocker := &v1alpha1.Blocker{Policy: step.Policy, Step: step.Name, Reason: why, Objects: slices.Clone(step.Leftovers)}
+	if failed := lastFailure(step); failed != nil && why == reason.StepKeepsFailing {
+		blocker.Reason = failed.Result.Reason
+	}
+	if attempt := Latest(step); len(blocker.Objects) == 0 && attempt != nil && !isDone(attempt.Cleaning) {
+		for _, object := range attempt.Objects {
+			blocker.Objects = append(blocker.Objects, v1alpha1.Thing{Kind: object.Kind, ID: object.Namespace + "/" + object.Name})
 		}
 	}
+	blocker.Objects = blocker.Objects[:min(len(blocker.Objects), maxObjects)]
 	return blocker
 }

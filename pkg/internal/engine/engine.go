@@ -166,7 +166,7 @@ type decider struct {
 	// awaited counts, for each step, the dependencies that have not ended.
 	awaited map[plan.StepID]int
 	// blockers are what keeps the teardown from ending without an operator.
-	blockers []v1alpha1.Cause
+	blockers []blockage
 }
 
 // adoptPlan changes the steps only at the start, and where a provisional policy has changed.

@@ -7,6 +7,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
 // SurveyOf gives the task that keeps a saved Teardown's inventory, if one is called for. In doubt
@@ -16,10 +17,10 @@ func SurveyOf(teardown *v1alpha1.Teardown) (task Task, calledFor bool) {
 	cluster, doubt := teardown.Spec.Cluster, teardown.Spec.Doubt
 	if cluster.DeletionTimestamp != nil {
 		task.Activity = Watch
-	} else if cluster.Shoot != nil && cluster.Shoot.Hibernated {
+	} else if cluster.Hibernated() {
 		return task, false
 	}
-	return task, teardown.Status.Inventory != nil && !teardown.Status.Phase.Ended() && (doubt == nil || doubt.Reason == v1alpha1.ReasonAwaitingTurn)
+	return task, teardown.Status.Inventory != nil && !teardown.Status.Phase.Ended() && (doubt == nil || doubt.Reason == reason.AwaitingTurn)
 }
 
 // absorbInventory drops one that no policy asks for any more, but never once the deletion has begun.

@@ -7,7 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
 func TestAnInventoryIsDroppedOnlyIfALivingClusterSurelyNeedsNone(t *testing.T) {
@@ -17,7 +17,7 @@ func TestAnInventoryIsDroppedOnlyIfALivingClusterSurelyNeedsNone(t *testing.T) {
 		want    OmegaMatcher
 	}{
 		"no policy asks for it":  {func(*world) {}, BeNil()},
-		"a policy is invalid":    {func(w *world) { w.Plan.Steps[0].Hold = &v1alpha1.Cause{Reason: plan.ReasonInvalidPolicy} }, kept},
+		"a policy is invalid":    {func(w *world) { w.Plan.Steps[0].Hold = &v1alpha1.Cause{Reason: reason.InvalidPolicy} }, kept},
 		"the deletion has begun": {func(w *world) { w.Teardown.Spec.Cluster.DeletionTimestamp = &metav1.Time{Time: w.Now} }, kept},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -19,8 +20,6 @@ const (
 	// maxMessage is also the limit of an event's note.
 	maxMessage = 1024
 )
-
-const reasonCleaningTimedOut = "CleaningTimedOut"
 
 var verbs = map[v1alpha1.Outcome]string{
 	v1alpha1.OutcomeSucceeded:        "succeeded",
@@ -54,7 +53,7 @@ func Decree(override v1alpha1.Override, refusal string) string {
 
 func describeCleaning(cleaning v1alpha1.Cleaning) (message, blocked string) {
 	if cleaning.TimedOut {
-		return "the environment is not clean after the cleaning deadline: " + cmp.Or(cleaning.Progress, "it is unknown whether pods are left"), reasonCleaningTimedOut
+		return "the environment is not clean after the cleaning deadline: " + cmp.Or(cleaning.Progress, "it is unknown whether pods are left"), reason.CleaningTimedOut
 	}
 	return cmp.Or(cleaning.Progress, "confirming that no pod is left"), ""
 }
@@ -79,7 +78,7 @@ func (d *decider) describeSuccess() string {
 	message := text.Count(len(d.Status.Steps), "step") + " succeeded, and no pod is left"
 	var stripping, neverSeen []plan.StepID
 	for _, step := range d.Status.Steps {
-		if Latest(step).Result.Reason == v1alpha1.ReasonNeverSeen {
+		if Latest(step).Result.Reason == reason.NeverSeen {
 			neverSeen = append(neverSeen, plan.IDOf(step))
 		}
 		if step.Record != nil && len(step.Record.Stripped) > 0 {
@@ -174,7 +173,7 @@ func (d *decider) describeUnheld() string {
 	}
 	var inside []plan.StepID
 	for _, step := range d.Plan.Steps {
-		if plan.InCluster(step.Definition) {
+		if plan.DefinitionOf(step.Definition).InCluster() {
 			inside = append(inside, step.ID)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
 // releasePatience is how long a release waits for running attempts to stop and keep their logs. It has
@@ -83,7 +84,7 @@ func RefusalWhileArmed(action v1alpha1.Action, doubt *v1alpha1.Cause) string {
 		return ""
 	case action != v1alpha1.ActionStart:
 		return "the teardown has not started"
-	case doubt.Reason == v1alpha1.ReasonClusterReplaced || doubt.Reason == v1alpha1.ReasonClusterUnidentified:
+	case doubt.Reason == reason.ClusterReplaced || doubt.Reason == reason.ClusterUnidentified:
 		return doubt.Message
 	}
 	return ""

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
 func (w *world) override(action v1alpha1.Action, step string) v1alpha1.TeardownStatus {
@@ -42,7 +43,7 @@ func TestARetryThatNamesNoStepStopsNothingAndWorksOnce(t *testing.T) {
 
 func TestAStepThatCannotStartCanBeSkipped(t *testing.T) {
 	w := newWorld(t, "a")
-	w.Plan.Steps[0].Hold = &v1alpha1.Cause{Reason: plan.ReasonInvalidPolicy, Message: "invalid"}
+	w.Plan.Steps[0].Hold = &v1alpha1.Cause{Reason: reason.InvalidPolicy, Message: "invalid"}
 	w.Expect(w.decide().Phase).To(Equal(v1alpha1.PhaseBlocked))
 
 	w.override(v1alpha1.ActionSkip, "dns/a")

@@ -14,6 +14,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
 // simulation runs the engine against a model of the world, and judges it by that model alone.
@@ -101,7 +102,7 @@ func (s *simulation) move() {
 		s.note("policy changed")
 		step.Revision, step.Suspended, step.Hold = step.Revision+"+", s.chance(20), nil
 		if s.chance(20) {
-			step.Hold = &v1alpha1.Cause{Reason: plan.ReasonInvalidPolicy, Message: "invalid"}
+			step.Hold = &v1alpha1.Cause{Reason: reason.InvalidPolicy, Message: "invalid"}
 		}
 	case roll < 890:
 		s.override(step.ID)
@@ -179,7 +180,7 @@ func (s *simulation) reconcile() {
 	}
 	// A check that gives no answer in time counts as an objection.
 	for _, step := range s.Teardown.Status.Steps {
-		if attempt := Latest(step); attempt != nil && Reopened(*attempt) && attempt.Check.Objection.Reason == reasonOverdue {
+		if attempt := Latest(step); attempt != nil && Reopened(*attempt) && attempt.Check.Objection.Reason == reason.Overdue {
 			s.objected[plan.IDOf(step)] = true
 		}
 	}

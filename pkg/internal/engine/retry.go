@@ -10,14 +10,13 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
 const (
 	defaultMaxAttempts = 3
 	// The bounds of the delay that a step can ask for.
 	minRetryAfter, maxRetryAfter = time.Second, time.Hour
-
-	reasonKeepsFailing = "StepKeepsFailing"
 )
 
 func (d *decider) givesUp(step plan.Step, failed v1alpha1.Attempt) bool {
@@ -49,8 +48,8 @@ func (d *decider) failing(status v1alpha1.StepStatus) string {
 	if failed == nil || d.endsByItself(plan.IDOf(status)) {
 		return ""
 	}
-	if Reopened(*failed) && failed.Check.Objection.Reason == reasonOverdue {
-		return reasonOverdue
+	if Reopened(*failed) && failed.Check.Objection.Reason == reason.Overdue {
+		return reason.Overdue
 	}
 	if failed.Result.Permanent && failed.Revision == Latest(status).Revision {
 		return failed.Result.Reason
@@ -62,7 +61,7 @@ func (d *decider) failing(status v1alpha1.StepStatus) string {
 		d.wakeAt(blockedAt)
 		return ""
 	}
-	return reasonKeepsFailing
+	return reason.StepKeepsFailing
 }
 
 func (d *decider) endsByItself(id plan.StepID) bool {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -58,7 +59,7 @@ func (d *decider) apply(status *v1alpha1.StepStatus, next state) {
 		status.QueuedAt = nil
 	}
 	if next.blocked != "" {
-		d.blockers = append(d.blockers, v1alpha1.Cause{Reason: next.blocked, Message: status.Message})
+		d.blockers = append(d.blockers, blockage{v1alpha1.Cause{Reason: next.blocked, Message: status.Message}, status})
 	}
 }
 
@@ -89,13 +90,13 @@ func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) stat
 	failed := Latest(*status)
 	switch step.Hold = cmp.Or(d.replaced(), d.Unverified, step.Hold); {
 	case step.Hold != nil:
-		if step.Hold.Reason == plan.ReasonSnapshotUnavailable {
+		if step.Hold.Reason == reason.SnapshotUnavailable {
 			d.wakeAt(d.Now.Add(d.Backoff.Delay))
 		}
 		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s cannot start: %s", step.ID, step.Hold.Message), blocked: step.Hold.Reason}
 	case apiServerIsGone(*status):
 		return state{phase: v1alpha1.StepNotRun, message: fmt.Sprintf("%s was not run: %s", step.ID, failed.Result.Message)}
-	case d.Teardown.Spec.Unheld != "" && plan.InCluster(step.Definition) && !plan.NeverHadAPIServer(d.Teardown):
+	case d.Teardown.Spec.Unheld != "" && plan.DefinitionOf(step.Definition).InCluster() && !plan.NeverHadAPIServer(d.Teardown):
 		return state{phase: v1alpha1.StepNotRun, message: fmt.Sprintf("%s was not run, because it works inside the cluster and %s", step.ID, d.Teardown.Spec.Unheld)}
 	case failed != nil && d.givesUp(step, *failed):
 		return state{phase: v1alpha1.StepGivenUp, message: Ending(step.ID, *failed) + "; given up"}
@@ -122,7 +123,7 @@ func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) stat
 func apiServerIsGone(status v1alpha1.StepStatus) bool {
 	const sightings = 2
 	return len(status.Attempts) >= sightings && !slices.ContainsFunc(status.Attempts[len(status.Attempts)-sightings:], func(attempt v1alpha1.Attempt) bool {
-		return attempt.Result.Reason != v1alpha1.ReasonAPIServerGone
+		return attempt.Result.Reason != reason.APIServerGone
 	})
 }
 
@@ -145,7 +146,7 @@ func (d *decider) running(status v1alpha1.StepStatus) state {
 	}
 	format, blocked := "%s is on attempt %d: %s", d.failing(status)
 	if attempt.Overdue {
-		format, blocked = "%s is past its deadline, and attempt %d cannot end: %s", reasonOverdue
+		format, blocked = "%s is past its deadline, and attempt %d cannot end: %s", reason.Overdue
 	}
 	message := fmt.Sprintf(format, id, attempt.Number, cmp.Or(attempt.Progress, "starting"))
 	return state{phase: v1alpha1.StepRunning, message: message + describeLastFailure(status), blocked: blocked}
@@ -179,7 +180,7 @@ func (d *decider) start(status *v1alpha1.StepStatus, step plan.Step) {
 
 // replaced is not nil while another cluster has this one's name, and so perhaps its inputs and things.
 func (d *decider) replaced() *v1alpha1.Cause {
-	if doubt := d.Teardown.Spec.Doubt; doubt != nil && doubt.Reason == v1alpha1.ReasonClusterReplaced {
+	if doubt := d.Teardown.Spec.Doubt; doubt != nil && doubt.Reason == reason.ClusterReplaced {
 		return doubt
 	}
 	return nil

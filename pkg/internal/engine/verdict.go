@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -66,7 +67,7 @@ func (d *decider) cleanFinally() {
 	waiting, blocked := describeCleaning(*d.Status.FinalCleaning)
 	message := "every step has ended; " + waiting
 	if blocked != "" {
-		d.blockers = append(d.blockers, v1alpha1.Cause{Reason: blocked, Message: message})
+		d.blockers = append(d.blockers, blockage{Cause: v1alpha1.Cause{Reason: blocked, Message: message}})
 	}
 	d.hold(message)
 }
@@ -81,6 +82,9 @@ func (d *decider) hold(message string) {
 		message += " (and " + text.Count(others, "more blocked step") + ")"
 	}
 	d.set(v1alpha1.PhaseBlocked, message, d.blockers[0].Reason)
+	if first := d.blockers[0]; first.step != nil {
+		d.Status.Blocker = blockerFor(first.Reason, *first.step)
+	}
 }
 
 func (d *decider) end(phase v1alpha1.Phase, message string) {
@@ -103,7 +107,7 @@ func (d *decider) summarizeArmed() {
 	switch doubt := cmp.Or(d.Unverified, d.Teardown.Spec.Doubt); {
 	case doubt == nil:
 		d.set(v1alpha1.PhaseArmed, d.describeArmed(), "")
-	case doubt.Reason == v1alpha1.ReasonAwaitingTurn:
+	case doubt.Reason == reason.AwaitingTurn:
 		d.set(v1alpha1.PhaseArmed, doubt.Message, "")
 	default:
 		d.set(v1alpha1.PhaseArmed, "nothing has been started: "+doubt.Message, doubt.Reason)
@@ -111,9 +115,10 @@ func (d *decider) summarizeArmed() {
 }
 
 func (d *decider) set(phase v1alpha1.Phase, message, blocked string) {
-	d.Status.Phase, d.Status.Message = phase, text.Line(message, maxMessage)
+	d.Status.Phase, d.Status.Message, d.Status.Blocker = phase, text.Line(message, maxMessage), nil
 	condition := metav1.Condition{Type: v1alpha1.ConditionBlocked, Status: metav1.ConditionFalse, Reason: string(phase), LastTransitionTime: *d.seconds()}
 	if blocked != "" {
+		d.Status.Blocker = &v1alpha1.Blocker{Reason: blocked}
 		condition.Status, condition.Reason, condition.Message = metav1.ConditionTrue, blocked, d.Status.Message
 	}
 	meta.SetStatusCondition(&d.Status.Conditions, condition)

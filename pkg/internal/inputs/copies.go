@@ -17,7 +17,7 @@ import (
 // Wanted gives the inputs of which a plan keeps copies.
 func Wanted(teardown *v1alpha1.Teardown, work plan.Plan) (wanted []v1alpha1.InputSource) {
 	for _, step := range work.Steps {
-		for _, input := range plan.InputsOf(step.Definition) {
+		for _, input := range plan.DefinitionOf(step.Definition).Inputs() {
 			source, err := plan.InputSource(input.Input, plan.Variables{Cluster: teardown.Spec.Cluster, Parameters: step.Parameters})
 			if input.KeepCopy && err == nil && !slices.Contains(wanted, source) {
 				wanted = append(wanted, source)

@@ -14,15 +14,8 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
-)
-
-// Why an input cannot be used.
-const (
-	ReasonInvalid     = "InputInvalid"
-	ReasonMissing     = "InputMissing"
-	reasonEmpty       = "InputEmpty"
-	ReasonUnavailable = "InputUnavailable"
 )
 
 // Store reads inputs and keeps their copies.
@@ -63,7 +56,7 @@ func (s Store) Resolve(ctx context.Context, teardown *v1alpha1.Teardown, inputs 
 func (s Store) resolve(ctx context.Context, teardown *v1alpha1.Teardown, input plan.Input, parameters map[string]string) (Object, *v1alpha1.Cause) {
 	source, err := plan.InputSource(input.Input, plan.Variables{Cluster: teardown.Spec.Cluster, Parameters: parameters})
 	if err != nil {
-		return Object{}, &v1alpha1.Cause{Reason: ReasonInvalid, Message: err.Error()}
+		return Object{}, &v1alpha1.Cause{Reason: reason.InputInvalid, Message: err.Error()}
 	}
 	key := s.liveKey(teardown, source)
 	if input.Shared {
@@ -78,13 +71,13 @@ func (s Store) resolve(ctx context.Context, teardown *v1alpha1.Teardown, input p
 	}
 	switch {
 	case apierrors.IsNotFound(err):
-		return object, &v1alpha1.Cause{Reason: ReasonMissing, Message: subject + " " + missing}
+		return object, &v1alpha1.Cause{Reason: reason.InputMissing, Message: subject + " " + missing}
 	case err != nil:
-		return object, &v1alpha1.Cause{Reason: ReasonUnavailable, Message: fmt.Sprintf("%s cannot be read: %v", subject, err)}
+		return object, &v1alpha1.Cause{Reason: reason.InputUnavailable, Message: fmt.Sprintf("%s cannot be read: %v", subject, err)}
 	case object.isEmpty():
-		return object, &v1alpha1.Cause{Reason: reasonEmpty, Message: subject + " is empty"}
+		return object, &v1alpha1.Cause{Reason: reason.InputEmpty, Message: subject + " is empty"}
 	case input.Key != "" && object.Value(input.Key) == "":
-		return object, &v1alpha1.Cause{Reason: reasonEmpty, Message: subject + " has nothing under the key " + input.Key}
+		return object, &v1alpha1.Cause{Reason: reason.InputEmpty, Message: subject + " has nothing under the key " + input.Key}
 	}
 	return object, nil
 }

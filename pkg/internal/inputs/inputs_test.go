@@ -14,6 +14,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
 func TestOnlyAbsenceLeadsToTheSavedCopy(t *testing.T) {
@@ -38,7 +39,7 @@ func TestOnlyAbsenceLeadsToTheSavedCopy(t *testing.T) {
 	g.Expect(store.Save(ctx, teardown, wanted)).To(Equal(wanted))
 
 	away = true
-	g.Expect(resolve().Problem).To(HaveField("Reason", ReasonUnavailable))
+	g.Expect(resolve().Problem).To(HaveField("Reason", reason.InputUnavailable))
 	away, live.Data = false, map[string][]byte{"token": []byte("\n")}
 	g.Expect(store.Client.Update(ctx, live)).To(Succeed())
 	g.Expect(resolve().Problem).To(HaveField("Message", "input creds: Secret team/dns is empty"))

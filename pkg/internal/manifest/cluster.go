@@ -68,7 +68,7 @@ func describe(object *unstructured.Unstructured) v1alpha1.TeardownSpec {
 	var whole struct{ Metadata metav1.ObjectMeta }
 	encoded, _ := object.MarshalJSON() // it was decoded from JSON
 	err := json.Unmarshal(encoded, &whole)
-	if cluster.Kind == plan.ShootKind && err == nil {
+	if cluster.Kind == shootKind && err == nil {
 		config, err = describeShoot(encoded, &cluster)
 	}
 	spec := v1alpha1.TeardownSpec{Cluster: cluster}
@@ -95,3 +95,5 @@ func describeShoot(encoded []byte, cluster *v1alpha1.Cluster) (config []byte, _ 
 	}
 	return config, err
 }
+
+const shootKind = "Shoot.core.gardener.cloud"

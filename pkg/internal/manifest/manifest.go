@@ -13,6 +13,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	_ "github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/kinds" // policies are checked by their steps' kinds
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -46,7 +47,7 @@ type Fault struct {
 // Read takes files and directories. The path - is standard input. A fault stops nothing.
 func Read(ctx context.Context, paths []string, stdin io.Reader) Set {
 	r := reader{Set: Set{Files: map[string]string{}}}
-	r.Watched = plan.WatchedKinds{Kinds: []string{plan.ShootKind, clusterAPIKind}, Partial: true}
+	r.Watched = plan.WatchedKinds{Kinds: []string{shootKind, clusterAPIKind}, Partial: true}
 	for _, path := range paths {
 		if path == "-" {
 			r.readFile(ctx, path, stdin)

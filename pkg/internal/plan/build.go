@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -83,9 +84,9 @@ func (b *builder) resume(fixed v1alpha1.PolicySnapshot) {
 	snapshot, readable := b.library.Snapshots[fixed.Revision]
 	switch {
 	case fixed.Provisional:
-		b.holdAll(fixed.Name, ReasonInvalidPolicy, "policy "+fixed.Name+" could not be used, and has been deleted; create it again")
+		b.holdAll(fixed.Name, reason.InvalidPolicy, "policy "+fixed.Name+" could not be used, and has been deleted; create it again")
 	case !readable:
-		b.holdAll(fixed.Name, ReasonSnapshotUnavailable, fmt.Sprintf("the snapshot of policy %s cannot be read: %v", fixed.Name, b.library.Unavailable[fixed.Revision]))
+		b.holdAll(fixed.Name, reason.SnapshotUnavailable, fmt.Sprintf("the snapshot of policy %s cannot be read: %v", fixed.Name, b.library.Unavailable[fixed.Revision]))
 	default:
 		for _, original := range snapshot.Spec.Steps {
 			step := b.newest(original, snapshot, live)
@@ -124,20 +125,20 @@ func (b *builder) inadmissible(policy Policy) *v1alpha1.Cause {
 		return b.unusable(policy, "spec.after: with the policies as they were at the start, this is a cycle: "+strings.Join(cycle, " -> "))
 	}
 	if b.fixedSteps+len(policy.Spec.Steps) > maxSteps {
-		return &v1alpha1.Cause{Reason: ReasonInvalidPolicy, Message: fmt.Sprintf("with policy %s the cluster would have more than %d steps", policy.Name, maxSteps)}
+		return &v1alpha1.Cause{Reason: reason.InvalidPolicy, Message: fmt.Sprintf("with policy %s the cluster would have more than %d steps", policy.Name, maxSteps)}
 	}
 	if unreadable := b.teardown.Spec.ConfigError; unreadable != "" && policy.Spec.OptIn {
-		return &v1alpha1.Cause{Reason: reasonInvalidConfig, Message: "it is unknown whether the cluster has opted into policy " + policy.Name + ": " + unreadable}
+		return &v1alpha1.Cause{Reason: reason.InvalidConfig, Message: "it is unknown whether the cluster has opted into policy " + policy.Name + ": " + unreadable}
 	}
 	return nil
 }
 
 func (b *builder) unusable(policy Policy, problem string) *v1alpha1.Cause {
 	if problem != "" {
-		return &v1alpha1.Cause{Reason: ReasonInvalidPolicy, Message: "policy " + policy.Name + " is invalid: " + problem}
+		return &v1alpha1.Cause{Reason: reason.InvalidPolicy, Message: "policy " + policy.Name + " is invalid: " + problem}
 	}
 	if err := b.library.Unavailable[policy.Revision]; err != nil {
-		return &v1alpha1.Cause{Reason: ReasonSnapshotUnavailable, Message: fmt.Sprintf("the snapshot of policy %s cannot be saved: %v", policy.Name, err)}
+		return &v1alpha1.Cause{Reason: reason.SnapshotUnavailable, Message: fmt.Sprintf("the snapshot of policy %s cannot be saved: %v", policy.Name, err)}
 	}
 	return nil
 }
@@ -150,7 +151,7 @@ func (b *builder) step(policy Policy, definition v1alpha1.Step, hold *v1alpha1.C
 	}
 	var err error
 	if step.Parameters, err = policy.parameters(b.teardown.Spec); err != nil {
-		step.Hold = &v1alpha1.Cause{Reason: reasonInvalidConfig, Message: err.Error()}
+		step.Hold = &v1alpha1.Cause{Reason: reason.InvalidConfig, Message: err.Error()}
 	}
 	return step
 }

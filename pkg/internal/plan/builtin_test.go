@@ -4,8 +4,6 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
-
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 )
 
 func withStep(fields string) Policy {
@@ -63,26 +61,5 @@ func TestASweepOfTheHostIdentifiesOneCluster(t *testing.T) {
 			want = ContainSubstring("has to identify one cluster")
 		}
 		NewWithT(t).Expect(withStep("sweep: {target: Host, resources: [cm], selector: "+selector+"}").Problem).To(want, selector)
-	}
-}
-
-func TestATenantsTextStaysTextInARequest(t *testing.T) {
-	g := NewWithT(t)
-	step := *withStep(`http: {status: {url: 'https://a/x/${params.p}?q=${params.p}', headers: {X-P: '${params.p}'}},
-  request: {url: 'https://a/', body: 'p=${params.p}', headers: {Content-Type: application/x-www-form-urlencoded}},
-  onTimeout: {url: 'https://a/', body: '["${params.p}"]'}}`).Spec.Steps[0].HTTP
-	with := func(value string) (Exchange, error) {
-		return HTTPExchange(step, Variables{Cluster: v1alpha1.Cluster{Name: "prod"}, Parameters: map[string]string{"p": value}})
-	}
-
-	exchange, err := with(`a/b:c #?&="\${cluster.name}`)
-
-	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(exchange.Status.URL.String()).To(Equal("https://a/x/a%2Fb%3Ac%20%23%3F%26%3D%22%5C%24%7Bcluster.name%7D?q=a%2Fb%3Ac+%23%3F%26%3D%22%5C%24%7Bcluster.name%7D"))
-	g.Expect(exchange.Request.Body).To(Equal("p=a%2Fb%3Ac+%23%3F%26%3D%22%5C%24%7Bcluster.name%7D"))
-	g.Expect(exchange.OnTimeout.Body).To(MatchJSON(`["a/b:c #?&=\"\\${cluster.name}"]`))
-	for value, want := range map[string]string{"..": "no . or ..", "../admin": "no . or ..", "a\r\nB: c": "control characters", "": "is empty"} {
-		_, err := with(value)
-		g.Expect(err).To(MatchError(ContainSubstring(want)), value)
 	}
 }

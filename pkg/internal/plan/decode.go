@@ -16,11 +16,11 @@ import (
 
 // DecodePolicy gives what can be read of a policy in JSON, and an error for each field that cannot.
 func DecodePolicy(encoded []byte) (v1alpha1.TeardownPolicy, field.ErrorList) {
-	return decodeStrictly[v1alpha1.TeardownPolicy](encoded, nil)
+	return DecodeStrictly[v1alpha1.TeardownPolicy](encoded, nil)
 }
 
-// decodeStrictly leaves out each value that has the wrong type, so that it hides no other fault.
-func decodeStrictly[T any](encoded []byte, at *field.Path) (decoded T, errs field.ErrorList) {
+// DecodeStrictly leaves out each value that has the wrong type, so that it hides no other fault.
+func DecodeStrictly[T any](encoded []byte, at *field.Path) (decoded T, errs field.ErrorList) {
 	unknown, err := strictjson.UnmarshalStrict(encoded, &decoded)
 	if err != nil {
 		encoded, errs = dropUndecodable(encoded, at, func(value json.RawMessage) error {

@@ -23,13 +23,13 @@ func FuzzAValueIsNeverExpandedAndStaysInItsPlace(f *testing.F) {
 		if value == "" || strings.Contains(template, "\x00") {
 			return
 		}
-		outline, outlineErr := with("\x00").expand(template, verbatim)
+		outline, outlineErr := with("\x00").Expand(template, Verbatim)
 
-		expanded, err := with(value).expand(template, verbatim)
+		expanded, err := with(value).Expand(template, Verbatim)
 
 		g.Expect(err == nil).To(Equal(outlineErr == nil))
 		g.Expect(expanded).To(Equal(strings.ReplaceAll(outline, "\x00", value)))
-		address, err := with(value).expand("https://api.example/?zone=${params.p}", url.QueryEscape)
+		address, err := with(value).Expand("https://api.example/?zone=${params.p}", url.QueryEscape)
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(url.Parse(address)).To(And(HaveField("Host", "api.example"), HaveField("Query()", Equal(url.Values{"zone": {value}}))))
 	})

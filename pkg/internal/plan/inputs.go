@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -22,27 +21,16 @@ const (
 type Input struct {
 	v1alpha1.Input
 
-	// Shared inputs are in the work namespace, not beside the cluster.
+	// Shared inputs are in the work namespace, not in the cluster's namespace.
 	Shared bool
 	// Key, if set, is the one that must not be empty.
 	Key string
 }
 
-// InputsOf gives a step's inputs, in their order.
-func InputsOf(step v1alpha1.Step) (inputs []Input) {
-	if step.HTTP != nil {
-		return httpInputs(*step.HTTP)
-	}
-	for _, input := range WorkloadOf(step).Inputs {
-		inputs = append(inputs, Input{Input: input})
-	}
-	return inputs
-}
-
 // InputSource names the object that an input stands for with one cluster.
 func InputSource(input v1alpha1.Input, variables Variables) (v1alpha1.InputSource, error) {
 	if input.ShootResource != "" {
-		return shootResource(input.ShootResource, variables.Cluster)
+		return variables.Cluster.ReferencedResource(input.ShootResource)
 	}
 	source := v1alpha1.InputSource{Kind: KindConfigMap, Name: input.ConfigMap}
 	if input.Secret != "" {
@@ -51,7 +39,7 @@ func InputSource(input v1alpha1.Input, variables Variables) (v1alpha1.InputSourc
 			return v1alpha1.InputSource{}, errors.New("a parameter may not choose a Secret")
 		}
 	}
-	name, err := variables.expand(source.Name, verbatim)
+	name, err := variables.Expand(source.Name, Verbatim)
 	if err != nil {
 		return v1alpha1.InputSource{}, err
 	}
@@ -60,28 +48,4 @@ func InputSource(input v1alpha1.Input, variables Variables) (v1alpha1.InputSourc
 	}
 	source.Name = name
 	return source, nil
-}
-
-func shootResource(name string, cluster v1alpha1.Cluster) (v1alpha1.InputSource, error) {
-	if cluster.Shoot == nil {
-		return v1alpha1.InputSource{}, errors.New("only a Shoot has referenced resources")
-	}
-	for _, resource := range cluster.Shoot.Resources {
-		if resource.Name == name {
-			return v1alpha1.InputSource{Kind: resource.Kind, Name: resource.Copy}, nil
-		}
-	}
-	return v1alpha1.InputSource{}, fmt.Errorf("the Shoot's spec.resources has no Secret, ConfigMap or WorkloadIdentity named %q", name)
-}
-
-func validateInputs(inputs []v1alpha1.Input, variables Variables, at *field.Path) (errs field.ErrorList) {
-	for i, input := range inputs {
-		switch _, err := InputSource(input, variables); {
-		case err != nil && input.Secret != "":
-			errs = append(errs, field.Invalid(at.Index(i).Child("secret"), input.Secret, err.Error()))
-		case err != nil && input.ConfigMap != "":
-			errs = append(errs, field.Invalid(at.Index(i).Child("configMap"), input.ConfigMap, err.Error()))
-		}
-	}
-	return errs
 }

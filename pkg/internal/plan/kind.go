@@ -1,47 +1,75 @@
 package plan
 
-import "github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+import (
+	"slices"
+	"time"
 
-// Kind is a kind of step, spelled as its field is.
-type Kind string
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
-// The kinds of step.
-const (
-	Pod           Kind = "pod"
-	Job           Kind = "job"
-	Fence         Kind = "fence"
-	Sweep         Kind = "sweep"
-	LoadBalancers Kind = "loadBalancers"
-	Volumes       Kind = "volumes"
-	HTTP          Kind = "http"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 )
 
-// KindOf is empty for a step that has none.
-func KindOf(step v1alpha1.Step) Kind {
-	switch {
-	case step.Pod != nil:
-		return Pod
-	case step.Job != nil:
-		return Job
-	case step.Fence != nil:
-		return Fence
-	case step.Sweep != nil:
-		return Sweep
-	case step.LoadBalancers != nil:
-		return LoadBalancers
-	case step.Volumes != nil:
-		return Volumes
-	case step.HTTP != nil:
-		return HTTP
+// Kind is what a policy needs to know of a kind of step. Package step has the half that runs.
+type Kind struct {
+	// Name is spelled as the kind's field is.
+	Name string
+	// Read gives nil for a step of another kind.
+	Read func(v1alpha1.Step) Definition
+}
+
+// Definition is one step, as its kind understands it.
+type Definition interface {
+	// Validate finds what the CRD's schema cannot. at is the kind's field.
+	Validate(variables Variables, at *field.Path) field.ErrorList
+	// Warnings say what can run, but is unlikely to do what its author meant.
+	Warnings(parameters []v1alpha1.Parameter, at *field.Path) []string
+	// Describe says what a valid step would do for one cluster, or why its variables do not fit that cluster.
+	Describe(variables Variables) (string, error)
+	// InCluster reports whether the step works inside the dying cluster.
+	InCluster() bool
+	// Inputs gives the Secrets and ConfigMaps that the step reads, in their order.
+	Inputs() []Input
+	// TimeToStop is how long an attempt may go on by design, once it is told to stop.
+	TimeToStop() time.Duration
+}
+
+var kinds []Kind
+
+// Register is called through step.Register, before any policy is read. A later kind is asked first.
+func Register(kind Kind) { kinds = slices.Insert(kinds, 0, kind) }
+
+// KindOf gives the name of a step's kind. It is empty for a step that has none.
+func KindOf(step v1alpha1.Step) string {
+	name, _ := read(step)
+	return name
+}
+
+// DefinitionOf gives Defaults for a step that has no kind.
+func DefinitionOf(step v1alpha1.Step) Definition {
+	_, definition := read(step)
+	return definition
+}
+
+func read(step v1alpha1.Step) (string, Definition) {
+	for _, kind := range kinds {
+		if definition := kind.Read(step); definition != nil {
+			return kind.Name, definition
+		}
 	}
-	return ""
+	return "", Defaults{}
 }
 
-// BuiltIn reports whether the controller does the work itself, with no pod.
-func (k Kind) BuiltIn() bool { return k != "" && k != Pod && k != Job }
+// Defaults is embedded in a Definition, for the methods that its kind has no use for.
+type Defaults struct{}
 
-// InCluster reports whether a step works inside the dying cluster.
-func InCluster(step v1alpha1.Step) bool {
-	return step.Fence != nil || step.LoadBalancers != nil || step.Volumes != nil ||
-		step.Sweep != nil && step.Sweep.Target != v1alpha1.SweepHost || WorkloadOf(step).ClusterAccess != nil
-}
+func (Defaults) Validate(Variables, *field.Path) field.ErrorList { return nil }
+
+func (Defaults) Warnings([]v1alpha1.Parameter, *field.Path) []string { return nil }
+
+func (Defaults) Describe(Variables) (string, error) { return "", nil }
+
+func (Defaults) InCluster() bool { return false }
+
+func (Defaults) Inputs() []Input { return nil }
+
+func (Defaults) TimeToStop() time.Duration { return 0 }

@@ -11,13 +11,6 @@ import (
 // maxSteps keeps a Teardown's status within what etcd stores.
 const maxSteps = 300
 
-// Why a step cannot start an attempt.
-const (
-	ReasonInvalidPolicy       = "InvalidPolicy"
-	reasonInvalidConfig       = "InvalidConfig"
-	ReasonSnapshotUnavailable = "SnapshotUnavailable"
-)
-
 // StepID names a step within a teardown.
 type StepID struct{ Policy, Name string }
 
@@ -70,17 +63,6 @@ func find(sorted []Policy, name string) (Policy, bool) {
 		return Policy{}, false
 	}
 	return sorted[i], true
-}
-
-// WorkloadOf gives the settings of a step that runs pods, and none for any other.
-func WorkloadOf(step v1alpha1.Step) v1alpha1.Workload {
-	switch {
-	case step.Pod != nil:
-		return step.Pod.Workload
-	case step.Job != nil:
-		return step.Job.Workload
-	}
-	return v1alpha1.Workload{}
 }
 
 // Duration is zero for a setting that is left to its default.

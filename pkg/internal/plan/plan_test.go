@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
 // compile takes a spec in YAML, in which POD stands for a valid pod step and MAIN for a valid container.
@@ -86,7 +87,7 @@ func TestParameters(t *testing.T) {
 		{map[string]string{"zone": "a", "mode": ""}, "must be one of soft, hard"},
 		{map[string]string{"zone": "a", "mdoe": "hard"}, `no parameter "mdoe"`},
 	} {
-		g.Expect(build(test.values).Hold).To(And(HaveField("Reason", reasonInvalidConfig), HaveField("Message", ContainSubstring(test.want))))
+		g.Expect(build(test.values).Hold).To(And(HaveField("Reason", reason.InvalidConfig), HaveField("Message", ContainSubstring(test.want))))
 	}
 }
 
@@ -174,7 +175,7 @@ func TestWhichClustersAPolicyMatches(t *testing.T) {
 func TestAnUnreadableConfigMightHaveOptedIn(t *testing.T) {
 	built := Build(&v1alpha1.Teardown{Spec: v1alpha1.TeardownSpec{ConfigError: "unreadable"}}, Library{Live: []Policy{compile("p", "{optIn: true, steps: [{name: a, POD}]}")}})
 
-	NewWithT(t).Expect(built).To(And(HaveField("Policies", ConsistOf(HaveField("Provisional", true))), HaveField("Steps", ConsistOf(HaveField("Hold.Reason", reasonInvalidConfig)))))
+	NewWithT(t).Expect(built).To(And(HaveField("Policies", ConsistOf(HaveField("Provisional", true))), HaveField("Steps", ConsistOf(HaveField("Hold.Reason", reason.InvalidConfig)))))
 }
 
 func TestOrderBetweenPolicies(t *testing.T) {
@@ -210,9 +211,9 @@ func TestAClusterHasAtMost300Steps(t *testing.T) {
 
 func TestAnInputsNameIsExpandedOnceAndStaysAName(t *testing.T) {
 	g, cluster := NewWithT(t), v1alpha1.Cluster{Name: "prod", UID: "1"}
-	g.Expect(InputSource(v1alpha1.Input{ConfigMap: "${cluster.name}-${params.p}-${cluster.uid}"}, Variables{cluster, map[string]string{"p": "eu"}})).To(HaveField("Name", "prod-eu-1"))
+	g.Expect(InputSource(v1alpha1.Input{ConfigMap: "${cluster.name}-${params.p}-${cluster.uid}"}, Variables{Cluster: cluster, Parameters: map[string]string{"p": "eu"}})).To(HaveField("Name", "prod-eu-1"))
 	for value, want := range map[string]string{"": "is empty for this cluster", "${cluster.name}": "cannot be the name", "../x": "cannot be the name"} {
-		g.Expect(InputSource(v1alpha1.Input{ConfigMap: "${params.p}"}, Variables{cluster, map[string]string{"p": value}})).Error().To(MatchError(ContainSubstring(want)))
+		g.Expect(InputSource(v1alpha1.Input{ConfigMap: "${params.p}"}, Variables{Cluster: cluster, Parameters: map[string]string{"p": value}})).Error().To(MatchError(ContainSubstring(want)))
 	}
 	g.Expect(InputSource(v1alpha1.Input{Secret: "a${cluster.technicalID}"}, Variables{Cluster: cluster})).Error().To(MatchError(ContainSubstring("is empty for this cluster")))
 }

@@ -1,10 +1,12 @@
 package plan
 
 import (
+	"reflect"
 	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 )
 
 // hook is a Helm hook's Job with further fields in its spec, its pod and its container.
@@ -21,7 +23,8 @@ func TestWhatIsHarmlessInAPastedObjectIsIgnored(t *testing.T) {
 	} {
 		g := NewWithT(t)
 		g.Expect(policy.Problem).To(BeEmpty(), name)
-		g.Expect(TemplateOf(policy.Spec.Steps[0])).To(And(HaveField("ObjectMeta", BeZero()), HaveField("Spec.Containers", HaveLen(1))))
+		template := reflect.ValueOf(DefinitionOf(policy.Spec.Steps[0])).FieldByName("PodTemplate").Interface().(func() (corev1.PodTemplateSpec, error))
+		g.Expect(template()).To(And(HaveField("ObjectMeta", BeZero()), HaveField("Spec.Containers", HaveLen(1))))
 	}
 }
 

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/utils/ptr"
-
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 )
 
@@ -16,23 +14,27 @@ import (
 type Variables struct {
 	Cluster    v1alpha1.Cluster
 	Parameters map[string]string
+	// sample gives each variable the value x.
+	sample bool
 }
 
 // sampleVariables all have a value, so that a policy can be tried before there is a cluster.
 func sampleVariables(declared []v1alpha1.Parameter) Variables {
-	sample := Variables{Cluster: v1alpha1.Cluster{Name: "x", Namespace: "x", UID: "x", Shoot: &v1alpha1.Shoot{TechnicalID: "x"}}, Parameters: map[string]string{}}
+	sample := Variables{Parameters: map[string]string{}, sample: true}
 	for _, parameter := range declared {
 		sample.Parameters[parameter.Name] = "x"
 	}
 	return sample
 }
 
-func hasVariable(template string) bool { return strings.Contains(template, "${") }
+// HasVariable reports whether a template has a ${...}.
+func HasVariable(template string) bool { return strings.Contains(template, "${") }
 
-func verbatim(value string) string { return value }
+// Verbatim is the escaping for a place where any text is safe.
+func Verbatim(value string) string { return value }
 
-// expand replaces each variable once: what a value holds is never expanded in turn.
-func (v Variables) expand(template string, escape func(string) string) (string, error) {
+// Expand replaces each variable once: what a value holds is never expanded in turn.
+func (v Variables) Expand(template string, escape func(string) string) (string, error) {
 	var expanded strings.Builder
 	values := v.byName()
 	for {
@@ -42,6 +44,9 @@ func (v Variables) expand(template string, escape func(string) string) (string, 
 		}
 		variable, rest, closed := strings.Cut(rest, "}")
 		value, known := values[variable]
+		if v.sample {
+			value = "x"
+		}
 		switch {
 		case !closed:
 			return "", errors.New("${ is never closed")
@@ -61,7 +66,7 @@ func (v Variables) byName() map[string]string {
 		"cluster.name":        v.Cluster.Name,
 		"cluster.namespace":   v.Cluster.Namespace,
 		"cluster.uid":         string(v.Cluster.UID),
-		"cluster.technicalID": ptr.Deref(v.Cluster.Shoot, v1alpha1.Shoot{}).TechnicalID,
+		"cluster.technicalID": v.Cluster.TechnicalID(),
 	}
 	for name, value := range v.Parameters {
 		values["params."+name] = value

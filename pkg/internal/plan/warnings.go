@@ -14,8 +14,6 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
-const helmHook = "helm.sh/hook"
-
 var policyVariable = regexp.MustCompile(`\$\{((?:cluster|params)\.[^}]*)\}`)
 
 // Warnings say what can run, but is unlikely to do what its author meant. They leave the policy valid.
@@ -26,9 +24,9 @@ func (p Policy) Warnings(watched WatchedKinds) (warnings []string) {
 			warnings = append(warnings, fmt.Sprintf("%s: %s", spec.Child("kinds").Index(i), warning))
 		}
 	}
-	environment := environmentOf(p.Spec.Parameters)
 	for i, step := range p.Spec.Steps {
-		warnings = append(warnings, warnOfWorkload(step, environment, spec.Child("steps").Index(i))...)
+		kind, definition := read(step)
+		warnings = append(warnings, definition.Warnings(p.Spec.Parameters, spec.Child("steps").Index(i).Child(kind))...)
 	}
 	for i, warning := range warnings {
 		warnings[i] = text.Line(warning, maxFault)
@@ -48,41 +46,19 @@ func environmentOf(parameters []v1alpha1.Parameter) map[string]string {
 	return environment
 }
 
-func warnOfWorkload(step v1alpha1.Step, environment map[string]string, at *field.Path) (warnings []string) {
-	var template json.RawMessage
-	switch at = at.Child(string(KindOf(step))); KindOf(step) {
-	case Pod:
-		template = step.Pod.Template.Raw
-	case Job:
-		template = step.Job.Template.Raw
-	default:
-		return nil
-	}
-	var pasted struct {
-		Metadata struct{ Annotations map[string]json.RawMessage }
-	}
-	if json.Unmarshal(template, &pasted) == nil && pasted.Metadata.Annotations[helmHook] != nil {
-		warnings = append(warnings, fmt.Sprintf("%s: Helm's hook annotations have no effect here; order steps with dependsOn",
-			at.Child("template", "metadata", "annotations").Key(helmHook)))
-	}
-	workload := WorkloadOf(step)
-	commands, _ := json.Marshal(v1alpha1.Workload{Verify: workload.Verify, Preflight: workload.Preflight}) // plain data
-	return slices.Concat(warnings,
-		warnOfVariables(template, environment, at.Child("template")), warnOfVariables(commands, environment, at))
-}
-
-// warnOfVariables looks at every string in a JSON value.
-func warnOfVariables(value json.RawMessage, environment map[string]string, at *field.Path) (warnings []string) {
+// WarnOfVariables looks for variables in every string of a JSON value that goes into a pod.
+func WarnOfVariables(value json.RawMessage, parameters []v1alpha1.Parameter, at *field.Path) (warnings []string) {
 	if !policyVariable.Match(value) {
 		return nil
 	}
 	var content string
 	if json.Unmarshal(value, &content) != nil {
 		for _, member := range splitJSON(value, at).members {
-			warnings = append(warnings, warnOfVariables(member.value, environment, member.at)...)
+			warnings = append(warnings, WarnOfVariables(member.value, parameters, member.at)...)
 		}
 		return warnings
 	}
+	environment := environmentOf(parameters)
 	for _, match := range policyVariable.FindAllStringSubmatch(content, -1) {
 		remedy := "the environment variables are " + strings.Join(slices.Sorted(maps.Values(environment)), ", ")
 		if name, known := environment[match[1]]; known {

@@ -6,9 +6,6 @@ import (
 	"strings"
 )
 
-// ShootKind is the kind that the Gardener trigger watches.
-const ShootKind = "Shoot.core.gardener.cloud"
-
 // WatchedKinds are the kinds of cluster that have a trigger.
 type WatchedKinds struct {
 	// Kinds have the form Kind.group.

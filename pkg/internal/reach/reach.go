@@ -6,6 +6,8 @@ import (
 	"context"
 	"fmt"
 
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/rest"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -27,6 +29,8 @@ func (r Refusal) Error() string { return string(r) }
 
 // Route is a trigger's way into its clusters.
 type Route interface {
+	Placement
+
 	// Config is the controller's for a teardown's own cluster. It is never another cluster's.
 	Config(ctx context.Context, teardown *v1alpha1.Teardown) (*rest.Config, error)
 	// Issue returns nil once the pass's Secret has a token. It can be called again.
@@ -34,6 +38,25 @@ type Route interface {
 	// Mount does not contact the dying cluster.
 	Mount(ctx context.Context, teardown *v1alpha1.Teardown, pass Pass) (Mount, error)
 }
+
+// Placement says where a cluster's teardown pods run, and what they need there.
+type Placement interface {
+	// PodNamespace is empty for the work namespace.
+	PodNamespace(teardown *v1alpha1.Teardown) string
+	// PodLabels yield to the template's own.
+	PodLabels(withClusterAccess bool) labels.Set
+	// PodEnv is added to the variables that every pod gets.
+	PodEnv(cluster v1alpha1.Cluster) []corev1.EnvVar
+}
+
+// InWorkNamespace is the Placement of a trigger that has nothing to add.
+type InWorkNamespace struct{}
+
+func (InWorkNamespace) PodNamespace(*v1alpha1.Teardown) string { return "" }
+
+func (InWorkNamespace) PodLabels(bool) labels.Set { return nil }
+
+func (InWorkNamespace) PodEnv(v1alpha1.Cluster) []corev1.EnvVar { return nil }
 
 // Routes holds each trigger's Route, by the kind of its holder.
 type Routes map[string]Route
@@ -43,7 +66,7 @@ func (r Routes) For(teardown *v1alpha1.Teardown) Route {
 	if route := r[teardown.Spec.Holder.Kind]; route != nil {
 		return route
 	}
-	return noRoute{}
+	return Off{Placement: InWorkNamespace{}}
 }
 
 // Connect goes through no proxy, and to no link-local address.
@@ -65,8 +88,13 @@ func (r Routes) connect(ctx context.Context, teardown *v1alpha1.Teardown, adapt 
 	return Connect(adapt(config))
 }
 
-type noRoute struct{ TokenIssuer }
+// Off is the Route of a trigger that is switched off. Its pods are still looked for where they would be.
+type Off struct {
+	Placement
+	TokenIssuer
+}
 
-func (noRoute) Config(_ context.Context, teardown *v1alpha1.Teardown) (*rest.Config, error) {
+// Config always fails.
+func (Off) Config(_ context.Context, teardown *v1alpha1.Teardown) (*rest.Config, error) {
 	return nil, fmt.Errorf("no trigger for %s is switched on", teardown.Spec.Holder.Kind)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
 // finding is one line of a receipt's summary, and the step that has found it.
@@ -38,7 +39,7 @@ func findingsOf(status v1alpha1.TeardownStatus) (found findings) {
 			}
 		}
 		addThings(&found.Verified, " is reported as resolved", engine.Resolved(step))
-		if attempt := engine.Latest(step); attempt != nil && attempt.Result != nil && attempt.Result.Reason == v1alpha1.ReasonNeverSeen {
+		if attempt := engine.Latest(step); attempt != nil && attempt.Result != nil && attempt.Result.Reason == reason.NeverSeen {
 			add(&found.Leaked, "Unknown, because what this step waited for was never seen to exist:")
 		}
 		if proof := proofOf(engine.Latest(step)); proof != "" {
@@ -59,7 +60,7 @@ func findingsOf(status v1alpha1.TeardownStatus) (found findings) {
 func proofOf(attempt *v1alpha1.Attempt) string {
 	switch {
 	case attempt == nil || attempt.Result == nil:
-	case attempt.Result.Reason == v1alpha1.ReasonVerified || attempt.Result.Reason == v1alpha1.ReasonAlreadyClean:
+	case attempt.Result.Reason == reason.Verified || attempt.Result.Reason == reason.AlreadyClean:
 		return "The verify command passed"
 	case attempt.Check != nil && attempt.Check.FinishedAt != nil && attempt.Check.Objection == nil:
 		return "Nothing had come back at the final check"

@@ -12,6 +12,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
 // Connect reaches the cluster that is being deleted, and makes sure that it is the one that the
@@ -30,7 +31,7 @@ func Reconnect(ctx context.Context, teardown *v1alpha1.Teardown, routes reach.Ro
 
 // NotApplicable is how an attempt ends that needs a cluster for which Connect gives ErrNoAPIServer.
 func NotApplicable() v1alpha1.Result {
-	return v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded, Reason: "NotApplicable", Message: "not applicable: " + ErrNoAPIServer.Error()}
+	return v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded, Reason: reason.NotApplicable, Message: "not applicable: " + ErrNoAPIServer.Error()}
 }
 
 type (
@@ -46,7 +47,7 @@ func connect(ctx context.Context, teardown *v1alpha1.Teardown, open opener, pin 
 	absence, isAbsent := errors.AsType[reach.Absence](err)
 	switch {
 	case isAbsent && plan.HadAPIServer(teardown):
-		return nil, Fail(v1alpha1.ReasonAPIServerGone, "the cluster had an API server, which has gone: %s", absence.Detail)
+		return nil, Fail(reason.APIServerGone, "the cluster had an API server, which has gone: %s", absence.Detail)
 	case isAbsent && (absence.Conclusive || plan.NeverHadAPIServer(teardown)):
 		return nil, ErrNoAPIServer
 	case err != nil:
@@ -74,7 +75,7 @@ func identify(ctx context.Context, teardown *v1alpha1.Teardown, cluster *reach.C
 	}
 	pinned, err := pin(ctx, met)
 	if err == nil && pinned != identity {
-		return Block(reasonDifferentCluster, "the kubeconfig now leads to another cluster, which is not touched: its kube-system has UID %s, not %s", identity, pinned)
+		return Block(reason.DifferentCluster, "the kubeconfig now leads to another cluster, which is not touched: its kube-system has UID %s, not %s", identity, pinned)
 	}
 	return err
 }
@@ -83,5 +84,5 @@ func unreachable(err error) error {
 	if FailureOf(err).Permanent {
 		return fmt.Errorf("the cluster is not contacted: %w", err)
 	}
-	return Fail(reasonUnreachable, "the cluster cannot be reached: %v", err)
+	return Fail(reason.ClusterUnreachable, "the cluster cannot be reached: %v", err)
 }

@@ -8,21 +8,9 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
-)
-
-// The reasons that several kinds of step share.
-const (
-	ReasonDeadlineExceeded = string(podrunner.ReasonDeadlineExceeded)
-	ReasonStopped          = string(podrunner.ReasonStopped)
-	ReasonInvalidStep      = "InvalidStep"
-	ReasonRefused          = "AccessRefused"
-
-	reasonUnreachable      = "ClusterUnreachable"
-	reasonDifferentCluster = "DifferentCluster"
-	reasonForbidden        = "Forbidden"
-	reasonRequestFailed    = "RequestFailed"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
 // Failure is an error with a reason of its own.
@@ -50,15 +38,15 @@ func FailureOf(err error) Failure {
 		return failure
 	}
 	if _, refused := errors.AsType[reach.Refusal](err); refused {
-		return Failure{Reason: ReasonRefused, Permanent: true}
+		return Failure{Reason: reason.AccessRefused, Permanent: true}
 	}
 	if _, unanswered := errors.AsType[*url.Error](err); unanswered {
-		return Failure{Reason: reasonUnreachable}
+		return Failure{Reason: reason.ClusterUnreachable}
 	}
 	if apierrors.IsForbidden(err) {
-		return Failure{Reason: reasonForbidden}
+		return Failure{Reason: reason.Forbidden}
 	}
-	return Failure{Reason: reasonRequestFailed}
+	return Failure{Reason: reason.RequestFailed}
 }
 
 // Join is errors.Join on one line.
@@ -74,3 +62,9 @@ type oneLine struct{ error }
 func (e oneLine) Error() string { return strings.ReplaceAll(e.error.Error(), "\n", "; ") }
 
 func (e oneLine) Unwrap() error { return e.error }
+
+// Failed is the result of an attempt that an error has ended.
+func Failed(err error) v1alpha1.Result {
+	failure := FailureOf(err)
+	return v1alpha1.Result{Outcome: v1alpha1.OutcomeFailed, Reason: failure.Reason, Message: err.Error(), Permanent: failure.Permanent}
+}

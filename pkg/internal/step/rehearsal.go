@@ -26,7 +26,7 @@ const (
 	ForPreflight
 )
 
-// Rehearsal is an attempt that may only look. A pod step's has to have been made by plan.Preflight.
+// Rehearsal is an attempt that may only look.
 func Rehearsal(teardown *v1alpha1.Teardown, planned plan.Step, purpose Purpose, progress func(string)) Attempt {
 	return Attempt{
 		Scope: Scope{Teardown: teardown, Step: planned.ID, Number: rehearsal}, Definition: planned.Definition, Checking: true, Purpose: purpose,

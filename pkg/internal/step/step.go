@@ -1,4 +1,5 @@
-// Package step is the contract between the controller and the kinds of step.
+// Package step is the contract between the controller and the kinds of step. Each kind has a folder of its own,
+// and package kinds registers them.
 package step
 
 import (
@@ -12,18 +13,6 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
-
-// Func carries out an attempt. It blocks until there is a result, and can be called again after a
-// crash. An error means that there is no result yet; it must leave what it launched as it is.
-type Func func(ctx context.Context, attempt Attempt) (v1alpha1.Result, error)
-
-// Kinds runs an attempt with the function for its kind of step.
-type Kinds map[plan.Kind]Func
-
-// Run is a Func.
-func (k Kinds) Run(ctx context.Context, attempt Attempt) (v1alpha1.Result, error) {
-	return k[plan.KindOf(attempt.Definition)](ctx, attempt)
-}
 
 // Attempt is one try of a step.
 type Attempt struct {

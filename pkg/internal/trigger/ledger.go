@@ -1,5 +1,3 @@
-// Package trigger is what all triggers share. A trigger knows one kind of cluster: when it is really
-// being deleted, and how to hold it. It writes that into a Teardown's spec, and never runs a step.
 package trigger
 
 import (
@@ -20,6 +18,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -180,7 +179,7 @@ func (l *Ledger) Unheld(ctx context.Context, teardown *v1alpha1.Teardown, doubt 
 
 var (
 	// Vanished is the doubt about a cluster that lost its finalizer.
-	Vanished = v1alpha1.Cause{Reason: "ClusterVanished", Message: "someone removed the finalizer, so it is unknown whether the cluster was deleted or moved"}
+	Vanished = v1alpha1.Cause{Reason: reason.ClusterVanished, Message: "someone removed the finalizer, so it is unknown whether the cluster was deleted or moved"}
 	// Replaced is the doubt about a vanished cluster whose name is in use again.
-	Replaced = v1alpha1.Cause{Reason: v1alpha1.ReasonClusterReplaced, Message: "the cluster vanished and another has its name, whose things the steps might reach"}
+	Replaced = v1alpha1.Cause{Reason: reason.ClusterReplaced, Message: "the cluster vanished and another has its name, whose things the steps might reach"}
 )

@@ -12,7 +12,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -29,14 +28,12 @@ type Uninstaller struct {
 	Ledger *trigger.Ledger
 	// Controller names its Deployment.
 	Controller client.ObjectKey
-	// Finalizers has the finalizer on each kind that holds a cluster.
-	Finalizers map[schema.GroupVersionKind]string
-	// Dying reports whether a holder's cluster is being deleted, which may be long before the holder is.
-	Dying func(ctx context.Context, holder *metav1.PartialObjectMetadata) (bool, error)
+	Triggers   []trigger.Trigger
 }
 
 // held is an object with the controller's finalizer, and the Teardowns that name it.
 type held struct {
+	trigger   trigger.Trigger
 	object    *metav1.PartialObjectMetadata
 	teardowns []v1alpha1.Teardown
 }
@@ -74,7 +71,7 @@ func (u Uninstaller) letGo(ctx context.Context, hold held) error {
 		return err
 	}
 	object.SetGroupVersionKind(kind)
-	if dying, err := u.Dying(ctx, object); err != nil {
+	if dying, err := hold.trigger.IsDeleting(ctx, u.Client, object); err != nil {
 		return err
 	} else if dying {
 		return refusal([]string{keyOf(object)})
@@ -89,7 +86,8 @@ func (u Uninstaller) letGo(ctx context.Context, hold held) error {
 		}
 	}
 	patch := client.MergeFromWithOptions(object.DeepCopy(), client.MergeFromWithOptimisticLock{})
-	controllerutil.RemoveFinalizer(object, u.Finalizers[kind])
+	_, finalizer := hold.trigger.Holder()
+	controllerutil.RemoveFinalizer(object, finalizer)
 	return u.Client.Patch(ctx, object, patch)
 }
 
@@ -109,19 +107,18 @@ func (u Uninstaller) survey(ctx context.Context) ([]held, error) {
 			armed[key] = append(armed[key], teardown)
 		}
 	}
-	objects, err := u.holders(ctx)
+	holds, err := u.holders(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var holds []held
-	for _, object := range objects {
-		dying, err := u.Dying(ctx, object)
+	for i, hold := range holds {
+		dying, err := hold.trigger.IsDeleting(ctx, u.Client, hold.object)
 		if err != nil {
 			return nil, err
 		} else if dying {
-			busy = append(busy, keyOf(object))
+			busy = append(busy, keyOf(hold.object))
 		}
-		holds = append(holds, held{object: object, teardowns: armed[keyOf(object)]})
+		holds[i].teardowns = armed[keyOf(hold.object)]
 	}
 	if len(busy) > 0 {
 		return nil, refusal(slices.Compact(slices.Sorted(slices.Values(busy))))
@@ -144,8 +141,9 @@ func refusal(busy []string) error {
 		text.Count(len(busy), "deletion"), strings.Join(busy, "\n  "))
 }
 
-func (u Uninstaller) holders(ctx context.Context) (objects []*metav1.PartialObjectMetadata, _ error) {
-	for kind, finalizer := range u.Finalizers {
+func (u Uninstaller) holders(ctx context.Context) (holds []held, _ error) {
+	for _, t := range u.Triggers {
+		kind, finalizer := t.Holder()
 		list := &metav1.PartialObjectMetadataList{}
 		list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
 		if err := u.Client.List(ctx, list); err != nil && !meta.IsNoMatchError(err) {
@@ -153,9 +151,9 @@ func (u Uninstaller) holders(ctx context.Context) (objects []*metav1.PartialObje
 		}
 		for _, object := range list.Items {
 			if object.SetGroupVersionKind(kind); controllerutil.ContainsFinalizer(&object, finalizer) {
-				objects = append(objects, &object)
+				holds = append(holds, held{trigger: t, object: &object})
 			}
 		}
 	}
-	return objects, nil
+	return holds, nil
 }

@@ -41,3 +41,6 @@ func AddToScheme(scheme *runtime.Scheme) error {
 	metav1.AddToGroupVersion(scheme, SchemeGroupVersion)
 	return nil
 }
+
+// LabelNoCleanup, with the value true, spares an object in a dying cluster. Gardener honours the same label.
+const LabelNoCleanup = "shoot.gardener.cloud/no-cleanup"

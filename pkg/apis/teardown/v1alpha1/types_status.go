@@ -57,6 +57,8 @@ type TeardownStatus struct {
 	// Policies are those that applied at the start.
 	// +listType=atomic
 	Policies []PolicySnapshot `json:"policies,omitempty"`
+	// Blocker says what the teardown is blocked by. It is set while the condition Blocked is true.
+	Blocker *Blocker `json:"blocker,omitempty"`
 	// AppliedPolicies are, until the teardown starts, those that apply or did so within the last minute. From then on
 	// they are those that stopped applying just before the deletion and were not run.
 	// +listType=atomic
@@ -101,6 +103,19 @@ type PolicySnapshot struct {
 	// Provisional means that the policy could not be used at the start. Its steps wait, and are
 	// fixed once it can.
 	Provisional bool `json:"provisional,omitempty"`
+}
+
+// Blocker is the first thing that keeps a teardown from ending without an operator.
+type Blocker struct {
+	// Policy is that of the step. It is empty if no step is the cause.
+	Policy string `json:"policy,omitempty"`
+	// Step names the step.
+	Step string `json:"step,omitempty"`
+	// Reason is that of the condition. For a step that keeps failing, it is that of the latest failure.
+	Reason string `json:"reason"`
+	// Objects are the first three things that the step has left over, or else of its pods and Jobs that may exist.
+	// +listType=atomic
+	Objects []Thing `json:"objects,omitempty"`
 }
 
 // AppliedPolicy is a policy that applies to a living cluster, or did.

@@ -17,6 +17,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -63,11 +64,11 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	}
 	valid := metav1.Condition{
 		Type: v1alpha1.ConditionValid, Status: metav1.ConditionTrue, ObservedGeneration: policy.Generation,
-		Reason: "Valid", Message: text.Count(len(policy.Spec.Steps), "step"),
+		Reason: reason.Valid, Message: text.Count(len(policy.Spec.Steps), "step"),
 	}
 	compiled := catalog.Compile(policy)
 	if problem := compiled.ProblemAmong(others); problem != "" {
-		valid.Status, valid.Reason, valid.Message = metav1.ConditionFalse, plan.ReasonInvalidPolicy, problem
+		valid.Status, valid.Reason, valid.Message = metav1.ConditionFalse, reason.InvalidPolicy, problem
 	}
 	warnings := compiled.Warnings(plan.WatchedKinds{Kinds: r.WatchedKinds})
 	for i, warning := range warnings {

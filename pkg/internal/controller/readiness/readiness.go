@@ -23,8 +23,8 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/workload"
 )
 
 const (
@@ -44,11 +44,11 @@ type Settings struct {
 type Reconciler struct {
 	Settings
 
-	Client      client.Client
-	Recorder    events.EventRecorder
-	Catalog     *catalog.Catalog
-	Environment workload.Environment
-	Run         step.Func
+	Client   client.Client
+	Recorder events.EventRecorder
+	Catalog  *catalog.Catalog
+	Routes   reach.Routes
+	Runners  step.Runners
 
 	limiter *rate.Limiter
 }

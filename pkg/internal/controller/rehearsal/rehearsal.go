@@ -30,8 +30,7 @@ type Reconciler struct {
 	APIReader client.Reader
 	Catalog   *catalog.Catalog
 	Archive   step.Archive
-	Run       step.Func
-	Clean     step.CleanFunc
+	Runners   step.Runners
 }
 
 // AddToManager adds the controller.

@@ -12,6 +12,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
 // Inputs are polled, because watching them would mean caching the tenants' Secrets.
@@ -26,8 +27,8 @@ func (r *Reconciler) pollInputs(ctx context.Context, teardown *v1alpha1.Teardown
 	digests := map[plan.StepID]string{}
 	for _, step := range work.Steps {
 		if awaitsInputs(step, teardown.Status) {
-			resolved := r.Inputs.Resolve(ctx, teardown, plan.InputsOf(step.Definition), step.Parameters)
-			if resolved.Problem == nil || resolved.Problem.Reason != inputs.ReasonUnavailable {
+			resolved := r.Inputs.Resolve(ctx, teardown, plan.DefinitionOf(step.Definition).Inputs(), step.Parameters)
+			if resolved.Problem == nil || resolved.Problem.Reason != reason.InputUnavailable {
 				digests[step.ID] = resolved.Digest
 			}
 		}
@@ -70,5 +71,5 @@ func (r *Reconciler) keepCopies(ctx context.Context, teardown *v1alpha1.Teardown
 }
 
 func awaitsInputs(step plan.Step, status v1alpha1.TeardownStatus) bool {
-	return len(plan.InputsOf(step.Definition)) > 0 && engine.Find(status, step.ID).Phase == v1alpha1.StepBackingOff
+	return len(plan.DefinitionOf(step.Definition).Inputs()) > 0 && engine.Find(status, step.ID).Phase == v1alpha1.StepBackingOff
 }

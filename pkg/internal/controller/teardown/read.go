@@ -12,12 +12,12 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
-	unverifiedPatience     = 4 * time.Second
-	reasonHolderUnreadable = "HolderUnreadable"
+	unverifiedPatience = 4 * time.Second
 )
 
 // read does not trust the cache alone while there is work: a status that is a moment old would restart
@@ -65,7 +65,7 @@ func (r *Reconciler) causeOf(name string, err error) *v1alpha1.Cause {
 	if since, _ := r.unverifiedSince.LoadOrStore(name, time.Now()); time.Since(since.(time.Time)) < unverifiedPatience {
 		return nil
 	}
-	return &v1alpha1.Cause{Reason: reasonHolderUnreadable, Message: text.Steady(err.Error(), 600)}
+	return &v1alpha1.Cause{Reason: reason.HolderUnreadable, Message: text.Steady(err.Error(), 600)}
 }
 
 // memory holds each working Teardown as its last reconcile left it. A reconcile that fails leaves

@@ -52,8 +52,7 @@ type Reconciler struct {
 	Inventory *inventory.Recorder
 	Metrics   *metrics.Metrics
 	Archive   step.Archive
-	Run       step.Func
-	Clean     step.CleanFunc
+	Runners   step.Runners
 	// Recheck lets the trigger change the spec of a teardown that is about to be resumed.
 	Recheck func(ctx context.Context, teardown *v1alpha1.Teardown) error
 

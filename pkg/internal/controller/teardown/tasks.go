@@ -13,6 +13,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/supervisor"
 )
@@ -70,12 +71,12 @@ func (r *Reconciler) run(ctx context.Context, scope step.Scope, journal *supervi
 	definition, err := r.definition(ctx, scope.Teardown, scope.Step)
 	switch {
 	case apierrors.IsNotFound(err):
-		result = v1alpha1.Result{Outcome: v1alpha1.OutcomeLost, Reason: plan.ReasonSnapshotUnavailable, Message: err.Error()}
+		result = v1alpha1.Result{Outcome: v1alpha1.OutcomeLost, Reason: reason.SnapshotUnavailable, Message: err.Error()}
 	case err != nil:
 		return err
 	default:
 		attempt := step.Attempt{Scope: scope, Definition: definition, Saved: *latest(scope), Record: record(scope), Checking: checking, Journal: journal}
-		if result, err = r.Run(ctx, attempt); err != nil {
+		if result, err = r.Runners.Run(ctx, attempt); err != nil {
 			return err
 		}
 	}
@@ -105,7 +106,7 @@ func (r *Reconciler) clean(ctx context.Context, scope step.Scope, journal *super
 		cleaning.Saved = *scope.Teardown.Status.FinalCleaning
 	}
 	for {
-		cleaned, err := r.Clean(ctx, cleaning)
+		cleaned, err := r.Runners.Clean(ctx, cleaning)
 		if err != nil {
 			return err
 		}

@@ -9,12 +9,9 @@ import (
 	"fmt"
 	"time"
 
-	"k8s.io/client-go/rest"
-
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 )
 
@@ -22,15 +19,6 @@ var (
 	errStopped  = errors.New("stopped")
 	errDeadline = errors.New("the deadline has passed")
 )
-
-// Environment is what built-in steps work with.
-type Environment struct {
-	Archive step.Archive
-	Inputs  inputs.Store
-	// Routes lead to a teardown's cluster, and Host to the one that the controller runs in.
-	Routes reach.Routes
-	Host   *rest.Config
-}
 
 // Work does a step's job, until its context ends. It is called again after a crash, and goes on from
 // the session's record. Any error fails the attempt.
@@ -43,26 +31,6 @@ type Done struct {
 	Leftovers []v1alpha1.Thing
 	// Recheck has the work called once more before release, with Checking set.
 	Recheck bool
-}
-
-// Step makes a step of work.
-func (e Environment) Step(work Work) step.Func {
-	return func(ctx context.Context, attempt step.Attempt) (v1alpha1.Result, error) {
-		session := newSession(e, attempt)
-		result := session.run(ctx, work)
-		if attempt.Checking && (!attempt.Rehearsing() || attempt.Purpose == step.ForReadiness || ctx.Err() != nil) {
-			return result, ctx.Err()
-		}
-		if ctx.Err() != nil {
-			session.keepLogBriefly(context.WithoutCancel(ctx))
-			return v1alpha1.Result{}, ctx.Err()
-		}
-		session.Narrate("%s: %s", result.Outcome, result.Message)
-		session.noteRecord()
-		var err error
-		result.Logs, err = e.Archive.Keep(ctx, attempt.Scope, session.logs(), attempt.Journal.Obstacle)
-		return result, err
-	}
 }
 
 func (s *Session) run(ctx context.Context, work Work) v1alpha1.Result {
@@ -108,13 +76,13 @@ func (s *Session) judge(done Done, err, ended error, limit time.Duration) v1alph
 	failure, waitingFor := step.FailureOf(err), cmp.Or(s.waitingFor, "starting")
 	result := v1alpha1.Result{Outcome: v1alpha1.OutcomeFailed, Reason: failure.Reason, Message: err.Error(), Permanent: failure.Permanent, Details: details(s.left)}
 	switch {
-	case failure.Reason == step.ReasonDeadlineExceeded:
+	case failure.Reason == reason.DeadlineExceeded:
 		result.Outcome = v1alpha1.OutcomeTimedOut
 	case errors.Is(ended, errDeadline) && !failure.Permanent:
-		result.Outcome, result.Reason, result.Message = v1alpha1.OutcomeTimedOut, step.ReasonDeadlineExceeded, fmt.Sprintf("not done within %s: %s", limit, waitingFor)
+		result.Outcome, result.Reason, result.Message = v1alpha1.OutcomeTimedOut, reason.DeadlineExceeded, fmt.Sprintf("not done within %s: %s", limit, waitingFor)
 	}
 	if errors.Is(context.Cause(s.overtime), errStopped) {
-		result.Outcome, result.Reason, result.Message, result.Permanent = v1alpha1.OutcomeInterrupted, step.ReasonStopped, "stopped: "+waitingFor, false
+		result.Outcome, result.Reason, result.Message, result.Permanent = v1alpha1.OutcomeInterrupted, reason.Stopped, "stopped: "+waitingFor, false
 	}
 	return result
 }

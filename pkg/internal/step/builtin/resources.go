@@ -9,10 +9,9 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 )
-
-const reasonUnknownResource = "UnknownResource"
 
 // Resolve looks up a policy's names of resources, and gives those that stand for nothing in this
 // cluster too. A name keeps the meaning that the record has for it.
@@ -31,7 +30,7 @@ func (s *Session) Resolve(ctx context.Context, served *reach.Served, names []str
 	}
 	if err := step.Join(errs...); err != nil {
 		// A group that does not answer may yet bring the name.
-		return resources, absent, step.Failure{Reason: reasonUnknownResource, Message: err.Error(), Permanent: len(served.Silent) == 0}
+		return resources, absent, step.Failure{Reason: reason.UnknownResource, Message: err.Error(), Permanent: len(served.Silent) == 0}
 	}
 	return resources, absent, nil
 }

@@ -30,7 +30,7 @@ const (
 type Session struct {
 	step.Attempt
 
-	environment Environment
+	environment step.Environment
 	overtime    context.Context
 	inputs      string
 	left        []v1alpha1.Thing
@@ -43,7 +43,7 @@ type Session struct {
 	logChanged bool
 }
 
-func newSession(environment Environment, attempt step.Attempt) *Session {
+func newSession(environment step.Environment, attempt step.Attempt) *Session {
 	s := &Session{Attempt: attempt, environment: environment, noted: *attempt.Record.DeepCopy(), waitingFor: attempt.Saved.Progress}
 	// Each call has a log of its own, so one that is resumed adds to what was kept before the crash.
 	s.logWriter = s.log.Writer("", fmt.Sprintf("%s-%s", plan.KindOf(attempt.Definition), time.Now().UTC().Format("20060102T150405.000Z")))
@@ -62,6 +62,11 @@ func (s *Session) Host() (*reach.Cluster, error) {
 		return reach.Connect(reach.ReadOnly(s.environment.Host))
 	}
 	return reach.Connect(s.environment.Host)
+}
+
+// OwnNamespaces are the controller's, on the host.
+func (s *Session) OwnNamespaces() []string {
+	return []string{s.environment.WorkNamespace, s.environment.ControllerNamespace}
 }
 
 // Overtime goes on past the deadline, and ends when the attempt is stopped.
@@ -123,7 +128,7 @@ func (s *Session) Save(ctx context.Context) error {
 
 // Inputs reads the values of the step's Secrets as they are now. A change to one ends the backoff after a failure.
 func (s *Session) Inputs(ctx context.Context) (map[string]string, error) {
-	wanted := plan.InputsOf(s.Definition)
+	wanted := plan.DefinitionOf(s.Definition).Inputs()
 	resolved := s.environment.Inputs.Resolve(ctx, s.Teardown, wanted, s.Saved.Parameters)
 	if s.inputs = resolved.Digest; resolved.Problem != nil {
 		return nil, step.Fail(resolved.Problem.Reason, "%s", resolved.Problem.Message)

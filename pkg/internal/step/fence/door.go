@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
@@ -16,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	apply "k8s.io/client-go/applyconfigurations/admissionregistration/v1"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -76,7 +76,7 @@ func newDoor(ctx context.Context, session *builtin.Session, cluster *reach.Clust
 
 func (d *door) install(ctx context.Context) error {
 	options, client := metav1.ApplyOptions{FieldManager: "gardener-extension-teardown", Force: true}, d.cluster.AdmissionregistrationV1()
-	spared := map[string]string{v1beta1constants.ShootNoCleanup: "true"}
+	spared := map[string]string{v1alpha1.LabelNoCleanup: "true"}
 	if _, err := client.ValidatingAdmissionPolicies().Apply(ctx, apply.ValidatingAdmissionPolicy(d.name).WithLabels(spared).WithSpec(d.spec()), options); err != nil {
 		return err
 	}

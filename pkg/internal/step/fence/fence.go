@@ -12,6 +12,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
@@ -22,8 +23,8 @@ const (
 	firstProbeDelay, maxProbeDelay = 200 * time.Millisecond, 5 * time.Second
 )
 
-// Work shuts the fence, and waits out the requests that were in flight.
-func Work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
+// work shuts the fence, and waits out the requests that were in flight.
+func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 	cluster, err := session.Dying(ctx)
 	if err != nil {
 		return builtin.Done{}, err
@@ -48,7 +49,7 @@ func Work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 		quietAt := record.ShutAt.Add(grace)
 		if !time.Now().Before(quietAt) {
 			record.QuietSince = new(metav1.NewMicroTime(quietAt))
-			return builtin.Done{Reason: "Fenced", Message: fmt.Sprintf("the cluster has admitted no %s since %s", door.subject, quietAt.UTC().Format(time.RFC3339))}, nil
+			return builtin.Done{Reason: reason.Fenced, Message: fmt.Sprintf("the cluster has admitted no %s since %s", door.subject, quietAt.UTC().Format(time.RFC3339))}, nil
 		}
 		session.Waiting("draining: the fence is shut, and requests in flight have until "+text.Clock(quietAt), nil)
 		if err := builtin.Sleep(ctx, time.Until(quietAt)); err != nil {

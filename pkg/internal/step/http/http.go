@@ -13,6 +13,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -32,12 +33,12 @@ type conversation struct {
 	lastWord   string
 }
 
-// Work does all of its waiting inside one attempt, so the step's timeout is the other system's.
-func Work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
+// work does all of its waiting inside one attempt, so the step's timeout is the other system's.
+func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 	c := &conversation{Session: session, reader: reader{settings: *session.Definition.HTTP, mask: session.Mask}, lastWord: "nothing was sent"}
 	var err error
-	if c.exchange, err = plan.HTTPExchange(c.settings, session.Variables()); err != nil {
-		return builtin.Done{}, step.Block(step.ReasonInvalidStep, "nothing is sent: %v", err)
+	if c.exchange, err = exchangeOf(c.settings, session.Variables()); err != nil {
+		return builtin.Done{}, step.Block(reason.InvalidStep, "nothing is sent: %v", err)
 	}
 	if session.Checking {
 		return c.rehearse(ctx)
@@ -48,9 +49,9 @@ func Work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 	}
 	if c.neverSeen() {
 		const advice = "; the thing was never seen to exist, so check the URL"
-		return builtin.Done{Reason: v1alpha1.ReasonNeverSeen, Message: c.lastWord + advice}, err
+		return builtin.Done{Reason: reason.NeverSeen, Message: c.lastWord + advice}, err
 	}
-	return builtin.Done{Reason: "Done", Message: c.lastWord}, err
+	return builtin.Done{Reason: reason.Done, Message: c.lastWord}, err
 }
 
 func (c *conversation) neverSeen() bool { return c.lastAnswer.isNotFound() && !c.Record.HTTP.Seen }
@@ -122,7 +123,7 @@ func (c *conversation) readStatus(ctx context.Context) (verdict, error) {
 }
 
 // try sends a request once.
-func (c *conversation) try(ctx context.Context, request *plan.Request, judge func(answer) verdict) (verdict, error) {
+func (c *conversation) try(ctx context.Context, request *Request, judge func(answer) verdict) (verdict, error) {
 	answer, err := c.send(ctx, request)
 	// A request that the deadline has cut off may have arrived all the same.
 	c.recordAnswer(request, answer)
@@ -135,7 +136,7 @@ func (c *conversation) try(ctx context.Context, request *plan.Request, judge fun
 	return verdict, nil
 }
 
-func (c *conversation) recordAnswer(request *plan.Request, a answer) {
+func (c *conversation) recordAnswer(request *Request, a answer) {
 	record, status := &c.Record.HTTP, c.exchange.Status.URL
 	if request.URL.Host == status.Host && request.URL.Path == status.Path && (a.isSuccess() || a.isBusy()) {
 		record.Seen = true
@@ -166,7 +167,7 @@ func (c *conversation) timeOut(ctx context.Context) error {
 		}
 		message = fmt.Sprintf("%s; onTimeout %s", text.Clip(message, 300), c.Record.OnTimeout.Outcome)
 	}
-	return step.Block(step.ReasonDeadlineExceeded, "%s", message)
+	return step.Block(reason.DeadlineExceeded, "%s", message)
 }
 
 // lastResort saves that it has begun and how it ended, so neither a crash nor another attempt repeats it.
@@ -178,7 +179,7 @@ func (c *conversation) lastResort(ctx context.Context) error {
 		}
 	}
 	record, settings := c.Record.OnTimeout, c.settings.OnTimeout
-	every, period := cmp.Or(plan.Duration(settings.Every), defaultLastResortEvery), cmp.Or(plan.Duration(settings.For), plan.DefaultOnTimeoutFor)
+	every, period := cmp.Or(plan.Duration(settings.Every), defaultLastResortEvery), cmp.Or(plan.Duration(settings.For), defaultOnTimeoutFor)
 	for record.Outcome == "" {
 		c.Waiting("the deadline has passed; sending the onTimeout request", nil)
 		// Even after a crash that outlasted the period, it gets one fair try.

@@ -18,8 +18,8 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 )
 
 // Parts of a step. URL stands for the server's.
@@ -114,8 +114,10 @@ func (*fixture) Progress(string) {}
 func (*fixture) Stop() <-chan struct{} { return nil }
 
 func (f *fixture) run(attempt step.Attempt) v1alpha1.Result {
-	environment := builtin.Environment{Archive: step.Archive{Client: fake.NewFakeClient(), Namespace: "work"}}
-	result, err := environment.Step(Work)(f.t.Context(), attempt)
+	environment := step.Environment{Archive: step.Archive{Client: fake.NewFakeClient(), Namespace: "work"}}
+	runner, err := Kind.NewRunner(f.t.Context(), environment)
+	NewWithT(f.t).Expect(err).NotTo(HaveOccurred())
+	result, err := runner.Run(f.t.Context(), attempt)
 	NewWithT(f.t).Expect(err).NotTo(HaveOccurred())
 	return result
 }
@@ -253,7 +255,7 @@ func TestOnTimeoutFollowsOnlyARequestThatMayHaveBeenAccepted(t *testing.T) {
 			g := NewWithT(t)
 			f := newFixture(t, test.earlier+untilDone, replies{"DELETE": test.reply, "GET": "Busy", "PUT": "200"})
 			if test.earlier != "" {
-				g.Expect(f.attempt(time.Now()).Reason).To(Equal(reasonRejected))
+				g.Expect(f.attempt(time.Now()).Reason).To(Equal(reason.RequestRejected))
 			}
 			f.define(test.request + onTimeout + untilDone)
 			startedAt, want := time.Now(), "onTimeout was accepted"
@@ -272,3 +274,5 @@ func TestOnTimeoutFollowsOnlyARequestThatMayHaveBeenAccepted(t *testing.T) {
 		})
 	}
 }
+
+func init() { step.Register(Kind) }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 )
@@ -17,14 +18,14 @@ func (c *conversation) rehearse(ctx context.Context) (builtin.Done, error) {
 	}
 	verdict, err := c.readStatus(ctx)
 	// Until the request has been sent, the status may well be missing, or have a state of its own.
-	premature := c.exchange.Request != nil && (verdict.blocks == reasonUnknownState || c.lastAnswer.isNotFound())
+	premature := c.exchange.Request != nil && (verdict.blocks == reason.UnknownState || c.lastAnswer.isNotFound())
 	switch {
 	case err != nil:
 		return builtin.Done{}, err
 	case verdict.blocks != "" && !premature:
 		return builtin.Done{}, step.Block(verdict.blocks, "this answer would block the step: %s", c.lastWord)
 	case verdict.isDone():
-		return builtin.Done{}, step.Block(step.ReasonInvalidStep,
+		return builtin.Done{}, step.Block(reason.InvalidStep,
 			"the cluster is alive, but its status already reads as done: %s; check the URL and the done states", c.lastWord)
 	case c.lastAnswer.err != nil || c.lastAnswer.isTemporary():
 		return builtin.Done{}, fmt.Errorf("the status cannot be read: %s", c.lastWord)

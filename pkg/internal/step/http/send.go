@@ -17,9 +17,8 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
@@ -43,7 +42,7 @@ type answer struct {
 }
 
 // send reads the Secrets anew, so a rotation reaches a running attempt. Its error is about them.
-func (c *conversation) send(ctx context.Context, template *plan.Request) (answer, error) {
+func (c *conversation) send(ctx context.Context, template *Request) (answer, error) {
 	request, err := http.NewRequestWithContext(ctx, template.Method, template.URL.String(), strings.NewReader(template.Body))
 	if err != nil {
 		return answer{}, err
@@ -58,10 +57,10 @@ func (c *conversation) send(ctx context.Context, template *plan.Request) (answer
 	if err != nil {
 		return answer{}, err
 	}
-	if err := c.authorize(request.Header, secrets[plan.InputToken]); err != nil {
+	if err := c.authorize(request.Header, secrets[inputToken]); err != nil {
 		return answer{}, err
 	}
-	roots, err := c.roots(secrets[plan.InputCA])
+	roots, err := c.roots(secrets[inputCA])
 	if err != nil {
 		return answer{}, err
 	}
@@ -73,7 +72,7 @@ func setDefault(header http.Header, name, value string) {
 }
 
 // idempotencyKey is the same in every attempt, unless the request is another.
-func (c *conversation) idempotencyKey(request *plan.Request) string {
+func (c *conversation) idempotencyKey(request *Request) string {
 	return string(c.Teardown.UID) + "-" + text.Name("", 63, c.Step.String(), request.Method, request.URL.String(), request.Body)
 }
 
@@ -81,7 +80,7 @@ func (c *conversation) authorize(header http.Header, token string) error {
 	switch c.Hide(token); {
 	case c.settings.Token == nil:
 	case !httpguts.ValidHeaderFieldValue(token):
-		return step.Fail(inputs.ReasonInvalid, "input token: it has more than one line")
+		return step.Fail(reason.InputInvalid, "input token: it has more than one line")
 	case c.settings.Token.Header == "":
 		header.Set("Authorization", "Bearer "+token)
 	default:
@@ -94,7 +93,7 @@ func (c *conversation) authorize(header http.Header, token string) error {
 func (c *conversation) roots(bundle string) (roots *x509.CertPool, _ error) {
 	if c.settings.CA != nil {
 		if roots = x509.NewCertPool(); !roots.AppendCertsFromPEM([]byte(bundle)) {
-			return nil, step.Fail(inputs.ReasonInvalid, "input ca: it has no certificate in PEM")
+			return nil, step.Fail(reason.InputInvalid, "input ca: it has no certificate in PEM")
 		}
 	}
 	return roots, nil

@@ -16,7 +16,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -24,10 +24,6 @@ const (
 	defaultPending, defaultRetryable, defaultTemporary = 30 * time.Second, 10 * time.Minute, time.Minute
 	minRetryAfter, maxRetryAfter                       = time.Second, time.Hour
 	maxQuote                                           = 200
-
-	reasonRejected     = "RequestRejected"
-	reasonFailedState  = "RemoteFailed"
-	reasonUnknownState = "UnknownState"
 )
 
 // verdict is what an answer means. One that neither blocks nor asks again is done.
@@ -43,14 +39,14 @@ func (v verdict) isDone() bool { return v.again == 0 && v.blocks == "" }
 // reader gives answers their meaning. It holds no client.
 type reader struct {
 	settings v1alpha1.HTTPStep
-	exchange plan.Exchange
+	exchange Exchange
 	mask     func(string) string
 }
 
 func (r reader) judgeRequest(a answer) verdict {
 	switch {
 	case a.isRefused():
-		return verdict{says: a.err.Error(), blocks: step.ReasonRefused}
+		return verdict{says: a.err.Error(), blocks: reason.AccessRefused}
 	case a.err != nil:
 		return verdict{says: r.quote(a.err.Error()), again: r.temporary(a)}
 	case a.isTemporary():
@@ -58,7 +54,7 @@ func (r reader) judgeRequest(a answer) verdict {
 	case a.isSuccess() || a.seeOther || a.isNotFound() && r.settings.NotFoundMeansDone:
 		return verdict{says: statusOf(a)}
 	}
-	return verdict{says: statusOf(a) + r.details(a), blocks: reasonRejected}
+	return verdict{says: statusOf(a) + r.details(a), blocks: reason.RequestRejected}
 }
 
 func (r reader) judgeStatus(a answer) verdict {
@@ -80,7 +76,7 @@ func (r reader) judgeStatus(a answer) verdict {
 	case err != nil && a.is(http.StatusAccepted):
 		return verdict{says: statusOf(a), again: pending}
 	case err != nil:
-		return verdict{says: "the state is unknown: " + r.quote(err.Error()), blocks: reasonUnknownState}
+		return verdict{says: "the state is unknown: " + r.quote(err.Error()), blocks: reason.UnknownState}
 	case slices.Contains(lists.Done, state):
 		return verdict{says: says}
 	case slices.Contains(lists.Pending, state):
@@ -88,9 +84,9 @@ func (r reader) judgeStatus(a answer) verdict {
 	case slices.Contains(lists.Retryable, state):
 		return verdict{says: says + r.details(a), again: cmp.Or(plan.Duration(r.settings.Intervals.Retryable), defaultRetryable)}
 	case slices.Contains(lists.Failed, state):
-		return verdict{says: says + r.details(a), blocks: reasonFailedState}
+		return verdict{says: says + r.details(a), blocks: reason.RemoteFailed}
 	}
-	return verdict{says: says + ", which is in none of the policy's lists" + r.details(a), blocks: reasonUnknownState}
+	return verdict{says: says + ", which is in none of the policy's lists" + r.details(a), blocks: reason.UnknownState}
 }
 
 // details quotes only what the policy picks out, because a cluster's owner may get to read it.

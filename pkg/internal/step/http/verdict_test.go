@@ -11,6 +11,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
 func newReader(t *testing.T, statePath string, notFoundMeansDone bool) reader {
@@ -18,7 +19,7 @@ func newReader(t *testing.T, statePath string, notFoundMeansDone bool) reader {
 		HTTPEndpoint: v1alpha1.HTTPEndpoint{URL: "https://example.com"}, StatePath: statePath, DetailsPath: "why",
 		Done: []string{"Gone", "true"}, Pending: []string{"Busy"}, Retryable: []string{"Stalled"}, Failed: []string{"Broken"},
 	}}
-	exchange, err := plan.HTTPExchange(settings, plan.Variables{})
+	exchange, err := exchangeOf(settings, plan.Variables{})
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	return reader{settings: settings, exchange: exchange, mask: func(text string) string { return text }}
 }
@@ -34,12 +35,12 @@ func TestWhatAnAnswerMeansByDefault(t *testing.T) {
 		{ok("\ufeff" + `{"state":true}`), verdict{says: `the state is "true"`}},
 		{ok(`{"state":"Busy"}`), verdict{says: `the state is "Busy"`, again: 30 * time.Second}},
 		{ok(`{"state":"Stalled"}`), verdict{says: `the state is "Stalled"`, again: 10 * time.Minute}},
-		{ok(`{"state":"Broken","why":{"code":"\u001b[2J"}}`), verdict{says: `the state is "Broken": {"code":"\u001b[2J"}`, blocks: reasonFailedState}},
-		{ok(`{}`), verdict{says: "the state is unknown: the answer has nothing at .state", blocks: reasonUnknownState}},
-		{ok(`<html>Gone`), verdict{says: "the state is unknown: the answer is not JSON", blocks: reasonUnknownState}},
-		{answer{status: 204}, verdict{says: "the state is unknown: the answer is not JSON", blocks: reasonUnknownState}},
-		{answer{status: 404}, verdict{says: "404 Not Found", blocks: reasonRejected}},
-		{answer{status: 403, body: []byte(`{"state":"Gone","why":"no"}`)}, verdict{says: "403 Forbidden: no", blocks: reasonRejected}},
+		{ok(`{"state":"Broken","why":{"code":"\u001b[2J"}}`), verdict{says: `the state is "Broken": {"code":"\u001b[2J"}`, blocks: reason.RemoteFailed}},
+		{ok(`{}`), verdict{says: "the state is unknown: the answer has nothing at .state", blocks: reason.UnknownState}},
+		{ok(`<html>Gone`), verdict{says: "the state is unknown: the answer is not JSON", blocks: reason.UnknownState}},
+		{answer{status: 204}, verdict{says: "the state is unknown: the answer is not JSON", blocks: reason.UnknownState}},
+		{answer{status: 404}, verdict{says: "404 Not Found", blocks: reason.RequestRejected}},
+		{answer{status: 403, body: []byte(`{"state":"Gone","why":"no"}`)}, verdict{says: "403 Forbidden: no", blocks: reason.RequestRejected}},
 		{answer{status: 500, body: []byte(`{"state":"Gone"}`)}, verdict{says: "500 Internal Server Error", again: time.Minute}},
 		{answer{status: 429, retryAfter: "7"}, verdict{says: "429 Too Many Requests", again: 7 * time.Second}},
 		{answer{status: 503, retryAfter: "999999"}, verdict{says: "503 Service Unavailable", again: time.Hour}},

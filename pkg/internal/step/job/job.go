@@ -10,7 +10,6 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -22,27 +21,31 @@ import (
 // kubeletMargin lets the attempt's deadline come before the one that the kubelet enforces by itself.
 const kubeletMargin = 5
 
-// New returns the step. The informers are those of the environment's client.
-func New(ctx context.Context, environment workload.Environment, informers cache.Informers) (step.Func, error) {
-	changes := newChanges()
+type runner struct {
+	workload.Runner
+
+	changes *changes
+}
+
+func newRunner(ctx context.Context, environment step.Environment) (step.Runner, error) {
+	r := runner{Runner: workload.NewRunner(ctx, environment), changes: newChanges()}
 	for _, kind := range []client.Object{&batchv1.Job{}, &corev1.Pod{}} {
-		informer, err := informers.GetInformer(ctx, kind)
+		informer, err := environment.Informers.GetInformer(ctx, kind)
 		if err == nil {
-			_, err = informer.AddEventHandler(changes)
+			_, err = informer.AddEventHandler(r.changes)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("watching Jobs and their pods: %w", err)
 		}
 	}
-	return func(ctx context.Context, attempt step.Attempt) (v1alpha1.Result, error) {
-		template, err := plan.JobTemplate(*attempt.Definition.Job)
-		if err != nil {
-			return v1alpha1.Result{}, err
-		}
-		return environment.Execute(ctx, attempt, template.Spec.Template, func(ctx context.Context, session *workload.Session) (workload.Work, error) {
-			return newRun(session, render(session, template)).execute(ctx, changes)
-		})
-	}, nil
+	return r, nil
+}
+
+func (r runner) Run(ctx context.Context, attempt step.Attempt) (v1alpha1.Result, error) {
+	template, _ := decode(attempt.Definition.Job.Template.Raw, nil) // Execute reports what cannot be read
+	return r.Execute(ctx, attempt, func(ctx context.Context, session *workload.Session) (workload.Work, error) {
+		return newRun(session, render(session, template)).execute(ctx, r.changes)
+	})
 }
 
 // render leaves the retries to the engine. The Job starts suspended, as a pod starts behind its gate.

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/workload"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
@@ -74,7 +75,7 @@ func (r *run) halt(ctx context.Context) bool {
 // refused ends the attempt if the refusal cannot heal, or if it is too late for a Job that never ran.
 func (r *run) refused(err error) (*workload.Ending, error) {
 	if apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err) || apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
-		rejected := ending(podrunner.Failed, reasonJobRejected, "the Job was rejected: "+err.Error())
+		rejected := ending(podrunner.Failed, reason.JobRejected, "the Job was rejected: "+err.Error())
 		rejected.Permanent = true
 		return rejected, nil
 	}

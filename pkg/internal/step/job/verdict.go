@@ -8,13 +8,9 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/workload"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
-)
-
-const (
-	reasonJobRejected podrunner.Reason = "JobRejected"
-	reasonJobLost     podrunner.Reason = "JobLost"
 )
 
 // verdict takes a Job's success only if each pod that it counts was seen to succeed. The Job also
@@ -79,7 +75,7 @@ func condition(job *batchv1.Job, types ...batchv1.JobConditionType) *batchv1.Job
 }
 
 func jobLost() *workload.Ending {
-	return ending(podrunner.Lost, reasonJobLost, "the Job is gone, and how it ended is unknown")
+	return ending(podrunner.Lost, reason.JobLost, "the Job is gone, and how it ended is unknown")
 }
 
 func ending(outcome podrunner.Outcome, reason podrunner.Reason, message string) *workload.Ending {

@@ -15,6 +15,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
@@ -23,10 +24,6 @@ import (
 
 const (
 	defaultConfirmWithin = 2 * time.Hour
-
-	reasonTooMany       = "TooManyLoadBalancers"
-	reasonUnconfirmed   = "LoadBalancersUnconfirmed"
-	reasonUnconfirmable = "LoadBalancersUnconfirmable"
 )
 
 type remover struct {
@@ -38,8 +35,8 @@ type remover struct {
 	unguarded []string
 }
 
-// Work saves each load balancer before it deletes its object, after which nothing else knows of it.
-func Work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
+// work saves each load balancer before it deletes its object, after which nothing else knows of it.
+func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 	cluster, err := session.Dying(ctx)
 	if err != nil {
 		return builtin.Done{}, err
@@ -99,7 +96,7 @@ func (r *remover) look(ctx context.Context) (findings reap.Findings, _ error) {
 	}
 	r.Keep(kept)
 	if r.assets.Full() {
-		findings.Problem = step.Block(reasonTooMany, "the cluster has more than %d load balancers, and no more can be tracked", assets.MaxTracked)
+		findings.Problem = step.Block(reason.TooManyLoadBalancers, "the cluster has more than %d load balancers, and no more can be tracked", assets.MaxTracked)
 	}
 	return findings, r.assets.Record()
 }
@@ -109,7 +106,7 @@ func (r *remover) foreseeWait() error {
 	if len(r.unguarded) == 0 || r.settings.Confirmation != "" || r.settings.ConfirmWithin != nil {
 		return nil
 	}
-	return step.Fail(reasonUnconfirmable, "there is no cleanup finalizer on %s, so the step would wait up to 2h for a %s event; "+
+	return step.Fail(reason.LoadBalancersUnconfirmable, "there is no cleanup finalizer on %s, so the step would wait up to 2h for a %s event; "+
 		"set confirmation: None if the controller sends none, as MetalLB does not, or confirmation: Required if it does",
 		text.List(r.unguarded), assets.DeletedEvent)
 }
@@ -118,7 +115,7 @@ func (r *remover) done() builtin.Done {
 	all := slices.DeleteFunc(r.assets.All(), func(asset v1alpha1.Asset) bool { return asset.State == v1alpha1.AssetKept })
 	if leftovers, list := r.assets.Leftovers(); len(leftovers) > 0 {
 		done := r.Done("this removal was not confirmed: "+list, describeHeld(all))
-		done.Reason, done.Leftovers = reasonUnconfirmed, leftovers
+		done.Reason, done.Leftovers = reason.LoadBalancersUnconfirmed, leftovers
 		return done
 	}
 	how := " removed, and confirmed by the cloud controller"

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
@@ -20,11 +19,11 @@ import (
 )
 
 // NoCleanup selects the objects that are spared on purpose.
-const NoCleanup = v1beta1constants.ShootNoCleanup + "=true"
+const NoCleanup = v1alpha1.LabelNoCleanup + "=true"
 
 // IsNoCleanup reports whether an object is spared on purpose.
 func IsNoCleanup(object metav1.Object) bool {
-	return object.GetLabels()[v1beta1constants.ShootNoCleanup] == "true"
+	return object.GetLabels()[v1alpha1.LabelNoCleanup] == "true"
 }
 
 // Object is what is known of an object that has to go.

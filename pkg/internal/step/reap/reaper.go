@@ -13,6 +13,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -22,9 +23,6 @@ const (
 	defaultQuietPeriod = 5 * time.Second
 	// maxComebacks is how many looks may find new objects before it is clear that something makes them.
 	maxComebacks = 3
-
-	reasonRecreated = "Recreated"
-	reasonCameBack  = "CameBack"
 )
 
 // Findings are what one look at a cluster has found.
@@ -78,7 +76,7 @@ func (r *Reaper) Run(ctx context.Context) error {
 			r.foretell(slices.Concat(findings.Now, findings.Later))
 			return findings.Problem
 		case r.Session.Checking && record.Remaining > 0:
-			return r.report(reasonCameBack, "found again: ", slices.Concat(now, later))
+			return r.report(reason.CameBack, "found again: ", slices.Concat(now, later))
 		case len(now) > 0:
 			if err := r.remove(ctx, findings); err != nil {
 				return err
@@ -108,7 +106,7 @@ func (r *Reaper) quietPeriod() time.Duration {
 func (r *Reaper) remove(ctx context.Context, findings Findings) error {
 	if newcomers := r.newcomers(findings); len(newcomers) > 0 {
 		if r.comebacks++; r.comebacks == maxComebacks {
-			return r.report(reasonRecreated, "recreated as fast as it is deleted; stop what makes it, or put a fence first: ", newcomers)
+			return r.report(reason.Recreated, "recreated as fast as it is deleted; stop what makes it, or put a fence first: ", newcomers)
 		}
 		r.comeback = "recreated: " + describe(newcomers, madeBy)
 	}
@@ -171,7 +169,7 @@ func (r *Reaper) Done(remarks ...string) builtin.Done {
 	if r.Session.Rehearsing() {
 		return builtin.Done{Message: "would delete " + text.Count(r.foretold, "object")}
 	}
-	return builtin.Done{Reason: "Clean", Message: text.Join(append(remarks, r.describeKept())...), Recheck: !r.Settings.SkipFinalCheck}
+	return builtin.Done{Reason: reason.Clean, Message: text.Join(append(remarks, r.describeKept())...), Recheck: !r.Settings.SkipFinalCheck}
 }
 
 func objectsOf(batches []Batch) (objects []*Object) {

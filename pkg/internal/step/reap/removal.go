@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/watch"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
@@ -28,8 +29,6 @@ const (
 	// partialLookLife is how long a look that could not see everything is acted on. No watch tells when
 	// it could, and what it has missed may be what the awaited objects wait for.
 	partialLookLife = 15 * time.Second
-
-	reasonDeleteRefused = "DeleteRefused"
 )
 
 // removal deletes the objects of one look, and waits for them. Watches and deletes run in goroutines of
@@ -210,7 +209,7 @@ func (r *removal) tick(ctx context.Context) error {
 		}
 	}
 	if hopeless {
-		return step.Fail(reasonDeleteRefused, "%s", r.describe())
+		return step.Fail(reason.DeleteRefused, "%s", r.describe())
 	}
 	return nil
 }

@@ -8,13 +8,13 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
-	reasonDiscoveryIncomplete = "DiscoveryIncomplete"
-	admissionGroup            = "admissionregistration.k8s.io"
+	admissionGroup = "admissionregistration.k8s.io"
 )
 
 var (
@@ -43,7 +43,7 @@ func (v *survey) discover(ctx context.Context, served *reach.Served) {
 		}
 	}
 	if v.incomplete {
-		v.problems = append(v.problems, step.Fail(reasonDiscoveryIncomplete,
+		v.problems = append(v.problems, step.Fail(reason.DiscoveryIncomplete,
 			"discovery is incomplete, because %s does not answer; mend or delete its APIService, or name its group in ignoreGroups", text.List(silent)))
 	}
 	v.problems = append(v.problems, err)
@@ -61,6 +61,6 @@ func (v *survey) consider(resource *reach.Resource, asked, preset bool) {
 			v.named = append(v.named, resource)
 		}
 	case asked:
-		v.problems = append(v.problems, step.Block(step.ReasonInvalidStep, "%s cannot be listed and deleted", resource.GroupResource()))
+		v.problems = append(v.problems, step.Block(reason.InvalidStep, "%s cannot be listed and deleted", resource.GroupResource()))
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
@@ -21,7 +21,7 @@ type sweep struct {
 	reap.Reaper
 
 	settings  v1alpha1.SweepStep
-	selectors plan.Selectors
+	selectors labelSelectors
 	guard     guard
 	// served and absent are from the latest look. absent holds the names that stand for nothing.
 	served []*reach.Resource
@@ -33,34 +33,6 @@ type sweep struct {
 	inspected map[types.UID]time.Time
 	// stripFailed holds when stripping an object last failed.
 	stripFailed map[types.UID]time.Time
-}
-
-// New returns the step. ownNamespaces are the controller's, which a sweep of the host stays out of.
-func New(ownNamespaces ...string) builtin.Work {
-	return func(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
-		s := &sweep{settings: *session.Definition.Sweep, inspected: map[types.UID]time.Time{}, stripFailed: map[types.UID]time.Time{}}
-		s.Reaper = reap.Reaper{Session: session, Settings: s.settings.Removal, Look: s.look, Attend: s.attend}
-		var err error
-		if s.selectors, err = plan.SweepSelectors(s.settings, session.Variables()); err != nil {
-			return builtin.Done{}, step.Block(step.ReasonInvalidStep, "nothing is swept: %v", err)
-		}
-		s.guard = guard{exclude: s.selectors.Exclude}
-		if s.settings.Target == v1alpha1.SweepHost {
-			s.guard.host = &host{ownNamespaces: ownNamespaces, holder: session.Teardown.Spec.Holder}
-			s.Cluster, err = session.Host()
-		} else {
-			s.Cluster, err = session.Dying(ctx)
-		}
-		if err != nil {
-			return builtin.Done{}, err
-		}
-		defer s.Cluster.Close()
-		session.Waiting("looking for objects with "+s.selectors.Select.String(), nil)
-		if err := s.Run(ctx); err != nil {
-			return builtin.Done{}, err
-		}
-		return s.done(), nil
-	}
 }
 
 func (s *sweep) done() builtin.Done {
@@ -77,4 +49,29 @@ func (s *sweep) done() builtin.Done {
 		remarks = append(remarks, "the cluster does not serve "+text.List(s.absent))
 	}
 	return s.Done(remarks...)
+}
+
+func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
+	s := &sweep{settings: *session.Definition.Sweep, inspected: map[types.UID]time.Time{}, stripFailed: map[types.UID]time.Time{}}
+	s.Reaper = reap.Reaper{Session: session, Settings: s.settings.Removal, Look: s.look, Attend: s.attend}
+	var err error
+	if s.selectors, err = selectorsOf(s.settings, session.Variables()); err != nil {
+		return builtin.Done{}, step.Block(reason.InvalidStep, "nothing is swept: %v", err)
+	}
+	s.guard = guard{exclude: s.selectors.Exclude}
+	if s.settings.Target == v1alpha1.SweepHost {
+		s.guard.host = &host{ownNamespaces: session.OwnNamespaces(), holder: session.Teardown.Spec.Holder}
+		s.Cluster, err = session.Host()
+	} else {
+		s.Cluster, err = session.Dying(ctx)
+	}
+	if err != nil {
+		return builtin.Done{}, err
+	}
+	defer s.Cluster.Close()
+	session.Waiting("looking for objects with "+s.selectors.Select.String(), nil)
+	if err := s.Run(ctx); err != nil {
+		return builtin.Done{}, err
+	}
+	return s.done(), nil
 }

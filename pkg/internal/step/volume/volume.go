@@ -15,6 +15,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -23,9 +24,6 @@ import (
 const (
 	// patience is for a claim, and for a pod after its grace period.
 	patience = 10 * time.Second
-
-	reasonUnconfirmed   = "VolumesUnconfirmed"
-	reasonSnapshotsLeft = "SnapshotsLeft"
 )
 
 type remover struct {
@@ -40,8 +38,8 @@ type remover struct {
 	slow sets.Set[types.UID]
 }
 
-// Work saves the handles before it deletes anything.
-func Work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
+// work saves the handles before it deletes anything.
+func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 	cluster, err := session.Dying(ctx)
 	if err != nil {
 		return builtin.Done{}, err
@@ -123,10 +121,10 @@ func (r *remover) done() builtin.Done {
 	switch {
 	case len(unconfirmed) > 0:
 		done = r.Done("no claim is left, but this was not seen to be reclaimed: " + list)
-		done.Reason = reasonUnconfirmed
+		done.Reason = reason.VolumesUnconfirmed
 	case len(left) > 0:
 		done = r.Done("no claim is left, but the step is not asked to delete these snapshots: " + text.List(left))
-		done.Reason = reasonSnapshotsLeft
+		done.Reason = reason.SnapshotsLeft
 	case len(reclaimed) > 0:
 		done = r.Done("no claim is left; reclaimed: " + text.List(reclaimed))
 	}

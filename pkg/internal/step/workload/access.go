@@ -8,7 +8,6 @@ import (
 	"path"
 	"time"
 
-	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -18,21 +17,19 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 )
 
 const (
 	// tokenMargin covers the pod's grace period. It is also the least that an API server grants.
 	tokenMargin = 10 * time.Minute
-
-	reasonRoleMissing    = "ClusterRoleMissing"
-	reasonTokenNotIssued = "TokenNotIssued"
 )
 
 var errStopped = errors.New("stopped")
 
-func (e Environment) pass(scope step.Scope, definition v1alpha1.Step) reach.Pass {
-	secret := scope.Meta(e.namespace(scope.Teardown, plan.WorkloadOf(definition)), "")
+func (r Runner) pass(scope step.Scope, definition v1alpha1.Step) reach.Pass {
+	secret := scope.Meta(r.namespace(scope.Teardown, settingsOf(definition)), "")
 	secret.Name = "teardown-" + secret.Name
 	return reach.Pass{Secret: secret, Lifetime: plan.Timeout(definition) + tokenMargin}
 }
@@ -64,9 +61,9 @@ func (s *Session) grant(ctx context.Context) *v1alpha1.Result {
 	failure := step.FailureOf(err)
 	result := &v1alpha1.Result{Outcome: v1alpha1.OutcomeFailed, Reason: failure.Reason, Message: "clusterAccess: " + err.Error(), Permanent: failure.Permanent, Inputs: s.inputs.Digest}
 	if errors.Is(context.Cause(ctx), errStopped) {
-		result.Outcome, result.Reason = v1alpha1.OutcomeInterrupted, step.ReasonStopped
+		result.Outcome, result.Reason = v1alpha1.OutcomeInterrupted, reason.Stopped
 	} else if ctx.Err() != nil {
-		result.Outcome, result.Reason = v1alpha1.OutcomeCreationTimedOut, reasonTokenNotIssued
+		result.Outcome, result.Reason = v1alpha1.OutcomeCreationTimedOut, reason.TokenNotIssued
 	}
 	return result
 }
@@ -79,11 +76,11 @@ func (s *Session) issue(ctx context.Context) error {
 	}
 	defer cluster.Close()
 	pass, role := s.pass(s.Scope, s.Definition), s.settings.ClusterAccess.ClusterRole
-	if err := RequireRole(ctx, cluster, role); err != nil {
+	if err := requireRole(ctx, cluster, role); err != nil {
 		return err
 	}
 	_, err = cluster.RbacV1().ClusterRoleBindings().Create(ctx, &rbacv1.ClusterRoleBinding{
-		ObjectMeta: metav1.ObjectMeta{Name: pass.Secret.Name, Labels: map[string]string{v1beta1constants.ShootNoCleanup: "true"}},
+		ObjectMeta: metav1.ObjectMeta{Name: pass.Secret.Name, Labels: map[string]string{v1alpha1.LabelNoCleanup: "true"}},
 		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: role},
 		Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: reach.AccountNamespace, Name: pass.Secret.Name}},
 	}, metav1.CreateOptions{})
@@ -93,11 +90,11 @@ func (s *Session) issue(ctx context.Context) error {
 	return s.Routes.For(s.Teardown).Issue(ctx, cluster, pass)
 }
 
-// RequireRole is nil if a cluster has the ClusterRole. The API server would bind one that it has not.
-func RequireRole(ctx context.Context, cluster *reach.Cluster, role string) error {
+// requireRole is nil if a cluster has the ClusterRole. The API server would bind one that it has not.
+func requireRole(ctx context.Context, cluster *reach.Cluster, role string) error {
 	_, err := cluster.RbacV1().ClusterRoles().Get(ctx, role, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
-		return step.Block(reasonRoleMissing, "the cluster has no ClusterRole %s", role)
+		return step.Block(reason.ClusterRoleMissing, "the cluster has no ClusterRole %s", role)
 	}
 	return err
 }
@@ -112,31 +109,31 @@ func (s *Session) mountAccess(ctx context.Context, spec *corev1.PodSpec) error {
 	}
 	// Masking its lines would blot out any YAML that the pod prints.
 	s.evidence.secrets[client.ObjectKey{Namespace: s.Namespace, Name: mount.Public}] = &secret{known: true, public: true}
-	spec.Volumes = append(spec.Volumes, corev1.Volume{Name: plan.AccessVolume, VolumeSource: mount.Volume})
+	spec.Volumes = append(spec.Volumes, corev1.Volume{Name: accessVolume, VolumeSource: mount.Volume})
 	for _, container := range containersOf(spec) {
-		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: plan.AccessVolume, MountPath: mount.Path, ReadOnly: true})
+		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: accessVolume, MountPath: mount.Path, ReadOnly: true})
 		container.Env = append([]corev1.EnvVar{{Name: "KUBECONFIG", Value: path.Join(mount.Path, reach.KubeconfigFile)}}, container.Env...)
 	}
 	return nil
 }
 
 // revoke deletes the Secret first, or Gardener's token requestor would make the ServiceAccount again.
-func (e Environment) revoke(ctx context.Context, cleaning step.Cleaning) error {
+func (r Runner) revoke(ctx context.Context, cleaning step.Cleaning) error {
 	// A definition that cannot be read may have had access.
-	if definition := cleaning.Definitions[0]; plan.WorkloadOf(definition).ClusterAccess == nil && plan.KindOf(definition) != "" {
+	if definition := cleaning.Definitions[0]; settingsOf(definition).ClusterAccess == nil && plan.KindOf(definition) != "" {
 		return nil
 	}
-	pass := e.pass(cleaning.Scope, cleaning.Definitions[0])
-	deleted := client.IgnoreNotFound(e.Client.Delete(ctx, &corev1.Secret{ObjectMeta: pass.Secret}))
+	pass := r.pass(cleaning.Scope, cleaning.Definitions[0])
+	deleted := client.IgnoreNotFound(r.Client.Delete(ctx, &corev1.Secret{ObjectMeta: pass.Secret}))
 	// Nothing is bound before the cluster's identity is saved.
 	if cleaning.Teardown.Status.KubeSystemUID == "" {
 		return deleted
 	}
-	return cmp.Or(deleted, e.unbind(ctx, cleaning.Teardown, pass.Secret.Name))
+	return cmp.Or(deleted, r.unbind(ctx, cleaning.Teardown, pass.Secret.Name))
 }
 
-func (e Environment) unbind(ctx context.Context, teardown *v1alpha1.Teardown, name string) error {
-	cluster, err := step.Reconnect(ctx, teardown, e.Routes)
+func (r Runner) unbind(ctx context.Context, teardown *v1alpha1.Teardown, name string) error {
+	cluster, err := step.Reconnect(ctx, teardown, r.Routes)
 	if err != nil {
 		return err
 	}

@@ -27,17 +27,14 @@ const (
 )
 
 // Clean removes what a scope has launched, until none is left or the deadline passes.
-func (e Environment) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cleaned, error) {
-	if cleaning.Number != 0 && plan.KindOf(cleaning.Definitions[0]).BuiltIn() {
-		return step.Cleaned{Clean: true}, nil
-	}
-	namespaces := e.namespacesOf(cleaning.Teardown)
+func (r Runner) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cleaned, error) {
+	namespaces := r.namespacesOf(cleaning.Teardown)
 	if cleaning.Number != 0 && plan.KindOf(cleaning.Definitions[0]) != "" {
-		namespaces = []string{e.namespace(cleaning.Teardown, plan.WorkloadOf(cleaning.Definitions[0]))}
+		namespaces = []string{r.namespace(cleaning.Teardown, settingsOf(cleaning.Definitions[0]))}
 	}
 	// A Job goes first, or it would replace the pods.
 	if slices.ContainsFunc(cleaning.Definitions, mayBeJob) {
-		if err := e.deleteJobs(ctx, cleaning.Scope, namespaces); err != nil {
+		if err := r.deleteJobs(ctx, cleaning.Scope, namespaces); err != nil {
 			return step.Cleaned{}, fmt.Errorf("the Job cannot be deleted: %w", err)
 		}
 	}
@@ -45,18 +42,18 @@ func (e Environment) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cl
 		Namespaces: namespaces, Labels: cleaning.Labels(),
 		StartedAt: cleaning.Saved.StartedAt.Time, Timeout: longestTimeout(cleaning.Definitions), Progress: cleaning.Progress,
 	}
-	evidence := e.newEvidence()
+	evidence := r.newEvidence()
 	if cleaning.Saved.TimedOut {
 		request.StartedAt, request.Timeout = time.Now(), podrunner.DefaultCleaningTimeout
 	} else {
 		// An attempt has kept its pods' logs. A pod that only the final cleaning finds has had none kept.
 		request.Logs, request.LogsOfAll = evidence.sink(ctx), cleaning.Number == 0
 	}
-	result, err := e.Runner.Clean(ctx, request)
+	result, err := r.Pods.Clean(ctx, request)
 	if err != nil {
 		return step.Cleaned{}, err
 	}
-	deserted := result.Clean && cleaning.Last && e.isDeserted(ctx, cleaning.Teardown)
+	deserted := result.Clean && cleaning.Last && r.isDeserted(ctx, cleaning.Teardown)
 	evidence.noteFailures(result.LogErrors)
 	cleaned := step.Cleaned{Clean: result.Clean, Deserted: deserted, Message: result.Message}
 	// Only pods hold a teardown. What else cannot be done in a while goes on the receipt.
@@ -72,14 +69,14 @@ func (e Environment) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cl
 	})
 	if cleaning.Number != 0 {
 		// A pod that will not go loses its access too.
-		pass := e.pass(cleaning.Scope, cleaning.Definitions[0]).Secret
+		pass := r.pass(cleaning.Scope, cleaning.Definitions[0]).Secret
 		patiently("the cluster may still have the ClusterRoleBinding and the ServiceAccount "+pass.Name, func(ctx context.Context) error {
-			return e.revoke(ctx, cleaning)
+			return r.revoke(ctx, cleaning)
 		})
 	}
 	if result.Clean && cleaning.Number != 0 {
 		patiently("a copy of an input cannot be removed", func(ctx context.Context) error {
-			return e.unstage(ctx, cleaning.Scope, plan.WorkloadOf(cleaning.Definitions[0]))
+			return r.unstage(ctx, cleaning.Scope, settingsOf(cleaning.Definitions[0]))
 		})
 	}
 	cleaned.Problem = text.Join(problems...)
@@ -104,36 +101,33 @@ func insist(ctx context.Context, failed func(error), do func(context.Context) er
 	return cmp.Or(last, ctx.Err())
 }
 
-func (e Environment) namespacesOf(teardown *v1alpha1.Teardown) []string {
-	if teardown.Spec.Cluster.Shoot != nil {
-		return []string{e.WorkNamespace, teardown.Spec.Holder.Namespace}
-	}
-	return []string{e.WorkNamespace}
+func (r Runner) namespacesOf(teardown *v1alpha1.Teardown) []string {
+	return slices.Compact([]string{r.WorkNamespace, r.namespace(teardown, v1alpha1.Workload{})})
 }
 
 // isDeserted is false after an error, which leaves the question to the final cleaning.
-func (e Environment) isDeserted(ctx context.Context, teardown *v1alpha1.Teardown) bool {
+func (r Runner) isDeserted(ctx context.Context, teardown *v1alpha1.Teardown) bool {
 	ctx, cancel := context.WithTimeout(ctx, glanceTimeout)
 	defer cancel()
-	return !slices.ContainsFunc(e.namespacesOf(teardown), func(namespace string) bool {
+	return !slices.ContainsFunc(r.namespacesOf(teardown), func(namespace string) bool {
 		var pods corev1.PodList
-		err := e.APIReader.List(ctx, &pods, client.InNamespace(namespace), client.MatchingLabels(step.Scope{Teardown: teardown}.Labels()))
+		err := r.APIReader.List(ctx, &pods, client.InNamespace(namespace), client.MatchingLabels(step.Scope{Teardown: teardown}.Labels()))
 		return err != nil || len(pods.Items) > 0
 	})
 }
 
 func mayBeJob(definition v1alpha1.Step) bool {
-	return definition.Job != nil || plan.KindOf(definition) == ""
+	return definitionOf(definition).MakesJob || plan.KindOf(definition) == ""
 }
 
-func (e Environment) deleteJobs(ctx context.Context, scope step.Scope, namespaces []string) error {
+func (r Runner) deleteJobs(ctx context.Context, scope step.Scope, namespaces []string) error {
 	for _, namespace := range namespaces {
 		var jobs batchv1.JobList
-		if err := e.APIReader.List(ctx, &jobs, client.InNamespace(namespace), client.MatchingLabels(scope.Labels())); err != nil {
+		if err := r.APIReader.List(ctx, &jobs, client.InNamespace(namespace), client.MatchingLabels(scope.Labels())); err != nil {
 			return err
 		}
 		for _, job := range jobs.Items {
-			err := e.Client.Delete(ctx, &job, client.PropagationPolicy(metav1.DeletePropagationBackground), client.Preconditions{UID: &job.UID})
+			err := r.Client.Delete(ctx, &job, client.PropagationPolicy(metav1.DeletePropagationBackground), client.Preconditions{UID: &job.UID})
 			if client.IgnoreNotFound(err) != nil {
 				return err
 			}

@@ -46,8 +46,8 @@ type secret struct {
 	public bool
 }
 
-func (e Environment) newEvidence() *evidence {
-	return &evidence{client: e.Client, archive: e.Archive, secrets: map[client.ObjectKey]*secret{}}
+func (r Runner) newEvidence() *evidence {
+	return &evidence{client: r.Client, archive: r.Archive, secrets: map[client.ObjectKey]*secret{}}
 }
 
 // sink looks at the pod as it really is, which a webhook may have given more than its template does.

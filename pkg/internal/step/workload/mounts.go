@@ -13,6 +13,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 )
 
@@ -43,7 +44,7 @@ func (s *Session) stage(ctx context.Context, resolved inputs.Resolved) *v1alpha1
 			continue
 		}
 		if err := s.Inputs.Copy(ctx, object, stagedMeta(s.Scope, s.Namespace, input)); err != nil {
-			return &v1alpha1.Cause{Reason: inputs.ReasonUnavailable, Message: "input " + input.Name + " cannot be copied for the pod: " + err.Error()}
+			return &v1alpha1.Cause{Reason: reason.InputUnavailable, Message: "input " + input.Name + " cannot be copied for the pod: " + err.Error()}
 		}
 	}
 	return nil
@@ -65,7 +66,7 @@ func (s *Session) renew(ctx context.Context) {
 }
 
 func (s *Session) resolve(ctx context.Context) inputs.Resolved {
-	return s.Inputs.Resolve(ctx, s.Teardown, plan.InputsOf(s.Definition), s.Saved.Parameters)
+	return s.Inputs.Resolve(ctx, s.Teardown, plan.DefinitionOf(s.Definition).Inputs(), s.Saved.Parameters)
 }
 
 func (s *Session) mountInputs(spec *corev1.PodSpec) {
@@ -75,7 +76,7 @@ func (s *Session) mountInputs(spec *corev1.PodSpec) {
 		if object.Key.Namespace == s.Namespace {
 			name = object.Key.Name
 		}
-		volume := corev1.Volume{Name: plan.InputVolumePrefix + input.Name}
+		volume := corev1.Volume{Name: inputVolumePrefix + input.Name}
 		if object.Kind == plan.KindConfigMap || input.ConfigMap != "" {
 			volume.ConfigMap = &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: name}}
 		} else {
@@ -83,21 +84,21 @@ func (s *Session) mountInputs(spec *corev1.PodSpec) {
 		}
 		spec.Volumes = append(spec.Volumes, volume)
 		for _, container := range containersOf(spec) {
-			container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: volume.Name, MountPath: path.Join(plan.MountPath, "inputs", input.Name), ReadOnly: true})
+			container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: volume.Name, MountPath: path.Join(mountPath, "inputs", input.Name), ReadOnly: true})
 		}
 	}
 }
 
 // unstage goes by name, so that the controller needs no right to list Secrets.
-func (e Environment) unstage(ctx context.Context, scope step.Scope, settings v1alpha1.Workload) (err error) {
+func (r Runner) unstage(ctx context.Context, scope step.Scope, settings v1alpha1.Workload) (err error) {
 	for _, input := range settings.Inputs {
-		meta := stagedMeta(scope, e.namespace(scope.Teardown, settings), input)
+		meta := stagedMeta(scope, r.namespace(scope.Teardown, settings), input)
 		key := client.ObjectKey{Namespace: meta.Namespace, Name: meta.Name}
 		if input.ConfigMap == "" {
-			err = errors.Join(err, e.Inputs.Remove(ctx, plan.KindSecret, key))
+			err = errors.Join(err, r.Inputs.Remove(ctx, plan.KindSecret, key))
 		}
 		if input.Secret == "" {
-			err = errors.Join(err, e.Inputs.Remove(ctx, plan.KindConfigMap, key))
+			err = errors.Join(err, r.Inputs.Remove(ctx, plan.KindConfigMap, key))
 		}
 	}
 	return err

@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -25,18 +26,22 @@ func (s *Session) render(ctx context.Context, template corev1.PodTemplateSpec) (
 	template.Labels = labels.Merge(template.Labels, s.Labels())
 	spec := &template.Spec
 	spec.RestartPolicy = corev1.RestartPolicyNever
-	spec.Volumes = append(spec.Volumes, corev1.Volume{Name: plan.Volume, VolumeSource: corev1.VolumeSource{
+	spec.Volumes = append(spec.Volumes, corev1.Volume{Name: ownVolume, VolumeSource: corev1.VolumeSource{
 		Projected: &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{{DownwardAPI: &corev1.DownwardAPIProjection{Items: files}}}},
 	}})
 	for _, container := range containersOf(spec) {
+		if image, err := s.Images.FindImage(container.Image); err == nil {
+			container.Image = image.String()
+		}
 		// Ours come first, so that the template's can refer to them.
 		container.Env = append(s.variables(), container.Env...)
-		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: plan.Volume, MountPath: plan.MountPath, ReadOnly: true})
+		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: ownVolume, MountPath: mountPath, ReadOnly: true})
 		// The other policy would copy logs into the termination message, which tenants may read.
 		container.TerminationMessagePolicy = corev1.TerminationMessageReadFile
 	}
 	s.mountInputs(spec)
-	s.followConventions(&template)
+	spec.PriorityClassName = cmp.Or(spec.PriorityClassName, s.PriorityClass)
+	template.Labels = labels.Merge(s.Routes.For(s.Teardown).PodLabels(s.settings.ClusterAccess != nil), template.Labels)
 	var limits corev1.LimitRangeList
 	if err := s.Client.List(ctx, &limits, client.InNamespace(s.Namespace)); err != nil {
 		return template, fmt.Errorf("limitranges cannot be listed: %w", err)
@@ -65,11 +70,8 @@ func (s *Session) variables() []corev1.EnvVar {
 	set("TEARDOWN_CLUSTER_NAMESPACE", cluster.Namespace)
 	set("TEARDOWN_CLUSTER_UID", string(cluster.UID))
 	set("TEARDOWN_CLUSTER_KIND", cluster.Kind)
-	if shoot := cluster.Shoot; shoot != nil {
-		set("TEARDOWN_CLUSTER_PROJECT", shoot.Project)
-		set("TEARDOWN_CLUSTER_TECHNICAL_ID", shoot.TechnicalID)
-		set("TEARDOWN_CLUSTER_PROVIDER", shoot.Provider)
-		set("TEARDOWN_CLUSTER_REGION", shoot.Region)
+	for _, variable := range s.Routes.For(s.Teardown).PodEnv(cluster) {
+		set(variable.Name, variable.Value)
 	}
 	set("TEARDOWN_POLICY", s.Step.Policy)
 	set("TEARDOWN_STEP", s.Step.Name)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
@@ -15,8 +16,6 @@ const (
 	maxEvent              = 300
 	maxTerminationMessage = 4096
 	maxThingName          = 200
-
-	reasonVerifyFailed = "VerifyFailed"
 )
 
 // withheld stands for leftovers that may not be shown, so that they still count.
@@ -83,9 +82,9 @@ func verified(claim, proof v1alpha1.Result) v1alpha1.Result {
 	details.Resolved = slices.Concat(claim.Details.Resolved, details.Resolved)
 	claimed := claim.Outcome == v1alpha1.OutcomeSucceeded
 	if proof.Outcome == v1alpha1.OutcomeSucceeded {
-		result.Reason, result.Message = v1alpha1.ReasonVerified, claim.Message+"; verify passed"
+		result.Reason, result.Message = reason.Verified, claim.Message+"; verify passed"
 		if !claimed {
-			result.Reason, result.Message = v1alpha1.ReasonAlreadyClean, claim.Message+"; but verify passed, so nothing was left to do"
+			result.Reason, result.Message = reason.AlreadyClean, claim.Message+"; but verify passed, so nothing was left to do"
 		}
 		details.TerminationMessage = cmp.Or(details.TerminationMessage, claim.Details.TerminationMessage)
 		return result
@@ -95,8 +94,8 @@ func verified(claim, proof v1alpha1.Result) v1alpha1.Result {
 	}
 	if claimed {
 		result.Message = "verify did not pass: " + proof.Message
-		if proof.Reason == string(podrunner.ReasonContainerFailed) {
-			result.Reason = reasonVerifyFailed
+		if proof.Reason == reason.ContainerFailed {
+			result.Reason = reason.VerifyFailed
 		}
 		return result
 	}

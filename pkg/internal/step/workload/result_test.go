@@ -39,7 +39,7 @@ func TestAReportIsReadWholeOrNotAtAll(t *testing.T) {
 }
 
 func TestWhatAPodReportsIsMaskedOrWithheld(t *testing.T) {
-	g, s := NewWithT(t), &Session{evidence: Environment{}.newEvidence()}
+	g, s := NewWithT(t), &Session{evidence: Runner{}.newEvidence()}
 	s.evidence.Hide([]byte(`pa"ss&word`))
 	ending := Ending{Result: podrunner.Result{Outcome: podrunner.Failed, Message: "exited 1",
 		TerminationMessage: `{"message": "bad pa\"ss\u0026word", "leftovers": [{"kind": "Key", "id": "pa\"ss&word"}]}`}}
@@ -51,7 +51,7 @@ func TestWhatAPodReportsIsMaskedOrWithheld(t *testing.T) {
 }
 
 func TestAKnownLeftoverIsResolvedThoughASecretIsInItsName(t *testing.T) {
-	s, known := &Session{evidence: Environment{}.newEvidence()}, v1alpha1.Thing{Kind: "Volume", ID: "/accounts/12345678/disk"}
+	s, known := &Session{evidence: Runner{}.newEvidence()}, v1alpha1.Thing{Kind: "Volume", ID: "/accounts/12345678/disk"}
 	s.evidence.Hide([]byte("12345678"))
 	s.Teardown = &v1alpha1.Teardown{Status: v1alpha1.TeardownStatus{Steps: []v1alpha1.StepStatus{{Leftovers: []v1alpha1.Thing{known}}}}}
 

@@ -9,40 +9,40 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gardener/gardener/pkg/utils/imagevector"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
 
-// Environment is where pods run.
-type Environment struct {
-	Runner *podrunner.Runner
-	// Client must not cache Secrets.
-	Client    client.Client
-	APIReader client.Reader
-	Inputs    inputs.Store
-	Archive   step.Archive
-	// WorkNamespace takes the pods that do not run in a control plane.
-	WorkNamespace string
-	Routes        reach.Routes
-	// PriorityClass is for pods whose template names none.
-	PriorityClass string
-	// Images holds those that a template can ask for by name.
-	Images imagevector.ImageVector
+// Runner is the step.Runner for one pod. A kind that makes pods in another way replaces Run.
+type Runner struct {
+	step.Environment
+
+	lifetime context.Context
+}
+
+// NewRunner takes a context that ends with the controller.
+func NewRunner(ctx context.Context, environment step.Environment) Runner {
+	return Runner{Environment: environment, lifetime: ctx}
+}
+
+// Run runs the step's template as one pod.
+func (r Runner) Run(ctx context.Context, attempt step.Attempt) (v1alpha1.Result, error) {
+	return r.Execute(ctx, attempt, func(ctx context.Context, session *Session) (Work, error) {
+		ending, err := session.Run(ctx, session.Request(session.Pod("")))
+		return Work{Ending: ending}, err
+	})
 }
 
 // Session is one call of a step.
 type Session struct {
-	Environment
+	Runner
 	step.Attempt
 
 	// Namespace is where the attempt's pods run.
@@ -56,8 +56,12 @@ type Session struct {
 }
 
 // Execute carries out an attempt: inputs, then the work, then the proof, and last the logs.
-func (e Environment) Execute(ctx context.Context, attempt step.Attempt, template corev1.PodTemplateSpec, do func(context.Context, *Session) (Work, error)) (v1alpha1.Result, error) {
-	s := e.newSession(attempt)
+func (r Runner) Execute(ctx context.Context, attempt step.Attempt, do func(context.Context, *Session) (Work, error)) (v1alpha1.Result, error) {
+	template, err := definitionOf(attempt.Definition).PodTemplate()
+	if err != nil {
+		return v1alpha1.Result{}, err
+	}
+	s := r.newSession(attempt)
 	if len(s.Saved.Objects) > 0 {
 		s.evidence.runningSince = s.Saved.Objects[0].LaunchedAt.Time
 	}
@@ -69,7 +73,6 @@ func (e Environment) Execute(ctx context.Context, attempt step.Attempt, template
 	if ended := s.grant(ctx); ended != nil {
 		return *ended, ctx.Err()
 	}
-	var err error
 	if s.Template, err = s.render(ctx, template); err != nil {
 		return v1alpha1.Result{}, err
 	}
@@ -92,16 +95,16 @@ func (e Environment) Execute(ctx context.Context, attempt step.Attempt, template
 	return s.close(ctx, work, proof)
 }
 
-func (e Environment) newSession(attempt step.Attempt) *Session {
-	settings := plan.WorkloadOf(attempt.Definition)
-	return &Session{Environment: e, Attempt: attempt, Namespace: e.namespace(attempt.Teardown, settings), settings: settings, evidence: e.newEvidence()}
+func (r Runner) newSession(attempt step.Attempt) *Session {
+	settings := settingsOf(attempt.Definition)
+	return &Session{Runner: r, Attempt: attempt, Namespace: r.namespace(attempt.Teardown, settings), settings: settings, evidence: r.newEvidence()}
 }
 
-func (e Environment) namespace(teardown *v1alpha1.Teardown, settings v1alpha1.Workload) string {
-	if teardown.Spec.Cluster.Shoot != nil && settings.RunIn != v1alpha1.RunInWorkNamespace {
-		return teardown.Spec.Holder.Namespace
+func (r Runner) namespace(teardown *v1alpha1.Teardown, settings v1alpha1.Workload) string {
+	if settings.RunIn == v1alpha1.RunInWorkNamespace {
+		return r.WorkNamespace
 	}
-	return e.WorkNamespace
+	return cmp.Or(r.Routes.For(teardown).PodNamespace(teardown), r.WorkNamespace)
 }
 
 // verify runs after a failure too: a cleanup may fail because its target is already gone. The work's
@@ -164,7 +167,7 @@ type Ending struct {
 // Run runs one pod of the attempt, and records its logs. It is safe for concurrent use.
 func (s *Session) Run(ctx context.Context, request podrunner.Request) (Ending, error) {
 	request.Logs = s.evidence.sink(ctx)
-	result, err := s.Runner.Run(ctx, request)
+	result, err := s.Pods.Run(ctx, request)
 	s.evidence.noteFailures(result.LogErrors)
 	return Ending{Result: result, Pod: request.Pod.Name}, err
 }

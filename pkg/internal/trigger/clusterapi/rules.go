@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
 // The names of Cluster API's contract.
@@ -105,10 +106,10 @@ func (*Rules) Turn(cluster *unstructured.Unstructured, asked bool) (unheld strin
 	case asked:
 		return "", nil
 	default:
-		return "", &v1alpha1.Cause{Reason: v1alpha1.ReasonAwaitingTurn, Message: "waiting for Cluster API to call the BeforeClusterDelete hook, or to finish with the cluster"}
+		return "", &v1alpha1.Cause{Reason: reason.AwaitingTurn, Message: "waiting for Cluster API to call the BeforeClusterDelete hook, or to finish with the cluster"}
 	}
 	if !finished {
-		awaited = &v1alpha1.Cause{Reason: v1alpha1.ReasonAwaitingTurn, Message: "waiting for Cluster API to finish with the cluster; " + unheld}
+		awaited = &v1alpha1.Cause{Reason: reason.AwaitingTurn, Message: "waiting for Cluster API to finish with the cluster; " + unheld}
 	}
 	return unheld, awaited
 }
@@ -118,9 +119,9 @@ func hasTopology(cluster *unstructured.Unstructured) bool {
 	return len(topology) > 0
 }
 
-// InitializedField is set once a Cluster's control plane has answered. In v1beta1 it can be unset again, but by
+// initializedField is set once a Cluster's control plane has answered. In v1beta1 it can be unset again, but by
 // then the controller has reached the cluster itself.
-func InitializedField(version string) string {
+func initializedField(version string) string {
 	if version == "v1beta1" {
 		return "status.controlPlaneReady"
 	}

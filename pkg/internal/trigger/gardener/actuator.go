@@ -18,16 +18,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
 const (
-	reasonClusterUnknown = "ClusterUnknown"
-	reasonNotDeleting    = "DeletionNotBegun"
-	reasonForceDeleted   = "ForceDeleted"
-	reasonMigrated       = "Migrated"
-	reasonAlive          = "ShootAlive"
-
 	// recheckInterval is only a net: watches bring the news.
 	recheckInterval = 10 * time.Minute
 )
@@ -35,7 +30,7 @@ const (
 var (
 	errNoShoot = errors.New("no Shoot is known")
 	// alive ends a teardown that an operator has started while the Cluster resource was missing.
-	alive = v1alpha1.Cause{Reason: reasonAlive, Message: "the Shoot has turned out to be alive"}
+	alive = v1alpha1.Cause{Reason: reason.ShootAlive, Message: "the Shoot has turned out to be alive"}
 )
 
 // actuator never blocks. It tells the Teardown about the Shoot, and Gardener about the Teardown.
@@ -80,7 +75,7 @@ func (a *actuator) Migrate(ctx context.Context, _ logr.Logger, extension *extens
 		return a.ledger.Disarm(ctx, teardown)
 	}
 	spec := describe(extension, shoot)
-	spec.Abandon = &v1alpha1.Cause{Reason: reasonMigrated, Message: "the Shoot was migrated to another seed"}
+	spec.Abandon = &v1alpha1.Cause{Reason: reason.Migrated, Message: "the Shoot was migrated to another seed"}
 	_, err = a.ledger.Record(ctx, spec)
 	return err
 }
@@ -92,7 +87,7 @@ func (a *actuator) Delete(ctx context.Context, _ logr.Logger, extension *extensi
 
 // ForceDelete does not wait: the controller stops the pods and keeps their logs afterwards.
 func (a *actuator) ForceDelete(ctx context.Context, _ logr.Logger, extension *extensionsv1alpha1.Extension) error {
-	return a.delete(ctx, extension, &v1alpha1.Cause{Reason: reasonForceDeleted, Message: "the Shoot was force-deleted"})
+	return a.delete(ctx, extension, &v1alpha1.Cause{Reason: reason.ForceDeleted, Message: "the Shoot was force-deleted"})
 }
 
 func (a *actuator) delete(ctx context.Context, extension *extensionsv1alpha1.Extension, abandon *v1alpha1.Cause) error {
@@ -113,7 +108,7 @@ func (a *actuator) delete(ctx context.Context, extension *extensionsv1alpha1.Ext
 	case fate == dying:
 		spec.DeletionConfirmedAt = new(metav1.Now())
 	default:
-		spec.Doubt = &v1alpha1.Cause{Reason: reasonNotDeleting, Message: "the Shoot is marked for deletion, but its last operation is not Delete"}
+		spec.Doubt = &v1alpha1.Cause{Reason: reason.DeletionNotBegun, Message: "the Shoot is marked for deletion, but its last operation is not Delete"}
 	}
 	if teardown, err = a.ledger.Record(ctx, spec); err != nil {
 		return err
@@ -168,8 +163,8 @@ func shootOf(ctx context.Context, reader client.Reader, namespace string) (*gard
 	return shoot, nil
 }
 
-// IsDying reports whether the Shoot of a control-plane namespace is known to be marked for deletion.
-func IsDying(ctx context.Context, reader client.Reader, namespace string) (bool, error) {
+// isDying reports whether the Shoot of a control-plane namespace is known to be marked for deletion.
+func isDying(ctx context.Context, reader client.Reader, namespace string) (bool, error) {
 	shoot, err := shootOf(ctx, reader, namespace)
 	if errors.Is(err, errNoShoot) {
 		return false, nil

@@ -25,16 +25,9 @@ import (
 // Finalizer is the one that Gardener's reconciler puts on an Extension.
 const Finalizer = extensioncontroller.FinalizerPrefix + "/" + v1alpha1.ExtensionType
 
-// Options are Gardener's standard ones.
-type Options struct {
-	Controller                controller.Options
-	IgnoreOperationAnnotation bool
-	ExtensionClasses          []extensionsv1alpha1.ExtensionClass
-}
-
-// AddToManager adds the controller, which starts once Gardener's kinds are served.
-func AddToManager(mgr manager.Manager, ledger *trigger.Ledger, options Options) error {
-	ours := predicate.And(predicateutils.HasType(v1alpha1.ExtensionType), predicateutils.HasClass(options.ExtensionClasses...))
+// addController adds the controller, which starts once Gardener's kinds are served.
+func (t Trigger) addController(mgr manager.Manager, ledger *trigger.Ledger, options controller.Options) error {
+	ours := predicate.And(predicateutils.HasType(v1alpha1.ExtensionType), predicateutils.HasClass(t.ExtensionClasses...))
 	actuator := &actuator{apiReader: mgr.GetAPIReader(), ledger: ledger}
 	r := &reconciler{
 		stock:     extensioncontroller.NewReconciler(mgr, extensioncontroller.AddArgs{Actuator: actuator, FinalizerSuffix: v1alpha1.ExtensionType}),
@@ -44,17 +37,17 @@ func AddToManager(mgr manager.Manager, ledger *trigger.Ledger, options Options) 
 		ledger:    ledger,
 		isOurs:    func(object client.Object) bool { return ours.Generic(event.GenericEvent{Object: object}) },
 
-		ignoreOperationAnnotation: options.IgnoreOperationAnnotation,
+		ignoreOperationAnnotation: t.IgnoreOperationAnnotation,
 	}
 	ledger.OnRecheck(HolderKind, r.recheck)
 	// Gardener's ShootNotFailed predicate is left out: it would hide an Extension without a Cluster.
-	requested := predicate.Or(predicate.And(extensionspredicate.DefaultControllerPredicates(options.IgnoreOperationAnnotation)...), comesOrGoes())
-	options.Controller.ReconciliationTimeout = controllerutils.DefaultReconciliationTimeout
+	requested := predicate.Or(predicate.And(extensionspredicate.DefaultControllerPredicates(t.IgnoreOperationAnnotation)...), comesOrGoes())
+	options.ReconciliationTimeout = controllerutils.DefaultReconciliationTimeout
 	version := extensionsv1alpha1.SchemeGroupVersion
 	return trigger.WhenServed(mgr, func() error {
 		return builder.ControllerManagedBy(mgr).
 			Named("trigger-gardener").
-			WithOptions(options.Controller).
+			WithOptions(options).
 			For(&extensionsv1alpha1.Extension{}, builder.WithPredicates(ours, requested)).
 			Watches(&extensionsv1alpha1.Cluster{}, handler.EnqueueRequestsFromMapFunc(r.extensionsOf)).
 			WatchesRawSource(trigger.Teardowns(mgr, HolderKind)).

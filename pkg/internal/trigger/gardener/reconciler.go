@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
@@ -135,9 +136,9 @@ func (r *reconciler) withoutShoot(ctx context.Context, extension *extensionsv1al
 			spec = teardown.Spec
 		}
 	}
-	spec.Doubt = &v1alpha1.Cause{Reason: reasonClusterUnknown, Message: "cannot decide whether the Shoot is being deleted, because " + cause.Error()}
+	spec.Doubt = &v1alpha1.Cause{Reason: reason.ClusterUnknown, Message: "cannot decide whether the Shoot is being deleted, because " + cause.Error()}
 	if spec.Cluster.Kind == HolderKind {
-		spec.Doubt.Reason = v1alpha1.ReasonClusterUnidentified
+		spec.Doubt.Reason = reason.ClusterUnidentified
 	}
 	teardown, err := r.ledger.Record(ctx, spec)
 	if err != nil {

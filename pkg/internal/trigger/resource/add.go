@@ -19,8 +19,8 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
-// AddToManager adds the controller, which starts once the kind is served.
-func (r *Reconciler) AddToManager(mgr manager.Manager, options controller.Options) error {
+// addController adds the controller, which starts once the kind is served.
+func (r *Reconciler) addController(mgr manager.Manager, options controller.Options) error {
 	options.ReconciliationTimeout = time.Minute
 	r.Ledger.OnRecheck(r.Kind.String(), r.recheck)
 	return trigger.WhenServed(mgr, func() error {

@@ -13,12 +13,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
-)
-
-const (
-	reasonKindDeleted = "KindBeingDeleted"
-	reasonMarked      = "PausedOrMoving"
 )
 
 // confirm reads past the cache whether the object's deletion is the cluster's. held is false if the
@@ -49,9 +45,9 @@ func (r *Reconciler) judge(object *unstructured.Unstructured, kindDeleted, asked
 	spec.APIServer = r.Kind.Kubeconfig.apiServerOf(object)
 	switch marker, marked := r.Kind.Markers.find(object); {
 	case kindDeleted:
-		spec.Doubt = &v1alpha1.Cause{Reason: reasonKindDeleted, Message: fmt.Sprintf("CRD %s is being deleted, which deletes the objects of living clusters too", r.crdName())}
+		spec.Doubt = &v1alpha1.Cause{Reason: reason.KindBeingDeleted, Message: fmt.Sprintf("CRD %s is being deleted, which deletes the objects of living clusters too", r.crdName())}
 	case marked:
-		spec.Doubt = &v1alpha1.Cause{Reason: reasonMarked, Message: fmt.Sprintf("the object has %s, so the cluster may be paused or moving; remove that to let the teardown start", marker)}
+		spec.Doubt = &v1alpha1.Cause{Reason: reason.PausedOrMoving, Message: fmt.Sprintf("the object has %s, so the cluster may be paused or moving; remove that to let the teardown start", marker)}
 	case spec.Doubt == nil:
 		spec.DeletionConfirmedAt = new(metav1.Now())
 	}

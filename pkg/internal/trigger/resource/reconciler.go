@@ -9,26 +9,22 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
 // Reconciler holds the clusters of one kind while a policy matches them.
 type Reconciler struct {
-	Kind      Kind
-	Rules     Rules
-	Client    client.Client
-	APIReader client.Reader
-	Recorder  events.EventRecorder
-	Catalog   *catalog.Catalog
-	Ledger    *trigger.Ledger
+	trigger.Environment
+
+	Kind  Kind
+	Rules Rules
 
 	// left holds, by their keys, the UIDs of objects that have just gone while their clusters live on.
 	left sync.Map
@@ -134,7 +130,7 @@ func (r *Reconciler) tearDown(ctx context.Context, object *metav1.PartialObjectM
 			return err
 		}
 	}
-	if spec.Doubt != nil && spec.Doubt.Reason != v1alpha1.ReasonAwaitingTurn {
+	if spec.Doubt != nil && spec.Doubt.Reason != reason.AwaitingTurn {
 		if covered, err := r.isCovered(ctx, spec); err != nil {
 			return err
 		} else if !covered {

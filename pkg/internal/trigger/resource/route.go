@@ -13,6 +13,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
 // Kubeconfig says where a cluster's kubeconfig is: in a Secret beside it, named after it.
@@ -38,6 +39,7 @@ func (k Kubeconfig) apiServerOf(object *unstructured.Unstructured) v1alpha1.APIS
 // Route is the way into the clusters of a kind.
 type Route struct {
 	reach.TokenIssuer
+	reach.InWorkNamespace
 
 	Kubeconfig Kubeconfig
 	Inputs     inputs.Store
@@ -47,7 +49,7 @@ type Route struct {
 func (r Route) Config(ctx context.Context, teardown *v1alpha1.Teardown) (*rest.Config, error) {
 	input := plan.Input{Input: v1alpha1.Input{Name: "kubeconfig", Secret: "${cluster.name}" + cmp.Or(r.Kubeconfig.SecretSuffix, "-kubeconfig")}, Key: cmp.Or(r.Kubeconfig.Key, "value")}
 	resolved := r.Inputs.Resolve(ctx, teardown, []plan.Input{input}, nil)
-	if resolved.Problem != nil && resolved.Problem.Reason == inputs.ReasonMissing {
+	if resolved.Problem != nil && resolved.Problem.Reason == reason.InputMissing {
 		return nil, reach.Absence{Detail: resolved.Problem.Message}
 	} else if resolved.Problem != nil {
 		return nil, errors.New(resolved.Problem.Message)

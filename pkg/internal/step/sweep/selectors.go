@@ -1,4 +1,4 @@
-package plan
+package sweep
 
 import (
 	"maps"
@@ -11,23 +11,24 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 )
 
-// Selectors are a sweep's, for one cluster.
-type Selectors struct {
+// labelSelectors are a sweep's, for one cluster.
+type labelSelectors struct {
 	Select labels.Selector
 	// Exclude is nil if the step has none.
 	Exclude labels.Selector
 }
 
-// SweepSelectors expands a sweep's selectors. A value that is no label value afterwards is an error,
+// selectorsOf expands a sweep's selectors. A value that is no label value afterwards is an error,
 // so no text can add a requirement.
-func SweepSelectors(step v1alpha1.SweepStep, variables Variables) (Selectors, error) {
-	selectors, errs := sweepSelectors(step, variables, field.NewPath("sweep"))
+func selectorsOf(step v1alpha1.SweepStep, variables plan.Variables) (labelSelectors, error) {
+	selectors, errs := expandSelectors(step, variables, field.NewPath("sweep"))
 	return selectors, errs.ToAggregate()
 }
 
-func sweepSelectors(step v1alpha1.SweepStep, variables Variables, at *field.Path) (selectors Selectors, errs field.ErrorList) {
+func expandSelectors(step v1alpha1.SweepStep, variables plan.Variables, at *field.Path) (selectors labelSelectors, errs field.ErrorList) {
 	if selectors.Select, errs = expandSelector(step.Selector, variables, at.Child("selector")); step.Exclude == nil {
 		return selectors, errs
 	}
@@ -36,9 +37,9 @@ func sweepSelectors(step v1alpha1.SweepStep, variables Variables, at *field.Path
 	return selectors, append(errs, more...)
 }
 
-func expandSelector(template metav1.LabelSelector, variables Variables, at *field.Path) (_ labels.Selector, errs field.ErrorList) {
+func expandSelector(template metav1.LabelSelector, variables plan.Variables, at *field.Path) (_ labels.Selector, errs field.ErrorList) {
 	expand := func(value string, at *field.Path) string {
-		expanded, err := variables.expand(value, verbatim)
+		expanded, err := variables.Expand(value, plan.Verbatim)
 		if err != nil {
 			errs = append(errs, field.Invalid(at, value, err.Error()))
 		}
@@ -67,18 +68,6 @@ func expandSelector(template metav1.LabelSelector, variables Variables, at *fiel
 	return parsed, errs
 }
 
-func validateSweep(step v1alpha1.SweepStep, variables Variables, at *field.Path) field.ErrorList {
-	_, errs := sweepSelectors(step, variables, at)
-	if step.Target == v1alpha1.SweepHost && !identifiesOneCluster(step.Selector) {
-		errs = append(errs, field.Forbidden(at.Child("selector"),
-			"on the Host it has to identify one cluster: by a label with ${cluster.uid} or ${cluster.technicalID}, or by one with ${cluster.namespace} and one with ${cluster.name}"))
-	}
-	if step.StripFinalizers != nil {
-		errs = append(errs, validateFinalizers(step.StripFinalizers.Names, at.Child("stripFinalizers", "names"))...)
-	}
-	return append(errs, validateResources(step.Resources, at.Child("resources"))...)
-}
-
 // identifiesOneCluster allows no second variable in a value, with which a tenant could make it read as
 // another cluster's: a-b in c and a in b-c would be the same. A namespace has no dot or underscore.
 func identifiesOneCluster(selector metav1.LabelSelector) bool {
@@ -91,7 +80,7 @@ func identifiesOneCluster(selector metav1.LabelSelector) bool {
 	has := func(variables ...string) bool {
 		return slices.ContainsFunc(values, func(value string) bool {
 			return slices.ContainsFunc(variables, func(variable string) bool {
-				return strings.Contains(value, variable) && !hasVariable(strings.Replace(value, variable, "", 1))
+				return strings.Contains(value, variable) && !plan.HasVariable(strings.Replace(value, variable, "", 1))
 			})
 		})
 	}

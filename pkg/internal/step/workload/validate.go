@@ -1,4 +1,4 @@
-package plan
+package workload
 
 import (
 	"path"
@@ -15,53 +15,38 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 )
 
 // What the controller adds to every pod, and a template may therefore not use.
 const (
-	Volume            = "teardown"
-	AccessVolume      = "teardown-cluster-access"
-	InputVolumePrefix = "teardown-input-"
-	MountPath         = "/teardown"
+	ownVolume         = "teardown"
+	accessVolume      = "teardown-cluster-access"
+	inputVolumePrefix = "teardown-input-"
+	mountPath         = "/teardown"
 )
 
 // gardenerTokenVolume is added by Gardener's webhook to a pod that has a ServiceAccount.
 const gardenerTokenVolume = "kube-api-access-gardener"
 
-// PodTemplate decodes a pod step's template.
-func PodTemplate(step v1alpha1.PodStep) (corev1.PodTemplateSpec, error) {
-	template, errs := decodePodTemplate(step, field.NewPath("template"))
-	return template, errs.ToAggregate()
-}
-
-// decodePodTemplate also takes a whole Pod.
-func decodePodTemplate(step v1alpha1.PodStep, at *field.Path) (corev1.PodTemplateSpec, field.ErrorList) {
-	pod, errs := decodeStrictly[corev1.Pod](step.Template.Raw, at)
-	template := corev1.PodTemplateSpec{ObjectMeta: withoutIdentity(pod.ObjectMeta), Spec: pod.Spec}
-	return template, append(errs, validateKind(pod.Kind, "Pod", at)...)
-}
-
-func validateKind(kind, want string, at *field.Path) field.ErrorList {
+// ValidateKind checks the kind of a pasted object, if it names one.
+func ValidateKind(kind, want string, at *field.Path) field.ErrorList {
 	if kind == "" || kind == want {
 		return nil
 	}
 	return field.ErrorList{field.Invalid(at.Child("kind"), kind, "must be "+want+" in this kind of step")}
 }
 
-// withoutIdentity drops the name of a pasted object, and what an API server has set. Each attempt has its own.
-func withoutIdentity(meta metav1.ObjectMeta) metav1.ObjectMeta {
+// WithoutIdentity drops the name of a pasted object, and what an API server has set. Each attempt has its own.
+func WithoutIdentity(meta metav1.ObjectMeta) metav1.ObjectMeta {
 	meta.Name, meta.GenerateName, meta.UID, meta.ResourceVersion = "", "", "", ""
 	meta.Generation, meta.CreationTimestamp, meta.ManagedFields = 0, metav1.Time{}, nil
 	return meta
 }
 
-func validatePodStep(step v1alpha1.PodStep, at *field.Path) field.ErrorList {
-	template, undecoded := decodePodTemplate(step, at.Child("template"))
-	errs := validatePodTemplate(template, step.Workload, at.Child("template"))
-	return MergeFaults(undecoded, append(errs, validateWorkload(step.Workload, template.Spec, at)...))
-}
-
-func validateWorkload(workload v1alpha1.Workload, pod corev1.PodSpec, at *field.Path) (errs field.ErrorList) {
+// ValidateWorkload checks the settings beside a template.
+func ValidateWorkload(workload v1alpha1.Workload, pod corev1.PodSpec, variables plan.Variables, at *field.Path) field.ErrorList {
+	errs := validateInputs(workload.Inputs, variables, at.Child("inputs"))
 	var names []string
 	for _, container := range pod.Containers {
 		names = append(names, container.Name)
@@ -75,8 +60,9 @@ func validateWorkload(workload v1alpha1.Workload, pod corev1.PodSpec, at *field.
 	return errs
 }
 
-func validatePodTemplate(template corev1.PodTemplateSpec, workload v1alpha1.Workload, at *field.Path) field.ErrorList {
-	errs := validateMetadata(template.ObjectMeta, at.Child("metadata"))
+// ValidatePodTemplate refuses what would get in the way of the controller.
+func ValidatePodTemplate(template corev1.PodTemplateSpec, workload v1alpha1.Workload, at *field.Path) field.ErrorList {
+	errs := ValidateMetadata(template.ObjectMeta, at.Child("metadata"))
 	spec, at := template.Spec, at.Child("spec")
 	forbid := func(present bool, at *field.Path, why string) {
 		if present {
@@ -87,7 +73,7 @@ func validatePodTemplate(template corev1.PodTemplateSpec, workload v1alpha1.Work
 	forbid(spec.ActiveDeadlineSeconds != nil, at.Child("activeDeadlineSeconds"), "remove it, and use the step's timeout")
 	forbid(spec.NodeName != "", at.Child("nodeName"), "pods start behind a scheduling gate; use nodeSelector")
 	for i, volume := range spec.Volumes {
-		forbid(volume.Name == Volume || volume.Name == AccessVolume || strings.HasPrefix(volume.Name, InputVolumePrefix), at.Child("volumes").Index(i).Child("name"), "the controller uses this name")
+		forbid(volume.Name == ownVolume || volume.Name == accessVolume || strings.HasPrefix(volume.Name, inputVolumePrefix), at.Child("volumes").Index(i).Child("name"), "the controller uses this name")
 	}
 	if len(spec.Containers) == 0 {
 		errs = append(errs, field.Required(at.Child("containers"), ""))
@@ -105,20 +91,21 @@ func validatePodTemplate(template corev1.PodTemplateSpec, workload v1alpha1.Work
 
 // volumesOf names the volumes that the pod will have.
 func volumesOf(spec corev1.PodSpec, workload v1alpha1.Workload) sets.Set[string] {
-	volumes := sets.New(Volume, gardenerTokenVolume)
+	volumes := sets.New(ownVolume, gardenerTokenVolume)
 	for _, volume := range spec.Volumes {
 		volumes.Insert(volume.Name)
 	}
 	for _, input := range workload.Inputs {
-		volumes.Insert(InputVolumePrefix + input.Name)
+		volumes.Insert(inputVolumePrefix + input.Name)
 	}
 	if workload.ClusterAccess != nil {
-		volumes.Insert(AccessVolume)
+		volumes.Insert(accessVolume)
 	}
 	return volumes
 }
 
-func validateMetadata(meta metav1.ObjectMeta, at *field.Path) field.ErrorList {
+// ValidateMetadata allows only labels, annotations and finalizers.
+func ValidateMetadata(meta metav1.ObjectMeta, at *field.Path) field.ErrorList {
 	errs := metav1validation.ValidateLabels(meta.Labels, at.Child("labels"))
 	errs = append(errs, apivalidation.ValidateAnnotations(meta.Annotations, at.Child("annotations"))...)
 	if meta.Namespace != "" {
@@ -156,18 +143,21 @@ func validateContainer(container corev1.Container, names, volumes sets.Set[strin
 	}
 	for i, mount := range container.VolumeMounts {
 		requireVolume(mount.Name, at.Child("volumeMounts").Index(i))
-		if strings.HasPrefix(path.Join("/", mount.MountPath)+"/", MountPath+"/") {
-			errs = append(errs, field.Forbidden(at.Child("volumeMounts").Index(i).Child("mountPath"), "the controller mounts "+MountPath))
+		if strings.HasPrefix(path.Join("/", mount.MountPath)+"/", mountPath+"/") {
+			errs = append(errs, field.Forbidden(at.Child("volumeMounts").Index(i).Child("mountPath"), "the controller mounts "+mountPath))
 		}
 	}
 	return errs
 }
 
-// TemplateOf gives the pod template of a pod or job step.
-func TemplateOf(step v1alpha1.Step) (corev1.PodTemplateSpec, error) {
-	if step.Job != nil {
-		job, err := JobTemplate(*step.Job)
-		return job.Spec.Template, err
+func validateInputs(inputs []v1alpha1.Input, variables plan.Variables, at *field.Path) (errs field.ErrorList) {
+	for i, input := range inputs {
+		switch _, err := plan.InputSource(input, variables); {
+		case err != nil && input.Secret != "":
+			errs = append(errs, field.Invalid(at.Index(i).Child("secret"), input.Secret, err.Error()))
+		case err != nil && input.ConfigMap != "":
+			errs = append(errs, field.Invalid(at.Index(i).Child("configMap"), input.ConfigMap, err.Error()))
+		}
 	}
-	return PodTemplate(*step.Pod)
+	return errs
 }

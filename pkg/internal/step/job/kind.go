@@ -1,42 +1,58 @@
-package plan
+package job
 
 import (
 	"fmt"
 	"slices"
 
 	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/workload"
 )
+
+// Kind is the job step.
+var Kind = step.Kind{Kind: plan.Kind{Name: "job", Read: read}, NewRunner: newRunner}
+
+type definition struct{ workload.Definition }
+
+func read(step v1alpha1.Step) plan.Definition {
+	if step.Job == nil {
+		return nil
+	}
+	return definition{workload.Definition{
+		Settings: step.Job.Workload, Raw: step.Job.Template.Raw, MakesJob: true,
+		PodTemplate: func() (corev1.PodTemplateSpec, error) {
+			template, errs := decode(step.Job.Template.Raw, field.NewPath("template"))
+			return template.Spec.Template, errs.ToAggregate()
+		},
+	}}
+}
 
 // maxJobPods bounds the logs that one attempt holds in memory.
 const maxJobPods = 100
 
 var completionModes = []batchv1.CompletionMode{batchv1.IndexedCompletion, batchv1.NonIndexedCompletion}
 
-// JobTemplate decodes a job step's template.
-func JobTemplate(step v1alpha1.JobStep) (batchv1.JobTemplateSpec, error) {
-	template, errs := decodeJobTemplate(step, field.NewPath("template"))
-	return template, errs.ToAggregate()
+// decode also takes a whole Job.
+func decode(raw []byte, at *field.Path) (batchv1.JobTemplateSpec, field.ErrorList) {
+	job, errs := plan.DecodeStrictly[batchv1.Job](raw, at)
+	job.Spec.Template.ObjectMeta = workload.WithoutIdentity(job.Spec.Template.ObjectMeta)
+	template := batchv1.JobTemplateSpec{ObjectMeta: workload.WithoutIdentity(job.ObjectMeta), Spec: job.Spec}
+	return template, append(errs, workload.ValidateKind(job.Kind, "Job", at)...)
 }
 
-// decodeJobTemplate also takes a whole Job.
-func decodeJobTemplate(step v1alpha1.JobStep, at *field.Path) (batchv1.JobTemplateSpec, field.ErrorList) {
-	job, errs := decodeStrictly[batchv1.Job](step.Template.Raw, at)
-	job.Spec.Template.ObjectMeta = withoutIdentity(job.Spec.Template.ObjectMeta)
-	template := batchv1.JobTemplateSpec{ObjectMeta: withoutIdentity(job.ObjectMeta), Spec: job.Spec}
-	return template, append(errs, validateKind(job.Kind, "Job", at)...)
-}
-
-func validateJobStep(step v1alpha1.JobStep, at *field.Path) field.ErrorList {
-	template, undecoded := decodeJobTemplate(step, at.Child("template"))
+func (d definition) Validate(variables plan.Variables, at *field.Path) field.ErrorList {
+	template, undecoded := decode(d.Raw, at.Child("template"))
 	job := template.Spec
-	errs := validateMetadata(template.ObjectMeta, at.Child("template", "metadata"))
-	errs = append(errs, validateWorkload(step.Workload, job.Template.Spec, at)...)
+	errs := workload.ValidateMetadata(template.ObjectMeta, at.Child("template", "metadata"))
+	errs = append(errs, workload.ValidateWorkload(d.Settings, job.Template.Spec, variables, at)...)
 	at = at.Child("template", "spec")
-	errs = append(errs, validatePodTemplate(job.Template, step.Workload, at.Child("template"))...)
+	errs = append(errs, workload.ValidatePodTemplate(job.Template, d.Settings, at.Child("template"))...)
 	parallelism, completions := ptr.Deref(job.Parallelism, 1), ptr.Deref(job.Completions, 1)
 	for _, rule := range []struct {
 		broken     bool
@@ -61,5 +77,5 @@ func validateJobStep(step v1alpha1.JobStep, at *field.Path) field.ErrorList {
 			errs = append(errs, field.Forbidden(at.Child(rule.field), rule.why))
 		}
 	}
-	return MergeFaults(undecoded, errs)
+	return plan.MergeFaults(undecoded, errs)
 }

@@ -1,4 +1,4 @@
-package plan
+package http
 
 import (
 	"cmp"
@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 )
 
 // Request is an HTTP request for one cluster.
@@ -30,7 +31,7 @@ func (r Request) String() string {
 	return r.Method + " " + r.URL.Scheme + "://" + r.URL.Host + r.URL.EscapedPath()
 }
 
-func expandRequest(template v1alpha1.HTTPRequest, variables Variables, at *field.Path) (_ *Request, errs field.ErrorList) {
+func expandRequest(template v1alpha1.HTTPRequest, variables plan.Variables, at *field.Path) (_ *Request, errs field.ErrorList) {
 	request := &Request{Method: cmp.Or(template.Method, http.MethodPost), Header: http.Header{}}
 	var err error
 	if request.URL, err = expandURL(template.URL, variables); err != nil {
@@ -38,7 +39,7 @@ func expandRequest(template v1alpha1.HTTPRequest, variables Variables, at *field
 		errs = append(errs, field.Invalid(at.Child("url"), field.OmitValueType{}, err.Error()))
 	}
 	for _, name := range slices.Sorted(maps.Keys(template.Headers)) {
-		value, err := variables.expand(template.Headers[name], verbatim)
+		value, err := variables.Expand(template.Headers[name], plan.Verbatim)
 		if err = cmp.Or(err, checkHeader(name, value)); err != nil {
 			errs = append(errs, field.Invalid(at.Child("headers").Key(name), field.OmitValueType{}, err.Error()))
 		}
@@ -66,20 +67,20 @@ func checkHeader(name, value string) error {
 	return nil
 }
 
-func expandURL(template string, variables Variables) (*url.URL, error) {
+func expandURL(template string, variables plan.Variables) (*url.URL, error) {
 	location, query, _ := strings.Cut(template, "?")
 	scheme, rest, _ := strings.Cut(location, "://")
 	switch host, _, _ := strings.Cut(rest, "/"); {
 	case scheme != "https" && scheme != "http" || host == "":
 		return nil, errors.New("must begin with https://HOST or http://HOST")
-	case hasVariable(host):
+	case plan.HasVariable(host):
 		return nil, errors.New("a variable may not choose the host")
 	case strings.Contains(host, "@"):
 		return nil, errors.New("credentials belong in token")
 	case strings.ContainsAny(template, "# \t\r\n"):
 		return nil, errors.New("may have neither white space nor a #")
 	}
-	location, err := variables.expand(location, escapeSegment)
+	location, err := variables.Expand(location, escapeSegment)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +92,7 @@ func expandURL(template string, variables Variables) (*url.URL, error) {
 	if slices.ContainsFunc(strings.FieldsFunc(parsed.Path, func(r rune) bool { return r == '/' || r == '\\' || r == ';' }), func(s string) bool { return s == "." || s == ".." }) {
 		return nil, errors.New("the path may have no . or .. in it")
 	}
-	parsed.RawQuery, err = variables.expand(query, url.QueryEscape)
+	parsed.RawQuery, err = variables.Expand(query, url.QueryEscape)
 	return parsed, err
 }
 
@@ -100,21 +101,21 @@ func escapeSegment(value string) string {
 	return strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
 }
 
-func expandBody(template, contentType string, variables Variables) (string, error) {
+func expandBody(template, contentType string, variables plan.Variables) (string, error) {
 	switch mediaType, _, _ := mime.ParseMediaType(contentType); {
 	case mediaType == "application/x-www-form-urlencoded":
-		return variables.expand(template, url.QueryEscape)
+		return variables.Expand(template, url.QueryEscape)
 	case mediaType == "application/json" || strings.HasSuffix(mediaType, "+json"):
 		// An x is valid only inside a string, and only there is escaping enough.
-		probe, err := variables.expand(template, func(string) string { return "x" })
+		probe, err := variables.Expand(template, func(string) string { return "x" })
 		if err != nil {
 			return "", err
 		}
 		if err := json.Unmarshal([]byte(probe), new(json.RawMessage)); err != nil {
 			return "", errors.New("must be JSON, with variables only inside strings: " + err.Error())
 		}
-		return variables.expand(template, escapeJSON)
-	case hasVariable(template):
+		return variables.Expand(template, escapeJSON)
+	case plan.HasVariable(template):
 		return "", errors.New("variables can be escaped only in JSON and in forms")
 	}
 	return template, nil

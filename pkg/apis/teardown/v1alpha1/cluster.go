@@ -1,0 +1,27 @@
+package v1alpha1
+
+import (
+	"errors"
+	"fmt"
+
+	"k8s.io/utils/ptr"
+)
+
+// TechnicalID is the name under which the cluster's platform knows it in the cloud. Only a Shoot has one.
+func (c Cluster) TechnicalID() string { return ptr.Deref(c.Shoot, Shoot{}).TechnicalID }
+
+// Hibernated reports whether the cluster's API server is switched off on purpose.
+func (c Cluster) Hibernated() bool { return c.Shoot != nil && c.Shoot.Hibernated }
+
+// ReferencedResource names the copy of an entry of a Shoot's spec.resources.
+func (c Cluster) ReferencedResource(name string) (InputSource, error) {
+	if c.Shoot == nil {
+		return InputSource{}, errors.New("only a Shoot has referenced resources")
+	}
+	for _, resource := range c.Shoot.Resources {
+		if resource.Name == name {
+			return InputSource{Kind: resource.Kind, Name: resource.Copy}, nil
+		}
+	}
+	return InputSource{}, fmt.Errorf("the Shoot's spec.resources has no Secret, ConfigMap or WorkloadIdentity named %q", name)
+}

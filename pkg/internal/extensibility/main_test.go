@@ -1,0 +1,24 @@
+// Package extensibility shows that one file can add a kind of step, and one file a trigger. Each runs in the real
+// controller, against a real API server.
+package extensibility
+
+import (
+	"context"
+	"errors"
+	"testing"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/test/inprocess"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
+)
+
+var host *inprocess.Host
+
+func TestMain(m *testing.M) {
+	inprocess.Main(m, "extensibility", 0, func(ctx context.Context, suite inprocess.Suite) error {
+		host = suite.Host
+		if err := errors.Join(host.InstallCRDs(ctx), host.Install(ctx, localcluster.Chart), allowToyTrigger(ctx)); err != nil {
+			return err
+		}
+		return host.Start(ctx)
+	})
+}

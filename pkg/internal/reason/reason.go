@@ -1,0 +1,185 @@
+// Package reason declares every reason of a condition or a result. "make generate" writes
+// docs/reference/reasons.md from these comments. The API and podrunner also export some of these values.
+package reason
+
+// Why nothing starts, or nothing moves.
+const (
+	// StepKeepsFailing means that the quick retries are used up. Read the logs, and mend the cause or the policy.
+	StepKeepsFailing = "StepKeepsFailing"
+	// Overdue means that an attempt or a final check is past its deadline, and cannot end. Mend the cause in the
+	// message, or skip the step, or release the cluster.
+	Overdue = "Overdue"
+	// HolderUnreadable means that, after a restart, the controller cannot read the cluster's object. It cannot rule
+	// out a new cluster of that name. Restore its right to get the object, or release the cluster.
+	HolderUnreadable = "HolderUnreadable"
+	// InvalidPolicy means that a policy that applies cannot be used. Mend the field that the message names.
+	InvalidPolicy = "InvalidPolicy"
+	// InvalidConfig means that the cluster's TeardownConfig is malformed or refused. Correct it, or let the policy
+	// accept it.
+	InvalidConfig = "InvalidConfig"
+	// CleaningTimedOut means that a pod will not go. The message says what keeps it. Make sure that the pod has
+	// stopped before you delete it by force.
+	CleaningTimedOut = "CleaningTimedOut"
+	// SnapshotUnavailable means that the work namespace is missing or refuses writes, or that a policy's
+	// ControllerRevision in it was deleted. Restore it, or apply the policy as it was.
+	SnapshotUnavailable = "SnapshotUnavailable"
+	// AwaitingTurn means that Cluster API has not called the hook yet. There is nothing to do.
+	AwaitingTurn = "AwaitingTurn"
+	// PausedOrMoving means that the deleted object carries a marker. Remove the marker, or release the cluster.
+	PausedOrMoving = "PausedOrMoving"
+	// KindBeingDeleted means that the CRD of the cluster's kind is being deleted. Release the cluster if it lives, or
+	// else start the teardown.
+	KindBeingDeleted = "KindBeingDeleted"
+	// DeletionNotBegun means that the Shoot is marked for deletion, but its last operation is another. Wait for
+	// gardenlet, or start the teardown, or release the cluster.
+	DeletionNotBegun = "DeletionNotBegun"
+	// ClusterUnknown means that the seed has no Cluster resource for the Shoot. Restore it, or start the teardown, or
+	// release the cluster.
+	ClusterUnknown = "ClusterUnknown"
+	// ClusterUnidentified is ClusterUnknown for a Shoot that was never seen. Restore the Cluster resource, or release
+	// the cluster.
+	ClusterUnidentified = "ClusterUnidentified"
+	// ClusterVanished means that someone removed the finalizer. Start the teardown if the cluster is really gone, or
+	// else release it.
+	ClusterVanished = "ClusterVanished"
+	// ClusterReplaced means that the cluster vanished, and another has its name. Release it, and clean up by hand.
+	ClusterReplaced = "ClusterReplaced"
+)
+
+// Why a cluster went without its teardown.
+const (
+	// ForceDeleted means that the Shoot was force-deleted.
+	ForceDeleted = "ForceDeleted"
+	// Migrated means that the Shoot moved to another seed after the teardown had started.
+	Migrated = "Migrated"
+	// ShootAlive means that an operator started a teardown that was in doubt, and the Shoot turned out to be alive.
+	ShootAlive = "ShootAlive"
+)
+
+// How an attempt of a pod or Job ended. The scheduler's and the kubelet's own reasons appear too: Unschedulable,
+// ImagePullBackOff and FailedMount with CreationTimedOut; StartError with Failed; and InvalidImageName, which fails
+// and blocks at once.
+const (
+	// Completed (Succeeded) means that the main container exited 0.
+	Completed = "Completed"
+	// Verified (Succeeded) means that the verify command exited 0 too.
+	Verified = "Verified"
+	// AlreadyClean (Succeeded) means that the cleanup failed, but the verify command passed.
+	AlreadyClean = "AlreadyClean"
+	// ContainerFailed (Failed) means that the container in the message exited with another code than 0.
+	ContainerFailed = "ContainerFailed"
+	// InitContainerFailed (Failed) is the same for an init container.
+	InitContainerFailed = "InitContainerFailed"
+	// OOMKilled (Failed) means that the container ran out of memory.
+	OOMKilled = "OOMKilled"
+	// VerifyFailed (Failed) means that the cleanup exited 0, and the verify command did not.
+	VerifyFailed = "VerifyFailed"
+	// PodRejected (Failed) means that the API server refuses the pod. It blocks at once. A full quota or a missing
+	// ServiceAccount is tried until the deadline, and ends as CreationTimedOut.
+	PodRejected = "PodRejected"
+	// JobRejected is the same for a Job.
+	JobRejected = "JobRejected"
+	// ClusterRoleMissing (Failed) means that the dying cluster lacks the ClusterRole of clusterAccess. It blocks at
+	// once.
+	ClusterRoleMissing = "ClusterRoleMissing"
+	// TokenNotIssued (CreationTimedOut) means that no token came for clusterAccess.
+	TokenNotIssued = "TokenNotIssued"
+	// APIError (CreationTimedOut) means that the pod could not be created.
+	APIError = "APIError"
+	// PodPending (CreationTimedOut) means that the pod did not start, for no known cause.
+	PodPending = "PodPending"
+	// PodDeleted (Interrupted) means that something else deleted the pod.
+	PodDeleted = "PodDeleted"
+	// Evicted (Interrupted) means that the pod was evicted.
+	Evicted = "Evicted"
+	// PodLost (Lost) means that the pod vanished, and how it ended is unknown.
+	PodLost = "PodLost"
+	// JobLost (Lost) is the same for a Job.
+	JobLost = "JobLost"
+)
+
+// How an attempt of any kind ended.
+const (
+	// DeadlineExceeded (TimedOut) means that the step's timeout passed. It blocks an http step at once.
+	DeadlineExceeded = "DeadlineExceeded"
+	// Stopped (Interrupted) means that an override or a force deletion ended the attempt.
+	Stopped = "Stopped"
+	// InputMissing (Failed) means that an input's Secret or ConfigMap does not exist.
+	InputMissing = "InputMissing"
+	// InputEmpty (Failed) means that an input holds nothing.
+	InputEmpty = "InputEmpty"
+	// InputInvalid (Failed) means that an input's name cannot be made from the variables, or that an http step's token
+	// or CA is malformed.
+	InputInvalid = "InputInvalid"
+	// InputUnavailable (Failed) means that an input cannot be read or copied.
+	InputUnavailable = "InputUnavailable"
+	// NotApplicable (Succeeded) means that the step works inside a cluster that never had an API server.
+	NotApplicable = "NotApplicable"
+	// APIServerGone (Failed) means that the cluster had an API server, and has none now. After two such attempts the
+	// step is NotRun.
+	APIServerGone = "APIServerGone"
+	// ClusterUnreachable (Failed) means that the dying cluster does not answer.
+	ClusterUnreachable = "ClusterUnreachable"
+	// Forbidden (Failed) means that an API server refused a request.
+	Forbidden = "Forbidden"
+	// RequestFailed (Failed) means that a request failed in another way.
+	RequestFailed = "RequestFailed"
+	// AccessRefused (Failed) means that the kubeconfig or the address is of a kind that is never used. It blocks at
+	// once.
+	AccessRefused = "AccessRefused"
+	// DifferentCluster (Failed) means that the cluster that answers is not the one that was first reached. It blocks
+	// at once.
+	DifferentCluster = "DifferentCluster"
+	// InvalidStep (Failed) means that the step cannot be used for this cluster. It blocks at once.
+	InvalidStep = "InvalidStep"
+)
+
+// How a built-in step ended.
+const (
+	// Fenced (Succeeded) is the result of a fence.
+	Fenced = "Fenced"
+	// Clean (Succeeded) is the result of a step that deletes.
+	Clean = "Clean"
+	// Done (Succeeded) is the result of an http step.
+	Done = "Done"
+	// NeverSeen (Succeeded) means that an http step took a 404 or 410 for done, but never saw the thing exist. Check
+	// the URL.
+	NeverSeen = "NeverSeen"
+	// LoadBalancersUnconfirmed (Incomplete) means that no confirmation came in time. The leftovers name the load
+	// balancers.
+	LoadBalancersUnconfirmed = "LoadBalancersUnconfirmed"
+	// VolumesUnconfirmed (Incomplete) is the same for volumes and snapshots.
+	VolumesUnconfirmed = "VolumesUnconfirmed"
+	// SnapshotsLeft (Incomplete) means that there are VolumeSnapshots, and the step's field snapshots is Report. Set
+	// it to Delete or Keep.
+	SnapshotsLeft = "SnapshotsLeft"
+	// DiscoveryIncomplete (Failed) means that an API group cannot be listed, so the sweep cannot be sure.
+	DiscoveryIncomplete = "DiscoveryIncomplete"
+	// DeleteRefused (Failed) means that a webhook or an admission policy refuses a delete.
+	DeleteRefused = "DeleteRefused"
+	// Recreated (Failed) means that something keeps making the objects again.
+	Recreated = "Recreated"
+	// UnknownResource (Failed) means that the step names a resource that the cluster lacks. It blocks at once.
+	UnknownResource = "UnknownResource"
+	// TooManyLoadBalancers (Failed) means that there are more than 10,000. It blocks at once.
+	TooManyLoadBalancers = "TooManyLoadBalancers"
+	// RequestRejected (Failed) means that an http step got a 4xx. It blocks at once.
+	RequestRejected = "RequestRejected"
+	// RemoteFailed (Failed) means that an http step read a failed state. It blocks at once.
+	RemoteFailed = "RemoteFailed"
+	// UnknownState (Failed) means that an http step read a state that is in no list. It blocks at once.
+	UnknownState = "UnknownState"
+	// CameBack means that the final check found an object again, and has reopened the step. It is in check.objection.
+	CameBack = "CameBack"
+	// LoadBalancersUnconfirmable appears only in readiness and plans. A Service has no cleanup finalizer, so the step
+	// may wait 2 hours. Set the step's confirmation.
+	LoadBalancersUnconfirmable = "LoadBalancersUnconfirmable"
+)
+
+// A condition that has nothing to report has one of these, or the phase.
+const (
+	// Ready means that nothing is known that would block the teardown.
+	Ready = "Ready"
+	// Valid means that the policy can be used.
+	Valid = "Valid"
+)

@@ -1,0 +1,94 @@
+package http
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
+)
+
+// Kind is the http step.
+var Kind = builtin.NewKind("http", read, work)
+
+type definition struct {
+	plan.Defaults
+	v1alpha1.HTTPStep
+}
+
+func read(step v1alpha1.Step) plan.Definition {
+	if step.HTTP == nil {
+		return nil
+	}
+	return definition{HTTPStep: *step.HTTP}
+}
+
+func (d definition) Validate(variables plan.Variables, at *field.Path) field.ErrorList {
+	_, errs := expandExchange(d.HTTPStep, variables, at)
+	for _, input := range d.Inputs() {
+		_, err := plan.InputSource(input.Input, variables)
+		if input.Shared && plan.HasVariable(input.Secret) {
+			err = errors.New("a cluster's name may not choose among shared Secrets")
+		}
+		if err != nil {
+			errs = append(errs, field.Invalid(at.Child(input.Name, "secret"), input.Secret, err.Error()))
+		}
+	}
+	if token := d.Token; token != nil && token.Header != "" {
+		if err := checkHeader(token.Header, ""); err != nil {
+			errs = append(errs, field.Invalid(at.Child("token", "header"), token.Header, err.Error()))
+		}
+	}
+	states := slices.Concat(d.Status.Done, d.Status.Pending, d.Status.Retryable, d.Status.Failed)
+	for i, state := range states {
+		if slices.Contains(states[:i], state) {
+			errs = append(errs, field.Invalid(at.Child("status"), state, "this state is in two lists"))
+		}
+	}
+	if d.Status.StatePath == "" && len(states) > 0 {
+		errs = append(errs, field.Required(at.Child("status", "statePath"), "states are listed"))
+	}
+	return errs
+}
+
+// The names of an HTTP step's inputs.
+const (
+	inputToken = "token"
+	inputCA    = "ca"
+)
+
+func (d definition) Inputs() (inputs []plan.Input) {
+	add := func(name string, key v1alpha1.SecretKey, defaultKey string) {
+		inputs = append(inputs, plan.Input{Input: v1alpha1.Input{Name: name, Secret: key.Secret, KeepCopy: key.KeepCopy}, Shared: key.Shared, Key: cmp.Or(key.Key, defaultKey)})
+	}
+	if d.Token != nil {
+		add(inputToken, d.Token.SecretKey, "token")
+	}
+	if d.CA != nil {
+		add(inputCA, *d.CA, "ca.crt")
+	}
+	return inputs
+}
+
+func (d definition) Describe(variables plan.Variables) (string, error) {
+	exchange, err := exchangeOf(d.HTTPStep, variables)
+	if err != nil {
+		return "", err
+	}
+	return exchange.String(), nil
+}
+
+// defaultOnTimeoutFor is how long the onTimeout request is tried.
+const defaultOnTimeoutFor = 30 * time.Second
+
+func (d definition) TimeToStop() time.Duration {
+	if d.OnTimeout == nil {
+		return 0
+	}
+	return cmp.Or(plan.Duration(d.OnTimeout.For), defaultOnTimeoutFor)
+}

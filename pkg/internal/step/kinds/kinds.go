@@ -1,0 +1,19 @@
+// Package kinds registers every kind of step. A program that reads policies imports it for that effect.
+package kinds
+
+import (
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/fence"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/http"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/job"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/loadbalancer"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/pod"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/sweep"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/volume"
+)
+
+func init() {
+	for _, kind := range []step.Kind{pod.Kind, job.Kind, fence.Kind, sweep.Kind, loadbalancer.Kind, volume.Kind, http.Kind} {
+		step.Register(kind)
+	}
+}

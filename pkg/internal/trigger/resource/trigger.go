@@ -1,0 +1,48 @@
+package resource
+
+import (
+	"context"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
+)
+
+// Trigger holds the objects of one kind with a finalizer.
+type Trigger struct {
+	Kind Kind
+	// Extend, if it is set, lets another trigger add its rules before the controller starts.
+	Extend func(mgr manager.Manager, reconciler *Reconciler) error
+}
+
+// ClusterKind implements trigger.Trigger.
+func (t Trigger) ClusterKind() string { return t.Kind.String() }
+
+// Holder is the cluster's own object.
+func (t Trigger) Holder() (schema.GroupVersionKind, string) { return t.Kind.GVK(), v1alpha1.Finalizer }
+
+// IsDeleting implements trigger.Trigger.
+func (Trigger) IsDeleting(_ context.Context, _ client.Reader, holder *metav1.PartialObjectMetadata) (bool, error) {
+	return holder.DeletionTimestamp != nil, nil
+}
+
+// Route implements trigger.Trigger.
+func (t Trigger) Route(environment trigger.Environment) reach.Route {
+	return Route{TokenIssuer: reach.TokenIssuer{Client: environment.Client}, Kubeconfig: t.Kind.Kubeconfig, Inputs: environment.Inputs}
+}
+
+// AddToManager implements trigger.Trigger.
+func (t Trigger) AddToManager(_ context.Context, mgr manager.Manager, environment trigger.Environment) error {
+	r := &Reconciler{Environment: environment, Kind: t.Kind, Rules: NoRules{}}
+	if t.Extend != nil {
+		if err := t.Extend(mgr, r); err != nil {
+			return err
+		}
+	}
+	return r.addController(mgr, environment.Controller)
+}
