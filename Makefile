@@ -10,7 +10,7 @@ DOWNLOAD_URL ?= https://downloads.example
 RELEASE = GOFLAGS="$$(go env GOFLAGS) -buildvcs=true" go run ./hack/release -registry '$(REGISTRY)' -platforms '$(PLATFORMS)' -download-url '$(DOWNLOAD_URL)'
 DEV := go run ./test/dev
 CRDS := charts/gardener-extension-teardown/files/crds
-POLICY_CRD := pkg/internal/manifest/zz_generated.policy-crd.yaml
+POLICY_CRD := pkg/internal/policy/offline/zz_generated.policy-crd.yaml
 GENERATED := pkg/apis $(CRDS) $(POLICY_CRD) example/gardener docs/reference/api.md docs/reference/reasons.md
 # The packages whose tests need no node. The slow ones come first, so that the others run beside them.
 INTEGRATION := ./test/integration ./test/integration/restart

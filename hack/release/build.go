@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/tools"
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 )
 
 const distDir = "dist"

@@ -15,7 +15,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"github.com/google/go-containerregistry/pkg/v1/types"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/image"
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/image"
 )
 
 // buildImages also writes the controller's binaries.

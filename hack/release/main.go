@@ -13,7 +13,7 @@ import (
 
 	"github.com/google/go-containerregistry/pkg/name"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/tools"
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 )
 
 const (

@@ -65,8 +65,8 @@ func (r *Runner) Clean(ctx context.Context, request CleanRequest) (CleanResult, 
 		return CleanResult{}, fmt.Errorf("CleanRequest.Labels: %w", err)
 	}
 	c := &cleaning{
-		CleanRequest: request, Runner: r, selector: selector.String(), wake: newAlarm(),
-		calledAt: time.Now(), progress: progress{report: request.Progress}, pods: map[types.UID]*doomedPod{},
+		CleanRequest: request, Runner: r, selector: selector.String(), wake: newWakeup(),
+		calledAt: time.Now(), progress: progress{report: request.Progress}, pods: map[types.UID]*targetPod{},
 	}
 	defer c.release()
 	deadline := cmp.Or(request.StartedAt, time.Now()).Add(cmp.Or(request.Timeout, DefaultCleaningTimeout))
@@ -74,7 +74,7 @@ func (r *Runner) Clean(ctx context.Context, request CleanRequest) (CleanResult, 
 	if earliest := c.calledAt.Add(retryInterval); deadline.Before(earliest) {
 		deadline = earliest
 	}
-	defer c.wake.ringAt(deadline)()
+	defer c.wake.signalAt(deadline)()
 
 	var result CleanResult
 	if err := c.wake.until(ctx, func(ctx context.Context) (bool, error) {
@@ -99,14 +99,14 @@ type cleaning struct {
 	*Runner
 
 	selector string
-	wake     alarm
+	wake     wakeup
 	progress progress
-	pods     map[types.UID]*doomedPod
+	pods     map[types.UID]*targetPod
 	calledAt time.Time
 	listedAt time.Time
 }
 
-type doomedPod struct {
+type targetPod struct {
 	uid     types.UID
 	tracker *tracker
 	untrack func()
@@ -114,7 +114,7 @@ type doomedPod struct {
 	deleted bool
 }
 
-func (d *doomedPod) latest() sighting { return d.tracker.latest(d.uid) }
+func (d *targetPod) latest() observation { return d.tracker.latest(d.uid) }
 
 // sweep trusts the watch while it shows pods, and only a list to show that there are none.
 func (c *cleaning) sweep(ctx context.Context, overdue bool) CleanResult {
@@ -128,11 +128,11 @@ func (c *cleaning) sweep(ctx context.Context, overdue bool) CleanResult {
 		}
 	}
 	var blockers []string
-	for _, doomed := range c.remaining() {
-		if err := c.delete(ctx, doomed); err != nil {
-			blockers = append(blockers, fmt.Sprintf("pod %s cannot be deleted: %v", doomed.latest().pod.Name, err))
+	for _, targets := range c.remaining() {
+		if err := c.delete(ctx, targets); err != nil {
+			blockers = append(blockers, fmt.Sprintf("pod %s cannot be deleted: %v", targets.latest().pod.Name, err))
 		} else {
-			blockers = append(blockers, describeBlocker(doomed.latest().pod))
+			blockers = append(blockers, describeBlocker(targets.latest().pod))
 		}
 	}
 	return CleanResult{Message: summarize(blockers)}
@@ -151,16 +151,16 @@ func (c *cleaning) list(ctx context.Context) (int, error) {
 		for _, pod := range list.Items {
 			listed[pod.UID] = true
 			if c.pods[pod.UID] == nil {
-				doomed := &doomedPod{uid: pod.UID, logs: newCollector(pods, pod.Name, c.Logs)}
-				doomed.tracker, doomed.untrack = c.hub.track(cache.MetaObjectToName(&pod), c.wake)
-				c.pods[pod.UID] = doomed
+				targets := &targetPod{uid: pod.UID, logs: newCollector(pods, pod.Name, c.Logs)}
+				targets.tracker, targets.untrack = c.dispatcher.track(cache.MetaObjectToName(&pod), c.wake)
+				c.pods[pod.UID] = targets
 			}
 			c.pods[pod.UID].tracker.record(&pod, false)
 		}
 	}
-	for uid, doomed := range c.pods {
+	for uid, targets := range c.pods {
 		if !listed[uid] {
-			doomed.tracker.record(doomed.latest().pod, true)
+			targets.tracker.record(targets.latest().pod, true)
 		}
 	}
 	c.listedAt = time.Now()
@@ -168,43 +168,43 @@ func (c *cleaning) list(ctx context.Context) (int, error) {
 }
 
 // delete is sent even for a terminating pod: its answer covers the gap between list and watch.
-func (c *cleaning) delete(ctx context.Context, doomed *doomedPod) error {
-	if doomed.deleted {
+func (c *cleaning) delete(ctx context.Context, targets *targetPod) error {
+	if targets.deleted {
 		return nil
 	}
-	pod := doomed.latest().pod
+	pod := targets.latest().pod
 	if c.LogsOfAll {
-		doomed.logs.catchUp(ctx, pod)
+		targets.logs.catchUp(ctx, pod)
 	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	err := c.client.CoreV1().Pods(pod.Namespace).Delete(ctx, pod.Name, *metav1.NewPreconditionDeleteOptions(string(pod.UID)))
 	if apierrors.IsNotFound(err) || apierrors.IsConflict(err) {
-		doomed.tracker.record(pod, true)
+		targets.tracker.record(pod, true)
 		return nil
 	}
-	doomed.deleted = err == nil
+	targets.deleted = err == nil
 	return err
 }
 
-func (c *cleaning) remaining() []*doomedPod {
-	return slices.DeleteFunc(slices.Collect(maps.Values(c.pods)), func(d *doomedPod) bool { return d.latest().gone })
+func (c *cleaning) remaining() []*targetPod {
+	return slices.DeleteFunc(slices.Collect(maps.Values(c.pods)), func(d *targetPod) bool { return d.latest().gone })
 }
 
 func (c *cleaning) collectLogs(ctx context.Context) []LogError {
 	var failures []LogError
-	for _, doomed := range c.pods {
-		if seen := doomed.latest(); c.LogsOfAll || !seen.gone {
-			failures = append(failures, doomed.logs.finish(ctx, seen.pod)...)
+	for _, targets := range c.pods {
+		if seen := targets.latest(); c.LogsOfAll || !seen.gone {
+			failures = append(failures, targets.logs.finish(ctx, seen.pod)...)
 		}
 	}
 	return failures
 }
 
 func (c *cleaning) release() {
-	for _, doomed := range c.pods {
-		doomed.untrack()
-		doomed.logs.stopFollowing()
+	for _, targets := range c.pods {
+		targets.untrack()
+		targets.logs.stopFollowing()
 	}
 }
 

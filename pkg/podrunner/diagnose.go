@@ -20,7 +20,7 @@ type verdict struct {
 }
 
 // judge gives the verdict that follows from the pod alone, or nil while there is none.
-func judge(seen sighting, main string) *verdict {
+func judge(seen observation, main string) *verdict {
 	pod := seen.pod
 	saved := savedVerdict(pod)
 	if saved != nil && saved.Outcome != Succeeded {
@@ -57,7 +57,7 @@ func judge(seen sighting, main string) *verdict {
 }
 
 // interruption comes before any exit code, because a TERM handler may well exit 0.
-func interruption(seen sighting) *verdict {
+func interruption(seen observation) *verdict {
 	pod := seen.pod
 	disruption := condition(pod, corev1.DisruptionTarget)
 	going := pod.DeletionTimestamp != nil || seen.gone || isTerminal(pod)

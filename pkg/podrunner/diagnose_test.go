@@ -72,27 +72,27 @@ func TestJudge(t *testing.T) {
 			if test.outcome == "" {
 				want = BeNil()
 			}
-			NewWithT(t).Expect(judge(sighting{pod: pod}, "main")).To(want)
+			NewWithT(t).Expect(judge(observation{pod: pod}, "main")).To(want)
 		})
 	}
 }
 
 func TestTheTrackerKeepsTheNewestStateOfEachPod(t *testing.T) {
-	g, hub := NewWithT(t), newHub()
-	tracker, untrack := hub.track(cache.ObjectName{Name: "pod"}, newAlarm())
+	g, dispatcher := NewWithT(t), newDispatcher()
+	tracker, untrack := dispatcher.track(cache.ObjectName{Name: "pod"}, newWakeup())
 	first := func(version string) *corev1.Pod {
 		return &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "pod", UID: "first", ResourceVersion: version}}
 	}
 
 	tracker.record(first("10"), false)
-	hub.OnAdd(first("9"), false)
-	g.Expect(tracker.latest("first")).To(Equal(sighting{pod: first("10")}))
+	dispatcher.OnAdd(first("9"), false)
+	g.Expect(tracker.latest("first")).To(Equal(observation{pod: first("10")}))
 
-	hub.OnUpdate(first("9"), &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "pod", UID: "namesake", ResourceVersion: "20"}})
-	g.Expect(tracker.latest("first")).To(Equal(sighting{pod: first("10"), gone: true}))
+	dispatcher.OnUpdate(first("9"), &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "pod", UID: "namesake", ResourceVersion: "20"}})
+	g.Expect(tracker.latest("first")).To(Equal(observation{pod: first("10"), gone: true}))
 
 	untrack()
-	g.Expect(hub.trackers).To(BeEmpty())
+	g.Expect(dispatcher.trackers).To(BeEmpty())
 }
 
 func TestMalformedRequestsTouchNothing(t *testing.T) {

@@ -48,7 +48,7 @@ func (r *run) launch(ctx context.Context) (*verdict, bool, error) {
 		return nil, true, nil
 	}
 	if err := r.patch(ctx, podPatch{Spec: specPatch{SchedulingGates: []gatePatch{{Name: gateName, Directive: "delete"}}}}); err != nil {
-		r.hinder(ReasonAPIError, "the pod's scheduling gate cannot be lifted", err)
+		r.noteObstacle(ReasonAPIError, "the pod's scheduling gate cannot be lifted", err)
 		return nil, false, nil
 	}
 	return nil, true, nil
@@ -74,7 +74,7 @@ func (r *run) find(ctx context.Context) (decided *verdict, found bool) {
 	case r.UID != "" && (apierrors.IsNotFound(err) || err == nil && pod.UID != r.UID):
 		return lost(), false
 	case err == nil && r.UID == "" && !labels.SelectorFromSet(r.Pod.Labels).Matches(labels.Set(pod.Labels)):
-		r.hinder(ReasonPodRejected, "the pod cannot be created", errNameTaken)
+		r.noteObstacle(ReasonPodRejected, "the pod cannot be created", errNameTaken)
 		return overdue, false
 	case err == nil:
 		r.adopt(pod)
@@ -85,7 +85,7 @@ func (r *run) find(ctx context.Context) (decided *verdict, found bool) {
 	case apierrors.IsNotFound(err):
 		return nil, false
 	}
-	r.hinder(ReasonAPIError, "the pod cannot be read", err)
+	r.noteObstacle(ReasonAPIError, "the pod cannot be read", err)
 	// A pod may exist and have succeeded, so no deadline is enforced blindly. One that is gated cannot.
 	if r.stopRequested() || r.UID == "" && r.SaveUID != nil {
 		return overdue, false
@@ -120,14 +120,14 @@ func (r *run) rejected(err error) *verdict {
 		apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
 		return &verdict{Outcome: Failed, Reason: ReasonPodRejected, Message: "the pod was rejected: " + err.Error(), Permanent: true}
 	case apierrors.IsForbidden(err), apierrors.IsNotFound(err):
-		r.hinder(ReasonPodRejected, "the pod was rejected", err)
+		r.noteObstacle(ReasonPodRejected, "the pod was rejected", err)
 	default:
-		r.hinder(ReasonAPIError, "the pod cannot be created", err)
+		r.noteObstacle(ReasonAPIError, "the pod cannot be created", err)
 	}
 	return nil
 }
 
-func (r *run) hinder(reason Reason, what string, err error) {
+func (r *run) noteObstacle(reason Reason, what string, err error) {
 	r.obstacle = cause{reason: reason, message: sentence(what, err.Error())}
 	r.notBefore = time.Now().Add(retryInterval)
 	r.progress.set(r.obstacle.message)

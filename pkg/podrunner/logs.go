@@ -40,7 +40,7 @@ type containerLog struct {
 	running atomic.Bool
 	// done is closed when the latest follower has ended, and retired cuts its pause short.
 	done    chan struct{}
-	retired alarm
+	retired wakeup
 	// complete is whether the last read ended without an error.
 	complete bool
 	// followedUntil is when a followed stream last came to its end, as it does when the container ends.
@@ -105,8 +105,8 @@ func (c *collector) catchUp(ctx context.Context, pod *corev1.Pod) {
 
 // follow lets an earlier follower read its stream to the end first.
 func (c *collector) follow(ctx context.Context, container string, log *containerLog, ended bool) {
-	earlier, done, retired := log.done, make(chan struct{}), newAlarm()
-	log.retired.ring()
+	earlier, done, retired := log.done, make(chan struct{}), newWakeup()
+	log.retired.signal()
 	log.done, log.retired = done, retired
 	ctx, cancel := context.WithCancel(ctx)
 	c.cancels = append(c.cancels, cancel)

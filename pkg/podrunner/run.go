@@ -24,13 +24,13 @@ const requestTimeout = 30 * time.Second
 type run struct {
 	Request
 
-	hub      *hub
-	pods     corev1client.PodInterface
-	wake     alarm
-	tracker  *tracker
-	logs     *collector
-	warnings *warnings
-	progress progress
+	dispatcher *dispatcher
+	pods       corev1client.PodInterface
+	wake       wakeup
+	tracker    *tracker
+	logs       *collector
+	warnings   *warnings
+	progress   progress
 
 	// uid is that of the pod that was launched or adopted.
 	uid types.UID
@@ -56,15 +56,15 @@ func (r *Runner) newRun(request Request) (*run, error) {
 	}
 	remaining := request.StartedAt.Add(request.Timeout).Sub(request.LaunchedAt)
 	request.CreationTimeout = max(0, min(cmp.Or(request.CreationTimeout, DefaultCreationTimeout), remaining))
-	wake, pods := newAlarm(), r.client.CoreV1().Pods(pod.Namespace)
+	wake, pods := newWakeup(), r.client.CoreV1().Pods(pod.Namespace)
 	return &run{
-		Request:  request,
-		hub:      r.hub,
-		pods:     pods,
-		wake:     wake,
-		logs:     newCollector(pods, pod.Name, request.Logs),
-		warnings: &warnings{events: r.client.CoreV1().Events(pod.Namespace), wake: wake},
-		progress: progress{report: request.Progress},
+		Request:    request,
+		dispatcher: r.dispatcher,
+		pods:       pods,
+		wake:       wake,
+		logs:       newCollector(pods, pod.Name, request.Logs),
+		warnings:   &warnings{events: r.client.CoreV1().Events(pod.Namespace), wake: wake},
+		progress:   progress{report: request.Progress},
 	}, nil
 }
 
@@ -73,14 +73,14 @@ func (r *run) execute(parent context.Context) (Result, error) {
 	defer r.logs.stopFollowing()
 	defer cancel()
 	var untrack func()
-	r.tracker, untrack = r.hub.track(cache.MetaObjectToName(r.Pod), r.wake)
+	r.tracker, untrack = r.dispatcher.track(cache.MetaObjectToName(r.Pod), r.wake)
 	defer untrack()
-	defer r.wake.ringAt(r.LaunchedAt.Add(r.CreationTimeout))()
-	defer r.wake.ringAt(r.StartedAt.Add(r.Timeout))()
+	defer r.wake.signalAt(r.LaunchedAt.Add(r.CreationTimeout))()
+	defer r.wake.signalAt(r.StartedAt.Add(r.Timeout))()
 	go func() {
 		select {
 		case <-r.Stop:
-			r.wake.ring()
+			r.wake.signal()
 		case <-ctx.Done():
 		}
 	}()
@@ -137,7 +137,7 @@ func (r *run) observe(ctx context.Context) (*verdict, bool, error) {
 }
 
 // latest also starts following the logs of containers that have begun to run.
-func (r *run) latest(ctx context.Context) sighting {
+func (r *run) latest(ctx context.Context) observation {
 	seen := r.tracker.latest(r.uid)
 	r.logs.observe(ctx, seen.pod)
 	return seen

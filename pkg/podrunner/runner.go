@@ -35,15 +35,15 @@ type Informer interface {
 
 // Runner runs pods. It is safe for concurrent use.
 type Runner struct {
-	client kubernetes.Interface
-	hub    *hub
+	client     kubernetes.Interface
+	dispatcher *dispatcher
 }
 
 // New returns a Runner that learns about its pods from the informer, which the caller starts. A pod
 // that the informer does not select is looked at only when a deadline passes.
 func New(client kubernetes.Interface, pods Informer) (*Runner, error) {
-	runner := &Runner{client: client, hub: newHub()}
-	if _, err := pods.AddEventHandler(runner.hub); err != nil {
+	runner := &Runner{client: client, dispatcher: newDispatcher()}
+	if _, err := pods.AddEventHandler(runner.dispatcher); err != nil {
 		return nil, fmt.Errorf("watching pods: %w", err)
 	}
 	return runner, nil

@@ -8,21 +8,21 @@ import (
 	"github.com/gardener/gardener/pkg/utils/retry"
 )
 
-// alarm ends the interval of a wait early. A ring is never lost, and several count as one.
-type alarm chan struct{}
+// wakeup ends the interval of a wait early. A ring is never lost, and several count as one.
+type wakeup chan struct{}
 
-func newAlarm() alarm { return make(alarm, 1) }
+func newWakeup() wakeup { return make(wakeup, 1) }
 
-func (a alarm) ring() {
+func (a wakeup) signal() {
 	select {
 	case a <- struct{}{}:
 	default:
 	}
 }
 
-// ringAt rings at the given time, unless the returned function is called first.
-func (a alarm) ringAt(at time.Time) (cancel func() bool) {
-	return time.AfterFunc(time.Until(at), a.ring).Stop
+// signalAt rings at the given time, unless the returned function is called first.
+func (a wakeup) signalAt(at time.Time) (cancel func() bool) {
+	return time.AfterFunc(time.Until(at), a.signal).Stop
 }
 
 // retryInterval is the pause after an API error. While nothing changes, a check reads only memory.
@@ -30,7 +30,7 @@ const retryInterval = time.Second
 
 // until is Gardener's retry.Until, with intervals that the alarm cuts short. Deadlines are the
 // check's business: retry's own timeout error hides what kind it is.
-func (a alarm) until(ctx context.Context, check retry.Func) error {
+func (a wakeup) until(ctx context.Context, check retry.Func) error {
 	intervals := retry.IntervalFactoryFunc(func(interval time.Duration) retry.WaitFunc {
 		return func(ctx context.Context) (context.Context, context.CancelFunc) {
 			ctx, cancel := context.WithTimeout(ctx, interval)

@@ -23,7 +23,7 @@ const (
 // They only explain, so errors in reading them are ignored.
 type warnings struct {
 	events corev1client.EventInterface
-	wake   alarm
+	wake   wakeup
 	cancel context.CancelFunc
 	newest atomic.Pointer[Event]
 }
@@ -58,7 +58,7 @@ func (w *warnings) watch(ctx context.Context, uid types.UID) {
 	for change := range watcher.ResultChan() {
 		if event, ok := change.Object.(*corev1.Event); ok && explains(*event) {
 			w.newest.Store(&Event{Reason: event.Reason, Message: event.Message})
-			w.wake.ring()
+			w.wake.signal()
 		}
 	}
 }

@@ -35,8 +35,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/yaml"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
-	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/tools"
 )
 
 // landscape is the parts of Gardener that the extension meets: the garden's API server with all of its

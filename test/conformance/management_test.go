@@ -10,8 +10,8 @@ import (
 	. "github.com/onsi/gomega"
 	"k8s.io/client-go/kubernetes"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
-	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/tools"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/testcloud"
 )
 

@@ -13,8 +13,8 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
-	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/tools"
 )
 
 // controllers are those of the controller manager that need no node.

@@ -9,10 +9,10 @@ import (
 	"os/signal"
 	"runtime"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/image"
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
-	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/image"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/node"
-	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/tools"
 )
 
 var errUsage = errors.New("usage: dev up | down | linter | image NAME ARCHIVE")

@@ -55,7 +55,7 @@ func (c *chaos) happens(fault string, percent int) bool {
 
 func TestChaos(t *testing.T) {
 	c := &chaos{trial: newTrial(t), random: rand.New(rand.NewPCG(*seed, 0)), counts: map[string]int{}}
-	c.ledger.work = func(entry) (time.Duration, bool) { return 2 * time.Second, !c.happens("a pod fails", 10) }
+	c.callLog.work = func(entry) (time.Duration, bool) { return 2 * time.Second, !c.happens("a pod fails", 10) }
 	c.replicas = []*fleet.Controller{c.launch(), c.launch()}
 	c.policy("chaos", steps...)
 	var members []*fleet.Member
@@ -72,7 +72,7 @@ func TestChaos(t *testing.T) {
 			c.delete(member)
 		}
 		c.Eventually(func() bool {
-			return slices.ContainsFunc(batch, func(m *fleet.Member) bool { return c.ledger.isWorking(m.Name) })
+			return slices.ContainsFunc(batch, func(m *fleet.Member) bool { return c.callLog.isWorking(m.Name) })
 		}).Should(BeTrue())
 		faults[round%len(faults)]()
 		round++
@@ -87,7 +87,7 @@ func TestChaos(t *testing.T) {
 	c.awaitReceipts(last...)
 	stopHarassing()
 	t.Logf("Seed %d, %d teardowns. Faults: %v", *seed, len(dying)+len(last), c.counts)
-	c.Expect(c.ledger.verdict(slices.Concat(dying, last)...)).To(BeEmpty())
+	c.Expect(c.callLog.verdict(slices.Concat(dying, last)...)).To(BeEmpty())
 	for _, member := range living {
 		c.Expect(member.Teardown(c.ctx)).To(HaveField("Status.Phase", v1alpha1.PhaseArmed))
 	}
@@ -144,7 +144,7 @@ func (c *chaos) deletePods(ctx context.Context) {
 	_ = host.Client.List(ctx, &pods, client.MatchingLabels{v1alpha1.LabelPolicy: "chaos"}) // the API server may be away
 	for _, pod := range pods.Items {
 		if pod.DeletionTimestamp == nil && c.happens("a pod is deleted", 2) {
-			c.ledger.locked(func() { c.ledger.disturbed[attemptOf(pod)] = true })
+			c.callLog.locked(func() { c.callLog.disturbed[attemptOf(pod)] = true })
 			_ = host.Client.Delete(ctx, &pod)
 		}
 	}
@@ -201,9 +201,9 @@ func (c *chaos) restartAPIServer() {
 	c.leader()
 }
 
-func TestTheLedgerCatchesBrokenPromises(t *testing.T) {
+func TestTheCallLogCatchesBrokenPromises(t *testing.T) {
 	tr := newTrial(t)
-	tr.ledger.work = func(e entry) (time.Duration, bool) {
+	tr.callLog.work = func(e entry) (time.Duration, bool) {
 		return map[string]time.Duration{"a": 20 * time.Second}[e.step], true
 	}
 	controller := tr.launch(fleet.Alone...)
@@ -211,11 +211,11 @@ func TestTheLedgerCatchesBrokenPromises(t *testing.T) {
 	member := host.Member(fleet.Resource, "sabotaged", "sabotage")
 	tr.arm(member)
 	tr.delete(member)
-	tr.Eventually(tr.ledger.isWorking).WithArguments(member.Name).Should(BeTrue())
+	tr.Eventually(tr.callLog.isWorking).WithArguments(member.Name).Should(BeTrue())
 	tr.Expect(tr.taskGoroutines(controller)).NotTo(BeEmpty(), "while a pod runs")
 	tr.launch(fleet.Alone...)
 	stray := func(cluster string, labels map[string]string) {
-		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: cluster, Labels: labels}, Spec: fleet.Shell(tr.ledger.script())}
+		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: cluster, Labels: labels}, Spec: fleet.Shell(tr.callLog.script())}
 		pod.Spec.Containers[0].Env = []corev1.EnvVar{{Name: "TEARDOWN_CLUSTER_NAME", Value: cluster}, {Name: "TEARDOWN_STEP", Value: "a"}, {Name: "TEARDOWN_ATTEMPT", Value: "9"}}
 		tr.Expect(host.Client.Create(tr.ctx, pod)).To(Succeed())
 	}
@@ -226,6 +226,6 @@ func TestTheLedgerCatchesBrokenPromises(t *testing.T) {
 	tr.awaitReceipts(member)
 	tr.Expect(host.Client.DeleteAllOf(tr.ctx, &corev1.Secret{}, client.InNamespace("teardown-work"), member.Selector())).To(Succeed())
 
-	tr.Expect(tr.ledger.verdict(member)).To(ContainElements(
+	tr.Expect(tr.callLog.verdict(member)).To(ContainElements(
 		HavePrefix("early release"), HavePrefix("overlap"), HavePrefix("living cluster touched"), HavePrefix("pod left"), HavePrefix("lost outcome")))
 }

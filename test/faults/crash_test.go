@@ -72,9 +72,9 @@ func TestACrashAtEveryWriteKeepsThePromises(t *testing.T) {
 
 	living.Wait()
 	tr.awaitReceipts(members...)
-	tr.Expect(tr.ledger.verdict(members...)).To(BeEmpty())
-	tr.ledger.locked(func() {
-		tr.Expect(tr.ledger.entries).To(HaveLen((len(members)+len(fleet.Triggers))*len(steps)), "each step ran once")
+	tr.Expect(tr.callLog.verdict(members...)).To(BeEmpty())
+	tr.callLog.locked(func() {
+		tr.Expect(tr.callLog.entries).To(HaveLen((len(members)+len(fleet.Triggers))*len(steps)), "each step ran once")
 	})
 }
 
@@ -104,7 +104,7 @@ func (tr *trial) live(member *fleet.Member) error {
 	if err != nil {
 		return err
 	}
-	tr.ledger.doom(member)
+	tr.callLog.noteDeletion(member)
 	return member.Delete(tr.ctx)
 }
 

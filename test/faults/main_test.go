@@ -45,17 +45,17 @@ func TestMain(m *testing.M) {
 
 type trial struct {
 	*WithT
-	t      *testing.T
-	ctx    context.Context
-	proxy  *proxy
-	ledger *ledger
+	t       *testing.T
+	ctx     context.Context
+	proxy   *proxy
+	callLog *callLog
 }
 
 func newTrial(t *testing.T) *trial {
 	tr := &trial{WithT: NewWithT(t), t: t, ctx: t.Context()}
 	tr.SetDefaultEventuallyTimeout(patience)
 	tr.SetDefaultEventuallyPollingInterval(250 * time.Millisecond)
-	tr.proxy, tr.ledger = newProxy(tr), newLedger(tr)
+	tr.proxy, tr.callLog = newProxy(tr), newCallLog(tr)
 	return tr
 }
 
@@ -69,7 +69,7 @@ func (tr *trial) launch(flags ...string) *fleet.Controller {
 
 // policy has pods that work for as long as the ledger takes to answer.
 func (tr *trial) policy(name string, steps ...string) {
-	tr.Expect(host.Client.Create(tr.ctx, fleet.Policy(name, fleet.Shell(tr.ledger.script()), steps...))).To(Succeed())
+	tr.Expect(host.Client.Create(tr.ctx, fleet.Policy(name, fleet.Shell(tr.callLog.script()), steps...))).To(Succeed())
 }
 
 // arm creates the members, and waits until their readiness has been checked.
@@ -85,7 +85,7 @@ func (tr *trial) arm(members ...*fleet.Member) {
 }
 
 func (tr *trial) delete(member *fleet.Member) {
-	tr.ledger.doom(member)
+	tr.callLog.noteDeletion(member)
 	tr.Eventually(member.Delete).WithArguments(tr.ctx).Should(Succeed())
 }
 

@@ -80,7 +80,7 @@ func TestAStepTakesAtMost22WritesAndNoneWhileItsPodRuns(t *testing.T) {
 	for _, trigger := range fleet.Triggers {
 		t.Run(string(trigger), func(t *testing.T) {
 			tr, name := newTrial(t), "counted-"+strings.ToLower(string(trigger))
-			tr.ledger.work = func(entry) (time.Duration, bool) { return 20 * time.Second, true }
+			tr.callLog.work = func(entry) (time.Duration, bool) { return 20 * time.Second, true }
 			tr.policy(name, "a")
 			controller, member := tr.launch(fleet.Alone...), host.Member(trigger, name, name)
 			tr.arm(member)
@@ -100,7 +100,7 @@ func TestAStepTakesAtMost22WritesAndNoneWhileItsPodRuns(t *testing.T) {
 				return news
 			}).WithPolling(4 * time.Second).Should(BeEmpty())
 			tr.Consistently(taken, 5*time.Second).Should(BeEmpty(), "while the pod runs")
-			tr.Expect(tr.ledger.isWorking(name)).To(BeTrue())
+			tr.Expect(tr.callLog.isWorking(name)).To(BeTrue())
 			tr.awaitReceipts(member)
 			writes = append(writes, taken()...)
 			t.Logf("%d writes:\n%s", len(writes), strings.Join(writes, "\n"))

@@ -16,11 +16,11 @@ import (
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 	logf "sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/cmd/extension"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/cmd/plugin"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/controlplane"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
-	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/tools"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/scenario"
 )
 

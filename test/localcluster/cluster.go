@@ -10,9 +10,9 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/image"
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/image"
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/node"
-	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/tools"
 )
 
 // Cluster is a local cluster, running or not.

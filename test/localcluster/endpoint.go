@@ -9,7 +9,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/tools"
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 )
 
 // Endpoint is how programs and clients reach an API server, with or without a node behind it.

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/image"
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/image"
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/node"
-	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/tools"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/image"
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/image"
 )
 
 const (

@@ -10,15 +10,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets/inventory"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/policy"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/readiness"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/rehearsal"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/retention"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/teardown"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/metrics"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/policystore"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/workload"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
@@ -44,42 +44,42 @@ func addControllers(ctx context.Context, mgr manager.Manager, o *options, counte
 		}
 		watchedKinds = append(watchedKinds, t.ClusterKind())
 	}
-	policies := triggers.Catalog
+	policies := triggers.PolicyStore
 	teardowns := &teardown.Reconciler{
-		Settings:  o.teardowns,
-		Client:    mgr.GetClient(),
-		APIReader: mgr.GetAPIReader(),
-		Recorder:  mgr.GetEventRecorder(name),
-		Catalog:   policies,
-		Inputs:    environment.Inputs,
-		Inventory: inventory.NewRecorder(environment.Routes, o.inventoryInterval),
-		Metrics:   counters,
-		Archive:   environment.Archive,
-		Runners:   runners,
-		Recheck:   triggers.Ledger.Recheck,
+		Settings:    o.teardowns,
+		Client:      mgr.GetClient(),
+		APIReader:   mgr.GetAPIReader(),
+		Recorder:    mgr.GetEventRecorder(name),
+		PolicyStore: policies,
+		Inputs:      environment.Inputs,
+		Inventory:   inventory.NewRecorder(environment.Routes, o.inventoryInterval),
+		Metrics:     counters,
+		Archive:     environment.Archive,
+		Runners:     runners,
+		Recheck:     triggers.TeardownStore.Recheck,
 	}
-	ready := &readiness.Reconciler{Settings: o.readiness, Client: mgr.GetClient(), Recorder: teardowns.Recorder, Catalog: policies, Routes: environment.Routes, Runners: runners}
-	rehearsals := &rehearsal.Reconciler{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Catalog: policies, Archive: environment.Archive, Runners: runners}
+	ready := &readiness.Reconciler{Settings: o.readiness, Client: mgr.GetClient(), Recorder: teardowns.Recorder, PolicyStore: policies, Routes: environment.Routes, Runners: runners}
+	rehearsals := &rehearsal.Reconciler{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), PolicyStore: policies, Archive: environment.Archive, Runners: runners}
 	return errors.Join(
 		teardowns.AddToManager(mgr, o.controllerOptions()),
 		ready.AddToManager(mgr, teardowns.Unended),
 		rehearsals.AddToManager(mgr),
-		(&policy.Reconciler{Client: mgr.GetClient(), Catalog: policies, WatchedKinds: watchedKinds}).AddToManager(mgr),
-		mgr.Add(&retention.Sweeper{Client: mgr.GetClient(), Catalog: policies, Limits: o.retention}),
+		(&policy.Reconciler{Client: mgr.GetClient(), PolicyStore: policies, WatchedKinds: watchedKinds}).AddToManager(mgr),
+		mgr.Add(&retention.Sweeper{Client: mgr.GetClient(), PolicyStore: policies, Limits: o.retention}),
 	)
 }
 
 func newTriggerEnvironment(ctx context.Context, mgr manager.Manager, o *options) (trigger.Environment, error) {
 	store := inputs.Store{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Namespace: o.workNamespace}
-	ledger, err := trigger.NewLedger(ctx, mgr, store)
+	teardownStore, err := trigger.NewTeardownStore(ctx, mgr, store)
 	return trigger.Environment{
-		Client:     mgr.GetClient(),
-		APIReader:  mgr.GetAPIReader(),
-		Recorder:   mgr.GetEventRecorder(name),
-		Inputs:     store,
-		Catalog:    &catalog.Catalog{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Namespace: o.workNamespace},
-		Ledger:     ledger,
-		Controller: o.controllerOptions(),
+		Client:        mgr.GetClient(),
+		APIReader:     mgr.GetAPIReader(),
+		Recorder:      mgr.GetEventRecorder(name),
+		Inputs:        store,
+		PolicyStore:   &policystore.Store{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Namespace: o.workNamespace},
+		TeardownStore: teardownStore,
+		Controller:    o.controllerOptions(),
 	}, err
 }
 

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/provision"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/chartvalues"
 )
 
 // providePolicies comes before any controller starts: a policy that is not there yet would not hold a
@@ -20,7 +20,7 @@ func providePolicies(ctx context.Context, mgr manager.Manager, file string) erro
 	if file == "" {
 		return nil
 	}
-	var specs provision.Specs
+	var specs chartvalues.Specs
 	content, err := os.ReadFile(file)
 	if err == nil {
 		err = json.Unmarshal(content, &specs)
@@ -33,7 +33,7 @@ func providePolicies(ctx context.Context, mgr manager.Manager, file string) erro
 		return err
 	}
 	return wait.PollUntilContextCancel(ctx, time.Second, true, func(ctx context.Context) (bool, error) {
-		err := provision.Sync(ctx, uncached, specs)
+		err := chartvalues.Sync(ctx, uncached, specs)
 		if err != nil {
 			mgr.GetLogger().Error(err, "Cannot bring the policies in line with the values, and will try again")
 		}

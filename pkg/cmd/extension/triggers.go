@@ -9,7 +9,7 @@ import (
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/clusterapi"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/gardener"
@@ -56,9 +56,9 @@ func holderKindOf(t trigger.Trigger) string {
 	return kind.GroupKind().String()
 }
 
-func newRoutes(triggers []trigger.Trigger, environment trigger.Environment) reach.Routes {
+func newRoutes(triggers []trigger.Trigger, environment trigger.Environment) clusteraccess.Routes {
 	// Pods from the time when Gardener's trigger was on are in control planes.
-	routes := reach.Routes{gardener.HolderKind: reach.Off{Placement: gardener.Route{}}}
+	routes := clusteraccess.Routes{gardener.HolderKind: clusteraccess.Off{Placement: gardener.Route{}}}
 	for _, t := range triggers {
 		routes[holderKindOf(t)] = t.Route(environment)
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/uninstall"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/uninstall"
 )
 
 func prepareUninstall(ctx context.Context, o *options) error {
@@ -20,9 +20,9 @@ func prepareUninstall(ctx context.Context, o *options) error {
 		return err
 	}
 	return uninstall.Uninstaller{
-		Client:     uncached,
-		Ledger:     trigger.UncachedLedger(uncached, inputs.Store{Client: uncached, APIReader: uncached, Namespace: o.workNamespace}),
-		Controller: client.ObjectKey{Namespace: o.manager.LeaderElectionNamespace, Name: name},
-		Triggers:   o.triggers,
+		Client:        uncached,
+		TeardownStore: trigger.UncachedTeardownStore(uncached, inputs.Store{Client: uncached, APIReader: uncached, Namespace: o.workNamespace}),
+		Controller:    client.ObjectKey{Namespace: o.manager.LeaderElectionNamespace, Name: name},
+		Triggers:      o.triggers,
 	}.Run(ctx)
 }

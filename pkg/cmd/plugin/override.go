@@ -132,6 +132,6 @@ func (s *session) record(ctx context.Context, teardown *v1alpha1.Teardown, overr
 	if refusal := teardown.Status.Overrides[index].Refusal; refusal != "" {
 		return errors.New("the override was refused: " + text.Printable(refusal))
 	}
-	_, err = fmt.Fprintf(s.Out, "Recorded: %s\n%s: %s\n", engine.Decree(override, ""), teardown.Status.Phase, text.Printable(teardown.Status.Message))
+	_, err = fmt.Fprintf(s.Out, "Recorded: %s\n%s: %s\n", engine.DescribeOverride(override, ""), teardown.Status.Phase, text.Printable(teardown.Status.Message))
 	return err
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/manifest"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/offline"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -35,7 +35,7 @@ func planCommand(open opener) *cobra.Command {
 			if len(files) == 0 {
 				return open.bind(rehearsing(v1alpha1.RehearsePlan, output))(command, args)
 			}
-			return planOffline(command.OutOrStdout(), output, manifest.Read(command.Context(), files, command.InOrStdin()))
+			return planOffline(command.OutOrStdout(), output, offline.Read(command.Context(), files, command.InOrStdin()))
 		},
 	}
 	command.Flags().StringArrayVarP(&files, "filename", "f", nil,
@@ -44,7 +44,7 @@ func planCommand(open opener) *cobra.Command {
 	return command
 }
 
-func planOffline(out io.Writer, output *choice, set manifest.Set) error {
+func planOffline(out io.Writer, output *choice, set offline.Set) error {
 	report := planReport{Faults: set.Faults, Skipped: set.Skipped}
 	for _, policy := range set.Policies {
 		faults := policy.FaultsAmong(set.Policies)
@@ -65,7 +65,7 @@ func planOffline(out io.Writer, output *choice, set manifest.Set) error {
 	return errors.New("found " + text.Count(report.countFaults(), "fault"))
 }
 
-func planCluster(cluster manifest.Cluster, policies []plan.Policy) clusterReport {
+func planCluster(cluster offline.Cluster, policies []plan.Policy) clusterReport {
 	spec := cluster.Spec
 	work := plan.Build(&v1alpha1.Teardown{Spec: spec}, plan.Library{Live: policies})
 	report := newClusterReport(spec.Cluster)

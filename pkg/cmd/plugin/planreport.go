@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/manifest"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/offline"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -16,11 +16,11 @@ const planVersion = 1
 
 // planReport is what plan and rehearse find. Scripts read its JSON, so fields may only be added.
 type planReport struct {
-	Version  int              `json:"version"`
-	Faults   []manifest.Fault `json:"faults,omitempty"`
-	Policies []policyReport   `json:"policies,omitempty"`
-	Clusters []clusterReport  `json:"clusters,omitempty"`
-	Skipped  []string         `json:"skipped,omitempty"`
+	Version  int             `json:"version"`
+	Faults   []offline.Fault `json:"faults,omitempty"`
+	Policies []policyReport  `json:"policies,omitempty"`
+	Clusters []clusterReport `json:"clusters,omitempty"`
+	Skipped  []string        `json:"skipped,omitempty"`
 }
 
 type policyReport struct {

@@ -62,11 +62,11 @@ func (s *session) describe(ctx context.Context, teardown *v1alpha1.Teardown, wid
 		describeStep(&out, step, step.Message == status.Message)
 	}
 	describeInventory(&out, status.Inventory)
-	for i, decree := range receipt.DecreesOf(teardown) {
+	for i, override := range receipt.OverridesOf(teardown) {
 		if i == 0 {
 			fmt.Fprintln(&out, "\nOverrides:")
 		}
-		fmt.Fprintf(&out, "  %s  %s\n", decree.When, decree.What)
+		fmt.Fprintf(&out, "  %s  %s\n", override.When, override.What)
 	}
 	s.describeAdvice(&out, teardown)
 	return out.String()

@@ -15,13 +15,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/logarchive"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/metrics"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/provision"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/chartvalues"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/policystore"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/fence"
 	_ "github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/kinds" // the stored policies have real steps
@@ -32,17 +32,17 @@ import (
 const extensionFinalizer = gardener.Finalizer
 
 func compilePolicy(policy *v1alpha1.TeardownPolicy) (revision string, snapshot []byte, problem string) {
-	compiled := catalog.Compile(policy)
+	compiled := policystore.Compile(policy)
 	return compiled.Revision, compiled.Snapshot, compiled.Problem
 }
 
 func readSnapshot(ctx context.Context, c client.Client, policy, revision string) (v1alpha1.TeardownPolicySpec, error) {
-	snapshot, err := (&catalog.Catalog{Client: c, APIReader: c, Namespace: workNamespace}).Snapshot(ctx, policy, revision)
+	snapshot, err := (&policystore.Store{Client: c, APIReader: c, Namespace: workNamespace}).Snapshot(ctx, policy, revision)
 	return snapshot.Spec, err
 }
 
 func syncPoliciesFromValues(ctx context.Context, c client.Client, specs map[string]json.RawMessage) error {
-	return provision.Sync(ctx, c, specs)
+	return chartvalues.Sync(ctx, c, specs)
 }
 
 func inputStore(c client.Client) inputs.Store {
@@ -50,7 +50,7 @@ func inputStore(c client.Client) inputs.Store {
 }
 
 func createTeardown(ctx context.Context, c client.Client, spec v1alpha1.TeardownSpec) (*v1alpha1.Teardown, error) {
-	return trigger.UncachedLedger(c, inputStore(c)).Record(ctx, spec)
+	return trigger.UncachedTeardownStore(c, inputStore(c)).Record(ctx, spec)
 }
 
 func parseConfig(annotation string) ([]v1alpha1.PolicyChoice, error) {
@@ -97,7 +97,7 @@ func resumeFence(
 ) (v1alpha1.Result, error) {
 	environment := step.Environment{
 		Archive: step.Archive{Client: c, Namespace: workNamespace},
-		Routes:  reach.Routes{teardown.Spec.Holder.Kind: routeTo{url: url}},
+		Routes:  clusteraccess.Routes{teardown.Spec.Holder.Kind: routeTo{url: url}},
 	}
 	runner, err := fence.Kind.NewRunner(ctx, environment)
 	if err != nil {
@@ -110,7 +110,7 @@ func resumeFence(
 }
 
 type routeTo struct {
-	reach.Route
+	clusteraccess.Route
 
 	url string
 }

@@ -24,10 +24,10 @@ const (
 	Clean Activity = "Clean"
 	// Check looks once more at what an attempt has removed.
 	Check Activity = "Check"
-	// Survey keeps a living cluster's inventory.
-	Survey Activity = "Survey"
-	// Watch keeps a dying one's. No step waits for it, and nor does the release.
-	Watch Activity = "Watch"
+	// ListInventory keeps a living cluster's inventory.
+	ListInventory Activity = "Survey"
+	// WatchInventory keeps a dying one's. No step waits for it, and nor does the release.
+	WatchInventory Activity = "Watch"
 )
 
 // Task is blocking work. It can be started again after a crash.
@@ -59,11 +59,11 @@ type Report struct {
 
 	// Of Clean.
 	Cleaned bool
-	// Deserted means that the whole teardown was then seen to have no pod, with no other step open.
-	Deserted bool
-	TimedOut bool
-	Problem  string
-	Logs     *v1alpha1.Logs
+	// NoPodsLeft means that the whole teardown was then seen to have no pod, with no other step open.
+	NoPodsLeft bool
+	TimedOut   bool
+	Problem    string
+	Logs       *v1alpha1.Logs
 }
 
 // Facts are what a decision is made from.
@@ -160,9 +160,9 @@ type decider struct {
 	Decision
 
 	started bool
-	// deserted means that a cleaning which has just ended stands for the final one.
-	deserted bool
-	decrees  []decree
+	// noPodsLeft means that a cleaning which has just ended stands for the final one.
+	noPodsLeft bool
+	overrides  []acceptedOverride
 	// awaited counts, for each step, the dependencies that have not ended.
 	awaited map[plan.StepID]int
 	// blockers are what keeps the teardown from ending without an operator.

@@ -94,12 +94,12 @@ func TestSuccessNeedsEveryResultEveryCleaningAndTheFinalOne(t *testing.T) {
 }
 
 func TestOnlyTheLastCleaningCanStandForTheFinalOne(t *testing.T) {
-	for deserted, want := range map[string]v1alpha1.Phase{"a": v1alpha1.PhaseRunning, "b": v1alpha1.PhaseSucceeded} {
+	for noPodsLeft, want := range map[string]v1alpha1.Phase{"a": v1alpha1.PhaseRunning, "b": v1alpha1.PhaseSucceeded} {
 		w := newWorld(t, "a", "b")
 		w.decide()
 		for _, step := range []string{"a", "b"} {
 			w.report(Run, step, Report{Result: &success})
-			w.report(Clean, step, Report{Cleaned: true, Deserted: step == deserted})
+			w.report(Clean, step, Report{Cleaned: true, NoPodsLeft: step == noPodsLeft})
 		}
 		w.Expect(w.Teardown.Status.Phase).To(Equal(want))
 	}

@@ -10,13 +10,13 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
-// SurveyOf gives the task that keeps a saved Teardown's inventory, if one is called for. In doubt
+// InventoryTaskOf gives the task that keeps a saved Teardown's inventory, if one is called for. In doubt
 // there is none: the kubeconfig may be a namesake's.
-func SurveyOf(teardown *v1alpha1.Teardown) (task Task, calledFor bool) {
-	task.Activity = Survey
+func InventoryTaskOf(teardown *v1alpha1.Teardown) (task Task, calledFor bool) {
+	task.Activity = ListInventory
 	cluster, doubt := teardown.Spec.Cluster, teardown.Spec.Doubt
 	if cluster.DeletionTimestamp != nil {
-		task.Activity = Watch
+		task.Activity = WatchInventory
 	} else if cluster.Hibernated() {
 		return task, false
 	}

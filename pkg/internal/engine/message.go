@@ -39,8 +39,8 @@ func Ending(step plan.StepID, attempt v1alpha1.Attempt) string {
 	return fmt.Sprintf("%s %s on attempt %d: %s", step, verbs[attempt.Result.Outcome], attempt.Number, attempt.Result.Message)
 }
 
-// Decree says what an operator decided, and why it was refused if it was.
-func Decree(override v1alpha1.Override, refusal string) string {
+// DescribeOverride says what an operator decided, and why it was refused if it was.
+func DescribeOverride(override v1alpha1.Override, refusal string) string {
 	message := fmt.Sprintf("%s %s by %s", override.Action, override.Step, override.By)
 	if override.Reason != "" {
 		message += ": " + override.Reason

@@ -14,15 +14,15 @@ import (
 // to work when nothing else does.
 const releasePatience = 2 * time.Minute
 
-// decree is an override that was accepted. What it does follows from the record alone.
-type decree struct {
+// acceptedOverride is an override that was accepted. What it does follows from the record alone.
+type acceptedOverride struct {
 	v1alpha1.Override
 
 	at time.Time
 }
 
 // String says who decided, and why.
-func (d decree) String() string { return fmt.Sprintf("by %s: %s", d.By, d.Reason) }
+func (d acceptedOverride) String() string { return fmt.Sprintf("by %s: %s", d.By, d.Reason) }
 
 // answerOverrides accepts or refuses each new override, once.
 func (d *decider) answerOverrides() {
@@ -34,7 +34,7 @@ func (d *decider) answerOverrides() {
 			d.Status.Overrides = append(d.Status.Overrides, v1alpha1.OverrideStatus{SeenAt: d.micros(), Refusal: d.refusal(override)})
 		}
 		if answer := d.Status.Overrides[i]; answer.Refusal == "" {
-			d.decrees = append(d.decrees, decree{Override: override, at: answer.SeenAt.Time})
+			d.overrides = append(d.overrides, acceptedOverride{Override: override, at: answer.SeenAt.Time})
 			if !d.started {
 				d.started = true
 				d.adoptPlan()
@@ -90,25 +90,27 @@ func RefusalWhileArmed(action v1alpha1.Action, doubt *v1alpha1.Cause) string {
 	return ""
 }
 
-// decreed gives the first accepted override of a kind. step is empty for a release.
-func (d *decider) decreed(action v1alpha1.Action, step string) *decree {
-	if i := slices.IndexFunc(d.decrees, func(decree decree) bool { return decree.Action == action && decree.Step == step }); i >= 0 {
-		return &d.decrees[i]
+// findOverride gives the first accepted override of a kind. step is empty for a release.
+func (d *decider) findOverride(action v1alpha1.Action, step string) *acceptedOverride {
+	if i := slices.IndexFunc(d.overrides, func(acceptedOverride acceptedOverride) bool {
+		return acceptedOverride.Action == action && acceptedOverride.Step == step
+	}); i >= 0 {
+		return &d.overrides[i]
 	}
 	return nil
 }
 
-func (d *decider) skipped(step plan.StepID) *decree {
-	return d.decreed(v1alpha1.ActionSkip, step.String())
+func (d *decider) skipped(step plan.StepID) *acceptedOverride {
+	return d.findOverride(v1alpha1.ActionSkip, step.String())
 }
 
 // retried reports whether an operator has asked for the attempt after this one. A retry that names no
 // step spares the attempts that were running.
 func (d *decider) retried(step plan.StepID, attempt v1alpha1.Attempt) bool {
-	return slices.ContainsFunc(d.decrees, func(decree decree) bool {
-		hadEnded := attempt.Result != nil && !attempt.Result.FinishedAt.After(decree.at)
-		return decree.Action == v1alpha1.ActionRetry && attempt.StartedAt.Time.Before(decree.at) &&
-			(decree.Step == step.String() || decree.Step == "" && hadEnded)
+	return slices.ContainsFunc(d.overrides, func(acceptedOverride acceptedOverride) bool {
+		hadEnded := attempt.Result != nil && !attempt.Result.FinishedAt.After(acceptedOverride.at)
+		return acceptedOverride.Action == v1alpha1.ActionRetry && attempt.StartedAt.Time.Before(acceptedOverride.at) &&
+			(acceptedOverride.Step == step.String() || acceptedOverride.Step == "" && hadEnded)
 	})
 }
 
@@ -122,7 +124,7 @@ func (d *decider) abandoned() *abandonment {
 	if cause := d.Teardown.Spec.Abandon; cause != nil {
 		return &abandonment{message: cause.Message}
 	}
-	if release := d.decreed(v1alpha1.ActionRelease, ""); release != nil {
+	if release := d.findOverride(v1alpha1.ActionRelease, ""); release != nil {
 		return &abandonment{message: "released " + release.String(), deadline: release.at.Add(releasePatience)}
 	}
 	return nil

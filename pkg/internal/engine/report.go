@@ -106,7 +106,7 @@ func (d *decider) absorbCleaning(cleaning *v1alpha1.Cleaning, report Report) {
 	cleaning.TimedOut = cleaning.TimedOut || report.TimedOut
 	cleaning.Logs = cmp.Or(report.Logs.DeepCopy(), cleaning.Logs)
 	if report.Cleaned {
-		d.deserted = d.deserted || report.Deserted
+		d.noPodsLeft = d.noPodsLeft || report.NoPodsLeft
 		cleaning.FinishedAt, cleaning.Progress, cleaning.Problem = new(d.micros()), "", text.Line(report.Problem, maxCause)
 	}
 }

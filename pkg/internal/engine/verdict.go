@@ -27,7 +27,7 @@ func (d *decider) conclude() {
 		d.Status.FinalCleaning = nil // a mended policy can bring new steps, and a check can reopen one
 		d.withdrawChecks()
 		d.hold(d.describeSteps())
-	case d.Status.FinalCleaning == nil && d.deserted:
+	case d.Status.FinalCleaning == nil && d.noPodsLeft:
 		d.Status.FinalCleaning = &v1alpha1.Cleaning{StartedAt: d.micros(), FinishedAt: new(d.micros())}
 		d.checkFinally()
 	case !isDone(d.Status.FinalCleaning):

@@ -17,18 +17,18 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
-	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/tools"
 	. "github.com/cluster-teardown/gardener-extension-teardown/test/scenario"
 )
 
 // toy is a trigger that takes each PodTemplate for a cluster, whose API server is the host's. It has none of the
 // doubts of a real trigger.
 type toy struct {
-	reach.InWorkNamespace
-	reach.TokenIssuer
+	clusteraccess.InWorkNamespace
+	clusteraccess.TokenIssuer
 }
 
 const toyKind = "PodTemplate"
@@ -45,7 +45,7 @@ func (toy) IsDeleting(_ context.Context, _ client.Reader, holder *metav1.Partial
 	return holder.DeletionTimestamp != nil, nil
 }
 
-func (toy) Route(trigger.Environment) reach.Route { return toy{} }
+func (toy) Route(trigger.Environment) clusteraccess.Route { return toy{} }
 
 func (toy) Config(context.Context, *v1alpha1.Teardown) (*rest.Config, error) {
 	return rest.CopyConfig(host.Admin), nil
@@ -63,7 +63,7 @@ func holdToy(ctx context.Context, environment trigger.Environment, key client.Ob
 	if err := environment.APIReader.Get(ctx, key, object); err != nil {
 		return err
 	}
-	teardown, err := environment.Ledger.Record(ctx, v1alpha1.TeardownSpec{
+	teardown, err := environment.TeardownStore.Record(ctx, v1alpha1.TeardownSpec{
 		Cluster: v1alpha1.Cluster{
 			Kind: toyKind, Namespace: key.Namespace, Name: key.Name, UID: object.UID,
 			Labels: object.Labels, DeletionTimestamp: object.DeletionTimestamp,
@@ -76,7 +76,7 @@ func holdToy(ctx context.Context, environment trigger.Environment, key client.Ob
 		return err
 	case teardown.Status.Phase.Ended():
 		controllerutil.RemoveFinalizer(object, v1alpha1.Finalizer)
-		return errors.Join(environment.Client.Update(ctx, object), environment.Ledger.Unheld(ctx, teardown, trigger.Vanished))
+		return errors.Join(environment.Client.Update(ctx, object), environment.TeardownStore.Unheld(ctx, teardown, trigger.Vanished))
 	case controllerutil.AddFinalizer(object, v1alpha1.Finalizer):
 		return environment.Client.Update(ctx, object)
 	}

@@ -57,7 +57,7 @@ func (f fleet) Collect(samples chan<- prometheus.Metric) {
 	gauge(queuedDesc, counted.queued)
 }
 
-type census struct {
+type totals struct {
 	phases   map[v1alpha1.Phase]float64
 	blocked  map[engine.Blocker]float64
 	oldest   map[engine.Blocker]time.Duration
@@ -65,8 +65,8 @@ type census struct {
 	queued   float64
 }
 
-func count(teardowns []v1alpha1.Teardown) census {
-	c := census{phases: map[v1alpha1.Phase]float64{}, blocked: map[engine.Blocker]float64{}, oldest: map[engine.Blocker]time.Duration{}, notReady: map[string]float64{}}
+func count(teardowns []v1alpha1.Teardown) totals {
+	c := totals{phases: map[v1alpha1.Phase]float64{}, blocked: map[engine.Blocker]float64{}, oldest: map[engine.Blocker]time.Duration{}, notReady: map[string]float64{}}
 	for i := range teardowns {
 		status := teardowns[i].Status
 		if c.phases[status.Phase]++; status.Blocked() {

@@ -188,14 +188,14 @@ func (b *builder) applyFleetLimits() {
 }
 
 func (b *builder) warning() string {
-	var strays []string
+	var unknown []string
 	for _, choice := range b.teardown.Spec.Choices {
 		if !slices.ContainsFunc(b.plan.Policies, func(p v1alpha1.PolicySnapshot) bool { return p.Name == choice.Name }) {
-			strays = append(strays, choice.Name)
+			unknown = append(unknown, choice.Name)
 		}
 	}
-	if len(strays) > 0 {
-		return "the config names " + text.List(strays) + ", but no such policy applies"
+	if len(unknown) > 0 {
+		return "the config names " + text.List(unknown) + ", but no such policy applies"
 	}
 	return b.teardown.Spec.ConfigError
 }

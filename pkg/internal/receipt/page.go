@@ -20,8 +20,8 @@ type page struct {
 	Receipt
 	findings
 
-	Timeline Timeline
-	Decrees  []Decree
+	Timeline      Timeline
+	OverrideLines []Override
 }
 
 // WriteHTML writes one page that loads nothing and runs no script.
@@ -36,7 +36,7 @@ func (r Receipt) WriteHTML(out io.Writer) error {
 	}
 	var rendered strings.Builder
 	status := r.Teardown.Status
-	if err := layout.Execute(&rendered, page{Receipt: r, findings: findingsOf(status), Timeline: TimelineOf(status, r.ExportedAt.Time), Decrees: DecreesOf(r.Teardown)}); err != nil {
+	if err := layout.Execute(&rendered, page{Receipt: r, findings: findingsOf(status), Timeline: TimelineOf(status, r.ExportedAt.Time), OverrideLines: OverridesOf(r.Teardown)}); err != nil {
 		return err
 	}
 	_, err = io.WriteString(out, text.Printable(rendered.String()))

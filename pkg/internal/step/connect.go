@@ -10,14 +10,14 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
 // Connect reaches the cluster that is being deleted, and makes sure that it is the one that the
 // teardown first met. The caller closes it.
-func (a Attempt) Connect(ctx context.Context, routes reach.Routes) (*reach.Cluster, error) {
+func (a Attempt) Connect(ctx context.Context, routes clusteraccess.Routes) (*clusteraccess.Cluster, error) {
 	if a.Checking {
 		return connect(ctx, a.Teardown, routes.ConnectReadOnly, a.Journal.Pin)
 	}
@@ -25,7 +25,7 @@ func (a Attempt) Connect(ctx context.Context, routes reach.Routes) (*reach.Clust
 }
 
 // Reconnect is Connect for a teardown that has met its cluster.
-func Reconnect(ctx context.Context, teardown *v1alpha1.Teardown, routes reach.Routes) (*reach.Cluster, error) {
+func Reconnect(ctx context.Context, teardown *v1alpha1.Teardown, routes clusteraccess.Routes) (*clusteraccess.Cluster, error) {
 	return connect(ctx, teardown, routes.Connect, func(context.Context, types.UID) (types.UID, error) { return teardown.Status.KubeSystemUID, nil })
 }
 
@@ -35,16 +35,16 @@ func NotApplicable() v1alpha1.Result {
 }
 
 type (
-	opener func(context.Context, *v1alpha1.Teardown) (*reach.Cluster, error)
+	opener func(context.Context, *v1alpha1.Teardown) (*clusteraccess.Cluster, error)
 	pinner func(context.Context, types.UID) (types.UID, error)
 )
 
 // ErrNoAPIServer means that the cluster is known never to have had one.
 var ErrNoAPIServer = errors.New("the cluster has no API server")
 
-func connect(ctx context.Context, teardown *v1alpha1.Teardown, open opener, pin pinner) (*reach.Cluster, error) {
+func connect(ctx context.Context, teardown *v1alpha1.Teardown, open opener, pin pinner) (*clusteraccess.Cluster, error) {
 	cluster, err := open(ctx, teardown)
-	absence, isAbsent := errors.AsType[reach.Absence](err)
+	absence, isAbsent := errors.AsType[clusteraccess.Absence](err)
 	switch {
 	case isAbsent && plan.HadAPIServer(teardown):
 		return nil, Fail(reason.APIServerGone, "the cluster had an API server, which has gone: %s", absence.Detail)
@@ -60,7 +60,7 @@ func connect(ctx context.Context, teardown *v1alpha1.Teardown, open opener, pin 
 	return cluster, nil
 }
 
-func identify(ctx context.Context, teardown *v1alpha1.Teardown, cluster *reach.Cluster, pin pinner) error {
+func identify(ctx context.Context, teardown *v1alpha1.Teardown, cluster *clusteraccess.Cluster, pin pinner) error {
 	identity, err := cluster.Identity(ctx)
 	// Cluster API writes the kubeconfig before there is a server to answer it.
 	if _, unanswered := errors.AsType[*url.Error](err); unanswered && ctx.Err() == nil && plan.NeverHadAPIServer(teardown) {

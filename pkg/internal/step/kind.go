@@ -9,9 +9,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
 
@@ -43,7 +43,7 @@ type Environment struct {
 	APIReader client.Reader
 	// Host is the cluster that the controller runs in, and Routes lead to the dying ones.
 	Host    *rest.Config
-	Routes  reach.Routes
+	Routes  clusteraccess.Routes
 	Pods    *podrunner.Runner
 	Inputs  inputs.Store
 	Archive Archive

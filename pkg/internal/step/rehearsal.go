@@ -30,7 +30,7 @@ const (
 func Rehearsal(teardown *v1alpha1.Teardown, planned plan.Step, purpose Purpose, progress func(string)) Attempt {
 	return Attempt{
 		Scope: Scope{Teardown: teardown, Step: planned.ID, Number: rehearsal}, Definition: planned.Definition, Checking: true, Purpose: purpose,
-		Saved: v1alpha1.Attempt{StartedAt: metav1.NowMicro(), Parameters: planned.Parameters}, Journal: forgetful(progress),
+		Saved: v1alpha1.Attempt{StartedAt: metav1.NowMicro(), Parameters: planned.Parameters}, Journal: unsavedJournal(progress),
 	}
 }
 
@@ -42,21 +42,23 @@ func AllRehearsals(teardown *v1alpha1.Teardown) Scope {
 // Rehearsing reports whether the cluster lives.
 func (s Scope) Rehearsing() bool { return s.Number == rehearsal }
 
-// forgetful is a Journal that saves nothing. Whatever has to be saved first therefore never happens.
-type forgetful func(waitingFor string)
+// unsavedJournal is a Journal that saves nothing. Whatever has to be saved first therefore never happens.
+type unsavedJournal func(waitingFor string)
 
-func (forgetful) Launched(context.Context, v1alpha1.Object) error { return nil }
+func (unsavedJournal) Launched(context.Context, v1alpha1.Object) error { return nil }
 
-func (forgetful) Note(v1alpha1.Record) {}
+func (unsavedJournal) Note(v1alpha1.Record) {}
 
-func (forgetful) Save(context.Context, v1alpha1.Record) error {
+func (unsavedJournal) Save(context.Context, v1alpha1.Record) error {
 	return errors.New("a rehearsal changes nothing")
 }
 
-func (forgetful) Pin(_ context.Context, identity types.UID) (types.UID, error) { return identity, nil }
+func (unsavedJournal) Pin(_ context.Context, identity types.UID) (types.UID, error) {
+	return identity, nil
+}
 
-func (f forgetful) Progress(waitingFor string) { f(waitingFor) }
+func (f unsavedJournal) Progress(waitingFor string) { f(waitingFor) }
 
-func (f forgetful) Obstacle(cause string) { f(cause) }
+func (f unsavedJournal) Obstacle(cause string) { f(cause) }
 
-func (forgetful) Stop() <-chan struct{} { return nil }
+func (unsavedJournal) Stop() <-chan struct{} { return nil }

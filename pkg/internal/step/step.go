@@ -64,7 +64,7 @@ type Cleaning struct {
 	// Definitions are those of the attempts in the scope. One that cannot be read is empty.
 	Definitions []v1alpha1.Step
 	Saved       v1alpha1.Cleaning
-	// Last asks for Cleaned.Deserted.
+	// Last asks for Cleaned.NoPodsLeft.
 	Last     bool
 	Progress func(waitingFor string)
 }
@@ -72,8 +72,8 @@ type Cleaning struct {
 // Cleaned is how a wait for a clean environment ended.
 type Cleaned struct {
 	Clean bool
-	// Deserted means that an uncached read has shown no pod of the whole teardown.
-	Deserted bool
+	// NoPodsLeft means that an uncached read has shown no pod of the whole teardown.
+	NoPodsLeft bool
 	// Message says what is left.
 	Message string
 	// Problem says what had to be left in the dying cluster.

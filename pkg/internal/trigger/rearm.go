@@ -21,7 +21,7 @@ import (
 
 // Arm is Record for a cluster that is known to live. If an operator has ended its Teardown while it was
 // in doubt, that receipt moves to another name: it would let the real deletion pass unchecked.
-func (l *Ledger) Arm(ctx context.Context, spec v1alpha1.TeardownSpec) (*v1alpha1.Teardown, error) {
+func (l *TeardownStore) Arm(ctx context.Context, spec v1alpha1.TeardownSpec) (*v1alpha1.Teardown, error) {
 	teardown, err := l.Record(ctx, spec)
 	if err != nil || !teardown.Status.Phase.Ended() {
 		return teardown, err
@@ -44,7 +44,7 @@ func (l *Ledger) Arm(ctx context.Context, spec v1alpha1.TeardownSpec) (*v1alpha1
 }
 
 // copyReceipt can be called again after a crash. The copy is released from the start, so nothing ever runs for it.
-func (l *Ledger) copyReceipt(ctx context.Context, original *v1alpha1.Teardown) error {
+func (l *TeardownStore) copyReceipt(ctx context.Context, original *v1alpha1.Teardown) error {
 	receipt := &v1alpha1.Teardown{Spec: *original.Spec.DeepCopy(), ObjectMeta: metav1.ObjectMeta{
 		Name:   text.Name(original.Spec.Cluster.Name+" earlier", 63, string(original.UID)),
 		Labels: original.Labels, Annotations: map[string]string{v1alpha1.AnnotationCopyOf: original.Name},
@@ -80,7 +80,7 @@ func archivesOf(status v1alpha1.TeardownStatus) []*v1alpha1.Logs {
 }
 
 // handOver also takes off the attempt's label, by which the cluster's next teardown would prune the archive.
-func (l *Ledger) handOver(ctx context.Context, key client.ObjectKey, owner *v1alpha1.Teardown) error {
+func (l *TeardownStore) handOver(ctx context.Context, key client.ObjectKey, owner *v1alpha1.Teardown) error {
 	archive := &corev1.Secret{}
 	if err := l.apiReader.Get(ctx, key, archive); err != nil {
 		return err

@@ -16,11 +16,13 @@ import (
 type Recheck func(ctx context.Context, teardown *v1alpha1.Teardown) error
 
 // OnRecheck has to be called before the manager starts.
-func (l *Ledger) OnRecheck(holderKind string, recheck Recheck) { l.rechecks[holderKind] = recheck }
+func (l *TeardownStore) OnRecheck(holderKind string, recheck Recheck) {
+	l.rechecks[holderKind] = recheck
+}
 
 // Recheck is for a teardown that is about to be resumed, or started by an operator. Its trigger may not have
 // caught up yet with what happened while the controller was down. A release has to work even if this cannot.
-func (l *Ledger) Recheck(ctx context.Context, teardown *v1alpha1.Teardown) error {
+func (l *TeardownStore) Recheck(ctx context.Context, teardown *v1alpha1.Teardown) error {
 	recheck := l.rechecks[teardown.Spec.Holder.Kind]
 	starting := !teardown.Started() && plan.MayRun(teardown)
 	if recheck == nil || !IsRunning(teardown) && !starting || isBeingReleased(teardown) {

@@ -19,10 +19,10 @@ func TestOnlyAReleaseThatStandsSparesTheSearchForANamesake(t *testing.T) {
 		"accepted":         {[]v1alpha1.OverrideStatus{{}}, false},
 		"refused":          {[]v1alpha1.OverrideStatus{{Refusal: "the cluster is not being deleted"}}, true},
 	} {
-		g, searched, ledger := NewWithT(t), false, &Ledger{rechecks: map[string]Recheck{}}
-		ledger.OnRecheck("Cluster", func(context.Context, *v1alpha1.Teardown) error { searched = true; return nil })
+		g, searched, teardownStore := NewWithT(t), false, &TeardownStore{rechecks: map[string]Recheck{}}
+		teardownStore.OnRecheck("Cluster", func(context.Context, *v1alpha1.Teardown) error { searched = true; return nil })
 
-		g.Expect(ledger.Recheck(t.Context(), &v1alpha1.Teardown{
+		g.Expect(teardownStore.Recheck(t.Context(), &v1alpha1.Teardown{
 			Spec:   v1alpha1.TeardownSpec{Holder: v1alpha1.Holder{Kind: "Cluster"}, Overrides: []v1alpha1.Override{{Action: v1alpha1.ActionRelease}}},
 			Status: v1alpha1.TeardownStatus{StartedAt: &metav1.Time{}, Overrides: test.answers},
 		})).To(Succeed())

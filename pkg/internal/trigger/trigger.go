@@ -13,9 +13,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/policystore"
 )
 
 // Trigger is one kind of cluster.
@@ -27,7 +27,7 @@ type Trigger interface {
 	// IsDeleting reports whether a holder's cluster is being deleted, which may be long before the holder is.
 	IsDeleting(ctx context.Context, reader client.Reader, holder *metav1.PartialObjectMetadata) (bool, error)
 	// Route leads into the clusters, and says where their pods run.
-	Route(environment Environment) reach.Route
+	Route(environment Environment) clusteraccess.Route
 	// AddToManager adds the controller that holds each cluster, starts its teardown at the right moment, and
 	// releases it when the Teardown has ended.
 	AddToManager(ctx context.Context, mgr manager.Manager, environment Environment) error
@@ -36,13 +36,13 @@ type Trigger interface {
 // Environment is what triggers work with.
 type Environment struct {
 	// Client must not cache Secrets.
-	Client     client.Client
-	APIReader  client.Reader
-	Recorder   events.EventRecorder
-	Inputs     inputs.Store
-	Catalog    *catalog.Catalog
-	Ledger     *Ledger
-	Controller controller.Options
+	Client        client.Client
+	APIReader     client.Reader
+	Recorder      events.EventRecorder
+	Inputs        inputs.Store
+	PolicyStore   *policystore.Store
+	TeardownStore *TeardownStore
+	Controller    controller.Options
 }
 
 var registered []Trigger

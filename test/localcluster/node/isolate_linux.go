@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/tools"
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 )
 
 const (

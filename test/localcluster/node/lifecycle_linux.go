@@ -15,7 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/tools"
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 )
 
 // The files that the node's first process inherits.

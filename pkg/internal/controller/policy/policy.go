@@ -15,16 +15,16 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/policystore"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // Reconciler keeps the Valid condition. It only informs: teardowns check their policies themselves.
 type Reconciler struct {
-	Client  client.Client
-	Catalog *catalog.Catalog
+	Client      client.Client
+	PolicyStore *policystore.Store
 	// WatchedKinds are those that have a trigger, each as Kind.group.
 	WatchedKinds []string
 }
@@ -40,7 +40,7 @@ func (r *Reconciler) AddToManager(mgr manager.Manager) error {
 
 // ordered gives the policies whose validity depends on others.
 func (r *Reconciler) ordered(ctx context.Context, _ client.Object) (requests []reconcile.Request) {
-	policies, err := r.Catalog.Policies(ctx)
+	policies, err := r.PolicyStore.Policies(ctx)
 	if err != nil {
 		logf.FromContext(ctx).Error(err, "Cannot list policies after one changed")
 	}
@@ -58,7 +58,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err := r.Client.Get(ctx, request.NamespacedName, policy); err != nil {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
-	others, err := r.Catalog.Policies(ctx)
+	others, err := r.PolicyStore.Policies(ctx)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
@@ -66,7 +66,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		Type: v1alpha1.ConditionValid, Status: metav1.ConditionTrue, ObservedGeneration: policy.Generation,
 		Reason: reason.Valid, Message: text.Count(len(policy.Spec.Steps), "step"),
 	}
-	compiled := catalog.Compile(policy)
+	compiled := policystore.Compile(policy)
 	if problem := compiled.ProblemAmong(others); problem != "" {
 		valid.Status, valid.Reason, valid.Message = metav1.ConditionFalse, reason.InvalidPolicy, problem
 	}

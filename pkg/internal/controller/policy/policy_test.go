@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/policystore"
 )
 
 func TestAWarningShowsInTheStatusAndLeavesThePolicyValid(t *testing.T) {
@@ -29,7 +29,7 @@ func TestAWarningShowsInTheStatusAndLeavesThePolicyValid(t *testing.T) {
 		g.Expect(v1alpha1.AddToScheme(scheme)).To(Succeed())
 		g.Expect(yaml.UnmarshalStrict([]byte("{metadata: {name: p}, spec: {"+spec+"}}"), policy)).To(Succeed())
 		c := fake.NewClientBuilder().WithScheme(scheme).WithObjects(policy).WithStatusSubresource(policy).Build()
-		r := &Reconciler{Client: c, Catalog: &catalog.Catalog{Client: c}}
+		r := &Reconciler{Client: c, PolicyStore: &policystore.Store{Client: c}}
 		r.WatchedKinds = []string{"Shoot.core.gardener.cloud", "Demo.example.com"}
 
 		g.Expect(r.Reconcile(t.Context(), reconcile.Request{NamespacedName: client.ObjectKeyFromObject(policy)})).To(BeZero())

@@ -22,8 +22,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/policystore"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 )
 
@@ -44,11 +44,11 @@ type Settings struct {
 type Reconciler struct {
 	Settings
 
-	Client   client.Client
-	Recorder events.EventRecorder
-	Catalog  *catalog.Catalog
-	Routes   reach.Routes
-	Runners  step.Runners
+	Client      client.Client
+	Recorder    events.EventRecorder
+	PolicyStore *policystore.Store
+	Routes      clusteraccess.Routes
+	Runners     step.Runners
 
 	limiter *rate.Limiter
 }
@@ -74,7 +74,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err := r.limiter.Wait(ctx); err != nil {
 		return reconcile.Result{}, err
 	}
-	work, err := r.Catalog.Plan(ctx, teardown)
+	work, err := r.PolicyStore.Plan(ctx, teardown)
 	if err != nil {
 		return reconcile.Result{}, err
 	}

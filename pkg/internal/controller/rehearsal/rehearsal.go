@@ -17,8 +17,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/logarchive"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/policystore"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 )
 
@@ -26,11 +26,11 @@ const workers = 4
 
 // Reconciler answers the annotation with status.rehearsal. After a crash it begins again.
 type Reconciler struct {
-	Client    client.Client
-	APIReader client.Reader
-	Catalog   *catalog.Catalog
-	Archive   step.Archive
-	Runners   step.Runners
+	Client      client.Client
+	APIReader   client.Reader
+	PolicyStore *policystore.Store
+	Archive     step.Archive
+	Runners     step.Runners
 }
 
 // AddToManager adds the controller.
@@ -61,7 +61,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, key reconcile.Request) (reco
 	if !preflight && !strings.HasPrefix(request, v1alpha1.RehearsePlan) || !isWanted(teardown, request) || last != nil && last.Request == request && last.FinishedAt != nil {
 		return reconcile.Result{}, nil
 	}
-	work, err := r.Catalog.Plan(ctx, teardown)
+	work, err := r.PolicyStore.Plan(ctx, teardown)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
@@ -79,9 +79,9 @@ func (r *Reconciler) Reconcile(ctx context.Context, key reconcile.Request) (reco
 			cancel()
 		}
 	}, 250*time.Millisecond)
-	p := &performance{Reconciler: r, teardown: teardown, purpose: step.ForPlan, status: v1alpha1.Rehearsal{Request: request}}
+	p := &run{Reconciler: r, teardown: teardown, purpose: step.ForPlan, status: v1alpha1.Rehearsal{Request: request}}
 	if preflight {
 		p.purpose = step.ForPreflight
 	}
-	return reconcile.Result{}, p.perform(ctx, wanted, work)
+	return reconcile.Result{}, p.tryAllSteps(ctx, wanted, work)
 }

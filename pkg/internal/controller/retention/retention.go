@@ -15,16 +15,16 @@ import (
 	logf "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/policystore"
 )
 
 const interval = time.Minute
 
 // Sweeper is a manager.Runnable.
 type Sweeper struct {
-	Client  client.Client
-	Catalog *catalog.Catalog
-	Limits  Limits
+	Client      client.Client
+	PolicyStore *policystore.Store
+	Limits      Limits
 
 	// unused holds the snapshots that the last sweep found unused.
 	unused sets.Set[string]
@@ -65,7 +65,7 @@ func (s *Sweeper) remove(ctx context.Context, receipt *v1alpha1.Teardown) error 
 
 // removeSnapshots waits for a second sweep, because a snapshot is saved before the status that names it.
 func (s *Sweeper) removeSnapshots(ctx context.Context, teardowns []v1alpha1.Teardown) error {
-	policies, err := s.Catalog.Policies(ctx)
+	policies, err := s.PolicyStore.Policies(ctx)
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (s *Sweeper) removeSnapshots(ctx context.Context, teardowns []v1alpha1.Tear
 		used.Insert(policy.Revision)
 	}
 	var snapshots appsv1.ControllerRevisionList
-	if err := s.Client.List(ctx, &snapshots, client.InNamespace(s.Catalog.Namespace), client.HasLabels{v1alpha1.LabelPolicy}); err != nil {
+	if err := s.Client.List(ctx, &snapshots, client.InNamespace(s.PolicyStore.Namespace), client.HasLabels{v1alpha1.LabelPolicy}); err != nil {
 		return err
 	}
 	unusedBefore := s.unused

@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/policystore"
 )
 
 var now = time.Date(2026, 1, 31, 0, 0, 0, 0, time.UTC)
@@ -29,7 +29,7 @@ func sweeper(g *WithT, limits Limits, objects ...client.Object) *Sweeper {
 	scheme := runtime.NewScheme()
 	g.Expect(errors.Join(appsv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme))).To(Succeed())
 	c := fake.NewClientBuilder().WithScheme(scheme).WithObjects(objects...).Build()
-	return &Sweeper{Client: c, Catalog: &catalog.Catalog{Client: c, Namespace: "work"}, Limits: limits}
+	return &Sweeper{Client: c, PolicyStore: &policystore.Store{Client: c, Namespace: "work"}, Limits: limits}
 }
 
 func TestEachLimitRemovesTheOldestReceiptsAndNothingElse(t *testing.T) {

@@ -18,8 +18,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/queue"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/supervisor"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/teardown/queue"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/teardown/supervisor"
 )
 
 type requests = workqueue.TypedRateLimitingInterface[reconcile.Request]

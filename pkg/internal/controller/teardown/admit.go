@@ -7,8 +7,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/teardown/queue"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/queue"
 )
 
 // decide asks the engine which steps are ready, and asks it again if the queue has slots for them. A
@@ -32,7 +32,7 @@ func (r *Reconciler) restoreQueue(ctx context.Context) error {
 	if !r.resumedAt.IsZero() {
 		return nil
 	}
-	policies, err := r.Catalog.Policies(ctx)
+	policies, err := r.PolicyStore.Policies(ctx)
 	if err != nil {
 		return err
 	}

@@ -72,7 +72,7 @@ func (r *Reconciler) announceAttempt(ctx context.Context, teardown *v1alpha1.Tea
 
 func (r *Reconciler) announceOverride(ctx context.Context, teardown *v1alpha1.Teardown, override v1alpha1.Override, refusal string) {
 	logf.FromContext(ctx).Info("Override seen", "action", override.Action, "step", override.Step, "by", override.By, "reason", override.Reason, "refusal", refusal)
-	r.event(teardown, corev1.EventTypeWarning, "Override", string(override.Action), engine.Decree(override, refusal))
+	r.event(teardown, corev1.EventTypeWarning, "Override", string(override.Action), engine.DescribeOverride(override, refusal))
 }
 
 func (r *Reconciler) event(teardown *v1alpha1.Teardown, kind, reason, action, note string) {

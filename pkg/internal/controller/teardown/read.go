@@ -23,7 +23,7 @@ const (
 // read does not trust the cache alone while there is work: a status that is a moment old would restart
 // a task that has ended.
 func (r *Reconciler) read(ctx context.Context, key client.ObjectKey) (*v1alpha1.Teardown, error) {
-	saved, cached := r.memory.take(key.Name), &v1alpha1.Teardown{}
+	saved, cached := r.lastSaved.take(key.Name), &v1alpha1.Teardown{}
 	if err := r.Client.Get(ctx, key, cached); err != nil || isOver(cached) {
 		return cached, err
 	}
@@ -68,14 +68,14 @@ func (r *Reconciler) causeOf(name string, err error) *v1alpha1.Cause {
 	return &v1alpha1.Cause{Reason: reason.HolderUnreadable, Message: text.Steady(err.Error(), 600)}
 }
 
-// memory holds each working Teardown as its last reconcile left it. A reconcile that fails leaves
+// lastSaved holds each working Teardown as its last reconcile left it. A reconcile that fails leaves
 // nothing, so the next one asks the API server.
-type memory struct {
+type lastSaved struct {
 	mu    sync.Mutex
 	saved map[string]*v1alpha1.Teardown
 }
 
-func (m *memory) keep(teardown *v1alpha1.Teardown) {
+func (m *lastSaved) keep(teardown *v1alpha1.Teardown) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.saved == nil {
@@ -86,7 +86,7 @@ func (m *memory) keep(teardown *v1alpha1.Teardown) {
 	}
 }
 
-func (m *memory) take(name string) *v1alpha1.Teardown {
+func (m *lastSaved) take(name string) *v1alpha1.Teardown {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	defer delete(m.saved, name)

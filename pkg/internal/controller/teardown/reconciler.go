@@ -16,14 +16,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/catalog"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets/inventory"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/teardown/queue"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/teardown/supervisor"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/metrics"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/queue"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/policystore"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/supervisor"
 )
 
 // conflictDelay lets the cache catch up with whoever wrote first.
@@ -44,15 +44,15 @@ type Settings struct {
 type Reconciler struct {
 	Settings
 
-	Client    client.Client
-	APIReader client.Reader
-	Recorder  events.EventRecorder
-	Catalog   *catalog.Catalog
-	Inputs    inputs.Store
-	Inventory *inventory.Recorder
-	Metrics   *metrics.Metrics
-	Archive   step.Archive
-	Runners   step.Runners
+	Client      client.Client
+	APIReader   client.Reader
+	Recorder    events.EventRecorder
+	PolicyStore *policystore.Store
+	Inputs      inputs.Store
+	Inventory   *inventory.Recorder
+	Metrics     *metrics.Metrics
+	Archive     step.Archive
+	Runners     step.Runners
 	// Recheck lets the trigger change the spec of a teardown that is about to be resumed.
 	Recheck func(ctx context.Context, teardown *v1alpha1.Teardown) error
 
@@ -61,7 +61,7 @@ type Reconciler struct {
 	restoring  sync.Mutex
 	// resumedAt is when the queue was restored, which is a new leader's first deed.
 	resumedAt time.Time
-	memory    memory
+	lastSaved lastSaved
 	// unverifiedSince holds a time for the name of each Teardown whose holder cannot be read.
 	unverifiedSince sync.Map
 }
@@ -79,14 +79,14 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	case apierrors.IsNotFound(err) && teardown.UID == "", err == nil && isOver(teardown):
 		r.supervisor.Sync(ctx, request.Name, nil)
 		r.queue.Admit(request.Name, v1alpha1.TeardownStatus{}, nil)
-		return reconcile.Result{}, r.removeLatecomers(ctx, teardown)
+		return reconcile.Result{}, r.removeOrphanedPods(ctx, teardown)
 	case apierrors.IsConflict(err):
 		return reconcile.Result{RequeueAfter: conflictDelay}, nil
 	case err != nil:
 		return reconcile.Result{}, err
 	}
 
-	work, err := r.Catalog.Plan(ctx, teardown)
+	work, err := r.PolicyStore.Plan(ctx, teardown)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
@@ -116,7 +116,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		r.supervisor.Sync(ctx, teardown.Name, startOnlyCleanings(r.orders(teardown, decision)))
 		return reconcile.Result{RequeueAfter: unverifiedPatience}, nil
 	}
-	r.memory.keep(teardown)
+	r.lastSaved.keep(teardown)
 	r.supervisor.Sync(ctx, teardown.Name, r.orders(teardown, decision))
 
 	if wake := max(time.Until(decision.WakeAt), time.Millisecond); !decision.WakeAt.IsZero() && (nextLook == 0 || wake < nextLook) {

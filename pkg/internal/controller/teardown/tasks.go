@@ -11,11 +11,11 @@ import (
 	logf "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller/teardown/supervisor"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/supervisor"
 )
 
 // orders hands the saved Teardown to its tasks, which only read it.
@@ -31,7 +31,7 @@ func (r *Reconciler) orders(teardown *v1alpha1.Teardown, decision engine.Decisio
 		order.Do = func(ctx context.Context, journal *supervisor.Journal) error { return do(ctx, scope, journal) }
 		orders = append(orders, order)
 	}
-	if task, calledFor := engine.SurveyOf(teardown); calledFor {
+	if task, calledFor := engine.InventoryTaskOf(teardown); calledFor {
 		orders = append(orders, supervisor.Order{Task: task, Do: func(ctx context.Context, journal *supervisor.Journal) error {
 			return r.Inventory.Keep(ctx, teardown, func(taken v1alpha1.Inventory) {
 				journal.Report(func(report *engine.Report) { report.Inventory = &taken })
@@ -87,7 +87,7 @@ func (r *Reconciler) run(ctx context.Context, scope step.Scope, journal *supervi
 // definition is the one that the step's latest attempt began with, whatever the policy says by now.
 func (r *Reconciler) definition(ctx context.Context, teardown *v1alpha1.Teardown, id plan.StepID) (v1alpha1.Step, error) {
 	revision := engine.Latest(engine.Find(teardown.Status, id)).Revision
-	policy, err := r.Catalog.Snapshot(ctx, id.Policy, revision)
+	policy, err := r.PolicyStore.Snapshot(ctx, id.Policy, revision)
 	if err != nil {
 		return v1alpha1.Step{}, fmt.Errorf("the attempt's definition cannot be read: %w", err)
 	}
@@ -111,7 +111,7 @@ func (r *Reconciler) clean(ctx context.Context, scope step.Scope, journal *super
 			return err
 		}
 		journal.Report(func(report *engine.Report) {
-			report.Cleaned, report.Deserted, report.TimedOut = cleaned.Clean, cleaned.Deserted, report.TimedOut || !cleaned.Clean
+			report.Cleaned, report.NoPodsLeft, report.TimedOut = cleaned.Clean, cleaned.NoPodsLeft, report.TimedOut || !cleaned.Clean
 			report.Progress, report.Problem, report.Logs = cleaned.Message, cleaned.Problem, cmp.Or(cleaned.Logs, report.Logs)
 		})
 		if cleaned.Clean {

@@ -8,14 +8,14 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 )
 
 // Resolve looks up a policy's names of resources, and gives those that stand for nothing in this
 // cluster too. A name keeps the meaning that the record has for it.
-func (s *Session) Resolve(ctx context.Context, served *reach.Served, names []string) (resources []schema.GroupResource, absent []string, _ error) {
+func (s *Session) Resolve(ctx context.Context, served *clusteraccess.Served, names []string) (resources []schema.GroupResource, absent []string, _ error) {
 	var errs []error
 	for _, name := range strings.FieldsFunc(strings.Join(names, ","), func(r rune) bool { return r == ',' }) {
 		found, err := s.resolve(ctx, served, name)
@@ -35,7 +35,7 @@ func (s *Session) Resolve(ctx context.Context, served *reach.Served, names []str
 	return resources, absent, nil
 }
 
-func (s *Session) resolve(ctx context.Context, served *reach.Served, name string) (resources []schema.GroupResource, _ error) {
+func (s *Session) resolve(ctx context.Context, served *clusteraccess.Served, name string) (resources []schema.GroupResource, _ error) {
 	found, err := served.Resolve(ctx, name)
 	i := slices.IndexFunc(s.Record.Resources, func(resolved v1alpha1.ResolvedName) bool { return resolved.Name == name })
 	switch {

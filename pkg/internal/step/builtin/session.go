@@ -10,9 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/logarchive"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
@@ -51,17 +51,17 @@ func newSession(environment step.Environment, attempt step.Attempt) *Session {
 }
 
 // Dying connects to the cluster that is being deleted. The caller closes it.
-func (s *Session) Dying(ctx context.Context) (*reach.Cluster, error) {
+func (s *Session) Dying(ctx context.Context) (*clusteraccess.Cluster, error) {
 	s.Waiting("reaching the cluster", nil)
 	return s.Connect(ctx, s.environment.Routes)
 }
 
 // Host connects to the cluster that the controller runs in. The caller closes it.
-func (s *Session) Host() (*reach.Cluster, error) {
+func (s *Session) Host() (*clusteraccess.Cluster, error) {
 	if s.Checking {
-		return reach.Connect(reach.ReadOnly(s.environment.Host))
+		return clusteraccess.Connect(clusteraccess.ReadOnly(s.environment.Host))
 	}
-	return reach.Connect(s.environment.Host)
+	return clusteraccess.Connect(s.environment.Host)
 }
 
 // OwnNamespaces are the controller's, on the host.

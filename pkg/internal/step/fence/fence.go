@@ -30,18 +30,18 @@ func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 		return builtin.Done{}, err
 	}
 	defer cluster.Close()
-	door, err := newDoor(ctx, session, cluster)
+	admissionPolicy, err := newAdmissionPolicy(ctx, session, cluster)
 	if err != nil {
 		return builtin.Done{}, err
 	}
 	if session.Checking {
-		return builtin.Done{Message: "would refuse every " + door.subject}, nil
+		return builtin.Done{Message: "would refuse every " + admissionPolicy.subject}, nil
 	}
 	grace := cmp.Or(plan.Duration(session.Definition.Fence.GracePeriod), defaultGracePeriod)
 	for {
 		// The saved time counts only for a fence that is still shut.
-		if saved := session.Record.Fence; saved == nil || saved.Policy != door.name || door.probe(ctx) != nil {
-			if err := shut(ctx, session, door); err != nil {
+		if saved := session.Record.Fence; saved == nil || saved.Policy != admissionPolicy.name || admissionPolicy.probe(ctx) != nil {
+			if err := enforce(ctx, session, admissionPolicy); err != nil {
 				return builtin.Done{}, err
 			}
 		}
@@ -49,7 +49,7 @@ func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 		quietAt := record.ShutAt.Add(grace)
 		if !time.Now().Before(quietAt) {
 			record.QuietSince = new(metav1.NewMicroTime(quietAt))
-			return builtin.Done{Reason: reason.Fenced, Message: fmt.Sprintf("the cluster has admitted no %s since %s", door.subject, quietAt.UTC().Format(time.RFC3339))}, nil
+			return builtin.Done{Reason: reason.Fenced, Message: fmt.Sprintf("the cluster has admitted no %s since %s", admissionPolicy.subject, quietAt.UTC().Format(time.RFC3339))}, nil
 		}
 		session.Waiting("draining: the fence is shut, and requests in flight have until "+text.Clock(quietAt), nil)
 		if err := builtin.Sleep(ctx, time.Until(quietAt)); err != nil {
@@ -58,17 +58,17 @@ func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 	}
 }
 
-func shut(ctx context.Context, session *builtin.Session, door *door) error {
+func enforce(ctx context.Context, session *builtin.Session, admissionPolicy *admissionPolicy) error {
 	session.Record.Fence = nil
 	if err := session.Save(ctx); err != nil {
 		return err
 	}
-	if err := door.install(ctx); err != nil {
-		return fmt.Errorf("ValidatingAdmissionPolicy %s cannot be installed: %w", door.name, err)
+	if err := admissionPolicy.install(ctx); err != nil {
+		return fmt.Errorf("ValidatingAdmissionPolicy %s cannot be installed: %w", admissionPolicy.name, err)
 	}
-	session.Logf("installed ValidatingAdmissionPolicy %s, which refuses every %s", door.name, door.subject)
+	session.Logf("installed ValidatingAdmissionPolicy %s, which refuses every %s", admissionPolicy.name, admissionPolicy.subject)
 	for delay := firstProbeDelay; ; delay = min(delay*3/2, maxProbeDelay) {
-		open := door.probe(ctx)
+		open := admissionPolicy.probe(ctx)
 		if open == nil {
 			break
 		}
@@ -79,6 +79,6 @@ func shut(ctx context.Context, session *builtin.Session, door *door) error {
 			return err
 		}
 	}
-	session.Record.Fence = &v1alpha1.FenceRecord{Policy: door.name, ShutAt: metav1.NewMicroTime(time.Now().Truncate(time.Microsecond))}
+	session.Record.Fence = &v1alpha1.FenceRecord{Policy: admissionPolicy.name, ShutAt: metav1.NewMicroTime(time.Now().Truncate(time.Microsecond))}
 	return session.Save(ctx)
 }

@@ -24,7 +24,7 @@ const (
 	maxOutcome             = 200
 )
 
-type conversation struct {
+type poller struct {
 	*builtin.Session
 	reader
 
@@ -35,7 +35,7 @@ type conversation struct {
 
 // work does all of its waiting inside one attempt, so the step's timeout is the other system's.
 func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
-	c := &conversation{Session: session, reader: reader{settings: *session.Definition.HTTP, mask: session.Mask}, lastWord: "nothing was sent"}
+	c := &poller{Session: session, reader: reader{settings: *session.Definition.HTTP, mask: session.Mask}, lastWord: "nothing was sent"}
 	var err error
 	if c.exchange, err = exchangeOf(c.settings, session.Variables()); err != nil {
 		return builtin.Done{}, step.Block(reason.InvalidStep, "nothing is sent: %v", err)
@@ -54,18 +54,18 @@ func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 	return builtin.Done{Reason: reason.Done, Message: c.lastWord}, err
 }
 
-func (c *conversation) neverSeen() bool { return c.lastAnswer.isNotFound() && !c.Record.HTTP.Seen }
+func (c *poller) neverSeen() bool { return c.lastAnswer.isNotFound() && !c.Record.HTTP.Seen }
 
-func (c *conversation) requestIsDue() bool {
+func (c *poller) requestIsDue() bool {
 	return c.exchange.Request != nil && c.Record.RequestedIn != c.Number
 }
 
 // mayHaveBeenAccepted covers all attempts. An older record has only RequestedIn.
-func (c *conversation) mayHaveBeenAccepted() bool {
+func (c *poller) mayHaveBeenAccepted() bool {
 	return c.Record.HTTP.MaybeAccepted || c.Record.RequestedIn != 0
 }
 
-func (c *conversation) untilDone(ctx context.Context) error {
+func (c *poller) untilDone(ctx context.Context) error {
 	for {
 		next := c.readStatus
 		if c.requestIsDue() {
@@ -86,7 +86,7 @@ func (c *conversation) untilDone(ctx context.Context) error {
 }
 
 // request goes on to the status where it can: no answer to the request means that the step is done.
-func (c *conversation) request(ctx context.Context) (verdict, error) {
+func (c *poller) request(ctx context.Context) (verdict, error) {
 	repeated := c.mayHaveBeenAccepted()
 	verdict, err := c.try(ctx, c.exchange.Request, c.judgeRequest)
 	switch {
@@ -105,7 +105,7 @@ func (c *conversation) request(ctx context.Context) (verdict, error) {
 }
 
 // checkRefusal is for a request that was never accepted. Somebody else may have done the work, or be at it.
-func (c *conversation) checkRefusal(ctx context.Context, refusal verdict) (verdict, error) {
+func (c *poller) checkRefusal(ctx context.Context, refusal verdict) (verdict, error) {
 	busy, refusalWord := c.lastAnswer.isBusy(), c.lastWord
 	status, err := c.readStatus(ctx)
 	if err != nil {
@@ -118,12 +118,12 @@ func (c *conversation) checkRefusal(ctx context.Context, refusal verdict) (verdi
 	return refusal, nil
 }
 
-func (c *conversation) readStatus(ctx context.Context) (verdict, error) {
+func (c *poller) readStatus(ctx context.Context) (verdict, error) {
 	return c.try(ctx, c.exchange.Status, c.judgeStatus)
 }
 
 // try sends a request once.
-func (c *conversation) try(ctx context.Context, request *Request, judge func(answer) verdict) (verdict, error) {
+func (c *poller) try(ctx context.Context, request *Request, judge func(answer) verdict) (verdict, error) {
 	answer, err := c.send(ctx, request)
 	// A request that the deadline has cut off may have arrived all the same.
 	c.recordAnswer(request, answer)
@@ -136,7 +136,7 @@ func (c *conversation) try(ctx context.Context, request *Request, judge func(ans
 	return verdict, nil
 }
 
-func (c *conversation) recordAnswer(request *Request, a answer) {
+func (c *poller) recordAnswer(request *Request, a answer) {
 	record, status := &c.Record.HTTP, c.exchange.Status.URL
 	if request.URL.Host == status.Host && request.URL.Path == status.Path && (a.isSuccess() || a.isBusy()) {
 		record.Seen = true
@@ -149,7 +149,7 @@ func (c *conversation) recordAnswer(request *Request, a answer) {
 }
 
 // timeOut asks once more, so that work which ended during the last wait is not given up.
-func (c *conversation) timeOut(ctx context.Context) error {
+func (c *poller) timeOut(ctx context.Context) error {
 	resumed := c.Record.OnTimeout != nil && c.Record.OnTimeout.Outcome == ""
 	if !resumed && !c.requestIsDue() {
 		if verdict, err := c.readStatus(ctx); err == nil && verdict.isDone() {
@@ -162,7 +162,7 @@ func (c *conversation) timeOut(ctx context.Context) error {
 	case c.Record.OnTimeout == nil && c.exchange.Request != nil && !c.mayHaveBeenAccepted():
 		message = text.Clip(message, 300) + "; onTimeout was not sent, because the request was never accepted"
 	default:
-		if err := c.lastResort(ctx); err != nil {
+		if err := c.sendOnTimeout(ctx); err != nil {
 			return err
 		}
 		message = fmt.Sprintf("%s; onTimeout %s", text.Clip(message, 300), c.Record.OnTimeout.Outcome)
@@ -170,8 +170,8 @@ func (c *conversation) timeOut(ctx context.Context) error {
 	return step.Block(reason.DeadlineExceeded, "%s", message)
 }
 
-// lastResort saves that it has begun and how it ended, so neither a crash nor another attempt repeats it.
-func (c *conversation) lastResort(ctx context.Context) error {
+// sendOnTimeout saves that it has begun and how it ended, so neither a crash nor another attempt repeats it.
+func (c *poller) sendOnTimeout(ctx context.Context) error {
 	if c.Record.OnTimeout == nil {
 		c.Record.OnTimeout = &v1alpha1.LastResortRecord{StartedAt: metav1.NewMicroTime(time.Now().Truncate(time.Microsecond))}
 		if err := c.Save(ctx); err != nil {

@@ -10,7 +10,7 @@ import (
 )
 
 // rehearse reads the status once, and sends nothing else. The cluster lives, so its work cannot be done.
-func (c *conversation) rehearse(ctx context.Context) (builtin.Done, error) {
+func (c *poller) rehearse(ctx context.Context) (builtin.Done, error) {
 	// Readiness does what a plan does, for every cluster and every hour, so neither calls the other system.
 	if c.Purpose != step.ForPreflight {
 		_, err := c.Inputs(ctx)

@@ -17,7 +17,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -42,7 +42,7 @@ type answer struct {
 }
 
 // send reads the Secrets anew, so a rotation reaches a running attempt. Its error is about them.
-func (c *conversation) send(ctx context.Context, template *Request) (answer, error) {
+func (c *poller) send(ctx context.Context, template *Request) (answer, error) {
 	request, err := http.NewRequestWithContext(ctx, template.Method, template.URL.String(), strings.NewReader(template.Body))
 	if err != nil {
 		return answer{}, err
@@ -72,11 +72,11 @@ func setDefault(header http.Header, name, value string) {
 }
 
 // idempotencyKey is the same in every attempt, unless the request is another.
-func (c *conversation) idempotencyKey(request *Request) string {
+func (c *poller) idempotencyKey(request *Request) string {
 	return string(c.Teardown.UID) + "-" + text.Name("", 63, c.Step.String(), request.Method, request.URL.String(), request.Body)
 }
 
-func (c *conversation) authorize(header http.Header, token string) error {
+func (c *poller) authorize(header http.Header, token string) error {
 	switch c.Hide(token); {
 	case c.settings.Token == nil:
 	case !httpguts.ValidHeaderFieldValue(token):
@@ -90,7 +90,7 @@ func (c *conversation) authorize(header http.Header, token string) error {
 }
 
 // roots is nil for the public authorities.
-func (c *conversation) roots(bundle string) (roots *x509.CertPool, _ error) {
+func (c *poller) roots(bundle string) (roots *x509.CertPool, _ error) {
 	if c.settings.CA != nil {
 		if roots = x509.NewCertPool(); !roots.AppendCertsFromPEM([]byte(bundle)) {
 			return nil, step.Fail(reason.InputInvalid, "input ca: it has no certificate in PEM")
@@ -102,7 +102,7 @@ func (c *conversation) roots(bundle string) (roots *x509.CertPool, _ error) {
 // roundTrip can stop at a 303. What that points to may be gone already, and only the status decides.
 func roundTrip(request *http.Request, roots *x509.CertPool, stopAtSeeOther bool) (result answer) {
 	client := http.Client{Timeout: requestTimeout, Transport: &http.Transport{
-		DialContext: reach.Dial, TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true, MaxResponseHeaderBytes: 64 << 10,
+		DialContext: clusteraccess.Dial, TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true, MaxResponseHeaderBytes: 64 << 10,
 	}}
 	client.CheckRedirect = func(next *http.Request, earlier []*http.Request) error {
 		if result.seeOther = stopAtSeeOther && next.Response.StatusCode == http.StatusSeeOther; result.seeOther {
@@ -128,11 +128,11 @@ func vetRedirect(next *http.Request, earlier []*http.Request) error {
 	first := earlier[0]
 	switch {
 	case next.URL.Scheme != first.URL.Scheme || !strings.EqualFold(next.URL.Host, first.URL.Host):
-		return reach.Refusal(fmt.Sprintf("a redirect to another host, %s://%s, is refused", next.URL.Scheme, text.Line(next.URL.Host, 100)))
+		return clusteraccess.Refusal(fmt.Sprintf("a redirect to another host, %s://%s, is refused", next.URL.Scheme, text.Line(next.URL.Host, 100)))
 	case next.Method != first.Method && next.Response.StatusCode != http.StatusSeeOther:
-		return reach.Refusal(fmt.Sprintf("a redirect that would turn the %s into a %s is refused", first.Method, next.Method))
+		return clusteraccess.Refusal(fmt.Sprintf("a redirect that would turn the %s into a %s is refused", first.Method, next.Method))
 	case len(earlier) > maxRedirects:
-		return reach.Refusal("there are too many redirects")
+		return clusteraccess.Refusal("there are too many redirects")
 	}
 	return nil
 }

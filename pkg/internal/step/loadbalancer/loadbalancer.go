@@ -13,12 +13,12 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets/inventory"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -27,7 +27,7 @@ const (
 )
 
 type remover struct {
-	reap.Reaper
+	deletion.Deleter
 
 	settings v1alpha1.LoadBalancersStep
 	assets   *inventory.StepAssets
@@ -52,9 +52,9 @@ func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 		return builtin.Done{}, err
 	}
 	defer r.assets.Stop()
-	r.Reaper = reap.Reaper{
+	r.Deleter = deletion.Deleter{
 		Session: session, Cluster: cluster, Settings: r.settings.Removal, Look: r.look, Settled: r.assets.Settled,
-		Attend: func(context.Context, []*reap.Object) error { return r.assets.Record() },
+		Attend: func(context.Context, []*deletion.Object) error { return r.assets.Record() },
 	}
 	switch err := r.Run(ctx); {
 	case err == nil && session.Rehearsing():
@@ -67,7 +67,7 @@ func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 }
 
 // look finds the load balancers that are awaited, whether they still have an object or not.
-func (r *remover) look(ctx context.Context) (findings reap.Findings, _ error) {
+func (r *remover) look(ctx context.Context) (findings deletion.Findings, _ error) {
 	sources, err := inventory.Served(ctx, r.Cluster, inventory.LoadBalancers(r.settings.Finalizers)...)
 	if err != nil {
 		return findings, err
@@ -75,11 +75,11 @@ func (r *remover) look(ctx context.Context) (findings reap.Findings, _ error) {
 	var kept []v1alpha1.Thing
 	r.unguarded = nil
 	for _, source := range sources {
-		batch := reap.Batch{Resource: source.Resource}
+		batch := deletion.Batch{Resource: source.Resource}
 		batch.Version, err = source.List(ctx, r.Cluster, func(object metav1.Object, seen assets.Observation) {
 			switch asset, tracked := r.assets.See(seen, ""); {
 			case seen.KeptBecause != "":
-				kept = append(kept, reap.NewObject(source.Resource, object).Thing(seen.KeptBecause))
+				kept = append(kept, deletion.NewObject(source.Resource, object).Thing(seen.KeptBecause))
 			// The watch may be behind the list.
 			case tracked && (asset.State == v1alpha1.AssetAwaited || seen.Wanted):
 				batch.Add(object).Asset = new(assets.ThingOf(asset))

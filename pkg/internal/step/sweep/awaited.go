@@ -6,7 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
 )
 
 const (
@@ -30,7 +30,7 @@ func (s *sweep) remember() {
 }
 
 // rememberFindings keeps what was remembered before, if the look may have missed it.
-func (s *sweep) rememberFindings(findings reap.Findings) {
+func (s *sweep) rememberFindings(findings deletion.Findings) {
 	s.found, s.unseen = nil, sets.New[string]()
 	if findings.Problem != nil {
 		s.unseen.Insert(s.Session.Record.Awaited...)
@@ -39,7 +39,7 @@ func (s *sweep) rememberFindings(findings reap.Findings) {
 		s.found = append(s.found, batch.Objects...)
 	}
 	for _, batch := range findings.Later {
-		s.found = append(s.found, slices.DeleteFunc(slices.Clone(batch.Objects), func(object *reap.Object) bool { return !object.Terminating() })...)
+		s.found = append(s.found, slices.DeleteFunc(slices.Clone(batch.Objects), func(object *deletion.Object) bool { return !object.Terminating() })...)
 	}
 	s.remember()
 }

@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
 )
 
 var systemNamespaces = []string{metav1.NamespaceSystem, metav1.NamespacePublic, corev1.NamespaceNodeLease}
@@ -29,7 +29,7 @@ type host struct {
 }
 
 // spares says why an object is kept, if it is.
-func (g guard) spares(resource *reach.Resource, object metav1.Object) string {
+func (g guard) spares(resource *clusteraccess.Resource, object metav1.Object) string {
 	isNamespace, namespace := resource.GroupResource() == namespaces, object.GetNamespace()
 	if isNamespace {
 		namespace = object.GetName()
@@ -37,8 +37,8 @@ func (g guard) spares(resource *reach.Resource, object metav1.Object) string {
 	switch {
 	case slices.Contains(systemNamespaces, namespace), isNamespace && namespace == metav1.NamespaceDefault:
 		return namespace + " is a system namespace"
-	case reap.IsNoCleanup(object):
-		return reap.ReasonNoCleanup
+	case deletion.IsNoCleanup(object):
+		return deletion.ReasonNoCleanup
 	case g.exclude != nil && g.exclude.Matches(labels.Set(object.GetLabels())):
 		return "it is excluded"
 	case g.host != nil && g.host.needs(resource, object):
@@ -49,7 +49,7 @@ func (g guard) spares(resource *reach.Resource, object metav1.Object) string {
 
 // needs covers the receipt and the logs, which have the cluster's UID as a label, and what would wait
 // for this very teardown if it were deleted.
-func (h *host) needs(resource *reach.Resource, object metav1.Object) bool {
+func (h *host) needs(resource *clusteraccess.Resource, object metav1.Object) bool {
 	name := object.GetName()
 	switch resource.GroupResource() {
 	case namespaces:
@@ -64,7 +64,7 @@ func (h *host) needs(resource *reach.Resource, object metav1.Object) bool {
 // selectors choose all that spares keeps for its labels.
 func (g guard) selectors() []string {
 	if g.exclude == nil {
-		return []string{reap.NoCleanup}
+		return []string{deletion.NoCleanup}
 	}
-	return []string{reap.NoCleanup, g.exclude.String()}
+	return []string{deletion.NoCleanup, g.exclude.String()}
 }

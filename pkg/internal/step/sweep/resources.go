@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -31,7 +31,7 @@ var (
 
 // discover finds the resources that the step names. One that it may have missed could be a custom
 // resource, which has to go before its operator.
-func (v *survey) discover(ctx context.Context, served *reach.Served) {
+func (v *selection) discover(ctx context.Context, served *clusteraccess.Served) {
 	names, absent, err := v.Session.Resolve(ctx, served, v.settings.Resources)
 	v.served, v.absent, v.blind = nil, absent, err != nil
 	preset := v.settings.Preset == v1alpha1.PresetWorkload
@@ -52,7 +52,7 @@ func (v *survey) discover(ctx context.Context, served *reach.Served) {
 	}
 }
 
-func (v *survey) consider(resource *reach.Resource, asked, preset bool) {
+func (v *selection) consider(resource *clusteraccess.Resource, asked, preset bool) {
 	switch {
 	case slices.Contains(v.settings.IgnoreGroups, resource.Group):
 	case resource.Can("list", "delete"):

@@ -16,7 +16,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -27,13 +27,13 @@ const (
 )
 
 // strip writes the receipt first: a crash must not leave a finalizer stripped with no word of it.
-func (s *sweep) strip(ctx context.Context, objects []*reap.Object) error {
+func (s *sweep) strip(ctx context.Context, objects []*deletion.Object) error {
 	allowed := s.settings.StripFinalizers
 	if allowed == nil {
 		return nil
 	}
 	isNamed := func(finalizer string) bool { return slices.Contains(allowed.Names, finalizer) }
-	due := slices.DeleteFunc(objects, func(object *reap.Object) bool {
+	due := slices.DeleteFunc(objects, func(object *deletion.Object) bool {
 		return object.OnlyAwaited || !object.Terminating() || time.Since(object.TerminatingSince) < allowed.After.Duration.Duration ||
 			!slices.ContainsFunc(object.Finalizers, isNamed) || time.Since(s.stripFailed[object.UID]) < stripRetryDelay
 	})
@@ -69,7 +69,7 @@ func (s *sweep) strip(ctx context.Context, objects []*reap.Object) error {
 
 // wasRefused reports whether a patch is known to have had no effect. A server's error does not show that. Nor does a
 // refusal alone, because the client may have sent the patch again after it had taken effect.
-func (s *sweep) wasRefused(ctx context.Context, object *reap.Object, answer error, isNamed func(string) bool) bool {
+func (s *sweep) wasRefused(ctx context.Context, object *deletion.Object, answer error, isNamed func(string) bool) bool {
 	refusal, isStatus := errors.AsType[*apierrors.StatusError](answer)
 	if !isStatus || refusal.Status().Code >= http.StatusInternalServerError {
 		return false
@@ -79,7 +79,7 @@ func (s *sweep) wasRefused(ctx context.Context, object *reap.Object, answer erro
 }
 
 // setFinalizers fails as invalid if the object is another by now, or has other finalizers.
-func (s *sweep) setFinalizers(ctx context.Context, object *reap.Object, finalizers []string) error {
+func (s *sweep) setFinalizers(ctx context.Context, object *deletion.Object, finalizers []string) error {
 	uid, _ := json.Marshal(object.UID) // strings always encode
 	was, _ := json.Marshal(object.Finalizers)
 	now, _ := json.Marshal(finalizers)

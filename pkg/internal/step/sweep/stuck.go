@@ -12,8 +12,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -24,10 +24,10 @@ const (
 	inspectionInterval = 15 * time.Second
 )
 
-// attend explains the namespaces that are slow to go, and strips what the policy allows.
-func (s *sweep) attend(ctx context.Context, awaited []*reap.Object) error {
+// handleStuck explains the namespaces that are slow to go, and strips what the policy allows.
+func (s *sweep) handleStuck(ctx context.Context, awaited []*deletion.Object) error {
 	s.remember()
-	var due []*reap.Object
+	var due []*deletion.Object
 	for _, object := range awaited {
 		if object.Resource.GroupResource() == namespaces && object.Terminating() &&
 			time.Since(object.TerminatingSince) > namespacePatience && time.Since(s.inspected[object.UID]) > inspectionInterval {
@@ -35,7 +35,7 @@ func (s *sweep) attend(ctx context.Context, awaited []*reap.Object) error {
 		}
 	}
 	if len(due) > 0 {
-		namespace := slices.MinFunc(due, func(a, b *reap.Object) int { return s.inspected[a.UID].Compare(s.inspected[b.UID]) })
+		namespace := slices.MinFunc(due, func(a, b *deletion.Object) int { return s.inspected[a.UID].Compare(s.inspected[b.UID]) })
 		held := s.heldIn(ctx, namespace.Name)
 		namespace.Cause, s.inspected[namespace.UID] = s.explain(ctx, namespace.Name, held), time.Now()
 		awaited = append(awaited, held...)
@@ -44,25 +44,25 @@ func (s *sweep) attend(ctx context.Context, awaited []*reap.Object) error {
 }
 
 // heldIn gives the objects with finalizers in a namespace, as far as they can be listed.
-func (s *sweep) heldIn(ctx context.Context, namespace string) (held []*reap.Object) {
+func (s *sweep) heldIn(ctx context.Context, namespace string) (held []*deletion.Object) {
 	var mu sync.Mutex
-	inParallel(s.served, isNamespaced, func(resource *reach.Resource) {
+	inParallel(s.served, isNamespaced, func(resource *clusteraccess.Resource) {
 		// The namespace's conditions tell of what cannot be listed.
-		_, _ = reap.Each(ctx, s.Cluster.Metadata.Resource(resource.GroupVersionResource).Namespace(namespace), metav1.ListOptions{}, func(object item) {
+		_, _ = deletion.ListPages(ctx, s.Cluster.Metadata.Resource(resource.GroupVersionResource).Namespace(namespace), metav1.ListOptions{}, func(object item) {
 			if len(object.Finalizers) > 0 && s.guard.spares(resource, object) == "" {
 				mu.Lock()
 				defer mu.Unlock()
-				held = append(held, reap.NewObject(resource, object))
+				held = append(held, deletion.NewObject(resource, object))
 			}
 		})
 	})
 	return held
 }
 
-func (s *sweep) explain(ctx context.Context, name string, held []*reap.Object) string {
+func (s *sweep) explain(ctx context.Context, name string, held []*deletion.Object) string {
 	var causes []string
 	if len(held) > 0 {
-		causes = append(causes, "it has "+reap.DescribeHeld(held))
+		causes = append(causes, "it has "+deletion.DescribeHeld(held))
 	}
 	namespace, err := s.Cluster.CoreV1().Namespaces().Get(ctx, name, metav1.GetOptions{})
 	if err != nil {

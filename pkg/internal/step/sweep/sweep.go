@@ -9,25 +9,25 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 type sweep struct {
-	reap.Reaper
+	deletion.Deleter
 
 	settings  v1alpha1.SweepStep
 	selectors labelSelectors
 	guard     guard
 	// served and absent are from the latest look. absent holds the names that stand for nothing.
-	served []*reach.Resource
+	served []*clusteraccess.Resource
 	absent []string
 	// found are the objects of the latest look. unseen are those of the record that it may have missed.
-	found  []*reap.Object
+	found  []*deletion.Object
 	unseen sets.Set[string]
 	// inspected holds when each terminating namespace was last looked into.
 	inspected map[types.UID]time.Time
@@ -53,7 +53,7 @@ func (s *sweep) done() builtin.Done {
 
 func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 	s := &sweep{settings: *session.Definition.Sweep, inspected: map[types.UID]time.Time{}, stripFailed: map[types.UID]time.Time{}}
-	s.Reaper = reap.Reaper{Session: session, Settings: s.settings.Removal, Look: s.look, Attend: s.attend}
+	s.Deleter = deletion.Deleter{Session: session, Settings: s.settings.Removal, Look: s.look, Attend: s.handleStuck}
 	var err error
 	if s.selectors, err = selectorsOf(s.settings, session.Variables()); err != nil {
 		return builtin.Done{}, step.Block(reason.InvalidStep, "nothing is swept: %v", err)

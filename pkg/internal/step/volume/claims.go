@@ -12,9 +12,9 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets/inventory"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
 )
 
 var (
@@ -22,15 +22,15 @@ var (
 	claims = core("persistentvolumeclaims", "PersistentVolumeClaim")
 )
 
-func core(resource, kind string) *reach.Resource {
-	return &reach.Resource{GroupVersionResource: corev1.SchemeGroupVersion.WithResource(resource), Kind: kind, Verbs: []string{"watch"}}
+func core(resource, kind string) *clusteraccess.Resource {
+	return &clusteraccess.Resource{GroupVersionResource: corev1.SchemeGroupVersion.WithResource(resource), Kind: kind, Verbs: []string{"watch"}}
 }
 
 // volumeSet is what one look has found of the claims, their volumes, and the pods that hold claims.
 type volumeSet struct {
-	claims, pods, volumes reap.Batch
+	claims, pods, volumes deletion.Batch
 	// uses has the claims of each pod.
-	uses map[*reap.Object][]types.NamespacedName
+	uses map[*deletion.Object][]types.NamespacedName
 	// keptClaims says why.
 	keptClaims map[types.NamespacedName]string
 	kept       []v1alpha1.Thing
@@ -40,15 +40,15 @@ type volumeSet struct {
 // The batches hold only what has to go.
 func (r *remover) listVolumes(ctx context.Context) (_ *volumeSet, err error) {
 	s := &volumeSet{
-		claims: reap.Batch{Resource: claims}, pods: reap.Batch{Resource: pods}, volumes: reap.Batch{Resource: inventory.Volumes.Resource, AwaitOnly: true},
-		uses: map[*reap.Object][]types.NamespacedName{}, keptClaims: map[types.NamespacedName]string{},
+		claims: deletion.Batch{Resource: claims}, pods: deletion.Batch{Resource: pods}, volumes: deletion.Batch{Resource: inventory.Volumes.Resource, AwaitOnly: true},
+		uses: map[*deletion.Object][]types.NamespacedName{}, keptClaims: map[types.NamespacedName]string{},
 	}
 	client, all := r.Cluster.CoreV1(), metav1.ListOptions{}
-	if s.claims.Version, err = reap.Each(ctx, client.PersistentVolumeClaims(metav1.NamespaceAll), all, s.addClaim); err != nil {
+	if s.claims.Version, err = deletion.ListPages(ctx, client.PersistentVolumeClaims(metav1.NamespaceAll), all, s.addClaim); err != nil {
 		return nil, fmt.Errorf("persistentvolumeclaims cannot be listed: %w", err)
 	}
 	if len(s.claims.Objects) > 0 {
-		if s.pods.Version, err = reap.Each(ctx, client.Pods(metav1.NamespaceAll), all, s.addPod); err != nil {
+		if s.pods.Version, err = deletion.ListPages(ctx, client.Pods(metav1.NamespaceAll), all, s.addPod); err != nil {
 			return nil, fmt.Errorf("pods cannot be listed: %w", err)
 		}
 	}
@@ -61,8 +61,8 @@ func (r *remover) listVolumes(ctx context.Context) (_ *volumeSet, err error) {
 	}
 	s.volumes.Version, err = inventory.Volumes.List(ctx, r.Cluster, func(volume metav1.Object, seen assets.Observation) {
 		var spared string
-		if reap.IsNoCleanup(volume) {
-			s.keptClaims[seen.Claim] = "its volume has the label " + reap.NoCleanup
+		if deletion.IsNoCleanup(volume) {
+			s.keptClaims[seen.Claim] = "its volume has the label " + deletion.NoCleanup
 		} else if s.keptClaims[seen.Claim] != "" && living.Has(seen.Claim) {
 			spared = "its claim is kept"
 		}
@@ -74,8 +74,8 @@ func (r *remover) listVolumes(ctx context.Context) (_ *volumeSet, err error) {
 }
 
 func (s *volumeSet) addClaim(claim *corev1.PersistentVolumeClaim) {
-	if object := s.claims.Add(claim); reap.IsNoCleanup(claim) {
-		s.keptClaims[nameOf(object)] = reap.ReasonNoCleanup
+	if object := s.claims.Add(claim); deletion.IsNoCleanup(claim) {
+		s.keptClaims[nameOf(object)] = deletion.ReasonNoCleanup
 	}
 }
 
@@ -89,9 +89,9 @@ func (s *volumeSet) addPod(pod *corev1.Pod) {
 		}
 	}
 	switch {
-	case reap.IsNoCleanup(pod):
+	case deletion.IsNoCleanup(pod):
 		for _, claim := range used {
-			s.keptClaims[claim] = "pod " + pod.Name + " uses it, and has the label " + reap.NoCleanup
+			s.keptClaims[claim] = "pod " + pod.Name + " uses it, and has the label " + deletion.NoCleanup
 		}
 	// One that has no node does not hold a claim.
 	case len(used) > 0 && pod.Spec.NodeName != "":
@@ -103,7 +103,7 @@ func (s *volumeSet) addPod(pod *corev1.Pod) {
 // dropKept takes out the claims that stay, and the pods that use no other.
 func (s *volumeSet) dropKept() {
 	going := sets.New[types.NamespacedName]()
-	s.claims.Objects = slices.DeleteFunc(s.claims.Objects, func(claim *reap.Object) bool {
+	s.claims.Objects = slices.DeleteFunc(s.claims.Objects, func(claim *deletion.Object) bool {
 		if why := s.keptClaims[nameOf(claim)]; why != "" && !claim.Terminating() {
 			s.kept = append(s.kept, claim.Thing(why))
 			return true
@@ -111,9 +111,9 @@ func (s *volumeSet) dropKept() {
 		going.Insert(nameOf(claim))
 		return false
 	})
-	s.pods.Objects = slices.DeleteFunc(s.pods.Objects, func(pod *reap.Object) bool { return !going.HasAny(s.uses[pod]...) })
+	s.pods.Objects = slices.DeleteFunc(s.pods.Objects, func(pod *deletion.Object) bool { return !going.HasAny(s.uses[pod]...) })
 }
 
-func nameOf(object *reap.Object) types.NamespacedName {
+func nameOf(object *deletion.Object) types.NamespacedName {
 	return types.NamespacedName{Namespace: object.Namespace, Name: object.Name}
 }

@@ -14,10 +14,10 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets/inventory"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/reap"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -27,7 +27,7 @@ const (
 )
 
 type remover struct {
-	reap.Reaper
+	deletion.Deleter
 
 	settings v1alpha1.VolumesStep
 	assets   *inventory.StepAssets
@@ -50,7 +50,7 @@ func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 		return builtin.Done{}, err
 	}
 	defer r.assets.Stop()
-	r.Reaper = reap.Reaper{Session: session, Cluster: cluster, Settings: r.settings.Removal, Look: r.look, Settled: r.assets.Settled, Attend: r.attend}
+	r.Deleter = deletion.Deleter{Session: session, Cluster: cluster, Settings: r.settings.Removal, Look: r.look, Settled: r.assets.Settled, Attend: r.attend}
 	err = r.Run(ctx)
 	for _, snapshot := range r.snapshotsLeft {
 		session.Logf("leave %s: %s", snapshot, snapshot.Note)
@@ -64,30 +64,30 @@ func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 
 // look lets the first pods stop while their claims are whole. What replaces them goes along with the
 // claims, after which the scheduler places no more.
-func (r *remover) look(ctx context.Context) (reap.Findings, error) {
+func (r *remover) look(ctx context.Context) (deletion.Findings, error) {
 	found, err := r.listVolumes(ctx)
 	if err != nil {
-		return reap.Findings{}, err
+		return deletion.Findings{}, err
 	}
 	snapshots, err := r.listSnapshots(ctx)
 	if err != nil {
-		return reap.Findings{}, err
+		return deletion.Findings{}, err
 	}
 	r.Keep(append(found.kept, snapshots.kept...))
 	r.snapshotsLeft = snapshots.left
-	findings := reap.Findings{Now: append([]reap.Batch{found.claims, found.pods, found.volumes}, snapshots.batches...)}
+	findings := deletion.Findings{Now: append([]deletion.Batch{found.claims, found.pods, found.volumes}, snapshots.batches...)}
 	if r.looks++; r.looks == 1 && len(found.pods.Objects) > 0 {
-		findings = reap.Findings{Now: []reap.Batch{found.pods}, Later: append([]reap.Batch{found.claims, found.volumes}, snapshots.batches...)}
+		findings = deletion.Findings{Now: []deletion.Batch{found.pods}, Later: append([]deletion.Batch{found.claims, found.volumes}, snapshots.batches...)}
 	}
 	return findings, r.assets.Record()
 }
 
 // addAsset puts an object in a batch, or else gives the thing that is kept.
-func (r *remover) addAsset(batch *reap.Batch, object metav1.Object, seen assets.Observation, sparedBecause string) []v1alpha1.Thing {
+func (r *remover) addAsset(batch *deletion.Batch, object metav1.Object, seen assets.Observation, sparedBecause string) []v1alpha1.Thing {
 	r.assets.See(seen, sparedBecause)
 	thing := assets.ThingOf(v1alpha1.Asset{Kind: seen.Kind, ObjectKind: seen.ObjectKind, Object: seen.Object, IDs: seen.IDs})
 	if why := cmp.Or(seen.KeptBecause, sparedBecause); why != "" {
-		return []v1alpha1.Thing{reap.Thing(thing.Kind, thing.ID, seen.ObjectKind+" "+seen.Object+": "+why)}
+		return []v1alpha1.Thing{deletion.Thing(thing.Kind, thing.ID, seen.ObjectKind+" "+seen.Object+": "+why)}
 	}
 	awaited := batch.Add(object)
 	awaited.Asset, awaited.Cause = &thing, seen.Status
@@ -96,7 +96,7 @@ func (r *remover) addAsset(batch *reap.Batch, object metav1.Object, seen assets.
 
 // attend looks again for a slow claim, which a pod may hold that was scheduled just after the list. It
 // does so for a slow pod too, which must not keep the other pods' claims from going.
-func (r *remover) attend(_ context.Context, awaited []*reap.Object) error {
+func (r *remover) attend(_ context.Context, awaited []*deletion.Object) error {
 	for _, object := range awaited {
 		if object.Asset == nil && object.Terminating() && time.Since(object.TerminatingSince) > patience && !r.slow.Has(object.UID) {
 			r.slow.Insert(object.UID)

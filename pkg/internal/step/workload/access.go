@@ -15,8 +15,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 )
@@ -28,10 +28,10 @@ const (
 
 var errStopped = errors.New("stopped")
 
-func (r Runner) pass(scope step.Scope, definition v1alpha1.Step) reach.Pass {
+func (r Runner) token(scope step.Scope, definition v1alpha1.Step) clusteraccess.AccessToken {
 	secret := scope.Meta(r.namespace(scope.Teardown, settingsOf(definition)), "")
 	secret.Name = "teardown-" + secret.Name
-	return reach.Pass{Secret: secret, Lifetime: plan.Timeout(definition) + tokenMargin}
+	return clusteraccess.AccessToken{Secret: secret, Lifetime: plan.Timeout(definition) + tokenMargin}
 }
 
 // grant is nil once the attempt's pods can get into the dying cluster, if they are to. Otherwise it
@@ -75,23 +75,23 @@ func (s *Session) issue(ctx context.Context) error {
 		return err
 	}
 	defer cluster.Close()
-	pass, role := s.pass(s.Scope, s.Definition), s.settings.ClusterAccess.ClusterRole
+	token, role := s.token(s.Scope, s.Definition), s.settings.ClusterAccess.ClusterRole
 	if err := requireRole(ctx, cluster, role); err != nil {
 		return err
 	}
 	_, err = cluster.RbacV1().ClusterRoleBindings().Create(ctx, &rbacv1.ClusterRoleBinding{
-		ObjectMeta: metav1.ObjectMeta{Name: pass.Secret.Name, Labels: map[string]string{v1alpha1.LabelNoCleanup: "true"}},
+		ObjectMeta: metav1.ObjectMeta{Name: token.Secret.Name, Labels: map[string]string{v1alpha1.LabelNoCleanup: "true"}},
 		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: role},
-		Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: reach.AccountNamespace, Name: pass.Secret.Name}},
+		Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: clusteraccess.AccountNamespace, Name: token.Secret.Name}},
 	}, metav1.CreateOptions{})
 	if client.IgnoreAlreadyExists(err) != nil {
 		return fmt.Errorf("ClusterRole %s cannot be bound: %w", role, err)
 	}
-	return s.Routes.For(s.Teardown).Issue(ctx, cluster, pass)
+	return s.Routes.For(s.Teardown).Issue(ctx, cluster, token)
 }
 
 // requireRole is nil if a cluster has the ClusterRole. The API server would bind one that it has not.
-func requireRole(ctx context.Context, cluster *reach.Cluster, role string) error {
+func requireRole(ctx context.Context, cluster *clusteraccess.Cluster, role string) error {
 	_, err := cluster.RbacV1().ClusterRoles().Get(ctx, role, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
 		return step.Block(reason.ClusterRoleMissing, "the cluster has no ClusterRole %s", role)
@@ -103,7 +103,7 @@ func (s *Session) mountAccess(ctx context.Context, spec *corev1.PodSpec) error {
 	if s.settings.ClusterAccess == nil {
 		return nil
 	}
-	mount, err := s.Routes.For(s.Teardown).Mount(ctx, s.Teardown, s.pass(s.Scope, s.Definition))
+	mount, err := s.Routes.For(s.Teardown).Mount(ctx, s.Teardown, s.token(s.Scope, s.Definition))
 	if err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func (s *Session) mountAccess(ctx context.Context, spec *corev1.PodSpec) error {
 	spec.Volumes = append(spec.Volumes, corev1.Volume{Name: accessVolume, VolumeSource: mount.Volume})
 	for _, container := range containersOf(spec) {
 		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: accessVolume, MountPath: mount.Path, ReadOnly: true})
-		container.Env = append([]corev1.EnvVar{{Name: "KUBECONFIG", Value: path.Join(mount.Path, reach.KubeconfigFile)}}, container.Env...)
+		container.Env = append([]corev1.EnvVar{{Name: "KUBECONFIG", Value: path.Join(mount.Path, clusteraccess.KubeconfigFile)}}, container.Env...)
 	}
 	return nil
 }
@@ -123,13 +123,13 @@ func (r Runner) revoke(ctx context.Context, cleaning step.Cleaning) error {
 	if definition := cleaning.Definitions[0]; settingsOf(definition).ClusterAccess == nil && plan.KindOf(definition) != "" {
 		return nil
 	}
-	pass := r.pass(cleaning.Scope, cleaning.Definitions[0])
-	deleted := client.IgnoreNotFound(r.Client.Delete(ctx, &corev1.Secret{ObjectMeta: pass.Secret}))
+	token := r.token(cleaning.Scope, cleaning.Definitions[0])
+	deleted := client.IgnoreNotFound(r.Client.Delete(ctx, &corev1.Secret{ObjectMeta: token.Secret}))
 	// Nothing is bound before the cluster's identity is saved.
 	if cleaning.Teardown.Status.KubeSystemUID == "" {
 		return deleted
 	}
-	return cmp.Or(deleted, r.unbind(ctx, cleaning.Teardown, pass.Secret.Name))
+	return cmp.Or(deleted, r.unbind(ctx, cleaning.Teardown, token.Secret.Name))
 }
 
 func (r Runner) unbind(ctx context.Context, teardown *v1alpha1.Teardown, name string) error {
@@ -140,6 +140,6 @@ func (r Runner) unbind(ctx context.Context, teardown *v1alpha1.Teardown, name st
 	defer cluster.Close()
 	return cmp.Or(
 		client.IgnoreNotFound(cluster.RbacV1().ClusterRoleBindings().Delete(ctx, name, metav1.DeleteOptions{})),
-		client.IgnoreNotFound(cluster.CoreV1().ServiceAccounts(reach.AccountNamespace).Delete(ctx, name, metav1.DeleteOptions{})),
+		client.IgnoreNotFound(cluster.CoreV1().ServiceAccounts(clusteraccess.AccountNamespace).Delete(ctx, name, metav1.DeleteOptions{})),
 	)
 }

@@ -53,13 +53,13 @@ func (r Runner) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cleaned
 	if err != nil {
 		return step.Cleaned{}, err
 	}
-	deserted := result.Clean && cleaning.Last && r.isDeserted(ctx, cleaning.Teardown)
+	noPodsLeft := result.Clean && cleaning.Last && r.hasNoPodsLeft(ctx, cleaning.Teardown)
 	evidence.noteFailures(result.LogErrors)
-	cleaned := step.Cleaned{Clean: result.Clean, Deserted: deserted, Message: result.Message}
+	cleaned := step.Cleaned{Clean: result.Clean, NoPodsLeft: noPodsLeft, Message: result.Message}
 	// Only pods hold a teardown. What else cannot be done in a while goes on the receipt.
 	var problems []string
 	patiently := func(what string, do func(context.Context) error) {
-		if err := insist(ctx, func(err error) { cleaning.Progress(what + ": " + err.Error()) }, do); err != nil {
+		if err := retryBriefly(ctx, func(err error) { cleaning.Progress(what + ": " + err.Error()) }, do); err != nil {
 			problems = append(problems, what+": "+err.Error())
 		}
 	}
@@ -69,8 +69,8 @@ func (r Runner) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cleaned
 	})
 	if cleaning.Number != 0 {
 		// A pod that will not go loses its access too.
-		pass := r.pass(cleaning.Scope, cleaning.Definitions[0]).Secret
-		patiently("the cluster may still have the ClusterRoleBinding and the ServiceAccount "+pass.Name, func(ctx context.Context) error {
+		token := r.token(cleaning.Scope, cleaning.Definitions[0]).Secret
+		patiently("the cluster may still have the ClusterRoleBinding and the ServiceAccount "+token.Name, func(ctx context.Context) error {
 			return r.revoke(ctx, cleaning)
 		})
 	}
@@ -83,8 +83,8 @@ func (r Runner) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cleaned
 	return cleaned, ctx.Err()
 }
 
-// insist tries something for a while, and gives the last error that was not the end of that while.
-func insist(ctx context.Context, failed func(error), do func(context.Context) error) (last error) {
+// retryBriefly tries something for a while, and gives the last error that was not the end of that while.
+func retryBriefly(ctx context.Context, failed func(error), do func(context.Context) error) (last error) {
 	if retry.UntilTimeout(ctx, 2*time.Second, tidyPatience, func(ctx context.Context) (bool, error) {
 		err := do(ctx)
 		if err == nil {
@@ -105,8 +105,8 @@ func (r Runner) namespacesOf(teardown *v1alpha1.Teardown) []string {
 	return slices.Compact([]string{r.WorkNamespace, r.namespace(teardown, v1alpha1.Workload{})})
 }
 
-// isDeserted is false after an error, which leaves the question to the final cleaning.
-func (r Runner) isDeserted(ctx context.Context, teardown *v1alpha1.Teardown) bool {
+// hasNoPodsLeft is false after an error, which leaves the question to the final cleaning.
+func (r Runner) hasNoPodsLeft(ctx context.Context, teardown *v1alpha1.Teardown) bool {
 	ctx, cancel := context.WithTimeout(ctx, glanceTimeout)
 	defer cancel()
 	return !slices.ContainsFunc(r.namespacesOf(teardown), func(namespace string) bool {

@@ -35,8 +35,8 @@ var (
 
 // actuator never blocks. It tells the Teardown about the Shoot, and Gardener about the Teardown.
 type actuator struct {
-	apiReader client.Reader
-	ledger    *trigger.Ledger
+	apiReader     client.Reader
+	teardownStore *trigger.TeardownStore
 }
 
 // Reconcile arms the Teardown. The only thing that it blames on the Shoot is the Shoot's own config.
@@ -45,7 +45,7 @@ func (a *actuator) Reconcile(ctx context.Context, _ logr.Logger, extension *exte
 	if err != nil {
 		return err
 	}
-	teardown, err := follow(ctx, a.ledger, extension, shoot)
+	teardown, err := follow(ctx, a.teardownStore, extension, shoot)
 	if err == nil && teardown.Spec.ConfigError != "" {
 		return waiting(teardown.Spec.ConfigError, gardencorev1beta1.ErrorConfigurationProblem)
 	}
@@ -53,11 +53,11 @@ func (a *actuator) Reconcile(ctx context.Context, _ logr.Logger, extension *exte
 }
 
 // follow brings the Teardown of an Extension that is not being deleted up to date.
-func follow(ctx context.Context, ledger *trigger.Ledger, extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot) (*v1alpha1.Teardown, error) {
+func follow(ctx context.Context, teardownStore *trigger.TeardownStore, extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot) (*v1alpha1.Teardown, error) {
 	if shoot.DeletionTimestamp == nil {
-		return ledger.Arm(ctx, describe(extension, shoot))
+		return teardownStore.Arm(ctx, describe(extension, shoot))
 	}
-	return ledger.Record(ctx, describe(extension, shoot))
+	return teardownStore.Record(ctx, describe(extension, shoot))
 }
 
 // Restore arms the Teardown on the new seed. There is no state to bring along.
@@ -72,11 +72,11 @@ func (a *actuator) Migrate(ctx context.Context, _ logr.Logger, extension *extens
 		return err
 	}
 	if !teardown.Started() {
-		return a.ledger.Disarm(ctx, teardown)
+		return a.teardownStore.Disarm(ctx, teardown)
 	}
 	spec := describe(extension, shoot)
 	spec.Abandon = &v1alpha1.Cause{Reason: reason.Migrated, Message: "the Shoot was migrated to another seed"}
-	_, err = a.ledger.Record(ctx, spec)
+	_, err = a.teardownStore.Record(ctx, spec)
 	return err
 }
 
@@ -96,21 +96,21 @@ func (a *actuator) delete(ctx context.Context, extension *extensionsv1alpha1.Ext
 		return err
 	}
 	spec := describe(extension, shoot)
-	switch fate := fateOf(shoot, teardown != nil && teardown.Spec.Holder.Declared); {
-	case fate == leaving && teardown == nil:
+	switch shootState := stateOf(shoot, teardown != nil && teardown.Spec.Holder.Declared); {
+	case shootState == leaving && teardown == nil:
 		return nil
-	case fate == leaving && !teardown.Started():
-		return a.ledger.Disarm(ctx, teardown)
+	case shootState == leaving && !teardown.Started():
+		return a.teardownStore.Disarm(ctx, teardown)
 	case shoot.DeletionTimestamp == nil:
 		spec.Abandon = new(alive)
 	case abandon != nil:
 		spec.Abandon = abandon
-	case fate == dying:
+	case shootState == dying:
 		spec.DeletionConfirmedAt = new(metav1.Now())
 	default:
 		spec.Doubt = &v1alpha1.Cause{Reason: reason.DeletionNotBegun, Message: "the Shoot is marked for deletion, but its last operation is not Delete"}
 	}
-	if teardown, err = a.ledger.Record(ctx, spec); err != nil {
+	if teardown, err = a.teardownStore.Record(ctx, spec); err != nil {
 		return err
 	}
 	return verdict(teardown)
@@ -122,7 +122,7 @@ func (a *actuator) read(ctx context.Context, extension *extensionsv1alpha1.Exten
 	if err != nil {
 		return nil, nil, err
 	}
-	teardown, err := a.ledger.Fresh(ctx, v1alpha1.Cluster{Name: shoot.Name, UID: shoot.UID})
+	teardown, err := a.teardownStore.Fresh(ctx, v1alpha1.Cluster{Name: shoot.Name, UID: shoot.UID})
 	return shoot, teardown, err
 }
 

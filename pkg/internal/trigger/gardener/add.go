@@ -26,20 +26,20 @@ import (
 const Finalizer = extensioncontroller.FinalizerPrefix + "/" + v1alpha1.ExtensionType
 
 // addController adds the controller, which starts once Gardener's kinds are served.
-func (t Trigger) addController(mgr manager.Manager, ledger *trigger.Ledger, options controller.Options) error {
+func (t Trigger) addController(mgr manager.Manager, teardownStore *trigger.TeardownStore, options controller.Options) error {
 	ours := predicate.And(predicateutils.HasType(v1alpha1.ExtensionType), predicateutils.HasClass(t.ExtensionClasses...))
-	actuator := &actuator{apiReader: mgr.GetAPIReader(), ledger: ledger}
+	actuator := &actuator{apiReader: mgr.GetAPIReader(), teardownStore: teardownStore}
 	r := &reconciler{
-		stock:     extensioncontroller.NewReconciler(mgr, extensioncontroller.AddArgs{Actuator: actuator, FinalizerSuffix: v1alpha1.ExtensionType}),
-		actuator:  actuator,
-		client:    mgr.GetClient(),
-		apiReader: mgr.GetAPIReader(),
-		ledger:    ledger,
-		isOurs:    func(object client.Object) bool { return ours.Generic(event.GenericEvent{Object: object}) },
+		gardeners:     extensioncontroller.NewReconciler(mgr, extensioncontroller.AddArgs{Actuator: actuator, FinalizerSuffix: v1alpha1.ExtensionType}),
+		actuator:      actuator,
+		client:        mgr.GetClient(),
+		apiReader:     mgr.GetAPIReader(),
+		teardownStore: teardownStore,
+		isOurs:        func(object client.Object) bool { return ours.Generic(event.GenericEvent{Object: object}) },
 
 		ignoreOperationAnnotation: t.IgnoreOperationAnnotation,
 	}
-	ledger.OnRecheck(HolderKind, r.recheck)
+	teardownStore.OnRecheck(HolderKind, r.recheck)
 	// Gardener's ShootNotFailed predicate is left out: it would hide an Extension without a Cluster.
 	requested := predicate.Or(predicate.And(extensionspredicate.DefaultControllerPredicates(t.IgnoreOperationAnnotation)...), comesOrGoes())
 	options.ReconciliationTimeout = controllerutils.DefaultReconciliationTimeout

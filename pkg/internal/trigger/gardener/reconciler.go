@@ -26,12 +26,12 @@ import (
 // reconciler wraps Gardener's, which gives up before the actuator when the Cluster is missing or the
 // Shoot has failed, and which knows nothing of Teardowns that outlast their Extension.
 type reconciler struct {
-	stock     reconcile.Reconciler
-	actuator  *actuator
-	client    client.Client
-	apiReader client.Reader
-	ledger    *trigger.Ledger
-	isOurs    func(client.Object) bool
+	gardeners     reconcile.Reconciler
+	actuator      *actuator
+	client        client.Client
+	apiReader     client.Reader
+	teardownStore *trigger.TeardownStore
+	isOurs        func(client.Object) bool
 
 	ignoreOperationAnnotation bool
 }
@@ -41,7 +41,7 @@ func (r *reconciler) reconcile(ctx context.Context, request reconcile.Request) (
 	if err := r.client.Get(ctx, request.NamespacedName, extension); client.IgnoreNotFound(err) != nil {
 		return reconcile.Result{}, err
 	} else if apierrors.IsNotFound(err) || !r.isOurs(extension) || extension.DeletionTimestamp != nil && !isHeld(extension) {
-		return reconcile.Result{}, r.settle(ctx, request.NamespacedName)
+		return reconcile.Result{}, r.handleRemoved(ctx, request.NamespacedName)
 	}
 
 	shoot, err := shootOf(ctx, r.client, extension.Namespace)
@@ -55,7 +55,7 @@ func (r *reconciler) reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, err
 	}
 
-	present, err := r.settleOthers(ctx, extension, shoot)
+	present, err := r.handleNamesakes(ctx, extension, shoot)
 	switch {
 	case err != nil:
 		return reconcile.Result{}, err
@@ -67,10 +67,10 @@ func (r *reconciler) reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcilerutils.ReconcileErr(r.actuator.delete(ctx, extension, nil))
 	// One that an uninstall has let go is held again without waiting for gardenlet.
 	case r.isDue(extension), !isHeld(extension) && !extensionscontroller.IsMigrated(extension):
-		return r.stock.Reconcile(ctx, request)
+		return r.gardeners.Reconcile(ctx, request)
 	case !extensionscontroller.IsMigrated(extension):
 		// Between gardenlet's reconciliations the Teardown follows the Shoot, and the Extension is left alone.
-		_, err = follow(ctx, r.ledger, extension, shoot)
+		_, err = follow(ctx, r.teardownStore, extension, shoot)
 	}
 	return reconcile.Result{}, err
 }
@@ -100,7 +100,7 @@ func wasMissed(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1
 
 // relay passes the Shoot's config on to its running Teardown, and that one's message back.
 func (r *reconciler) relay(ctx context.Context, extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot) (reconcile.Result, error) {
-	teardown, err := r.ledger.Record(ctx, describe(extension, shoot))
+	teardown, err := r.teardownStore.Record(ctx, describe(extension, shoot))
 	if err != nil || verdict(teardown) == nil {
 		return reconcile.Result{}, err // its end is on the way through the watch
 	}
@@ -125,7 +125,7 @@ func (r *reconciler) withoutShoot(ctx context.Context, extension *extensionsv1al
 		return r.report(ctx, extension, gardencorev1beta1.LastOperationTypeReconcile, waiting(cause.Error()))
 	}
 	holder := holderOf(client.ObjectKeyFromObject(extension))
-	known, err := r.ledger.HeldBy(ctx, holder)
+	known, err := r.teardownStore.HeldBy(ctx, holder)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
@@ -140,7 +140,7 @@ func (r *reconciler) withoutShoot(ctx context.Context, extension *extensionsv1al
 	if spec.Cluster.Kind == HolderKind {
 		spec.Doubt.Reason = reason.ClusterUnidentified
 	}
-	teardown, err := r.ledger.Record(ctx, spec)
+	teardown, err := r.teardownStore.Record(ctx, spec)
 	if err != nil {
 		return reconcile.Result{}, err
 	}

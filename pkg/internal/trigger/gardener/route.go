@@ -22,7 +22,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 )
 
 // maxTokenLifetime can be short, because the token requestor renews a token.
@@ -41,7 +41,7 @@ func (r Route) Config(ctx context.Context, teardown *v1alpha1.Teardown) (*rest.C
 	if err := r.requireAPIServer(ctx, namespace); err != nil {
 		return nil, err
 	}
-	config, _, err := util.NewClientForShoot(ctx, r.Client, namespace, client.Options{}, extensionsconfigv1alpha1.RESTOptions{Timeout: new(reach.RequestTimeout)})
+	config, _, err := util.NewClientForShoot(ctx, r.Client, namespace, client.Options{}, extensionsconfigv1alpha1.RESTOptions{Timeout: new(clusteraccess.RequestTimeout)})
 	if err != nil {
 		return nil, fmt.Errorf("the Shoot's kubeconfig in namespace %s: %w", namespace, err)
 	}
@@ -63,14 +63,14 @@ func (r Route) requireAPIServer(ctx context.Context, namespace string) error {
 	} else if controlPlane.DeletionTimestamp != nil {
 		return fmt.Errorf("the control plane's namespace %s is being deleted", namespace)
 	}
-	return reach.Absence{Detail: "there is no Deployment " + namespace + "/" + v1beta1constants.DeploymentNameKubeAPIServer, Conclusive: true}
+	return clusteraccess.Absence{Detail: "there is no Deployment " + namespace + "/" + v1beta1constants.DeploymentNameKubeAPIServer, Conclusive: true}
 }
 
 // Issue has the Shoot's token requestor make the ServiceAccount and its token.
-func (r Route) Issue(ctx context.Context, _ *reach.Cluster, pass reach.Pass) error {
-	access := gardenerutils.NewShootAccessSecret(pass.Secret.Name, pass.Secret.Namespace).WithServiceAccountName(pass.Secret.Name).
-		WithServiceAccountNamespace(reach.AccountNamespace).WithTokenExpirationDuration(min(pass.Lifetime, maxTokenLifetime).String())
-	access.Secret.ObjectMeta = *pass.Secret.DeepCopy()
+func (r Route) Issue(ctx context.Context, _ *clusteraccess.Cluster, token clusteraccess.AccessToken) error {
+	access := gardenerutils.NewShootAccessSecret(token.Secret.Name, token.Secret.Namespace).WithServiceAccountName(token.Secret.Name).
+		WithServiceAccountNamespace(clusteraccess.AccountNamespace).WithTokenExpirationDuration(min(token.Lifetime, maxTokenLifetime).String())
+	access.Secret.ObjectMeta = *token.Secret.DeepCopy()
 	return retry.Until(ctx, 500*time.Millisecond, func(ctx context.Context) (bool, error) {
 		secret := &corev1.Secret{}
 		err := r.Client.Get(ctx, client.ObjectKeyFromObject(access.Secret), secret)
@@ -85,13 +85,13 @@ func (r Route) Issue(ctx context.Context, _ *reach.Cluster, pass reach.Pass) err
 }
 
 // Mount joins the token with the kubeconfig that all of a control plane's pods share.
-func (r Route) Mount(ctx context.Context, teardown *v1alpha1.Teardown, pass reach.Pass) (reach.Mount, error) {
+func (r Route) Mount(ctx context.Context, teardown *v1alpha1.Teardown, token clusteraccess.AccessToken) (clusteraccess.Mount, error) {
 	cluster := &extensionsv1alpha1.Cluster{}
 	// A pod that is running has to be adopted even if the Cluster has gone.
 	if err := r.Client.Get(ctx, client.ObjectKey{Name: teardown.Spec.Holder.Namespace}, cluster); client.IgnoreNotFound(err) != nil {
-		return reach.Mount{}, err
+		return clusteraccess.Mount{}, err
 	}
 	generic := extensions.GenericTokenKubeconfigSecretNameFromCluster(&extensions.Cluster{ObjectMeta: cluster.ObjectMeta})
-	volume := gardenerutils.GenerateGenericKubeconfigVolume(generic, pass.Secret.Name, "")
-	return reach.Mount{Volume: volume.VolumeSource, Path: gardenerutils.VolumeMountPathGenericKubeconfig, Public: generic}, nil
+	volume := gardenerutils.GenerateGenericKubeconfigVolume(generic, token.Secret.Name, "")
+	return clusteraccess.Mount{Volume: volume.VolumeSource, Path: gardenerutils.VolumeMountPathGenericKubeconfig, Public: generic}, nil
 }

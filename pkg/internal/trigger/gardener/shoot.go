@@ -23,20 +23,20 @@ const (
 	HolderKind = "Extension.extensions.gardener.cloud"
 )
 
-// fate is what the deletion of an Extension means for its Shoot.
-type fate int
+// shootState is what the deletion of an Extension means for its Shoot.
+type shootState int
 
 const (
 	// leaving means that the Shoot lives on or has opted out.
-	leaving fate = iota
+	leaving shootState = iota
 	dying
 	// undecided means that the Shoot is to be deleted, but gardenlet is doing something else.
 	undecided
 )
 
-// fateOf is needed because gardenlet also deletes the Extension of a Shoot that has only switched it
+// stateOf is needed because gardenlet also deletes the Extension of a Shoot that has only switched it
 // off. declared is whether the Shoot was ever seen to name the extension.
-func fateOf(shoot *gardencorev1beta1.Shoot, declared bool) fate {
+func stateOf(shoot *gardencorev1beta1.Shoot, declared bool) shootState {
 	switch operation := shoot.Status.LastOperation; {
 	case shoot.DeletionTimestamp == nil, ptr.Deref(entryOf(shoot).Disabled, false), declared && !declares(shoot):
 		return leaving

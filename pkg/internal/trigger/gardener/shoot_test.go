@@ -18,7 +18,7 @@ func TestWhatTheDeletionOfAnExtensionMeans(t *testing.T) {
 	for name, test := range map[string]struct {
 		shoot    string
 		declared bool
-		want     fate
+		want     shootState
 	}{
 		"a living Shoot":                       {listed + deleting, true, leaving},
 		"a deletion":                           {deleted + listed + deleting, true, dying},
@@ -31,7 +31,7 @@ func TestWhatTheDeletionOfAnExtensionMeans(t *testing.T) {
 	} {
 		g, shoot := NewWithT(t), &gardencorev1beta1.Shoot{}
 		g.Expect(yaml.UnmarshalStrict([]byte(test.shoot), shoot)).To(Succeed())
-		g.Expect(fateOf(shoot, test.declared)).To(Equal(test.want), name)
+		g.Expect(stateOf(shoot, test.declared)).To(Equal(test.want), name)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
@@ -38,11 +38,11 @@ func (Trigger) IsDeleting(ctx context.Context, reader client.Reader, holder *met
 }
 
 // Route implements trigger.Trigger.
-func (Trigger) Route(environment trigger.Environment) reach.Route {
+func (Trigger) Route(environment trigger.Environment) clusteraccess.Route {
 	return Route{Client: environment.Client, APIReader: environment.APIReader}
 }
 
 // AddToManager implements trigger.Trigger.
 func (t Trigger) AddToManager(ctx context.Context, mgr manager.Manager, environment trigger.Environment) error {
-	return t.Switches(ctx, mgr, func() error { return t.addController(mgr, environment.Ledger, environment.Controller) })
+	return t.Switches(ctx, mgr, func() error { return t.addController(mgr, environment.TeardownStore, environment.Controller) })
 }

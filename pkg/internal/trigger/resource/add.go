@@ -22,7 +22,7 @@ import (
 // addController adds the controller, which starts once the kind is served.
 func (r *Reconciler) addController(mgr manager.Manager, options controller.Options) error {
 	options.ReconciliationTimeout = time.Minute
-	r.Ledger.OnRecheck(r.Kind.String(), r.recheck)
+	r.TeardownStore.OnRecheck(r.Kind.String(), r.recheck)
 	return trigger.WhenServed(mgr, func() error {
 		return builder.ControllerManagedBy(mgr).
 			Named("trigger-"+r.Kind.String()).

@@ -60,7 +60,7 @@ func (r *Reconciler) recheck(ctx context.Context, teardown *v1alpha1.Teardown) e
 	if err := r.APIReader.Get(ctx, client.ObjectKey{Namespace: holder.Namespace, Name: holder.Name}, object); err != nil || object.UID == teardown.Spec.Cluster.UID {
 		return client.IgnoreNotFound(err)
 	}
-	return r.Ledger.Unheld(ctx, teardown, trigger.Replaced)
+	return r.TeardownStore.Unheld(ctx, teardown, trigger.Replaced)
 }
 
 func (r *Reconciler) crdName() string { return r.Kind.Resource + "." + r.Kind.Group }
@@ -89,15 +89,15 @@ func (r *Reconciler) Ask(ctx context.Context, key client.ObjectKey, uid types.UI
 		return nil, fmt.Errorf("the cluster seems to be moving; if it is not, remove its %s", marker)
 	}
 	spec := r.judge(object, kindDeleted, true)
-	teardown, err := r.Ledger.Fresh(ctx, spec.Cluster)
+	teardown, err := r.TeardownStore.Fresh(ctx, spec.Cluster)
 	if err != nil || teardown != nil && teardown.Started() {
 		return teardown, err
 	}
 	if teardown == nil {
-		policies, err := r.Catalog.FreshPolicies(ctx)
+		policies, err := r.PolicyStore.FreshPolicies(ctx)
 		if err != nil || !anyMatches(policies, spec) {
 			return nil, err
 		}
 	}
-	return r.Ledger.Record(ctx, spec)
+	return r.TeardownStore.Record(ctx, spec)
 }

@@ -43,9 +43,9 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		}
 	}
 	if apierrors.IsNotFound(err) {
-		return reconcile.Result{}, r.settle(ctx, request.NamespacedName, nil)
+		return reconcile.Result{}, r.handleUnheld(ctx, request.NamespacedName, nil)
 	}
-	if err := r.settle(ctx, request.NamespacedName, object); err != nil || isReleased(object) {
+	if err := r.handleUnheld(ctx, request.NamespacedName, object); err != nil || isReleased(object) {
 		return reconcile.Result{}, err
 	}
 	if object.DeletionTimestamp == nil {
@@ -54,19 +54,19 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	return reconcile.Result{}, r.tearDown(ctx, object)
 }
 
-// settle deals with the Teardowns of this name that the present object, which may be nil, does not hold.
-func (r *Reconciler) settle(ctx context.Context, key client.ObjectKey, present *metav1.PartialObjectMetadata) error {
-	teardowns, err := r.Ledger.HeldBy(ctx, r.holder(key))
+// handleUnheld deals with the Teardowns of this name that the present object, which may be nil, does not hold.
+func (r *Reconciler) handleUnheld(ctx context.Context, key client.ObjectKey, present *metav1.PartialObjectMetadata) error {
+	teardowns, err := r.TeardownStore.HeldBy(ctx, r.holder(key))
 	left, _ := r.left.Load(key)
 	for _, teardown := range teardowns {
 		switch {
 		case err != nil:
 		case left == teardown.Spec.Cluster.UID && !teardown.Started():
-			err = r.Ledger.Disarm(ctx, &teardown)
+			err = r.TeardownStore.Disarm(ctx, &teardown)
 		case present != nil && present.UID != teardown.Spec.Cluster.UID:
-			err = r.Ledger.Unheld(ctx, &teardown, trigger.Replaced)
+			err = r.TeardownStore.Unheld(ctx, &teardown, trigger.Replaced)
 		case present == nil || isReleased(present):
-			err = r.Ledger.Unheld(ctx, &teardown, trigger.Vanished)
+			err = r.TeardownStore.Unheld(ctx, &teardown, trigger.Vanished)
 		}
 	}
 	if err == nil {
@@ -82,14 +82,14 @@ func (r *Reconciler) arm(ctx context.Context, object *metav1.PartialObjectMetada
 	case err != nil:
 		return err
 	case !covered:
-		return r.letGo(ctx, object, spec)
+		return r.disarmAndRelease(ctx, object, spec)
 	}
 	if err := r.changeFinalizer(ctx, object, controllerutil.AddFinalizer); err != nil {
 		return client.IgnoreNotFound(err)
 	}
 	var err error
 	if spec.Unheld, err = r.Rules.Unheld(ctx, object); err == nil {
-		_, err = r.Ledger.Record(ctx, spec)
+		_, err = r.TeardownStore.Record(ctx, spec)
 	}
 	return client.IgnoreNotFound(err)
 }
@@ -97,20 +97,20 @@ func (r *Reconciler) arm(ctx context.Context, object *metav1.PartialObjectMetada
 // leave lets a cluster go that lives on elsewhere, unless its teardown has started.
 func (r *Reconciler) leave(ctx context.Context, object *metav1.PartialObjectMetadata) (gone bool, _ error) {
 	spec := r.describe(object)
-	if teardown, err := r.Ledger.Fresh(ctx, spec.Cluster); err != nil || teardown != nil && teardown.Started() {
+	if teardown, err := r.TeardownStore.Fresh(ctx, spec.Cluster); err != nil || teardown != nil && teardown.Started() {
 		return false, err
 	}
-	return true, r.letGo(ctx, object, spec)
+	return true, r.disarmAndRelease(ctx, object, spec)
 }
 
-// letGo is for a cluster that no policy has matched for a while, or that leaves.
-func (r *Reconciler) letGo(ctx context.Context, object *metav1.PartialObjectMetadata, spec v1alpha1.TeardownSpec) error {
-	if known, err := r.Ledger.HeldBy(ctx, spec.Holder); err != nil || len(known) == 0 && !isHeld(object) {
+// disarmAndRelease is for a cluster that no policy has matched for a while, or that leaves.
+func (r *Reconciler) disarmAndRelease(ctx context.Context, object *metav1.PartialObjectMetadata, spec v1alpha1.TeardownSpec) error {
+	if known, err := r.TeardownStore.HeldBy(ctx, spec.Holder); err != nil || len(known) == 0 && !isHeld(object) {
 		return err
 	}
-	teardown, err := r.Ledger.Fresh(ctx, spec.Cluster)
+	teardown, err := r.TeardownStore.Fresh(ctx, spec.Cluster)
 	if teardown != nil {
-		err = r.Ledger.Disarm(ctx, teardown)
+		err = r.TeardownStore.Disarm(ctx, teardown)
 	}
 	if err != nil {
 		return err
@@ -120,7 +120,7 @@ func (r *Reconciler) letGo(ctx context.Context, object *metav1.PartialObjectMeta
 
 func (r *Reconciler) tearDown(ctx context.Context, object *metav1.PartialObjectMetadata) error {
 	spec := r.describe(object)
-	known, err := r.Ledger.HeldBy(ctx, spec.Holder)
+	known, err := r.TeardownStore.HeldBy(ctx, spec.Holder)
 	if err != nil {
 		return err
 	}
@@ -134,10 +134,10 @@ func (r *Reconciler) tearDown(ctx context.Context, object *metav1.PartialObjectM
 		if covered, err := r.isCovered(ctx, spec); err != nil {
 			return err
 		} else if !covered {
-			return r.letGo(ctx, object, spec)
+			return r.disarmAndRelease(ctx, object, spec)
 		}
 	}
-	teardown, err := r.Ledger.Record(ctx, spec)
+	teardown, err := r.TeardownStore.Record(ctx, spec)
 	if err != nil {
 		return err
 	}
@@ -152,11 +152,11 @@ func (r *Reconciler) tearDown(ctx context.Context, object *metav1.PartialObjectM
 
 // isCovered reports whether a policy matches the cluster, or its Teardown still remembers one that did.
 func (r *Reconciler) isCovered(ctx context.Context, spec v1alpha1.TeardownSpec) (bool, error) {
-	policies, err := r.Catalog.Policies(ctx)
+	policies, err := r.PolicyStore.Policies(ctx)
 	if err != nil || anyMatches(policies, spec) {
 		return true, err
 	}
-	known, err := r.Ledger.HeldBy(ctx, spec.Holder)
+	known, err := r.TeardownStore.HeldBy(ctx, spec.Holder)
 	return slices.ContainsFunc(known, func(teardown v1alpha1.Teardown) bool {
 		// Without a phase, the cache may lack the status that remembers it.
 		return teardown.Spec.Cluster.UID == spec.Cluster.UID && (teardown.Status.Phase == "" || len(plan.Applied(teardown.Status)) > 0)

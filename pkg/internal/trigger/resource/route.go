@@ -10,9 +10,9 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
@@ -38,8 +38,8 @@ func (k Kubeconfig) apiServerOf(object *unstructured.Unstructured) v1alpha1.APIS
 
 // Route is the way into the clusters of a kind.
 type Route struct {
-	reach.TokenIssuer
-	reach.InWorkNamespace
+	clusteraccess.TokenIssuer
+	clusteraccess.InWorkNamespace
 
 	Kubeconfig Kubeconfig
 	Inputs     inputs.Store
@@ -50,12 +50,12 @@ func (r Route) Config(ctx context.Context, teardown *v1alpha1.Teardown) (*rest.C
 	input := plan.Input{Input: v1alpha1.Input{Name: "kubeconfig", Secret: "${cluster.name}" + cmp.Or(r.Kubeconfig.SecretSuffix, "-kubeconfig")}, Key: cmp.Or(r.Kubeconfig.Key, "value")}
 	resolved := r.Inputs.Resolve(ctx, teardown, []plan.Input{input}, nil)
 	if resolved.Problem != nil && resolved.Problem.Reason == reason.InputMissing {
-		return nil, reach.Absence{Detail: resolved.Problem.Message}
+		return nil, clusteraccess.Absence{Detail: resolved.Problem.Message}
 	} else if resolved.Problem != nil {
 		return nil, errors.New(resolved.Problem.Message)
 	}
 	secret := resolved.Found[0]
-	config, err := reach.FromKubeconfig(secret.Data[input.Key])
+	config, err := clusteraccess.FromKubeconfig(secret.Data[input.Key])
 	if err != nil {
 		return nil, fmt.Errorf("the kubeconfig in Secret %s: %w", secret.Key, err)
 	}

@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reach"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
@@ -32,8 +32,8 @@ func (Trigger) IsDeleting(_ context.Context, _ client.Reader, holder *metav1.Par
 }
 
 // Route implements trigger.Trigger.
-func (t Trigger) Route(environment trigger.Environment) reach.Route {
-	return Route{TokenIssuer: reach.TokenIssuer{Client: environment.Client}, Kubeconfig: t.Kind.Kubeconfig, Inputs: environment.Inputs}
+func (t Trigger) Route(environment trigger.Environment) clusteraccess.Route {
+	return Route{TokenIssuer: clusteraccess.TokenIssuer{Client: environment.Client}, Kubeconfig: t.Kind.Kubeconfig, Inputs: environment.Inputs}
 }
 
 // AddToManager implements trigger.Trigger.

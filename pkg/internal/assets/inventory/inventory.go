@@ -1,0 +1,162 @@
+// Package inventory records what a cluster has in the cloud before anything deletes it, and what is
+// confirmed as gone afterwards.
+package inventory
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/utils/ptr"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+const (
+	// parallelLists is for living clusters. One that is being deleted never waits.
+	parallelLists = 8
+	// After a failure.
+	livingRetry, dyingRetry = time.Minute, 2 * time.Second
+)
+
+// Recorder keeps inventories. It is safe for concurrent use.
+type Recorder struct {
+	routes   clusteraccess.Routes
+	interval time.Duration
+	slots    *semaphore.Weighted
+}
+
+// NewRecorder lists a living cluster once in each interval.
+func NewRecorder(routes clusteraccess.Routes, interval time.Duration) *Recorder {
+	return &Recorder{routes: routes, interval: interval, slots: semaphore.NewWeighted(parallelLists)}
+}
+
+// Keep goes on from a Teardown's saved inventory and reports each change, until the context ends. It
+// has to be started again when the cluster's deletion is seen.
+func (r *Recorder) Keep(ctx context.Context, teardown *v1alpha1.Teardown, report func(v1alpha1.Inventory)) error {
+	k := &keeper{Recorder: r, teardown: teardown, report: report, reported: ptr.Deref(teardown.Status.Inventory, v1alpha1.Inventory{})}
+	k.draft = *k.reported.DeepCopy()
+	k.tracker = tracker{set: assets.NewSet(assets.Rules{}, k.draft.Assets, k.draft.Gap), news: make(chan struct{}, 1)}
+	if deleted := teardown.Spec.Cluster.DeletionTimestamp; deleted != nil {
+		k.deletedAt = deleted.Time
+		return k.repeat(ctx, 0, dyingRetry)
+	}
+	return k.repeat(ctx, time.Until(ptr.Deref(k.draft.TakenAt, metav1.Time{}).Add(r.interval)), min(r.interval, livingRetry))
+}
+
+type keeper struct {
+	*Recorder
+	tracker
+
+	teardown *v1alpha1.Teardown
+	report   func(v1alpha1.Inventory)
+	// deletedAt is zero while the cluster lives.
+	deletedAt time.Time
+	// late is the gap of an inventory that came too late.
+	late            string
+	draft, reported v1alpha1.Inventory
+}
+
+func (k *keeper) repeat(ctx context.Context, delay, retry time.Duration) error {
+	for builtin.Sleep(ctx, delay) == nil {
+		err := k.visit(ctx)
+		if ctx.Err() != nil {
+			break
+		}
+		if delay = wait.Jitter(k.interval, 0.1); err != nil {
+			delay = wait.Jitter(retry, 0.1)
+			k.draft.Problem = text.Steady("the cluster cannot be listed: "+err.Error(), 300)
+			k.draft.FailingSince = cmp.Or(k.draft.FailingSince, new(assets.Seconds(time.Now())))
+			k.publish()
+		}
+	}
+	return ctx.Err()
+}
+
+// visit lists the cluster. If that is being deleted, it then watches until something fails.
+func (k *keeper) visit(ctx context.Context) error {
+	living := k.deletedAt.IsZero()
+	if living {
+		if err := k.slots.Acquire(ctx, 1); err != nil {
+			return err
+		}
+		defer k.slots.Release(1)
+	}
+	cluster, err := k.routes.ConnectReadOnly(ctx, k.teardown)
+	if err != nil {
+		return err
+	}
+	defer cluster.Close()
+	identity, err := cluster.Identity(ctx)
+	if err != nil {
+		return err
+	}
+	if known := k.draft.KubeSystemUID; !living && known != "" && known != identity {
+		return fmt.Errorf("the kubeconfig now leads to another cluster: its kube-system has UID %s, not %s", identity, known)
+	}
+	k.draft.KubeSystemUID = identity
+	watch, err := k.listAll(ctx, cluster)
+	if err != nil || living {
+		return err
+	}
+	failed := make(chan error)
+	go func() { failed <- watch(ctx) }()
+	for {
+		select {
+		case <-k.news:
+			k.copyAssets()
+			k.publish()
+		case err := <-failed:
+			k.copyAssets()
+			return err
+		}
+	}
+}
+
+// listAll reports nothing of half a list.
+func (k *keeper) listAll(ctx context.Context, cluster *clusteraccess.Cluster) (watch func(context.Context) error, err error) {
+	now, living := time.Now(), k.deletedAt.IsZero()
+	if living {
+		k.set = assets.NewSet(assets.Rules{}, k.draft.Assets, "")
+	}
+	// What a list has found gone stays until the next one, in case the deletion had begun and was not known yet.
+	k.set.Forget(wentBefore(cmp.Or(k.deletedAt, now)))
+	sources := append(LoadBalancers(nil), Volumes, Snapshots)
+	if watch, err = k.list(ctx, cluster, sources, wentInLastInterval(k.draft, k.deletedAt, now)); err != nil {
+		return nil, err
+	}
+	if !living && k.draft.WatchedSince == nil {
+		k.late, k.draft.WatchedSince = lateness(k.draft, k.deletedAt, now), new(assets.Seconds(now))
+	}
+	k.copyAssets()
+	k.draft.Problem, k.draft.FailingSince, k.draft.TakenAt = "", nil, new(assets.Seconds(now))
+	k.publish()
+	return watch, nil
+}
+
+func (k *keeper) copyAssets() {
+	k.read(func(set *assets.Set, now time.Time) {
+		saved, gap := set.Save()
+		if !equality.Semantic.DeepEqual(saved, k.draft.Assets) {
+			k.draft.TakenAt = new(assets.Seconds(now))
+		}
+		k.draft.Assets, k.draft.Gap = saved, cmp.Or(k.late, gap)
+	})
+}
+
+func (k *keeper) publish() {
+	if !equality.Semantic.DeepEqual(k.draft, k.reported) {
+		k.draft.Revision++
+		k.reported = *k.draft.DeepCopy()
+		k.report(k.reported)
+	}
+}

@@ -1,0 +1,79 @@
+package clusteraccess
+
+import (
+	"errors"
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+// maxAliasBytes lets many contexts share a certificate.
+const maxAliasBytes = 256 << 10
+
+// FromKubeconfig is for a kubeconfig that a cluster's owner can write. It can make the controller
+// run nothing, read no file, and use no credentials but those in it. Every error is a Refusal.
+func FromKubeconfig(data []byte) (*rest.Config, error) {
+	kubeconfig, err := loadKubeconfig(data)
+	if errors.Is(err, text.ErrAliases) {
+		return nil, Refusal(err.Error())
+	} else if err != nil {
+		// The parser's error can quote the credentials.
+		return nil, Refusal("it is not a kubeconfig")
+	}
+	current := kubeconfig.Contexts[kubeconfig.CurrentContext]
+	if current == nil {
+		return nil, Refusal("current-context: it names no context")
+	}
+	cluster, user := kubeconfig.Clusters[current.Cluster], kubeconfig.AuthInfos[current.AuthInfo]
+	if cluster == nil || user == nil {
+		return nil, Refusal("current-context: its cluster or its user is missing")
+	}
+	if fields := forbiddenFields(cluster, user); len(fields) > 0 {
+		return nil, Refusal("exec plugins, file references and proxies are refused, and it has " + strings.Join(fields, ", "))
+	}
+	server, err := url.Parse(cluster.Server)
+	if err != nil || server.Scheme != "https" || server.Hostname() == "" || server.User != nil {
+		return nil, Refusal("server: it must be https://HOST")
+	}
+	if address, err := netip.ParseAddr(server.Hostname()); err == nil && vetAddress(address) != nil {
+		return nil, Refusal("server: " + vetAddress(address).Error())
+	}
+	config, err := clientcmd.NewNonInteractiveClientConfig(*kubeconfig, kubeconfig.CurrentContext, &clientcmd.ConfigOverrides{}, nil).ClientConfig()
+	if err != nil {
+		return nil, Refusal(err.Error())
+	}
+	return config, nil
+}
+
+func loadKubeconfig(data []byte) (*clientcmdapi.Config, error) {
+	if err := text.CheckAliases(data, maxAliasBytes); err != nil {
+		return nil, err
+	}
+	return clientcmd.Load(data)
+}
+
+func forbiddenFields(cluster *clientcmdapi.Cluster, user *clientcmdapi.AuthInfo) (fields []string) {
+	for _, field := range []struct {
+		name string
+		set  bool
+	}{
+		{"exec", user.Exec != nil},
+		{"auth-provider", user.AuthProvider != nil},
+		{"tokenFile", user.TokenFile != ""},
+		{"client-certificate", user.ClientCertificate != ""},
+		{"client-key", user.ClientKey != ""},
+		{"certificate-authority", cluster.CertificateAuthority != ""},
+		{"proxy-url", cluster.ProxyURL != ""},
+	} {
+		if field.set {
+			fields = append(fields, field.name)
+		}
+	}
+	return fields
+}

@@ -1,0 +1,100 @@
+// Package clusteraccess is how the controller gets at what is outside it: a dying cluster, which a trigger
+// finds and a step uses, and addresses that somebody else has chosen.
+package clusteraccess
+
+import (
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/client-go/rest"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+)
+
+// Absence says that a cluster's API server, or the way to it, does not exist. One that is down is another matter.
+type Absence struct {
+	Detail string
+	// Conclusive means that the cluster never had one, unless something shows that it did.
+	Conclusive bool
+}
+
+func (a Absence) Error() string { return a.Detail }
+
+// Refusal says why an address or a kubeconfig is not used. Trying again cannot help.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+// Route is a trigger's way into its clusters.
+type Route interface {
+	Placement
+
+	// Config is the controller's for a teardown's own cluster. It is never another cluster's.
+	Config(ctx context.Context, teardown *v1alpha1.Teardown) (*rest.Config, error)
+	// Issue returns nil once the pass's Secret has a token. It can be called again.
+	Issue(ctx context.Context, cluster *Cluster, token AccessToken) error
+	// Mount does not contact the dying cluster.
+	Mount(ctx context.Context, teardown *v1alpha1.Teardown, token AccessToken) (Mount, error)
+}
+
+// Placement says where a cluster's teardown pods run, and what they need there.
+type Placement interface {
+	// PodNamespace is empty for the work namespace.
+	PodNamespace(teardown *v1alpha1.Teardown) string
+	// PodLabels yield to the template's own.
+	PodLabels(withClusterAccess bool) labels.Set
+	// PodEnv is added to the variables that every pod gets.
+	PodEnv(cluster v1alpha1.Cluster) []corev1.EnvVar
+}
+
+// InWorkNamespace is the Placement of a trigger that has nothing to add.
+type InWorkNamespace struct{}
+
+func (InWorkNamespace) PodNamespace(*v1alpha1.Teardown) string { return "" }
+
+func (InWorkNamespace) PodLabels(bool) labels.Set { return nil }
+
+func (InWorkNamespace) PodEnv(v1alpha1.Cluster) []corev1.EnvVar { return nil }
+
+// Routes holds each trigger's Route, by the kind of its holder.
+type Routes map[string]Route
+
+// For gives a teardown's Route. If its trigger is off, that leads nowhere.
+func (r Routes) For(teardown *v1alpha1.Teardown) Route {
+	if route := r[teardown.Spec.Holder.Kind]; route != nil {
+		return route
+	}
+	return Off{Placement: InWorkNamespace{}}
+}
+
+// Connect goes through no proxy, and to no link-local address.
+func (r Routes) Connect(ctx context.Context, teardown *v1alpha1.Teardown) (*Cluster, error) {
+	return r.connect(ctx, teardown, rest.CopyConfig)
+}
+
+// ConnectReadOnly is Connect for whatever must change nothing.
+func (r Routes) ConnectReadOnly(ctx context.Context, teardown *v1alpha1.Teardown) (*Cluster, error) {
+	return r.connect(ctx, teardown, ReadOnly)
+}
+
+func (r Routes) connect(ctx context.Context, teardown *v1alpha1.Teardown, adapt func(*rest.Config) *rest.Config) (*Cluster, error) {
+	config, err := r.For(teardown).Config(ctx, teardown)
+	if err != nil {
+		return nil, err
+	}
+	config.Dial, config.Proxy = Dial, noProxy
+	return Connect(adapt(config))
+}
+
+// Off is the Route of a trigger that is switched off. Its pods are still looked for where they would be.
+type Off struct {
+	Placement
+	TokenIssuer
+}
+
+// Config always fails.
+func (Off) Config(_ context.Context, teardown *v1alpha1.Teardown) (*rest.Config, error) {
+	return nil, fmt.Errorf("no trigger for %s is switched on", teardown.Spec.Holder.Kind)
+}

@@ -1,0 +1,180 @@
+package deletion
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+const (
+	defaultQuietPeriod = 5 * time.Second
+	// maxRecreations is how many looks may find new objects before it is clear that something makes them.
+	maxRecreations = 3
+)
+
+// Findings are what one look at a cluster has found.
+type Findings struct {
+	// Now is removed, and watched even where it is empty. Later waits for the look after that.
+	Now, Later []Batch
+	// Problem says what could not be seen. With one, finding nothing is not clean.
+	Problem error
+}
+
+// Deleter clears a cluster of what Look finds. All of its functions are called from one goroutine.
+type Deleter struct {
+	Session  *builtin.Session
+	Cluster  *clusteraccess.Cluster
+	Settings v1alpha1.Removal
+
+	// Look changes nothing in the cluster.
+	Look func(ctx context.Context) (Findings, error)
+	// Settled reports whether the wait for an object is over. It is asked on each change to the object,
+	// and every second. Without it, an object has to be gone.
+	Settled func(object *Object) bool
+	// Attend is called every second with the objects that are awaited. It is optional.
+	Attend func(ctx context.Context, awaited []*Object) error
+
+	seen        sets.Set[types.UID]
+	recreations int
+	// recreation describes the latest one.
+	recreation string
+	kept       int
+	// planned counts what a rehearsal would delete.
+	planned int
+	// outdatedAt is when the latest look was first known to be so.
+	outdatedAt time.Time
+}
+
+// Run returns nil once a look has found nothing, a quiet period after the last removal. In the final
+// check, and in a rehearsal, it only looks.
+func (r *Deleter) Run(ctx context.Context) error {
+	record := &r.Session.Record
+	// An earlier attempt may have ended in the gap before something is made again.
+	disturbed := !r.Session.Checking && record.Removed+record.Remaining > 0
+	for {
+		findings, err := r.Look(ctx)
+		if err != nil {
+			return err
+		}
+		now, later := objectsOf(findings.Now), objectsOf(findings.Later)
+		record.Remaining = int32(len(now) + len(later))
+		switch {
+		case r.Session.Rehearsing():
+			r.logPlan(slices.Concat(findings.Now, findings.Later))
+			return findings.Problem
+		case r.Session.Checking && record.Remaining > 0:
+			return r.report(reason.CameBack, "found again: ", slices.Concat(now, later))
+		case len(now) > 0:
+			if err := r.remove(ctx, findings); err != nil {
+				return err
+			}
+		case findings.Problem != nil || len(later) > 0:
+			r.Session.Waiting("nothing more can be removed", leftovers(later))
+			return cmp.Or(findings.Problem, errors.New("objects are left that cannot be removed yet"))
+		case !disturbed:
+			return nil
+		}
+		if disturbed = record.Remaining > 0; !disturbed {
+			r.Session.Waiting(text.Join("all is gone; making sure that nothing comes back", r.recreation), nil)
+			if err := builtin.Sleep(ctx, r.quietPeriod()); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// LookAgain has another look follow soon, even though objects are still awaited.
+func (r *Deleter) LookAgain() { r.outdatedAt = cmp.Or(r.outdatedAt, time.Now()) }
+
+func (r *Deleter) quietPeriod() time.Duration {
+	return cmp.Or(plan.Duration(r.Settings.QuietPeriod), defaultQuietPeriod)
+}
+
+func (r *Deleter) remove(ctx context.Context, findings Findings) error {
+	if recreated := r.recreated(findings); len(recreated) > 0 {
+		if r.recreations++; r.recreations == maxRecreations {
+			return r.report(reason.Recreated, "recreated as fast as it is deleted; stop what makes it, or put a fence first: ", recreated)
+		}
+		r.recreation = "recreated: " + describe(recreated, madeBy)
+	}
+	if err := r.Session.Save(ctx); err != nil {
+		return err
+	}
+	r.outdatedAt = time.Time{}
+	return newRemoval(r, findings).run(ctx)
+}
+
+// recreated gives what has been made since the first look.
+func (r *Deleter) recreated(findings Findings) (recreated []*Object) {
+	first := r.seen == nil
+	if first {
+		r.seen = sets.New[types.UID]()
+	}
+	for _, batch := range slices.Concat(findings.Now, findings.Later) {
+		for _, object := range batch.Objects {
+			if !first && !r.seen.Has(object.UID) && !batch.AwaitOnly && !object.Terminating() {
+				recreated = append(recreated, object)
+			}
+			r.seen.Insert(object.UID)
+		}
+	}
+	return recreated
+}
+
+func (r *Deleter) report(reason, prefix string, objects []*Object) error {
+	for _, object := range objects {
+		object.Cause = madeBy(object)
+	}
+	message := prefix + describe(objects, madeBy)
+	r.Session.Waiting(message, leftovers(objects))
+	return step.Fail(reason, "%s", message)
+}
+
+func (r *Deleter) logPlan(batches []Batch) {
+	for _, batch := range batches {
+		for _, object := range batch.Objects {
+			switch {
+			case object.Gone || object.Terminating() || batch.AwaitOnly:
+				r.Session.Logf("wait for %s%s", object, describeAsset(object))
+			default:
+				r.planned++
+				r.Session.Logf("delete %s%s", object, describeAsset(object))
+			}
+		}
+	}
+}
+
+func describeAsset(object *Object) string {
+	if object.Asset == nil {
+		return ""
+	}
+	return " (" + object.Asset.String() + ")"
+}
+
+// Done is for a step whose Run has returned nil.
+func (r *Deleter) Done(remarks ...string) builtin.Done {
+	if r.Session.Rehearsing() {
+		return builtin.Done{Message: "would delete " + text.Count(r.planned, "object")}
+	}
+	return builtin.Done{Reason: reason.Clean, Message: text.Join(append(remarks, r.describeKept())...), Recheck: !r.Settings.SkipFinalCheck}
+}
+
+func objectsOf(batches []Batch) (objects []*Object) {
+	for _, batch := range batches {
+		objects = append(objects, batch.Objects...)
+	}
+	return objects
+}

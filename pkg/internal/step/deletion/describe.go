@@ -1,0 +1,83 @@
+package deletion
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+const maxCause = 300
+
+// cause is empty while nothing is known to hold an object up.
+func cause(object *Object) string {
+	switch {
+	case object.Gone:
+		return object.Cause
+	case !object.Terminating() && object.refusal != "":
+		return "the delete is refused: " + object.refusal
+	case object.Terminating() && len(object.Finalizers) > 0:
+		return text.Join(heldBy(object), object.Cause)
+	}
+	return object.Cause
+}
+
+func heldBy(object *Object) string { return "held by finalizer " + text.List(object.Finalizers) }
+
+// DescribeHeld names objects and their finalizers.
+func DescribeHeld(objects []*Object) string { return describe(objects, heldBy) }
+
+func madeBy(object *Object) string { return "field manager " + cmp.Or(object.manager, "unknown") }
+
+// describe groups objects by what is said of them, with three names and a count for each group. The
+// same objects always read the same.
+func describe(objects []*Object, say func(*Object) string) string {
+	groups := map[string][]*Object{}
+	for _, object := range objects {
+		said := say(object)
+		groups[said] = append(groups[said], object)
+	}
+	var parts []string
+	// Those with no cause come last.
+	for _, said := range slices.Backward(slices.Sorted(maps.Keys(groups))) {
+		group := groups[said]
+		slices.SortFunc(group, compare)
+		names := make([]string, len(group))
+		for i, object := range group[:min(len(group), 3)] {
+			names[i] = object.String()
+		}
+		if part := text.List(names); said == "" {
+			parts = append(parts, part)
+		} else {
+			parts = append(parts, fmt.Sprintf("%s (%s)", part, said))
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
+// leftovers puts what is outside the cluster first, and then what has a cause, since not all may fit.
+func leftovers(objects []*Object) (things []v1alpha1.Thing) {
+	rank := func(object *Object) int {
+		switch {
+		case object.Asset != nil:
+			return 0
+		case object.refusal != "" || object.Cause != "" || object.Terminating():
+			return 1
+		}
+		return 2
+	}
+	slices.SortFunc(objects, func(a, b *Object) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), compare(a, b)) })
+	for _, object := range objects[:min(len(objects), step.MaxThings+1)] {
+		if object.Asset != nil {
+			things = append(things, Thing(object.Asset.Kind, object.Asset.ID, text.Join(object.String(), cause(object))))
+		} else {
+			things = append(things, object.Thing(cause(object)))
+		}
+	}
+	return things
+}

@@ -1,0 +1,159 @@
+// Package uninstall lets every living cluster go before the controller does, so that no finalizer is
+// stranded. It starts nothing.
+package uninstall
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
+)
+
+// Uninstaller reads past any cache.
+type Uninstaller struct {
+	Client        client.Client
+	TeardownStore *trigger.TeardownStore
+	// Controller names its Deployment.
+	Controller client.ObjectKey
+	Triggers   []trigger.Trigger
+}
+
+// held is an object with the controller's finalizer, and the Teardowns that name it.
+type held struct {
+	trigger   trigger.Trigger
+	object    *metav1.PartialObjectMetadata
+	teardowns []v1alpha1.Teardown
+}
+
+// Run refuses while a deletion is held. After any failure the controller runs again, and holds what it held.
+func (u Uninstaller) Run(ctx context.Context) error {
+	if _, err := u.listLiving(ctx); err != nil {
+		return err
+	}
+	// A controller that runs would put its finalizers back.
+	restart, err := u.stopController(ctx)
+	if err == nil {
+		err = u.releaseAll(ctx)
+	}
+	if err != nil {
+		return errors.Join(err, restart())
+	}
+	return nil
+}
+
+func (u Uninstaller) releaseAll(ctx context.Context) error {
+	holds, err := u.listLiving(ctx)
+	for _, hold := range holds {
+		if err == nil {
+			err = client.IgnoreNotFound(retry.RetryOnConflict(retry.DefaultRetry, func() error { return u.release(ctx, hold) }))
+		}
+	}
+	return err
+}
+
+// release looks once more, and locks its writes optimistically, so a cluster that is deleted meanwhile stays held.
+func (u Uninstaller) release(ctx context.Context, hold held) error {
+	object, kind := hold.object.DeepCopy(), hold.object.GroupVersionKind()
+	if err := u.Client.Get(ctx, client.ObjectKeyFromObject(object), object); err != nil {
+		return err
+	}
+	object.SetGroupVersionKind(kind)
+	if dying, err := hold.trigger.IsDeleting(ctx, u.Client, object); err != nil {
+		return err
+	} else if dying {
+		return refusal([]string{keyOf(object)})
+	}
+	for _, known := range hold.teardowns {
+		teardown, err := u.TeardownStore.Fresh(ctx, known.Spec.Cluster)
+		if teardown != nil {
+			err = u.TeardownStore.Disarm(ctx, teardown)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	patch := client.MergeFromWithOptions(object.DeepCopy(), client.MergeFromWithOptimisticLock{})
+	_, finalizer := hold.trigger.Holder()
+	controllerutil.RemoveFinalizer(object, finalizer)
+	return u.Client.Patch(ctx, object, patch)
+}
+
+// listLiving gives the living clusters, or an error that names those which are not.
+func (u Uninstaller) listLiving(ctx context.Context) ([]held, error) {
+	var teardowns v1alpha1.TeardownList
+	if err := u.Client.List(ctx, &teardowns); err != nil && !meta.IsNoMatchError(err) {
+		return nil, err
+	}
+	var busy []string
+	armed := map[string][]v1alpha1.Teardown{}
+	for _, teardown := range teardowns.Items {
+		key := path.Join(teardown.Spec.Holder.Kind, teardown.Spec.Holder.Namespace, teardown.Spec.Holder.Name)
+		if isAtWork(&teardown) {
+			busy = append(busy, key)
+		} else if !teardown.Started() && teardown.Spec.Doubt == nil {
+			armed[key] = append(armed[key], teardown)
+		}
+	}
+	holds, err := u.holders(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for i, hold := range holds {
+		dying, err := hold.trigger.IsDeleting(ctx, u.Client, hold.object)
+		if err != nil {
+			return nil, err
+		} else if dying {
+			busy = append(busy, keyOf(hold.object))
+		}
+		holds[i].teardowns = armed[keyOf(hold.object)]
+	}
+	if len(busy) > 0 {
+		return nil, refusal(slices.Compact(slices.Sorted(slices.Values(busy))))
+	}
+	return holds, nil
+}
+
+// isAtWork is false for one that has ended and waits only for a pod to go, which nobody could cut short.
+func isAtWork(teardown *v1alpha1.Teardown) bool {
+	return teardown.Started() && (!teardown.Status.Phase.Ended() ||
+		slices.ContainsFunc(engine.Tasks(teardown.Status), func(task engine.Task) bool { return task.Activity == engine.Run }))
+}
+
+func keyOf(holder *metav1.PartialObjectMetadata) string {
+	return path.Join(holder.GroupVersionKind().GroupKind().String(), holder.Namespace, holder.Name)
+}
+
+func refusal(busy []string) error {
+	return fmt.Errorf("not uninstalling, because %s would be left unfinished:\n  %s\nWait, or release them; \"kubectl teardown list\" says what they wait for",
+		text.Count(len(busy), "deletion"), strings.Join(busy, "\n  "))
+}
+
+func (u Uninstaller) holders(ctx context.Context) (holds []held, _ error) {
+	for _, t := range u.Triggers {
+		kind, finalizer := t.Holder()
+		list := &metav1.PartialObjectMetadataList{}
+		list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+		if err := u.Client.List(ctx, list); err != nil && !meta.IsNoMatchError(err) {
+			return nil, err
+		}
+		for _, object := range list.Items {
+			if object.SetGroupVersionKind(kind); controllerutil.ContainsFinalizer(&object, finalizer) {
+				holds = append(holds, held{trigger: t, object: &object})
+			}
+		}
+	}
+	return holds, nil
+}
