@@ -82,7 +82,7 @@ func (up *upgrade) armClusters(t *testing.T) {
 	bridge, err := up.cluster.Bridge(config.Host)
 	up.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { bridge.Close() })
-	kubeconfig, err := bridge.Kubeconfig(up.cluster)
+	kubeconfig, err := bridge.Kubeconfig(up.cluster.Endpoint)
 	up.Expect(err).NotTo(HaveOccurred())
 	for _, cluster := range append([]string{"armed"}, finishedClusters...) {
 		up.Expect(up.client.Create(up.ctx, &corev1.Secret{
