@@ -2,11 +2,14 @@ version: "2"
 run:
   timeout: 30m
 linters:
-  enable: [bodyclose, copyloopvar, depguard, durationcheck, errorlint, gocritic, gocyclo, intrange, loggercheck,
+  enable: [bodyclose, copyloopvar, depguard, durationcheck, errorlint, gocritic, gocyclo, intrange, lll, loggercheck,
     misspell, nilerr, noctx, nolintlint, revive, unconvert, unparam, usestdlibvars, whitespace]
   settings:
     gocyclo:
       min-complexity: 20
+    # golines wraps code at 120 columns. This catches the comments and strings that it cannot wrap.
+    lll:
+      line-length: 140
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -19,9 +22,7 @@ linters:
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal, desc: the public packages stand by themselves}
           - {pkg: sigs.k8s.io/controller-runtime, desc: the public packages stand by themselves}
         pure:
-          files: ["**/pkg/internal/engine/*.go", "**/pkg/internal/plan/*.go", "**/pkg/internal/assets/*.go"]
-          list-mode: lax
-          allow: [k8s.io/client-go/util/jsonpath]
+          files: ["**/pkg/internal/engine/*.go", "**/pkg/internal/plan/*.go", "**/pkg/internal/assets/*.go", "!$test"]
           deny:
           - {pkg: sigs.k8s.io/controller-runtime, desc: the engine and the plan hold no client}
           - {pkg: k8s.io/client-go, desc: the engine and the plan hold no client}
@@ -29,14 +30,17 @@ linters:
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step, desc: the engine and the plan run nothing}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger, desc: the engine and the plan know no kind of cluster}
         triggers:
-          files: ["**/pkg/internal/trigger/**"]
+          files: ["**/pkg/internal/trigger/**", "!**/trigger/uninstall/*.go"]
+          list-mode: lax
+          # Cluster API's trigger is the resource trigger with rules of its own.
+          allow: [github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/resource]
           deny:
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/, desc: triggers do not import each other}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step, desc: a trigger never runs a step}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine, desc: a trigger only reads the verdict}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller, desc: a trigger only reads the verdict}
         steps:
-          files: ["**/pkg/internal/step/**"]
+          files: ["**/pkg/internal/step/**", "!**/step/kinds/*.go"]
           deny:
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/pod, desc: steps do not import each other}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/job, desc: steps do not import each other}
@@ -48,8 +52,17 @@ linters:
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger, desc: a step knows no kind of cluster}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine, desc: retries are the engine's alone}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller, desc: a step reports through its journal}
+        controllers:
+          files: ["**/pkg/internal/controller/**", "!$test"]
+          deny:
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/, desc: a controller knows no kind of step}
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger, desc: a controller knows no kind of cluster}
+        gardener:
+          files: ["**/pkg/internal/**", "!**/trigger/gardener/*.go", "!**/policy/offline/*.go", "!$test"]
+          deny:
+          - {pkg: github.com/gardener/gardener/pkg/apis, desc: only Gardener's trigger and the offline reader know a Shoot}
         product:
-          files: ["**/pkg/**", "**/cmd/**"]
+          files: ["**/pkg/**", "**/cmd/**", "**/hack/**", "!**/extensibility/*_test.go"]
           deny:
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/test, desc: the product does not depend on its tests}
           - {pkg: github.com/gardener/gardener/extensions/pkg/terraformer, desc: it is deprecated}
@@ -57,8 +70,16 @@ linters:
     presets: [std-error-handling]
     rules:
     - {path: '_test\.go|^test/scenario/', linters: [revive], text: dot-imports}
+    # Tests hold YAML and expected output. A marker cannot be wrapped.
+    - {path: '_test\.go|^test/', linters: [lll]}
+    - {source: '^\s*// \+kubebuilder', linters: [lll]}
 formatters:
-  enable: [gofmt, goimports]
+  enable: [gofmt, goimports, golines]
   settings:
+    golines:
+      max-len: 120
+      tab-len: 1
+      reformat-tags: false
+      chain-split-dots: true
     goimports:
       local-prefixes: [github.com/cluster-teardown/gardener-extension-teardown]

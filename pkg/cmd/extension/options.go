@@ -96,7 +96,10 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 
 func (o *options) complete() error {
 	o.retention.MaxBytes = o.retentionBytes.Value()
+	var err error
+	o.triggers, err = o.chooseTriggers()
 	errs := []error{
+		err,
 		o.heartbeat.Validate(),
 		positive("backoff-delay", o.teardowns.Backoff.Delay),
 		positive("backoff-quick-retries", o.teardowns.Backoff.QuickRetries),
@@ -119,11 +122,7 @@ func (o *options) complete() error {
 	if err := errors.Join(errs...); err != nil {
 		return err
 	}
-	err := o.standard().Complete()
-	if err == nil {
-		o.triggers, err = o.chooseTriggers()
-	}
-	return err
+	return o.standard().Complete()
 }
 
 func positive[T ~int | ~int32 | ~int64](flag string, value T) error {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gardener/gardener/extensions/pkg/controller/heartbeat"
+	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
@@ -28,7 +29,7 @@ func (o *options) chooseTriggers() ([]trigger.Trigger, error) {
 	if o.gardenerTrigger {
 		triggers = append(triggers, gardener.Trigger{
 			IgnoreOperationAnnotation: o.reconciler.IgnoreOperationAnnotation,
-			ExtensionClasses:          o.general.Completed().ExtensionClasses,
+			ExtensionClasses:          func() []extensionsv1alpha1.ExtensionClass { return o.general.Completed().ExtensionClasses },
 			Switches: func(ctx context.Context, mgr manager.Manager, addExtension func() error) error {
 				o.addExtension = addExtension
 				return o.switches.Completed().AddToManager(ctx, mgr)

@@ -83,3 +83,11 @@ func TestTheExitCodeSaysHowATeardownEnded(t *testing.T) {
 		NewWithT(t).Expect(output).To(ContainSubstring(want.says))
 	}
 }
+
+func TestProgressCountsOnlyTheStepsThatSucceeded(t *testing.T) {
+	status := v1alpha1.TeardownStatus{Steps: []v1alpha1.StepStatus{
+		{Phase: v1alpha1.StepSucceeded}, {Phase: v1alpha1.StepAbandoned}, {Phase: v1alpha1.StepSkipped},
+	}}
+
+	NewWithT(t).Expect(progress(status)).To(Equal("1/3"))
+}

@@ -41,7 +41,7 @@ team/prod (DemoCluster.example.com): 3 steps
    would delete cm with x=prod
 
 3. last/c (volumes), after policy first
-   would delete every claim, and the pods that use them
+   would delete every PersistentVolumeClaim, and the pods that use them
 `))
 }
 

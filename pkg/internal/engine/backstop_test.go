@@ -72,3 +72,16 @@ func TestANewLeaderHearsItsTasksBeforeItCallsThemOverdue(t *testing.T) {
 
 	w.Expect(w.waitUntil(isBlocked)).To(Equal(resumeGrace))
 }
+
+func TestTheBlockerNamesTheStepItsReasonAndItsObjects(t *testing.T) {
+	w, disk := newWorld(t, "fine", "a"), v1alpha1.Thing{Kind: "Disk", ID: "d-1"}
+	w.decide()
+	w.Expect(w.finish("fine", success).Blocker).To(BeNil())
+
+	status := w.finish("a", v1alpha1.Result{
+		Outcome: v1alpha1.OutcomeFailed, Reason: "Denied", Permanent: true, Details: &v1alpha1.Details{Leftovers: []v1alpha1.Thing{disk}},
+	})
+
+	w.Expect(status.Blocker).To(Equal(&v1alpha1.Blocker{Policy: "dns", Step: "a", Reason: "Denied", Objects: []v1alpha1.Thing{disk}}))
+	w.Expect(w.override(v1alpha1.ActionSkip, "dns/a").Blocker).To(BeNil())
+}

@@ -24,12 +24,20 @@ func (b Blocker) String() string {
 	return b.Step.String() + " " + b.Reason
 }
 
-// BlockerOf is for a status that is blocked. One that an earlier release has written names no step.
+// BlockerOf is for a status that is blocked.
 func BlockerOf(status v1alpha1.TeardownStatus) Blocker {
-	if saved := status.Blocker; saved != nil {
-		return Blocker{Step: plan.StepID{Policy: saved.Policy, Name: saved.Step}, Reason: saved.Reason}
+	saved := status.Blocker
+	// An earlier release has written no blocker. The first step that has failed or is stuck is the likely one.
+	if saved == nil {
+		var first v1alpha1.StepStatus
+		for _, step := range slices.Backward(status.Steps) {
+			if isOpen(step) && (lastFailure(step) != nil || step.Phase == v1alpha1.StepCleaning) {
+				first = step
+			}
+		}
+		saved = blockerFor(meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionBlocked).Reason, first)
 	}
-	return Blocker{Reason: meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionBlocked).Reason}
+	return Blocker{Step: plan.StepID{Policy: saved.Policy, Name: saved.Step}, Reason: saved.Reason}
 }
 
 // blockage is one cause that needs an operator. step is nil if it is no step's doing.

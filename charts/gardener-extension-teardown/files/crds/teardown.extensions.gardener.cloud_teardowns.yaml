@@ -323,6 +323,47 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              blocker:
+                description: Blocker says what the teardown is blocked by. It is set
+                  while the condition Blocked is true.
+                properties:
+                  objects:
+                    description: Objects are the first three things that the step
+                      has left over, or else of its pods and Jobs that may exist.
+                    items:
+                      description: Thing is something that a step names.
+                      properties:
+                        id:
+                          description: ID identifies the thing among those of its
+                            kind.
+                          type: string
+                        kind:
+                          description: Kind is the step's own word, such as LoadBalancer.
+                          type: string
+                        note:
+                          description: Note says more about it, such as what holds
+                            it.
+                          type: string
+                      required:
+                      - id
+                      - kind
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  policy:
+                    description: Policy is that of the step. It is empty if no step
+                      is the cause.
+                    type: string
+                  reason:
+                    description: Reason is that of the condition. For a step that
+                      keeps failing, it is that of the latest failure.
+                    type: string
+                  step:
+                    description: Step names the step.
+                    type: string
+                required:
+                - reason
+                type: object
               conditions:
                 description: Conditions holds Blocked and, until the teardown starts,
                   Ready.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/policystore"
+	_ "github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/kinds" // the policies have real steps
 )
 
 func TestAWarningShowsInTheStatusAndLeavesThePolicyValid(t *testing.T) {

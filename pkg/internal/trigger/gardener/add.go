@@ -27,7 +27,7 @@ const Finalizer = extensioncontroller.FinalizerPrefix + "/" + v1alpha1.Extension
 
 // addController adds the controller, which starts once Gardener's kinds are served.
 func (t Trigger) addController(mgr manager.Manager, teardownStore *trigger.TeardownStore, options controller.Options) error {
-	ours := predicate.And(predicateutils.HasType(v1alpha1.ExtensionType), predicateutils.HasClass(t.ExtensionClasses...))
+	ours := predicate.And(predicateutils.HasType(v1alpha1.ExtensionType), predicateutils.HasClass(t.ExtensionClasses()...))
 	actuator := &actuator{apiReader: mgr.GetAPIReader(), teardownStore: teardownStore}
 	r := &reconciler{
 		gardeners:     extensioncontroller.NewReconciler(mgr, extensioncontroller.AddArgs{Actuator: actuator, FinalizerSuffix: v1alpha1.ExtensionType}),

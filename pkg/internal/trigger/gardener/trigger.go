@@ -16,7 +16,8 @@ import (
 // Trigger holds Shoots, through their Extensions. Its fields are Gardener's standard options.
 type Trigger struct {
 	IgnoreOperationAnnotation bool
-	ExtensionClasses          []extensionsv1alpha1.ExtensionClass
+	// ExtensionClasses is called once the options are complete.
+	ExtensionClasses func() []extensionsv1alpha1.ExtensionClass
 	// Switches lets Gardener's flags decide which controllers run. It calls addExtension if they want that one.
 	Switches func(ctx context.Context, mgr manager.Manager, addExtension func() error) error
 }
