@@ -128,11 +128,11 @@ func (c *cleaning) sweep(ctx context.Context, overdue bool) CleanResult {
 		}
 	}
 	var blockers []string
-	for _, targets := range c.remaining() {
-		if err := c.delete(ctx, targets); err != nil {
-			blockers = append(blockers, fmt.Sprintf("pod %s cannot be deleted: %v", targets.latest().pod.Name, err))
+	for _, target := range c.remaining() {
+		if err := c.delete(ctx, target); err != nil {
+			blockers = append(blockers, fmt.Sprintf("pod %s cannot be deleted: %v", target.latest().pod.Name, err))
 		} else {
-			blockers = append(blockers, describeBlocker(targets.latest().pod))
+			blockers = append(blockers, describeBlocker(target.latest().pod))
 		}
 	}
 	return CleanResult{Message: summarize(blockers)}
@@ -151,16 +151,16 @@ func (c *cleaning) list(ctx context.Context) (int, error) {
 		for _, pod := range list.Items {
 			listed[pod.UID] = true
 			if c.pods[pod.UID] == nil {
-				targets := &targetPod{uid: pod.UID, logs: newCollector(pods, pod.Name, c.Logs)}
-				targets.tracker, targets.untrack = c.dispatcher.track(cache.MetaObjectToName(&pod), c.wake)
-				c.pods[pod.UID] = targets
+				target := &targetPod{uid: pod.UID, logs: newCollector(pods, pod.Name, c.Logs)}
+				target.tracker, target.untrack = c.dispatcher.track(cache.MetaObjectToName(&pod), c.wake)
+				c.pods[pod.UID] = target
 			}
 			c.pods[pod.UID].tracker.record(&pod, false)
 		}
 	}
-	for uid, targets := range c.pods {
+	for uid, target := range c.pods {
 		if !listed[uid] {
-			targets.tracker.record(targets.latest().pod, true)
+			target.tracker.record(target.latest().pod, true)
 		}
 	}
 	c.listedAt = time.Now()
@@ -168,22 +168,22 @@ func (c *cleaning) list(ctx context.Context) (int, error) {
 }
 
 // delete is sent even for a terminating pod: its answer covers the gap between list and watch.
-func (c *cleaning) delete(ctx context.Context, targets *targetPod) error {
-	if targets.deleted {
+func (c *cleaning) delete(ctx context.Context, target *targetPod) error {
+	if target.deleted {
 		return nil
 	}
-	pod := targets.latest().pod
+	pod := target.latest().pod
 	if c.LogsOfAll {
-		targets.logs.catchUp(ctx, pod)
+		target.logs.catchUp(ctx, pod)
 	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	err := c.client.CoreV1().Pods(pod.Namespace).Delete(ctx, pod.Name, *metav1.NewPreconditionDeleteOptions(string(pod.UID)))
 	if apierrors.IsNotFound(err) || apierrors.IsConflict(err) {
-		targets.tracker.record(pod, true)
+		target.tracker.record(pod, true)
 		return nil
 	}
-	targets.deleted = err == nil
+	target.deleted = err == nil
 	return err
 }
 
@@ -193,18 +193,18 @@ func (c *cleaning) remaining() []*targetPod {
 
 func (c *cleaning) collectLogs(ctx context.Context) []LogError {
 	var failures []LogError
-	for _, targets := range c.pods {
-		if seen := targets.latest(); c.LogsOfAll || !seen.gone {
-			failures = append(failures, targets.logs.finish(ctx, seen.pod)...)
+	for _, target := range c.pods {
+		if seen := target.latest(); c.LogsOfAll || !seen.gone {
+			failures = append(failures, target.logs.finish(ctx, seen.pod)...)
 		}
 	}
 	return failures
 }
 
 func (c *cleaning) release() {
-	for _, targets := range c.pods {
-		targets.untrack()
-		targets.logs.stopFollowing()
+	for _, target := range c.pods {
+		target.untrack()
+		target.logs.stopFollowing()
 	}
 }
 

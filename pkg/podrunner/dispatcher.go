@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/tools/cache"
 )
 
@@ -13,10 +14,12 @@ import (
 type dispatcher struct {
 	mu       sync.Mutex
 	trackers map[cache.ObjectName]map[*tracker]struct{}
+	// cached holds the pods that the informer has.
+	cached sets.Set[types.UID]
 }
 
 func newDispatcher() *dispatcher {
-	return &dispatcher{trackers: map[cache.ObjectName]map[*tracker]struct{}{}}
+	return &dispatcher{trackers: map[cache.ObjectName]map[*tracker]struct{}{}, cached: sets.New[types.UID]()}
 }
 
 // OnAdd implements cache.ResourceEventHandler.
@@ -49,9 +52,22 @@ func (h *dispatcher) dispatch(object any, gone bool) {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	if gone {
+		h.cached.Delete(pod.UID)
+	} else {
+		h.cached.Insert(pod.UID)
+	}
 	for tracker := range h.trackers[cache.MetaObjectToName(pod)] {
 		tracker.record(pod, gone)
 	}
+}
+
+// isCached reports whether the informer will tell of a pod's deletion. It never hears of one that comes and
+// goes while its watch is broken.
+func (h *dispatcher) isCached(uid types.UID) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.cached.Has(uid)
 }
 
 // track follows the pods of one name until the returned function is called.

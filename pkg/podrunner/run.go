@@ -20,6 +20,9 @@ import (
 // requestTimeout keeps a request that gets no answer from outlasting a deadline by much.
 const requestTimeout = 30 * time.Second
 
+// uncachedInterval is how often a pod is read that the informer does not have.
+const uncachedInterval = 5 * time.Second
+
 // run is the state of one call of Run.
 type run struct {
 	Request
@@ -36,6 +39,8 @@ type run struct {
 	uid types.UID
 	// notBefore spaces out requests that failed.
 	notBefore time.Time
+	// cachedAt is when the pod was last in the informer, or was read in its place.
+	cachedAt time.Time
 	// obstacle is why the pod could not be launched yet.
 	obstacle cause
 }
@@ -115,6 +120,12 @@ func (r *run) await(ctx context.Context, check check) (decided *verdict, err err
 
 // observe waits for a verdict on a pod that exists.
 func (r *run) observe(ctx context.Context) (*verdict, bool, error) {
+	if r.cachedAt.IsZero() || r.dispatcher.isCached(r.uid) {
+		r.cachedAt = time.Now()
+	} else if time.Since(r.cachedAt) >= uncachedInterval {
+		r.cachedAt = time.Now()
+		_ = r.refresh(ctx) // the next interval tries again
+	}
 	seen := r.latest(ctx)
 	if decided := judge(seen, r.Container); decided != nil {
 		return decided, true, nil

@@ -8,7 +8,7 @@ import (
 	"github.com/gardener/gardener/pkg/utils/retry"
 )
 
-// wakeup ends the interval of a wait early. A ring is never lost, and several count as one.
+// wakeup ends the interval of a wait early. A signal is never lost, and several count as one.
 type wakeup chan struct{}
 
 func newWakeup() wakeup { return make(wakeup, 1) }
@@ -20,7 +20,7 @@ func (a wakeup) signal() {
 	}
 }
 
-// signalAt rings at the given time, unless the returned function is called first.
+// signalAt signals at the given time, unless the returned function is called first.
 func (a wakeup) signalAt(at time.Time) (cancel func() bool) {
 	return time.AfterFunc(time.Until(at), a.signal).Stop
 }
@@ -28,7 +28,7 @@ func (a wakeup) signalAt(at time.Time) (cancel func() bool) {
 // retryInterval is the pause after an API error. While nothing changes, a check reads only memory.
 const retryInterval = time.Second
 
-// until is Gardener's retry.Until, with intervals that the alarm cuts short. Deadlines are the
+// until is Gardener's retry.Until, with intervals that a signal cuts short. Deadlines are the
 // check's business: retry's own timeout error hides what kind it is.
 func (a wakeup) until(ctx context.Context, check retry.Func) error {
 	intervals := retry.IntervalFactoryFunc(func(interval time.Duration) retry.WaitFunc {
