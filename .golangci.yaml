@@ -10,7 +10,7 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
-    # Imports run one way; docs/architecture.md has the picture.
+    # Imports run one way; docs/contributing/architecture.md has the picture.
     depguard:
       rules:
         public:

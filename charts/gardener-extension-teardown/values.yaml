@@ -124,7 +124,7 @@ replicaCount: 1
 maxConcurrentReconciles: 20
 logLevel: info
 logFormat: json
-# Enough for 1,000 clusters; docs/performance.md has the figures.
+# Enough for 1,000 clusters; docs/reference/performance.md has the figures.
 resources:
   requests: {cpu: 20m, memory: 128Mi}
 # On a seed the default is gardener-system-900.

@@ -18,7 +18,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
 )
 
-// table is that of docs/performance.md.
+// table is that of docs/reference/performance.md.
 var table []string
 
 func TestMain(m *testing.M) {

@@ -1,5 +1,5 @@
 // Package compat checks the checkout against golden files that the release has made. Adding is free; changing or
-// removing fails. docs/compatibility.md has the promise.
+// removing fails. docs/reference/compatibility.md has the promise.
 //
 // Only internal_test.go imports internal packages.
 package compat

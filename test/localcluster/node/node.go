@@ -41,7 +41,7 @@ On Linux, run the same command with sudo. Or use a kind cluster instead:
   helm install gardener-extension-teardown charts/gardener-extension-teardown --kube-context kind-teardown \
     --namespace teardown-system --create-namespace --values test/localcluster/values.yaml
 
-docs/development.md has the rest. "make test-unit" needs neither root nor Linux`, ErrUnsupported)
+docs/contributing/development.md has the rest. "make test-unit" needs neither root nor Linux`, ErrUnsupported)
 }
 
 func (n Node) path(elements ...string) string {
