@@ -59,7 +59,10 @@ func run(registry, version, valuesFile, out string) error {
 		return err
 	}
 	r := registration{OCIChart: fmt.Sprintf("%s/charts/%s:%s", registry, project, cmp.Or(version, chart.Version))}
-	if r.Values, err = readValues(valuesFile, values{Image: image{Repository: registry + "/" + project, Tag: cmp.Or(version, chart.AppVersion)}}); err != nil {
+	if r.Values, err = readValues(
+		valuesFile,
+		values{Image: image{Repository: registry + "/" + project, Tag: cmp.Or(version, chart.AppVersion)}},
+	); err != nil {
 		return err
 	}
 	archive, err := pack(os.DirFS(chartDir))
@@ -80,7 +83,10 @@ func pack(chart fs.FS) ([]byte, error) {
 			return err
 		}
 		content, err := fs.ReadFile(chart, file)
-		if err := cmp.Or(err, archive.WriteHeader(&tar.Header{Name: path.Join(project, file), Mode: 0o644, Size: int64(len(content))})); err != nil {
+		if err := cmp.Or(
+			err,
+			archive.WriteHeader(&tar.Header{Name: path.Join(project, file), Mode: 0o644, Size: int64(len(content))}),
+		); err != nil {
 			return err
 		}
 		_, err = archive.Write(content)

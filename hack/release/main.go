@@ -62,7 +62,12 @@ func newRelease(registry, platforms, downloadURL string) (*release, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &release{tools: tools.Box{Root: root, Progress: os.Stderr}, version: strings.ReplaceAll(version, "+", "-"), registry: registry, downloadURL: downloadURL}
+	r := &release{
+		tools:       tools.Box{Root: root, Progress: os.Stderr},
+		version:     strings.ReplaceAll(version, "+", "-"),
+		registry:    registry,
+		downloadURL: downloadURL,
+	}
 	if r.image, err = name.NewTag(registry+"/"+project+":"+r.version, name.StrictValidation); err != nil {
 		return nil, fmt.Errorf("REGISTRY has to be HOST or HOST/PATH, without a scheme: %w", err)
 	}

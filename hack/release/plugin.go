@@ -53,7 +53,15 @@ func (r *release) buildPlugins(ctx context.Context) error {
 		if err := cmp.Or(err, r.write(file, archive, 0o644)); err != nil {
 			return err
 		}
-		manifest = fmt.Appendf(manifest, krewPlatform, target.system, target.arch, r.downloadURL+"/"+file, sha256.Sum256(archive), program)
+		manifest = fmt.Appendf(
+			manifest,
+			krewPlatform,
+			target.system,
+			target.arch,
+			r.downloadURL+"/"+file,
+			sha256.Sum256(archive),
+			program,
+		)
 	}
 	return r.write("teardown.yaml", manifest, 0o644)
 }
@@ -66,7 +74,9 @@ func pack(program string) ([]byte, error) {
 	var buffer bytes.Buffer
 	compressor := gzip.NewWriter(&buffer)
 	archive := tar.NewWriter(compressor)
-	if err = archive.WriteHeader(&tar.Header{Name: filepath.Base(program), Mode: 0o755, Size: int64(len(content))}); err == nil {
+	if err = archive.WriteHeader(
+		&tar.Header{Name: filepath.Base(program), Mode: 0o755, Size: int64(len(content))},
+	); err == nil {
 		_, err = archive.Write(content)
 	}
 	err = errors.Join(err, archive.Close(), compressor.Close())

@@ -33,7 +33,11 @@ func judge(seen observation, main string) *verdict {
 		return saved
 	}
 	if stoppedByKubelet(pod, main) {
-		return &verdict{Outcome: TimedOut, Reason: ReasonDeadlineExceeded, Message: "the kubelet stopped the pod at its deadline"}
+		return &verdict{
+			Outcome: TimedOut,
+			Reason:  ReasonDeadlineExceeded,
+			Message: "the kubelet stopped the pod at its deadline",
+		}
 	}
 	for _, status := range pod.Status.InitContainerStatuses {
 		if ended := status.State.Terminated; ended != nil && ended.ExitCode != 0 && !isSidecar(pod, status.Name) {
@@ -47,7 +51,13 @@ func judge(seen observation, main string) *verdict {
 	for _, status := range statuses(pod) {
 		if waiting := status.State.Waiting; waiting != nil && waiting.Reason == "InvalidImageName" {
 			cause := waitingCause(status)
-			return &verdict{Outcome: Failed, Reason: cause.reason, Message: cause.message, Container: status.Name, Permanent: true}
+			return &verdict{
+				Outcome:   Failed,
+				Reason:    cause.reason,
+				Message:   cause.message,
+				Container: status.Name,
+				Permanent: true,
+			}
 		}
 	}
 	if isTerminal(pod) && !hasRunning(pod) {
@@ -63,15 +73,27 @@ func interruption(seen observation) *verdict {
 	going := pod.DeletionTimestamp != nil || seen.gone || isTerminal(pod)
 	switch {
 	case pod.Status.Reason == string(ReasonEvicted):
-		return &verdict{Outcome: Interrupted, Reason: ReasonEvicted, Message: sentence("the pod was evicted", pod.Status.Message)}
+		return &verdict{
+			Outcome: Interrupted,
+			Reason:  ReasonEvicted,
+			Message: sentence("the pod was evicted", pod.Status.Message),
+		}
 	case disruption.Status == corev1.ConditionTrue && going:
-		return &verdict{Outcome: Interrupted, Reason: ReasonEvicted, Message: sentence("the pod was evicted", disruption.Message)}
+		return &verdict{
+			Outcome: Interrupted,
+			Reason:  ReasonEvicted,
+			Message: sentence("the pod was evicted", disruption.Message),
+		}
 	case pod.DeletionTimestamp != nil:
 		return &verdict{Outcome: Interrupted, Reason: ReasonPodDeleted, Message: "the pod was deleted"}
 	case seen.gone:
 		return lost()
 	case isTerminal(pod) && pod.Status.Reason != "" && pod.Status.Reason != string(ReasonDeadlineExceeded):
-		return &verdict{Outcome: Interrupted, Reason: Reason(pod.Status.Reason), Message: sentence("the node gave up the pod", pod.Status.Message)}
+		return &verdict{
+			Outcome: Interrupted,
+			Reason:  Reason(pod.Status.Reason),
+			Message: sentence("the node gave up the pod", pod.Status.Message),
+		}
 	}
 	return nil
 }
@@ -87,16 +109,28 @@ func stoppedByKubelet(pod *corev1.Pod, main string) bool {
 	if ended == nil || ended.FinishedAt.IsZero() || pod.Status.StartTime == nil || pod.Spec.ActiveDeadlineSeconds == nil {
 		return pod.Status.Reason == string(ReasonDeadlineExceeded)
 	}
-	return !ended.FinishedAt.Time.Before(pod.Status.StartTime.Add(time.Duration(*pod.Spec.ActiveDeadlineSeconds) * time.Second))
+	return !ended.FinishedAt.Time.Before(
+		pod.Status.StartTime.Add(time.Duration(*pod.Spec.ActiveDeadlineSeconds) * time.Second),
+	)
 }
 
 func exitVerdict(role, container string, ended *corev1.ContainerStateTerminated, failure Reason) *verdict {
-	v := &verdict{Outcome: Failed, Reason: failure, Container: container, Message: fmt.Sprintf("%s %s exited %d", role, container, ended.ExitCode)}
+	v := &verdict{
+		Outcome:   Failed,
+		Reason:    failure,
+		Container: container,
+		Message:   fmt.Sprintf("%s %s exited %d", role, container, ended.ExitCode),
+	}
 	switch {
 	case ended.ExitCode == 0:
 		v.Outcome, v.Reason = Succeeded, ReasonCompleted
 	case ended.Reason == string(ReasonOOMKilled):
-		v.Reason, v.Message = ReasonOOMKilled, fmt.Sprintf("%s %s ran out of memory and was killed (exit %d)", role, container, ended.ExitCode)
+		v.Reason, v.Message = ReasonOOMKilled, fmt.Sprintf(
+			"%s %s ran out of memory and was killed (exit %d)",
+			role,
+			container,
+			ended.ExitCode,
+		)
 	case ended.Reason == "StartError":
 		v.Reason, v.Message = Reason(ended.Reason), fmt.Sprintf("%s %s could not start", role, container)
 	case ended.Reason == "ContainerStatusUnknown":
@@ -114,17 +148,26 @@ type cause struct {
 
 // pendingCause has the reason ReasonPodPending where only an event could tell more.
 func pendingCause(pod *corev1.Pod) cause {
-	if scheduled := condition(pod, corev1.PodScheduled); scheduled.Status == corev1.ConditionFalse && scheduled.Reason != corev1.PodReasonSchedulingGated {
+	if scheduled := condition(
+		pod,
+		corev1.PodScheduled,
+	); scheduled.Status == corev1.ConditionFalse &&
+		scheduled.Reason != corev1.PodReasonSchedulingGated {
 		return cause{reason: Reason(scheduled.Reason), message: sentence("the pod cannot be scheduled", scheduled.Message)}
 	}
 	for _, status := range statuses(pod) {
-		if waiting := status.State.Waiting; waiting != nil && !slices.Contains([]string{"", "ContainerCreating", "PodInitializing"}, waiting.Reason) {
+		if waiting := status.State.Waiting; waiting != nil &&
+			!slices.Contains([]string{"", "ContainerCreating", "PodInitializing"}, waiting.Reason) {
 			return waitingCause(status)
 		}
 	}
 	for _, status := range pod.Status.InitContainerStatuses {
 		if status.State.Running != nil && !status.Ready {
-			return cause{reason: ReasonPodPending, message: "init container " + status.Name + " has not finished", container: status.Name}
+			return cause{
+				reason:    ReasonPodPending,
+				message:   "init container " + status.Name + " has not finished",
+				container: status.Name,
+			}
 		}
 	}
 	return cause{reason: ReasonPodPending, message: "the pod is starting"}
@@ -172,7 +215,10 @@ func isSidecar(pod *corev1.Pod, initContainer string) bool {
 }
 
 func hasUnfinished(pod *corev1.Pod) bool {
-	return slices.ContainsFunc(pod.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool { return s.State.Terminated == nil })
+	return slices.ContainsFunc(
+		pod.Status.ContainerStatuses,
+		func(s corev1.ContainerStatus) bool { return s.State.Terminated == nil },
+	)
 }
 
 func hasRunning(pod *corev1.Pod) bool {

@@ -88,7 +88,10 @@ func TestTheTrackerKeepsTheNewestStateOfEachPod(t *testing.T) {
 	dispatcher.OnAdd(first("9"), false)
 	g.Expect(tracker.latest("first")).To(Equal(observation{pod: first("10")}))
 
-	dispatcher.OnUpdate(first("9"), &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "pod", UID: "namesake", ResourceVersion: "20"}})
+	dispatcher.OnUpdate(
+		first("9"),
+		&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "pod", UID: "namesake", ResourceVersion: "20"}},
+	)
 	g.Expect(tracker.latest("first")).To(Equal(observation{pod: first("10"), gone: true}))
 
 	untrack()
@@ -97,10 +100,19 @@ func TestTheTrackerKeepsTheNewestStateOfEachPod(t *testing.T) {
 
 func TestMalformedRequestsTouchNothing(t *testing.T) {
 	g, runner := NewWithT(t), &Runner{}
-	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "a", Name: "b"}, Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "c"}}}}
+	pod := &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{Namespace: "a", Name: "b"},
+		Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "c"}}},
+	}
 
 	g.Expect(runner.Run(t.Context(), Request{})).Error().To(MatchError(ContainSubstring("Request.Pod")))
-	g.Expect(runner.Run(t.Context(), Request{Pod: pod, Container: "d"})).Error().To(MatchError(ContainSubstring(`no container "d"`)))
-	g.Expect(runner.Clean(t.Context(), CleanRequest{Namespaces: []string{"a"}})).Error().To(MatchError(ContainSubstring("needs Labels")))
-	g.Expect(runner.Clean(t.Context(), CleanRequest{Namespaces: []string{"a"}, Labels: map[string]string{"a": "b,c"}})).Error().To(HaveOccurred())
+	g.Expect(runner.Run(t.Context(), Request{Pod: pod, Container: "d"})).
+		Error().
+		To(MatchError(ContainSubstring(`no container "d"`)))
+	g.Expect(runner.Clean(t.Context(), CleanRequest{Namespaces: []string{"a"}})).
+		Error().
+		To(MatchError(ContainSubstring("needs Labels")))
+	g.Expect(runner.Clean(t.Context(), CleanRequest{Namespaces: []string{"a"}, Labels: map[string]string{"a": "b,c"}})).
+		Error().
+		To(HaveOccurred())
 }

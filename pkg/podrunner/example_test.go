@@ -64,7 +64,9 @@ func simulatedCluster() kubernetes.Interface {
 		pod := action.(clienttesting.CreateAction).GetObject().(*corev1.Pod)
 		ended := &corev1.ContainerStateTerminated{ContainerID: "1", ExitCode: 3, Message: "the state is locked"}
 		pod.UID, pod.Status.Phase = "1", corev1.PodFailed
-		pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: "main", State: corev1.ContainerState{Terminated: ended}}}
+		pod.Status.ContainerStatuses = []corev1.ContainerStatus{
+			{Name: "main", State: corev1.ContainerState{Terminated: ended}},
+		}
 		return false, nil, nil
 	})
 	return client

@@ -47,7 +47,10 @@ func (r *run) launch(ctx context.Context) (*verdict, bool, error) {
 	if !isGated(seen.pod) || judge(seen, r.Container) != nil || r.overdue(seen.pod) != nil {
 		return nil, true, nil
 	}
-	if err := r.patch(ctx, podPatch{Spec: specPatch{SchedulingGates: []gatePatch{{Name: gateName, Directive: "delete"}}}}); err != nil {
+	if err := r.patch(
+		ctx,
+		podPatch{Spec: specPatch{SchedulingGates: []gatePatch{{Name: gateName, Directive: "delete"}}}},
+	); err != nil {
 		r.noteObstacle(ReasonAPIError, "the pod's scheduling gate cannot be lifted", err)
 		return nil, false, nil
 	}
@@ -118,7 +121,12 @@ func (r *run) rejected(err error) *verdict {
 	switch {
 	case apierrors.IsInvalid(err), apierrors.IsBadRequest(err), apierrors.IsRequestEntityTooLargeError(err),
 		apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
-		return &verdict{Outcome: Failed, Reason: ReasonPodRejected, Message: "the pod was rejected: " + err.Error(), Permanent: true}
+		return &verdict{
+			Outcome:   Failed,
+			Reason:    ReasonPodRejected,
+			Message:   "the pod was rejected: " + err.Error(),
+			Permanent: true,
+		}
 	case apierrors.IsForbidden(err), apierrors.IsNotFound(err):
 		r.noteObstacle(ReasonPodRejected, "the pod was rejected", err)
 	default:

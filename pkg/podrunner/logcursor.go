@@ -95,5 +95,6 @@ func splitStamp(line []byte) (time.Time, []byte) {
 
 // isKubeletError recognises the failures that the log API reports in the body of a successful answer.
 func isKubeletError(line []byte) bool {
-	return bytes.HasPrefix(line, []byte("unable to ")) || bytes.HasPrefix(line, []byte("failed to ")) || bytes.HasPrefix(line, []byte("rpc error: "))
+	return bytes.HasPrefix(line, []byte("unable to ")) || bytes.HasPrefix(line, []byte("failed to ")) ||
+		bytes.HasPrefix(line, []byte("rpc error: "))
 }

@@ -60,7 +60,8 @@ func TestLinesAfterARotationAreNotMistakenForRepeats(t *testing.T) {
 	cursor := logCursor{sink: &got}
 
 	g.Expect(cursor.copy(strings.NewReader(serve([]stampedLine{{at, "before\n"}}, at)))).To(Succeed())
-	g.Expect(cursor.copy(strings.NewReader(serve([]stampedLine{{at.Add(time.Millisecond), "unable to go on\n"}}, at)))).To(Succeed())
+	g.Expect(cursor.copy(strings.NewReader(serve([]stampedLine{{at.Add(time.Millisecond), "unable to go on\n"}}, at)))).
+		To(Succeed())
 
 	g.Expect(got.String()).To(Equal("before\nunable to go on\n"))
 }
@@ -78,7 +79,10 @@ func TestTheKubeletsExcuseIsAnErrorAndNoLog(t *testing.T) {
 func TestTheRemovalOfAContainerEndsItsLog(t *testing.T) {
 	g, at := NewWithT(t), time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 	var got bytes.Buffer
-	stream := serve([]stampedLine{{at, "last\n"}}, at) + `rpc error: code = NotFound desc = an error occurred when try to find container "1": not found`
+	stream := serve(
+		[]stampedLine{{at, "last\n"}},
+		at,
+	) + `rpc error: code = NotFound desc = an error occurred when try to find container "1": not found`
 
 	g.Expect((&logCursor{sink: &got}).copy(strings.NewReader(stream))).To(Succeed())
 	g.Expect(got.String()).To(Equal("last\n"))

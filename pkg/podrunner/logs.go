@@ -182,7 +182,8 @@ func (c *collector) finish(ctx context.Context, pod *corev1.Pod) []LogError {
 func (c *collector) readRest(ctx context.Context, container string, log *containerLog) error {
 	for giveUp := time.Now().Add(outageTimeout); ; {
 		err := c.read(ctx, container, log, false)
-		if err == nil || apierrors.IsNotFound(err) || apierrors.IsBadRequest(err) || time.Now().After(giveUp) || !sleep(ctx, retryInterval) {
+		if err == nil || apierrors.IsNotFound(err) || apierrors.IsBadRequest(err) || time.Now().After(giveUp) ||
+			!sleep(ctx, retryInterval) {
 			return err
 		}
 	}

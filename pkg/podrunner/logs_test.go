@@ -40,11 +40,15 @@ func TestADeletedPodsLogIsWholeOnlyIfItsStreamOutlastedTheContainer(t *testing.T
 			pods := corev1client.NewForConfigOrDie(&rest.Config{Host: server.URL}).Pods("work")
 			logs := newCollector(pods, "pod", func(*corev1.Pod, string) io.Writer { return &got })
 			pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{DeletionTimestamp: new(metav1.Now())}}
-			pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: "main", State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}}}
+			pod.Status.ContainerStatuses = []corev1.ContainerStatus{
+				{Name: "main", State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}},
+			}
 
 			logs.observe(t.Context(), pod)
 			g.Eventually(requests.Load).WithTimeout(time.Minute).Should(BeNumerically(">", 1), "the stream is opened again")
-			pod.Status.ContainerStatuses[0].State = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{FinishedAt: metav1.NewTime(start.Add(test.ranOn))}}
+			pod.Status.ContainerStatuses[0].State = corev1.ContainerState{
+				Terminated: &corev1.ContainerStateTerminated{FinishedAt: metav1.NewTime(start.Add(test.ranOn))},
+			}
 
 			g.Expect(logs.finish(t.Context(), pod)).To(HaveLen(test.problems))
 			g.Expect(got.String()).To(Equal("saved\n"))

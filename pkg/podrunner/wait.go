@@ -44,7 +44,8 @@ func (a wakeup) until(ctx context.Context, check retry.Func) error {
 			return ctx, cancel
 		}
 	})
-	err := retry.NewOps(intervals, retry.DefaultErrorAggregatorFactory(), contextutils.DefaultOps()).Until(ctx, retryInterval, check)
+	err := retry.NewOps(intervals, retry.DefaultErrorAggregatorFactory(), contextutils.DefaultOps()).
+		Until(ctx, retryInterval, check)
 	if err != nil && ctx.Err() != nil {
 		return ctx.Err()
 	}

@@ -91,7 +91,9 @@ func lastSeen(event corev1.Event) time.Time {
 }
 
 func warningsAbout(uid types.UID) metav1.ListOptions {
-	return metav1.ListOptions{FieldSelector: fields.Set{"involvedObject.uid": string(uid), "type": corev1.EventTypeWarning}.String()}
+	return metav1.ListOptions{
+		FieldSelector: fields.Set{"involvedObject.uid": string(uid), "type": corev1.EventTypeWarning}.String(),
+	}
 }
 
 // sleep reports false if the context ended first.

@@ -69,7 +69,10 @@ func newBench(b *testing.B) *bench {
 
 // launch lifts the limit on readiness checks, so that none is left to run into a measurement.
 func (r *bench) launch() *fleet.Controller {
-	controller, err := r.Launch(r.ctx, r.AsController, slices.Concat(fleet.Alone, []string{"--readiness-checks-per-second=1000"})...)
+	controller, err := r.Launch(
+		r.ctx,
+		r.AsController,
+		slices.Concat(fleet.Alone, []string{"--readiness-checks-per-second=1000"})...)
 	r.Expect(err).NotTo(HaveOccurred())
 	r.b.Cleanup(controller.Kill)
 	return controller
@@ -98,13 +101,21 @@ func (r *bench) each(count int, do func(i int) error) {
 }
 
 // arm creates clusters named after the prefix, and waits until the controller has gone quiet.
-func (r *bench) arm(controller *fleet.Controller, trigger fleet.Trigger, policy, prefix string, count int) []*fleet.Member {
+func (r *bench) arm(
+	controller *fleet.Controller,
+	trigger fleet.Trigger,
+	policy, prefix string,
+	count int,
+) []*fleet.Member {
 	members := make([]*fleet.Member, count)
 	r.each(count, func(i int) error {
 		members[i] = r.Member(trigger, fmt.Sprint(strings.ToLower(prefix), i), policy)
 		return members[i].Create(r.ctx)
 	})
-	r.Eventually(members[count-1].Teardown).WithArguments(r.ctx).WithPolling(time.Second).Should(HaveField("Status.Phase", v1alpha1.PhaseArmed))
+	r.Eventually(members[count-1].Teardown).
+		WithArguments(r.ctx).
+		WithPolling(time.Second).
+		Should(HaveField("Status.Phase", v1alpha1.PhaseArmed))
 	r.awaitQuiet(controller)
 	return members
 }

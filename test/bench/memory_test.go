@@ -30,12 +30,17 @@ func (r *bench) peak(controller *fleet.Controller) float64 {
 func (r *bench) restart(controller *fleet.Controller, clusters int) *fleet.Controller {
 	controller.Kill()
 	controller = r.launch()
-	r.Eventually(r.metric).WithArguments(controller, "controller_runtime_reconcile_total", `controller="readiness"`).WithPolling(2 * time.Second).Should(BeNumerically(">=", clusters))
+	r.Eventually(r.metric).
+		WithArguments(controller, "controller_runtime_reconcile_total", `controller="readiness"`).
+		WithPolling(2 * time.Second).
+		Should(BeNumerically(">=", clusters))
 	r.awaitQuiet(controller)
 	return controller
 }
 
-var storedWrite = regexp.MustCompile(`(?m)^etcd_requests_total\{[^}]*operation="(?:create|update|delete)"[^}]*(?:teardown|democluster|pods|secrets|controllerrevisions)[^}]*\} (\S+)$`)
+var storedWrite = regexp.MustCompile(
+	`(?m)^etcd_requests_total\{[^}]*operation="(?:create|update|delete)"[^}]*(?:teardown|democluster|pods|secrets|controllerrevisions)[^}]*\} (\S+)$`,
+)
 
 // storedWrites leaves out the dry runs of readiness checks, which the controller's own count has.
 func (r *bench) storedWrites() (count float64) {
@@ -63,8 +68,16 @@ func BenchmarkArmed(b *testing.B) {
 		idle, stored := r.requests(controller, writeMethods...)-before, r.storedWrites()
 		controller = r.restart(controller, count)
 		restarted, stored := r.peak(controller), r.storedWrites()-stored
-		judge(fmt.Sprintf("%d armed clusters", count), "250 MiB, no writes", max(arming, restarted) <= 250 && idle+stored == 0,
-			"Peak %.0f MiB while arming and %.0f MiB after a restart; %.0f writes in 15 s of idling, %.0f for the restart", arming, restarted, idle, stored)
+		judge(
+			fmt.Sprintf("%d armed clusters", count),
+			"250 MiB, no writes",
+			max(arming, restarted) <= 250 && idle+stored == 0,
+			"Peak %.0f MiB while arming and %.0f MiB after a restart; %.0f writes in 15 s of idling, %.0f for the restart",
+			arming,
+			restarted,
+			idle,
+			stored,
+		)
 	}
 }
 
@@ -79,23 +92,35 @@ func BenchmarkForeignObjects(b *testing.B) {
 	r.each(20_000, func(i int) error {
 		meta, pod := metav1.ObjectMeta{Namespace: "teardown-work", Name: fmt.Sprint("foreign", i)}, fleet.Shell("true")
 		pod.SchedulerName, pod.AutomountServiceAccountToken = "none", new(false)
-		return errors.Join(r.Client.Create(r.ctx, &corev1.Pod{ObjectMeta: meta, Spec: pod}), r.Client.Create(r.ctx, &corev1.Secret{ObjectMeta: meta}))
+		return errors.Join(
+			r.Client.Create(r.ctx, &corev1.Pod{ObjectMeta: meta, Spec: pod}),
+			r.Client.Create(r.ctx, &corev1.Secret{ObjectMeta: meta}),
+		)
 	})
 
 	with := r.peak(r.restart(controller, 10))
-	judge("20000 foreign pods and as many Secrets", "No more memory, within 5%", with <= 1.05*without, "Peak %.0f MiB, without them %.0f MiB", with, without)
+	judge(
+		"20000 foreign pods and as many Secrets",
+		"No more memory, within 5%",
+		with <= 1.05*without,
+		"Peak %.0f MiB, without them %.0f MiB",
+		with,
+		without,
+	)
 }
 
 func BenchmarkLoudPods(b *testing.B) {
 	r := newBench(b)
 	s, controller := r.newStopwatch(), r.launch()
-	r.Expect(r.Client.Create(r.ctx, fleet.Policy("loud", fleet.Shell(`yes $(printf %0999d 0) | head -c 100000000`), "a"))).To(Succeed())
+	r.Expect(r.Client.Create(r.ctx, fleet.Policy("loud", fleet.Shell(`yes $(printf %0999d 0) | head -c 100000000`), "a"))).
+		To(Succeed())
 	members := r.arm(controller, fleet.Resource, "loud", "loud", 10)
 	before := r.peak(controller)
 
 	s.wave(members, r.delete)
 
 	added := r.peak(controller) - before
-	r.Expect(members[0].Teardown(r.ctx)).To(HaveField("Status.Steps", ConsistOf(HaveField("Attempts", ConsistOf(HaveField("Result.Logs.Bytes", BeNumerically(">", 0)))))))
+	r.Expect(members[0].Teardown(r.ctx)).
+		To(HaveField("Status.Steps", ConsistOf(HaveField("Attempts", ConsistOf(HaveField("Result.Logs.Bytes", BeNumerically(">", 0)))))))
 	judge("Ten pods print 100 MB each", "Less than 50 MiB more", added < 50, "The peak grows by %.0f MiB", added)
 }

@@ -28,7 +28,11 @@ const bareStep = "bare"
 
 // bareLoop is the least that any controller has to do: make a pod, see it succeed, delete it, list, and
 // remove a finalizer. It keeps no status and no logs. The function that it returns deletes a member.
-func (s *stopwatch) bareLoop(prefix string, count int, pod corev1.PodSpec) (members []*fleet.Member, begin func(*fleet.Member) error) {
+func (s *stopwatch) bareLoop(
+	prefix string,
+	count int,
+	pod corev1.PodSpec,
+) (members []*fleet.Member, begin func(*fleet.Member) error) {
 	members = make([]*fleet.Member, count)
 	s.each(count, func(i int) error {
 		members[i] = s.Member(fleet.Resource, fmt.Sprint(prefix, i), "none")
@@ -42,14 +46,27 @@ func (s *stopwatch) bareLoop(prefix string, count int, pod corev1.PodSpec) (memb
 			s.Expect(errors.Join(
 				s.Client.Delete(s.ctx, pod),
 				s.Client.List(s.ctx, &corev1.PodList{}, client.InNamespace(pod.Namespace), client.MatchingLabels(pod.Labels)),
-				s.Client.Patch(s.ctx, s.Member(fleet.Resource, pod.Name, "").Holder, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))),
+				s.Client.Patch(
+					s.ctx,
+					s.Member(fleet.Resource, pod.Name, "").Holder,
+					client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`)),
+				),
 			)).To(Succeed())
 		}
 	}
 	pod.AutomountServiceAccountToken = new(false)
 	return members, func(member *fleet.Member) error {
 		labels := map[string]string{v1alpha1.LabelClusterUID: string(member.UID), v1alpha1.LabelStep: bareStep}
-		return errors.Join(member.Delete(s.ctx), s.Client.Create(s.ctx, &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: member.Name, Labels: labels}, Spec: *pod.DeepCopy()}))
+		return errors.Join(
+			member.Delete(s.ctx),
+			s.Client.Create(
+				s.ctx,
+				&corev1.Pod{
+					ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: member.Name, Labels: labels},
+					Spec:       *pod.DeepCopy(),
+				},
+			),
+		)
 	}
 }
 
@@ -72,7 +89,8 @@ func (s *stopwatch) terraformer(count int) samples {
 	shell, err := image.Busybox(s.ctx, s.Tools.Path("busybox"))
 	s.Expect(err).NotTo(HaveOccurred())
 	s.Expect(s.Load(s.ctx, shell.WithFile("terraformer", script), reference)).Error().NotTo(HaveOccurred())
-	s.Expect(s.Client.Create(s.ctx, &schedulingv1.PriorityClass{ObjectMeta: metav1.ObjectMeta{Name: "gardener-system-300"}})).To(Succeed())
+	s.Expect(s.Client.Create(s.ctx, &schedulingv1.PriorityClass{ObjectMeta: metav1.ObjectMeta{Name: "gardener-system-300"}})).
+		To(Succeed())
 	pods, taken := kubernetes.NewForConfigOrDie(s.Admin).CoreV1(), make(samples, count)
 	s.each(count, func(i int) error {
 		namespace := fmt.Sprint("terraformer-", i)

@@ -23,7 +23,15 @@ import (
 // simulatedPod starts kwok, and gives a pod for its node.
 func (r *bench) simulatedPod() corev1.PodSpec {
 	r.Expect(r.Tools.Ensure(r.ctx, tools.Kwok)).To(Succeed())
-	kwok := r.Command(r.ctx, "kwok", "--kubeconfig", r.Node.Kubeconfig, "--config=test/bench/testdata/kwok.yaml", "--manage-single-node=simulated", "--node-lease-duration-seconds=40")
+	kwok := r.Command(
+		r.ctx,
+		"kwok",
+		"--kubeconfig",
+		r.Node.Kubeconfig,
+		"--config=test/bench/testdata/kwok.yaml",
+		"--manage-single-node=simulated",
+		"--node-lease-duration-seconds=40",
+	)
 	r.Expect(kwok.Start()).To(Succeed())
 	r.b.Cleanup(func() { _ = kwok.Wait() })
 	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "simulated", Labels: map[string]string{"simulated": "true"}}}
@@ -41,7 +49,11 @@ func (r *bench) simulatedPod() corev1.PodSpec {
 func (r *bench) serveLogs() *net.TCPAddr {
 	listener, err := r.Node.Listen()
 	r.Expect(err).NotTo(HaveOccurred())
-	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "2026-01-01T00:00:00.000000000Z done") })}
+	server := &http.Server{
+		Handler: http.HandlerFunc(
+			func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "2026-01-01T00:00:00.000000000Z done") },
+		),
+	}
 	server.ErrorLog = log.New(io.Discard, "", 0)
 	go func() {
 		_ = server.ServeTLS(listener, filepath.Join(r.Node.Dir, "server.crt"), filepath.Join(r.Node.Dir, "server.key"))
@@ -80,11 +92,27 @@ func BenchmarkThroughput(b *testing.B) {
 		times, requests = append(times, ours), append(requests, r.metric(controller, "rest_client_requests_total")-before)
 		r.Expect(r.metric(controller, "teardown_ended_total", `phase="Succeeded"`)).To(BeEquivalentTo(count))
 		r.Expect(members[0].Teardown(r.ctx)).To(hasWholeLogs)
-		judge(fmt.Sprintf("%d clusters deleted at once", count), "A third of the bare loop's throughput", bare/ours >= 1.0/3,
-			"%.1f s, bare loop %.1f s: %.2f of its throughput; %.1f requests and %.0f ms of the controller's CPU each", ours, bare, bare/ours, requests[len(requests)-1]/float64(count), 1000*busy/float64(count))
+		judge(
+			fmt.Sprintf("%d clusters deleted at once", count),
+			"A third of the bare loop's throughput",
+			bare/ours >= 1.0/3,
+			"%.1f s, bare loop %.1f s: %.2f of its throughput; %.1f requests and %.0f ms of the controller's CPU each",
+			ours,
+			bare,
+			bare/ours,
+			requests[len(requests)-1]/float64(count),
+			1000*busy/float64(count),
+		)
 		controller.Kill()
 	}
-	judge("From 100 to 1000 clusters", "Linear: at most 12×", max(times[1]/times[0], requests[1]/requests[0]) <= 12, "%.1f× the time, %.1f× the requests", times[1]/times[0], requests[1]/requests[0])
+	judge(
+		"From 100 to 1000 clusters",
+		"Linear: at most 12×",
+		max(times[1]/times[0], requests[1]/requests[0]) <= 12,
+		"%.1f× the time, %.1f× the requests",
+		times[1]/times[0],
+		requests[1]/requests[0],
+	)
 }
 
 // BenchmarkIsolation has half of the troubled clusters fail in a pod, and half in a sweep that gets no answer.
@@ -104,8 +132,15 @@ func BenchmarkIsolation(b *testing.B) {
 	r.trouble(controller, 100)
 	beside := measure(healthy[10:])
 
-	judge("A healthy teardown beside 100 blocked and 100 unreachable clusters", "Less than 2×", beside.median() < 2*alone.median(),
-		"%.0f ms, alone %.0f ms: %.2f×", beside.median(), alone.median(), beside.median()/alone.median())
+	judge(
+		"A healthy teardown beside 100 blocked and 100 unreachable clusters",
+		"Less than 2×",
+		beside.median() < 2*alone.median(),
+		"%.0f ms, alone %.0f ms: %.2f×",
+		beside.median(),
+		alone.median(),
+		beside.median()/alone.median(),
+	)
 }
 
 func (r *bench) trouble(controller *fleet.Controller, count int) {
@@ -113,23 +148,44 @@ func (r *bench) trouble(controller *fleet.Controller, count int) {
 	silent, err := new(net.ListenConfig).Listen(r.ctx, "tcp", "127.0.0.1:0")
 	r.Expect(err).NotTo(HaveOccurred())
 	r.b.Cleanup(func() { silent.Close() })
-	kubeconfig := fmt.Sprintf(`{"apiVersion": "v1", "kind": "Config", "current-context": "c", "clusters": [{"name": "c", "cluster": {"server": "https://%s"}}],
-		"users": [{"name": "c", "user": {"token": "none"}}], "contexts": [{"name": "c", "context": {"cluster": "c", "user": "c"}}]}`, silent.Addr())
+	kubeconfig := fmt.Sprintf(
+		`{"apiVersion": "v1", "kind": "Config", "current-context": "c", "clusters": [{"name": "c", "cluster": {"server": "https://%s"}}],
+		"users": [{"name": "c", "user": {"token": "none"}}], "contexts": [{"name": "c", "context": {"cluster": "c", "user": "c"}}]}`,
+		silent.Addr(),
+	)
 	r.each(count, func(i int) error {
-		return r.Client.Create(r.ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: fmt.Sprint("silent", i, "-kubeconfig")}, StringData: map[string]string{"value": kubeconfig}})
+		return r.Client.Create(
+			r.ctx,
+			&corev1.Secret{
+				ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: fmt.Sprint("silent", i, "-kubeconfig")},
+				StringData: map[string]string{"value": kubeconfig},
+			},
+		)
 	})
 	sweep := fleet.Policy("silent", corev1.PodSpec{})
-	sweep.Spec.Steps = []v1alpha1.Step{{Name: "a", Sweep: &v1alpha1.SweepStep{Resources: []string{"configmaps"}, Selector: metav1.LabelSelector{MatchLabels: map[string]string{"a": "b"}}}}}
+	sweep.Spec.Steps = []v1alpha1.Step{
+		{
+			Name: "a",
+			Sweep: &v1alpha1.SweepStep{
+				Resources: []string{"configmaps"},
+				Selector:  metav1.LabelSelector{MatchLabels: map[string]string{"a": "b"}},
+			},
+		},
+	}
 	failing := fleet.Policy("failing", fleet.Shell(`echo '{"permanent": true}' >/dev/termination-log; exit 1`), "a")
 	r.Expect(errors.Join(r.Client.Create(r.ctx, sweep), r.Client.Create(r.ctx, failing))).To(Succeed())
 	r.each(2*count, func(i int) error {
 		policy := []string{"silent", "failing"}[i%2]
 		return r.Member(fleet.Resource, fmt.Sprint(policy, i/2), policy).Create(r.ctx)
 	})
-	r.Eventually(r.metric).WithArguments(controller, "teardown_teardowns", `phase="Armed"`).Should(BeNumerically(">=", 2*count+10))
+	r.Eventually(r.metric).
+		WithArguments(controller, "teardown_teardowns", `phase="Armed"`).
+		Should(BeNumerically(">=", 2*count+10))
 	for _, policy := range []string{"silent", "failing"} {
 		r.each(count, func(i int) error { return r.delete(r.Member(fleet.Resource, fmt.Sprint(policy, i), policy)) })
 	}
 	r.Eventually(r.metric).WithArguments(controller, "teardown_blocked", `policy="failing"`).Should(BeEquivalentTo(count))
-	r.Eventually(r.metric).WithArguments(controller, "teardown_attempt_failures_total", `reason="ClusterUnreachable"`).Should(BeNumerically(">=", count))
+	r.Eventually(r.metric).
+		WithArguments(controller, "teardown_attempt_failures_total", `reason="ClusterUnreachable"`).
+		Should(BeNumerically(">=", count))
 }

@@ -45,9 +45,16 @@ type rig struct {
 // whole deletion of a cluster with default settings: the quiet period and the final check are in it.
 func BenchmarkSweep(b *testing.B) {
 	r := newRig(b)
-	r.Expect(r.seed.Create(r.ctx, &v1alpha1.TeardownPolicy{ObjectMeta: metav1.ObjectMeta{Name: "sweep"}, Spec: v1alpha1.TeardownPolicySpec{Steps: []v1alpha1.Step{{
-		Name: "sweep", Sweep: &v1alpha1.SweepStep{Resources: []string{"configmaps"}, Selector: metav1.LabelSelector{MatchLabels: map[string]string{"owner": "${cluster.name}"}}},
-	}}}})).To(Succeed())
+	r.Expect(r.seed.Create(r.ctx, &v1alpha1.TeardownPolicy{ObjectMeta: metav1.ObjectMeta{Name: "sweep"}, Spec: v1alpha1.TeardownPolicySpec{Steps: []v1alpha1.Step{
+		{
+			Name: "sweep",
+			Sweep: &v1alpha1.SweepStep{
+				Resources: []string{"configmaps"},
+				Selector:  metav1.LabelSelector{MatchLabels: map[string]string{"owner": "${cluster.name}"}},
+			},
+		},
+	}}})).
+		To(Succeed())
 	for _, count := range []int{1_000, 10_000} {
 		b.Run(fmt.Sprint("objects=", count), func(b *testing.B) {
 			r.WithT = NewWithT(b)
@@ -62,8 +69,16 @@ func BenchmarkSweep(b *testing.B) {
 			b.ReportMetric(0, "ns/op")
 			judge(fmt.Sprintf("A sweep of %d ConfigMaps", count), "3× faster than `kubectl delete --wait`", deleted >= 3*swept,
 				"%.1f s, kubectl %s; the heap grows by %.0f MiB", swept.Seconds(), outcome, growth/(1<<20))
-			addRow(fmt.Sprintf("The same %d, beside `--wait=false`", count),
-				fmt.Sprintf("kubectl %.1f s: the sweep takes %.1f× its time", unconfirmed.Seconds(), swept.Seconds()/unconfirmed.Seconds()), "", "")
+			addRow(
+				fmt.Sprintf("The same %d, beside `--wait=false`", count),
+				fmt.Sprintf(
+					"kubectl %.1f s: the sweep takes %.1f× its time",
+					unconfirmed.Seconds(),
+					swept.Seconds()/unconfirmed.Seconds(),
+				),
+				"",
+				"",
+			)
 		})
 	}
 }
@@ -99,8 +114,14 @@ func (r *rig) fill(owner string, count int) string {
 	group.SetLimit(32)
 	for i := range count {
 		group.Go(func() error {
-			meta := metav1.ObjectMeta{Name: fmt.Sprint(owner, "-", i), Labels: map[string]string{"owner": owner}, Annotations: ballast}
-			_, err := r.away.CoreV1().ConfigMaps(metav1.NamespaceDefault).Create(r.ctx, &corev1.ConfigMap{ObjectMeta: meta}, metav1.CreateOptions{})
+			meta := metav1.ObjectMeta{
+				Name:        fmt.Sprint(owner, "-", i),
+				Labels:      map[string]string{"owner": owner},
+				Annotations: ballast,
+			}
+			_, err := r.away.CoreV1().
+				ConfigMaps(metav1.NamespaceDefault).
+				Create(r.ctx, &corev1.ConfigMap{ObjectMeta: meta}, metav1.CreateOptions{})
 			return err
 		})
 	}
@@ -109,7 +130,8 @@ func (r *rig) fill(owner string, count int) string {
 }
 
 func (r *rig) expectNoneOf(owner string) {
-	r.Expect(r.away.CoreV1().ConfigMaps(metav1.NamespaceAll).List(r.ctx, metav1.ListOptions{LabelSelector: "owner=" + owner})).To(HaveField("Items", BeEmpty()))
+	r.Expect(r.away.CoreV1().ConfigMaps(metav1.NamespaceAll).List(r.ctx, metav1.ListOptions{LabelSelector: "owner=" + owner})).
+		To(HaveField("Items", BeEmpty()))
 }
 
 func (r *rig) kubectl(owner, waitFlag string) (took time.Duration, finished bool) {
@@ -128,7 +150,10 @@ func (r *rig) kubectl(owner, waitFlag string) (took time.Duration, finished bool
 
 // sweep also gives the most by which the controller's live heap grew.
 func (r *rig) sweep(owner string) (took time.Duration, growth float64) {
-	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceDefault, Name: owner + "-kubeconfig"}, Data: map[string][]byte{"value": r.kubeconfig}}
+	secret := &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceDefault, Name: owner + "-kubeconfig"},
+		Data:       map[string][]byte{"value": r.kubeconfig},
+	}
 	cluster := localcluster.DemoCluster(metav1.NamespaceDefault, owner)
 	get := func() error { return r.seed.Get(r.ctx, client.ObjectKeyFromObject(cluster), cluster) }
 	r.Expect(r.seed.Create(r.ctx, secret)).To(Succeed())

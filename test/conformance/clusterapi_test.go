@@ -24,9 +24,15 @@ const (
 func TestClusterAPI(t *testing.T) {
 	t.Parallel()
 	m := startManagement(t)
-	m.apply(fmt.Sprintf(`{apiVersion: teardown.extensions.gardener.cloud/v1alpha1, kind: TeardownPolicy, metadata: {name: all}, spec: {
+	m.apply(
+		fmt.Sprintf(
+			`{apiVersion: teardown.extensions.gardener.cloud/v1alpha1, kind: TeardownPolicy, metadata: {name: all}, spec: {
   selector: {matchLabels: {held: "true"}}, steps: [{name: load-balancers, loadBalancers: {quietPeriod: 1s}},
-  {name: pod, dependsOn: [load-balancers], pod: {template: {spec: {containers: [{name: main, image: %s, command: [sh, -c, %q]}]}}}}]}}`, localcluster.Busybox, untilSignalled))
+  {name: pod, dependsOn: [load-balancers], pod: {template: {spec: {containers: [{name: main, image: %s, command: [sh, -c, %q]}]}}}}]}}`,
+			localcluster.Busybox,
+			untilSignalled,
+		),
+	)
 
 	t.Run("the infrastructure is not deleted until the teardown has ended", func(t *testing.T) { testHook(m.in(t)) })
 	t.Run("Clusters", func(t *testing.T) {
@@ -56,12 +62,27 @@ type cluster struct {
 
 func (m *management) newCluster(held bool, spec func(name string) string) cluster {
 	name := "c" + rand.String(6)
-	m.apply(fmt.Sprintf("{apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster, metadata: {namespace: default, name: %s, labels: {held: '%t'}}, spec: %s}", name, held, spec(name)))
-	c := cluster{subject: m.follow(types.UID(m.kubectl("get cluster " + name + " -o jsonpath={.metadata.uid}"))), name: name}
-	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: name + "-kubeconfig"}, Data: map[string][]byte{"value": m.bridgeTo(m.workload)}}
+	m.apply(
+		fmt.Sprintf(
+			"{apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster, metadata: {namespace: default, name: %s, labels: {held: '%t'}}, spec: %s}",
+			name,
+			held,
+			spec(name),
+		),
+	)
+	c := cluster{
+		subject: m.follow(types.UID(m.kubectl("get cluster " + name + " -o jsonpath={.metadata.uid}"))),
+		name:    name,
+	}
+	secret := &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: name + "-kubeconfig"},
+		Data:       map[string][]byte{"value": m.bridgeTo(m.workload)},
+	}
 	m.Expect(m.client.Create(m.ctx, secret)).To(Succeed())
 	// No provider is there to say so.
-	m.kubectl("patch cluster " + name + ` --subresource=status --type=merge -p {"status":{"initialization":{"controlPlaneInitialized":true}}}`)
+	m.kubectl(
+		"patch cluster " + name + ` --subresource=status --type=merge -p {"status":{"initialization":{"controlPlaneInitialized":true}}}`,
+	)
 	m.Eventually(c.infrastructure).ShouldNot(BeEmpty())
 	m.Eventually(c.get).WithArguments(".spec.infrastructureRef.name").ShouldNot(BeEmpty())
 	if held {
@@ -79,7 +100,10 @@ func (c cluster) get(path string) string {
 
 // infrastructure gives the name of the provider's object, and when it was deleted if it was.
 func (c cluster) infrastructure() string {
-	return c.kubectl("get testclusters -l cluster.x-k8s.io/cluster-name="+c.name, "-o=jsonpath={range .items[*]}{.metadata.name}{.metadata.deletionTimestamp}{end}")
+	return c.kubectl(
+		"get testclusters -l cluster.x-k8s.io/cluster-name="+c.name,
+		"-o=jsonpath={range .items[*]}{.metadata.name}{.metadata.deletionTimestamp}{end}",
+	)
 }
 
 func (c cluster) delete() { c.kubectl("delete cluster --wait=false " + c.name) }
@@ -140,15 +164,24 @@ func (c cluster) expectRunAfterwards(why string) {
 	c.awaitGone()
 	c.await(v1alpha1.PhaseIncomplete, "not run: all/load-balancers")
 	c.Expect(c.teardown().Status.Steps).To(HaveExactElements(
-		And(HaveField("Phase", v1alpha1.StepNotRun), HaveField("Attempts", BeEmpty()), HaveField("Message", ContainSubstring(why))), HaveField("Phase", v1alpha1.StepSucceeded)))
+		And(
+			HaveField("Phase", v1alpha1.StepNotRun),
+			HaveField("Attempts", BeEmpty()),
+			HaveField("Message", ContainSubstring(why)),
+		),
+		HaveField("Phase", v1alpha1.StepSucceeded),
+	))
 }
 
 func testNoTopology(m *management) {
 	c := m.newCluster(true, func(name string) string {
-		m.apply("{apiVersion: infrastructure.cluster.x-k8s.io/v1, kind: TestCluster, metadata: {namespace: default, name: " + name + "}, spec: {}}")
+		m.apply(
+			"{apiVersion: infrastructure.cluster.x-k8s.io/v1, kind: TestCluster, metadata: {namespace: default, name: " + name + "}, spec: {}}",
+		)
 		return "{infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: TestCluster, name: " + name + "}}"
 	})
-	m.Expect(c.teardown().Status.Message).To(And(ContainSubstring("only once it is gone: the Cluster has no topology"), ContainSubstring("all/load-balancers will not run")))
+	m.Expect(c.teardown().Status.Message).
+		To(And(ContainSubstring("only once it is gone: the Cluster has no topology"), ContainSubstring("all/load-balancers will not run")))
 
 	c.expectRunAfterwards("the Cluster has no topology")
 }
@@ -177,9 +210,16 @@ func testForeground(m *management) {
 func (c cluster) call() string {
 	var pods corev1.PodList
 	c.Expect(c.client.List(c.ctx, &pods, client.InNamespace(localcluster.Namespace))).To(Succeed())
-	request := fmt.Sprintf(`{"cluster":{"metadata":{"namespace":"default","name":%q,"uid":%q,"deletionTimestamp":"2026-01-01T00:00:00Z"}}}`, c.name, c.uid)
-	answer, err := c.try(request, "create -f - --raw /api/v1/namespaces/"+localcluster.Namespace+"/pods/https:"+pods.Items[0].Name+
-		":9443/proxy/hooks.runtime.cluster.x-k8s.io/v1alpha1/beforeclusterdelete/teardown")
+	request := fmt.Sprintf(
+		`{"cluster":{"metadata":{"namespace":"default","name":%q,"uid":%q,"deletionTimestamp":"2026-01-01T00:00:00Z"}}}`,
+		c.name,
+		c.uid,
+	)
+	answer, err := c.try(
+		request,
+		"create -f - --raw /api/v1/namespaces/"+localcluster.Namespace+"/pods/https:"+pods.Items[0].Name+
+			":9443/proxy/hooks.runtime.cluster.x-k8s.io/v1alpha1/beforeclusterdelete/teardown",
+	)
 	c.Expect(err).NotTo(HaveOccurred())
 	return answer
 }
@@ -187,7 +227,8 @@ func (c cluster) call() string {
 func testForgedCall(m *management) {
 	c := m.newCluster(true, classy)
 
-	m.Expect(c.call()).To(And(ContainSubstring("does not confirm that this cluster is being deleted"), ContainSubstring(`"retryAfterSeconds":5`)))
+	m.Expect(c.call()).
+		To(And(ContainSubstring("does not confirm that this cluster is being deleted"), ContainSubstring(`"retryAfterSeconds":5`)))
 
 	c.expectNothingStarted()
 }
@@ -221,7 +262,9 @@ func testMoved(m *management) {
 
 func testRotation(m *management) {
 	certificate := func() string {
-		return m.kubectl("get secret -n " + localcluster.Namespace + " " + localcluster.Release + `-hook -o jsonpath={.data.tls\.crt}`)
+		return m.kubectl(
+			"get secret -n " + localcluster.Namespace + " " + localcluster.Release + `-hook -o jsonpath={.data.tls\.crt}`,
+		)
 	}
 	first, pod := certificate(), m.kubectl("get pods -o name -n "+localcluster.Namespace)
 	m.Expect(m.Install(m.ctx)).To(Succeed())
@@ -234,7 +277,8 @@ func testRotation(m *management) {
 	}
 
 	m.Expect(certificate()).NotTo(Equal(first))
-	m.Eventually(m.kubectl).WithArguments("get extensionconfig " + localcluster.Release + " -o jsonpath={.spec.clientConfig.caBundle}").
+	m.Eventually(m.kubectl).
+		WithArguments("get extensionconfig " + localcluster.Release + " -o jsonpath={.spec.clientConfig.caBundle}").
 		Should(Equal(m.kubectl("get secret -n " + localcluster.Namespace + " " + localcluster.Release + `-hook -o jsonpath={.data.ca\.crt}`)))
 	// A change to the pod has the kubelet bring its files up to date now, not within a minute.
 	m.kubectl("annotate -n " + localcluster.Namespace + " " + pod + " example.com/nudge=now")

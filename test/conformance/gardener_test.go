@@ -29,12 +29,16 @@ func TestGardener(t *testing.T) {
 	l := startLandscape(t)
 	t.Run("the garden accepts the registrations as they are", func(t *testing.T) { testExamples(l.in(t)) })
 	dir := t.TempDir()
-	l.Expect(tools.Run(tools.Go(l.ctx, root, "run", "./hack/registration", "-registry=localhost", "-values=test/conformance/testdata/values.yaml", "-out="+dir))).To(Succeed())
+	l.Expect(tools.Run(tools.Go(l.ctx, root, "run", "./hack/registration", "-registry=localhost", "-values=test/conformance/testdata/values.yaml", "-out="+dir))).
+		To(Succeed())
 	l.createInGarden(l.read(filepath.Join(dir, "controller-registration.yaml")))
 	installation := l.install("teardown-first")
 	l.keepLogs("extension-teardown-first")
 
-	t.Run("the release follows a seed's conventions", func(t *testing.T) { testConventions(l.in(t), "extension-teardown-first") })
+	t.Run(
+		"the release follows a seed's conventions",
+		func(t *testing.T) { testConventions(l.in(t), "extension-teardown-first") },
+	)
 	t.Run("Shoots", func(t *testing.T) {
 		for name, test := range map[string]func(*landscape){
 			"deletion runs the pod and releases":                     testDeletion,
@@ -74,7 +78,11 @@ func TestGardener(t *testing.T) {
 }
 
 func testExamples(l *landscape) {
-	operators, gardens := l.read("example/gardener/extension.yaml"), l.read("example/gardener/controller-registration.yaml")
+	operators, gardens := l.read(
+		"example/gardener/extension.yaml",
+	), l.read(
+		"example/gardener/controller-registration.yaml",
+	)
 	all := slices.Concat(operators, gardens)
 	l.createInGarden(all)
 	for _, object := range slices.Backward(all) {
@@ -83,7 +91,9 @@ func testExamples(l *landscape) {
 	extension, registration := &operatorv1alpha1.Extension{}, &gardencorev1beta1.ControllerRegistration{}
 	l.Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(operators[0].Object, extension)).To(Succeed())
 	l.Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(gardens[1].Object, registration)).To(Succeed())
-	derived := &gardencorev1beta1.ControllerRegistration{Spec: gardencorev1beta1.ControllerRegistrationSpec{Resources: extension.Spec.Resources}}
+	derived := &gardencorev1beta1.ControllerRegistration{
+		Spec: gardencorev1beta1.ControllerRegistrationSpec{Resources: extension.Spec.Resources},
+	}
 	gardencorev1beta1.SetObjectDefaults_ControllerRegistration(derived)
 	l.Expect(derived.Spec.Resources).To(Equal(registration.Spec.Resources))
 	l.Expect(registration.Spec.Resources).To(ConsistOf(HaveField("WorkerlessSupported", HaveValue(BeTrue()))))
@@ -91,7 +101,8 @@ func testExamples(l *landscape) {
 
 func testConventions(l *landscape, namespace string) {
 	deployment := &appsv1.Deployment{}
-	l.Expect(l.client.Get(l.ctx, client.ObjectKey{Namespace: namespace, Name: localcluster.Release}, deployment)).To(Succeed())
+	l.Expect(l.client.Get(l.ctx, client.ObjectKey{Namespace: namespace, Name: localcluster.Release}, deployment)).
+		To(Succeed())
 	pod := deployment.Spec.Template
 	l.Expect(pod.Spec.PriorityClassName).To(Equal(v1beta1constants.PriorityClassNameSeedSystem900))
 	l.Expect(pod.Annotations).To(HaveKeyWithValue("prometheus.io/scrape", "true"))
@@ -101,7 +112,8 @@ func testConventions(l *landscape, namespace string) {
 	}
 	l.kubectl("get verticalpodautoscaler,poddisruptionbudget,service -n " + namespace + " " + localcluster.Release)
 	l.kubectl("wait --for=create --timeout=3m -n " + namespace + " lease/gardener-extension-heartbeat")
-	l.Expect(l.kubectl("get namespace " + namespace + " --show-labels")).To(ContainSubstring("pod-security.kubernetes.io/enforce=restricted"))
+	l.Expect(l.kubectl("get namespace " + namespace + " --show-labels")).
+		To(ContainSubstring("pod-security.kubernetes.io/enforce=restricted"))
 }
 
 func testDeletion(l *landscape) {
@@ -152,7 +164,8 @@ func testNoAPIServer(l *landscape) {
 	for _, step := range s.teardown().Status.Steps {
 		reasons[step.Name] = step.Attempts[0].Result.Reason
 	}
-	s.Expect(reasons).To(Equal(map[string]string{"records": "Completed", "look": "NotApplicable", "sweep": "NotApplicable"}))
+	s.Expect(reasons).
+		To(Equal(map[string]string{"records": "Completed", "look": "NotApplicable", "sweep": "NotApplicable"}))
 }
 
 func testMigration(l *landscape) {
@@ -181,7 +194,9 @@ func testForceDeletion(l *landscape) {
 		blocked = s.briefly(s.flows.AwaitRelease)()
 		return blocked
 	}).Should(MatchError(ContainSubstring("is blocked")))
-	lastErrors, err := json.Marshal([]gardencorev1beta1.LastError{{Description: blocked.Error(), Codes: v1beta1helper.ExtractErrorCodes(blocked)}})
+	lastErrors, err := json.Marshal(
+		[]gardencorev1beta1.LastError{{Description: blocked.Error(), Codes: v1beta1helper.ExtractErrorCodes(blocked)}},
+	)
 	s.Expect(err).NotTo(HaveOccurred())
 	s.patchStatus(`{"status":{"lastErrors":` + string(lastErrors) + `}}`)
 
@@ -208,7 +223,9 @@ func testLongTeardown(l *landscape) {
 func testTokenRequestor(l *landscape) {
 	s := l.armedShoot("inside")
 	s.giveAPIServer()
-	l.shoots.apply("{apiVersion: v1, kind: ConfigMap, metadata: {namespace: default, name: swept, labels: {owner: " + s.flows.Name + "}}}")
+	l.shoots.apply(
+		"{apiVersion: v1, kind: ConfigMap, metadata: {namespace: default, name: swept, labels: {owner: " + s.flows.Name + "}}}",
+	)
 	inShoot := func() string {
 		return l.shoots.kubectl("get clusterrolebindings,serviceaccounts,configmaps -A -o name")
 	}
@@ -218,9 +235,11 @@ func testTokenRequestor(l *landscape) {
 	pod := s.runningPod()
 	s.Expect(pod.Namespace).To(Equal(s.flows.Status.TechnicalID))
 	s.Expect(pod.Spec.PriorityClassName).To(Equal(v1beta1constants.PriorityClassNameShootControlPlane300))
-	s.Expect(pod.Labels).To(And(HaveKey(v1beta1constants.LabelNetworkPolicyToDNS), HaveKey("networking.resources.gardener.cloud/to-kube-apiserver-tcp-443")))
+	s.Expect(pod.Labels).
+		To(And(HaveKey(v1beta1constants.LabelNetworkPolicyToDNS), HaveKey("networking.resources.gardener.cloud/to-kube-apiserver-tcp-443")))
 	access := &corev1.Secret{}
-	s.Expect(s.client.Get(s.ctx, client.ObjectKey{Namespace: pod.Namespace, Name: "teardown-" + pod.Name}, access)).To(Succeed())
+	s.Expect(s.client.Get(s.ctx, client.ObjectKey{Namespace: pod.Namespace, Name: "teardown-" + pod.Name}, access)).
+		To(Succeed())
 	s.Expect(access.Annotations).To(HaveKey(resourcesv1alpha1.ServiceAccountTokenRenewTimestamp))
 	s.Expect(strings.Count(inShoot(), "/"+access.Name)).To(Equal(2))
 	s.signal(pod)
@@ -228,13 +247,16 @@ func testTokenRequestor(l *landscape) {
 	s.Expect(inShoot()).NotTo(Or(ContainSubstring(access.Name), ContainSubstring("configmap/swept")))
 	s.Expect(s.kubectl("get secrets,managedresources -o name -n " + pod.Namespace)).NotTo(ContainSubstring("teardown"))
 	s.finish(v1alpha1.PhaseSucceeded)
-	s.Expect(s.logs()).To(And(ContainSubstring("apiVersion: v1\nkind: Namespace"), ContainSubstring("secrets is forbidden"), ContainSubstring("[masked]"),
-		Not(ContainSubstring(string(access.Data["token"])))))
+	s.Expect(s.logs()).
+		To(And(ContainSubstring("apiVersion: v1\nkind: Namespace"), ContainSubstring("secrets is forbidden"), ContainSubstring("[masked]"),
+			Not(ContainSubstring(string(access.Data["token"])))))
 }
 
 func testMalformedConfig(l *landscape) {
 	s := l.newShoot("dns", "slow")
-	s.patch(`{"spec":{"extensions":[{"type":"teardown","providerConfig":{"policies":[{"name":"dns","params":{"zone":"example.org"}}]}}]}}`)
+	s.patch(
+		`{"spec":{"extensions":[{"type":"teardown","providerConfig":{"policies":[{"name":"dns","params":{"zone":"example.org"}}]}}]}}`,
+	)
 
 	var reported error
 	s.Eventually(func() error {

@@ -74,11 +74,20 @@ func startLandscape(t *testing.T) *landscape {
 func (l *landscape) startGarden(gardener string) {
 	environment := &gardenerenvtest.GardenerTestEnvironment{
 		Environment: &envtest.Environment{
-			BinaryAssetsDirectory: l.Tools.Bin(), UseExistingCluster: new(false), ControlPlaneStartTimeout: patience, ErrorIfCRDPathMissing: true,
-			CRDDirectoryPaths: []string{filepath.Join(gardener, "example", "operator", "10-crd-operator.gardener.cloud_extensions.yaml")},
+			BinaryAssetsDirectory:    l.Tools.Bin(),
+			UseExistingCluster:       new(false),
+			ControlPlaneStartTimeout: patience,
+			ErrorIfCRDPathMissing:    true,
+			CRDDirectoryPaths: []string{
+				filepath.Join(gardener, "example", "operator", "10-crd-operator.gardener.cloud_extensions.yaml"),
+			},
 		},
 		UseExistingGardener: new(false),
-		GardenerAPIServer:   &gardenerenvtest.GardenerAPIServer{Args: []string{"--log-level=error"}, StartTimeout: patience, StopTimeout: patience},
+		GardenerAPIServer: &gardenerenvtest.GardenerAPIServer{
+			Args:         []string{"--log-level=error"},
+			StartTimeout: patience,
+			StopTimeout:  patience,
+		},
 	}
 	config, err := environment.Start()
 	l.t.Cleanup(func() { l.Expect(environment.Stop()).To(Succeed()) })
@@ -109,11 +118,22 @@ func (l *landscape) startSeed() {
 		l.Expect(<-stopped).To(Succeed())
 	})
 
-	seed, err := gardenerclient.NewWithConfig(gardenerclient.WithRESTConfig(l.config), gardenerclient.WithRuntimeClient(l.client), gardenerclient.WithDisabledCachedClient())
+	seed, err := gardenerclient.NewWithConfig(
+		gardenerclient.WithRESTConfig(l.config),
+		gardenerclient.WithRuntimeClient(l.client),
+		gardenerclient.WithDisabledCachedClient(),
+	)
 	l.Expect(err).NotTo(HaveOccurred())
 	l.installer = &controllerinstallation.Reconciler{
-		GardenClient: l.garden, SeedClientSet: seed, Clock: clock.RealClock{}, Config: gardenletconfig.GardenletConfiguration{},
-		Identity: &gardencorev1beta1.Gardener{Version: "v1.155.2"}, GardenClusterIdentity: "garden", GardenNamespace: v1beta1constants.GardenNamespace,
+		GardenClient:  l.garden,
+		SeedClientSet: seed,
+		Clock:         clock.RealClock{},
+		Config:        gardenletconfig.GardenletConfiguration{},
+		Identity: &gardencorev1beta1.Gardener{
+			Version: "v1.155.2",
+		},
+		GardenClusterIdentity: "garden",
+		GardenNamespace:       v1beta1constants.GardenNamespace,
 	}
 }
 
@@ -143,7 +163,9 @@ func (l *landscape) install(name string) *gardencorev1beta1.ControllerInstallati
 // settle has gardenlet's reconciler run until it has nothing left to wait for.
 func (l *landscape) settle(installation *gardencorev1beta1.ControllerInstallation) {
 	l.t.Helper()
-	l.Eventually(l.installer.Reconcile).WithArguments(l.ctx, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(installation)}).Should(BeZero())
+	l.Eventually(l.installer.Reconcile).
+		WithArguments(l.ctx, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(installation)}).
+		Should(BeZero())
 }
 
 // read takes a path from the checkout's root, or an absolute one.

@@ -44,7 +44,12 @@ func TestMain(m *testing.M) {
 	klog.SetLogger(logr.Discard())
 	var err error
 	root, err = localcluster.Root(context.Background())
-	if err := errors.Join(err, gardenerclient.AddGardenSchemeToScheme(scheme), gardenerclient.AddSeedSchemeToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+	if err := errors.Join(
+		err,
+		gardenerclient.AddGardenSchemeToScheme(scheme),
+		gardenerclient.AddSeedSchemeToScheme(scheme),
+		v1alpha1.AddToScheme(scheme),
+	); err != nil {
 		fmt.Fprintln(os.Stderr, "Error:", err)
 		os.Exit(1)
 	}
@@ -153,7 +158,8 @@ func (s subject) teardown() *v1alpha1.Teardown {
 
 func (s subject) await(phase v1alpha1.Phase, message string) {
 	s.t.Helper()
-	s.Eventually(s.teardown).Should(HaveField("Status", And(HaveField("Phase", phase), HaveField("Message", ContainSubstring(message)))))
+	s.Eventually(s.teardown).
+		Should(HaveField("Status", And(HaveField("Phase", phase), HaveField("Message", ContainSubstring(message)))))
 }
 
 func (s subject) expectNothingStarted() {

@@ -58,7 +58,9 @@ func providerCRD(group, kind string) string {
 // hookAddress stands in for DNS and kube-proxy, which the node lacks.
 func (m *management) hookAddress() (address string) {
 	m.Eventually(func() string {
-		address = m.kubectl("get endpointslices -n " + localcluster.Namespace + " -o jsonpath={.items[*].endpoints[?(@.conditions.ready)].addresses[0]}")
+		address = m.kubectl(
+			"get endpointslices -n " + localcluster.Namespace + " -o jsonpath={.items[*].endpoints[?(@.conditions.ready)].addresses[0]}",
+		)
 		return address
 	}).ShouldNot(BeEmpty())
 	return address
@@ -71,12 +73,23 @@ func (m *management) startClusterAPI() {
 	m.kubectl("create namespace capi-system")
 	m.kubectl("create serviceaccount -n capi-system core")
 	m.kubectl("create clusterrolebinding capi --clusterrole=cluster-admin --serviceaccount=capi-system:core")
-	m.kubectl("create secret tls -n capi-system unused", "--cert="+filepath.Join(m.Node.Dir, "server.crt"), "--key="+filepath.Join(m.Node.Dir, "server.key"))
-	m.apply(fmt.Sprintf(`{apiVersion: v1, kind: Pod, metadata: {namespace: capi-system, name: core}, spec: {serviceAccountName: core,
+	m.kubectl(
+		"create secret tls -n capi-system unused",
+		"--cert="+filepath.Join(m.Node.Dir, "server.crt"),
+		"--key="+filepath.Join(m.Node.Dir, "server.key"),
+	)
+	m.apply(
+		fmt.Sprintf(
+			`{apiVersion: v1, kind: Pod, metadata: {namespace: capi-system, name: core}, spec: {serviceAccountName: core,
   hostAliases: [{ip: %s, hostnames: [%s.%s.svc]}], volumes: [{name: certificate, secret: {secretName: unused}}],
   containers: [{name: core, image: %s, volumeMounts: [{name: certificate, mountPath: /certificate}],
     command: [cluster-api, --webhook-cert-dir=/certificate, '--feature-gates=ClusterTopology=true,RuntimeSDK=true']}]}}`,
-		m.hookAddress(), localcluster.Release, localcluster.Namespace, image))
+			m.hookAddress(),
+			localcluster.Release,
+			localcluster.Namespace,
+			image,
+		),
+	)
 	m.keepLogs("capi-system")
 	m.kubectl("wait --timeout=3m --for=condition=Discovered extensionconfig/" + localcluster.Release)
 	m.kubectl("apply -f test/conformance/testdata/clusterclass.yaml")

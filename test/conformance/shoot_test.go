@@ -36,7 +36,11 @@ func (l *landscape) newShoot(labels ...string) *shoot {
 	objects[0].SetName("s" + rand.String(6))
 	objects[0].SetLabels(chosen)
 	l.createInGarden(objects)
-	s := &shoot{subject: l.follow(objects[0].GetUID()), landscape: l, flows: gardenlet.NewShoot(l.client, objects[0].GetName(), nil)}
+	s := &shoot{
+		subject:   l.follow(objects[0].GetUID()),
+		landscape: l,
+		flows:     gardenlet.NewShoot(l.client, objects[0].GetName(), nil),
+	}
 	technicalID := s.flows.Status.TechnicalID
 	s.patch(`{"metadata":{"finalizers":["gardener"]}}`)
 	s.patchStatus(`{"status":{"technicalID":"` + technicalID + `"}}`)
@@ -96,7 +100,8 @@ func (s *shoot) finish(phase v1alpha1.Phase) {
 	s.Eventually(s.pods).Should(BeEmpty())
 	s.Expect(s.flows.RemoveFromSeed(s.ctx)).To(Succeed())
 	s.Expect(s.tryPatch(`{"metadata":{"finalizers":null}}`)).To(Succeed())
-	s.Expect(s.landscape.garden.Get(s.ctx, client.ObjectKeyFromObject(s.object()), s.object())).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
+	s.Expect(s.landscape.garden.Get(s.ctx, client.ObjectKeyFromObject(s.object()), s.object())).
+		To(MatchError(apierrors.IsNotFound, "IsNotFound"))
 }
 
 // briefly cuts one of gardenlet's waits from three minutes to a few of its polls.
@@ -120,8 +125,11 @@ func (s *shoot) giveAPIServer() {
 	tokenless, err := clientcmd.Write(*config)
 	s.Expect(err).NotTo(HaveOccurred())
 	for name, kubeconfig := range map[string][]byte{v1beta1constants.SecretNameGardenerInternal: admin, generic: tokenless} {
-		s.Expect(s.client.Create(s.ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, Data: map[string][]byte{"kubeconfig": kubeconfig}})).To(Succeed())
+		s.Expect(s.client.Create(s.ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, Data: map[string][]byte{"kubeconfig": kubeconfig}})).
+			To(Succeed())
 	}
 	s.kubectl("create deployment kube-apiserver --replicas=0 --image=localhost/none -n " + namespace)
-	s.kubectl("annotate cluster " + namespace + " " + v1beta1constants.AnnotationKeyGenericTokenKubeconfigSecretName + "=" + generic)
+	s.kubectl(
+		"annotate cluster " + namespace + " " + v1beta1constants.AnnotationKeyGenericTokenKubeconfigSecretName + "=" + generic,
+	)
 }

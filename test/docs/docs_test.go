@@ -105,7 +105,8 @@ func TestEveryLinkLeadsSomewhere(t *testing.T) {
 			}
 			g.Expect(fs.Stat(checkout, target)).Error().NotTo(HaveOccurred(), page)
 			if anchor != "" {
-				plain := regexp.MustCompile(`[^\w\n#-]`).ReplaceAllString(strings.ReplaceAll(strings.ToLower(read(g, target)), " ", "-"), "")
+				plain := regexp.MustCompile(`[^\w\n#-]`).
+					ReplaceAllString(strings.ReplaceAll(strings.ToLower(read(g, target)), " ", "-"), "")
 				g.Expect(strings.Contains(plain, "#-"+anchor+"\n")).To(BeTrue(), "%s links to %s", page, link)
 			}
 		}

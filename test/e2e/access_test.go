@@ -24,12 +24,14 @@ func testClusterAccess(t *testing.T) {
 	p.Expect(p.Get(pass)()).To(Succeed())
 	kubeconfig, err := clientcmd.Load(pass.Data["kubeconfig"])
 	p.Expect(err).NotTo(HaveOccurred())
-	p.Expect(kubeconfig.AuthInfos).To(ConsistOf(And(HaveField("Token", string(pass.Data["token"])), HaveField("ClientKeyData", BeEmpty()))))
+	p.Expect(kubeconfig.AuthInfos).
+		To(ConsistOf(And(HaveField("Token", string(pass.Data["token"])), HaveField("ClientKeyData", BeEmpty()))))
 	p.Expect(p.Inside.Run("get clusterrolebinding " + pass.Name + " -o jsonpath={.roleRef.name}")).To(Equal("view"))
 	v.Signal(pod)
 
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
-	p.Expect(v.Logs()).To(And(ContainAll("seen", "secrets is forbidden", "[masked]"), Not(ContainSubstring(string(pass.Data["token"])))))
+	p.Expect(v.Logs()).
+		To(And(ContainAll("seen", "secrets is forbidden", "[masked]"), Not(ContainSubstring(string(pass.Data["token"])))))
 	p.Expect(p.Inside.Names("-n kube-system clusterrolebinding,serviceaccount " + pass.Name)).To(BeEmpty())
 	p.AwaitDeleted(pass)
 }
@@ -43,5 +45,6 @@ func testAccessLeftBehind(t *testing.T) {
 	v.Signal(pod)
 
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
-	p.Expect(v.Status()).To(ContainSubstring("Note: the cluster may still have the ClusterRoleBinding and the ServiceAccount teardown-" + pod.Name))
+	p.Expect(v.Status()).
+		To(ContainSubstring("Note: the cluster may still have the ClusterRoleBinding and the ServiceAccount teardown-" + pod.Name))
 }

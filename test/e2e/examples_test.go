@@ -50,14 +50,16 @@ func TestEveryExampleIsAppliedAndWorks(t *testing.T) {
 		s.Eventually(v.Copies).Should(HaveLen(1))
 		s.Kubectl("delete", "-f", "example/democluster-storage.yaml")
 		v.ExpectReleased(v1alpha1.PhaseSucceeded)
-		s.Expect(v.Logs()).To(ContainAll("zone 0", "zone 1", "zone 2", "logging in with [masked]", "no disk has the tag "+string(v.UID), "warehouse is gone"))
+		s.Expect(v.Logs()).
+			To(ContainAll("zone 0", "zone 1", "zone 2", "logging in with [masked]", "no disk has the tag "+string(v.UID), "warehouse is gone"))
 	})
 	t.Run("OpenTofu", testOpenTofu)
 	t.Run("the demo", func(t *testing.T) {
 		s := parallel(t)
 		var output strings.Builder
 		s.Expect(story.Tell(s.Ctx, shared.Cluster, &output)).To(Succeed(), output.String)
-		s.Expect(output.String()).To(ContainAll("deleting api.alpha-", "timed out on attempt 1", "2 disks are still attached", "To play by hand"))
+		s.Expect(output.String()).
+			To(ContainAll("deleting api.alpha-", "timed out on attempt 1", "2 disks are still attached", "To play by hand"))
 	})
 }
 
@@ -71,10 +73,13 @@ func testOpenTofu(t *testing.T) {
 		main.Image, main.VolumeMounts = "localhost/tofu:dev", []corev1.VolumeMount{{Name: "module", MountPath: "/module"}}
 		main.Env = []corev1.EnvVar{{Name: "TEARDOWN_CLUSTER_UID", Value: string(v.UID)}}
 		module := &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: "opentofu"}}
-		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: WorkNamespace, Name: s.Name + "-" + name}, Spec: corev1.PodSpec{
-			ServiceAccountName: "opentofu", RestartPolicy: corev1.RestartPolicyNever, Containers: []corev1.Container{main},
-			Volumes: []corev1.Volume{{Name: "module", VolumeSource: corev1.VolumeSource{ConfigMap: module}}},
-		}}
+		pod := &corev1.Pod{
+			ObjectMeta: metav1.ObjectMeta{Namespace: WorkNamespace, Name: s.Name + "-" + name},
+			Spec: corev1.PodSpec{
+				ServiceAccountName: "opentofu", RestartPolicy: corev1.RestartPolicyNever, Containers: []corev1.Container{main},
+				Volumes: []corev1.Volume{{Name: "module", VolumeSource: corev1.VolumeSource{ConfigMap: module}}},
+			},
+		}
 		s.Create(pod)
 		s.Eventually(func() (corev1.PodPhase, error) {
 			err := s.Get(pod)()
@@ -82,7 +87,10 @@ func testOpenTofu(t *testing.T) {
 		}).Should(BeElementOf(corev1.PodSucceeded, corev1.PodFailed))
 		return s.Kubectl("-n", WorkNamespace, "logs", pod.Name), *pod.Status.ContainerStatuses[0].State.Terminated
 	}
-	log, _ := tofu("apply", `. /module/init.sh; echo 'resource "terraform_data" "zone" { for_each = toset(["a", "b"]) }' >zones.tf; tofu apply -no-color -auto-approve`)
+	log, _ := tofu(
+		"apply",
+		`. /module/init.sh; echo 'resource "terraform_data" "zone" { for_each = toset(["a", "b"]) }' >zones.tf; tofu apply -no-color -auto-approve`,
+	)
 	s.Expect(log).To(ContainSubstring("Resources: 2 added"))
 	_, early := tofu("verify", "sh /module/verify.sh")
 	s.Expect(early.ExitCode).To(BeEquivalentTo(1))
@@ -103,13 +111,16 @@ func testExampleOfEverything(t *testing.T, crash func()) {
 	r.Answers(http.MethodGet, InState("Retiring"), InState("Retired"))
 	example, err := os.ReadFile(filepath.Join(p.Env.Tools.Root, "example", "policy-everything.yaml"))
 	p.Expect(err).NotTo(HaveOccurred())
-	p.Expect(p.Try(strings.ReplaceAll(string(example), "https://inventory.example.com", r.Bridge.URL()), "kubectl", "apply", "-f", "-")).To(ContainSubstring("/everything"))
+	p.Expect(p.Try(strings.ReplaceAll(string(example), "https://inventory.example.com", r.Bridge.URL()), "kubectl", "apply", "-f", "-")).
+		To(ContainSubstring("/everything"))
 	web := p.Inside.LoadBalancer("web")
 	_, volume := p.Inside.Disk("data", corev1.PersistentVolumeReclaimDelete)
 	p.Inside.Define("Widget", "example.com/cluster: NAME")
 	p.Inside.Apply(Labelled("v1", "Namespace", "NAME", "example.com/cluster: NAME", ""), Custom("Widget", "NAME/w", ""))
 	resume := p.StallCloud()
-	v := p.Cluster(func(object *unstructured.Unstructured) { object.SetLabels(map[string]string{"teardown": "everything"}) })
+	v := p.Cluster(
+		func(object *unstructured.Unstructured) { object.SetLabels(map[string]string{"teardown": "everything"}) },
+	)
 	p.Delete(v.Holder)
 	v.AwaitMessage("load-balancers", CleanupFinalizer)
 
@@ -122,7 +133,9 @@ func testExampleOfEverything(t *testing.T, crash func()) {
 	p.Expect(append(p.Cloud.LoadBalancers(p.Name), p.Cloud.Disks(p.Name)...)).To(BeEmpty())
 	p.Expect(p.Inside.Names("ns,crd -l example.com/cluster=NAME")).To(BeEmpty())
 	p.Expect(v.Record("load-balancers").Assets).To(ConsistOf(Asset("/web", v1alpha1.AssetGone, AddressOf(web))))
-	p.Expect(v.Record("volumes").Assets).To(ConsistOf(Asset(volume.Name, v1alpha1.AssetGone, volume.Spec.CSI.VolumeHandle)))
+	p.Expect(v.Record("volumes").Assets).
+		To(ConsistOf(Asset(volume.Name, v1alpha1.AssetGone, volume.Spec.CSI.VolumeHandle)))
 	p.Expect(r.Got(http.MethodPost)).To(ConsistOf(HaveField("URI", "/clusters/"+string(v.UID)+"/retire")))
-	p.Expect(v.Logs()).To(ContainAll("installed ValidatingAdmissionPolicy", "deleted Namespace "+p.Name, "deleting api."+p.Name, `the state is "Retired"`))
+	p.Expect(v.Logs()).
+		To(ContainAll("installed ValidatingAdmissionPolicy", "deleted Namespace "+p.Name, "deleting api."+p.Name, `the state is "Retired"`))
 }

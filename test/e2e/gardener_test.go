@@ -28,7 +28,13 @@ func TestPromise3_AShootIsReleasedOnlyAfterItsPodsHaveSucceededAndGone(t *testin
 	})
 	shoot, v := s.Shoot()
 	// The delete flow does not redeploy the Extension, so this reaches only the Cluster.
-	shoot.Spec.Extensions[0].ProviderConfig = new(Raw(v1alpha1.TeardownConfig{Policies: []v1alpha1.PolicyChoice{{Name: s.Name, Parameters: map[string]string{"zone": "example.org"}}}}))
+	shoot.Spec.Extensions[0].ProviderConfig = new(
+		Raw(
+			v1alpha1.TeardownConfig{
+				Policies: []v1alpha1.PolicyChoice{{Name: s.Name, Parameters: map[string]string{"zone": "example.org"}}},
+			},
+		),
+	)
 
 	s.Expect(shoot.Delete(s.Ctx)).To(Succeed())
 	pod := v.RunningPod("a")
@@ -43,8 +49,12 @@ func TestPromise3_AShootIsReleasedOnlyAfterItsPodsHaveSucceededAndGone(t *testin
 	s.Expect(v.EverCreatedFor("b")).To(ConsistOf(HaveField("Namespace", WorkNamespace)))
 	s.Expect(shoot.RemoveFromSeed(s.Ctx)).To(Succeed())
 	s.Expect(strings.Split(s.Kubectl("teardown", "logs", shoot.Status.TechnicalID), "\n")).To(ContainElements(
-		"TEARDOWN_CLUSTER_KIND=Shoot.core.gardener.cloud", "TEARDOWN_CLUSTER_NAMESPACE=garden-dev", "TEARDOWN_CLUSTER_PROJECT=dev",
-		"TEARDOWN_CLUSTER_TECHNICAL_ID="+shoot.Status.TechnicalID, "TEARDOWN_CLUSTER_PROVIDER=local", "TEARDOWN_CLUSTER_REGION=north",
+		"TEARDOWN_CLUSTER_KIND=Shoot.core.gardener.cloud",
+		"TEARDOWN_CLUSTER_NAMESPACE=garden-dev",
+		"TEARDOWN_CLUSTER_PROJECT=dev",
+		"TEARDOWN_CLUSTER_TECHNICAL_ID="+shoot.Status.TechnicalID,
+		"TEARDOWN_CLUSTER_PROVIDER=local",
+		"TEARDOWN_CLUSTER_REGION=north",
 		"TEARDOWN_PARAM_ZONE=example.org",
 	))
 }
@@ -84,7 +94,8 @@ func TestTheTenantReadsTheCauseButNeverTheLogs(t *testing.T) {
 	shoot, v := s.Shoot()
 	s.Expect(shoot.Delete(s.Ctx)).To(Succeed())
 
-	s.Expect(v.Ended("b", 1).Result).To(And(HaveField("Message", "container main exited 1"), HaveField("Details.LastLines", ConsistOf("operator-only"))))
+	s.Expect(v.Ended("b", 1).Result).
+		To(And(HaveField("Message", "container main exited 1"), HaveField("Details.LastLines", ConsistOf("operator-only"))))
 	s.Expect(s.Complaint(shoot, "exited 3: zone is locked").Error()).NotTo(ContainSubstring("operator-only"))
 }
 

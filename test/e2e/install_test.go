@@ -36,13 +36,17 @@ func TestWithTheSecondNode(t *testing.T) {
 func testLifeOfAnInstallation(t *testing.T) {
 	t.Run("the pod is restricted, and mounts the policies of the values", func(t *testing.T) {
 		s := New(t, bare.env)
-		s.Expect(s.Kubectl("label", "namespace", localcluster.Namespace, "pod-security.kubernetes.io/enforce=restricted")).NotTo(ContainSubstring("violate"))
+		s.Expect(s.Kubectl("label", "namespace", localcluster.Namespace, "pod-security.kubernetes.io/enforce=restricted")).
+			NotTo(ContainSubstring("violate"))
 		s.Run("wait --for=condition=Valid teardownpolicy/first")
 	})
 
-	t.Run("an upgrade disturbs nothing, and an uninstall waits for deletions and lets living clusters go", func(t *testing.T) {
-		testUpgradeAndUninstall(onBareNode(t))
-	})
+	t.Run(
+		"an upgrade disturbs nothing, and an uninstall waits for deletions and lets living clusters go",
+		func(t *testing.T) {
+			testUpgradeAndUninstall(onBareNode(t))
+		},
+	)
 
 	t.Run("deleting the kind's CRD starts nothing, and nor does uninstalling", func(t *testing.T) {
 		s := onBareNode(t)

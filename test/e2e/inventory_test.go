@@ -22,14 +22,16 @@ func testLeakRemoved(t *testing.T) {
 	p.Expect(err).NotTo(HaveOccurred())
 	var example v1alpha1.TeardownPolicy
 	address := strings.TrimPrefix(p.BridgeTo(api.Listener.Addr().String()).URL(), "https://")
-	p.Expect(yaml.UnmarshalStrict([]byte(strings.ReplaceAll(string(source), "cloud.example.com", address)), &example)).To(Succeed())
+	p.Expect(yaml.UnmarshalStrict([]byte(strings.ReplaceAll(string(source), "cloud.example.com", address)), &example)).
+		To(Succeed())
 	p.PolicyNamed(p.Name, example.Spec)
 	web := p.Inside.LoadBalancer("web")
 	leak := AddressOf(web)
 	shoot, v := p.ShootWithAPIServer(p.Kubeconfig())
 	p.Secret(shoot.Status.TechnicalID, p.Name+"-cloud", "cloud-token")
 	v.AwaitInventory(Asset("/web", v1alpha1.AssetAwaited, leak))
-	p.Expect(p.Kubectl("teardown", "rehearse", v.Teardown().Name)).To(ContainAll("delete Service "+p.Name+"/web (LoadBalancer "+leak+")", "the cloud takes the token"))
+	p.Expect(p.Kubectl("teardown", "rehearse", v.Teardown().Name)).
+		To(ContainAll("delete Service "+p.Name+"/web (LoadBalancer "+leak+")", "the cloud takes the token"))
 	p.StallCloud()
 	v.BeginDeletion(shoot)
 	p.Inside.Force(web)
@@ -42,7 +44,9 @@ func testLeakRemoved(t *testing.T) {
 	p.Expect(p.Cloud.LoadBalancers(p.Name)).To(BeEmpty())
 	p.Expect(v.Ended("load-balancers", 1)).To(EndedAs(v1alpha1.OutcomeIncomplete, "LoadBalancersUnconfirmed"))
 	p.Expect(v.Ended("leaked", 1)).To(EndedAs(v1alpha1.OutcomeSucceeded, "Verified"))
-	p.Expect(v.EverCreatedFor("leaked")).To(ContainElement(HaveField("Annotations", HaveKeyWithValue(v1alpha1.GroupName+"/inventory", MatchRegexp(`"ageSeconds":\d+`)))))
+	p.Expect(v.EverCreatedFor("leaked")).
+		To(ContainElement(HaveField("Annotations", HaveKeyWithValue(v1alpha1.GroupName+"/inventory", MatchRegexp(`"ageSeconds":\d+`)))))
 	p.Expect(v.Logs()).To(ContainSubstring("deleting " + leak))
-	p.Expect(v.Status()).To(ContainAll("not confirmed: "+leak, "another step has resolved that since", "verify passed", "Resolved: LoadBalancer "+leak))
+	p.Expect(v.Status()).
+		To(ContainAll("not confirmed: "+leak, "another step has resolved that since", "verify passed", "Resolved: LoadBalancer "+leak))
 }

@@ -34,9 +34,14 @@ func TestAJobsDeletedPodIsNeverOverlappedAndNeverASuccess(t *testing.T) {
 	})
 	t.Run("the Job replaces it within the attempt", func(t *testing.T) {
 		s := parallel(t)
-		ignoreDisruptions := &batchv1.PodFailurePolicy{Rules: []batchv1.PodFailurePolicyRule{{
-			Action: batchv1.PodFailurePolicyActionIgnore, OnPodConditions: []batchv1.PodFailurePolicyOnPodConditionsPattern{{Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue}},
-		}}}
+		ignoreDisruptions := &batchv1.PodFailurePolicy{Rules: []batchv1.PodFailurePolicyRule{
+			{
+				Action: batchv1.PodFailurePolicyActionIgnore,
+				OnPodConditions: []batchv1.PodFailurePolicyOnPodConditionsPattern{
+					{Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue},
+				},
+			},
+		}}
 		v := s.Deleted(AsJob(PodStep("a", slowToStop("1")), batchv1.JobSpec{PodFailurePolicy: ignoreDisruptions}))
 		pod := v.RunningPod("a")
 		s.Eventually(v.Logs).Should(ContainSubstring("MARKER"))
@@ -64,7 +69,12 @@ func TestAJobsRetriesDoNotMultiply(t *testing.T) {
 
 func TestEveryPodOfAJobThatTimesOutKeepsItsLogs(t *testing.T) {
 	s := parallel(t)
-	v := s.Deleted(AsJob(PodStep("a", "trap 'echo SAVED $JOB_COMPLETION_INDEX; exit 0' TERM; sleep 3600 & wait", Timeout(25)), Indexed(3)))
+	v := s.Deleted(
+		AsJob(
+			PodStep("a", "trap 'echo SAVED $JOB_COMPLETION_INDEX; exit 0' TERM; sleep 3600 & wait", Timeout(25)),
+			Indexed(3),
+		),
+	)
 
 	s.Expect(v.Ended("a", 1)).To(EndedAs(v1alpha1.OutcomeTimedOut, "DeadlineExceeded"))
 
@@ -74,10 +84,15 @@ func TestEveryPodOfAJobThatTimesOutKeepsItsLogs(t *testing.T) {
 func TestAJobIsDiagnosedLikeAPod(t *testing.T) {
 	t.Parallel()
 	failJob := Indexed(2)
-	failJob.PodFailurePolicy = &batchv1.PodFailurePolicy{Rules: []batchv1.PodFailurePolicyRule{{
-		Action:      batchv1.PodFailurePolicyActionFailJob,
-		OnExitCodes: &batchv1.PodFailurePolicyOnExitCodesRequirement{Operator: batchv1.PodFailurePolicyOnExitCodesOpIn, Values: []int32{42}},
-	}}}
+	failJob.PodFailurePolicy = &batchv1.PodFailurePolicy{Rules: []batchv1.PodFailurePolicyRule{
+		{
+			Action: batchv1.PodFailurePolicyActionFailJob,
+			OnExitCodes: &batchv1.PodFailurePolicyOnExitCodesRequirement{
+				Operator: batchv1.PodFailurePolicyOnExitCodesOpIn,
+				Values:   []int32{42},
+			},
+		},
+	}}
 	for name, test := range map[string]struct {
 		step      v1alpha1.Step
 		outcome   v1alpha1.Outcome
@@ -112,7 +127,9 @@ func TestASkippedJobStartsNoFurtherIndex(t *testing.T) {
 	s := parallel(t)
 	oneByOne := Indexed(5)
 	oneByOne.Parallelism, oneByOne.BackoffLimitPerIndex = new(int32(1)), new(int32(0))
-	v := s.Deleted(AsJob(PodStep("a", "trap 'sleep 2; echo SAVED; exit 1' TERM; echo MARKER; sleep 3600 & wait"), oneByOne))
+	v := s.Deleted(
+		AsJob(PodStep("a", "trap 'sleep 2; echo SAVED; exit 1' TERM; echo MARKER; sleep 3600 & wait"), oneByOne),
+	)
 	v.RunningPod("a")
 	s.Eventually(v.Logs).Should(ContainSubstring("MARKER"))
 

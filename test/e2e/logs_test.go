@@ -15,7 +15,9 @@ import (
 )
 
 func fromSecret(secret *corev1.Secret) []corev1.EnvFromSource {
-	return []corev1.EnvFromSource{{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: secret.Name}}}}
+	return []corev1.EnvFromSource{
+		{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: secret.Name}}},
+	}
 }
 
 func lastNumber(log string) int64 {
@@ -49,25 +51,38 @@ func TestSecretsAreMaskedEverywhere(t *testing.T) {
 	s := parallel(t)
 	const fromEnv, fromFile = "env-secret-4711", "first-secret-line\nsecond-secret-line\n"
 	env, file := s.Secret(WorkNamespace, s.Name+"-env", fromEnv), s.Secret(WorkNamespace, s.Name+"-file", fromFile)
-	v := s.Deleted(PodStep("a", "echo token=$token; tail -n 1 /creds/token; printf %s $token | base64; echo denied for $token >/dev/termination-log; exit 3",
-		WithPod(func(pod *corev1.PodSpec) {
-			pod.Volumes = []corev1.Volume{{Name: "creds", VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: file.Name}}}}
-			pod.Containers[0].VolumeMounts = []corev1.VolumeMount{{Name: "creds", MountPath: "/creds"}}
-			pod.Containers[0].EnvFrom = fromSecret(env)
-		})))
+	v := s.Deleted(
+		PodStep(
+			"a",
+			"echo token=$token; tail -n 1 /creds/token; printf %s $token | base64; echo denied for $token >/dev/termination-log; exit 3",
+			WithPod(func(pod *corev1.PodSpec) {
+				pod.Volumes = []corev1.Volume{
+					{Name: "creds", VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: file.Name}}},
+				}
+				pod.Containers[0].VolumeMounts = []corev1.VolumeMount{{Name: "creds", MountPath: "/creds"}}
+				pod.Containers[0].EnvFrom = fromSecret(env)
+			}),
+		),
+	)
 
 	result := v.Ended("a", 1).Result
 
 	s.Expect(result.Message).To(Equal("container main exited 3: denied for [masked]"))
 	s.Expect(result.Details.LastLines).To(Equal([]string{"token=[masked]", "[masked]", "[masked]"}))
 	s.Expect(v.Logs("--attempt=1")).To(HaveSuffix("\ntoken=[masked]\n[masked]\n[masked]\n"))
-	s.Eventually(func() string { return controllerLog(s) }).Should(ContainSubstring(`"lastLines":["token=[masked]","[masked]","[masked]"]`))
+	s.Eventually(func() string { return controllerLog(s) }).
+		Should(ContainSubstring(`"lastLines":["token=[masked]","[masked]","[masked]"]`))
 	s.Expect(controllerLog(s)).NotTo(Or(ContainSubstring(fromEnv), ContainSubstring("secret-line")))
 }
 
 func TestAHugeLogKeepsItsHeadAndTailThoughTheKubeletRotatesIt(t *testing.T) {
 	s := parallel(t)
-	v := s.Deleted(PodStep("a", "echo FIRST; "+untilSignalled+"; rm /tmp/go; yes $(printf %01000d 0) | head -n 15000; "+untilSignalled+"; echo LAST"))
+	v := s.Deleted(
+		PodStep(
+			"a",
+			"echo FIRST; "+untilSignalled+"; rm /tmp/go; yes $(printf %01000d 0) | head -n 15000; "+untilSignalled+"; echo LAST",
+		),
+	)
 	pod := v.RunningPod("a")
 	start := func() (string, error) {
 		return s.Try("", "kubectl", "-n", pod.Namespace, "logs", pod.Name, "--limit-bytes=100")

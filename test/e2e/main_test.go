@@ -70,7 +70,8 @@ func runWithCluster(m *testing.M) (code int, err error) {
 		code = 1
 	}
 	if code != 0 {
-		log, _ := shared.Command(ctx, "kubectl", "-n", localcluster.Namespace, "logs", "deployment/"+localcluster.Release).CombinedOutput()
+		log, _ := shared.Command(ctx, "kubectl", "-n", localcluster.Namespace, "logs", "deployment/"+localcluster.Release).
+			CombinedOutput()
 		fmt.Println("The controller's log is in .dev/controller.log")
 		err = os.WriteFile(filepath.Join(root, ".dev", "controller.log"), log, 0o600)
 	}
@@ -109,7 +110,8 @@ func (n node) controllerExit(ctx context.Context) string {
 
 func controllerPods(s *Scenario) []corev1.Pod {
 	var pods corev1.PodList
-	s.Expect(s.Env.Client.List(context.WithoutCancel(s.Ctx), &pods, client.InNamespace(localcluster.Namespace))).To(Succeed())
+	s.Expect(s.Env.Client.List(context.WithoutCancel(s.Ctx), &pods, client.InNamespace(localcluster.Namespace))).
+		To(Succeed())
 	return pods.Items
 }
 
@@ -118,15 +120,21 @@ func controllerLog(s *Scenario) string {
 }
 
 func metrics(s *Scenario) string {
-	return s.Kubectl("get", "--raw", "/api/v1/namespaces/"+localcluster.Namespace+"/pods/"+controllerPods(s)[0].Name+":8080/proxy/metrics")
+	return s.Kubectl(
+		"get",
+		"--raw",
+		"/api/v1/namespaces/"+localcluster.Namespace+"/pods/"+controllerPods(s)[0].Name+":8080/proxy/metrics",
+	)
 }
 
 // killController gives it no chance to tidy up. The kubelet starts it again.
 func killController(s *Scenario) {
 	s.T.Helper()
 	status := controllerPods(s)[0].Status.ContainerStatuses[0]
-	s.Expect(shared.Node.Ctr(s.Ctx, "tasks", "kill", "--signal", "SIGKILL", strings.TrimPrefix(status.ContainerID, "containerd://"))).To(Succeed())
-	s.Eventually(func() int32 { return controllerPods(s)[0].Status.ContainerStatuses[0].RestartCount }).Should(BeNumerically(">", status.RestartCount))
+	s.Expect(shared.Node.Ctr(s.Ctx, "tasks", "kill", "--signal", "SIGKILL", strings.TrimPrefix(status.ContainerID, "containerd://"))).
+		To(Succeed())
+	s.Eventually(func() int32 { return controllerPods(s)[0].Status.ContainerStatuses[0].RestartCount }).
+		Should(BeNumerically(">", status.RestartCount))
 }
 
 func whileControllerIsDown(s *Scenario, do func()) {

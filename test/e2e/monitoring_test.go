@@ -22,7 +22,14 @@ import (
 )
 
 func render(s *Scenario, part string, into any) {
-	rendered, err := s.Try("", "helm", "template", localcluster.Chart, "--show-only=templates/monitoring.yaml", "--set=monitoring."+part+".enabled=true")
+	rendered, err := s.Try(
+		"",
+		"helm",
+		"template",
+		localcluster.Chart,
+		"--show-only=templates/monitoring.yaml",
+		"--set=monitoring."+part+".enabled=true",
+	)
 	s.Expect(err).NotTo(HaveOccurred())
 	s.Expect(yaml.Unmarshal([]byte(rendered), into)).To(Succeed())
 }
@@ -40,14 +47,16 @@ func TestAlertsFireOncePerCauseAndLinkToTheRunbook(t *testing.T) {
 	render(s, "alerts", &rule)
 	rules := Raw(rule.Spec).Raw
 	s.Expect(os.WriteFile(filepath.Join(dir, "rules.yaml"), rules, 0o600)).To(Succeed())
-	s.Expect(os.WriteFile(filepath.Join(dir, "test.yaml"), []byte(source(s, "test/e2e/testdata/alerts.yaml")), 0o600)).To(Succeed())
+	s.Expect(os.WriteFile(filepath.Join(dir, "test.yaml"), []byte(source(s, "test/e2e/testdata/alerts.yaml")), 0o600)).
+		To(Succeed())
 
 	s.Expect(s.Try("", "promtool", "test", "rules", filepath.Join(dir, "test.yaml"))).To(ContainSubstring("SUCCESS"))
 
 	links := regexp.MustCompile(`operations.md#([a-z-]+)`).FindAllSubmatch(rules, -1)
 	s.Expect(links).To(HaveLen(strings.Count(string(rules), `"alert"`)))
 	for _, link := range links {
-		s.Expect(strings.ToLower(source(s, "docs/operations.md"))).To(ContainSubstring("\n## " + strings.ReplaceAll(string(link[1]), "-", " ") + "?\n"))
+		s.Expect(strings.ToLower(source(s, "docs/operations.md"))).
+			To(ContainSubstring("\n## " + strings.ReplaceAll(string(link[1]), "-", " ") + "?\n"))
 	}
 }
 
@@ -62,12 +71,21 @@ func prometheus(s *Scenario) string {
 		_, _ = w.Write(metrics)
 	}))
 	s.T.Cleanup(target.Close)
-	config := fmt.Sprintf("scrape_configs: [{job_name: teardown, scrape_interval: 2s, static_configs: [{targets: ['%s']}]}]", target.Listener.Addr())
+	config := fmt.Sprintf(
+		"scrape_configs: [{job_name: teardown, scrape_interval: 2s, static_configs: [{targets: ['%s']}]}]",
+		target.Listener.Addr(),
+	)
 	s.Expect(os.WriteFile(filepath.Join(dir, "config.yaml"), []byte(config), 0o600)).To(Succeed())
 	log, err := os.Create(filepath.Join(dir, "log"))
 	s.Expect(err).NotTo(HaveOccurred())
 	defer log.Close()
-	server := s.Env.Command(s.Ctx, "prometheus", "--config.file="+filepath.Join(dir, "config.yaml"), "--storage.tsdb.path="+filepath.Join(dir, "data"), "--web.listen-address=127.0.0.1:0")
+	server := s.Env.Command(
+		s.Ctx,
+		"prometheus",
+		"--config.file="+filepath.Join(dir, "config.yaml"),
+		"--storage.tsdb.path="+filepath.Join(dir, "data"),
+		"--web.listen-address=127.0.0.1:0",
+	)
 	server.Stderr = log
 	s.Expect(server.Start()).To(Succeed())
 	s.T.Cleanup(func() { _ = server.Wait() })
@@ -84,7 +102,10 @@ func TestEveryQueryOfTheDashboardHasAnAnswer(t *testing.T) {
 	s := parallel(t)
 	url := prometheus(s)
 	blocked := s.Deleted(PodStep("a", report(`{"permanent":true}`)+"exit 1"))
-	serial(t).Deleted(PodStep("a", report(`{"leftovers":[{"kind":"Disk","id":"1"}]}`))).ExpectReleased(v1alpha1.PhaseIncomplete)
+	serial(
+		t,
+	).Deleted(PodStep("a", report(`{"leftovers":[{"kind":"Disk","id":"1"}]}`))).
+		ExpectReleased(v1alpha1.PhaseIncomplete)
 	unready := serial(t)
 	unready.Policy(PodStep("a", "true", Credentials(false)))
 	unready.Cluster().AwaitReadiness("InputMissing", "does not exist")
@@ -98,7 +119,10 @@ func TestEveryQueryOfTheDashboardHasAnAnswer(t *testing.T) {
 
 	s.Expect(dashboard.Panels).NotTo(BeEmpty())
 	for _, panel := range dashboard.Panels {
-		s.Eventually(s.Try).WithArguments("", "promtool", "query", "instant", url, panel.Targets[0].Expr).Should(ContainSubstring("=>"), panel.Targets[0].Expr)
+		s.Eventually(s.Try).
+			WithArguments("", "promtool", "query", "instant", url, panel.Targets[0].Expr).
+			Should(ContainSubstring("=>"), panel.Targets[0].Expr)
 	}
-	s.Expect(metrics(s)).To(And(ContainSubstring(s.Expand(`teardown_blocked{policy="NAME",reason="ContainerFailed",step="a"} 1`)), Not(ContainSubstring(string(blocked.UID)))))
+	s.Expect(metrics(s)).
+		To(And(ContainSubstring(s.Expand(`teardown_blocked{policy="NAME",reason="ContainerFailed",step="a"} 1`)), Not(ContainSubstring(string(blocked.UID)))))
 }

@@ -23,8 +23,10 @@ func TestPromise6_ASkipStopsThePodKeepsItsLogsAndIsNoSuccess(t *testing.T) {
 	v.ExpectReleased(v1alpha1.PhaseIncomplete)
 	s.Expect(v.Step("b").Phase).To(Equal(v1alpha1.StepSucceeded))
 	s.Expect(v.Logs("--step=a")).To(HaveSuffix("MARKER\nSAVED\n"))
-	s.Expect(s.Kubectl("teardown", "status", s.Name)).To(ContainAll("Incomplete: ", "/a was skipped by admin: deleted by hand", "Overrides:"))
-	s.Expect(v.Edit("admin", AddOverride(v1alpha1.ActionRetry, "", "", "admin"), "--as-group=system:masters")).To(Refused("has ended"))
+	s.Expect(s.Kubectl("teardown", "status", s.Name)).
+		To(ContainAll("Incomplete: ", "/a was skipped by admin: deleted by hand", "Overrides:"))
+	s.Expect(v.Edit("admin", AddOverride(v1alpha1.ActionRetry, "", "", "admin"), "--as-group=system:masters")).
+		To(Refused("has ended"))
 }
 
 func TestRetryingARunningStepStopsItFirst(t *testing.T) {
@@ -49,7 +51,8 @@ func TestAReleaseKeepsTheLogsAndWorksPastAStuckPod(t *testing.T) {
 	v.Override("release", "--yes", "--reason", "the account is closed")
 
 	v.AwaitGone()
-	s.Expect(v.Teardown().Status).To(And(HaveField("Phase", v1alpha1.PhaseAbandoned), HaveField("Message", HavePrefix("released by admin: the account is closed; not done: "))))
+	s.Expect(v.Teardown().Status).
+		To(And(HaveField("Phase", v1alpha1.PhaseAbandoned), HaveField("Message", HavePrefix("released by admin: the account is closed; not done: "))))
 	s.Expect(v.Logs()).To(HaveSuffix("MARKER\nSAVED\n"))
 	s.Patch(&v.Pods()[0], StripFinalizers)
 	s.Eventually(v.Pods).Should(BeEmpty())

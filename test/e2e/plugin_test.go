@@ -22,7 +22,13 @@ import (
 
 func TestFollowingLogsGivesEachLineOnceAcrossAttemptsAndSteps(t *testing.T) {
 	s := parallel(t)
-	s.Policy(PodStep("a", `echo try $TEARDOWN_ATTEMPT; [ $TEARDOWN_ATTEMPT = 2 ] || exit 1; printf 'live \033[2J\n'; `+untilSignalled+"; echo last"), PodStep("b", "echo next", DependsOn("a")))
+	s.Policy(
+		PodStep(
+			"a",
+			`echo try $TEARDOWN_ATTEMPT; [ $TEARDOWN_ATTEMPT = 2 ] || exit 1; printf 'live \033[2J\n'; `+untilSignalled+"; echo last",
+		),
+		PodStep("b", "echo next", DependsOn("a")),
+	)
 	v, followed := s.Cluster(), gbytes.NewBuffer()
 	follower := s.Env.Command(s.Ctx, "kubectl-teardown", "logs", "-f", s.Name)
 	follower.Stdout, follower.Stderr = followed, followed
@@ -32,10 +38,12 @@ func TestFollowingLogsGivesEachLineOnceAcrossAttemptsAndSteps(t *testing.T) {
 
 	s.Eventually(followed).Should(gbytes.Say(`live \\x1b\[2J\n`))
 	s.Expect(v.Logs("--attempt=2", "-c", "main")).To(MatchRegexp(`^==> [^\n]*\(running\)[^\n]*\ntry 2\nlive [^\n]*\n$`))
-	s.Expect(s.Refusal("", "teardown", "logs", s.Name, "-c", "mian")).To(MatchError(ContainSubstring(`no container "mian" has a log; these have: main`)))
+	s.Expect(s.Refusal("", "teardown", "logs", s.Name, "-c", "mian")).
+		To(MatchError(ContainSubstring(`no container "mian" has a log; these have: main`)))
 	v.Signal(v.RunningPod("a"))
 	s.Expect(follower.Wait()).To(Succeed())
-	s.Expect(string(followed.Contents())).To(MatchRegexp(`^==> .*/a, attempt 1.*\ntry 1\n==> .*/a, attempt 2.*\ntry 2\nlive .*\nlast\n==> .*/b, attempt 1.*\nnext\n$`))
+	s.Expect(string(followed.Contents())).
+		To(MatchRegexp(`^==> .*/a, attempt 1.*\ntry 1\n==> .*/a, attempt 2.*\ntry 2\nlive .*\nlast\n==> .*/b, attempt 1.*\nnext\n$`))
 	s.Expect(v.Phase()).To(Equal(v1alpha1.PhaseSucceeded))
 }
 
@@ -46,10 +54,18 @@ func TestTheReportShowsHostileTextAsTextInChromium(t *testing.T) {
 	defer lure.Close()
 	hostile := `</pre></title>"><script>document.title='owned'</script><img src=` + lure.URL + ` onerror=alert(1)>`
 	withText := WithMain(func(main *corev1.Container) {
-		message := Raw(map[string]any{"message": hostile, "permanent": true, "leftovers": []v1alpha1.Thing{{Kind: "Disk", ID: hostile}}})
-		main.Env = []corev1.EnvVar{{Name: "TEXT", Value: hostile + "\x1b[2J\u202e"}, {Name: "REPORT", Value: string(message.Raw)}}
+		message := Raw(
+			map[string]any{"message": hostile, "permanent": true, "leftovers": []v1alpha1.Thing{{Kind: "Disk", ID: hostile}}},
+		)
+		main.Env = []corev1.EnvVar{
+			{Name: "TEXT", Value: hostile + "\x1b[2J\u202e"},
+			{Name: "REPORT", Value: string(message.Raw)},
+		}
 	})
-	v := s.Deleted(PodStep("proven", "true", Verify("true")), PodStep("evil", `echo "$TEXT"; echo "$REPORT" >/dev/termination-log; exit 1`, withText))
+	v := s.Deleted(
+		PodStep("proven", "true", Verify("true")),
+		PodStep("evil", `echo "$TEXT"; echo "$REPORT" >/dev/termination-log; exit 1`, withText),
+	)
 	v.AwaitPhase(v1alpha1.PhaseBlocked)
 	s.Kubectl("teardown", "skip", s.Name, "evil", "--reason", hostile)
 	v.ExpectReleased(v1alpha1.PhaseIncomplete)

@@ -45,7 +45,11 @@ func (f *faultyAPI) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 func runner(s *Scenario, api *faultyAPI) *podrunner.Runner {
-	factory := informers.NewSharedInformerFactoryWithOptions(kubernetes.NewForConfigOrDie(s.Env.Admin), 0, informers.WithNamespace(s.Name))
+	factory := informers.NewSharedInformerFactoryWithOptions(
+		kubernetes.NewForConfigOrDie(s.Env.Admin),
+		0,
+		informers.WithNamespace(s.Name),
+	)
 	config := rest.CopyConfig(s.Env.Admin)
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
 		api.next = next
@@ -54,7 +58,8 @@ func runner(s *Scenario, api *faultyAPI) *podrunner.Runner {
 	runner, err := podrunner.New(kubernetes.NewForConfigOrDie(config), factory.Core().V1().Pods().Informer())
 	s.Expect(err).NotTo(HaveOccurred())
 	factory.Start(s.Ctx.Done())
-	s.Eventually(s.Get(&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: s.Name, Name: "default"}})).Should(Succeed())
+	s.Eventually(s.Get(&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: s.Name, Name: "default"}})).
+		Should(Succeed())
 	return runner
 }
 
@@ -74,7 +79,10 @@ func TestPodrunnerAsksTheAPINothingWhileAPodRuns(t *testing.T) {
 	runner, pod := runner(s, api), barePod(s, "echo started; "+untilSignalled)
 	results, output := make(chan podrunner.Result, 1), gbytes.NewBuffer()
 	go func() {
-		result, _ := runner.Run(s.Ctx, podrunner.Request{Pod: pod, Logs: func(*corev1.Pod, string) io.Writer { return output }})
+		result, _ := runner.Run(
+			s.Ctx,
+			podrunner.Request{Pod: pod, Logs: func(*corev1.Pod, string) io.Writer { return output }},
+		)
 		results <- result
 	}()
 	s.Eventually(output).Should(gbytes.Say("started"))
@@ -105,24 +113,32 @@ func TestPodrunnerRidesOutAPIErrors(t *testing.T) {
 	s.Expect(result, err).To(HaveField("Outcome", podrunner.Succeeded))
 	s.Expect(saved).To(HaveLen(1))
 	s.Expect(log.String()).To(Equal("once\ndone\n"))
-	s.Expect(runner.Clean(s.Ctx, podrunner.CleanRequest{Namespaces: []string{s.Name}, Labels: s.Labels()})).To(HaveField("Clean", true))
+	s.Expect(runner.Clean(s.Ctx, podrunner.CleanRequest{Namespaces: []string{s.Name}, Labels: s.Labels()})).
+		To(HaveField("Clean", true))
 	s.Expect(s.Get(barePod(s, ""))()).To(MatchError(ContainSubstring("not found")))
 }
 
 func TestPodrunnerRecordsAFailedLogFetchAndGoesOn(t *testing.T) {
 	s := parallel(t)
-	runner := runner(s, &faultyAPI{refuse: func(request *http.Request) bool { return strings.HasSuffix(request.URL.Path, "/log") }})
+	runner := runner(
+		s,
+		&faultyAPI{refuse: func(request *http.Request) bool { return strings.HasSuffix(request.URL.Path, "/log") }},
+	)
 
 	result, err := runner.Run(s.Ctx, podrunner.Request{Pod: barePod(s, "echo lost; exit 2"), Logs: into(&bytes.Buffer{})})
 
-	s.Expect(result, err).To(And(HaveField("Outcome", podrunner.Failed), HaveField("LogErrors", ConsistOf(HaveField("Container", "main")))))
+	s.Expect(result, err).
+		To(And(HaveField("Outcome", podrunner.Failed), HaveField("LogErrors", ConsistOf(HaveField("Container", "main")))))
 }
 
 func TestPromise4_APodWhoseUIDWasNotSavedNeverRuns(t *testing.T) {
 	s := parallel(t)
 	pod, deposed := barePod(s, "true"), errors.New("deposed")
 
-	_, err := runner(s, &faultyAPI{}).Run(s.Ctx, podrunner.Request{Pod: pod, SaveUID: func(context.Context, types.UID) error { return deposed }})
+	_, err := runner(
+		s,
+		&faultyAPI{},
+	).Run(s.Ctx, podrunner.Request{Pod: pod, SaveUID: func(context.Context, types.UID) error { return deposed }})
 
 	s.Expect(err).To(MatchError(deposed))
 	s.Consistently(func() (string, error) {
@@ -142,9 +158,14 @@ func TestPodrunnerGivesTheSameVerdictWhenCalledAgain(t *testing.T) {
 		case <-s.Ctx.Done():
 		}
 	}()
-	stopped := And(HaveField("Outcome", podrunner.Interrupted), HaveField("Reason", podrunner.ReasonStopped), HaveField("ExitCode", HaveValue(BeZero())))
+	stopped := And(
+		HaveField("Outcome", podrunner.Interrupted),
+		HaveField("Reason", podrunner.ReasonStopped),
+		HaveField("ExitCode", HaveValue(BeZero())),
+	)
 
-	s.Expect(runner.Run(s.Ctx, podrunner.Request{Pod: pod, Stop: stop, Logs: func(*corev1.Pod, string) io.Writer { return output }})).To(stopped)
+	s.Expect(runner.Run(s.Ctx, podrunner.Request{Pod: pod, Stop: stop, Logs: func(*corev1.Pod, string) io.Writer { return output }})).
+		To(stopped)
 	s.Expect(runner.Run(s.Ctx, podrunner.Request{Pod: pod})).To(stopped)
 }
 
@@ -153,6 +174,12 @@ func TestPodrunnerNamesTheObstacleEvenIfTheDeadlinePassedWhileItWasAway(t *testi
 	pod := barePod(s, "true")
 	pod.Spec.ServiceAccountName = "absent"
 
-	s.Expect(runner(s, &faultyAPI{}).Run(s.Ctx, podrunner.Request{Pod: pod, StartedAt: time.Now().Add(-time.Hour)})).To(And(
-		HaveField("Outcome", podrunner.CreationTimedOut), HaveField("Message", ContainSubstring(`serviceaccount "absent" not found`))))
+	s.Expect(runner(s, &faultyAPI{}).Run(s.Ctx, podrunner.Request{Pod: pod, StartedAt: time.Now().Add(-time.Hour)})).
+		To(And(
+			HaveField(
+				"Outcome",
+				podrunner.CreationTimedOut,
+			),
+			HaveField("Message", ContainSubstring(`serviceaccount "absent" not found`)),
+		))
 }

@@ -79,7 +79,8 @@ func TestAnInvalidImageNameFailsAtOnce(t *testing.T) {
 	invalid := WithMain(func(main *corev1.Container) { main.Image = "localhost/NOT:valid" })
 	v := s.Deleted(PodStep("a", "true", invalid, CreationTimeout(3600), Timeout(3600)))
 
-	s.Expect(v.Ended("a", 1)).To(And(EndedAs(v1alpha1.OutcomeFailed, "InvalidImageName"), HaveField("Result.Permanent", true)))
+	s.Expect(v.Ended("a", 1)).
+		To(And(EndedAs(v1alpha1.OutcomeFailed, "InvalidImageName"), HaveField("Result.Permanent", true)))
 	v.AwaitPhase(v1alpha1.PhaseBlocked)
 	v.AwaitMessage("localhost/NOT:valid", "next attempt at")
 
@@ -96,7 +97,9 @@ func TestTheMainContainerDecidesAndTheSidecarIsStopped(t *testing.T) {
 		pod.InitContainers[0].RestartPolicy = new(corev1.ContainerRestartPolicyAlways)
 	}
 	share := WithPod(func(pod *corev1.PodSpec) {
-		pod.Volumes = []corev1.Volume{{Name: "shared", VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}}}
+		pod.Volumes = []corev1.Volume{
+			{Name: "shared", VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}},
+		}
 		for _, containers := range [][]corev1.Container{pod.InitContainers, pod.Containers} {
 			for i := range containers {
 				containers[i].VolumeMounts = []corev1.VolumeMount{{Name: "shared", MountPath: "/shared"}}
@@ -114,8 +117,10 @@ func TestTheMainContainerDecidesAndTheSidecarIsStopped(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := parallel(t)
-			v := s.Deleted(PodStep("a", "until [ -e /shared/up ]; do sleep 0.2; done; "+onceOnly+"exit "+test.exit, WithPod(test.add), share,
-				WithStep(func(step *v1alpha1.Step) { step.Pod.Container = "main" })))
+			v := s.Deleted(
+				PodStep("a", "until [ -e /shared/up ]; do sleep 0.2; done; "+onceOnly+"exit "+test.exit, WithPod(test.add), share,
+					WithStep(func(step *v1alpha1.Step) { step.Pod.Container = "main" })),
+			)
 
 			s.Expect(v.Ended("a", 1)).To(And(HaveField("Result.Outcome", test.outcome), HaveField("Result.Container", "main")))
 			s.Expect(v.Logs("--attempt=1")).To(ContainSubstring("container sidecar\nsidecar stopped\n"))
@@ -140,8 +145,10 @@ func TestADeletedPodIsInterruptedAndKeepsItsLogs(t *testing.T) {
 
 func TestNothingStartsOrIsReleasedWhileAnOldPodIgnoresTERM(t *testing.T) {
 	s := parallel(t)
-	v := s.Deleted(PodStep("a", "echo start $(date +%s); "+onceOnly+"trap '' TERM; while true; do echo wrote $(date +%s); sleep 1; done",
-		Timeout(20), WithPod(func(pod *corev1.PodSpec) { pod.TerminationGracePeriodSeconds = new(int64(12)) })))
+	v := s.Deleted(
+		PodStep("a", "echo start $(date +%s); "+onceOnly+"trap '' TERM; while true; do echo wrote $(date +%s); sleep 1; done",
+			Timeout(20), WithPod(func(pod *corev1.PodSpec) { pod.TerminationGracePeriodSeconds = new(int64(12)) })),
+	)
 
 	v.AwaitMessage("the pod is stopping")
 	v.ExpectHeld()
@@ -169,9 +176,11 @@ func TestEachFailureHasItsReasonContainerAndExitCode(t *testing.T) {
 	})
 	t.Run("out of memory", func(t *testing.T) {
 		s := parallel(t)
-		v := s.Deleted(PodStep("a", "sleep 2; exec dd if=/dev/zero of=/dev/null bs=512M count=1", WithMain(func(main *corev1.Container) {
-			main.Resources.Limits = corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("32Mi")}
-		})))
+		v := s.Deleted(
+			PodStep("a", "sleep 2; exec dd if=/dev/zero of=/dev/null bs=512M count=1", WithMain(func(main *corev1.Container) {
+				main.Resources.Limits = corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("32Mi")}
+			})),
+		)
 		s.Expect(v.Ended("a", 1)).To(And(EndedAs(v1alpha1.OutcomeFailed, "OOMKilled"), Exited("main", 137)))
 	})
 	t.Run("evicted", func(t *testing.T) {
@@ -185,7 +194,8 @@ func TestEachFailureHasItsReasonContainerAndExitCode(t *testing.T) {
 	t.Run("missing command", func(t *testing.T) {
 		s := parallel(t)
 		v := s.Deleted(PodStep("a", "", WithMain(func(main *corev1.Container) { main.Command = []string{"/absent"} })))
-		s.Expect(v.Ended("a", 1)).To(And(EndedAs(v1alpha1.OutcomeFailed, "StartError"), HaveField("Result.Message", ContainSubstring("/absent"))))
+		s.Expect(v.Ended("a", 1)).
+			To(And(EndedAs(v1alpha1.OutcomeFailed, "StartError"), HaveField("Result.Message", ContainSubstring("/absent"))))
 	})
 }
 
@@ -218,10 +228,16 @@ func TestAPodThatWillNotGoKeepsTheFinalizer(t *testing.T) {
 			Spec:       corev1.PodSpec{Containers: []corev1.Container{main}, TerminationGracePeriodSeconds: new(int64(3600))},
 		}
 		s.Create(stray)
-		s.Eventually(s.Try).WithArguments("", "kubectl", "-n", WorkNamespace, "logs", stray.Name).Should(ContainSubstring("STRAY"))
+		s.Eventually(s.Try).
+			WithArguments("", "kubectl", "-n", WorkNamespace, "logs", stray.Name).
+			Should(ContainSubstring("STRAY"))
 		s.Delete(v.Holder)
 
-		v.AwaitMessage("every step has ended", "not clean after the cleaning deadline", "pod "+stray.Name+" is still terminating on node local")
+		v.AwaitMessage(
+			"every step has ended",
+			"not clean after the cleaning deadline",
+			"pod "+stray.Name+" is still terminating on node local",
+		)
 		s.Expect(v.Logs()).To(HaveSuffix("\nSTRAY [masked]\nIGNORED\n"))
 		v.ExpectHeld()
 

@@ -19,11 +19,20 @@ func TestPromise7_ATenantsTextStaysText(t *testing.T) {
 	const hostile = `$(token) $$ "; echo $(id) ' ${token}`
 	secret := s.Secret(WorkNamespace, s.Name, "operator-secret")
 	s.PolicyNamed(s.Name, v1alpha1.TeardownPolicySpec{
-		Parameters: []v1alpha1.Parameter{{Name: "free-text", Pattern: ".*"}, {Name: "mode", Enum: []string{"soft", "hard"}, Default: new("soft")}},
-		Steps: []v1alpha1.Step{PodStep("a", "env | grep ^TEARDOWN_; cat /teardown/cluster.json; echo; ls /var/run/secrets || echo no token",
-			WithMain(func(main *corev1.Container) { main.EnvFrom = fromSecret(secret) }))},
+		Parameters: []v1alpha1.Parameter{
+			{Name: "free-text", Pattern: ".*"},
+			{Name: "mode", Enum: []string{"soft", "hard"}, Default: new("soft")},
+		},
+		Steps: []v1alpha1.Step{
+			PodStep("a", "env | grep ^TEARDOWN_; cat /teardown/cluster.json; echo; ls /var/run/secrets || echo no token",
+				WithMain(func(main *corev1.Container) { main.EnvFrom = fromSecret(secret) })),
+		},
 	})
-	config, _ := json.Marshal(v1alpha1.TeardownConfig{Policies: []v1alpha1.PolicyChoice{{Name: s.Name, Parameters: map[string]string{"free-text": hostile}}}})
+	config, _ := json.Marshal(
+		v1alpha1.TeardownConfig{
+			Policies: []v1alpha1.PolicyChoice{{Name: s.Name, Parameters: map[string]string{"free-text": hostile}}},
+		},
+	)
 	v := s.Cluster(Configured(string(config)))
 
 	s.Delete(v.Holder)

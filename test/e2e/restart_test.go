@@ -42,7 +42,11 @@ func TestControllersComeAndGo(t *testing.T) {
 
 func testKilledController(t *testing.T, crash func()) {
 	s := serial(t)
-	v := s.Deleted(PodStep("done", "echo once"), PodStep("waits", "echo started; "+untilSignalled), PodStep("hangs", hang, Timeout(35)))
+	v := s.Deleted(
+		PodStep("done", "echo once"),
+		PodStep("waits", "echo started; "+untilSignalled),
+		PodStep("hangs", hang, Timeout(35)),
+	)
 	v.AwaitStep("done", v1alpha1.StepSucceeded)
 	pod, hanging := v.RunningPod("waits"), v.RunningPod("hangs")
 	started := v.Step("hangs").Attempts[0].StartedAt
@@ -53,10 +57,13 @@ func testKilledController(t *testing.T, crash func()) {
 	s.Expect(timedOut).To(EndedAs(v1alpha1.OutcomeTimedOut, "DeadlineExceeded"))
 	s.Expect(timedOut.StartedAt).To(Equal(started))
 	s.Expect(timedOut.Objects).To(ConsistOf(HaveField("UID", hanging.UID)))
-	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: localcluster.Namespace, Name: localcluster.Release + "-leader-election"}}
+	lease := &coordinationv1.Lease{
+		ObjectMeta: metav1.ObjectMeta{Namespace: localcluster.Namespace, Name: localcluster.Release + "-leader-election"},
+	}
 	s.Expect(s.Get(lease)()).To(Succeed())
 	s.Expect(Took(timedOut)).To(BeNumerically(">=", 35*time.Second))
-	s.Expect(timedOut.Result.FinishedAt.Time).To(BeTemporally("<", lease.Spec.AcquireTime.Add(35*time.Second)), "the deadline was counted anew")
+	s.Expect(timedOut.Result.FinishedAt.Time).
+		To(BeTemporally("<", lease.Spec.AcquireTime.Add(35*time.Second)), "the deadline was counted anew")
 	v.Signal(pod)
 	adopted := v.Ended("waits", 1)
 	s.Expect(adopted).To(EndedAs(v1alpha1.OutcomeSucceeded, "Completed"))
@@ -72,9 +79,15 @@ func testOutage(t *testing.T) {
 	s := onBareNode(t)
 	deletedPod := New(t, bare.env).Deleted(PodStep("a", "[ $TEARDOWN_ATTEMPT = 2 ] || { "+untilSignalled+"; }"))
 	finishing := New(t, bare.env).Deleted(PodStep("a", untilSignalled+"; echo finished alone"))
-	job := New(t, bare.env).Deleted(AsJob(PodStep("a", untilSignalled+"; echo job finished", Verify("true")), batchv1.JobSpec{}))
+	job := New(
+		t,
+		bare.env,
+	).Deleted(AsJob(PodStep("a", untilSignalled+"; echo job finished", Verify("true")), batchv1.JobSpec{}))
 	secret := s.Secret(WorkNamespace, s.Name, "old-token")
-	rotated := New(t, bare.env).Deleted(PodStep("a", "echo $token; "+untilSignalled+"; echo $token >/dev/termination-log; exit 1",
+	rotated := New(
+		t,
+		bare.env,
+	).Deleted(PodStep("a", "echo $token; "+untilSignalled+"; echo $token >/dev/termination-log; exit 1",
 		WithMain(func(main *corev1.Container) { main.EnvFrom = fromSecret(secret) })))
 	backingOff := New(t, bare.env).Deleted(PodStep("a", failsForAnHour))
 	backingOff.AwaitStep("a", v1alpha1.StepBackingOff)
@@ -83,7 +96,13 @@ func testOutage(t *testing.T) {
 	s.Policy(PodStep("a", "true"))
 	late := s.Cluster()
 	expiring := New(t, bare.env).Deleted(PodStep("a", "trap 'echo SAVED; exit 0' TERM; sleep 3600 & wait", Timeout(25)))
-	pods := map[*Cluster]*corev1.Pod{deletedPod: deletedPod.RunningPod("a"), finishing: finishing.RunningPod("a"), expiring: expiring.RunningPod("a"), job: job.RunningPod("a"), rotated: rotated.RunningPod("a")}
+	pods := map[*Cluster]*corev1.Pod{
+		deletedPod: deletedPod.RunningPod("a"),
+		finishing:  finishing.RunningPod("a"),
+		expiring:   expiring.RunningPod("a"),
+		job:        job.RunningPod("a"),
+		rotated:    rotated.RunningPod("a"),
+	}
 	pods[replaced] = replaced.RunningPod("first")
 	awaitPod := func(v *Cluster, phase corev1.PodPhase) {
 		s.Eventually(v.Pods).Should(ConsistOf(And(HaveField("UID", pods[v].UID), HaveField("Status.Phase", phase))))

@@ -12,10 +12,17 @@ import (
 
 func TestVerifyBlocksWhatExit0OnlyClaims(t *testing.T) {
 	s := parallel(t)
-	v := s.Deleted(PodStep("a", "echo deleted lb-1", Verify(`echo checking; `+report(`{"leftovers":[{"kind":"LoadBalancer","id":"lb-2"}]}`)+"exit 1")))
+	v := s.Deleted(
+		PodStep(
+			"a",
+			"echo deleted lb-1",
+			Verify(`echo checking; `+report(`{"leftovers":[{"kind":"LoadBalancer","id":"lb-2"}]}`)+"exit 1"),
+		),
+	)
 
 	s.Expect(v.Ended("a", 1)).To(EndedAs(v1alpha1.OutcomeFailed, "VerifyFailed"))
-	s.Expect(v.Ended("a", 2).Result.Message).To(Equal("verify did not pass: container main exited 1; left over: LoadBalancer lb-2"))
+	s.Expect(v.Ended("a", 2).Result.Message).
+		To(Equal("verify did not pass: container main exited 1; left over: LoadBalancer lb-2"))
 	s.Expect(v.Step("a").Leftovers).To(ConsistOf(v1alpha1.Thing{Kind: "LoadBalancer", ID: "lb-2"}))
 	s.Expect(v.Logs("--attempt=1")).To(ContainAll("deleted lb-1", "-verify, container main\nchecking"))
 	v.ExpectHeld()
@@ -39,7 +46,12 @@ func TestAContinueStepThatTimesOutLetsTheClusterGoIncomplete(t *testing.T) {
 	s := parallel(t)
 	const left = `{"leftovers":[{"kind":"Disk","id":"d-1"},{"kind":"Disk","id":"d-2"}]}`
 	v := s.Deleted(
-		PodStep("a", report(left)+hang, Timeout(15), WithStep(func(step *v1alpha1.Step) { step.OnFailure, step.MaxAttempts = v1alpha1.FailureContinues, 2 })),
+		PodStep(
+			"a",
+			report(left)+hang,
+			Timeout(15),
+			WithStep(func(step *v1alpha1.Step) { step.OnFailure, step.MaxAttempts = v1alpha1.FailureContinues, 2 }),
+		),
 		PodStep("b", report(`{"resolved":[{"kind":"Disk","id":"d-1"}]}`), DependsOn("a")),
 	)
 
@@ -59,6 +71,7 @@ func TestAStepCanSayThatRetryingIsFutile(t *testing.T) {
 
 	v.AwaitStep("a", v1alpha1.StepBackingOff)
 
-	s.Expect(v.Teardown().Status).To(And(HaveField("Phase", v1alpha1.PhaseBlocked), HaveField("Message", ContainSubstring("exited 1: the account is closed; next"))))
+	s.Expect(v.Teardown().Status).
+		To(And(HaveField("Phase", v1alpha1.PhaseBlocked), HaveField("Message", ContainSubstring("exited 1: the account is closed; next"))))
 	s.Expect(v.Step("a").NextAttemptAt.Sub(v.Ended("a", 1).Result.FinishedAt.Time)).To(Equal(10 * time.Minute))
 }

@@ -16,7 +16,9 @@ func expectUninstallRefused(s *Scenario, names ...string) {
 	s.T.Helper()
 	_, err := s.Try("", "helm", "uninstall", localcluster.Release, "--namespace", localcluster.Namespace)
 	s.Expect(err).To(MatchError(ContainAll(append(names, "not uninstalling")...)))
-	controller := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: localcluster.Namespace, Name: localcluster.Release}}
+	controller := &appsv1.Deployment{
+		ObjectMeta: metav1.ObjectMeta{Namespace: localcluster.Namespace, Name: localcluster.Release},
+	}
 	s.Expect(s.Get(controller)()).To(Succeed())
 	s.Expect(controller.Status.ReadyReplicas).To(BeEquivalentTo(1))
 }

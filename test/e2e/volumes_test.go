@@ -11,7 +11,8 @@ import (
 )
 
 func awaitScheduled(s *Scenario, pods int) {
-	s.Eventually(func() []string { return s.Names("pods -n NAME --field-selector=spec.nodeName=local") }).Should(HaveLen(pods))
+	s.Eventually(func() []string { return s.Names("pods -n NAME --field-selector=spec.nodeName=local") }).
+		Should(HaveLen(pods))
 }
 
 func testReplacedPod(t *testing.T) {
@@ -19,8 +20,12 @@ func testReplacedPod(t *testing.T) {
 	p.Inside.Disk("data", corev1.PersistentVolumeReclaimDelete)
 	_, spared := p.Inside.Disk("spared", corev1.PersistentVolumeReclaimDelete)
 	p.Inside.Run("label pvc -n NAME spared shoot.gardener.cloud/no-cleanup=true")
-	p.Inside.Apply("{apiVersion: apps/v1, kind: Deployment, metadata: {namespace: NAME, name: db}, spec: {selector: {matchLabels: {a: b}}, " +
-		"template: {metadata: {labels: {a: b}}, spec: " + PodSpecUsing("data") + "}}}")
+	p.Inside.Apply(
+		"{apiVersion: apps/v1, kind: Deployment, metadata: {namespace: NAME, name: db}, spec: {selector: {matchLabels: {a: b}}, " +
+			"template: {metadata: {labels: {a: b}}, spec: " + PodSpecUsing(
+			"data",
+		) + "}}}",
+	)
 	awaitScheduled(p.Inside, 1)
 
 	v := p.Deleted(p.BuiltIn(VolumesStep))

@@ -160,7 +160,8 @@ func (l *callLog) watchReleases() {
 
 func (l *callLog) judgeRelease(cluster string) {
 	l.locked(func() {
-		if !l.hasSucceeded(cluster, steps[len(steps)-1]) || l.has(func(e *entry) bool { return e.cluster == cluster && e.open }) {
+		if !l.hasSucceeded(cluster, steps[len(steps)-1]) ||
+			l.has(func(e *entry) bool { return e.cluster == cluster && e.open }) {
 			l.violate("early release: %s", cluster)
 		}
 	})

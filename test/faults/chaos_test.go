@@ -94,7 +94,9 @@ func TestChaos(t *testing.T) {
 	c.Expect(c.taskGoroutines(leader)).To(BeEmpty())
 }
 
-var ofATask = regexp.MustCompile(`/pkg/podrunner\.|/pkg/internal/(step|logarchive|inventory)[./]|\(\*Supervisor\)\.launch|/pkg/utils/retry\.`)
+var ofATask = regexp.MustCompile(
+	`/pkg/podrunner\.|/pkg/internal/(step|logarchive|inventory)[./]|\(\*Supervisor\)\.launch|/pkg/utils/retry\.`,
+)
 
 // taskGoroutines ends the controller, and gives the stacks of those that were at work for a teardown.
 func (tr *trial) taskGoroutines(controller *fleet.Controller) []string {
@@ -215,17 +217,33 @@ func TestTheCallLogCatchesBrokenPromises(t *testing.T) {
 	tr.Expect(tr.taskGoroutines(controller)).NotTo(BeEmpty(), "while a pod runs")
 	tr.launch(fleet.Alone...)
 	stray := func(cluster string, labels map[string]string) {
-		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: cluster, Labels: labels}, Spec: fleet.Shell(tr.callLog.script())}
-		pod.Spec.Containers[0].Env = []corev1.EnvVar{{Name: "TEARDOWN_CLUSTER_NAME", Value: cluster}, {Name: "TEARDOWN_STEP", Value: "a"}, {Name: "TEARDOWN_ATTEMPT", Value: "9"}}
+		pod := &corev1.Pod{
+			ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: cluster, Labels: labels},
+			Spec:       fleet.Shell(tr.callLog.script()),
+		}
+		pod.Spec.Containers[0].Env = []corev1.EnvVar{
+			{Name: "TEARDOWN_CLUSTER_NAME", Value: cluster},
+			{Name: "TEARDOWN_STEP", Value: "a"},
+			{Name: "TEARDOWN_ATTEMPT", Value: "9"},
+		}
 		tr.Expect(host.Client.Create(tr.ctx, pod)).To(Succeed())
 	}
 
 	stray(member.Name, member.Selector())
 	stray("living", nil)
-	tr.Expect(host.Client.Patch(tr.ctx, member.Holder, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`)))).To(Succeed())
+	tr.Expect(host.Client.Patch(tr.ctx, member.Holder, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`)))).
+		To(Succeed())
 	tr.awaitReceipts(member)
-	tr.Expect(host.Client.DeleteAllOf(tr.ctx, &corev1.Secret{}, client.InNamespace("teardown-work"), member.Selector())).To(Succeed())
+	tr.Expect(host.Client.DeleteAllOf(tr.ctx, &corev1.Secret{}, client.InNamespace("teardown-work"), member.Selector())).
+		To(Succeed())
 
 	tr.Expect(tr.callLog.verdict(member)).To(ContainElements(
-		HavePrefix("early release"), HavePrefix("overlap"), HavePrefix("living cluster touched"), HavePrefix("pod left"), HavePrefix("lost outcome")))
+		HavePrefix(
+			"early release",
+		),
+		HavePrefix("overlap"),
+		HavePrefix("living cluster touched"),
+		HavePrefix("pod left"),
+		HavePrefix("lost outcome"),
+	))
 }

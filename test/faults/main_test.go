@@ -80,7 +80,9 @@ func (tr *trial) arm(members ...*fleet.Member) {
 	}
 	tr.Expect(creating.Wait()).To(Succeed())
 	for _, member := range members {
-		tr.Eventually(member.Teardown).WithArguments(tr.ctx).Should(HaveField("Status.Conditions", ContainElement(HaveField("Type", v1alpha1.ConditionReady))))
+		tr.Eventually(member.Teardown).
+			WithArguments(tr.ctx).
+			Should(HaveField("Status.Conditions", ContainElement(HaveField("Type", v1alpha1.ConditionReady))))
 	}
 }
 
@@ -92,6 +94,8 @@ func (tr *trial) delete(member *fleet.Member) {
 func (tr *trial) awaitReceipts(members ...*fleet.Member) {
 	tr.t.Helper()
 	for _, member := range members {
-		tr.Eventually(member.Teardown).WithArguments(tr.ctx).Should(And(HaveField("Spec.Holder.Released", true), HaveField("Finalizers", BeEmpty())), member.Name)
+		tr.Eventually(member.Teardown).
+			WithArguments(tr.ctx).
+			Should(And(HaveField("Spec.Holder.Released", true), HaveField("Finalizers", BeEmpty())), member.Name)
 	}
 }

@@ -18,7 +18,9 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/test/fleet"
 )
 
-var resourceInPath = regexp.MustCompile(`^/(?:api|apis/[^/]+)/[^/]+(?:/namespaces/[^/]+)?/([a-z]+)(?:/[^/]+(/[a-z]+)?)?$`)
+var resourceInPath = regexp.MustCompile(
+	`^/(?:api|apis/[^/]+)/[^/]+(?:/namespaces/[^/]+)?/([a-z]+)(?:/[^/]+(/[a-z]+)?)?$`,
+)
 
 // describe names a write by what it does, so that it has the same name in every run.
 func (r request) describe() string {
@@ -42,7 +44,10 @@ func (r request) describe() string {
 }
 
 func mentioned(body []byte, words ...string) string {
-	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return !bytes.Contains(body, []byte(word)) }), " ")
+	return strings.Join(
+		slices.DeleteFunc(words, func(word string) bool { return !bytes.Contains(body, []byte(word)) }),
+		" ",
+	)
 }
 
 func stageOf(status v1alpha1.TeardownStatus) string {
@@ -91,7 +96,9 @@ func TestAStepTakesAtMost22WritesAndNoneWhileItsPodRuns(t *testing.T) {
 
 			tr.delete(member)
 
-			tr.Eventually(member.Teardown).WithArguments(tr.ctx).Should(HaveField("Status.Message", ContainSubstring("is running")))
+			tr.Eventually(member.Teardown).
+				WithArguments(tr.ctx).
+				Should(HaveField("Status.Message", ContainSubstring("is running")))
 			// A Shoot's owner hears of progress a little later.
 			var writes []string
 			tr.Eventually(func() []string {

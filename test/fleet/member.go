@@ -44,10 +44,18 @@ type Member struct {
 
 // Member gives a cluster for the policy of that name. It has yet to be created.
 func (h *Host) Member(trigger Trigger, name, policy string) *Member {
-	m, labels := &Member{Name: name, client: h.Client, Holder: localcluster.DemoCluster(metav1.NamespaceDefault, name)}, map[string]string{policyLabel: policy}
+	m, labels := &Member{
+		Name:   name,
+		client: h.Client,
+		Holder: localcluster.DemoCluster(metav1.NamespaceDefault, name),
+	}, map[string]string{
+		policyLabel: policy,
+	}
 	if m.Holder.SetLabels(labels); trigger == Gardener {
 		m.shoot = gardenlet.NewShoot(h.Client, name, labels)
-		m.UID, m.Holder = m.shoot.UID, &extensionsv1alpha1.Extension{ObjectMeta: metav1.ObjectMeta{Namespace: m.shoot.Status.TechnicalID, Name: v1alpha1.ExtensionType}}
+		m.UID, m.Holder = m.shoot.UID, &extensionsv1alpha1.Extension{
+			ObjectMeta: metav1.ObjectMeta{Namespace: m.shoot.Status.TechnicalID, Name: v1alpha1.ExtensionType},
+		}
 	}
 	return m
 }
@@ -90,7 +98,10 @@ func (m *Member) Teardown(ctx context.Context) (v1alpha1.Teardown, error) {
 
 // Shell gives a pod that runs a script.
 func Shell(script string) corev1.PodSpec {
-	return corev1.PodSpec{RestartPolicy: corev1.RestartPolicyNever, Containers: []corev1.Container{{Name: "main", Image: localcluster.Busybox, Command: []string{"sh", "-c", script}}}}
+	return corev1.PodSpec{
+		RestartPolicy: corev1.RestartPolicyNever,
+		Containers:    []corev1.Container{{Name: "main", Image: localcluster.Busybox, Command: []string{"sh", "-c", script}}},
+	}
 }
 
 // Policy runs the pod once for each step, one after the other.

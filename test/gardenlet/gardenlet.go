@@ -49,9 +49,20 @@ func NewShoot(seed client.Client, name string, labels map[string]string) *Shoot 
 }
 
 // Sync copies the Shoot to the seed, with this as its last operation.
-func (s *Shoot) Sync(ctx context.Context, operation gardencorev1beta1.LastOperationType, state gardencorev1beta1.LastOperationState) error {
+func (s *Shoot) Sync(
+	ctx context.Context,
+	operation gardencorev1beta1.LastOperationType,
+	state gardencorev1beta1.LastOperationState,
+) error {
 	s.Status.LastOperation = &gardencorev1beta1.LastOperation{Type: operation, State: state, LastUpdateTime: metav1.Now()}
-	return extensions.SyncClusterResourceToSeed(ctx, s.seed, s.Status.TechnicalID, &s.Shoot, &gardencorev1beta1.CloudProfile{}, &gardencorev1beta1.Seed{})
+	return extensions.SyncClusterResourceToSeed(
+		ctx,
+		s.seed,
+		s.Status.TechnicalID,
+		&s.Shoot,
+		&gardencorev1beta1.CloudProfile{},
+		&gardencorev1beta1.Seed{},
+	)
 }
 
 // Reconcile deploys the Extension or, if the Shoot no longer wants it, deletes it.
@@ -63,15 +74,27 @@ func (s *Shoot) Reconcile(ctx context.Context) error {
 		return err
 	}
 	component := s.Extensions()
-	return s.flow(ctx, gardencorev1beta1.LastOperationTypeReconcile,
-		component.DeployBeforeKubeAPIServer, component.WaitBeforeKubeAPIServer, component.DeleteStaleResources, component.WaitCleanupStaleResources)
+	return s.flow(
+		ctx,
+		gardencorev1beta1.LastOperationTypeReconcile,
+		component.DeployBeforeKubeAPIServer,
+		component.WaitBeforeKubeAPIServer,
+		component.DeleteStaleResources,
+		component.WaitCleanupStaleResources,
+	)
 }
 
 // Migrate prepares the move to another seed, and deletes the Extension.
 func (s *Shoot) Migrate(ctx context.Context) error {
 	component := s.Extensions()
-	return s.flow(ctx, gardencorev1beta1.LastOperationTypeMigrate,
-		component.MigrateBeforeKubeAPIServer, component.WaitMigrateBeforeKubeAPIServer, component.Destroy, component.WaitCleanup)
+	return s.flow(
+		ctx,
+		gardencorev1beta1.LastOperationTypeMigrate,
+		component.MigrateBeforeKubeAPIServer,
+		component.WaitMigrateBeforeKubeAPIServer,
+		component.Destroy,
+		component.WaitCleanup,
+	)
 }
 
 // Restore deploys the Extension as the new seed does.
@@ -89,7 +112,12 @@ func (s *Shoot) Delete(ctx context.Context) error {
 		s.DeletionTimestamp = new(metav1.Now())
 	}
 	component := s.Extensions()
-	return s.flow(ctx, gardencorev1beta1.LastOperationTypeDelete, component.DestroyBeforeKubeAPIServer, component.DeleteStaleResources)
+	return s.flow(
+		ctx,
+		gardencorev1beta1.LastOperationTypeDelete,
+		component.DestroyBeforeKubeAPIServer,
+		component.DeleteStaleResources,
+	)
 }
 
 // AwaitRelease waits until the Extension is gone. Its error is what the Shoot's owner would read.
@@ -114,7 +142,9 @@ func (s *Shoot) Extensions() extension.Interface {
 		wanted[entry.Type] = extension.Extension{
 			Extension: extensionsv1alpha1.Extension{
 				ObjectMeta: metav1.ObjectMeta{Name: entry.Type},
-				Spec:       extensionsv1alpha1.ExtensionSpec{DefaultSpec: extensionsv1alpha1.DefaultSpec{Type: entry.Type, ProviderConfig: entry.ProviderConfig}},
+				Spec: extensionsv1alpha1.ExtensionSpec{
+					DefaultSpec: extensionsv1alpha1.DefaultSpec{Type: entry.Type, ProviderConfig: entry.ProviderConfig},
+				},
 			},
 			Timeout:   s.Patience,
 			Lifecycle: s.Lifecycle,
@@ -124,7 +154,11 @@ func (s *Shoot) Extensions() extension.Interface {
 	return extension.New(logr.Discard(), s.seed, values, 200*time.Millisecond, s.Patience, s.Patience)
 }
 
-func (s *Shoot) flow(ctx context.Context, operation gardencorev1beta1.LastOperationType, tasks ...func(context.Context) error) error {
+func (s *Shoot) flow(
+	ctx context.Context,
+	operation gardencorev1beta1.LastOperationType,
+	tasks ...func(context.Context) error,
+) error {
 	if err := s.Sync(ctx, operation, gardencorev1beta1.LastOperationStateProcessing); err != nil {
 		return err
 	}

@@ -16,13 +16,20 @@ import (
 
 func TestStepsInsideAShootThatNeverHadAnAPIServerDoNotApply(t *testing.T) {
 	p := inSharedCluster(t)
-	p.Policy(p.BuiltIn("fence: {}"), p.BuiltIn("name: b, loadBalancers: {}"), p.BuiltIn("name: c, volumes: {}"), p.BuiltIn("name: d, "+SweepOf("cm")), PodStep("e", "exit 1", ClusterAccess("view")))
+	p.Policy(
+		p.BuiltIn("fence: {}"),
+		p.BuiltIn("name: b, loadBalancers: {}"),
+		p.BuiltIn("name: c, volumes: {}"),
+		p.BuiltIn("name: d, "+SweepOf("cm")),
+		PodStep("e", "exit 1", ClusterAccess("view")),
+	)
 	shoot, v := p.Shoot()
 
 	p.Expect(shoot.Delete(p.Ctx)).To(Succeed())
 
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
-	p.Expect(v.Teardown().Status.Steps).To(HaveEach(HaveField("Attempts", ConsistOf(EndedAs(v1alpha1.OutcomeSucceeded, "NotApplicable")))))
+	p.Expect(v.Teardown().Status.Steps).
+		To(HaveEach(HaveField("Attempts", ConsistOf(EndedAs(v1alpha1.OutcomeSucceeded, "NotApplicable")))))
 	p.Expect(v.Status()).To(ContainSubstring("not applicable: the cluster has no API server"))
 }
 
@@ -53,7 +60,9 @@ func TestASilentShootSlowsNoOtherClusterAndCanBeForceDeleted(t *testing.T) {
 		steps = append(steps, p.BuiltIn("name: '"+name+"', "+SweepOf("cm")))
 	}
 	p.Policy(steps...)
-	shoot, v := p.ShootWithAPIServer([]byte(strings.ReplaceAll(string(p.Kubeconfig()), p.Bridge.URL(), "https://"+silence.Addr().String())))
+	shoot, v := p.ShootWithAPIServer(
+		[]byte(strings.ReplaceAll(string(p.Kubeconfig()), p.Bridge.URL(), "https://"+silence.Addr().String())),
+	)
 	p.Expect(shoot.Delete(p.Ctx)).To(Succeed())
 	v.AwaitMessage("reaching the cluster")
 
@@ -65,20 +74,24 @@ func TestASilentShootSlowsNoOtherClusterAndCanBeForceDeleted(t *testing.T) {
 	p.Expect(shoot.Delete(p.Ctx)).To(Succeed())
 	p.Expect(shoot.AwaitRelease(p.Ctx)).To(Succeed())
 	v.AwaitPhase(v1alpha1.PhaseAbandoned)
-	p.Eventually(func() []v1alpha1.StepStatus { return v.Teardown().Status.Steps }).Should(HaveEach(HaveField("Phase", v1alpha1.StepAbandoned)))
+	p.Eventually(func() []v1alpha1.StepStatus { return v.Teardown().Status.Steps }).
+		Should(HaveEach(HaveField("Phase", v1alpha1.StepAbandoned)))
 }
 
 func TestAKubeconfigIsVettedAndAMissingOneIsNamed(t *testing.T) {
 	p := inSharedCluster(t)
 	// With its own token file, the controller would sweep the host in its own name.
-	p.SetKubeconfig([]byte(`{apiVersion: v1, kind: Config, current-context: c, contexts: [{name: c, context: {cluster: c, user: u}}],
+	p.SetKubeconfig(
+		[]byte(`{apiVersion: v1, kind: Config, current-context: c, contexts: [{name: c, context: {cluster: c, user: u}}],
   clusters: [{name: c, cluster: {server: "https://127.0.0.1:1", insecure-skip-tls-verify: true}}],
-  users: [{name: u, user: {tokenFile: /var/run/secrets/kubernetes.io/serviceaccount/token}}]}`))
+  users: [{name: u, user: {tokenFile: /var/run/secrets/kubernetes.io/serviceaccount/token}}]}`),
+	)
 	p.Apply(ConfigMap("on-the-host", ""))
 
 	v := p.Deleted(p.BuiltIn(SweepOf("cm")))
 
-	p.Expect(v.Ended("a", 1)).To(And(EndedAs(v1alpha1.OutcomeFailed, "AccessRefused"), HaveField("Result.Message", ContainAll("-kubeconfig", "tokenFile"))))
+	p.Expect(v.Ended("a", 1)).
+		To(And(EndedAs(v1alpha1.OutcomeFailed, "AccessRefused"), HaveField("Result.Message", ContainAll("-kubeconfig", "tokenFile"))))
 	v.AwaitPhase(v1alpha1.PhaseBlocked)
 	p.Run("delete secret -n NAME NAME-kubeconfig")
 	v.AwaitMessage(p.Expand("Secret NAME/NAME-kubeconfig does not exist"))
@@ -92,7 +105,8 @@ func TestAnotherClusterBehindTheSameKubeconfigIsNotTouched(t *testing.T) {
 	last := p.Task()
 	v := p.Deleted(p.BuiltIn(SweepOf("cm")), last.Step("b", DependsOn("a")))
 	v.AwaitStep("b", v1alpha1.StepRunning)
-	p.Expect(v.Teardown().Status.KubeSystemUID).To(BeEquivalentTo(p.Inside.Run("get namespace kube-system -o jsonpath={.metadata.uid}")))
+	p.Expect(v.Teardown().Status.KubeSystemUID).
+		To(BeEquivalentTo(p.Inside.Run("get namespace kube-system -o jsonpath={.metadata.uid}")))
 	ofTheHost, err := os.ReadFile(p.Env.Kubeconfig)
 	p.Expect(err).NotTo(HaveOccurred())
 	p.SetKubeconfig(ofTheHost)
@@ -110,7 +124,8 @@ func TestStepsInsideAClusterWhoseAPIServerHasGoneAreNotRun(t *testing.T) {
 	t.Parallel()
 	expectNotRun := func(v *Cluster) {
 		v.ExpectReleased(v1alpha1.PhaseIncomplete)
-		v.Expect(v.Step("a")).To(And(HaveField("Phase", v1alpha1.StepNotRun), HaveField("Message", ContainSubstring("had an API server"))))
+		v.Expect(v.Step("a")).
+			To(And(HaveField("Phase", v1alpha1.StepNotRun), HaveField("Message", ContainSubstring("had an API server"))))
 	}
 	t.Run("a Shoot that the controller has reached", func(t *testing.T) {
 		p := inSharedCluster(t)
@@ -127,7 +142,9 @@ func TestStepsInsideAClusterWhoseAPIServerHasGoneAreNotRun(t *testing.T) {
 		s := parallel(t)
 		s.Policy(s.BuiltIn(SweepOf("cm")))
 		shoot, v := s.Shoot(func(shoot *gardenlet.Shoot) {
-			shoot.Status.Conditions = []gardencorev1beta1.Condition{{Type: gardencorev1beta1.ShootAPIServerAvailable, Status: gardencorev1beta1.ConditionTrue}}
+			shoot.Status.Conditions = []gardencorev1beta1.Condition{
+				{Type: gardencorev1beta1.ShootAPIServerAvailable, Status: gardencorev1beta1.ConditionTrue},
+			}
 		})
 		shoot.Status.Conditions = nil
 

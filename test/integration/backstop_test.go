@@ -14,12 +14,20 @@ import (
 
 // refuseLogs has a webhook without a server stand before the Secrets of one cluster's teardown.
 func refuseLogs(v *Cluster) {
-	v.Apply(Labelled("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "NAME", "",
+	v.Apply(Labelled(
+		"admissionregistration.k8s.io/v1",
+		"ValidatingWebhookConfiguration",
+		"NAME",
+		"",
 		"webhooks: [{name: broken.example.com, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {url: 'https://127.0.0.1:1'}, "+
-			"objectSelector: {matchLabels: {"+v1alpha1.LabelClusterUID+": "+string(v.UID)+"}}, "+
-			"rules: [{operations: [CREATE, UPDATE], apiGroups: [''], apiVersions: [v1], resources: [secrets]}]}]"))
+			"objectSelector: {matchLabels: {"+v1alpha1.LabelClusterUID+": "+string(
+			v.UID,
+		)+"}}, "+
+			"rules: [{operations: [CREATE, UPDATE], apiGroups: [''], apiVersions: [v1], resources: [secrets]}]}]",
+	))
 	probe := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: WorkNamespace, Name: v.Name, Labels: v.Selector()}}
-	v.Eventually(func() error { return v.Env.Client.Create(v.Ctx, probe.DeepCopy(), client.DryRunAll) }).Should(Refused("broken.example.com"))
+	v.Eventually(func() error { return v.Env.Client.Create(v.Ctx, probe.DeepCopy(), client.DryRunAll) }).
+		Should(Refused("broken.example.com"))
 }
 
 func TestALogThatCannotBeStoredBlocksByTheDeadlineAndLeavesAWayOut(t *testing.T) {
@@ -33,7 +41,10 @@ func TestALogThatCannotBeStoredBlocksByTheDeadlineAndLeavesAWayOut(t *testing.T)
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := parallel(t)
-			s.PolicyNamed(s.Name, v1alpha1.TeardownPolicySpec{MaxConcurrent: 1, Steps: []v1alpha1.Step{s.QuickStep("a", Timeout(5))}})
+			s.PolicyNamed(
+				s.Name,
+				v1alpha1.TeardownPolicySpec{MaxConcurrent: 1, Steps: []v1alpha1.Step{s.QuickStep("a", Timeout(5))}},
+			)
 			v, next := s.Cluster(), s.Cluster(Named("next"))
 			refuseLogs(v)
 

@@ -21,5 +21,6 @@ func TestTheValuesSchemaRefusesMistakesByName(t *testing.T) {
 		s.Expect(err).To(MatchError(ContainAll("schema", want)), value)
 	}
 	s.Expect(s.Try("", "helm", "lint", "--strict", localcluster.Chart)).To(ContainSubstring("0 chart(s) failed"))
-	s.Expect(s.Try("", "helm", "template", localcluster.Chart, "--set", "gardener.version=v1.155.2")).To(And(ContainSubstring("--gardener-trigger=true"), Not(ContainSubstring("prepare-uninstall"))))
+	s.Expect(s.Try("", "helm", "template", localcluster.Chart, "--set", "gardener.version=v1.155.2")).
+		To(And(ContainSubstring("--gardener-trigger=true"), Not(ContainSubstring("prepare-uninstall"))))
 }

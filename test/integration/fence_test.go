@@ -20,7 +20,10 @@ var fencedOut = MatchError(ContainSubstring("the cluster is being deleted"))
 func TestBehindAFenceAServiceCannotBeRecreated(t *testing.T) {
 	p := inOwnCluster(t)
 	p.UnfenceLater()
-	plain := p.Inside.LoadBalancer("plain", func(service *corev1.Service) { service.Spec.Type = corev1.ServiceTypeClusterIP })
+	plain := p.Inside.LoadBalancer(
+		"plain",
+		func(service *corev1.Service) { service.Spec.Type = corev1.ServiceTypeClusterIP },
+	)
 	claim := p.NewClaim("old")
 	p.Inside.Create(claim)
 	gitOps(p.Inside, gitOpsService)
@@ -31,7 +34,8 @@ func TestBehindAFenceAServiceCannotBeRecreated(t *testing.T) {
 	v.AwaitMessage("draining")
 	p.Expect(p.Inside.Env.Client.Create(p.Ctx, p.NewService("new"))).To(fencedOut)
 	p.Expect(p.Inside.Env.Client.Create(p.Ctx, p.NewClaim("new"))).To(fencedOut)
-	p.Expect(p.Inside.Refusal("", "patch", "service", "-n", p.Name, "plain", "-p", `{"spec":{"type":"LoadBalancer"}}`)).To(fencedOut)
+	p.Expect(p.Inside.Refusal("", "patch", "service", "-n", p.Name, "plain", "-p", `{"spec":{"type":"LoadBalancer"}}`)).
+		To(fencedOut)
 	p.Inside.Patch(plain, `{"metadata":{"labels":{"still":"editable"}}}`)
 	p.Inside.Run("create service clusterip -n NAME harmless --tcp=80")
 	p.Inside.Delete(claim)
@@ -66,7 +70,15 @@ func gitOps(s *Scenario, object string) (stop func()) {
 	ctx, cancel := context.WithCancel(s.Ctx)
 	done := make(chan struct{})
 	apply := func() {
-		cmd := s.Env.Command(context.WithoutCancel(ctx), "kubectl", "apply", "--server-side", "--field-manager=gitops", "-f", "-")
+		cmd := s.Env.Command(
+			context.WithoutCancel(ctx),
+			"kubectl",
+			"apply",
+			"--server-side",
+			"--field-manager=gitops",
+			"-f",
+			"-",
+		)
 		cmd.Stdin, cmd.Stdout = strings.NewReader(s.Expand("---\n"+object)), io.Discard
 		_ = cmd.Run() // a fence refuses it
 	}

@@ -78,7 +78,8 @@ func TestWithoutAClusterResourceNothingIsDecided(t *testing.T) {
 	v.ExpectNothingStarted()
 	v.ExpectHeld()
 
-	s.Expect(shoot.Sync(s.Ctx, gardencorev1beta1.LastOperationTypeReconcile, gardencorev1beta1.LastOperationStateSucceeded)).To(Succeed())
+	s.Expect(shoot.Sync(s.Ctx, gardencorev1beta1.LastOperationTypeReconcile, gardencorev1beta1.LastOperationStateSucceeded)).
+		To(Succeed())
 	v.AwaitGone()
 	v.ExpectNothingStarted()
 }
@@ -92,7 +93,8 @@ func TestAFailedShootResumesWithoutRepeatingAStep(t *testing.T) {
 	v.AwaitStep("done", v1alpha1.StepSucceeded)
 	v.AwaitMessage("Busy")
 
-	s.Expect(shoot.Sync(s.Ctx, gardencorev1beta1.LastOperationTypeDelete, gardencorev1beta1.LastOperationStateFailed)).To(Succeed())
+	s.Expect(shoot.Sync(s.Ctx, gardencorev1beta1.LastOperationTypeDelete, gardencorev1beta1.LastOperationStateFailed)).
+		To(Succeed())
 	v.ExpectHeld()
 	s.Expect(shoot.Delete(s.Ctx)).To(Succeed())
 	task.Fail()
@@ -112,7 +114,8 @@ func TestATeardownThatEndsWhileItsShootIsFailedReleasesIt(t *testing.T) {
 	s.Expect(shoot.Delete(s.Ctx)).To(Succeed())
 	v.AwaitMessage("Busy")
 
-	s.Expect(shoot.Sync(s.Ctx, gardencorev1beta1.LastOperationTypeDelete, gardencorev1beta1.LastOperationStateFailed)).To(Succeed())
+	s.Expect(shoot.Sync(s.Ctx, gardencorev1beta1.LastOperationTypeDelete, gardencorev1beta1.LastOperationStateFailed)).
+		To(Succeed())
 	task.Finish()
 
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
@@ -124,7 +127,8 @@ func TestADeletionThatFailedBeforeTheControllerSawItIsTornDown(t *testing.T) {
 	shoot, v := s.Shoot()
 
 	shoot.DeletionTimestamp = new(metav1.Now())
-	s.Expect(shoot.Sync(s.Ctx, gardencorev1beta1.LastOperationTypeDelete, gardencorev1beta1.LastOperationStateFailed)).To(Succeed())
+	s.Expect(shoot.Sync(s.Ctx, gardencorev1beta1.LastOperationTypeDelete, gardencorev1beta1.LastOperationStateFailed)).
+		To(Succeed())
 	s.Eventually(v.Teardown).ShouldNot(HaveField("Spec.Cluster.DeletionTimestamp", BeNil()))
 	s.Expect(shoot.Extensions().Destroy(s.Ctx)).To(Succeed())
 
@@ -136,7 +140,9 @@ func TestAMalformedProviderConfigIsReportedWhileTheShootLives(t *testing.T) {
 	s := parallel(t)
 	s.Policy(s.QuickStep("a"))
 	shoot, v := s.Shoot()
-	shoot.Spec.Extensions[0].ProviderConfig = &runtime.RawExtension{Raw: []byte(`{"policies":[{"name":"dns","image":"mine"}]}`)}
+	shoot.Spec.Extensions[0].ProviderConfig = &runtime.RawExtension{
+		Raw: []byte(`{"policies":[{"name":"dns","image":"mine"}]}`),
+	}
 	shoot.Patience = 2 * time.Second
 
 	s.Eventually(func() error { return shoot.Reconcile(s.Ctx) }).Should(And(

@@ -12,7 +12,13 @@ import (
 )
 
 func withInventory(p *Pair) (*gardenlet.Shoot, *Cluster) {
-	p.PolicyNamed(p.Name, v1alpha1.TeardownPolicySpec{Inventory: true, Steps: []v1alpha1.Step{p.BuiltIn(LoadBalancersStep), p.BuiltIn("name: b, " + VolumesStep)}})
+	p.PolicyNamed(
+		p.Name,
+		v1alpha1.TeardownPolicySpec{
+			Inventory: true,
+			Steps:     []v1alpha1.Step{p.BuiltIn(LoadBalancersStep), p.BuiltIn("name: b, " + VolumesStep)},
+		},
+	)
 	return p.ShootWithAPIServer(p.Kubeconfig())
 }
 
@@ -46,7 +52,10 @@ func TestAnInventoryRaisesNoFalseAlarmWithAPromptCloud(t *testing.T) {
 	// What goes in normal life drops out.
 	p.Inside.Delete(early)
 	p.Inside.Delete(earlyClaim)
-	v.AwaitInventory(Asset("/web", v1alpha1.AssetAwaited, AddressOf(web)), Asset(volume.Name, v1alpha1.AssetAwaited, volume.Spec.CSI.VolumeHandle))
+	v.AwaitInventory(
+		Asset("/web", v1alpha1.AssetAwaited, AddressOf(web)),
+		Asset(volume.Name, v1alpha1.AssetAwaited, volume.Spec.CSI.VolumeHandle),
+	)
 	v.BeginDeletion(shoot)
 	p.Inside.Delete(web)
 	p.Inside.Delete(claim)
@@ -57,7 +66,8 @@ func TestAnInventoryRaisesNoFalseAlarmWithAPromptCloud(t *testing.T) {
 	p.Expect(shoot.Delete(p.Ctx)).To(Succeed())
 
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
-	p.Expect(v.Teardown().Status.Steps).To(HaveEach(And(HaveField("Leftovers", BeEmpty()), HaveField("Attempts", ConsistOf(EndedAs(v1alpha1.OutcomeSucceeded, "Clean"))))))
+	p.Expect(v.Teardown().Status.Steps).
+		To(HaveEach(And(HaveField("Leftovers", BeEmpty()), HaveField("Attempts", ConsistOf(EndedAs(v1alpha1.OutcomeSucceeded, "Clean"))))))
 }
 
 func TestTheInventoryTakesNoStrippedFinalizerForAConfirmation(t *testing.T) {
@@ -81,5 +91,6 @@ func TestTheInventoryTakesNoStrippedFinalizerForAConfirmation(t *testing.T) {
 	}
 	p.Expect(shoot.Delete(p.Ctx)).To(Succeed())
 	v.ExpectReleased(v1alpha1.PhaseIncomplete)
-	p.Expect(v.Message()).To(ContainAll("LoadBalancer "+AddressOf(web), "LoadBalancer alb.example.com", "Snapshot snap-nightly"))
+	p.Expect(v.Message()).
+		To(ContainAll("LoadBalancer "+AddressOf(web), "LoadBalancer alb.example.com", "Snapshot snap-nightly"))
 }

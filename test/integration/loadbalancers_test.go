@@ -22,7 +22,10 @@ func ofAnotherController(service *corev1.Service) {
 func TestEveryLoadBalancerIsNamedAndAwaitedAndNothingIsStripped(t *testing.T) {
 	p := inOwnCluster(t)
 	held, going := p.Inside.LoadBalancer("held"), p.Inside.LoadBalancer("going")
-	blank := p.Inside.LoadBalancer("blank", func(service *corev1.Service) { service.Annotations = map[string]string{testcloud.NoAddress: "true"} })
+	blank := p.Inside.LoadBalancer(
+		"blank",
+		func(service *corev1.Service) { service.Annotations = map[string]string{testcloud.NoAddress: "true"} },
+	)
 	p.Inside.LoadBalancer("plain", func(service *corev1.Service) { service.Spec.Type = corev1.ServiceTypeClusterIP })
 	spared := p.Inside.LoadBalancer("spared", func(service *corev1.Service) {
 		service.Labels = map[string]string{"shoot.gardener.cloud/no-cleanup": "true"}
@@ -40,7 +43,8 @@ func TestEveryLoadBalancerIsNamedAndAwaitedAndNothingIsStripped(t *testing.T) {
 		Asset("/spared", v1alpha1.AssetKept, AddressOf(spared))))
 	for _, service := range []*corev1.Service{held, going, blank} {
 		p.Expect(p.Inside.Get(service)()).To(Succeed())
-		p.Expect(service).To(And(HaveField("Finalizers", ConsistOf(CleanupFinalizer)), HaveField("DeletionTimestamp", Not(BeNil()))))
+		p.Expect(service).
+			To(And(HaveField("Finalizers", ConsistOf(CleanupFinalizer)), HaveField("DeletionTimestamp", Not(BeNil()))))
 	}
 
 	resume()
@@ -48,7 +52,8 @@ func TestEveryLoadBalancerIsNamedAndAwaitedAndNothingIsStripped(t *testing.T) {
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
 	p.Expect(p.Cloud.LoadBalancers(p.Name)).To(ConsistOf(AddressOf(spared)))
 	p.Expect(p.Inside.Names("services -n NAME")).To(ConsistOf("service/plain", "service/spared"))
-	p.Expect(v.Record("a")).To(And(HaveField("Removed", int32(3)), HaveField("Remaining", BeZero()), HaveField("Assets", HaveEach(Or(HaveField("State", v1alpha1.AssetGone), HaveField("UID", spared.UID))))))
+	p.Expect(v.Record("a")).
+		To(And(HaveField("Removed", int32(3)), HaveField("Remaining", BeZero()), HaveField("Assets", HaveEach(Or(HaveField("State", v1alpha1.AssetGone), HaveField("UID", spared.UID))))))
 	p.Expect(v.Status()).To(ContainAll("3 load balancers removed", "Kept: Service "+p.Name+"/spared"))
 	p.Expect(v.Logs()).To(ContainAll("deleted Service "+p.Name+"/held", "is gone: a DeletedLoadBalancer event says so"))
 }
@@ -60,7 +65,8 @@ func TestWithoutAFenceARecreatedServiceIsReported(t *testing.T) {
 
 	v := p.Deleted(p.BuiltIn("loadBalancers: {}"))
 
-	p.Expect(v.Ended("a", 1)).To(And(EndedAs(v1alpha1.OutcomeFailed, "Recreated"), HaveField("Result.Message", ContainAll("recreated", "/web (field manager gitops)"))))
+	p.Expect(v.Ended("a", 1)).
+		To(And(EndedAs(v1alpha1.OutcomeFailed, "Recreated"), HaveField("Result.Message", ContainAll("recreated", "/web (field manager gitops)"))))
 	v.ExpectHeld()
 	stop()
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
@@ -69,16 +75,30 @@ func TestWithoutAFenceARecreatedServiceIsReported(t *testing.T) {
 
 func deletedLoadBalancerEvent(s *Scenario, service *corev1.Service) {
 	s.Create(&corev1.Event{
-		ObjectMeta:     metav1.ObjectMeta{Namespace: service.Namespace, GenerateName: service.Name + "."},
-		InvolvedObject: corev1.ObjectReference{Kind: "Service", Namespace: service.Namespace, Name: service.Name, UID: service.UID},
-		Reason:         "DeletedLoadBalancer", LastTimestamp: metav1.Now(),
+		ObjectMeta: metav1.ObjectMeta{Namespace: service.Namespace, GenerateName: service.Name + "."},
+		InvolvedObject: corev1.ObjectReference{
+			Kind:      "Service",
+			Namespace: service.Namespace,
+			Name:      service.Name,
+			UID:       service.UID,
+		},
+		Reason:        "DeletedLoadBalancer",
+		LastTimestamp: metav1.Now(),
 	})
 }
 
 func TestAnEventConfirmsALoadBalancerAndOneWithoutIsLeftOver(t *testing.T) {
 	p := inOwnCluster(t)
-	confirmed, silent := p.Inside.LoadBalancer("confirmed", ofAnotherController), p.Inside.LoadBalancer("silent", ofAnotherController)
-	p.Inside.Run(`patch service -n NAME silent --subresource=status -p {"status":{"loadBalancer":{"ingress":[{"ip":"192.0.2.7"}]}}}`)
+	confirmed, silent := p.Inside.LoadBalancer(
+		"confirmed",
+		ofAnotherController,
+	), p.Inside.LoadBalancer(
+		"silent",
+		ofAnotherController,
+	)
+	p.Inside.Run(
+		`patch service -n NAME silent --subresource=status -p {"status":{"loadBalancer":{"ingress":[{"ip":"192.0.2.7"}]}}}`,
+	)
 	// Neither an event about an earlier load balancer counts, nor one about a namesake.
 	deletedLoadBalancerEvent(p.Inside, silent)
 	namesake := silent.DeepCopy()
@@ -90,7 +110,8 @@ func TestAnEventConfirmsALoadBalancerAndOneWithoutIsLeftOver(t *testing.T) {
 	p.Inside.AwaitDeleted(silent)
 	deletedLoadBalancerEvent(p.Inside, namesake)
 	deletedLoadBalancerEvent(p.Inside, confirmed)
-	p.Eventually(func() []v1alpha1.Asset { return v.Record("a").Assets }).Should(ContainElement(Asset("/confirmed", v1alpha1.AssetGone)))
+	p.Eventually(func() []v1alpha1.Asset { return v.Record("a").Assets }).
+		Should(ContainElement(Asset("/confirmed", v1alpha1.AssetGone)))
 	p.Inside.Run("delete events -n NAME --all")
 
 	v.AwaitStep("a", v1alpha1.StepIncomplete)
@@ -98,9 +119,12 @@ func TestAnEventConfirmsALoadBalancerAndOneWithoutIsLeftOver(t *testing.T) {
 	p.Expect(step.Attempts[0]).To(EndedAs(v1alpha1.OutcomeTimedOut, "DeadlineExceeded"))
 	last := step.Attempts[len(step.Attempts)-1]
 	p.Expect(last).To(EndedAs(v1alpha1.OutcomeIncomplete, "LoadBalancersUnconfirmed"))
-	p.Expect(last.Result.FinishedAt.Time).To(BeTemporally(">=", v.Teardown().Spec.Cluster.DeletionTimestamp.Add(16*time.Second)))
-	p.Expect(step.Leftovers).To(ConsistOf(v1alpha1.Thing{Kind: "LoadBalancer", ID: "192.0.2.7", Note: "Service " + p.Name + "/silent"}))
-	p.Expect(inprocess.Metrics()).To(ContainSubstring(p.Expand(`teardown_stale_load_balancers_total{policy="NAME",step="a"} 1`)))
+	p.Expect(last.Result.FinishedAt.Time).
+		To(BeTemporally(">=", v.Teardown().Spec.Cluster.DeletionTimestamp.Add(16*time.Second)))
+	p.Expect(step.Leftovers).
+		To(ConsistOf(v1alpha1.Thing{Kind: "LoadBalancer", ID: "192.0.2.7", Note: "Service " + p.Name + "/silent"}))
+	p.Expect(inprocess.Metrics()).
+		To(ContainSubstring(p.Expand(`teardown_stale_load_balancers_total{policy="NAME",step="a"} 1`)))
 	v.ExpectReleased(v1alpha1.PhaseIncomplete)
 
 	for fields, phase := range map[string]v1alpha1.Phase{"confirmWithin: 1s": v1alpha1.PhaseIncomplete, "confirmation: None": v1alpha1.PhaseSucceeded} {
@@ -113,7 +137,11 @@ func TestAnEventConfirmsALoadBalancerAndOneWithoutIsLeftOver(t *testing.T) {
 func TestWhatComesBackReopensItsStep(t *testing.T) {
 	p := inOwnCluster(t)
 	last := p.Task()
-	v := p.Deleted(p.BuiltIn(LoadBalancersStep), p.BuiltIn("name: b, "+SweepOf("cm")), last.Step("last", DependsOn("a", "b")))
+	v := p.Deleted(
+		p.BuiltIn(LoadBalancersStep),
+		p.BuiltIn("name: b, "+SweepOf("cm")),
+		last.Step("last", DependsOn("a", "b")),
+	)
 	v.AwaitStep("last", v1alpha1.StepRunning)
 	p.Inside.LoadBalancer("late")
 	p.Inside.Apply(ConfigMap("late", ""))
@@ -163,7 +191,8 @@ func TestTheCloudsComplaintIsQuotedAndAStrippedFinalizerThenConfirmsNothing(t *t
 	p.Inside.Patch(web, StripFinalizers)
 
 	v.ExpectReleased(v1alpha1.PhaseIncomplete)
-	p.Expect(v.Step("a").Leftovers).To(ConsistOf(And(HaveField("ID", AddressOf(web)), HaveField("Note", ContainSubstring("deletion protection is on")))))
+	p.Expect(v.Step("a").Leftovers).
+		To(ConsistOf(And(HaveField("ID", AddressOf(web)), HaveField("Note", ContainSubstring("deletion protection is on")))))
 }
 
 func TestReadinessForeseesAWaitForAnEventThatMayNeverCome(t *testing.T) {

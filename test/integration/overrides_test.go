@@ -23,21 +23,32 @@ func TestEditRightsAloneCannotSkipForgeOrStart(t *testing.T) {
 	running.LaunchedPod("a")
 	step := s.Name + "/a"
 
-	s.Expect(running.Edit(editor, AddOverride(v1alpha1.ActionSkip, step, "why", editor))).To(Refused(`needs the verb "skip"`))
-	s.Expect(running.Edit(editor, AddOverride(v1alpha1.ActionSkip, step, "why", skipper))).To(Refused("has to be the caller, " + editor))
+	s.Expect(running.Edit(editor, AddOverride(v1alpha1.ActionSkip, step, "why", editor))).
+		To(Refused(`needs the verb "skip"`))
+	s.Expect(running.Edit(editor, AddOverride(v1alpha1.ActionSkip, step, "why", skipper))).
+		To(Refused("has to be the caller, " + editor))
 	s.Expect(running.Edit(editor, AddOverride(v1alpha1.ActionRetry, "", "", skipper))).To(Refused("has to be the caller"))
-	s.Expect(running.Edit(editor, AddOverride(v1alpha1.ActionSkip, step, "why", editor)+","+AddOverride(v1alpha1.ActionRetry, "", "", editor))).To(Refused("one entry at a time"))
-	s.Expect(running.Edit(skipper, AddOverride(v1alpha1.ActionRelease, "", "why", skipper))).To(Refused(`needs the verb "release"`))
-	s.Expect(running.Edit(skipper, AddOverride(v1alpha1.ActionSkip, step, " ", skipper))).To(Refused("a reason is required"))
-	s.Expect(running.Edit(editor, `{"op":"add","path":"/spec/abandon","value":{"reason":"a","message":"b"}}`)).To(Refused("only the controller"))
-	s.Expect(running.Edit(editor, `{"op":"replace","path":"/status/phase","value":"Succeeded"}`, "--subresource=status")).To(Refused("only the controller"))
+	s.Expect(running.Edit(editor, AddOverride(v1alpha1.ActionSkip, step, "why", editor)+","+AddOverride(v1alpha1.ActionRetry, "", "", editor))).
+		To(Refused("one entry at a time"))
+	s.Expect(running.Edit(skipper, AddOverride(v1alpha1.ActionRelease, "", "why", skipper))).
+		To(Refused(`needs the verb "release"`))
+	s.Expect(running.Edit(skipper, AddOverride(v1alpha1.ActionSkip, step, " ", skipper))).
+		To(Refused("a reason is required"))
+	s.Expect(running.Edit(editor, `{"op":"add","path":"/spec/abandon","value":{"reason":"a","message":"b"}}`)).
+		To(Refused("only the controller"))
+	s.Expect(running.Edit(editor, `{"op":"replace","path":"/status/phase","value":"Succeeded"}`, "--subresource=status")).
+		To(Refused("only the controller"))
 	s.Expect(running.Edit(editor, `{"op":"remove","path":"/metadata/finalizers"}`)).To(Refused(`needs the verb "release"`))
 	s.Expect(running.Teardown().Spec.Overrides).To(BeEmpty())
 
-	s.Expect(living.Edit(editor, AddOverride(v1alpha1.ActionStart, "", "why", editor))).To(Refused(`needs the verb "start"`))
-	s.Expect(living.Edit(starter, AddOverride(v1alpha1.ActionStart, "", "why", starter))).To(Refused("the cluster is alive"))
-	s.Expect(living.Edit(starter, `{"op":"add","path":"/spec/doubt","value":{"reason":"a","message":"b"}}`)).To(Refused("only the controller"))
-	s.Expect(living.Edit(editor, `{"op":"add","path":"/spec/deletionConfirmedAt","value":"2026-01-01T00:00:00Z"}`)).To(Refused("only the controller"))
+	s.Expect(living.Edit(editor, AddOverride(v1alpha1.ActionStart, "", "why", editor))).
+		To(Refused(`needs the verb "start"`))
+	s.Expect(living.Edit(starter, AddOverride(v1alpha1.ActionStart, "", "why", starter))).
+		To(Refused("the cluster is alive"))
+	s.Expect(living.Edit(starter, `{"op":"add","path":"/spec/doubt","value":{"reason":"a","message":"b"}}`)).
+		To(Refused("only the controller"))
+	s.Expect(living.Edit(editor, `{"op":"add","path":"/spec/deletionConfirmedAt","value":"2026-01-01T00:00:00Z"}`)).
+		To(Refused("only the controller"))
 	s.Expect(living.Edit(editor, `{"op":"remove","path":"/spec/cluster/labels"}`)).To(Refused("only the controller"))
 	forged := &v1alpha1.Teardown{ObjectMeta: metav1.ObjectMeta{Name: s.Name}, Spec: running.Teardown().Spec}
 	s.Expect(s.Env.Client.Create(s.Ctx, forged)).To(Refused("only the controller creates"))
@@ -115,7 +126,8 @@ func TestAVanishedClusterStartsOnlyWhenAnOperatorSaysSo(t *testing.T) {
 		starter := s.User("starter", "start")
 		s.Expect(v.Edit(starter, AddOverride(v1alpha1.ActionStart, "", "why", starter))).To(Succeed())
 
-		s.Eventually(func() []v1alpha1.OverrideStatus { return v.Teardown().Status.Overrides }).Should(ConsistOf(HaveField("Refusal", ContainSubstring("another has its name"))))
+		s.Eventually(func() []v1alpha1.OverrideStatus { return v.Teardown().Status.Overrides }).
+			Should(ConsistOf(HaveField("Refusal", ContainSubstring("another has its name"))))
 		v.ExpectNothingStarted()
 		s.Expect(namesake.Copies()).To(BeEmpty())
 	})
@@ -179,7 +191,8 @@ func TestAReleaseAsksFirst(t *testing.T) {
 		s.Expect(s.Refusal(answer, release...)).To(MatchError(ContainAll("Go on? [y/N]", "nothing was changed")))
 	}
 	s.Expect(v.Teardown().Spec.Overrides).To(BeEmpty())
-	s.Expect(s.Try("yes\n", "kubectl", release...)).To(ContainSubstring("Recorded: Release by admin: the account is closed"))
+	s.Expect(s.Try("yes\n", "kubectl", release...)).
+		To(ContainSubstring("Recorded: Release by admin: the account is closed"))
 
 	v.ExpectReleased(v1alpha1.PhaseAbandoned)
 }
@@ -201,7 +214,10 @@ func TestTheReceiptOfATeardownThatWasStartedOnALivingShootStays(t *testing.T) {
 	var all v1alpha1.TeardownList
 	s.Expect(s.Env.Client.List(s.Ctx, &all, v.Selector())).To(Succeed())
 	receipts := slices.DeleteFunc(all.Items, func(teardown v1alpha1.Teardown) bool { return teardown.Name == before.Name })
-	s.Expect(receipts).To(ConsistOf(And(HaveField("Status", before.Status), HaveField("Spec.Overrides", before.Spec.Overrides))))
-	s.Consistently(s.Kubectl).WithArguments("teardown", "logs", receipts[0].Name).Should(ContainSubstring(`the state is "Gone"`))
+	s.Expect(receipts).
+		To(ConsistOf(And(HaveField("Status", before.Status), HaveField("Spec.Overrides", before.Spec.Overrides))))
+	s.Consistently(s.Kubectl).
+		WithArguments("teardown", "logs", receipts[0].Name).
+		Should(ContainSubstring(`the state is "Gone"`))
 	s.Expect(s.Run("teardown status NAME")).To(ContainSubstring("Armed: "))
 }

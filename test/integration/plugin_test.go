@@ -12,8 +12,10 @@ import (
 
 func TestAMissingCRDAndAMissingPermissionAreSaidPlainly(t *testing.T) {
 	s := parallel(t)
-	s.Expect(s.Refusal("", "teardown", "list", "--kubeconfig", sharedCluster.Kubeconfig)).To(MatchError(ContainSubstring("this cluster has no Teardown CRD")))
-	s.Expect(s.Refusal("", "teardown", "list", "--as=nobody")).To(MatchError(ContainAll("you lack a permission", `"nobody" cannot list resource "teardowns"`)))
+	s.Expect(s.Refusal("", "teardown", "list", "--kubeconfig", sharedCluster.Kubeconfig)).
+		To(MatchError(ContainSubstring("this cluster has no Teardown CRD")))
+	s.Expect(s.Refusal("", "teardown", "list", "--as=nobody")).
+		To(MatchError(ContainAll("you lack a permission", `"nobody" cannot list resource "teardowns"`)))
 }
 
 func TestThePluginFollowsATeardownFromItsStartToItsReport(t *testing.T) {

@@ -67,8 +67,17 @@ func TestARefusedParameterHoldsTheDeletionUntilItIsCorrected(t *testing.T) {
 	v.AwaitMessage("parameter zone", "must match [a-z.]+")
 	s.Expect(v.EverCreated()).To(BeEmpty())
 
-	s.Kubectl("-n", s.Name, "annotate", "--overwrite", "democluster", s.Name, v1alpha1.AnnotationConfig+"="+config("example.org"))
-	s.Expect(v.LaunchedPod("a").Spec.Containers[0].Env).To(ContainElement(corev1.EnvVar{Name: "TEARDOWN_PARAM_ZONE", Value: "example.org"}))
+	s.Kubectl(
+		"-n",
+		s.Name,
+		"annotate",
+		"--overwrite",
+		"democluster",
+		s.Name,
+		v1alpha1.AnnotationConfig+"="+config("example.org"),
+	)
+	s.Expect(v.LaunchedPod("a").Spec.Containers[0].Env).
+		To(ContainElement(corev1.EnvVar{Name: "TEARDOWN_PARAM_ZONE", Value: "example.org"}))
 }
 
 func TestTheSchemaRefusesMistakesByName(t *testing.T) {
@@ -93,7 +102,8 @@ func TestTheSchemaRefusesMistakesByName(t *testing.T) {
 		_, err := s.Try(manifest, "kubectl", "apply", "--dry-run=server", "-f", "-")
 		s.Expect(err).To(MatchError(ContainSubstring(want)), spec)
 	}
-	s.Expect(s.Kubectl("explain", "teardownpolicy.spec.steps.creationTimeout")).To(ContainSubstring("until the main container runs"))
+	s.Expect(s.Kubectl("explain", "teardownpolicy.spec.steps.creationTimeout")).
+		To(ContainSubstring("until the main container runs"))
 }
 
 func TestPoliciesRunInTheirOrderAndOnlyWhereTheyApply(t *testing.T) {
@@ -103,7 +113,10 @@ func TestPoliciesRunInTheirOrderAndOnlyWhereTheyApply(t *testing.T) {
 		change(&spec)
 		return s.PolicyNamed(s.Name+"-"+step, spec)
 	}
-	second := spec("second", func(spec *v1alpha1.TeardownPolicySpec) { spec.After = []string{s.Name + "-zero", s.Name + "-shoots"} })
+	second := spec(
+		"second",
+		func(spec *v1alpha1.TeardownPolicySpec) { spec.After = []string{s.Name + "-zero", s.Name + "-shoots"} },
+	)
 	s.AwaitValid(second, metav1.ConditionFalse, "there is no such policy")
 	spec("shoots", func(spec *v1alpha1.TeardownPolicySpec) { spec.Kinds = []string{"Shoot.core.gardener.cloud"} })
 	spec("zero", func(spec *v1alpha1.TeardownPolicySpec) { spec.After = []string{second.Name} })

@@ -16,12 +16,20 @@ func TestAPlanListsWhatWouldGoAndChangesNothing(t *testing.T) {
 	p := inOwnCluster(t)
 	web := p.Inside.LoadBalancer("web")
 	_, volume := p.Inside.Disk("data", corev1.PersistentVolumeReclaimDelete)
-	p.Inside.Apply(ConfigMap("doomed", ""), Labelled("v1", "ConfigMap", "NAME/spared", Ours+", shoot.gardener.cloud/no-cleanup: 'true'", ""))
+	p.Inside.Apply(
+		ConfigMap("doomed", ""),
+		Labelled("v1", "ConfigMap", "NAME/spared", Ours+", shoot.gardener.cloud/no-cleanup: 'true'", ""),
+	)
 	r := p.Remote(p.Name, "remote")
 	r.Answers(http.MethodGet, InState("Busy"))
 	p.Policy(
-		p.BuiltIn("name: fence, fence: {}"), p.BuiltIn("name: balancers, dependsOn: [fence], "+LoadBalancersStep), p.BuiltIn("name: volumes, "+VolumesStep),
-		p.BuiltIn("name: sweep, "+SweepOf("cm")), r.Step("name: http, ", "request: {url: URL/retire}"),
+		p.BuiltIn(
+			"name: fence, fence: {}",
+		),
+		p.BuiltIn("name: balancers, dependsOn: [fence], "+LoadBalancersStep),
+		p.BuiltIn("name: volumes, "+VolumesStep),
+		p.BuiltIn("name: sweep, "+SweepOf("cm")),
+		r.Step("name: http, ", "request: {url: URL/retire}"),
 		PodStep("pod", "true", DependsOn("balancers")),
 	)
 	v := p.Cluster()
@@ -29,10 +37,16 @@ func TestAPlanListsWhatWouldGoAndChangesNothing(t *testing.T) {
 	before, name := p.Inside.Run(everything), v.Teardown().Name
 	foretold := ContainAll(
 		"1. "+p.Name+"/fence (fence)\n   would refuse every new LoadBalancer Service",
-		"2. "+p.Name+"/balancers (loadBalancers), after fence\n   would delete 1 object\n   delete Service "+p.Name+"/web (LoadBalancer "+AddressOf(web)+")",
+		"2. "+p.Name+"/balancers (loadBalancers), after fence\n   would delete 1 object\n   delete Service "+p.Name+"/web (LoadBalancer "+AddressOf(
+			web,
+		)+")",
 		"3. "+p.Name+"/pod (pod), after balancers",
-		"delete PersistentVolumeClaim "+p.Name+"/data", "wait for PersistentVolume "+volume.Name,
-		"delete ConfigMap "+p.Name+"/doomed", "keep ConfigMap "+p.Name+"/spared", "would send POST "+r.Bridge.URL()+"/retire")
+		"delete PersistentVolumeClaim "+p.Name+"/data",
+		"wait for PersistentVolume "+volume.Name,
+		"delete ConfigMap "+p.Name+"/doomed",
+		"keep ConfigMap "+p.Name+"/spared",
+		"would send POST "+r.Bridge.URL()+"/retire",
+	)
 
 	p.Expect(p.Kubectl("teardown", "plan", name)).To(foretold)
 	p.Expect(p.Kubectl("teardown", "rehearse", name)).To(And(foretold, ContainSubstring("it has no preflight command")))
@@ -50,7 +64,8 @@ func TestARehearsalNeedsItsVerbAndGivesWayToTheDeletion(t *testing.T) {
 	v := s.Cluster()
 	s.Run("create clusterrole NAME --verb=get,patch --resource=teardowns")
 	s.Run("create clusterrolebinding NAME --clusterrole=NAME --user=NAME")
-	s.Eventually(func() error { return s.Refusal("", "teardown", "plan", v.Teardown().Name, "--as", s.Name) }).Should(MatchError(ContainSubstring(`needs the verb "rehearse"`)))
+	s.Eventually(func() error { return s.Refusal("", "teardown", "plan", v.Teardown().Name, "--as", s.Name) }).
+		Should(MatchError(ContainSubstring(`needs the verb "rehearse"`)))
 	s.Kubectl("annotate", "teardown", v.Teardown().Name, v1alpha1.AnnotationRehearse+"="+v1alpha1.RehearsePreflight+"1")
 	preflight := v.LaunchedPod("a")
 
@@ -58,5 +73,6 @@ func TestARehearsalNeedsItsVerbAndGivesWayToTheDeletion(t *testing.T) {
 
 	s.AwaitDeleted(preflight)
 	s.Expect(v.LaunchedPod("a").Spec.Containers[0].Command).To(ContainElement("echo for real"))
-	s.Expect(s.Refusal("", "teardown", "rehearse", v.Teardown().Name)).To(MatchError(ContainSubstring("the teardown has started")))
+	s.Expect(s.Refusal("", "teardown", "rehearse", v.Teardown().Name)).
+		To(MatchError(ContainSubstring("the teardown has started")))
 }

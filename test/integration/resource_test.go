@@ -77,7 +77,8 @@ func TestDeletingARunningTeardownLosesNothingAndReleasesNothing(t *testing.T) {
 	v := s.Deleted(task.Step("a"))
 	v.AwaitMessage("Busy")
 
-	s.Expect(s.Refusal("", "delete", "teardown", v.Teardown().Name, "--cascade=foreground", "--wait=false")).To(Refused("in the foreground"))
+	s.Expect(s.Refusal("", "delete", "teardown", v.Teardown().Name, "--cascade=foreground", "--wait=false")).
+		To(Refused("in the foreground"))
 	s.Delete(v.Teardown())
 	v.ExpectHeld()
 	task.Finish()

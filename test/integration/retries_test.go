@@ -21,10 +21,14 @@ func TestAStepThatAlwaysFailsBlocksAndNeverGivesUp(t *testing.T) {
 
 	v.AwaitPhase(v1alpha1.PhaseBlocked)
 	s.Expect(v.Ended("a", 6).Result.Outcome).To(Equal(v1alpha1.OutcomeFailed))
-	s.Eventually(func() *metav1.Condition { return meta.FindStatusCondition(v.Teardown().Status.Conditions, "Blocked") }).Should(And(
-		HaveField("Reason", "StepKeepsFailing"),
-		HaveField("Message", MatchRegexp(s.Name+`/a failed on attempt \d+: the cluster cannot be reached: .*; next attempt at \d\d:\d\d:\d\dZ`)),
-	))
+	s.Eventually(func() *metav1.Condition { return meta.FindStatusCondition(v.Teardown().Status.Conditions, "Blocked") }).
+		Should(And(
+			HaveField("Reason", "StepKeepsFailing"),
+			HaveField(
+				"Message",
+				MatchRegexp(s.Name+`/a failed on attempt \d+: the cluster cannot be reached: .*; next attempt at \d\d:\d\d:\d\dZ`),
+			),
+		))
 
 	// The ninth delay would be 8 s without the cap of 5 s.
 	var step v1alpha1.StepStatus
@@ -33,9 +37,15 @@ func TestAStepThatAlwaysFailsBlocksAndNeverGivesUp(t *testing.T) {
 		return step.NextAttemptAt != nil && step.Attempts[4].Number >= 9
 	}).Should(BeTrue())
 	last := step.Attempts[4]
-	s.Expect(step.NextAttemptAt.Sub(last.Result.FinishedAt.Time)).To(BeNumerically("~", 4500*time.Millisecond, 500*time.Millisecond))
+	s.Expect(step.NextAttemptAt.Sub(last.Result.FinishedAt.Time)).
+		To(BeNumerically("~", 4500*time.Millisecond, 500*time.Millisecond))
 
-	s.Create(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: s.Name, Name: s.Name + "-kubeconfig"}, Data: map[string][]byte{"value": s.Kubeconfig()}})
+	s.Create(
+		&corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Namespace: s.Name, Name: s.Name + "-kubeconfig"},
+			Data:       map[string][]byte{"value": s.Kubeconfig()},
+		},
+	)
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
 	var history, archived []string
 	for _, attempt := range v.Step("a").Attempts {
@@ -57,9 +67,12 @@ func TestAFailingStepHoldsOnlyItsDependents(t *testing.T) {
 	v.AwaitStep("c", v1alpha1.StepSucceeded)
 	v.AwaitStep("a", v1alpha1.StepBackingOff)
 	v.ExpectHeld()
-	s.Expect(v.Step("b")).To(And(HaveField("Message", s.Expand("NAME/b waits for NAME/a")), HaveField("Attempts", BeEmpty())))
+	s.Expect(v.Step("b")).
+		To(And(HaveField("Message", s.Expand("NAME/b waits for NAME/a")), HaveField("Attempts", BeEmpty())))
 
-	s.Eventually(s.Try).WithArguments("", "kubectl", "teardown", "retry", s.Name).Should(HavePrefix("Recorded: Retry by admin"))
+	s.Eventually(s.Try).
+		WithArguments("", "kubectl", "teardown", "retry", s.Name).
+		Should(HavePrefix("Recorded: Retry by admin"))
 	task.Finish()
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
 	attempts := v.Step("a").Attempts

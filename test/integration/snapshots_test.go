@@ -13,7 +13,12 @@ const snapshotFinalizer = "snapshot.storage.kubernetes.io/volumesnapshotcontent-
 
 func serveSnapshots(s *Scenario) {
 	const crd = "config/crd/snapshot.storage.k8s.io_"
-	serve(s, "github.com/kubernetes-csi/external-snapshotter/client/v4", crd+"volumesnapshots.yaml", crd+"volumesnapshotcontents.yaml")
+	serve(
+		s,
+		"github.com/kubernetes-csi/external-snapshotter/client/v4",
+		crd+"volumesnapshots.yaml",
+		crd+"volumesnapshotcontents.yaml",
+	)
 }
 
 func volumeSnapshot(name string) string {
@@ -56,5 +61,6 @@ func TestASnapshotIsNamedAndDeletedOnlyIfTheStepAsks(t *testing.T) {
 	p.Inside.Run("delete volumesnapshotcontent nightly --wait=false")
 	p.Inside.SetFinalizers("volumesnapshotcontent nightly")
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
-	p.Expect(v.Record("a").Assets).To(ConsistOf(Asset("nightly", v1alpha1.AssetGone, "snap-nightly"), Asset("archive", v1alpha1.AssetKept, "snap-archive")))
+	p.Expect(v.Record("a").Assets).
+		To(ConsistOf(Asset("nightly", v1alpha1.AssetGone, "snap-nightly"), Asset("archive", v1alpha1.AssetKept, "snap-archive")))
 }

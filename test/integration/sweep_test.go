@@ -31,9 +31,19 @@ func TestAFinalizerIsNamedAndStrippedOnlyWhenThePolicySaysSo(t *testing.T) {
 
 	v := p.Deleted(p.BuiltIn("timeout: 15s, " + presetSweep + "}"))
 
-	p.Expect(v.Ended("a", 1)).To(And(EndedAs(v1alpha1.OutcomeTimedOut, "DeadlineExceeded"),
-		HaveField("Result.Message", ContainSubstring(p.Expand("1 gone, 2 left; waiting for Widget.NAME.example.com NAME/stuck (held by finalizer example.com/nobody, example.com/other)")))))
-	p.Expect(v.Step("a").Leftovers).To(HaveExactElements(HaveField("Note", ContainSubstring("example.com/nobody")), HaveField("Kind", HavePrefix("CustomResourceDefinition"))))
+	p.Expect(v.Ended("a", 1)).To(And(
+		EndedAs(v1alpha1.OutcomeTimedOut, "DeadlineExceeded"),
+		HaveField(
+			"Result.Message",
+			ContainSubstring(
+				p.Expand(
+					"1 gone, 2 left; waiting for Widget.NAME.example.com NAME/stuck (held by finalizer example.com/nobody, example.com/other)",
+				),
+			),
+		),
+	))
+	p.Expect(v.Step("a").Leftovers).
+		To(HaveExactElements(HaveField("Note", ContainSubstring("example.com/nobody")), HaveField("Kind", HavePrefix("CustomResourceDefinition"))))
 	p.Inside.ExpectUntouched("crd widgets.NAME.example.com")
 
 	p.Policy(p.BuiltIn(presetSweep + ", stripFinalizers: {names: [example.com/nobody], after: 5s}}"))
@@ -43,7 +53,8 @@ func TestAFinalizerIsNamedAndStrippedOnlyWhenThePolicySaysSo(t *testing.T) {
 
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
 	p.Expect(v.Message()).To(ContainSubstring("finalizers were stripped"))
-	p.Expect(v.Record("a").Stripped).To(ConsistOf(And(HaveField("ID", p.Name+"/stuck"), HaveField("Note", "example.com/nobody"))))
+	p.Expect(v.Record("a").Stripped).
+		To(ConsistOf(And(HaveField("ID", p.Name+"/stuck"), HaveField("Note", "example.com/nobody"))))
 	p.Expect(p.Inside.Names("crd widgets.NAME.example.com")).To(BeEmpty())
 }
 
@@ -57,7 +68,9 @@ func TestAnUnselectedObjectThatIsTerminatingKeepsItsCRDWaiting(t *testing.T) {
 	v := p.Deleted(p.BuiltIn(SweepOf("crds", "stripFinalizers: {names: [example.com/operator], after: 1s}")))
 
 	v.AwaitMessage("/c (held by finalizer example.com/operator)")
-	p.Consistently(func() []string { return p.Inside.Names("childs.NAME.example.com -n NAME c") }).WithTimeout(3 * time.Second).Should(HaveLen(1))
+	p.Consistently(func() []string { return p.Inside.Names("childs.NAME.example.com -n NAME c") }).
+		WithTimeout(3 * time.Second).
+		Should(HaveLen(1))
 	p.Inside.ExpectUntouched("crd childs.NAME.example.com")
 	p.Inside.SetFinalizers("childs.NAME.example.com -n NAME c")
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
@@ -70,8 +83,23 @@ func TestCustomResourcesGoBeforeTheirOperator(t *testing.T) {
 	p.Inside.Apply(
 		Labelled("v1", "Namespace", "NAME-operator", Ours, ""),
 		Labelled("rbac.authorization.k8s.io/v1", "ClusterRole", "NAME", Ours, ""),
-		Labelled("apps/v1", "Deployment", "NAME/operator", Ours, "spec: {replicas: 0, selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: "+PodSpecUsing("none")+"}}"),
-		Custom("Widget", "NAME/selected", Ours), Custom("Widget", "NAME-operator/beside", ""), Custom("Widget", "NAME/foreign", ""))
+		Labelled(
+			"apps/v1",
+			"Deployment",
+			"NAME/operator",
+			Ours,
+			"spec: {replicas: 0, selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: "+PodSpecUsing(
+				"none",
+			)+"}}",
+		),
+		Custom(
+			"Widget",
+			"NAME/selected",
+			Ours,
+		),
+		Custom("Widget", "NAME-operator/beside", ""),
+		Custom("Widget", "NAME/foreign", ""),
+	)
 	widgets := []string{"widgets.NAME.example.com -n NAME selected", "widgets.NAME.example.com -n NAME-operator beside"}
 	for _, widget := range widgets {
 		p.Inside.SetFinalizers(widget, "example.com/operator")
@@ -92,20 +120,27 @@ func TestCustomResourcesGoBeforeTheirOperator(t *testing.T) {
 
 func TestASweepDeletesOnlyThisClustersObjects(t *testing.T) {
 	p := inSharedCluster(t)
-	p.Inside.Apply(ConfigMap("ours", ""), Labelled("v1", "ConfigMap", "NAME/similar", "owner: NAME-2", ""), Labelled("v1", "ConfigMap", "NAME/blank", "owner: ''", ""))
+	p.Inside.Apply(
+		ConfigMap("ours", ""),
+		Labelled("v1", "ConfigMap", "NAME/similar", "owner: NAME-2", ""),
+		Labelled("v1", "ConfigMap", "NAME/blank", "owner: ''", ""),
+	)
 	all := p.Inside.Names("cm -n NAME ours similar blank")
 	policy := p.Policy(p.BuiltIn("sweep: {resources: [cm], selector: {}}"))
 	v := p.Cluster(Configured(p.Expand("policies: [{name: NAME, parameters: {owner: 'x,owner notin (y)'}}]")))
 	p.Delete(v.Holder)
 	blockedBy := func(cause ...string) {
 		p.T.Helper()
-		p.Eventually(v.Teardown).Should(HaveField("Status", And(HaveField("Phase", v1alpha1.PhaseBlocked), HaveField("Message", ContainAll(cause...)))))
+		p.Eventually(v.Teardown).
+			Should(HaveField("Status", And(HaveField("Phase", v1alpha1.PhaseBlocked), HaveField("Message", ContainAll(cause...)))))
 		p.Expect(p.Inside.Names("cm -n NAME ours similar blank")).To(Equal(all))
 	}
 	selecting := func(value string) {
 		p.PolicyNamed(policy.Name, v1alpha1.TeardownPolicySpec{
 			Parameters: []v1alpha1.Parameter{{Name: "owner", Pattern: ".*"}},
-			Steps:      []v1alpha1.Step{p.BuiltIn("sweep: {quietPeriod: 1s, resources: [cm], selector: {matchLabels: {owner: '" + value + "'}}}")},
+			Steps: []v1alpha1.Step{
+				p.BuiltIn("sweep: {quietPeriod: 1s, resources: [cm], selector: {matchLabels: {owner: '" + value + "'}}}"),
+			},
 		})
 	}
 
@@ -129,27 +164,50 @@ func TestTheWorkloadPresetSparesWhatIsKept(t *testing.T) {
 	p.Inside.Apply(
 		Labelled(rbac, "ClusterRole", "NAME", Ours, ""),
 		Labelled(rbac, "ClusterRole", "NAME-spared", Ours+", shoot.gardener.cloud/no-cleanup: 'true'", ""),
-		Labelled(rbac, "ClusterRoleBinding", "NAME", Ours, "roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: NAME}"),
+		Labelled(
+			rbac,
+			"ClusterRoleBinding",
+			"NAME",
+			Ours,
+			"roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: NAME}",
+		),
 		Labelled("storage.k8s.io/v1", "StorageClass", "NAME", Ours, "provisioner: example.com/none"),
-		Labelled("v1", "Namespace", "NAME-gone", Ours, ""), Labelled("v1", "Namespace", "NAME-kept", Ours, ""),
+		Labelled("v1", "Namespace", "NAME-gone", Ours, ""),
+		Labelled("v1", "Namespace", "NAME-kept", Ours, ""),
 		Labelled("v1", "Secret", "NAME-kept/precious", "keep: me", ""),
 		Labelled("v1", "Namespace", "kube-public", Ours, ""),
 		ConfigMap("not-in-the-preset", ""),
-		Custom("Widget", "NAME/w", Ours), Custom("Keeper", "NAME/k", Ours+", keep: me"), Custom("Stranger", "NAME/s", ""),
+		Custom("Widget", "NAME/w", Ours),
+		Custom("Keeper", "NAME/k", Ours+", keep: me"),
+		Custom("Stranger", "NAME/s", ""),
 		Labelled(admission, "MutatingWebhookConfiguration", "NAME", Ours, ""),
 		// Its server does not exist, so it refuses to let a Widget go.
-		Labelled(admission, "ValidatingWebhookConfiguration", "NAME", Ours, "webhooks: [{name: w.example.com, sideEffects: None, admissionReviewVersions: [v1], "+
-			"clientConfig: {service: {namespace: NAME, name: none}}, rules: [{operations: [DELETE], apiGroups: [NAME.example.com], apiVersions: [v1], resources: [widgets]}]}]"),
+		Labelled(
+			admission,
+			"ValidatingWebhookConfiguration",
+			"NAME",
+			Ours,
+			"webhooks: [{name: w.example.com, sideEffects: None, admissionReviewVersions: [v1], "+
+				"clientConfig: {service: {namespace: NAME, name: none}}, rules: [{operations: [DELETE], apiGroups: [NAME.example.com], apiVersions: [v1], resources: [widgets]}]}]",
+		),
 	)
 
 	v := p.Deleted(p.BuiltIn(presetSweep + ", resources: [absent.example.com]}"))
 
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
-	p.Expect(p.Inside.Names("-A -l owner=NAME cm,ns,crd,sc,clusterroles,clusterrolebindings,validatingwebhookconfigurations,mutatingwebhookconfigurations")).To(ConsistOf(
-		"configmap/not-in-the-preset", "namespace/NAME-kept", "namespace/kube-public", HaveSuffix("/NAME-spared"), HaveSuffix("/keepers.NAME.example.com"), HaveSuffix("/strangers.NAME.example.com")))
+	p.Expect(p.Inside.Names("-A -l owner=NAME cm,ns,crd,sc,clusterroles,clusterrolebindings,validatingwebhookconfigurations,mutatingwebhookconfigurations")).
+		To(ConsistOf(
+			"configmap/not-in-the-preset",
+			"namespace/NAME-kept",
+			"namespace/kube-public",
+			HaveSuffix("/NAME-spared"),
+			HaveSuffix("/keepers.NAME.example.com"),
+			HaveSuffix("/strangers.NAME.example.com"),
+		))
 	p.Inside.ExpectUntouched("-A -l owner=NAME ns,crd,keepers.NAME.example.com")
 	p.Expect(v.Record("a")).To(And(HaveField("Removed", int32(8)), HaveField("Kept", HaveLen(6))))
-	p.Expect(v.Status()).To(ContainAll("8 objects removed", "does not serve absent.example.com", "kube-public is a system namespace", "/precious, which is kept", "/s, which is not selected", "it is excluded"))
+	p.Expect(v.Status()).
+		To(ContainAll("8 objects removed", "does not serve absent.example.com", "kube-public is a system namespace", "/precious, which is kept", "/s, which is not selected", "it is excluded"))
 }
 
 func TestATerminatingNamespaceIsExplained(t *testing.T) {
@@ -170,12 +228,28 @@ func TestATerminatingNamespaceIsExplained(t *testing.T) {
 // lock makes a ConfigMap and a Secret that cannot be deleted while the binding NAME exists.
 func lock(p *Pair) {
 	const admission = "admissionregistration.k8s.io/v1"
-	p.Inside.Apply(ConfigMap("locked", ""), Labelled("v1", "Secret", "NAME/locked", Ours, ""),
-		Labelled(admission, "ValidatingAdmissionPolicy", "NAME", "", "spec: {matchConstraints: {objectSelector: {matchLabels: {"+Ours+"}}, "+
-			"resourceRules: [{operations: [DELETE], apiGroups: [''], apiVersions: [v1], resources: [configmaps, secrets], resourceNames: [locked]}]}, "+
-			"validations: [{expression: 'false', messageExpression: \"'no ' + request.resource.resource + ' today'\"}]}"),
-		Labelled(admission, "ValidatingAdmissionPolicyBinding", "NAME", "", "spec: {policyName: NAME, validationActions: [Deny]}"))
-	p.Eventually(func() error { return p.Inside.Refusal("", "delete", "cm", "-n", p.Name, "locked", "--dry-run=server") }).Should(HaveOccurred())
+	p.Inside.Apply(
+		ConfigMap("locked", ""),
+		Labelled("v1", "Secret", "NAME/locked", Ours, ""),
+		Labelled(
+			admission,
+			"ValidatingAdmissionPolicy",
+			"NAME",
+			"",
+			"spec: {matchConstraints: {objectSelector: {matchLabels: {"+Ours+"}}, "+
+				"resourceRules: [{operations: [DELETE], apiGroups: [''], apiVersions: [v1], resources: [configmaps, secrets], resourceNames: [locked]}]}, "+
+				"validations: [{expression: 'false', messageExpression: \"'no ' + request.resource.resource + ' today'\"}]}",
+		),
+		Labelled(
+			admission,
+			"ValidatingAdmissionPolicyBinding",
+			"NAME",
+			"",
+			"spec: {policyName: NAME, validationActions: [Deny]}",
+		),
+	)
+	p.Eventually(func() error { return p.Inside.Refusal("", "delete", "cm", "-n", p.Name, "locked", "--dry-run=server") }).
+		Should(HaveOccurred())
 }
 
 func TestALabelSparesAnObjectThatIsAlreadyAwaited(t *testing.T) {
@@ -200,7 +274,8 @@ func TestAVersionThatIsNotServedIsNoAbsence(t *testing.T) {
 
 	v := p.Deleted(p.BuiltIn(SweepOf("widgets.v1alpha2.NAME.example.com")))
 
-	p.Expect(v.Ended("a", 1)).To(And(EndedAs(v1alpha1.OutcomeFailed, "UnknownResource"), HaveField("Result.Message", ContainSubstring("not in version v1alpha2"))))
+	p.Expect(v.Ended("a", 1)).
+		To(And(EndedAs(v1alpha1.OutcomeFailed, "UnknownResource"), HaveField("Result.Message", ContainSubstring("not in version v1alpha2"))))
 	v.ExpectHeld()
 }
 
@@ -211,7 +286,8 @@ func TestEveryRefusedDeleteIsReported(t *testing.T) {
 
 	v := p.Deleted(p.BuiltIn(SweepOf("'cm,secrets'")))
 
-	p.Expect(v.Ended("a", 1)).To(And(EndedAs(v1alpha1.OutcomeFailed, "DeleteRefused"), HaveField("Result.Message", ContainAll("1 gone, 2 left", "no configmaps today", "no secrets today"))))
+	p.Expect(v.Ended("a", 1)).
+		To(And(EndedAs(v1alpha1.OutcomeFailed, "DeleteRefused"), HaveField("Result.Message", ContainAll("1 gone, 2 left", "no configmaps today", "no secrets today"))))
 	p.Expect(v.Step("a").Leftovers).To(HaveLen(2))
 	p.Inside.Run("delete validatingadmissionpolicybinding NAME")
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
@@ -221,7 +297,15 @@ func TestASweepOfSeveralPagesOutlastsAnOutage(t *testing.T) {
 	p := inSharedCluster(t)
 	const count = 520
 	for i := range count {
-		p.Inside.Create(&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: p.Name, Name: fmt.Sprint("c", i), Labels: map[string]string{"owner": p.Name}}})
+		p.Inside.Create(
+			&corev1.ConfigMap{
+				ObjectMeta: metav1.ObjectMeta{
+					Namespace: p.Name,
+					Name:      fmt.Sprint("c", i),
+					Labels:    map[string]string{"owner": p.Name},
+				},
+			},
+		)
 	}
 	p.Inside.SetFinalizers("cm -n NAME c0", "example.com/slow")
 	v := p.Deleted(p.BuiltIn(SweepOf("configmaps")))
@@ -244,13 +328,25 @@ func TestASweepOfTheHostNeedsItsRulesAndSparesTheController(t *testing.T) {
 	v := p.Cluster(func(object *unstructured.Unstructured) { object.SetName("without-kubeconfig") })
 	v.AwaitMessage("on the Host it has to identify one cluster")
 	mine := v1alpha1.LabelClusterUID + ": " + string(v.UID)
-	p.Apply(Labelled("v1", "ConfigMap", "NAME/mine", mine, ""), Labelled("v1", "ConfigMap", "NAME/other", v1alpha1.LabelClusterUID+": other", ""),
-		Labelled("v1", "ConfigMap", WorkNamespace+"/NAME", mine, ""), Labelled("v1", "Namespace", "NAME", mine, ""), Labelled("v1", "Namespace", "NAME-extra", mine, ""))
+	p.Apply(
+		Labelled("v1", "ConfigMap", "NAME/mine", mine, ""),
+		Labelled("v1", "ConfigMap", "NAME/other", v1alpha1.LabelClusterUID+": other", ""),
+		Labelled(
+			"v1",
+			"ConfigMap",
+			WorkNamespace+"/NAME",
+			mine,
+			"",
+		),
+		Labelled("v1", "Namespace", "NAME", mine, ""),
+		Labelled("v1", "Namespace", "NAME-extra", mine, ""),
+	)
 
 	p.Policy(p.BuiltIn("sweep: {resources: [cm, sc, priorityclasses], " + byUID + "}"))
 	p.Delete(v.Holder)
 
-	p.Expect(v.Ended("a", 1)).To(And(EndedAs(v1alpha1.OutcomeFailed, "Forbidden"), HaveField("Result.Message", ContainAll("hostSweep.rules", "storageclasses", "priorityclasses"))))
+	p.Expect(v.Ended("a", 1)).
+		To(And(EndedAs(v1alpha1.OutcomeFailed, "Forbidden"), HaveField("Result.Message", ContainAll("hostSweep.rules", "storageclasses", "priorityclasses"))))
 	p.Policy(p.BuiltIn("sweep: {resources: [cm, ns], " + byUID + "}"))
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
 	p.Expect(p.Names("-n NAME cm/mine cm/other ns/NAME ns/NAME-extra")).To(ConsistOf("configmap/other", "namespace/NAME"))
@@ -259,8 +355,13 @@ func TestASweepOfTheHostNeedsItsRulesAndSparesTheController(t *testing.T) {
 
 // breakDiscovery adds an API group that does not answer.
 func breakDiscovery(p *Pair) (mend func()) {
-	p.Inside.Apply(Labelled("apiregistration.k8s.io/v1", "APIService", "v1.NAME.example.com", "",
-		"spec: {group: NAME.example.com, version: v1, groupPriorityMinimum: 100, versionPriority: 100, service: {namespace: NAME, name: none}}"))
+	p.Inside.Apply(Labelled(
+		"apiregistration.k8s.io/v1",
+		"APIService",
+		"v1.NAME.example.com",
+		"",
+		"spec: {group: NAME.example.com, version: v1, groupPriorityMinimum: 100, versionPriority: 100, service: {namespace: NAME, name: none}}",
+	))
 	mend = sync.OnceFunc(func() { p.Inside.Run("delete apiservice v1.NAME.example.com") })
 	p.T.Cleanup(mend)
 	p.Eventually(func() error {
@@ -296,9 +397,13 @@ func TestIncompleteDiscoveryIsNeverClean(t *testing.T) {
 	p.Expect(v.Ended("b", 1)).To(EndedAs(v1alpha1.OutcomeFailed, "DiscoveryIncomplete"))
 	p.Inside.ExpectUntouched("namespace NAME")
 	p.Inside.Run("label namespace NAME owner-")
-	p.Expect(v.Ended("a", 1)).To(And(EndedAs(v1alpha1.OutcomeFailed, "DiscoveryIncomplete"), HaveField("Result.Message", ContainSubstring(p.Name+".example.com/v1 does not answer"))))
+	p.Expect(v.Ended("a", 1)).
+		To(And(EndedAs(v1alpha1.OutcomeFailed, "DiscoveryIncomplete"), HaveField("Result.Message", ContainSubstring(p.Name+".example.com/v1 does not answer"))))
 	p.Expect(p.Inside.Names("cm -n NAME ours")).To(BeEmpty())
-	p.Policy(p.BuiltIn(SweepOf("cm", "ignoreGroups: [NAME.example.com]")), p.BuiltIn("name: b, "+SweepOf("ns", "ignoreGroups: [NAME.example.com]")))
+	p.Policy(
+		p.BuiltIn(SweepOf("cm", "ignoreGroups: [NAME.example.com]")),
+		p.BuiltIn("name: b, "+SweepOf("ns", "ignoreGroups: [NAME.example.com]")),
+	)
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
 }
 
@@ -333,8 +438,10 @@ func TestAFinalizerThatWasStrippedDespiteAnErrorIsOnTheReceipt(t *testing.T) {
 		w.WriteHeader(http.StatusInternalServerError)
 	}))
 	t.Cleanup(proxy.Close)
-	p.SetKubeconfig([]byte(`{apiVersion: v1, kind: Config, current-context: c, contexts: [{name: c, context: {cluster: c, user: u}}],
-  clusters: [{name: c, cluster: {server: "` + proxy.URL + `", insecure-skip-tls-verify: true}}], users: [{name: u, user: {}}]}`))
+	p.SetKubeconfig(
+		[]byte(`{apiVersion: v1, kind: Config, current-context: c, contexts: [{name: c, context: {cluster: c, user: u}}],
+  clusters: [{name: c, cluster: {server: "` + proxy.URL + `", insecure-skip-tls-verify: true}}], users: [{name: u, user: {}}]}`),
+	)
 	p.Inside.Apply(ConfigMap("stuck", "finalizers: [example.com/nobody]"))
 
 	v := p.Deleted(p.BuiltIn(SweepOf("cm", "stripFinalizers: {names: [example.com/nobody], after: 1s}")))

@@ -22,7 +22,8 @@ func TestThePodGoesThenItsClaimAndThenTheVolumeIsAwaited(t *testing.T) {
 	const onANode = "nodeName: local, terminationGracePeriodSeconds: 0, containers: [{name: main, image: localhost/none}], "
 	p.Inside.Apply(
 		"{apiVersion: v1, kind: Pod, metadata: {namespace: NAME, name: user, finalizers: [example.com/slow]}, spec: {"+onANode+"volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]}}",
-		"{apiVersion: v1, kind: Pod, metadata: {namespace: NAME, name: other}, spec: {"+onANode+"}}")
+		"{apiVersion: v1, kind: Pod, metadata: {namespace: NAME, name: other}, spec: {"+onANode+"}}",
+	)
 	resume := p.StallCloud()
 
 	v := p.Deleted(p.BuiltIn(VolumesStep))
@@ -43,7 +44,8 @@ func TestThePodGoesThenItsClaimAndThenTheVolumeIsAwaited(t *testing.T) {
 	p.Expect(p.Cloud.Disks(p.Name)).To(ConsistOf(kept))
 	p.Expect(p.Inside.Get(retained)()).To(Succeed())
 	p.Expect(retained.DeletionTimestamp).To(BeNil())
-	p.Expect(v.Record("a").Assets).To(ConsistOf(Asset(volume.Name, v1alpha1.AssetGone, handle), Asset(retained.Name, v1alpha1.AssetKept, kept)))
+	p.Expect(v.Record("a").Assets).
+		To(ConsistOf(Asset(volume.Name, v1alpha1.AssetGone, handle), Asset(retained.Name, v1alpha1.AssetKept, kept)))
 	p.Expect(v.Status()).To(ContainAll("reclaimed: "+handle, "Kept: Volume "+kept, "its reclaim policy is Retain"))
 }
 
@@ -69,7 +71,8 @@ func TestAVolumeThatIsDeletedWhileTheStepWaitsOrBetweenAttemptsIsLeftOver(t *tes
 	v.AwaitMessage("example.com/slow")
 
 	p.Inside.Delete(watched)
-	p.Eventually(func() []v1alpha1.Asset { return v.Record("a").Assets }).Should(ContainElement(HaveField("NeedsProof", true)))
+	p.Eventually(func() []v1alpha1.Asset { return v.Record("a").Assets }).
+		Should(ContainElement(HaveField("NeedsProof", true)))
 	p.Inside.SetFinalizers("pvc -n NAME watched")
 	v.AwaitMessage("2 gone")
 	mend := p.Bridge.Cut()
@@ -81,7 +84,8 @@ func TestAVolumeThatIsDeletedWhileTheStepWaitsOrBetweenAttemptsIsLeftOver(t *tes
 		return lost.Status.Phase, err
 	}).Should(Equal(corev1.ClaimLost))
 	mend()
-	p.Eventually(func() []v1alpha1.Asset { return v.Record("a").Assets }).Should(HaveEach(HaveField("State", v1alpha1.AssetUnconfirmed)))
+	p.Eventually(func() []v1alpha1.Asset { return v.Record("a").Assets }).
+		Should(HaveEach(HaveField("State", v1alpha1.AssetUnconfirmed)))
 	p.Inside.SetFinalizers("pvc -n NAME unwatched")
 
 	v.ExpectReleased(v1alpha1.PhaseIncomplete)
@@ -97,8 +101,13 @@ func TestAVolumeBeyondWhatARecordHoldsIsAccountedFor(t *testing.T) {
 		p.Inside.Create(&corev1.PersistentVolume{
 			ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint("a-", i), Labels: p.Labels()},
 			Spec: corev1.PersistentVolumeSpec{
-				AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadOnlyMany}, Capacity: p.NewClaim("").Spec.Resources.Requests,
-				PersistentVolumeSource: corev1.PersistentVolumeSource{CSI: &corev1.CSIPersistentVolumeSource{Driver: "example.com", VolumeHandle: "idle"}},
+				AccessModes: []corev1.PersistentVolumeAccessMode{
+					corev1.ReadOnlyMany,
+				},
+				Capacity: p.NewClaim("").Spec.Resources.Requests,
+				PersistentVolumeSource: corev1.PersistentVolumeSource{
+					CSI: &corev1.CSIPersistentVolumeSource{Driver: "example.com", VolumeHandle: "idle"},
+				},
 			},
 		})
 	}
@@ -122,7 +131,8 @@ func TestAClaimThatHadLostItsVolumeBeforeTheStepIsALeftover(t *testing.T) {
 	v := p.Deleted(p.BuiltIn(VolumesStep))
 
 	v.ExpectReleased(v1alpha1.PhaseIncomplete)
-	p.Expect(v.Step("a").Leftovers).To(ConsistOf(And(HaveField("ID", volume.Name), HaveField("Note", ContainSubstring(p.Name+"/data")))))
+	p.Expect(v.Step("a").Leftovers).
+		To(ConsistOf(And(HaveField("ID", volume.Name), HaveField("Note", ContainSubstring(p.Name+"/data")))))
 }
 
 func TestAVolumeThatGoesUnseenWithItsClaimIsALeftover(t *testing.T) {

@@ -42,7 +42,8 @@ func TestAPolicyThatIsDeletedBeforeADyingShootsTurnRuns(t *testing.T) {
 	policy := s.Policy(s.QuickStep("a"))
 	shoot, v := s.Shoot()
 	shoot.DeletionTimestamp = new(metav1.Now())
-	s.Expect(shoot.Sync(s.Ctx, gardencorev1beta1.LastOperationTypeDelete, gardencorev1beta1.LastOperationStateProcessing)).To(Succeed())
+	s.Expect(shoot.Sync(s.Ctx, gardencorev1beta1.LastOperationTypeDelete, gardencorev1beta1.LastOperationStateProcessing)).
+		To(Succeed())
 
 	s.Delete(policy)
 
@@ -68,7 +69,8 @@ func TestAPolicyThatStoppedApplyingJustBeforeTheDeletionIsOnTheReceipt(t *testin
 			s.Delete(v.Holder)
 
 			v.ExpectReleased(v1alpha1.PhaseIncomplete)
-			s.Expect(v.Teardown().Status).To(And(HaveField("Steps", BeEmpty()), HaveField("Message", ContainSubstring(s.Expand("policy NAME stopped applying")))))
+			s.Expect(v.Teardown().Status).
+				To(And(HaveField("Steps", BeEmpty()), HaveField("Message", ContainSubstring(s.Expand("policy NAME stopped applying")))))
 		})
 	}
 }

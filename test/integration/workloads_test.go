@@ -117,7 +117,10 @@ func TestADeposedLeadersPodIsRemovedEvenAfterTheEnd(t *testing.T) {
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
 	late := &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{Namespace: WorkNamespace, Name: s.Name, Labels: v.Selector()},
-		Spec:       corev1.PodSpec{Containers: []corev1.Container{Shell("main", "")}, SchedulingGates: []corev1.PodSchedulingGate{{Name: "example.com/gate"}}},
+		Spec: corev1.PodSpec{
+			Containers:      []corev1.Container{Shell("main", "")},
+			SchedulingGates: []corev1.PodSchedulingGate{{Name: "example.com/gate"}},
+		},
 	}
 	late.OwnerReferences = []metav1.OwnerReference{v.Teardown().Reference()}
 
@@ -142,7 +145,15 @@ func TestDefaultRequestsYieldToALimitRange(t *testing.T) {
 		t.Run(scope, func(t *testing.T) {
 			s := parallel(t)
 			shoot, v := s.Shoot()
-			s.Apply(Labelled("v1", "LimitRange", shoot.Status.TechnicalID+"/floor", "", "spec: {limits: [{type: "+scope+", min: {cpu: 100m, memory: 64Mi}}]}"))
+			s.Apply(
+				Labelled(
+					"v1",
+					"LimitRange",
+					shoot.Status.TechnicalID+"/floor",
+					"",
+					"spec: {limits: [{type: "+scope+", min: {cpu: 100m, memory: 64Mi}}]}",
+				),
+			)
 			s.Policy(PodStep("a", ""))
 			v.AwaitMessage("1 step")
 

@@ -120,7 +120,16 @@ func (c *Cluster) Start(ctx context.Context) error {
 	if err := node.Supported(); err != nil {
 		return err
 	}
-	err := c.Tools.Ensure(ctx, tools.Kubernetes, tools.Kubectl, tools.Helm, tools.Containerd, tools.CNI, tools.Busybox, tools.Etcd)
+	err := c.Tools.Ensure(
+		ctx,
+		tools.Kubernetes,
+		tools.Kubectl,
+		tools.Helm,
+		tools.Containerd,
+		tools.CNI,
+		tools.Busybox,
+		tools.Etcd,
+	)
 	if err != nil {
 		return err
 	}

@@ -47,7 +47,8 @@ func (e Endpoint) ControllerConfig(ctx context.Context) (*rest.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	token, err := e.Command(ctx, "kubectl", "create", "token", Release, "--namespace", Namespace, "--duration=12h").Output()
+	token, err := e.Command(ctx, "kubectl", "create", "token", Release, "--namespace", Namespace, "--duration=12h").
+		Output()
 	config = rest.AnonymousClientConfig(config)
 	config.BearerToken = strings.TrimSpace(string(token))
 	return config, err
@@ -56,7 +57,9 @@ func (e Endpoint) ControllerConfig(ctx context.Context) (*rest.Config, error) {
 // WriteKubeconfig saves a config that has a token.
 func WriteKubeconfig(config *rest.Config, file string) error {
 	return clientcmd.WriteToFile(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{"host": {Server: config.Host, CertificateAuthorityData: config.CAData}},
+		Clusters: map[string]*clientcmdapi.Cluster{
+			"host": {Server: config.Host, CertificateAuthorityData: config.CAData},
+		},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"host": {Token: config.BearerToken}},
 		Contexts:       map[string]*clientcmdapi.Context{"host": {Cluster: "host", AuthInfo: "host"}},
 		CurrentContext: "host",

@@ -28,8 +28,10 @@ func (c *Cluster) Install(ctx context.Context) error {
 	c.say("Installing the chart")
 	// The tag stays the same, so the annotation is what restarts the controller after a change.
 	values := append([]string{"podAnnotations.image-digest=" + c.digest}, c.Values...)
-	return tools.Run(c.Command(ctx, "helm", "upgrade", "--install", Release, Chart, "--namespace", Namespace, "--create-namespace",
-		"--values", Values, "--set", strings.Join(values, ","), "--wait", "--timeout", "3m"))
+	return tools.Run(
+		c.Command(ctx, "helm", "upgrade", "--install", Release, Chart, "--namespace", Namespace, "--create-namespace",
+			"--values", Values, "--set", strings.Join(values, ","), "--wait", "--timeout", "3m"),
+	)
 }
 
 // LoadBusybox loads the test image or, if a tool's program is named, one that has that too. It returns
@@ -65,7 +67,14 @@ func (e Endpoint) InstallCRDs(ctx context.Context) error {
 		return err
 	}
 	prefix := gardener + "/pkg/component/extensions/crds/assets/crd-extensions.gardener.cloud_"
-	files := []string{"-f", "test/localcluster/democluster.yaml", "-f", prefix + "clusters.yaml", "-f", prefix + "extensions.yaml"}
+	files := []string{
+		"-f",
+		"test/localcluster/democluster.yaml",
+		"-f",
+		prefix + "clusters.yaml",
+		"-f",
+		prefix + "extensions.yaml",
+	}
 	if err := tools.Run(e.Command(ctx, "kubectl", append([]string{"apply", "--server-side"}, files...)...)); err != nil {
 		return err
 	}

@@ -41,10 +41,20 @@ type user struct {
 func (u user) run(dir, script string) string {
 	cmd := exec.CommandContext(u.ctx, "sh", "-euc", script)
 	cmd.Dir = dir
-	cmd.Env = append(os.Environ(), "KUBECONFIG="+u.cluster.Node.Kubeconfig, "CHECKOUT="+u.cluster.Tools.Root, "CGO_ENABLED=0",
+	cmd.Env = append(
+		os.Environ(),
+		"KUBECONFIG="+u.cluster.Node.Kubeconfig,
+		"CHECKOUT="+u.cluster.Tools.Root,
+		"CGO_ENABLED=0",
 		"PATH="+strings.Join([]string{u.bin, u.cluster.Tools.Bin(), os.Getenv("PATH")}, ":"),
-		"HELM_CACHE_HOME="+u.bin, "HELM_CONFIG_HOME="+u.bin, "DOCKER_CONFIG="+u.bin, "KUBECACHEDIR="+u.bin,
-		"HELM_KUBEAPISERVER=", "HELM_KUBECONTEXT=", "GIT_CONFIG_GLOBAL=/dev/null")
+		"HELM_CACHE_HOME="+u.bin,
+		"HELM_CONFIG_HOME="+u.bin,
+		"DOCKER_CONFIG="+u.bin,
+		"KUBECACHEDIR="+u.bin,
+		"HELM_KUBEAPISERVER=",
+		"HELM_KUBECONTEXT=",
+		"GIT_CONFIG_GLOBAL=/dev/null",
+	)
 	output, err := cmd.CombinedOutput()
 	u.Expect(err).NotTo(HaveOccurred(), "%s\n%s", script, output)
 	return string(output)
@@ -94,9 +104,14 @@ func TestWhatOthersGet(t *testing.T) {
 		downloads := t.TempDir()
 		u.run(clone, "make dist REGISTRY=localhost/dist "+platform+" && mv dist/* "+downloads)
 		u.Expect(u.run(downloads, "sha256sum -c checksums.txt | wc -l")).To(Equal("5\n"))
-		u.run(downloads, "sha256sum -c checksums.txt && grep -q $(sha256sum kubectl-teardown_*.tar.gz | cut -c-64) teardown.yaml && tar -xzf kubectl-teardown_*.tar.gz -C "+u.bin)
-		u.Expect(u.run(downloads, "kubectl teardown --version; ./"+project+"_*_linux_* --version")).To(Equal("kubectl teardown version v" + version + "\n" + project + " version v" + version + "\n"))
-		u.Expect(cluster.Node.Ctr(u.ctx, "images", "import", filepath.Join(downloads, project+"_"+version+"_image.tar"))).To(Succeed())
+		u.run(
+			downloads,
+			"sha256sum -c checksums.txt && grep -q $(sha256sum kubectl-teardown_*.tar.gz | cut -c-64) teardown.yaml && tar -xzf kubectl-teardown_*.tar.gz -C "+u.bin,
+		)
+		u.Expect(u.run(downloads, "kubectl teardown --version; ./"+project+"_*_linux_* --version")).
+			To(Equal("kubectl teardown version v" + version + "\n" + project + " version v" + version + "\n"))
+		u.Expect(cluster.Node.Ctr(u.ctx, "images", "import", filepath.Join(downloads, project+"_"+version+"_image.tar"))).
+			To(Succeed())
 
 		u.runMainJob(downloads, project+"-"+version+".tgz")
 	})
@@ -109,13 +124,16 @@ func TestWhatOthersGet(t *testing.T) {
 		u.run(clone, "make image-push registration REGISTRY="+host+"/team "+platform)
 
 		reference := host + "/team/" + project + ":" + version
-		u.Expect(u.run(t.TempDir(), "helm template --plain-http oci://"+host+"/team/charts/"+project+" --version "+version)).To(ContainSubstring(`image: "` + reference + `"`))
-		u.Expect(u.run(clone, "cat dist/extension.yaml")).To(ContainSubstring("ref: " + host + "/team/charts/" + project + ":" + version))
+		u.Expect(u.run(t.TempDir(), "helm template --plain-http oci://"+host+"/team/charts/"+project+" --version "+version)).
+			To(ContainSubstring(`image: "` + reference + `"`))
+		u.Expect(u.run(clone, "cat dist/extension.yaml")).
+			To(ContainSubstring("ref: " + host + "/team/charts/" + project + ":" + version))
 		tag, err := containername.NewTag(reference)
 		u.Expect(err).NotTo(HaveOccurred())
 		index, err := remote.Index(tag)
 		u.Expect(err).NotTo(HaveOccurred())
-		u.Expect(index.IndexManifest()).To(HaveField("Manifests", ConsistOf(HaveField("Platform.Architecture", runtime.GOARCH))))
+		u.Expect(index.IndexManifest()).
+			To(HaveField("Manifests", ConsistOf(HaveField("Platform.Architecture", runtime.GOARCH))))
 	})
 
 	as("a clone", func(_ *testing.T, u user) {

@@ -220,12 +220,18 @@ func (v *Cluster) Override(args ...string) {
 
 // Edit applies a JSON patch with plain kubectl.
 func (v *Cluster) Edit(as, operations string, flags ...string) error {
-	return v.Refusal("", append([]string{"patch", "teardown", v.Teardown().Name, "--as", as, "--type=json", "-p", "[" + operations + "]"}, flags...)...)
+	return v.Refusal(
+		"",
+		append(
+			[]string{"patch", "teardown", v.Teardown().Name, "--as", as, "--type=json", "-p", "[" + operations + "]"},
+			flags...)...)
 }
 
 // AddOverride is an operation for Edit.
 func AddOverride(action v1alpha1.Action, step, reason, by string) string {
-	return `{"op":"add","path":"/spec/overrides/-","value":` + string(Raw(v1alpha1.Override{Action: action, Step: step, Reason: reason, By: by}).Raw) + "}"
+	return `{"op":"add","path":"/spec/overrides/-","value":` + string(
+		Raw(v1alpha1.Override{Action: action, Step: step, Reason: reason, By: by}).Raw,
+	) + "}"
 }
 
 // ExpectHeld checks for a while that the holder stays.

@@ -79,7 +79,10 @@ func (s *Scenario) ExpectUntouched(objects string) {
 // Helm runs a verb on the release, and waits.
 func (s *Scenario) Helm(verb string, args ...string) {
 	s.T.Helper()
-	_, err := s.Try("", "helm", append([]string{verb, localcluster.Release, "--namespace", localcluster.Namespace, "--wait"}, args...)...)
+	_, err := s.Try(
+		"",
+		"helm",
+		append([]string{verb, localcluster.Release, "--namespace", localcluster.Namespace, "--wait"}, args...)...)
 	s.Expect(err).NotTo(HaveOccurred())
 }
 
@@ -101,8 +104,12 @@ func (s *Scenario) User(name string, verbs ...string) string {
 		Verbs: append(verbs, "get", "list", "create", "update", "patch", "delete"),
 	}}})
 	s.Create(&rbacv1.ClusterRoleBinding{
-		ObjectMeta: meta, RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: meta.Name}, Subjects: []rbacv1.Subject{{Kind: "User", Name: meta.Name}},
+		ObjectMeta: meta,
+		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: meta.Name},
+		Subjects:   []rbacv1.Subject{{Kind: "User", Name: meta.Name}},
 	})
-	s.Eventually(s.Try).WithArguments("", "kubectl", "auth", "can-i", "patch", "teardowns", "--as", meta.Name).Should(ContainSubstring("yes"))
+	s.Eventually(s.Try).
+		WithArguments("", "kubectl", "auth", "can-i", "patch", "teardowns", "--as", meta.Name).
+		Should(ContainSubstring("yes"))
 	return meta.Name
 }

@@ -26,7 +26,12 @@ func NewPair(s *Scenario, dying *Environment) *Pair {
 	inside.Env = dying
 	inside.Create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: s.Name}})
 	p := &Pair{Scenario: s, Inside: &inside, Bridge: s.BridgeTo(dying.Admin.Host), Cloud: dying.Cloud}
-	s.Create(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: s.Name, Name: s.Name + "-kubeconfig"}, Data: map[string][]byte{"value": p.Kubeconfig()}})
+	s.Create(
+		&corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Namespace: s.Name, Name: s.Name + "-kubeconfig"},
+			Data:       map[string][]byte{"value": p.Kubeconfig()},
+		},
+	)
 	return p
 }
 
@@ -48,16 +53,20 @@ func (p *Pair) Kubeconfig() []byte {
 
 // SetKubeconfig replaces the kubeconfig of the scenario's DemoCluster.
 func (p *Pair) SetKubeconfig(kubeconfig []byte) {
-	p.Expect(p.Env.Client.Update(p.Ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: p.Name, Name: p.Name + "-kubeconfig"}, Data: map[string][]byte{"value": kubeconfig}})).To(Succeed())
+	p.Expect(p.Env.Client.Update(p.Ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: p.Name, Name: p.Name + "-kubeconfig"}, Data: map[string][]byte{"value": kubeconfig}})).
+		To(Succeed())
 }
 
 // UnfenceLater opens the dying cluster for the next test.
 func (p *Pair) UnfenceLater() {
 	p.T.Cleanup(func() {
-		p.Inside.Run("delete validatingadmissionpolicybindings,validatingadmissionpolicies -l shoot.gardener.cloud/no-cleanup=true")
+		p.Inside.Run(
+			"delete validatingadmissionpolicybindings,validatingadmissionpolicies -l shoot.gardener.cloud/no-cleanup=true",
+		)
 		for _, probe := range []client.Object{p.NewClaim(p.Name), &corev1.Secret{ObjectMeta: p.NewClaim(p.Name).ObjectMeta}} {
 			probe.SetNamespace("default")
-			p.Eventually(func() error { return p.Inside.Env.Client.Create(context.WithoutCancel(p.Ctx), probe, client.DryRunAll) }).Should(Succeed())
+			p.Eventually(func() error { return p.Inside.Env.Client.Create(context.WithoutCancel(p.Ctx), probe, client.DryRunAll) }).
+				Should(Succeed())
 		}
 	})
 }

@@ -26,7 +26,15 @@ func Labelled(apiVersion, kind, name, labels, rest string) string {
 	if !namespaced {
 		namespace, name = "''", namespace
 	}
-	return fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {namespace: %s, name: %s, labels: {%s}}, %s}", apiVersion, kind, namespace, name, labels, rest)
+	return fmt.Sprintf(
+		"{apiVersion: %s, kind: %s, metadata: {namespace: %s, name: %s, labels: {%s}}, %s}",
+		apiVersion,
+		kind,
+		namespace,
+		name,
+		labels,
+		rest,
+	)
 }
 
 // Define makes a CRD in the scenario's own group.
@@ -69,7 +77,8 @@ func (s *Scenario) LoadBalancer(name string, changes ...func(*corev1.Service)) *
 	if service.Spec.Type == corev1.ServiceTypeLoadBalancer && service.Spec.LoadBalancerClass == nil {
 		s.Eventually(func() []string { return s.Env.Cloud.LoadBalancers(s.Name) }).Should(HaveLen(before + 1))
 		s.Eventually(func() bool {
-			return s.Get(service)() == nil && (len(service.Status.LoadBalancer.Ingress) > 0 || service.Annotations[testcloud.NoAddress] != "")
+			return s.Get(service)() == nil &&
+				(len(service.Status.LoadBalancer.Ingress) > 0 || service.Annotations[testcloud.NoAddress] != "")
 		}).Should(BeTrue())
 	}
 	return service
@@ -82,14 +91,22 @@ func AddressOf(service *corev1.Service) string {
 
 // NewClaim is a PersistentVolumeClaim that has yet to be created.
 func (s *Scenario) NewClaim(name string) *corev1.PersistentVolumeClaim {
-	return &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Namespace: s.Name, Name: name}, Spec: corev1.PersistentVolumeClaimSpec{
-		AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
-		Resources:   corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}},
-	}}
+	return &corev1.PersistentVolumeClaim{
+		ObjectMeta: metav1.ObjectMeta{Namespace: s.Name, Name: name},
+		Spec: corev1.PersistentVolumeClaimSpec{
+			AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
+			Resources: corev1.VolumeResourceRequirements{
+				Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")},
+			},
+		},
+	}
 }
 
 // Disk creates a claim, and waits until it is bound to a disk of the cloud.
-func (s *Scenario) Disk(name string, policy corev1.PersistentVolumeReclaimPolicy) (*corev1.PersistentVolumeClaim, *corev1.PersistentVolume) {
+func (s *Scenario) Disk(
+	name string,
+	policy corev1.PersistentVolumeReclaimPolicy,
+) (*corev1.PersistentVolumeClaim, *corev1.PersistentVolume) {
 	s.T.Helper()
 	claim := s.NewClaim(name)
 	s.Create(claim)

@@ -30,9 +30,18 @@ type PodHistory struct {
 }
 
 func watchPods(ctx context.Context, config *rest.Config) (*PodHistory, error) {
-	history := &PodHistory{created: map[types.UID][]*corev1.Pod{}, gone: map[types.UID]bool{}, overlaps: map[types.UID][]string{}, beside: map[types.UID][]*corev1.Pod{}}
-	informer := informers.NewSharedInformerFactoryWithOptions(kubernetes.NewForConfigOrDie(config), 0,
-		informers.WithTweakListOptions(func(options *metav1.ListOptions) { options.LabelSelector = v1alpha1.LabelClusterUID }),
+	history := &PodHistory{
+		created:  map[types.UID][]*corev1.Pod{},
+		gone:     map[types.UID]bool{},
+		overlaps: map[types.UID][]string{},
+		beside:   map[types.UID][]*corev1.Pod{},
+	}
+	informer := informers.NewSharedInformerFactoryWithOptions(
+		kubernetes.NewForConfigOrDie(config),
+		0,
+		informers.WithTweakListOptions(
+			func(options *metav1.ListOptions) { options.LabelSelector = v1alpha1.LabelClusterUID },
+		),
 	).Core().V1().Pods().Informer()
 	_, err := informer.AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: history.add, DeleteFunc: history.remove})
 	go informer.RunWithContext(ctx)
@@ -48,12 +57,18 @@ func (h *PodHistory) add(object any) {
 	for _, other := range h.created[cluster] {
 		same := func(label string) bool { return other.Labels[label] == pod.Labels[label] }
 		isAttempt := other.Labels[v1alpha1.LabelAttempt] != "rehearsal"
-		if isAttempt && !h.gone[other.UID] && same(v1alpha1.LabelPolicy) && same(v1alpha1.LabelStep) && !same(v1alpha1.LabelAttempt) {
-			h.overlaps[cluster] = append(h.overlaps[cluster], fmt.Sprintf("%s was created while %s existed", pod.Name, other.Name))
+		if isAttempt && !h.gone[other.UID] && same(v1alpha1.LabelPolicy) && same(v1alpha1.LabelStep) &&
+			!same(v1alpha1.LabelAttempt) {
+			h.overlaps[cluster] = append(
+				h.overlaps[cluster],
+				fmt.Sprintf("%s was created while %s existed", pod.Name, other.Name),
+			)
 		}
 	}
 	for _, pods := range h.created {
-		h.beside[pod.UID] = append(h.beside[pod.UID], slices.DeleteFunc(slices.Clone(pods), func(other *corev1.Pod) bool { return h.gone[other.UID] })...)
+		h.beside[pod.UID] = append(
+			h.beside[pod.UID],
+			slices.DeleteFunc(slices.Clone(pods), func(other *corev1.Pod) bool { return h.gone[other.UID] })...)
 	}
 	h.created[cluster] = append(h.created[cluster], pod)
 }
@@ -128,7 +143,18 @@ func (v *Cluster) RunningPod(step string) (found *corev1.Pod) {
 func (v *Cluster) Signal(pod *corev1.Pod) {
 	v.T.Helper()
 	// The container may end before the command has, which fails the command.
-	v.Kubectl("-n", pod.Namespace, "exec", pod.Name, "-c", "main", "--", "sh", "-c", "(sleep 0.5; touch /tmp/go) >/dev/null 2>&1 &")
+	v.Kubectl(
+		"-n",
+		pod.Namespace,
+		"exec",
+		pod.Name,
+		"-c",
+		"main",
+		"--",
+		"sh",
+		"-c",
+		"(sleep 0.5; touch /tmp/go) >/dev/null 2>&1 &",
+	)
 }
 
 // LaunchedPod waits until a pod of the step has left its scheduling gate. Without a node it gets no further.

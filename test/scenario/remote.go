@@ -54,7 +54,10 @@ type Reply struct {
 
 // InState is an answer to a request for the status.
 func InState(state string) Reply {
-	return Reply{Status: http.StatusOK, Body: `{"state":"` + state + `","error":{"message":"quota of ` + RemoteToken + `"}}`}
+	return Reply{
+		Status: http.StatusOK,
+		Body:   `{"state":"` + state + `","error":{"message":"quota of ` + RemoteToken + `"}}`,
+	}
 }
 
 // Remote accepts its token alone, and keeps that and its CA in a Secret.
@@ -66,9 +69,18 @@ func (s *Scenario) Remote(namespace, secret string) *Remote {
 	host, _, _ := net.SplitHostPort(strings.TrimPrefix(r.Bridge.URL(), "https://"))
 	certificate, ca, err := selfSigned(host)
 	s.Expect(err).NotTo(HaveOccurred())
-	server.TLS, server.Config.ErrorLog = &tls.Config{Certificates: []tls.Certificate{certificate}}, log.New(io.Discard, "", 0)
+	server.TLS, server.Config.ErrorLog = &tls.Config{
+		Certificates: []tls.Certificate{certificate},
+	}, log.New(
+		io.Discard,
+		"",
+		0,
+	)
 	server.StartTLS()
-	r.Credentials = &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: secret}, Data: map[string][]byte{"token": []byte(RemoteToken + "\r\n"), "ca.crt": ca}}
+	r.Credentials = &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: secret},
+		Data:       map[string][]byte{"token": []byte(RemoteToken + "\r\n"), "ca.crt": ca},
+	}
 	s.Create(r.Credentials)
 	return r
 }
@@ -84,7 +96,16 @@ func (r *Remote) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	body, _ := io.ReadAll(request.Body)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.calls = append(r.calls, Call{Method: request.Method, URI: request.RequestURI, Body: string(body), Key: request.Header.Get("Idempotency-Key"), At: time.Now()})
+	r.calls = append(
+		r.calls,
+		Call{
+			Method: request.Method,
+			URI:    request.RequestURI,
+			Body:   string(body),
+			Key:    request.Header.Get("Idempotency-Key"),
+			At:     time.Now(),
+		},
+	)
 	replies := r.replies[request.Method]
 	switch {
 	case request.Header.Get("Authorization") != "Bearer "+RemoteToken:
@@ -110,8 +131,14 @@ func (r *Remote) Got(method string) []Call {
 
 // Step has a status and a token. URL in the further fields stands for the remote's.
 func (r *Remote) Step(stepFields, httpFields string) v1alpha1.Step {
-	return r.BuiltIn(strings.ReplaceAll(stepFields+"http: {token: {secret: remote}, ca: {secret: remote}, intervals: {pending: 1s, retryable: 3s, temporary: 2s}, "+
-		"status: {url: 'URL/status', statePath: .state, detailsPath: '{.error.message}', done: [Gone], pending: [Busy], retryable: [Stalled], failed: [Broken]}, "+httpFields+"}", "URL", r.Bridge.URL()))
+	return r.BuiltIn(
+		strings.ReplaceAll(
+			stepFields+"http: {token: {secret: remote}, ca: {secret: remote}, intervals: {pending: 1s, retryable: 3s, temporary: 2s}, "+
+				"status: {url: 'URL/status', statePath: .state, detailsPath: '{.error.message}', done: [Gone], pending: [Busy], retryable: [Stalled], failed: [Broken]}, "+httpFields+"}",
+			"URL",
+			r.Bridge.URL(),
+		),
+	)
 }
 
 // selfSigned has an elliptic key, because an RSA key takes seconds to make under the race detector.

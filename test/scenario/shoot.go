@@ -27,7 +27,9 @@ func (s *Scenario) Shoot(changes ...func(*gardenlet.Shoot)) (*gardenlet.Shoot, *
 
 // ExtensionOf names the Extension that holds a Shoot.
 func ExtensionOf(shoot *gardenlet.Shoot) *extensionsv1alpha1.Extension {
-	return &extensionsv1alpha1.Extension{ObjectMeta: metav1.ObjectMeta{Namespace: shoot.Status.TechnicalID, Name: v1alpha1.ExtensionType}}
+	return &extensionsv1alpha1.Extension{
+		ObjectMeta: metav1.ObjectMeta{Namespace: shoot.Status.TechnicalID, Name: v1alpha1.ExtensionType},
+	}
 }
 
 // ClusterResourceOf names the seed's copy of a Shoot.
@@ -50,7 +52,8 @@ func (s *Scenario) Complaint(shoot *gardenlet.Shoot, substrings ...string) (err 
 // BeginDeletion is the start of gardenlet's flow, long before it comes to the Extension.
 func (v *Cluster) BeginDeletion(shoot *gardenlet.Shoot) {
 	shoot.DeletionTimestamp = new(metav1.Now())
-	v.Expect(shoot.Sync(v.Ctx, gardencorev1beta1.LastOperationTypeDelete, gardencorev1beta1.LastOperationStateProcessing)).To(Succeed())
+	v.Expect(shoot.Sync(v.Ctx, gardencorev1beta1.LastOperationTypeDelete, gardencorev1beta1.LastOperationStateProcessing)).
+		To(Succeed())
 	v.Eventually(v.Inventory).Should(HaveField("WatchedSince", Not(BeNil())))
 	v.Expect(v.Teardown().Started()).To(BeFalse())
 }
@@ -59,7 +62,20 @@ func (v *Cluster) BeginDeletion(shoot *gardenlet.Shoot) {
 func (p *Pair) ShootWithAPIServer(kubeconfig []byte) (*gardenlet.Shoot, *Cluster) {
 	shoot, v := p.Shoot()
 	namespace := shoot.Status.TechnicalID
-	p.Kubectl("create", "deployment", "-n", namespace, v1beta1constants.DeploymentNameKubeAPIServer, "--image=localhost/none", "--replicas=0")
-	p.Create(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: v1beta1constants.SecretNameGardenerInternal}, Data: map[string][]byte{"kubeconfig": kubeconfig}})
+	p.Kubectl(
+		"create",
+		"deployment",
+		"-n",
+		namespace,
+		v1beta1constants.DeploymentNameKubeAPIServer,
+		"--image=localhost/none",
+		"--replicas=0",
+	)
+	p.Create(
+		&corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: v1beta1constants.SecretNameGardenerInternal},
+			Data:       map[string][]byte{"kubeconfig": kubeconfig},
+		},
+	)
 	return shoot, v
 }

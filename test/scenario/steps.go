@@ -123,7 +123,10 @@ func AsJob(step v1alpha1.Step, spec batchv1.JobSpec) v1alpha1.Step {
 	if err := json.Unmarshal(step.Pod.Template.Raw, &spec.Template); err != nil {
 		panic(err)
 	}
-	step.Pod, step.Job = nil, &v1alpha1.JobStep{Workload: step.Pod.Workload, Template: Raw(batchv1.JobTemplateSpec{Spec: spec})}
+	step.Pod, step.Job = nil, &v1alpha1.JobStep{
+		Workload: step.Pod.Workload,
+		Template: Raw(batchv1.JobTemplateSpec{Spec: spec}),
+	}
 	return step
 }
 

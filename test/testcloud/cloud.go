@@ -35,11 +35,23 @@ type thing struct{ namespace, id string }
 
 // Start runs the cloud's controllers against a cluster, until the context ends.
 func Start(ctx context.Context, client kubernetes.Interface) (*Cloud, error) {
-	cloud := &Cloud{client: client, loadBalancers: map[string]thing{}, disks: map[string]thing{}, stalled: map[string]chan struct{}{}}
+	cloud := &Cloud{
+		client:        client,
+		loadBalancers: map[string]thing{},
+		disks:         map[string]thing{},
+		stalled:       map[string]chan struct{}{},
+	}
 	cloud.refusals = map[string]error{}
 	factory := informers.NewSharedInformerFactory(client, 0)
 	core := factory.Core().V1()
-	controller, err := service.New(provider{cloud: cloud}, client, core.Services(), core.Nodes(), "dying", featuregate.NewFeatureGate())
+	controller, err := service.New(
+		provider{cloud: cloud},
+		client,
+		core.Services(),
+		core.Nodes(),
+		"dying",
+		featuregate.NewFeatureGate(),
+	)
 	if err != nil {
 		return nil, err
 	}

@@ -12,18 +12,29 @@ import (
 const driver = "disk.testcloud.example.com"
 
 // Provision makes a disk and its volume for a claim. No pod can mount it.
-func (c *Cloud) Provision(ctx context.Context, claim *corev1.PersistentVolumeClaim, policy corev1.PersistentVolumeReclaimPolicy) (*corev1.PersistentVolume, error) {
+func (c *Cloud) Provision(
+	ctx context.Context,
+	claim *corev1.PersistentVolumeClaim,
+	policy corev1.PersistentVolumeReclaimPolicy,
+) (*corev1.PersistentVolume, error) {
 	c.mu.Lock()
 	c.made++
 	handle := fmt.Sprintf("disk-%d", c.made)
 	c.disks[handle] = thing{namespace: claim.Namespace, id: handle}
 	c.mu.Unlock()
 	return c.client.CoreV1().PersistentVolumes().Create(ctx, &corev1.PersistentVolume{
-		ObjectMeta: metav1.ObjectMeta{Name: "pvc-" + string(claim.UID), Annotations: map[string]string{"pv.kubernetes.io/provisioned-by": driver}},
+		ObjectMeta: metav1.ObjectMeta{
+			Name:        "pvc-" + string(claim.UID),
+			Annotations: map[string]string{"pv.kubernetes.io/provisioned-by": driver},
+		},
 		Spec: corev1.PersistentVolumeSpec{
-			AccessModes: claim.Spec.AccessModes, Capacity: claim.Spec.Resources.Requests, PersistentVolumeReclaimPolicy: policy,
-			ClaimRef:               &corev1.ObjectReference{Namespace: claim.Namespace, Name: claim.Name, UID: claim.UID},
-			PersistentVolumeSource: corev1.PersistentVolumeSource{CSI: &corev1.CSIPersistentVolumeSource{Driver: driver, VolumeHandle: handle}},
+			AccessModes:                   claim.Spec.AccessModes,
+			Capacity:                      claim.Spec.Resources.Requests,
+			PersistentVolumeReclaimPolicy: policy,
+			ClaimRef:                      &corev1.ObjectReference{Namespace: claim.Namespace, Name: claim.Name, UID: claim.UID},
+			PersistentVolumeSource: corev1.PersistentVolumeSource{
+				CSI: &corev1.CSIPersistentVolumeSource{Driver: driver, VolumeHandle: handle},
+			},
 		},
 	}, metav1.CreateOptions{})
 }
@@ -41,7 +52,10 @@ func (c *Cloud) reclaim(ctx context.Context, volumes cache.SharedIndexInformer) 
 			if err := c.remove(ctx, c.disks, volume.Spec.CSI.VolumeHandle); err != nil {
 				c.complain(ctx, volume, err)
 			} else {
-				_ = c.client.CoreV1().PersistentVolumes().Delete(ctx, volume.Name, metav1.DeleteOptions{}) // a test notices a volume that stays
+				_ = c.client.CoreV1().
+					PersistentVolumes().
+					Delete(ctx, volume.Name, metav1.DeleteOptions{})
+				// a test notices a volume that stays
 			}
 		}()
 	}})
@@ -53,6 +67,9 @@ func (c *Cloud) complain(ctx context.Context, volume *corev1.PersistentVolume, e
 	_, _ = c.client.CoreV1().Events(metav1.NamespaceDefault).Create(ctx, &corev1.Event{ // a test notices if it is missing
 		ObjectMeta:     metav1.ObjectMeta{GenerateName: volume.Name + "."},
 		InvolvedObject: corev1.ObjectReference{Kind: "PersistentVolume", Name: volume.Name, UID: volume.UID},
-		Type:           corev1.EventTypeWarning, Reason: "VolumeFailedDelete", Message: err.Error(), LastTimestamp: metav1.Now(),
+		Type:           corev1.EventTypeWarning,
+		Reason:         "VolumeFailedDelete",
+		Message:        err.Error(),
+		LastTimestamp:  metav1.Now(),
 	}, metav1.CreateOptions{})
 }

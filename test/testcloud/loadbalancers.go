@@ -28,14 +28,23 @@ func (balancer) GetLoadBalancerName(_ context.Context, _ string, service *corev1
 	return string(service.UID)
 }
 
-func (b balancer) GetLoadBalancer(_ context.Context, _ string, service *corev1.Service) (*corev1.LoadBalancerStatus, bool, error) {
+func (b balancer) GetLoadBalancer(
+	_ context.Context,
+	_ string,
+	service *corev1.Service,
+) (*corev1.LoadBalancerStatus, bool, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	found, exists := b.loadBalancers[string(service.UID)]
 	return statusOf(found), exists, nil
 }
 
-func (b balancer) EnsureLoadBalancer(_ context.Context, _ string, service *corev1.Service, _ []*corev1.Node) (*corev1.LoadBalancerStatus, error) {
+func (b balancer) EnsureLoadBalancer(
+	_ context.Context,
+	_ string,
+	service *corev1.Service,
+	_ []*corev1.Node,
+) (*corev1.LoadBalancerStatus, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	key := string(service.UID)

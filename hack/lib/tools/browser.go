@@ -20,11 +20,19 @@ func (b Box) Browse(ctx context.Context, page, screenshot string, height int) (s
 		return "", err
 	}
 	defer os.RemoveAll(profile)
-	args := strings.Fields("--headless --disable-gpu --disable-quic --disable-dev-shm-usage --no-first-run --hide-scrollbars --disable-background-networking --disable-component-update --disable-sync --dump-dom")
+	args := strings.Fields(
+		"--headless --disable-gpu --disable-quic --disable-dev-shm-usage --no-first-run --hide-scrollbars --disable-background-networking --disable-component-update --disable-sync --dump-dom",
+	)
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")
 	}
-	args = append(args, "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--user-data-dir="+profile, "--screenshot="+screenshot, fmt.Sprint("--window-size=1040,", height))
+	args = append(
+		args,
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+		"--user-data-dir="+profile,
+		"--screenshot="+screenshot,
+		fmt.Sprint("--window-size=1040,", height),
+	)
 	var complaints strings.Builder
 	cmd := exec.CommandContext(ctx, b.Path("chromium"), append(args, (&url.URL{Scheme: "file", Path: page}).String())...)
 	cmd.Dir = profile // its font cache goes to the working directory

@@ -39,7 +39,12 @@ var (
 	}
 
 	// Etcd is built from source: with Debian's 3.4, watches end in "Too large resource version".
-	Etcd = Tool{name: "etcd", programs: []string{"etcd"}, usable: prints("Version: 3.6", "--version"), fetch: goTool("etcd")}
+	Etcd = Tool{
+		name:     "etcd",
+		programs: []string{"etcd"},
+		usable:   prints("Version: 3.6", "--version"),
+		fetch:    goTool("etcd"),
+	}
 
 	// Containerd runs the containers.
 	Containerd = Tool{
@@ -67,12 +72,24 @@ var (
 		usable:   prints("OpenTofu v1.", "version"),
 		fetch: condaOr("opentofu="+tofuVersion, func(ctx context.Context, _ Box, dir string) ([]string, error) {
 			release := "https://github.com/opentofu/opentofu/releases/download/v" + tofuVersion + "/tofu_" + tofuVersion
-			return []string{dir}, downloadArchive(ctx, release+"_"+runtime.GOOS+"_"+runtime.GOARCH+".tar.gz", release+"_SHA256SUMS", dir)
+			return []string{
+					dir,
+				}, downloadArchive(
+					ctx,
+					release+"_"+runtime.GOOS+"_"+runtime.GOARCH+".tar.gz",
+					release+"_SHA256SUMS",
+					dir,
+				)
 		}),
 	}
 
 	// ClusterAPI is its core controller, for the conformance tests.
-	ClusterAPI = Tool{name: "cluster-api", programs: []string{"cluster-api"}, usable: isStatic, fetch: goTool("cluster-api")}
+	ClusterAPI = Tool{
+		name:     "cluster-api",
+		programs: []string{"cluster-api"},
+		usable:   isStatic,
+		fetch:    goTool("cluster-api"),
+	}
 
 	// Kwok simulates a node, for the benchmarks.
 	Kwok = Tool{name: "kwok", programs: []string{"kwok"}, usable: isStatic, fetch: goTool("kwok")}
@@ -81,7 +98,12 @@ var (
 	Prometheus = Tool{name: "prometheus", programs: []string{"prometheus", "promtool"}, fetch: debian("prometheus")}
 
 	// Chromium shows the report.
-	Chromium = Tool{name: "chromium", programs: []string{"chromium"}, usable: prints("Chromium", "--version"), fetch: debianChromium}
+	Chromium = Tool{
+		name:     "chromium",
+		programs: []string{"chromium"},
+		usable:   prints("Chromium", "--version"),
+		fetch:    debianChromium,
+	}
 
 	// Linter is golangci-lint.
 	Linter = Tool{

@@ -24,7 +24,12 @@ func condaOr(spec string, otherwise fetchFunc) fetchFunc {
 			cmd := exec.CommandContext(ctx, client, "create", "--yes", "--quiet", "--prefix", dir,
 				"--override-channels", "--channel", "conda-forge", spec)
 			// The client keeps caches and a list of environments in these.
-			cmd.Env = append(cmd.Environ(), "HOME="+home, "MAMBA_ROOT_PREFIX="+home, "CONDA_PKGS_DIRS="+filepath.Join(home, "pkgs"))
+			cmd.Env = append(
+				cmd.Environ(),
+				"HOME="+home,
+				"MAMBA_ROOT_PREFIX="+home,
+				"CONDA_PKGS_DIRS="+filepath.Join(home, "pkgs"),
+			)
 			return []string{filepath.Join(dir, "bin")}, Run(cmd)
 		}
 		return otherwise(ctx, box, dir)
@@ -34,7 +39,17 @@ func condaOr(spec string, otherwise fetchFunc) fetchFunc {
 // debian unpacks packages below dir.
 func debian(packages ...string) fetchFunc {
 	return func(ctx context.Context, _ Box, dir string) ([]string, error) {
-		return []string{dir + "/bin", dir + "/usr/bin", dir + "/usr/sbin", dir + "/usr/lib/cni"}, unpack(ctx, dir, []string{"download"}, packages)
+		return []string{
+				dir + "/bin",
+				dir + "/usr/bin",
+				dir + "/usr/sbin",
+				dir + "/usr/lib/cni",
+			}, unpack(
+				ctx,
+				dir,
+				[]string{"download"},
+				packages,
+			)
 	}
 }
 
@@ -49,24 +64,48 @@ export LD_LIBRARY_PATH FONTCONFIG_FILE="$here/fonts.conf"
 exec "$here/usr/lib/chromium/chromium" "$@"
 `
 	)
-	download := []string{"install", "--download-only", "--reinstall", "--yes", "--no-install-recommends", "-o", "Debug::NoLocking=1", "-o", "Dir::Cache::Archives=" + dir}
+	download := []string{
+		"install",
+		"--download-only",
+		"--reinstall",
+		"--yes",
+		"--no-install-recommends",
+		"-o",
+		"Debug::NoLocking=1",
+		"-o",
+		"Dir::Cache::Archives=" + dir,
+	}
 	if err := unpack(ctx, dir, download, []string{"chromium", "chromium-common", "fonts-dejavu-core"}); err != nil {
 		return nil, err
 	}
-	return []string{dir}, errors.Join(os.WriteFile(dir+"/fonts.conf", []byte(fonts), 0o644), os.WriteFile(dir+"/chromium", []byte(launcher), 0o755))
+	return []string{
+			dir,
+		}, errors.Join(
+			os.WriteFile(dir+"/fonts.conf", []byte(fonts), 0o644),
+			os.WriteFile(dir+"/chromium", []byte(launcher), 0o755),
+		)
 }
 
 // unpack has package lists of its own, and installs nothing.
 func unpack(ctx context.Context, dir string, download, packages []string) error {
 	if _, err := exec.LookPath("apt-get"); err != nil {
-		return fmt.Errorf("it is not on PATH, and there is no apt-get to download it with: install your system's equivalent of %s", strings.Join(packages, " and "))
+		return fmt.Errorf(
+			"it is not on PATH, and there is no apt-get to download it with: install your system's equivalent of %s",
+			strings.Join(packages, " and "),
+		)
 	}
 	lists := filepath.Join(filepath.Dir(dir), "apt-lists")
-	if err := errors.Join(os.MkdirAll(filepath.Join(dir, "partial"), 0o755), os.MkdirAll(filepath.Join(lists, "partial"), 0o755)); err != nil {
+	if err := errors.Join(
+		os.MkdirAll(filepath.Join(dir, "partial"), 0o755),
+		os.MkdirAll(filepath.Join(lists, "partial"), 0o755),
+	); err != nil {
 		return err
 	}
 	apt := func(args ...string) error {
-		cmd := exec.CommandContext(ctx, "apt-get", append([]string{"-o", "Dir::State::Lists=" + lists, "-o", "Dir::Cache=" + dir}, args...)...)
+		cmd := exec.CommandContext(
+			ctx,
+			"apt-get",
+			append([]string{"-o", "Dir::State::Lists=" + lists, "-o", "Dir::Cache=" + dir}, args...)...)
 		cmd.Dir = dir
 		return Run(cmd)
 	}

@@ -58,8 +58,21 @@ func addControllers(ctx context.Context, mgr manager.Manager, o *options, counte
 		Runners:     runners,
 		Recheck:     triggers.TeardownStore.Recheck,
 	}
-	ready := &readiness.Reconciler{Settings: o.readiness, Client: mgr.GetClient(), Recorder: teardowns.Recorder, PolicyStore: policies, Routes: environment.Routes, Runners: runners}
-	rehearsals := &rehearsal.Reconciler{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), PolicyStore: policies, Archive: environment.Archive, Runners: runners}
+	ready := &readiness.Reconciler{
+		Settings:    o.readiness,
+		Client:      mgr.GetClient(),
+		Recorder:    teardowns.Recorder,
+		PolicyStore: policies,
+		Routes:      environment.Routes,
+		Runners:     runners,
+	}
+	rehearsals := &rehearsal.Reconciler{
+		Client:      mgr.GetClient(),
+		APIReader:   mgr.GetAPIReader(),
+		PolicyStore: policies,
+		Archive:     environment.Archive,
+		Runners:     runners,
+	}
 	return errors.Join(
 		teardowns.AddToManager(mgr, o.controllerOptions()),
 		ready.AddToManager(mgr, teardowns.Unended),
@@ -86,6 +99,9 @@ func newTriggerEnvironment(ctx context.Context, mgr manager.Manager, o *options)
 // controllerOptions caps the delay after errors, so that deletions resume soon after an outage.
 func (o *options) controllerOptions() controller.Options {
 	options := o.controller.Completed().Options()
-	options.RateLimiter = workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](10*time.Millisecond, 15*time.Second)
+	options.RateLimiter = workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](
+		10*time.Millisecond,
+		15*time.Second,
+	)
 	return options
 }

@@ -55,7 +55,11 @@ func prepareClients(o *options) (*rest.Config, manager.Options, error) {
 	config.QPS = -1 // the API server's priority and fairness does this better
 	logf.SetLogger(options.Logger)
 	options.Scheme = runtime.NewScheme()
-	return config, options, errors.Join(clientgoscheme.AddToScheme(options.Scheme), extensionsv1alpha1.AddToScheme(options.Scheme), v1alpha1.AddToScheme(options.Scheme))
+	return config, options, errors.Join(
+		clientgoscheme.AddToScheme(options.Scheme),
+		extensionsv1alpha1.AddToScheme(options.Scheme),
+		v1alpha1.AddToScheme(options.Scheme),
+	)
 }
 
 func newManager(o *options) (manager.Manager, error) {
@@ -68,7 +72,9 @@ func newManager(o *options) (manager.Manager, error) {
 	options.Controller.CacheSyncTimeout = 24 * time.Hour
 	// The command can be run again in the same process, with the same names of controllers.
 	options.Controller.SkipNameValidation = new(true)
-	options.Client.Cache = &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}, &corev1.ConfigMap{}, &coordinationv1.Lease{}}}
+	options.Client.Cache = &client.CacheOptions{
+		DisableFor: []client.Object{&corev1.Secret{}, &corev1.ConfigMap{}, &coordinationv1.Lease{}},
+	}
 
 	ours, err := labels.Parse(v1alpha1.LabelClusterUID)
 	if err != nil {

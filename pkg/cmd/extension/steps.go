@@ -15,7 +15,12 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
 
-func newStepEnvironment(ctx context.Context, mgr manager.Manager, o *options, triggers trigger.Environment) (step.Environment, error) {
+func newStepEnvironment(
+	ctx context.Context,
+	mgr manager.Manager,
+	o *options,
+	triggers trigger.Environment,
+) (step.Environment, error) {
 	clientset, err := kubernetes.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
 	if err != nil {
 		return step.Environment{}, err

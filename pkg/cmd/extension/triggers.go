@@ -19,7 +19,10 @@ import (
 
 func (o *options) addHeartbeat(_ context.Context, mgr manager.Manager) error {
 	return heartbeat.Add(mgr, heartbeat.AddArgs{
-		ExtensionName: o.heartbeat.ExtensionName, Namespace: o.heartbeat.Namespace, RenewIntervalSeconds: o.heartbeat.RenewIntervalSeconds, Clock: clock.RealClock{},
+		ExtensionName:        o.heartbeat.ExtensionName,
+		Namespace:            o.heartbeat.Namespace,
+		RenewIntervalSeconds: o.heartbeat.RenewIntervalSeconds,
+		Clock:                clock.RealClock{},
 	})
 }
 

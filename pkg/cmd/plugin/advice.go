@@ -28,7 +28,8 @@ const (
 // describeAbsence says nothing to somebody who may not read the controller's lease.
 func (s *session) describeAbsence(ctx context.Context, out io.Writer) {
 	var leases coordinationv1.LeaseList
-	if s.client.List(ctx, &leases, client.MatchingFields{"metadata.name": controllerName + "-leader-election"}) != nil || len(leases.Items) == 0 {
+	if s.client.List(ctx, &leases, client.MatchingFields{"metadata.name": controllerName + "-leader-election"}) != nil ||
+		len(leases.Items) == 0 {
 		return
 	}
 	var renewed time.Time
@@ -38,8 +39,13 @@ func (s *session) describeAbsence(ctx context.Context, out io.Writer) {
 		}
 	}
 	if s.now().Sub(renewed) > leaseSilence {
-		fmt.Fprintf(out, "Warning: the controller was last heard of at %s, and nothing moves without it:\n  kubectl get pods -A -l app.kubernetes.io/name=%s%s\n\n",
-			receipt.Stamp(renewed), controllerName, s.clusterFlags)
+		fmt.Fprintf(
+			out,
+			"Warning: the controller was last heard of at %s, and nothing moves without it:\n  kubectl get pods -A -l app.kubernetes.io/name=%s%s\n\n",
+			receipt.Stamp(renewed),
+			controllerName,
+			s.clusterFlags,
+		)
 	}
 }
 
@@ -63,7 +69,10 @@ func suggest(teardown *v1alpha1.Teardown) (commands []string) {
 	} else if slices.ContainsFunc(status.Steps, func(step v1alpha1.StepStatus) bool { return len(step.Attempts) > 0 }) {
 		commands = append(commands, "logs "+name)
 	}
-	if slices.ContainsFunc(status.Steps, func(step v1alpha1.StepStatus) bool { return step.Phase == v1alpha1.StepBackingOff }) {
+	if slices.ContainsFunc(
+		status.Steps,
+		func(step v1alpha1.StepStatus) bool { return step.Phase == v1alpha1.StepBackingOff },
+	) {
 		commands = append(commands, "retry "+name)
 	}
 	switch {

@@ -35,8 +35,14 @@ func describeInventory(out io.Writer, inventory *v1alpha1.Inventory) {
 		counts[asset.State]++
 	}
 	if inventory.TakenAt != nil {
-		taken = fmt.Sprintf("%d there, %d kept, %d confirmed as gone, %d gone unconfirmed, at %s", counts[v1alpha1.AssetAwaited], counts[v1alpha1.AssetKept],
-			counts[v1alpha1.AssetGone], counts[v1alpha1.AssetUnconfirmed], receipt.Stamp(inventory.TakenAt.Time))
+		taken = fmt.Sprintf(
+			"%d there, %d kept, %d confirmed as gone, %d gone unconfirmed, at %s",
+			counts[v1alpha1.AssetAwaited],
+			counts[v1alpha1.AssetKept],
+			counts[v1alpha1.AssetGone],
+			counts[v1alpha1.AssetUnconfirmed],
+			receipt.Stamp(inventory.TakenAt.Time),
+		)
 	}
 	fmt.Fprintf(out, "\nInventory: %s\n", taken)
 	for _, note := range []string{inventory.Problem, inventory.Gap} {
@@ -45,7 +51,8 @@ func describeInventory(out io.Writer, inventory *v1alpha1.Inventory) {
 		}
 	}
 	for _, asset := range inventory.Assets {
-		isHeld := asset.State == v1alpha1.AssetAwaited && inventory.WatchedSince != nil && (len(asset.HeldBy) > 0 || asset.Complaint != "")
+		isHeld := asset.State == v1alpha1.AssetAwaited && inventory.WatchedSince != nil &&
+			(len(asset.HeldBy) > 0 || asset.Complaint != "")
 		if isHeld || asset.State == v1alpha1.AssetUnconfirmed {
 			fmt.Fprintf(out, "  %s: %s\n", asset.State, receipt.Describe(assets.ThingOf(asset)))
 		}

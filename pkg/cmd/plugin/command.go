@@ -24,7 +24,11 @@ func NewCommand(streams genericiooptions.IOStreams) *cobra.Command {
 	return newCommand(streams, flags, func() (*session, error) { return connect(flags, streams.Out) })
 }
 
-func newCommand(streams genericiooptions.IOStreams, flags *genericclioptions.ConfigFlags, connect opener) *cobra.Command {
+func newCommand(
+	streams genericiooptions.IOStreams,
+	flags *genericclioptions.ConfigFlags,
+	connect opener,
+) *cobra.Command {
 	root := &cobra.Command{
 		Use:          "kubectl-teardown",
 		Short:        "Explain what holds the deletion of a cluster, and unblock it",
@@ -45,7 +49,16 @@ func newCommand(streams genericiooptions.IOStreams, flags *genericclioptions.Con
 		}
 		return s, err
 	})
-	named := append(overrideCommands(open), statusCommand(open), logsCommand(open), watchCommand(open), waitCommand(open), reportCommand(open), planCommand(open), rehearseCommand(open))
+	named := append(
+		overrideCommands(open),
+		statusCommand(open),
+		logsCommand(open),
+		watchCommand(open),
+		waitCommand(open),
+		reportCommand(open),
+		planCommand(open),
+		rehearseCommand(open),
+	)
 	for _, command := range named {
 		command.ValidArgsFunction = open.completeArguments
 	}
@@ -90,7 +103,9 @@ func explain(command string, err error) error {
 	}
 	switch {
 	case meta.IsNoMatchError(err):
-		return errors.New("this cluster has no Teardown CRD: gardener-extension-teardown is not installed here; for a Shoot, ask its seed")
+		return errors.New(
+			"this cluster has no Teardown CRD: gardener-extension-teardown is not installed here; for a Shoot, ask its seed",
+		)
 	case apierrors.IsUnauthorized(err):
 		return fmt.Errorf("you are not logged in to this cluster: %w", err)
 	// An admission policy gives causes, and speaks for itself.

@@ -28,27 +28,62 @@ func teardown(name, namespace, cluster string, created time.Time) *v1alpha1.Tear
 	attempt := func(number int32, secret string) v1alpha1.Attempt {
 		began := start.Add(time.Duration(number-1) * 6 * time.Second)
 		return v1alpha1.Attempt{Number: number, StartedAt: metav1.NewMicroTime(began), Result: &v1alpha1.Result{
-			FinishedAt: metav1.NewMicroTime(began.Add(2 * time.Second)), Outcome: v1alpha1.OutcomeFailed, Reason: "ContainerFailed",
-			Details: &v1alpha1.Details{LastLines: []string{"AccessDenied"}}, Logs: &v1alpha1.Logs{Namespace: "work", Secret: secret},
+			FinishedAt: metav1.NewMicroTime(
+				began.Add(2 * time.Second),
+			),
+			Outcome: v1alpha1.OutcomeFailed,
+			Reason:  "ContainerFailed",
+			Details: &v1alpha1.Details{
+				LastLines: []string{"AccessDenied"},
+			},
+			Logs: &v1alpha1.Logs{Namespace: "work", Secret: secret},
 		}}
 	}
 	return &v1alpha1.Teardown{
 		ObjectMeta: metav1.ObjectMeta{Name: name, CreationTimestamp: metav1.NewTime(created)},
-		Spec:       v1alpha1.TeardownSpec{Cluster: v1alpha1.Cluster{Kind: "Demo.example.com", Namespace: namespace, Name: cluster}},
-		Status: v1alpha1.TeardownStatus{Phase: v1alpha1.PhaseBlocked, Message: "dns/records fails", Conditions: []metav1.Condition{{Type: v1alpha1.ConditionBlocked, Status: metav1.ConditionTrue}}, StartedAt: &metav1.Time{Time: start}, Steps: []v1alpha1.StepStatus{
-			{Policy: "dns", Name: "records", Phase: v1alpha1.StepBackingOff, Message: "dns/records failed", Attempts: []v1alpha1.Attempt{attempt(1, "absent"), attempt(2, "logs")}},
-		}},
+		Spec: v1alpha1.TeardownSpec{
+			Cluster: v1alpha1.Cluster{Kind: "Demo.example.com", Namespace: namespace, Name: cluster},
+		},
+		Status: v1alpha1.TeardownStatus{
+			Phase:      v1alpha1.PhaseBlocked,
+			Message:    "dns/records fails",
+			Conditions: []metav1.Condition{{Type: v1alpha1.ConditionBlocked, Status: metav1.ConditionTrue}},
+			StartedAt:  &metav1.Time{Time: start},
+			Steps: []v1alpha1.StepStatus{
+				{
+					Policy:   "dns",
+					Name:     "records",
+					Phase:    v1alpha1.StepBackingOff,
+					Message:  "dns/records failed",
+					Attempts: []v1alpha1.Attempt{attempt(1, "absent"), attempt(2, "logs")},
+				},
+			},
+		},
 	}
 }
 
 func newClient(t *testing.T) client.Client {
 	g, scheme := NewWithT(t), runtime.NewScheme()
-	g.Expect(errors.Join(corev1.AddToScheme(scheme), coordinationv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme))).To(Succeed())
-	c := fake.NewClientBuilder().WithScheme(scheme).WithIndex(&coordinationv1.Lease{}, "metadata.name", func(lease client.Object) []string { return []string{lease.GetName()} }).WithObjects(
-		teardown("prod-1", "team-a", "prod", start), teardown("prod-2", "team-a", "prod", start.Add(time.Hour)), teardown("prod-3", "team-b", "prod", start),
-	).Build()
-	logs := []logarchive.Log{{Source: logarchive.Source{Pod: "p", Container: "main"}, Content: []byte("\x1b[2Jhostile"), Problem: "torn"}}
-	g.Expect(logarchive.Save(t.Context(), c, metav1.ObjectMeta{Namespace: "work", Name: "logs"}, logs)).Error().NotTo(HaveOccurred())
+	g.Expect(errors.Join(corev1.AddToScheme(scheme), coordinationv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme))).
+		To(Succeed())
+	c := fake.NewClientBuilder().
+		WithScheme(scheme).
+		WithIndex(&coordinationv1.Lease{}, "metadata.name", func(lease client.Object) []string { return []string{lease.GetName()} }).
+		WithObjects(
+			teardown(
+				"prod-1",
+				"team-a",
+				"prod",
+				start,
+			), teardown("prod-2", "team-a", "prod", start.Add(time.Hour)), teardown("prod-3", "team-b", "prod", start),
+		).
+		Build()
+	logs := []logarchive.Log{
+		{Source: logarchive.Source{Pod: "p", Container: "main"}, Content: []byte("\x1b[2Jhostile"), Problem: "torn"},
+	}
+	g.Expect(logarchive.Save(t.Context(), c, metav1.ObjectMeta{Namespace: "work", Name: "logs"}, logs)).
+		Error().
+		NotTo(HaveOccurred())
 	return c
 }
 
@@ -119,7 +154,8 @@ func TestLogsAreHarmlessAndOneMissingArchiveHidesNoOther(t *testing.T) {
 
 	output, err := execute(newClient(t), "logs prod-1")
 
-	g.Expect(output).To(HavePrefix("==> dns/records, attempt 2 (Failed): pod p, container main\n\\x1b[2Jhostile\n[this log may be incomplete: torn]\n"))
+	g.Expect(output).
+		To(HavePrefix("==> dns/records, attempt 2 (Failed): pod p, container main\n\\x1b[2Jhostile\n[this log may be incomplete: torn]\n"))
 	g.Expect(err).To(MatchError(ContainSubstring(`attempt 1 (Failed): secrets "absent" not found`)))
 }
 
@@ -128,7 +164,8 @@ func TestLogsWarnOfValuesThatMayNotBeMasked(t *testing.T) {
 	unmasked.Status.Steps[0].Attempts[1].Result.Logs.Problem = "its values may not be masked"
 	g.Expect(c.Create(t.Context(), unmasked)).To(Succeed())
 
-	g.Expect(execute(c, "logs unmasked --attempt=2")).To(HavePrefix("==> dns/records, attempt 2 (Failed): its values may not be masked\n"))
+	g.Expect(execute(c, "logs unmasked --attempt=2")).
+		To(HavePrefix("==> dns/records, attempt 2 (Failed): its values may not be masked\n"))
 }
 
 func TestAStreamThatEndsShortOfTheArchiveWasNotWhole(t *testing.T) {
@@ -154,7 +191,8 @@ func TestAReportWithADamagedLogIsNotWhole(t *testing.T) {
 func TestColourIsForTerminalsThatWantIt(t *testing.T) {
 	g := NewWithT(t)
 	t.Setenv("NO_COLOR", "")
-	g.Expect(executeOn(newClient(t), true, "status prod-1")).To(And(HavePrefix("\x1b[31mBlocked\x1b[0m: "), ContainSubstring("\x1b[31m▒▒▒▒\x1b[0m")))
+	g.Expect(executeOn(newClient(t), true, "status prod-1")).
+		To(And(HavePrefix("\x1b[31mBlocked\x1b[0m: "), ContainSubstring("\x1b[31m▒▒▒▒\x1b[0m")))
 	t.Setenv("NO_COLOR", "1")
 	g.Expect(executeOn(newClient(t), true, "status prod-1")).NotTo(ContainSubstring("\x1b"))
 }
@@ -162,7 +200,9 @@ func TestColourIsForTerminalsThatWantIt(t *testing.T) {
 func TestStatusNoticesAControllerThatIsDown(t *testing.T) {
 	for silence, warns := range map[time.Duration]bool{10 * time.Second: false, time.Hour: true} {
 		g, c := NewWithT(t), newClient(t)
-		lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: "system", Name: "gardener-extension-teardown-leader-election"}}
+		lease := &coordinationv1.Lease{
+			ObjectMeta: metav1.ObjectMeta{Namespace: "system", Name: "gardener-extension-teardown-leader-election"},
+		}
 		lease.Spec.RenewTime = new(metav1.NewMicroTime(start.Add(-silence)))
 		g.Expect(c.Create(t.Context(), lease)).To(Succeed())
 
@@ -178,7 +218,8 @@ func TestAnExportIsNeverReplacedWithLess(t *testing.T) {
 	ended.Status.Phase, ended.Status.Steps[0].Attempts = v1alpha1.PhaseAbandoned, ended.Status.Steps[0].Attempts[1:]
 	g.Expect(c.Create(t.Context(), ended)).To(Succeed())
 	g.Expect(execute(c, "report --all --dir "+dir)).To(ContainSubstring("Exported 1 whole receipt"))
-	g.Expect(c.Delete(t.Context(), &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "work", Name: "logs"}})).To(Succeed())
+	g.Expect(c.Delete(t.Context(), &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "work", Name: "logs"}})).
+		To(Succeed())
 
 	_, err := execute(c, "report --all --dir "+dir)
 
@@ -192,5 +233,6 @@ func TestWatchRedrawsATerminal(t *testing.T) {
 	ended.Status.Phase = v1alpha1.PhaseSucceeded
 	g.Expect(c.Create(t.Context(), ended)).To(Succeed())
 
-	g.Expect(executeOn(c, true, "watch done")).To(And(HavePrefix(toTop), ContainSubstring("└─ records"), HaveSuffix(eraseScreen)))
+	g.Expect(executeOn(c, true, "watch done")).
+		To(And(HavePrefix(toTop), ContainSubstring("└─ records"), HaveSuffix(eraseScreen)))
 }

@@ -10,7 +10,11 @@ import (
 )
 
 // completeArguments offers clusters, and then steps to a command that takes one. It stays silent about errors.
-func (open opener) completeArguments(command *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func (open opener) completeArguments(
+	command *cobra.Command,
+	args []string,
+	prefix string,
+) ([]cobra.Completion, cobra.ShellCompDirective) {
 	if len(args) == 1 && strings.Contains(command.Use, "STEP") {
 		return open.completeSteps(command, args, prefix)
 	}
@@ -24,7 +28,11 @@ func (open opener) completeArguments(command *cobra.Command, args []string, pref
 	return offer(names, prefix)
 }
 
-func (open opener) completeSteps(command *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func (open opener) completeSteps(
+	command *cobra.Command,
+	args []string,
+	prefix string,
+) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var names []cobra.Completion
 	if s, err := open(); err == nil && len(args) > 0 {
 		if teardown, err := s.find(command.Context(), args[0]); err == nil {
@@ -38,5 +46,8 @@ func (open opener) completeSteps(command *cobra.Command, args []string, prefix s
 
 func offer(names []cobra.Completion, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !strings.HasPrefix(name, prefix) }), cobra.ShellCompDirectiveNoFileComp
+	return slices.DeleteFunc(
+		slices.Compact(names),
+		func(name string) bool { return !strings.HasPrefix(name, prefix) },
+	), cobra.ShellCompDirectiveNoFileComp
 }

@@ -19,7 +19,8 @@ func describeGraph(out io.Writer, steps []stepReport) {
 		if depths[id] == 0 {
 			depths[id] = 1
 			for _, other := range steps {
-				if slices.Contains(step.After, other.Policy) || other.Policy == step.Policy && slices.Contains(step.DependsOn, other.Name) {
+				if slices.Contains(step.After, other.Policy) ||
+					other.Policy == step.Policy && slices.Contains(step.DependsOn, other.Name) {
 					depths[id] = max(depths[id], depthOf(other)+1)
 				}
 			}
@@ -27,7 +28,15 @@ func describeGraph(out io.Writer, steps []stepReport) {
 		return depths[id]
 	}
 	for _, step := range slices.SortedStableFunc(slices.Values(steps), func(a, b stepReport) int { return cmp.Compare(depthOf(a), depthOf(b)) }) {
-		fmt.Fprintf(out, "\n%d. %s/%s (%s)%s\n", depthOf(step), step.Policy, step.Name, step.Kind, describeOrder(step.PlannedStep))
+		fmt.Fprintf(
+			out,
+			"\n%d. %s/%s (%s)%s\n",
+			depthOf(step),
+			step.Policy,
+			step.Name,
+			step.Kind,
+			describeOrder(step.PlannedStep),
+		)
 		body := step.Message
 		if step.Fails {
 			body = "FAILS: " + body

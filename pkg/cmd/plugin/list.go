@@ -24,7 +24,14 @@ import (
 )
 
 // phases are in the order of their need for attention.
-var phases = []v1alpha1.Phase{v1alpha1.PhaseBlocked, v1alpha1.PhaseRunning, v1alpha1.PhaseIncomplete, v1alpha1.PhaseAbandoned, v1alpha1.PhaseArmed, v1alpha1.PhaseSucceeded}
+var phases = []v1alpha1.Phase{
+	v1alpha1.PhaseBlocked,
+	v1alpha1.PhaseRunning,
+	v1alpha1.PhaseIncomplete,
+	v1alpha1.PhaseAbandoned,
+	v1alpha1.PhaseArmed,
+	v1alpha1.PhaseSucceeded,
+}
 
 type listOptions struct {
 	phases            []string
@@ -75,9 +82,15 @@ func (o *listOptions) run(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	list := v1alpha1.TeardownList{Items: slices.DeleteFunc(all, func(teardown v1alpha1.Teardown) bool { return !o.matches(teardown) })}
+	list := v1alpha1.TeardownList{
+		Items: slices.DeleteFunc(all, func(teardown v1alpha1.Teardown) bool { return !o.matches(teardown) }),
+	}
 	slices.SortFunc(list.Items, func(a, b v1alpha1.Teardown) int {
-		return cmp.Or(cmp.Compare(urgency(a.Status), urgency(b.Status)), cmp.Compare(qualifiedName(a.Spec.Cluster), qualifiedName(b.Spec.Cluster)), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(
+			cmp.Compare(urgency(a.Status), urgency(b.Status)),
+			cmp.Compare(qualifiedName(a.Spec.Cluster), qualifiedName(b.Spec.Cluster)),
+			cmp.Compare(a.Name, b.Name),
+		)
 	})
 	list.SetGroupVersionKind(v1alpha1.SchemeGroupVersion.WithKind("TeardownList"))
 	switch {
@@ -96,7 +109,8 @@ func (o *listOptions) matches(teardown v1alpha1.Teardown) bool {
 	cluster, status := teardown.Spec.Cluster, teardown.Status
 	// An armed Teardown that is in doubt holds a deletion too.
 	isIn := func(phase string) bool {
-		return strings.EqualFold(phase, string(status.Phase)) || status.Blocked() && strings.EqualFold(phase, string(v1alpha1.PhaseBlocked))
+		return strings.EqualFold(phase, string(status.Phase)) ||
+			status.Blocked() && strings.EqualFold(phase, string(v1alpha1.PhaseBlocked))
 	}
 	return o.chosen.Matches(labels.Set(cluster.Labels)) &&
 		(len(o.phases) == 0 || slices.ContainsFunc(o.phases, isIn)) &&
@@ -136,7 +150,10 @@ func printTable(out io.Writer, teardowns []v1alpha1.Teardown, wide bool) error {
 
 // progress counts only the steps that have succeeded.
 func progress(status v1alpha1.TeardownStatus) string {
-	succeeded := slices.DeleteFunc(slices.Clone(status.Steps), func(step v1alpha1.StepStatus) bool { return step.Phase != v1alpha1.StepSucceeded })
+	succeeded := slices.DeleteFunc(
+		slices.Clone(status.Steps),
+		func(step v1alpha1.StepStatus) bool { return step.Phase != v1alpha1.StepSucceeded },
+	)
 	return fmt.Sprintf("%d/%d", len(succeeded), len(status.Steps)+len(status.Plan))
 }
 
@@ -165,7 +182,16 @@ func printCauses(out io.Writer, blocked []v1alpha1.Teardown) error {
 		for _, teardown := range groups[cause] {
 			names = append(names, qualifiedName(teardown.Spec.Cluster))
 		}
-		parts = append(parts, fmt.Sprintf("%s: %s\n  %s\n  For example: %s\n", text.Count(len(names), "cluster"), cause, text.List(names), groups[cause][0].Status.Message))
+		parts = append(
+			parts,
+			fmt.Sprintf(
+				"%s: %s\n  %s\n  For example: %s\n",
+				text.Count(len(names), "cluster"),
+				cause,
+				text.List(names),
+				groups[cause][0].Status.Message,
+			),
+		)
 	}
 	_, err := io.WriteString(out, text.Printable(strings.Join(parts, "\n")))
 	return err

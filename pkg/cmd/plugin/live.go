@@ -50,7 +50,12 @@ func (s *stream) wasWhole(archived int64) bool {
 func (p *logPrinter) printLive(ctx context.Context, title string, scope step.Scope, attempt v1alpha1.Attempt) error {
 	var pods corev1.PodList
 	if len(attempt.Objects) > 0 {
-		if err := p.client.List(ctx, &pods, client.InNamespace(attempt.Objects[0].Namespace), client.MatchingLabels(scope.Labels())); err != nil {
+		if err := p.client.List(
+			ctx,
+			&pods,
+			client.InNamespace(attempt.Objects[0].Namespace),
+			client.MatchingLabels(scope.Labels()),
+		); err != nil {
 			return err
 		}
 	}
@@ -58,7 +63,9 @@ func (p *logPrinter) printLive(ctx context.Context, title string, scope step.Sco
 	for _, pod := range pods.Items {
 		for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
 			// A pod without a node answers with an empty log.
-			if source := (logarchive.Source{Pod: pod.Name, Container: container.Name}); p.streams[source] == nil && p.wants(container.Name) && pod.Spec.NodeName != "" {
+			if source := (logarchive.Source{Pod: pod.Name, Container: container.Name}); p.streams[source] == nil &&
+				p.wants(container.Name) &&
+				pod.Spec.NodeName != "" {
 				if err := p.openStream(ctx, title, pod.Namespace, source); err != nil {
 					return err
 				}

@@ -35,13 +35,17 @@ func logsCommand(open opener) *cobra.Command {
 			"archive, with Secrets masked. Those of a running attempt come from its pods, as they are.",
 		Args: exactlyOneName,
 		RunE: open.bind(func(ctx context.Context, s *session, teardown *v1alpha1.Teardown) error {
-			return (&logPrinter{session: s, logsOptions: o, done: map[string]bool{}, streams: map[logarchive.Source]*stream{}}).run(ctx, teardown)
+			return (&logPrinter{session: s, logsOptions: o, done: map[string]bool{}, streams: map[logarchive.Source]*stream{}}).run(
+				ctx,
+				teardown,
+			)
 		}),
 	}
 	command.Flags().StringVar(&o.step, "step", "", "Only this step: STEP or POLICY/STEP")
 	command.Flags().Int32Var(&o.attempt, "attempt", 0, "Only the attempt with this number")
 	command.Flags().StringVarP(&o.container, "container", "c", "", "Only the container with this name")
-	command.Flags().BoolVarP(&o.follow, "follow", "f", false, "Go on until the teardown, or the chosen step or attempt, has ended")
+	command.Flags().
+		BoolVarP(&o.follow, "follow", "f", false, "Go on until the teardown, or the chosen step or attempt, has ended")
 	_ = command.RegisterFlagCompletionFunc("step", open.completeSteps) // the flag exists
 	return command
 }
@@ -85,7 +89,11 @@ func (p *logPrinter) run(ctx context.Context, teardown *v1alpha1.Teardown) error
 	case err != nil || p.heading != "":
 		return err
 	case p.found && p.container != "":
-		return fmt.Errorf("no container %q has a log; these have: %s", p.container, cmp.Or(strings.Join(p.others, ", "), "none"))
+		return fmt.Errorf(
+			"no container %q has a log; these have: %s",
+			p.container,
+			cmp.Or(strings.Join(p.others, ", "), "none"),
+		)
 	case p.attempt != 0:
 		return fmt.Errorf("there is no attempt %d; the first attempt of a step and its latest ones are kept", p.attempt)
 	}
@@ -124,7 +132,12 @@ func selectSteps(teardown *v1alpha1.Teardown, name string) ([]v1alpha1.StepStatu
 		}
 	}
 	if name != "" && len(selected) == 0 {
-		return nil, fmt.Errorf("teardown %s has no step %q; its steps are: %s", teardown.Name, name, cmp.Or(strings.Join(all, ", "), "none yet"))
+		return nil, fmt.Errorf(
+			"teardown %s has no step %q; its steps are: %s",
+			teardown.Name,
+			name,
+			cmp.Or(strings.Join(all, ", "), "none yet"),
+		)
 	}
 	return selected, nil
 }

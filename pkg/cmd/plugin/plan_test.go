@@ -26,10 +26,16 @@ func policy(name, spec string) string {
 
 func TestAnOfflinePlanShowsTheGraphOfAFileAsPeopleTypeIt(t *testing.T) {
 	content := "\ufeff# ours\n---\n" + policy("last", "after: [first], steps: [{name: c, volumes: {}}]") + "---\n" +
-		policy("first", "steps: [{name: b, dependsOn: [a], sweep: {resources: [cm], selector: {matchLabels: {x: '${cluster.name}'}}}}, {name: a, fence: {}}]") +
+		policy(
+			"first",
+			"steps: [{name: b, dependsOn: [a], sweep: {resources: [cm], selector: {matchLabels: {x: '${cluster.name}'}}}}, {name: a, fence: {}}]",
+		) +
 		"{apiVersion: v1, kind: Secret, metadata: {name: beside}}\n---\n" + cluster
 
-	NewWithT(t).Expect(planFile(t, strings.NewReplacer("}\n", "}\r", "\n", "\r\n").Replace(content))).To(Equal(`Policy first is valid: 2 steps
+	NewWithT(
+		t,
+	).Expect(planFile(t, strings.NewReplacer("}\n", "}\r", "\n", "\r\n").Replace(content))).
+		To(Equal(`Policy first is valid: 2 steps
 Policy last is valid: 1 step
 
 team/prod (DemoCluster.example.com): 3 steps
@@ -66,7 +72,10 @@ func TestAnOfflinePlanFailsOnWhatTheClusterWouldRefuse(t *testing.T) {
 }
 
 func TestAnOfflinePlanReadsAShootsChoices(t *testing.T) {
-	NewWithT(t).Expect(execute(nil, "plan -f ../../../example/policy-dns.yaml -f ../../../example/gardener/shoot.yaml")).To(HaveSuffix(`
+	NewWithT(
+		t,
+	).Expect(execute(nil, "plan -f ../../../example/policy-dns.yaml -f ../../../example/gardener/shoot.yaml")).
+		To(HaveSuffix(`
 garden-dev/playground (Shoot.core.gardener.cloud): 1 step
 
 1. dns/records (pod)

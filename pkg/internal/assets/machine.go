@@ -121,7 +121,8 @@ func (e *entry) hear(events history) {
 	}
 	// Only a Service's complaint can be about anything but its removal.
 	complaint := events.complaint
-	if complaint.Reason != "" && (e.ObjectKind != Service || !began.IsZero() && !Seconds(complaint.At).Time.Before(began)) {
+	if complaint.Reason != "" &&
+		(e.ObjectKind != Service || !began.IsZero() && !Seconds(complaint.At).Time.Before(began)) {
 		e.NeedsProof, e.Complaint = true, text.Line(complaint.Reason+": "+complaint.Message, maxComplaint)
 	}
 }
@@ -135,7 +136,8 @@ func (e *entry) isRecent(at time.Time) bool {
 func (e *entry) confirmation(events history) string {
 	// The service controller sends its event even where another controller owns the load balancer. That one's
 	// finalizer may have been stripped.
-	announced := e.isRecent(events.deleted) && !events.deleted.Before(events.ensuring) && (!e.Vanished || len(e.HeldBy) == 0)
+	announced := e.isRecent(events.deleted) && !events.deleted.Before(events.ensuring) &&
+		(!e.Vanished || len(e.HeldBy) == 0)
 	switch {
 	case e.FinalizerLost:
 	case e.Reclaiming:

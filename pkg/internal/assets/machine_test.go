@@ -58,12 +58,20 @@ func see(seen Observation, deleted bool, finalizers []string) move {
 }
 
 func service(deleted bool, finalizers ...string) move {
-	return see(Observation{Kind: v1alpha1.AssetLoadBalancer, ObjectKind: Service, IDs: []string{"192.0.2.1"}}, deleted, finalizers)
+	return see(
+		Observation{Kind: v1alpha1.AssetLoadBalancer, ObjectKind: Service, IDs: []string{"192.0.2.1"}},
+		deleted,
+		finalizers,
+	)
 }
 
 func volume(released, deleted bool, finalizers ...string) move {
 	return see(Observation{
-		Kind: v1alpha1.AssetVolume, ObjectKind: PersistentVolume, IDs: []string{"vol-1"}, Released: released, DeletedWhileBound: deleted && !released,
+		Kind:              v1alpha1.AssetVolume,
+		ObjectKind:        PersistentVolume,
+		IDs:               []string{"vol-1"},
+		Released:          released,
+		DeletedWhileBound: deleted && !released,
 	}, deleted, finalizers)
 }
 
@@ -118,7 +126,10 @@ func TestWhatConfirmsAVolumeThatHasGone(t *testing.T) {
 }
 
 func TestAnAssumptionIsNamedAsOne(t *testing.T) {
-	NewWithT(t).Expect(play(Rules{Deleting: true, Assume: true}, service(living), lose).State).To(Equal(v1alpha1.AssetAssumed))
+	NewWithT(
+		t,
+	).Expect(play(Rules{Deleting: true, Assume: true}, service(living), lose).State).
+		To(Equal(v1alpha1.AssetAssumed))
 }
 
 func TestALivingServiceHasItsPresentAddressAndADyingOneItsLast(t *testing.T) {
@@ -130,16 +141,34 @@ func TestALivingServiceHasItsPresentAddressAndADyingOneItsLast(t *testing.T) {
 }
 
 func TestALeftoverNamesWhatHeldItAndWhatTheCloudSaid(t *testing.T) {
-	asset := play(stepRules, service(deleted, ServiceFinalizer, "example.com/a"), event(SyncFailedEvent), wait(2*time.Hour))
+	asset := play(
+		stepRules,
+		service(deleted, ServiceFinalizer, "example.com/a"),
+		event(SyncFailedEvent),
+		wait(2*time.Hour),
+	)
 
 	NewWithT(t).Expect(ThingOf(asset)).To(And(HaveField("ID", "192.0.2.1"), HaveField("Note", And(
-		HavePrefix("Service shop/web, held by finalizer example.com/a"), HaveSuffix("SyncLoadBalancerFailed: it is protected")))))
+		HavePrefix(
+			"Service shop/web, held by finalizer example.com/a",
+		),
+		HaveSuffix("SyncLoadBalancerFailed: it is protected"),
+	))))
 }
 
 func setOf(count int) *Set {
 	s := NewSet(Rules{Deleting: true}, nil, "")
 	for i := range count {
-		s.See(Observation{Kind: v1alpha1.AssetVolume, ObjectKind: PersistentVolume, UID: types.UID(fmt.Sprint(i)), IDs: []string{"vol"}, Released: true}, deletedAt)
+		s.See(
+			Observation{
+				Kind:       v1alpha1.AssetVolume,
+				ObjectKind: PersistentVolume,
+				UID:        types.UID(fmt.Sprint(i)),
+				IDs:        []string{"vol"},
+				Released:   true,
+			},
+			deletedAt,
+		)
 	}
 	return s
 }

@@ -96,5 +96,9 @@ func ThingOf(asset v1alpha1.Asset) v1alpha1.Thing {
 	if len(asset.HeldBy) > 0 {
 		note += ", held by finalizer " + text.List(asset.HeldBy)
 	}
-	return v1alpha1.Thing{Kind: string(asset.Kind), ID: text.Line(id, limit), Note: text.Line(text.Join(note, asset.Complaint), 2*limit)}
+	return v1alpha1.Thing{
+		Kind: string(asset.Kind),
+		ID:   text.Line(id, limit),
+		Note: text.Line(text.Join(note, asset.Complaint), 2*limit),
+	}
 }

@@ -146,7 +146,11 @@ func (s *Set) findLostVolumes(claims []Claim, missing func(*entry) bool, now tim
 		e := cmp.Or(byName[claim.Volume], s.byUID[claim.UID])
 		if e == nil && claim.Lost {
 			e = s.track(v1alpha1.Asset{
-				Kind: v1alpha1.AssetVolume, ObjectKind: PersistentVolumeClaim, Object: claim.Object, UID: claim.UID, IDs: []string{claim.Volume},
+				Kind:       v1alpha1.AssetVolume,
+				ObjectKind: PersistentVolumeClaim,
+				Object:     claim.Object,
+				UID:        claim.UID,
+				IDs:        []string{claim.Volume},
 			}, now)
 		}
 		if e != nil && (claim.Lost || e.ObjectKind == PersistentVolume) {

@@ -30,7 +30,9 @@ func vetConnection(_, address string, _ syscall.RawConn) error {
 }
 
 func vetAddress(address netip.Addr) error {
-	if address = address.WithZone("").Unmap(); address.IsLinkLocalUnicast() || address.IsLinkLocalMulticast() || slices.Contains(metadataAddresses, address) {
+	if address = address.WithZone("").
+		Unmap(); address.IsLinkLocalUnicast() || address.IsLinkLocalMulticast() ||
+		slices.Contains(metadataAddresses, address) {
 		return Refusal(address.String() + " is a link-local or metadata address, which is refused")
 	}
 	return nil

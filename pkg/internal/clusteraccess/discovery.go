@@ -39,7 +39,8 @@ func (r *Resource) Can(verbs ...string) bool {
 func (r *Resource) Custom() bool { return isCustomGroup(r.Group) }
 
 func isCustomGroup(group string) bool {
-	return strings.Contains(group, ".") && !scheme.Scheme.IsGroupRegistered(group) && group != "apiextensions.k8s.io" && group != "apiregistration.k8s.io"
+	return strings.Contains(group, ".") && !scheme.Scheme.IsGroupRegistered(group) && group != "apiextensions.k8s.io" &&
+		group != "apiregistration.k8s.io"
 }
 
 // Served is what discovery has found.
@@ -66,7 +67,11 @@ func (c *Cluster) Discover(ctx context.Context) (*Served, error) {
 		return nil, fmt.Errorf("discovery failed: %w", err)
 	}
 	served := &Served{
-		mapper:     restmapper.NewShortcutExpanderWithContext(restmapper.NewDiscoveryRESTMapperWithContext(groups), cached, nil),
+		mapper: restmapper.NewShortcutExpanderWithContext(
+			restmapper.NewDiscoveryRESTMapperWithContext(groups),
+			cached,
+			nil,
+		),
 		categories: restmapper.NewDiscoveryCategoryExpanderWithContext(cached),
 	}
 	for version := range silent {
@@ -78,7 +83,15 @@ func (c *Cluster) Discover(ctx context.Context) (*Served, error) {
 			return nil, fmt.Errorf("discovery failed: %w", err)
 		}
 		for _, found := range list.APIResources {
-			served.Resources = append(served.Resources, &Resource{GroupVersionResource: version.WithResource(found.Name), Kind: found.Kind, Namespaced: found.Namespaced, Verbs: found.Verbs})
+			served.Resources = append(
+				served.Resources,
+				&Resource{
+					GroupVersionResource: version.WithResource(found.Name),
+					Kind:                 found.Kind,
+					Namespaced:           found.Namespaced,
+					Verbs:                found.Verbs,
+				},
+			)
 		}
 	}
 	slices.SortFunc(served.Silent, func(a, b schema.GroupVersion) int { return cmp.Compare(a.String(), b.String()) })
@@ -110,13 +123,20 @@ func (s *Served) Resolve(ctx context.Context, name string) ([]schema.GroupResour
 	}
 	if versioned != nil && apiVersion.MatchString(versioned.Version) {
 		if found, err := s.mapper.ResourceForWithContext(ctx, versioned.GroupResource().WithVersion("")); err == nil {
-			return nil, fmt.Errorf("the cluster serves %s, but not in version %s; leave the version out", found.GroupResource(), versioned.Version)
+			return nil, fmt.Errorf(
+				"the cluster serves %s, but not in version %s; leave the version out",
+				found.GroupResource(),
+				versioned.Version,
+			)
 		}
 	}
 	if isCustomGroup(plain.Group) && (versioned == nil || !scheme.Scheme.IsGroupRegistered(versioned.Group)) {
 		return nil, nil
 	}
-	return nil, fmt.Errorf("the cluster has no resource %q; if it is a custom resource that some clusters lack, write it with its group", name)
+	return nil, fmt.Errorf(
+		"the cluster has no resource %q; if it is a custom resource that some clusters lack, write it with its group",
+		name,
+	)
 }
 
 // VersionOf gives a version in which the cluster serves a resource. It is empty if there is none.
@@ -125,10 +145,20 @@ func (c *Cluster) VersionOf(ctx context.Context, resource schema.GroupResource) 
 	err := c.Discovery().RESTClient().Get().AbsPath("/apis", resource.Group).Do(ctx).Into(&group)
 	for _, version := range group.Versions {
 		var list metav1.APIResourceList
-		if err = c.Discovery().RESTClient().Get().AbsPath("/apis", version.GroupVersion).Do(ctx).Into(&list); client.IgnoreNotFound(err) != nil {
+		if err = c.Discovery().
+			RESTClient().
+			Get().
+			AbsPath("/apis", version.GroupVersion).
+			Do(ctx).
+			Into(&list); client.IgnoreNotFound(
+			err,
+		) != nil {
 			break
 		}
-		if slices.ContainsFunc(list.APIResources, func(found metav1.APIResource) bool { return found.Name == resource.Resource }) {
+		if slices.ContainsFunc(
+			list.APIResources,
+			func(found metav1.APIResource) bool { return found.Name == resource.Resource },
+		) {
 			return version.Version, nil
 		}
 	}

@@ -44,7 +44,8 @@ func FromKubeconfig(data []byte) (*rest.Config, error) {
 	if address, err := netip.ParseAddr(server.Hostname()); err == nil && vetAddress(address) != nil {
 		return nil, Refusal("server: " + vetAddress(address).Error())
 	}
-	config, err := clientcmd.NewNonInteractiveClientConfig(*kubeconfig, kubeconfig.CurrentContext, &clientcmd.ConfigOverrides{}, nil).ClientConfig()
+	config, err := clientcmd.NewNonInteractiveClientConfig(*kubeconfig, kubeconfig.CurrentContext, &clientcmd.ConfigOverrides{}, nil).
+		ClientConfig()
 	if err != nil {
 		return nil, Refusal(err.Error())
 	}

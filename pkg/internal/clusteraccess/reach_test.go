@@ -11,8 +11,10 @@ import (
 )
 
 func kubeconfig(cluster, user string) []byte {
-	return []byte("apiVersion: v1\nkind: Config\ncurrent-context: c\ncontexts: [{name: c, context: {cluster: c, user: u}}]\n" +
-		"clusters: [{name: c, cluster: {" + cluster + "}}]\nusers: [{name: u, user: {" + user + "}}]\n")
+	return []byte(
+		"apiVersion: v1\nkind: Config\ncurrent-context: c\ncontexts: [{name: c, context: {cluster: c, user: u}}]\n" +
+			"clusters: [{name: c, cluster: {" + cluster + "}}]\nusers: [{name: u, user: {" + user + "}}]\n",
+	)
 }
 
 func TestAKubeconfigBringsNothingButItsOwnCredentials(t *testing.T) {
@@ -35,7 +37,10 @@ func TestAKubeconfigBringsNothingButItsOwnCredentials(t *testing.T) {
 		NewWithT(t).Expect(err).To(MatchError(And(ContainSubstring(want), Not(ContainSubstring("hunter2")))))
 	}
 	typed := "\ufeff# mine\n" + strings.ReplaceAll(string(kubeconfig(server, token)), "\n", "\r\n")
-	NewWithT(t).Expect(FromKubeconfig([]byte(typed))).To(And(HaveField("Host", "https://api.example.com"), HaveField("BearerToken", "hunter2")))
+	NewWithT(
+		t,
+	).Expect(FromKubeconfig([]byte(typed))).
+		To(And(HaveField("Host", "https://api.example.com"), HaveField("BearerToken", "hunter2")))
 }
 
 // The guard is asked directly, so that no packet could leave even if it were broken.
@@ -51,5 +56,9 @@ func TestLinkLocalAddressesAreRefusedInEverySpelling(t *testing.T) {
 func TestAKindWithoutATriggerGetsNoOthersWay(t *testing.T) {
 	teardown := &v1alpha1.Teardown{Spec: v1alpha1.TeardownSpec{Holder: v1alpha1.Holder{Kind: "Other"}}}
 
-	NewWithT(t).Expect(Routes{"Known": nil}.Connect(t.Context(), teardown)).Error().To(MatchError("no trigger for Other is switched on"))
+	NewWithT(
+		t,
+	).Expect(Routes{"Known": nil}.Connect(t.Context(), teardown)).
+		Error().
+		To(MatchError("no trigger for Other is switched on"))
 }

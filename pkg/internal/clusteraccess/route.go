@@ -79,7 +79,11 @@ func (r Routes) ConnectReadOnly(ctx context.Context, teardown *v1alpha1.Teardown
 	return r.connect(ctx, teardown, ReadOnly)
 }
 
-func (r Routes) connect(ctx context.Context, teardown *v1alpha1.Teardown, adapt func(*rest.Config) *rest.Config) (*Cluster, error) {
+func (r Routes) connect(
+	ctx context.Context,
+	teardown *v1alpha1.Teardown,
+	adapt func(*rest.Config) *rest.Config,
+) (*Cluster, error) {
 	config, err := r.For(teardown).Config(ctx, teardown)
 	if err != nil {
 		return nil, err

@@ -44,17 +44,25 @@ type TokenIssuer struct{ Client client.Writer }
 
 // Mount is a Route's.
 func (TokenIssuer) Mount(_ context.Context, _ *v1alpha1.Teardown, token AccessToken) (Mount, error) {
-	return Mount{Volume: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: token.Secret.Name}}, Path: "/teardown/cluster-access"}, nil
+	return Mount{
+		Volume: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: token.Secret.Name}},
+		Path:   "/teardown/cluster-access",
+	}, nil
 }
 
 // Issue is a Route's.
 func (i TokenIssuer) Issue(ctx context.Context, cluster *Cluster, token AccessToken) error {
 	accounts := cluster.CoreV1().ServiceAccounts(AccountNamespace)
-	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Name: token.Secret.Name}, AutomountServiceAccountToken: new(false)}
+	account := &corev1.ServiceAccount{
+		ObjectMeta:                   metav1.ObjectMeta{Name: token.Secret.Name},
+		AutomountServiceAccountToken: new(false),
+	}
 	if _, err := accounts.Create(ctx, account, metav1.CreateOptions{}); client.IgnoreAlreadyExists(err) != nil {
 		return fmt.Errorf("its ServiceAccount cannot be made: %w", err)
 	}
-	request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(token.Lifetime.Seconds()))}}
+	request := &authenticationv1.TokenRequest{
+		Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(token.Lifetime.Seconds()))},
+	}
 	request, err := accounts.CreateToken(ctx, account.Name, request, metav1.CreateOptions{})
 	if err != nil {
 		return fmt.Errorf("the cluster gives no token: %w", err)
@@ -75,7 +83,10 @@ func withToken(config *rest.Config, token string) clientcmdv1.Config {
 		Contexts:  []clientcmdv1.NamedContext{{Name: name, Context: clientcmdv1.Context{Cluster: name, AuthInfo: name}}},
 		AuthInfos: []clientcmdv1.NamedAuthInfo{{Name: name, AuthInfo: clientcmdv1.AuthInfo{Token: token}}},
 		Clusters: []clientcmdv1.NamedCluster{{Name: name, Cluster: clientcmdv1.Cluster{
-			Server: config.Host, CertificateAuthorityData: config.CAData, TLSServerName: config.ServerName, InsecureSkipTLSVerify: config.Insecure,
+			Server:                   config.Host,
+			CertificateAuthorityData: config.CAData,
+			TLSServerName:            config.ServerName,
+			InsecureSkipTLSVerify:    config.Insecure,
 		}}},
 	}
 }

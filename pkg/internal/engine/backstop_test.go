@@ -46,7 +46,8 @@ func TestATaskThatNeverAnswersBlocksByItsDeadline(t *testing.T) {
 
 		w.Expect(w.Teardown.Status.Conditions).To(ConsistOf(HaveField("Reason", test.reason)), name)
 		w.override(v1alpha1.ActionRelease, "")
-		w.Expect(w.waitUntil(func(status v1alpha1.TeardownStatus) bool { return status.Phase == v1alpha1.PhaseAbandoned })).To(BeNumerically("<=", 2*time.Minute), name)
+		w.Expect(w.waitUntil(func(status v1alpha1.TeardownStatus) bool { return status.Phase == v1alpha1.PhaseAbandoned })).
+			To(BeNumerically("<=", 2*time.Minute), name)
 	}
 }
 
@@ -79,9 +80,13 @@ func TestTheBlockerNamesTheStepItsReasonAndItsObjects(t *testing.T) {
 	w.Expect(w.finish("fine", success).Blocker).To(BeNil())
 
 	status := w.finish("a", v1alpha1.Result{
-		Outcome: v1alpha1.OutcomeFailed, Reason: "Denied", Permanent: true, Details: &v1alpha1.Details{Leftovers: []v1alpha1.Thing{disk}},
+		Outcome:   v1alpha1.OutcomeFailed,
+		Reason:    "Denied",
+		Permanent: true,
+		Details:   &v1alpha1.Details{Leftovers: []v1alpha1.Thing{disk}},
 	})
 
-	w.Expect(status.Blocker).To(Equal(&v1alpha1.Blocker{Policy: "dns", Step: "a", Reason: "Denied", Objects: []v1alpha1.Thing{disk}}))
+	w.Expect(status.Blocker).
+		To(Equal(&v1alpha1.Blocker{Policy: "dns", Step: "a", Reason: "Denied", Objects: []v1alpha1.Thing{disk}}))
 	w.Expect(w.override(v1alpha1.ActionSkip, "dns/a").Blocker).To(BeNil())
 }

@@ -21,9 +21,11 @@ func TestAnObjectionReopensItsStepAndEveryCheckIsMadeAgain(t *testing.T) {
 	w.finish("b", swept)
 	w.finish("c", success)
 	w.Expect(Tasks(w.confirmClean())).To(ConsistOf(Task{Check, id("a"), 1}, Task{Check, id("b"), 1}))
-	w.Expect(w.report(Check, "b", Report{Result: &success}).Message).To(HaveSuffix("checking that nothing has come back since dns/a"))
+	w.Expect(w.report(Check, "b", Report{Result: &success}).Message).
+		To(HaveSuffix("checking that nothing has come back since dns/a"))
 
-	w.Expect(w.report(Check, "a", Report{Result: &cameBack}).Message).To(HavePrefix("dns/a was reopened by the final check: found again: Service web; next attempt"))
+	w.Expect(w.report(Check, "a", Report{Result: &cameBack}).Message).
+		To(HavePrefix("dns/a was reopened by the final check: found again: Service web; next attempt"))
 
 	clear(w.Reports)
 	w.Now = w.last.WakeAt
@@ -41,15 +43,29 @@ func TestAReopenedStepThatIsGivenUpLeavesTheTeardownIncomplete(t *testing.T) {
 	w.finish("a", swept)
 	w.confirmClean()
 
-	w.Expect(w.report(Check, "a", Report{Result: &cameBack})).To(And(HaveField("Phase", v1alpha1.PhaseIncomplete), HaveField("Message", ContainSubstring("given up: dns/a"))))
+	w.Expect(w.report(Check, "a", Report{Result: &cameBack})).
+		To(And(HaveField("Phase", v1alpha1.PhaseIncomplete), HaveField("Message", ContainSubstring("given up: dns/a"))))
 }
 
 func TestAnIncompleteStepCountsUntilAllOfItsLeftoversAreResolved(t *testing.T) {
-	one, two := v1alpha1.Thing{Kind: "LoadBalancer", ID: "1", Note: "Service web"}, v1alpha1.Thing{Kind: "LoadBalancer", ID: "2"}
+	one, two := v1alpha1.Thing{
+		Kind: "LoadBalancer",
+		ID:   "1",
+		Note: "Service web",
+	}, v1alpha1.Thing{
+		Kind: "LoadBalancer",
+		ID:   "2",
+	}
 	for phase, resolved := range map[v1alpha1.Phase][]v1alpha1.Thing{v1alpha1.PhaseIncomplete: {two}, v1alpha1.PhaseSucceeded: {{Kind: "LoadBalancer", ID: "1"}, two}} {
 		w := newWorld(t, "a", "b")
 		w.decide()
-		w.finish("a", v1alpha1.Result{Outcome: v1alpha1.OutcomeIncomplete, Details: &v1alpha1.Details{Leftovers: []v1alpha1.Thing{one, two}}})
+		w.finish(
+			"a",
+			v1alpha1.Result{
+				Outcome: v1alpha1.OutcomeIncomplete,
+				Details: &v1alpha1.Details{Leftovers: []v1alpha1.Thing{one, two}},
+			},
+		)
 		w.Expect(w.step("a").Phase).To(Equal(v1alpha1.StepIncomplete))
 
 		w.finish("b", v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded, Details: &v1alpha1.Details{Resolved: resolved}})
@@ -61,7 +77,11 @@ func TestAnIncompleteStepCountsUntilAllOfItsLeftoversAreResolved(t *testing.T) {
 
 func TestReopeningAStepDoesNotUndoWhatAnotherHasResolved(t *testing.T) {
 	things := []v1alpha1.Thing{{Kind: "LoadBalancer", ID: "1"}}
-	unconfirmed := v1alpha1.Result{Outcome: v1alpha1.OutcomeIncomplete, Recheck: true, Details: &v1alpha1.Details{Leftovers: things}}
+	unconfirmed := v1alpha1.Result{
+		Outcome: v1alpha1.OutcomeIncomplete,
+		Recheck: true,
+		Details: &v1alpha1.Details{Leftovers: things},
+	}
 	w := newWorld(t, "a", "b")
 	w.decide()
 	w.finish("a", unconfirmed)
@@ -73,7 +93,8 @@ func TestReopeningAStepDoesNotUndoWhatAnotherHasResolved(t *testing.T) {
 
 	w.finish("a", unconfirmed)
 
-	w.Expect(w.step("a")).To(And(HaveField("Phase", v1alpha1.StepSucceeded), HaveField("Attempts", HaveLen(2)), HaveField("Leftovers", BeEmpty())))
+	w.Expect(w.step("a")).
+		To(And(HaveField("Phase", v1alpha1.StepSucceeded), HaveField("Attempts", HaveLen(2)), HaveField("Leftovers", BeEmpty())))
 }
 
 func TestARecordOnlyMovesOnAndAnIdentityNever(t *testing.T) {
@@ -81,7 +102,8 @@ func TestARecordOnlyMovesOnAndAnIdentityNever(t *testing.T) {
 	w.decide()
 	w.report(Run, "a", Report{Identity: "first", Record: &v1alpha1.Record{Revision: 2, Removed: 7}})
 
-	w.Expect(w.report(Run, "a", Report{Identity: "second", Record: &v1alpha1.Record{Revision: 1}}).KubeSystemUID).To(BeEquivalentTo("first"))
+	w.Expect(w.report(Run, "a", Report{Identity: "second", Record: &v1alpha1.Record{Revision: 1}}).KubeSystemUID).
+		To(BeEquivalentTo("first"))
 
 	w.Expect(w.step("a").Record).To(HaveField("Removed", int32(7)))
 }

@@ -98,7 +98,11 @@ type Decision struct {
 func Decide(facts Facts) Decision {
 	// Saved times have no finer precision.
 	facts.Now = facts.Now.Truncate(time.Microsecond)
-	d := &decider{Facts: facts, Decision: Decision{Status: *facts.Teardown.Status.DeepCopy(), Stop: map[Task]bool{}}, awaited: map[plan.StepID]int{}}
+	d := &decider{
+		Facts:    facts,
+		Decision: Decision{Status: *facts.Teardown.Status.DeepCopy(), Stop: map[Task]bool{}},
+		awaited:  map[plan.StepID]int{},
+	}
 	if d.started = facts.Teardown.Started(); d.started && !d.Status.Phase.Ended() {
 		d.adoptPlan()
 	}

@@ -68,16 +68,22 @@ func (w *world) confirmClean() v1alpha1.TeardownStatus {
 
 var (
 	success = v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded, Message: "container main exited 0"}
-	failure = v1alpha1.Result{Outcome: v1alpha1.OutcomeFailed, Message: "container main exited 3", Details: &v1alpha1.Details{LastLines: []string{"log"}}}
+	failure = v1alpha1.Result{
+		Outcome: v1alpha1.OutcomeFailed,
+		Message: "container main exited 3",
+		Details: &v1alpha1.Details{LastLines: []string{"log"}},
+	}
 )
 
 func TestAnArmedTeardownStartsNothing(t *testing.T) {
 	w := newWorld(t, "a", "b")
 	w.Teardown.Spec.DeletionConfirmedAt = nil
-	w.Expect(w.decide()).To(And(HaveField("Phase", v1alpha1.PhaseArmed), HaveField("Message", "2 steps from dns will run when the cluster is deleted")))
+	w.Expect(w.decide()).
+		To(And(HaveField("Phase", v1alpha1.PhaseArmed), HaveField("Message", "2 steps from dns will run when the cluster is deleted")))
 
 	w.Teardown.Spec.Doubt = &v1alpha1.Cause{Reason: "Paused", Message: "it is paused"}
-	w.Expect(w.decide()).To(And(HaveField("Blocked()", true), HaveField("Message", "nothing has been started: it is paused")))
+	w.Expect(w.decide()).
+		To(And(HaveField("Blocked()", true), HaveField("Message", "nothing has been started: it is paused")))
 	w.Expect(Tasks(w.Teardown.Status)).To(BeEmpty())
 }
 
@@ -132,7 +138,8 @@ func TestBackoffIsSteadyThenDoublesAndBlocksAfterSixFailuresAndThreeMinutes(t *t
 		status := w.finish("a", failure)
 
 		next := w.step("a").NextAttemptAt.Time
-		w.Expect(next.Sub(w.Now).Seconds()).To(And(BeNumerically("<=", seconds), BeNumerically(">=", max(4, 0.8*seconds))), "failure %d", i+1)
+		w.Expect(next.Sub(w.Now).Seconds()).
+			To(And(BeNumerically("<=", seconds), BeNumerically(">=", max(4, 0.8*seconds))), "failure %d", i+1)
 		w.Expect(status.Blocked()).To(Equal(w.Now.Sub(firstFailure) >= 3*time.Minute), "failure %d", i+1)
 		w.Expect(w.last.WakeAt).To(Or(BeTemporally("==", next), BeTemporally("==", firstFailure.Add(3*time.Minute))))
 		w.Now = next.Add(-time.Millisecond)
@@ -141,7 +148,8 @@ func TestBackoffIsSteadyThenDoublesAndBlocksAfterSixFailuresAndThreeMinutes(t *t
 		w.Expect(Tasks(w.decide())).To(HaveLen(1))
 	}
 	w.Expect(w.Teardown.Status.Phase).To(Equal(v1alpha1.PhaseBlocked), "a retry does not unblock")
-	w.Expect(w.finish("a", failure).Message).To(MatchRegexp(`^dns/a failed on attempt 16: container main exited 3; next attempt at 03:\d\d:\d\dZ$`))
+	w.Expect(w.finish("a", failure).Message).
+		To(MatchRegexp(`^dns/a failed on attempt 16: container main exited 3; next attempt at 03:\d\d:\d\dZ$`))
 	var kept []int32
 	for _, attempt := range w.step("a").Attempts {
 		kept = append(kept, attempt.Number)
@@ -161,8 +169,9 @@ func TestSlowFailuresBlockOnlyWithTheSixth(t *testing.T) {
 func TestAPermanentFailureBlocksAtOnceUntilThePolicyChanges(t *testing.T) {
 	w := newWorld(t, "a")
 	w.decide()
-	w.Expect(w.finish("a", v1alpha1.Result{Outcome: v1alpha1.OutcomeFailed, Reason: "InvalidImageName", Permanent: true}).Conditions).To(
-		ConsistOf(HaveField("Reason", "InvalidImageName")))
+	w.Expect(w.finish("a", v1alpha1.Result{Outcome: v1alpha1.OutcomeFailed, Reason: "InvalidImageName", Permanent: true}).Conditions).
+		To(
+			ConsistOf(HaveField("Reason", "InvalidImageName")))
 	w.Expect(w.last.WakeAt.Sub(w.Now)).To(BeNumerically(">=", 4*time.Minute))
 
 	w.Plan.Steps[0].Revision = "2"
@@ -175,9 +184,15 @@ func TestAnAbandonedTeardownStopsWhatRunsAndStartsNothing(t *testing.T) {
 	w.decide()
 	w.finish("done", success)
 	w.finish("failed", failure)
-	w.Teardown.Spec.Abandon, w.Now = &v1alpha1.Cause{Reason: "ForceDeleted", Message: "it was force-deleted"}, w.Now.Add(time.Hour)
+	w.Teardown.Spec.Abandon, w.Now = &v1alpha1.Cause{
+		Reason:  "ForceDeleted",
+		Message: "it was force-deleted",
+	}, w.Now.Add(
+		time.Hour,
+	)
 
-	w.Expect(w.decide()).To(And(HaveField("Phase", v1alpha1.PhaseAbandoned), HaveField("Message", "it was force-deleted; not done: dns/running, dns/failed")))
+	w.Expect(w.decide()).
+		To(And(HaveField("Phase", v1alpha1.PhaseAbandoned), HaveField("Message", "it was force-deleted; not done: dns/running, dns/failed")))
 	w.Expect(w.last.Stop).To(Equal(map[Task]bool{{Run, id("running"), 1}: true}))
 
 	status := w.finish("running", success)

@@ -20,7 +20,8 @@ func InventoryTaskOf(teardown *v1alpha1.Teardown) (task Task, calledFor bool) {
 	} else if cluster.Hibernated() {
 		return task, false
 	}
-	return task, teardown.Status.Inventory != nil && !teardown.Status.Phase.Ended() && (doubt == nil || doubt.Reason == reason.AwaitingTurn)
+	return task, teardown.Status.Inventory != nil && !teardown.Status.Phase.Ended() &&
+		(doubt == nil || doubt.Reason == reason.AwaitingTurn)
 }
 
 // absorbInventory drops one that no policy asks for any more, but never once the deletion has begun.

@@ -14,7 +14,10 @@ import (
 
 func (w *world) override(action v1alpha1.Action, step string) v1alpha1.TeardownStatus {
 	w.Now = w.Now.Add(time.Second)
-	w.Teardown.Spec.Overrides = append(w.Teardown.Spec.Overrides, v1alpha1.Override{Action: action, Step: step, Reason: "why", By: "admin"})
+	w.Teardown.Spec.Overrides = append(
+		w.Teardown.Spec.Overrides,
+		v1alpha1.Override{Action: action, Step: step, Reason: "why", By: "admin"},
+	)
 	return w.decide()
 }
 
@@ -26,16 +29,19 @@ func TestAReleaseWaitsForLogsButNotForEver(t *testing.T) {
 	w.Expect(w.last.Stop).To(HaveLen(1))
 
 	w.Now = w.last.WakeAt
-	w.Expect(w.decide()).To(And(HaveField("Phase", v1alpha1.PhaseAbandoned), HaveField("Message", "released by admin: why; not done: dns/a")))
+	w.Expect(w.decide()).
+		To(And(HaveField("Phase", v1alpha1.PhaseAbandoned), HaveField("Message", "released by admin: why; not done: dns/a")))
 }
 
 func TestARetryThatNamesNoStepStopsNothingAndWorksOnce(t *testing.T) {
 	w := newWorld(t, "waiting", "running")
 	w.decide()
-	w.Expect(w.override(v1alpha1.ActionRetry, "").Overrides).To(ConsistOf(HaveField("Refusal", "no step is waiting to be tried again")))
+	w.Expect(w.override(v1alpha1.ActionRetry, "").Overrides).
+		To(ConsistOf(HaveField("Refusal", "no step is waiting to be tried again")))
 	w.finish("waiting", failure)
 
-	w.Expect(Tasks(w.override(v1alpha1.ActionRetry, ""))).To(ConsistOf(Task{Run, id("waiting"), 2}, Task{Run, id("running"), 1}))
+	w.Expect(Tasks(w.override(v1alpha1.ActionRetry, ""))).
+		To(ConsistOf(Task{Run, id("waiting"), 2}, Task{Run, id("running"), 1}))
 	w.Expect(w.last.Stop).To(BeEmpty())
 	w.finish("waiting", failure)
 	w.Expect(w.step("waiting").Phase).To(Equal(v1alpha1.StepBackingOff))
@@ -48,7 +54,8 @@ func TestAStepThatCannotStartCanBeSkipped(t *testing.T) {
 
 	w.override(v1alpha1.ActionSkip, "dns/a")
 
-	w.Expect(w.confirmClean()).To(And(HaveField("Phase", v1alpha1.PhaseIncomplete), HaveField("Message", HaveSuffix("skipped: dns/a"))))
+	w.Expect(w.confirmClean()).
+		To(And(HaveField("Phase", v1alpha1.PhaseIncomplete), HaveField("Message", HaveSuffix("skipped: dns/a"))))
 }
 
 func TestWhatASuccessfulStepLeavesMakesTheTeardownIncompleteUntilItIsResolved(t *testing.T) {
@@ -79,7 +86,14 @@ func TestWhatCutsABackoffShort(t *testing.T) {
 		w := newWorld(t, "a")
 		w.decide()
 		w.Inputs = map[plan.StepID]string{id("a"): "old"}
-		w.finish("a", v1alpha1.Result{Outcome: v1alpha1.OutcomeFailed, Inputs: "old", RetryAfter: &metav1.Duration{Duration: 99 * time.Hour}})
+		w.finish(
+			"a",
+			v1alpha1.Result{
+				Outcome:    v1alpha1.OutcomeFailed,
+				Inputs:     "old",
+				RetryAfter: &metav1.Duration{Duration: 99 * time.Hour},
+			},
+		)
 		w.Expect(w.last.WakeAt).To(BeTemporally("==", w.Now.Add(maxRetryAfter)))
 
 		change(w)

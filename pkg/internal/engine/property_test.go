@@ -58,10 +58,16 @@ func TestThePromisesHoldAfterEveryMove(t *testing.T) {
 }
 
 func newSimulation(t *testing.T, seed uint64) *simulation {
-	s := &simulation{t: t, random: rand.New(rand.NewPCG(seed, 0)), pods: map[Task]bool{}, succeeded: map[plan.StepID]bool{}, Facts: Facts{
-		Teardown: &v1alpha1.Teardown{}, Reports: map[Task]Report{}, Admitted: map[plan.StepID]bool{},
-		Backoff: DefaultBackoff, Now: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC),
-	}}
+	s := &simulation{
+		t:         t,
+		random:    rand.New(rand.NewPCG(seed, 0)),
+		pods:      map[Task]bool{},
+		succeeded: map[plan.StepID]bool{},
+		Facts: Facts{
+			Teardown: &v1alpha1.Teardown{}, Reports: map[Task]Report{}, Admitted: map[plan.StepID]bool{},
+			Backoff: DefaultBackoff, Now: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC),
+		},
+	}
 	s.unchecked, s.objected = map[plan.StepID]bool{}, map[plan.StepID]bool{}
 	s.Plan.Policies = []v1alpha1.PolicySnapshot{{Name: "dns", Revision: "1"}}
 	for i := range 1 + s.random.IntN(6) {
@@ -76,7 +82,10 @@ func newSimulation(t *testing.T, seed uint64) *simulation {
 		}
 		s.Plan.Steps = append(s.Plan.Steps, step)
 	}
-	s.random.Shuffle(len(s.Plan.Steps), func(i, j int) { s.Plan.Steps[i], s.Plan.Steps[j] = s.Plan.Steps[j], s.Plan.Steps[i] })
+	s.random.Shuffle(
+		len(s.Plan.Steps),
+		func(i, j int) { s.Plan.Steps[i], s.Plan.Steps[j] = s.Plan.Steps[j], s.Plan.Steps[i] },
+	)
 	return s
 }
 
@@ -92,7 +101,10 @@ func (s *simulation) move() {
 		spec.DeletionConfirmedAt, spec.Doubt = &metav1.Time{}, nil
 	case roll < 160 && spec.DeletionConfirmedAt == nil, roll < 10:
 		s.note("doubt")
-		spec.Doubt = &v1alpha1.Cause{Reason: []string{"Vanished", v1alpha1.ReasonClusterReplaced}[s.random.IntN(2)], Message: "in doubt"}
+		spec.Doubt = &v1alpha1.Cause{
+			Reason:  []string{"Vanished", v1alpha1.ReasonClusterReplaced}[s.random.IntN(2)],
+			Message: "in doubt",
+		}
 	case roll < 700:
 		s.progress(s.chance(50))
 	case roll < 780:
@@ -160,7 +172,9 @@ func (s *simulation) progress(well bool) {
 		outcomes := slices.DeleteFunc(slices.Sorted(maps.Keys(verbs)), func(o v1alpha1.Outcome) bool {
 			return o == v1alpha1.OutcomeSucceeded || o == v1alpha1.OutcomeIncomplete
 		})
-		s.Reports[task] = Report{Result: &v1alpha1.Result{Outcome: outcomes[s.random.IntN(len(outcomes))], Reason: "Why", Permanent: s.chance(10)}}
+		s.Reports[task] = Report{
+			Result: &v1alpha1.Result{Outcome: outcomes[s.random.IntN(len(outcomes))], Reason: "Why", Permanent: s.chance(10)},
+		}
 	}
 }
 
@@ -195,7 +209,8 @@ func (s *simulation) reconcile() {
 
 func (s *simulation) accepted(action v1alpha1.Action, step string) bool {
 	for i, answer := range s.Teardown.Status.Overrides {
-		if override := s.Teardown.Spec.Overrides[i]; answer.Refusal == "" && override.Action == action && override.Step == step {
+		if override := s.Teardown.Spec.Overrides[i]; answer.Refusal == "" && override.Action == action &&
+			override.Step == step {
 			return true
 		}
 	}
@@ -210,22 +225,37 @@ func (s *simulation) checkStart(before, after v1alpha1.TeardownStatus) {
 	spec := s.Teardown.Spec
 	if before.StartedAt == nil && after.StartedAt != nil && spec.DeletionConfirmedAt == nil && spec.Abandon == nil {
 		s.require(spec.Doubt != nil, "promise 1: a living cluster's teardown started")
-		s.require(s.forced() || s.accepted(v1alpha1.ActionStart, "") && spec.Doubt.Reason != v1alpha1.ReasonClusterReplaced, "promise 1: a doubt started a teardown")
+		s.require(
+			s.forced() || s.accepted(v1alpha1.ActionStart, "") && spec.Doubt.Reason != v1alpha1.ReasonClusterReplaced,
+			"promise 1: a doubt started a teardown",
+		)
 	}
 	s.require(after.StartedAt != nil || len(Tasks(after)) == 0, "promise 1: an armed teardown has tasks")
 }
 
 func (s *simulation) checkVerdict(before, after v1alpha1.TeardownStatus) {
-	s.require(!before.Phase.Ended() || before.Phase == after.Phase && before.Message == after.Message, "promise 5: a receipt changed its verdict")
+	s.require(
+		!before.Phase.Ended() || before.Phase == after.Phase && before.Message == after.Message,
+		"promise 5: a receipt changed its verdict",
+	)
 	s.require(after.Message != "", "promise 6: no message")
 	s.require(after.Phase != v1alpha1.PhaseAbandoned || s.forced(), "promise 3: abandoned without a record")
 	if after.Phase == v1alpha1.PhaseSucceeded || after.Phase == v1alpha1.PhaseIncomplete {
-		s.require(len(s.pods) == 0 && s.confirmed && len(after.Steps) == len(s.Plan.Steps), "promise 3: released before the environment was clean")
+		s.require(
+			len(s.pods) == 0 && s.confirmed && len(after.Steps) == len(s.Plan.Steps),
+			"promise 3: released before the environment was clean",
+		)
 		s.require(before.Phase.Ended() || !s.forced(), "promise 6: a forced release reads as an end in order")
 	}
 	for _, step := range after.Steps {
-		s.require(after.Phase != v1alpha1.PhaseSucceeded || step.Phase == v1alpha1.StepSucceeded, "promise 2: success with a step that is "+string(step.Phase))
-		s.require(after.Phase != v1alpha1.PhaseSucceeded || !s.unchecked[plan.IDOf(step)], "promise 2: success without a check after the last attempt")
+		s.require(
+			after.Phase != v1alpha1.PhaseSucceeded || step.Phase == v1alpha1.StepSucceeded,
+			"promise 2: success with a step that is "+string(step.Phase),
+		)
+		s.require(
+			after.Phase != v1alpha1.PhaseSucceeded || !s.unchecked[plan.IDOf(step)],
+			"promise 2: success without a check after the last attempt",
+		)
 		s.require(after.Phase != v1alpha1.PhaseIncomplete || step.Phase.Ended(), "promise 3: released with an open step")
 		s.require(step.Message != "" && len(step.Attempts) <= MaxHistory, "a step has no message, or too long a history")
 	}
@@ -236,18 +266,42 @@ func (s *simulation) checkStep(step plan.Step, before, after v1alpha1.StepStatus
 	s.require(after.Phase != v1alpha1.StepSucceeded || s.succeeded[step.ID], "promise 2: a success that nobody reported")
 	s.require(after.Phase != v1alpha1.StepSucceeded || !skipped, "promise 6: a skip reads as success")
 	s.require(after.Phase != v1alpha1.StepSkipped || skipped, "promise 6: a skip without a record")
-	s.require(after.Phase != v1alpha1.StepGivenUp || step.Definition.OnFailure == v1alpha1.FailureContinues, "a blocking step was given up")
-	s.require(!before.Phase.Ended() || before.Phase == after.Phase || s.objected[step.ID], "promise 4: an ended step was reopened")
-	s.require(len(before.Attempts) == 0 || before.Attempts[0].StartedAt.Equal(&after.Attempts[0].StartedAt), "promise 5: the first attempt was dropped")
+	s.require(
+		after.Phase != v1alpha1.StepGivenUp || step.Definition.OnFailure == v1alpha1.FailureContinues,
+		"a blocking step was given up",
+	)
+	s.require(
+		!before.Phase.Ended() || before.Phase == after.Phase || s.objected[step.ID],
+		"promise 4: an ended step was reopened",
+	)
+	s.require(
+		len(before.Attempts) == 0 || before.Attempts[0].StartedAt.Equal(&after.Attempts[0].StartedAt),
+		"promise 5: the first attempt was dropped",
+	)
 	if attemptCount(after) == attemptCount(before) {
-		s.require(len(after.Attempts) == 0 || Latest(before).StartedAt.Equal(&Latest(after).StartedAt), "promise 4: a deadline moved")
+		s.require(
+			len(after.Attempts) == 0 || Latest(before).StartedAt.Equal(&Latest(after).StartedAt),
+			"promise 4: a deadline moved",
+		)
 		return
 	}
-	s.require(attemptCount(after) == attemptCount(before)+1 && (!finished(before) || s.objected[step.ID]), "promise 4: a finished step was repeated")
-	s.require(!slices.ContainsFunc(slices.Collect(maps.Keys(s.pods)), func(pod Task) bool { return pod.Step == step.ID }), "promise 4: attempts overlap")
-	s.require(step.Hold == nil && !step.Suspended && s.Admitted[step.ID] && !skipped, "an attempt started that was not allowed to")
+	s.require(
+		attemptCount(after) == attemptCount(before)+1 && (!finished(before) || s.objected[step.ID]),
+		"promise 4: a finished step was repeated",
+	)
+	s.require(
+		!slices.ContainsFunc(slices.Collect(maps.Keys(s.pods)), func(pod Task) bool { return pod.Step == step.ID }),
+		"promise 4: attempts overlap",
+	)
+	s.require(
+		step.Hold == nil && !step.Suspended && s.Admitted[step.ID] && !skipped,
+		"an attempt started that was not allowed to",
+	)
 	s.require(!s.forced(), "an attempt started after the release")
-	s.require(s.Teardown.Spec.Doubt == nil || s.Teardown.Spec.Doubt.Reason != v1alpha1.ReasonClusterReplaced, "promise 7: an attempt started against a namesake")
+	s.require(
+		s.Teardown.Spec.Doubt == nil || s.Teardown.Spec.Doubt.Reason != v1alpha1.ReasonClusterReplaced,
+		"promise 7: an attempt started against a namesake",
+	)
 	s.requireEnded(step.DependsOn)
 }
 

@@ -28,7 +28,11 @@ func (d *decider) givesUp(step plan.Step, failed v1alpha1.Attempt) bool {
 func (d *decider) mustWait(status *v1alpha1.StepStatus, step plan.Step) bool {
 	failed := Latest(*status)
 	if status.NextAttemptAt == nil {
-		delay := d.Backoff.after(failed.Number, failed.Result.Permanent, jitter(d.Teardown.Spec.Cluster.UID, step.ID, failed.Number))
+		delay := d.Backoff.after(
+			failed.Number,
+			failed.Result.Permanent,
+			jitter(d.Teardown.Spec.Cluster.UID, step.ID, failed.Number),
+		)
 		if asked := failed.Result.RetryAfter; asked != nil {
 			delay = min(max(asked.Duration, minRetryAfter), maxRetryAfter)
 		}
@@ -37,7 +41,8 @@ func (d *decider) mustWait(status *v1alpha1.StepStatus, step plan.Step) bool {
 	inputs, polled := d.Inputs[step.ID]
 	// An attempt that ended before it read its inputs has no digest. That is no change.
 	failed.Result.Inputs = cmp.Or(failed.Result.Inputs, inputs)
-	changed := failed.Revision != step.Revision || !maps.Equal(failed.Parameters, step.Parameters) || polled && inputs != failed.Result.Inputs
+	changed := failed.Revision != step.Revision || !maps.Equal(failed.Parameters, step.Parameters) ||
+		polled && inputs != failed.Result.Inputs
 	return d.Now.Before(status.NextAttemptAt.Time) && !changed && !d.retried(step.ID, *failed)
 }
 

@@ -23,7 +23,11 @@ func TestAFullInventoryBesideManyLongMessagesStillFitsInEtcd(t *testing.T) {
 	var full []v1alpha1.Asset
 	for i := range 500 {
 		full = append(full, v1alpha1.Asset{
-			Kind: v1alpha1.AssetVolume, UID: types.UID(fmt.Sprint(i)), Object: "pv", IDs: []string{strings.Repeat("x", 200)}, State: v1alpha1.AssetAwaited,
+			Kind:   v1alpha1.AssetVolume,
+			UID:    types.UID(fmt.Sprint(i)),
+			Object: "pv",
+			IDs:    []string{strings.Repeat("x", 200)},
+			State:  v1alpha1.AssetAwaited,
 		})
 	}
 	w.Teardown.Status.Inventory = &v1alpha1.Inventory{Assets: full}
@@ -59,14 +63,24 @@ func TestTheLargestTeardownStillFitsInEtcd(t *testing.T) {
 	for i := range 15 {
 		details.Leftovers = append(details.Leftovers, v1alpha1.Thing{Kind: long[:63], ID: fmt.Sprint(i, long[:197])})
 	}
-	result := &v1alpha1.Result{Outcome: v1alpha1.OutcomeFailed, Message: long[:maxCause], Logs: &v1alpha1.Logs{Namespace: "teardown-work", Secret: long[:55]}}
+	result := &v1alpha1.Result{
+		Outcome: v1alpha1.OutcomeFailed,
+		Message: long[:maxCause],
+		Logs:    &v1alpha1.Logs{Namespace: "teardown-work", Secret: long[:55]},
+	}
 	now := metav1.NewMicroTime(w.Now)
 	for _, name := range names {
 		step := v1alpha1.StepStatus{Policy: "dns", Name: name, Leftovers: details.Leftovers}
 		for number := range int32(MaxHistory) {
 			step.Attempts = append(step.Attempts, v1alpha1.Attempt{
-				Number: number + 1, StartedAt: now, Revision: long[:63], Result: result.DeepCopy(), Cleaning: &v1alpha1.Cleaning{StartedAt: now, FinishedAt: &now},
-				Objects: []v1alpha1.Object{{Kind: "Pod", Namespace: long[:40], Name: long[:50], UID: types.UID(long[:36]), LaunchedAt: now}},
+				Number:    number + 1,
+				StartedAt: now,
+				Revision:  long[:63],
+				Result:    result.DeepCopy(),
+				Cleaning:  &v1alpha1.Cleaning{StartedAt: now, FinishedAt: &now},
+				Objects: []v1alpha1.Object{
+					{Kind: "Pod", Namespace: long[:40], Name: long[:50], UID: types.UID(long[:36]), LaunchedAt: now},
+				},
 			})
 		}
 		Latest(step).Result.Details = details
@@ -76,6 +90,7 @@ func TestTheLargestTeardownStillFitsInEtcd(t *testing.T) {
 	status := Decide(w.Facts).Status
 
 	w.Expect(len(encode(status))).To(BeNumerically("<", 1300<<10))
-	w.Expect(status.Steps[0].Attempts).To(HaveExactElements(HaveField("Number", int32(1)), HaveField("Number", int32(5)), HaveField("Number", int32(6))))
+	w.Expect(status.Steps[0].Attempts).
+		To(HaveExactElements(HaveField("Number", int32(1)), HaveField("Number", int32(5)), HaveField("Number", int32(6))))
 	w.Expect(status.Steps[0].Leftovers).NotTo(BeEmpty())
 }

@@ -77,7 +77,10 @@ func (d *decider) advance(status *v1alpha1.StepStatus, step plan.Step, awaited [
 	case finished(*status):
 		return finishedState(*status)
 	case d.abandoned() != nil:
-		return state{phase: v1alpha1.StepAbandoned, message: fmt.Sprintf("%s was abandoned after %s", step.ID, text.Count(int(attemptCount(*status)), "attempt"))}
+		return state{
+			phase:   v1alpha1.StepAbandoned,
+			message: fmt.Sprintf("%s was abandoned after %s", step.ID, text.Count(int(attemptCount(*status)), "attempt")),
+		}
 	case len(awaited) > 0:
 		// Even a skipped step waits, or its dependents would overtake its dependencies.
 		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s waits for %s", step.ID, listSteps(awaited))}
@@ -93,26 +96,49 @@ func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) stat
 		if step.Hold.Reason == reason.SnapshotUnavailable {
 			d.wakeAt(d.Now.Add(d.Backoff.Delay))
 		}
-		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s cannot start: %s", step.ID, step.Hold.Message), blocked: step.Hold.Reason}
+		return state{
+			phase:   v1alpha1.StepPending,
+			message: fmt.Sprintf("%s cannot start: %s", step.ID, step.Hold.Message),
+			blocked: step.Hold.Reason,
+		}
 	case apiServerIsGone(*status):
 		return state{phase: v1alpha1.StepNotRun, message: fmt.Sprintf("%s was not run: %s", step.ID, failed.Result.Message)}
 	case d.Teardown.Spec.Unheld != "" && plan.DefinitionOf(step.Definition).InCluster() && !plan.NeverHadAPIServer(d.Teardown):
-		return state{phase: v1alpha1.StepNotRun, message: fmt.Sprintf("%s was not run, because it works inside the cluster and %s", step.ID, d.Teardown.Spec.Unheld)}
+		return state{
+			phase:   v1alpha1.StepNotRun,
+			message: fmt.Sprintf("%s was not run, because it works inside the cluster and %s", step.ID, d.Teardown.Spec.Unheld),
+		}
 	case failed != nil && d.givesUp(step, *failed):
 		return state{phase: v1alpha1.StepGivenUp, message: Ending(step.ID, *failed) + "; given up"}
 	}
 	switch backingOff := failed != nil && status.QueuedAt == nil && d.mustWait(status, step); {
 	case d.Suspended:
-		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s waits, because all teardowns are suspended", step.ID), inLine: !backingOff}
+		return state{
+			phase:   v1alpha1.StepPending,
+			message: fmt.Sprintf("%s waits, because all teardowns are suspended", step.ID),
+			inLine:  !backingOff,
+		}
 	case step.Suspended:
-		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s waits, because its policy is suspended", step.ID), inLine: !backingOff}
+		return state{
+			phase:   v1alpha1.StepPending,
+			message: fmt.Sprintf("%s waits, because its policy is suspended", step.ID),
+			inLine:  !backingOff,
+		}
 	case backingOff:
 		d.wakeAt(status.NextAttemptAt.Time)
 		message := fmt.Sprintf("%s; next attempt at %s", Ending(step.ID, *failed), text.Clock(status.NextAttemptAt.Time))
 		return state{phase: v1alpha1.StepBackingOff, message: message, blocked: d.failing(*status)}
 	case !d.Admitted[step.ID]:
-		message := fmt.Sprintf("%s is queued, because as many steps are running as its policy or the controller allows", step.ID)
-		return state{phase: v1alpha1.StepQueued, message: message + describeLastFailure(*status), blocked: d.failing(*status), inLine: true}
+		message := fmt.Sprintf(
+			"%s is queued, because as many steps are running as its policy or the controller allows",
+			step.ID,
+		)
+		return state{
+			phase:   v1alpha1.StepQueued,
+			message: message + describeLastFailure(*status),
+			blocked: d.failing(*status),
+			inLine:  true,
+		}
 	}
 	d.start(status, step)
 	d.enforceDeadlines(status)
@@ -122,9 +148,10 @@ func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) stat
 // apiServerIsGone takes two attempts to tell, because a Secret that is being replaced is missing for a moment.
 func apiServerIsGone(status v1alpha1.StepStatus) bool {
 	const sightings = 2
-	return len(status.Attempts) >= sightings && !slices.ContainsFunc(status.Attempts[len(status.Attempts)-sightings:], func(attempt v1alpha1.Attempt) bool {
-		return attempt.Result.Reason != reason.APIServerGone
-	})
+	return len(status.Attempts) >= sightings &&
+		!slices.ContainsFunc(status.Attempts[len(status.Attempts)-sightings:], func(attempt v1alpha1.Attempt) bool {
+			return attempt.Result.Reason != reason.APIServerGone
+		})
 }
 
 func finishedState(status v1alpha1.StepStatus) state {
@@ -159,7 +186,11 @@ func (d *decider) mustStop(id plan.StepID, attempt v1alpha1.Attempt) bool {
 func (d *decider) cleaning(status v1alpha1.StepStatus) state {
 	attempt := Latest(status)
 	waiting, blocked := describeCleaning(*attempt.Cleaning)
-	return state{phase: v1alpha1.StepCleaning, message: Ending(plan.IDOf(status), *attempt) + "; " + waiting, blocked: cmp.Or(blocked, d.failing(status))}
+	return state{
+		phase:   v1alpha1.StepCleaning,
+		message: Ending(plan.IDOf(status), *attempt) + "; " + waiting,
+		blocked: cmp.Or(blocked, d.failing(status)),
+	}
 }
 
 // start comes after the queue, so that time spent there counts against no deadline.
@@ -175,7 +206,10 @@ func (d *decider) start(status *v1alpha1.StepStatus, step plan.Step) {
 	if len(status.Attempts) >= MaxHistory {
 		status.Attempts = slices.Delete(status.Attempts, 1, 2)
 	}
-	status.Attempts = append(status.Attempts, v1alpha1.Attempt{Number: number, StartedAt: d.micros(), Revision: step.Revision, Parameters: step.Parameters})
+	status.Attempts = append(
+		status.Attempts,
+		v1alpha1.Attempt{Number: number, StartedAt: d.micros(), Revision: step.Revision, Parameters: step.Parameters},
+	)
 }
 
 // replaced is not nil while another cluster has this one's name, and so perhaps its inputs and things.

@@ -51,10 +51,17 @@ func (d *decider) checkFinally() {
 func (d *decider) abandon(why abandonment) {
 	if len(d.Stop) > 0 && d.Now.Before(why.deadline) {
 		d.wakeAt(why.deadline)
-		d.set(v1alpha1.PhaseRunning, "an operator has released the cluster; first stopping "+text.Count(len(d.Stop), "attempt")+" to keep the logs", "")
+		d.set(
+			v1alpha1.PhaseRunning,
+			"an operator has released the cluster; first stopping "+text.Count(len(d.Stop), "attempt")+" to keep the logs",
+			"",
+		)
 		return
 	}
-	d.end(v1alpha1.PhaseAbandoned, why.message+"; "+cmp.Or(d.describeShortfall(), "the environment was not confirmed clean"))
+	d.end(
+		v1alpha1.PhaseAbandoned,
+		why.message+"; "+cmp.Or(d.describeShortfall(), "the environment was not confirmed clean"),
+	)
 }
 
 func isOpen(step v1alpha1.StepStatus) bool { return !step.Phase.Ended() }
@@ -116,7 +123,12 @@ func (d *decider) summarizeArmed() {
 
 func (d *decider) set(phase v1alpha1.Phase, message, blocked string) {
 	d.Status.Phase, d.Status.Message, d.Status.Blocker = phase, text.Line(message, maxMessage), nil
-	condition := metav1.Condition{Type: v1alpha1.ConditionBlocked, Status: metav1.ConditionFalse, Reason: string(phase), LastTransitionTime: *d.seconds()}
+	condition := metav1.Condition{
+		Type:               v1alpha1.ConditionBlocked,
+		Status:             metav1.ConditionFalse,
+		Reason:             string(phase),
+		LastTransitionTime: *d.seconds(),
+	}
 	if blocked != "" {
 		d.Status.Blocker = &v1alpha1.Blocker{Reason: blocked}
 		condition.Status, condition.Reason, condition.Message = metav1.ConditionTrue, blocked, d.Status.Message

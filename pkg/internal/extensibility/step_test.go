@@ -84,6 +84,7 @@ func TestOneFileAddsAKindOfStep(t *testing.T) {
 
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
 	s.Expect(greetings.Load()).To(BeEquivalentTo(1))
-	s.Expect(v.Step("a").Attempts).To(ConsistOf(And(EndedAs(v1alpha1.OutcomeSucceeded, "Greeted"), HaveField("Check", Not(BeNil())))))
+	s.Expect(v.Step("a").Attempts).
+		To(ConsistOf(And(EndedAs(v1alpha1.OutcomeSucceeded, "Greeted"), HaveField("Check", Not(BeNil())))))
 	s.Expect(v.Logs()).To(ContainSubstring("hello, world"))
 }

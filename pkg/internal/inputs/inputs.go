@@ -37,7 +37,12 @@ type Resolved struct {
 }
 
 // Resolve prefers the live object. Only its absence, never an error, leads to the saved copy.
-func (s Store) Resolve(ctx context.Context, teardown *v1alpha1.Teardown, inputs []plan.Input, parameters map[string]string) Resolved {
+func (s Store) Resolve(
+	ctx context.Context,
+	teardown *v1alpha1.Teardown,
+	inputs []plan.Input,
+	parameters map[string]string,
+) Resolved {
 	var resolved Resolved
 	var versions []string
 	for _, input := range inputs {
@@ -53,7 +58,12 @@ func (s Store) Resolve(ctx context.Context, teardown *v1alpha1.Teardown, inputs 
 	return resolved
 }
 
-func (s Store) resolve(ctx context.Context, teardown *v1alpha1.Teardown, input plan.Input, parameters map[string]string) (Object, *v1alpha1.Cause) {
+func (s Store) resolve(
+	ctx context.Context,
+	teardown *v1alpha1.Teardown,
+	input plan.Input,
+	parameters map[string]string,
+) (Object, *v1alpha1.Cause) {
 	source, err := plan.InputSource(input.Input, plan.Variables{Cluster: teardown.Spec.Cluster, Parameters: parameters})
 	if err != nil {
 		return Object{}, &v1alpha1.Cause{Reason: reason.InputInvalid, Message: err.Error()}
@@ -73,11 +83,17 @@ func (s Store) resolve(ctx context.Context, teardown *v1alpha1.Teardown, input p
 	case apierrors.IsNotFound(err):
 		return object, &v1alpha1.Cause{Reason: reason.InputMissing, Message: subject + " " + missing}
 	case err != nil:
-		return object, &v1alpha1.Cause{Reason: reason.InputUnavailable, Message: fmt.Sprintf("%s cannot be read: %v", subject, err)}
+		return object, &v1alpha1.Cause{
+			Reason:  reason.InputUnavailable,
+			Message: fmt.Sprintf("%s cannot be read: %v", subject, err),
+		}
 	case object.isEmpty():
 		return object, &v1alpha1.Cause{Reason: reason.InputEmpty, Message: subject + " is empty"}
 	case input.Key != "" && object.Value(input.Key) == "":
-		return object, &v1alpha1.Cause{Reason: reason.InputEmpty, Message: subject + " has nothing under the key " + input.Key}
+		return object, &v1alpha1.Cause{
+			Reason:  reason.InputEmpty,
+			Message: subject + " has nothing under the key " + input.Key,
+		}
 	}
 	return object, nil
 }
@@ -99,7 +115,8 @@ func (s Store) readLive(ctx context.Context, kind string, key client.ObjectKey) 
 
 func (s Store) isGoing(ctx context.Context, name string) bool {
 	namespace := &corev1.Namespace{}
-	return apierrors.IsNotFound(s.APIReader.Get(ctx, client.ObjectKey{Name: name}, namespace)) || namespace.DeletionTimestamp != nil
+	return apierrors.IsNotFound(s.APIReader.Get(ctx, client.ObjectKey{Name: name}, namespace)) ||
+		namespace.DeletionTimestamp != nil
 }
 
 func (s Store) liveKey(teardown *v1alpha1.Teardown, source v1alpha1.InputSource) client.ObjectKey {

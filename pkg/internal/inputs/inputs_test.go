@@ -19,7 +19,10 @@ import (
 
 func TestOnlyAbsenceLeadsToTheSavedCopy(t *testing.T) {
 	g, ctx, away := NewWithT(t), t.Context(), false
-	live := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: "dns", Labels: map[string]string{"a": "b"}}, Data: map[string][]byte{"token": []byte("one")}}
+	live := &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: "dns", Labels: map[string]string{"a": "b"}},
+		Data:       map[string][]byte{"token": []byte("one")},
+	}
 	c := fake.NewClientBuilder().WithObjects(live).WithInterceptorFuncs(interceptor.Funcs{
 		Get: func(ctx context.Context, c client.WithWatch, key client.ObjectKey, object client.Object, _ ...client.GetOption) error {
 			if away && key.Namespace == "team" {
@@ -34,7 +37,12 @@ func TestOnlyAbsenceLeadsToTheSavedCopy(t *testing.T) {
 	}}
 	wanted := []v1alpha1.InputSource{{Kind: "Secret", Name: "dns"}}
 	resolve := func() Resolved {
-		return store.Resolve(ctx, teardown, []plan.Input{{Input: v1alpha1.Input{Name: "creds", Secret: "dns", KeepCopy: true}}}, nil)
+		return store.Resolve(
+			ctx,
+			teardown,
+			[]plan.Input{{Input: v1alpha1.Input{Name: "creds", Secret: "dns", KeepCopy: true}}},
+			nil,
+		)
 	}
 	g.Expect(store.Save(ctx, teardown, wanted)).To(Equal(wanted))
 
@@ -52,7 +60,8 @@ func TestOnlyAbsenceLeadsToTheSavedCopy(t *testing.T) {
 
 	// A cluster without a namespace takes its inputs from the work namespace, where that copy is.
 	other := &v1alpha1.Teardown{Spec: v1alpha1.TeardownSpec{Cluster: v1alpha1.Cluster{Name: saved.Key.Name}}}
-	g.Expect(store.Resolve(ctx, other, []plan.Input{{Input: v1alpha1.Input{Secret: "${cluster.name}"}}}, nil).Problem).To(HaveField("Message", ContainSubstring("belongs to a teardown")))
+	g.Expect(store.Resolve(ctx, other, []plan.Input{{Input: v1alpha1.Input{Secret: "${cluster.name}"}}}, nil).Problem).
+		To(HaveField("Message", ContainSubstring("belongs to a teardown")))
 
 	g.Expect(store.Prune(ctx, teardown, wanted, nil)).To(BeEmpty())
 	g.Expect(resolve().Problem).To(HaveField("Message", HaveSuffix("does not exist, and no copy of it was saved")))

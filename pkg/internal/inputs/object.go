@@ -52,7 +52,13 @@ func (s Store) read(ctx context.Context, kind string, key client.ObjectKey) (Obj
 	if err := s.APIReader.Get(ctx, key, stored); err != nil {
 		return Object{}, err
 	}
-	object := Object{Kind: kind, Key: key, Data: map[string][]byte{}, labels: stored.GetLabels(), version: string(stored.GetUID()) + stored.GetResourceVersion()}
+	object := Object{
+		Kind:    kind,
+		Key:     key,
+		Data:    map[string][]byte{},
+		labels:  stored.GetLabels(),
+		version: string(stored.GetUID()) + stored.GetResourceVersion(),
+	}
 	switch stored := stored.(type) {
 	case *corev1.Secret:
 		maps.Copy(object.Data, stored.Data)
@@ -79,5 +85,7 @@ func (s Store) Copy(ctx context.Context, from Object, to metav1.ObjectMeta) erro
 
 // Remove deletes a copy, if it exists.
 func (s Store) Remove(ctx context.Context, kind string, key client.ObjectKey) error {
-	return client.IgnoreNotFound(s.Client.Delete(ctx, build(kind, metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}, nil)))
+	return client.IgnoreNotFound(
+		s.Client.Delete(ctx, build(kind, metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}, nil)),
+	)
 }

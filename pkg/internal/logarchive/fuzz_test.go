@@ -15,7 +15,9 @@ func FuzzNoCutOrChunkingRevealsASecret(f *testing.F) {
 	f.Fuzz(func(t *testing.T, secret, filler []byte, repeats, chunk, limit uint16) {
 		g, value := NewWithT(t), bytes.TrimSpace(secret)
 		// A value that shares characters with a mark can appear by accident, beside one.
-		if len(value) < minValue || len(secret)+len(filler) > 200 || bytes.ContainsAny(value, "[]") || bytes.Contains([]byte(maskMark), value) || len(bytes.Trim(value, "0123456789 .bytescu\n")) == 0 {
+		if len(value) < minValue || len(secret)+len(filler) > 200 || bytes.ContainsAny(value, "[]") ||
+			bytes.Contains([]byte(maskMark), value) ||
+			len(bytes.Trim(value, "0123456789 .bytescu\n")) == 0 {
 			return
 		}
 		stream := bytes.Repeat(slices.Concat(filler, secret), int(repeats))
@@ -52,6 +54,7 @@ func FuzzAnArchiveComesBackWholeAndADamagedOneIsBounded(f *testing.F) {
 
 		data, err := encode([]Log{{Source: Source{Pod: "p", Container: "c"}, Content: file}})
 		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(Decode(data)).To(ConsistOf(And(HaveField("Content", BeEquivalentTo(string(file))), HaveField("Problem", ""))))
+		g.Expect(Decode(data)).
+			To(ConsistOf(And(HaveField("Content", BeEquivalentTo(string(file))), HaveField("Problem", ""))))
 	})
 }

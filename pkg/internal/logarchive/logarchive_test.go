@@ -90,7 +90,10 @@ func TestHeadAndTailAreExactHoweverTheLogIsWritten(t *testing.T) {
 }
 
 func TestLastLinesAreFewShortAndPrintable(t *testing.T) {
-	lines := record(strings.Repeat("old\n", 50)+"\x1b[31mtoken hunter2\r\n"+strings.Repeat("x", 999), "hunter2").LastLines("pod", "main")
+	lines := record(
+		strings.Repeat("old\n", 50)+"\x1b[31mtoken hunter2\r\n"+strings.Repeat("x", 999),
+		"hunter2",
+	).LastLines("pod", "main")
 
 	g := NewWithT(t)
 	g.Expect(lines).To(HaveLen(lastLineCount))
@@ -127,16 +130,26 @@ func TestVersion1Opens(t *testing.T) {
 	g := NewWithT(t)
 	compressed, _ := base64.StdEncoding.DecodeString("H4sIAAAAAAAAA8tIzcnJ5wIAIDA6NgYAAAA=")
 	data := map[string][]byte{
-		"index.json": []byte(`{"version":1,"logs":[{"pod":"p","container":"c","totalBytes":9,"cutBytes":3,"problem":"torn"},{"pod":"p","container":"d"}]}`),
+		"index.json": []byte(
+			`{"version":1,"logs":[{"pod":"p","container":"c","totalBytes":9,"cutBytes":3,"problem":"torn"},{"pod":"p","container":"d"}]}`,
+		),
 		"p.c.log.gz": compressed,
 		"p.d.log.gz": compressed[:12],
 	}
 
 	g.Expect(Decode(data)).To(HaveExactElements(
-		Log{Source: Source{Pod: "p", Container: "c"}, TotalBytes: 9, CutBytes: 3, Problem: "torn", Content: []byte("hello\n")},
+		Log{
+			Source:     Source{Pod: "p", Container: "c"},
+			TotalBytes: 9,
+			CutBytes:   3,
+			Problem:    "torn",
+			Content:    []byte("hello\n"),
+		},
 		HaveField("Problem", ContainSubstring("p.d.log.gz is damaged")),
 	))
-	g.Expect(Decode(map[string][]byte{"index.json": []byte(`{"version":2}`)})).Error().To(MatchError(ContainSubstring("format version 2")))
+	g.Expect(Decode(map[string][]byte{"index.json": []byte(`{"version":2}`)})).
+		Error().
+		To(MatchError(ContainSubstring("format version 2")))
 }
 
 // Compare B/op between the sizes: memory does not grow with the log.

@@ -18,9 +18,19 @@ var (
 
 	teardownsDesc  = prometheus.NewDesc("teardown_teardowns", "Teardowns that exist, by phase.", []string{"phase"}, nil)
 	blockedDesc    = prometheus.NewDesc("teardown_blocked", "Teardowns that are blocked, by cause.", causeLabels, nil)
-	blockedAgeDesc = prometheus.NewDesc("teardown_blocked_age_seconds", "How long the oldest of them has been blocked.", causeLabels, nil)
-	notReadyDesc   = prometheus.NewDesc("teardown_not_ready", "Living clusters whose teardown would fail, by reason.", []string{"reason"}, nil)
-	queuedDesc     = prometheus.NewDesc("teardown_steps_queued", "Steps that wait for a slot.", nil, nil)
+	blockedAgeDesc = prometheus.NewDesc(
+		"teardown_blocked_age_seconds",
+		"How long the oldest of them has been blocked.",
+		causeLabels,
+		nil,
+	)
+	notReadyDesc = prometheus.NewDesc(
+		"teardown_not_ready",
+		"Living clusters whose teardown would fail, by reason.",
+		[]string{"reason"},
+		nil,
+	)
+	queuedDesc = prometheus.NewDesc("teardown_steps_queued", "Steps that wait for a slot.", nil, nil)
 )
 
 // fleet counts the cached Teardowns at each scrape, so every replica has the same gauges.
@@ -66,14 +76,28 @@ type totals struct {
 }
 
 func count(teardowns []v1alpha1.Teardown) totals {
-	c := totals{phases: map[v1alpha1.Phase]float64{}, blocked: map[engine.Blocker]float64{}, oldest: map[engine.Blocker]time.Duration{}, notReady: map[string]float64{}}
+	c := totals{
+		phases:   map[v1alpha1.Phase]float64{},
+		blocked:  map[engine.Blocker]float64{},
+		oldest:   map[engine.Blocker]time.Duration{},
+		notReady: map[string]float64{},
+	}
 	for i := range teardowns {
 		status := teardowns[i].Status
 		if c.phases[status.Phase]++; status.Blocked() {
-			cause, since := engine.BlockerOf(status), meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionBlocked).LastTransitionTime
+			cause, since := engine.BlockerOf(
+				status,
+			), meta.FindStatusCondition(
+				status.Conditions,
+				v1alpha1.ConditionBlocked,
+			).LastTransitionTime
 			c.blocked[cause], c.oldest[cause] = c.blocked[cause]+1, max(c.oldest[cause], time.Since(since.Time))
 		}
-		if ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady); ready != nil && ready.Status == metav1.ConditionFalse {
+		if ready := meta.FindStatusCondition(
+			status.Conditions,
+			v1alpha1.ConditionReady,
+		); ready != nil &&
+			ready.Status == metav1.ConditionFalse {
 			c.notReady[ready.Reason]++
 		}
 		for _, step := range status.Steps {

@@ -23,15 +23,34 @@ func New(cache client.Reader) *Metrics {
 		return prometheus.NewCounterVec(prometheus.CounterOpts{Namespace: "teardown", Name: name, Help: help}, labels)
 	}
 	m := &Metrics{
-		fleet:     fleet{cache},
-		ended:     counter("ended_total", "Teardowns that have ended, by phase.", "phase"),
-		steps:     counter("steps_ended_total", "Steps of teardowns that have ended, by the step's phase.", "policy", "step", "phase"),
-		leftovers: counter("leftovers_total", "Things that were reported as left over when a teardown ended.", "policy", "step"),
+		fleet: fleet{cache},
+		ended: counter("ended_total", "Teardowns that have ended, by phase.", "phase"),
+		steps: counter(
+			"steps_ended_total",
+			"Steps of teardowns that have ended, by the step's phase.",
+			"policy",
+			"step",
+			"phase",
+		),
+		leftovers: counter(
+			"leftovers_total",
+			"Things that were reported as left over when a teardown ended.",
+			"policy",
+			"step",
+		),
 
-		staleLoadBalancers: counter("stale_load_balancers_total", "Load balancers whose removal was not confirmed in time.", "policy", "step"),
-		failures:           counter("attempt_failures_total", "Attempts that did not succeed, by reason.", causeLabels...),
+		staleLoadBalancers: counter(
+			"stale_load_balancers_total",
+			"Load balancers whose removal was not confirmed in time.",
+			"policy",
+			"step",
+		),
+		failures: counter("attempt_failures_total", "Attempts that did not succeed, by reason.", causeLabels...),
 		durations: prometheus.NewHistogramVec(prometheus.HistogramOpts{
-			Namespace: "teardown", Name: "attempt_duration_seconds", Help: "How long attempts took, by outcome.", Buckets: prometheus.ExponentialBuckets(1, 3, 9),
+			Namespace: "teardown",
+			Name:      "attempt_duration_seconds",
+			Help:      "How long attempts took, by outcome.",
+			Buckets:   prometheus.ExponentialBuckets(1, 3, 9),
 		}, []string{"policy", "step", "outcome"}),
 	}
 	// A series that first appears as 1 shows no increase.
@@ -62,7 +81,8 @@ func (m *Metrics) Collect(samples chan<- prometheus.Metric) {
 // AttemptEnded counts an attempt that has just got its result.
 func (m *Metrics) AttemptEnded(id plan.StepID, attempt v1alpha1.Attempt) {
 	result := attempt.Result
-	m.durations.WithLabelValues(id.Policy, id.Name, string(result.Outcome)).Observe(result.FinishedAt.Sub(attempt.StartedAt.Time).Seconds())
+	m.durations.WithLabelValues(id.Policy, id.Name, string(result.Outcome)).
+		Observe(result.FinishedAt.Sub(attempt.StartedAt.Time).Seconds())
 	if result.Outcome != v1alpha1.OutcomeSucceeded {
 		m.failures.WithLabelValues(id.Policy, id.Name, result.Reason).Inc()
 	}

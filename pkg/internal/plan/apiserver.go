@@ -7,7 +7,8 @@ import (
 // HadAPIServer reports whether anything shows that the cluster has had one.
 func HadAPIServer(teardown *v1alpha1.Teardown) bool {
 	status := teardown.Status
-	return teardown.Spec.APIServer == v1alpha1.APIServerStarted || status.FirstReachedAt != nil || status.KubeSystemUID != "" ||
+	return teardown.Spec.APIServer == v1alpha1.APIServerStarted || status.FirstReachedAt != nil ||
+		status.KubeSystemUID != "" ||
 		status.Inventory != nil && status.Inventory.KubeSystemUID != ""
 }
 

@@ -51,5 +51,9 @@ func (b *builder) applies(policy Policy) bool {
 	// An owner who has opted out has taken the parameters along, and a default might name something else.
 	_, chosen := policy.choice(b.teardown.Spec)
 	lostParameters := policy.Spec.OptIn && !chosen && len(policy.Spec.Parameters) > 0
-	return !lostParameters && slices.ContainsFunc(AppliedAtDeletion(b.teardown), func(applied v1alpha1.AppliedPolicy) bool { return applied.Name == policy.Name })
+	return !lostParameters &&
+		slices.ContainsFunc(
+			AppliedAtDeletion(b.teardown),
+			func(applied v1alpha1.AppliedPolicy) bool { return applied.Name == policy.Name },
+		)
 }

@@ -57,7 +57,10 @@ type builder struct {
 
 func (b *builder) admit(policy Policy) {
 	hold := b.inadmissible(policy)
-	b.plan.Policies = append(b.plan.Policies, v1alpha1.PolicySnapshot{Name: policy.Name, Revision: policy.Revision, Provisional: hold != nil})
+	b.plan.Policies = append(
+		b.plan.Policies,
+		v1alpha1.PolicySnapshot{Name: policy.Name, Revision: policy.Revision, Provisional: hold != nil},
+	)
 	if hold == nil {
 		b.after[policy.Name] = policy.Spec.After
 		b.fixedSteps += len(policy.Spec.Steps)
@@ -84,9 +87,17 @@ func (b *builder) resume(fixed v1alpha1.PolicySnapshot) {
 	snapshot, readable := b.library.Snapshots[fixed.Revision]
 	switch {
 	case fixed.Provisional:
-		b.holdAll(fixed.Name, reason.InvalidPolicy, "policy "+fixed.Name+" could not be used, and has been deleted; create it again")
+		b.holdAll(
+			fixed.Name,
+			reason.InvalidPolicy,
+			"policy "+fixed.Name+" could not be used, and has been deleted; create it again",
+		)
 	case !readable:
-		b.holdAll(fixed.Name, reason.SnapshotUnavailable, fmt.Sprintf("the snapshot of policy %s cannot be read: %v", fixed.Name, b.library.Unavailable[fixed.Revision]))
+		b.holdAll(
+			fixed.Name,
+			reason.SnapshotUnavailable,
+			fmt.Sprintf("the snapshot of policy %s cannot be read: %v", fixed.Name, b.library.Unavailable[fixed.Revision]),
+		)
 	default:
 		for _, original := range snapshot.Spec.Steps {
 			step := b.newest(original, snapshot, live)
@@ -121,14 +132,27 @@ func (b *builder) inadmissible(policy Policy) *v1alpha1.Cause {
 	if hold := b.unusable(policy, policy.ProblemAmong(b.policies)); hold != nil {
 		return hold
 	}
-	if cycle := cycleThrough(policy.Name, policy.Spec.After, func(name string) []string { return b.after[name] }); cycle != nil {
-		return b.unusable(policy, "spec.after: with the policies as they were at the start, this is a cycle: "+strings.Join(cycle, " -> "))
+	if cycle := cycleThrough(
+		policy.Name,
+		policy.Spec.After,
+		func(name string) []string { return b.after[name] },
+	); cycle != nil {
+		return b.unusable(
+			policy,
+			"spec.after: with the policies as they were at the start, this is a cycle: "+strings.Join(cycle, " -> "),
+		)
 	}
 	if b.fixedSteps+len(policy.Spec.Steps) > maxSteps {
-		return &v1alpha1.Cause{Reason: reason.InvalidPolicy, Message: fmt.Sprintf("with policy %s the cluster would have more than %d steps", policy.Name, maxSteps)}
+		return &v1alpha1.Cause{
+			Reason:  reason.InvalidPolicy,
+			Message: fmt.Sprintf("with policy %s the cluster would have more than %d steps", policy.Name, maxSteps),
+		}
 	}
 	if unreadable := b.teardown.Spec.ConfigError; unreadable != "" && policy.Spec.OptIn {
-		return &v1alpha1.Cause{Reason: reason.InvalidConfig, Message: "it is unknown whether the cluster has opted into policy " + policy.Name + ": " + unreadable}
+		return &v1alpha1.Cause{
+			Reason:  reason.InvalidConfig,
+			Message: "it is unknown whether the cluster has opted into policy " + policy.Name + ": " + unreadable,
+		}
 	}
 	return nil
 }
@@ -138,13 +162,21 @@ func (b *builder) unusable(policy Policy, problem string) *v1alpha1.Cause {
 		return &v1alpha1.Cause{Reason: reason.InvalidPolicy, Message: "policy " + policy.Name + " is invalid: " + problem}
 	}
 	if err := b.library.Unavailable[policy.Revision]; err != nil {
-		return &v1alpha1.Cause{Reason: reason.SnapshotUnavailable, Message: fmt.Sprintf("the snapshot of policy %s cannot be saved: %v", policy.Name, err)}
+		return &v1alpha1.Cause{
+			Reason:  reason.SnapshotUnavailable,
+			Message: fmt.Sprintf("the snapshot of policy %s cannot be saved: %v", policy.Name, err),
+		}
 	}
 	return nil
 }
 
 func (b *builder) step(policy Policy, definition v1alpha1.Step, hold *v1alpha1.Cause) Step {
-	step := Step{ID: StepID{Policy: policy.Name, Name: definition.Name}, Definition: definition, Revision: policy.Revision, Hold: hold}
+	step := Step{
+		ID:         StepID{Policy: policy.Name, Name: definition.Name},
+		Definition: definition,
+		Revision:   policy.Revision,
+		Hold:       hold,
+	}
 	step.MaxConcurrent, b.plan.Inventory = policy.Spec.MaxConcurrent, b.plan.Inventory || policy.Spec.Inventory
 	if hold != nil {
 		return step

@@ -36,7 +36,10 @@ func TestAMistakeInABuiltInStepIsNamed(t *testing.T) {
 		"http: {status: {url: 'https://a/'}, token: {secret: '${params.p}'}}":                "http.token.secret: Invalid value: \"${params.p}\": a parameter may not choose a Secret",
 		"http: {status: {url: 'https://a/'}, ca: {secret: '${cluster.name}', shared: true}}": "may not choose among shared Secrets",
 	} {
-		NewWithT(t).Expect(withStep(fields).Problem).To(And(ContainSubstring(want), Not(ContainSubstring("password"))), fields)
+		NewWithT(
+			t,
+		).Expect(withStep(fields).Problem).
+			To(And(ContainSubstring(want), Not(ContainSubstring("password"))), fields)
 	}
 }
 
@@ -60,6 +63,9 @@ func TestASweepOfTheHostIdentifiesOneCluster(t *testing.T) {
 		if !identifies {
 			want = ContainSubstring("has to identify one cluster")
 		}
-		NewWithT(t).Expect(withStep("sweep: {target: Host, resources: [cm], selector: "+selector+"}").Problem).To(want, selector)
+		NewWithT(
+			t,
+		).Expect(withStep("sweep: {target: Host, resources: [cm], selector: "+selector+"}").Problem).
+			To(want, selector)
 	}
 }

@@ -31,7 +31,8 @@ func FuzzAValueIsNeverExpandedAndStaysInItsPlace(f *testing.F) {
 		g.Expect(expanded).To(Equal(strings.ReplaceAll(outline, "\x00", value)))
 		address, err := with(value).Expand("https://api.example/?zone=${params.p}", url.QueryEscape)
 		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(url.Parse(address)).To(And(HaveField("Host", "api.example"), HaveField("Query()", Equal(url.Values{"zone": {value}}))))
+		g.Expect(url.Parse(address)).
+			To(And(HaveField("Host", "api.example"), HaveField("Query()", Equal(url.Values{"zone": {value}}))))
 	})
 }
 

@@ -18,7 +18,10 @@ import (
 func compile(name, spec string) Policy {
 	spec = strings.ReplaceAll(spec, "POD", "pod: {template: {spec: {containers: [{MAIN}]}}}")
 	var decoded v1alpha1.TeardownPolicySpec
-	if err := yaml.UnmarshalStrict([]byte(strings.ReplaceAll(spec, "MAIN", "name: main, image: x")), &decoded); err != nil {
+	if err := yaml.UnmarshalStrict(
+		[]byte(strings.ReplaceAll(spec, "MAIN", "name: main, image: x")),
+		&decoded,
+	); err != nil {
 		panic(err)
 	}
 	return Compile(name, decoded)
@@ -68,9 +71,14 @@ func TestAMistakeInAPolicyIsNamed(t *testing.T) {
 }
 
 func TestParameters(t *testing.T) {
-	policy := compile("p", "{parameters: [{name: zone, pattern: 'a|ab|c.*'}, {name: mode, enum: [soft, hard], default: soft}], steps: [{name: a, POD}]}")
+	policy := compile(
+		"p",
+		"{parameters: [{name: zone, pattern: 'a|ab|c.*'}, {name: mode, enum: [soft, hard], default: soft}], steps: [{name: a, POD}]}",
+	)
 	build := func(values map[string]string) Step {
-		teardown := &v1alpha1.Teardown{Spec: v1alpha1.TeardownSpec{Choices: []v1alpha1.PolicyChoice{{Name: "p", Parameters: values}}}}
+		teardown := &v1alpha1.Teardown{
+			Spec: v1alpha1.TeardownSpec{Choices: []v1alpha1.PolicyChoice{{Name: "p", Parameters: values}}},
+		}
 		return Build(teardown, Library{Live: []Policy{policy}}).Steps[0]
 	}
 	g := NewWithT(t)
@@ -87,16 +95,23 @@ func TestParameters(t *testing.T) {
 		{map[string]string{"zone": "a", "mode": ""}, "must be one of soft, hard"},
 		{map[string]string{"zone": "a", "mdoe": "hard"}, `no parameter "mdoe"`},
 	} {
-		g.Expect(build(test.values).Hold).To(And(HaveField("Reason", reason.InvalidConfig), HaveField("Message", ContainSubstring(test.want))))
+		g.Expect(build(test.values).Hold).
+			To(And(HaveField("Reason", reason.InvalidConfig), HaveField("Message", ContainSubstring(test.want))))
 	}
 }
 
 func TestAnUnreadableConfigHoldsOnlyThePoliciesThatNeedIt(t *testing.T) {
-	live := []Policy{compile("plain", "steps: [{name: a, POD}]"), compile("zoned", "{parameters: [{name: z, enum: [a], default: a}], steps: [{name: a, POD}]}")}
+	live := []Policy{
+		compile("plain", "steps: [{name: a, POD}]"),
+		compile("zoned", "{parameters: [{name: z, enum: [a], default: a}], steps: [{name: a, POD}]}"),
+	}
 
 	built := Build(&v1alpha1.Teardown{Spec: v1alpha1.TeardownSpec{ConfigError: "unreadable"}}, Library{Live: live})
 
-	NewWithT(t).Expect(built.Steps).To(HaveExactElements(HaveField("Hold", BeNil()), HaveField("Hold.Message", "unreadable")))
+	NewWithT(
+		t,
+	).Expect(built.Steps).
+		To(HaveExactElements(HaveField("Hold", BeNil()), HaveField("Hold.Message", "unreadable")))
 }
 
 // started gives a teardown that began under these policies.
@@ -153,7 +168,11 @@ func TestAfterTheStart(t *testing.T) {
 
 func TestWhichClustersAPolicyMatches(t *testing.T) {
 	spec := v1alpha1.TeardownSpec{
-		Cluster: v1alpha1.Cluster{Kind: "Shoot.core.gardener.cloud", Namespace: "garden-dev", Labels: map[string]string{"a": "b"}},
+		Cluster: v1alpha1.Cluster{
+			Kind:      "Shoot.core.gardener.cloud",
+			Namespace: "garden-dev",
+			Labels:    map[string]string{"a": "b"},
+		},
 		Choices: []v1alpha1.PolicyChoice{{Name: "chosen"}},
 	}
 	for policy, want := range map[[2]string]bool{
@@ -173,9 +192,15 @@ func TestWhichClustersAPolicyMatches(t *testing.T) {
 }
 
 func TestAnUnreadableConfigMightHaveOptedIn(t *testing.T) {
-	built := Build(&v1alpha1.Teardown{Spec: v1alpha1.TeardownSpec{ConfigError: "unreadable"}}, Library{Live: []Policy{compile("p", "{optIn: true, steps: [{name: a, POD}]}")}})
+	built := Build(
+		&v1alpha1.Teardown{Spec: v1alpha1.TeardownSpec{ConfigError: "unreadable"}},
+		Library{Live: []Policy{compile("p", "{optIn: true, steps: [{name: a, POD}]}")}},
+	)
 
-	NewWithT(t).Expect(built).To(And(HaveField("Policies", ConsistOf(HaveField("Provisional", true))), HaveField("Steps", ConsistOf(HaveField("Hold.Reason", reason.InvalidConfig)))))
+	NewWithT(
+		t,
+	).Expect(built).
+		To(And(HaveField("Policies", ConsistOf(HaveField("Provisional", true))), HaveField("Steps", ConsistOf(HaveField("Hold.Reason", reason.InvalidConfig)))))
 }
 
 func TestOrderBetweenPolicies(t *testing.T) {
@@ -183,15 +208,18 @@ func TestOrderBetweenPolicies(t *testing.T) {
 	policy := func(name, after string) Policy { return compile(name, "{after: ["+after+"], steps: [{name: s, POD}]}") }
 	elsewhere := compile("c", "{namespaces: [elsewhere], steps: [{name: s, POD}]}")
 
-	g.Expect(Build(&v1alpha1.Teardown{}, Library{Live: []Policy{policy("a", "b, c"), policy("b", ""), elsewhere}}).Steps).To(HaveExactElements(
-		HaveField("DependsOn", ConsistOf(StepID{"b", "s"})), HaveField("DependsOn", BeEmpty())))
+	g.Expect(Build(&v1alpha1.Teardown{}, Library{Live: []Policy{policy("a", "b, c"), policy("b", ""), elsewhere}}).Steps).
+		To(HaveExactElements(
+			HaveField("DependsOn", ConsistOf(StepID{"b", "s"})), HaveField("DependsOn", BeEmpty())))
 	g.Expect(policy("a", "x").ProblemAmong(nil)).To(Equal(`spec.after[0]: Invalid value: "x": there is no such policy`))
-	g.Expect(policy("a", "b").ProblemAmong([]Policy{policy("b", "c"), policy("c", "a")})).To(ContainSubstring("a cycle: a -> b -> c -> a"))
+	g.Expect(policy("a", "b").ProblemAmong([]Policy{policy("b", "c"), policy("c", "a")})).
+		To(ContainSubstring("a cycle: a -> b -> c -> a"))
 
 	// The live policies have no cycle, but one of them is not the version that this teardown is bound to.
 	teardown, snapshots := started(policy("a", "b"), policy("b", "x"))
-	g.Expect(Build(teardown, Library{Live: []Policy{policy("a", ""), policy("b", "a")}, Snapshots: snapshots}).Steps[1]).To(
-		And(HaveField("Hold.Message", ContainSubstring("b -> a -> b")), HaveField("DependsOn", BeEmpty())))
+	g.Expect(Build(teardown, Library{Live: []Policy{policy("a", ""), policy("b", "a")}, Snapshots: snapshots}).Steps[1]).
+		To(
+			And(HaveField("Hold.Message", ContainSubstring("b -> a -> b")), HaveField("DependsOn", BeEmpty())))
 }
 
 func TestAClusterHasAtMost300Steps(t *testing.T) {
@@ -206,14 +234,22 @@ func TestAClusterHasAtMost300Steps(t *testing.T) {
 
 	steps := Build(&v1alpha1.Teardown{}, Library{Live: live}).Steps
 
-	NewWithT(t).Expect(steps[299:301]).To(HaveExactElements(HaveField("Hold", BeNil()), HaveField("Hold.Message", ContainSubstring("more than 300 steps"))))
+	NewWithT(
+		t,
+	).Expect(steps[299:301]).
+		To(HaveExactElements(HaveField("Hold", BeNil()), HaveField("Hold.Message", ContainSubstring("more than 300 steps"))))
 }
 
 func TestAnInputsNameIsExpandedOnceAndStaysAName(t *testing.T) {
 	g, cluster := NewWithT(t), v1alpha1.Cluster{Name: "prod", UID: "1"}
-	g.Expect(InputSource(v1alpha1.Input{ConfigMap: "${cluster.name}-${params.p}-${cluster.uid}"}, Variables{Cluster: cluster, Parameters: map[string]string{"p": "eu"}})).To(HaveField("Name", "prod-eu-1"))
+	g.Expect(InputSource(v1alpha1.Input{ConfigMap: "${cluster.name}-${params.p}-${cluster.uid}"}, Variables{Cluster: cluster, Parameters: map[string]string{"p": "eu"}})).
+		To(HaveField("Name", "prod-eu-1"))
 	for value, want := range map[string]string{"": "is empty for this cluster", "${cluster.name}": "cannot be the name", "../x": "cannot be the name"} {
-		g.Expect(InputSource(v1alpha1.Input{ConfigMap: "${params.p}"}, Variables{Cluster: cluster, Parameters: map[string]string{"p": value}})).Error().To(MatchError(ContainSubstring(want)))
+		g.Expect(InputSource(v1alpha1.Input{ConfigMap: "${params.p}"}, Variables{Cluster: cluster, Parameters: map[string]string{"p": value}})).
+			Error().
+			To(MatchError(ContainSubstring(want)))
 	}
-	g.Expect(InputSource(v1alpha1.Input{Secret: "a${cluster.technicalID}"}, Variables{Cluster: cluster})).Error().To(MatchError(ContainSubstring("is empty for this cluster")))
+	g.Expect(InputSource(v1alpha1.Input{Secret: "a${cluster.technicalID}"}, Variables{Cluster: cluster})).
+		Error().
+		To(MatchError(ContainSubstring("is empty for this cluster")))
 }

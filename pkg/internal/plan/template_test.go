@@ -29,9 +29,11 @@ func TestWhatIsHarmlessInAPastedObjectIsIgnored(t *testing.T) {
 }
 
 func TestAllFaultsOfAPastedJobShowAtOnce(t *testing.T) {
-	policy := hook("backoffLimit: 3, ttlSecondsAfterFinished: 60, activeDeadlineSeconds: 600, paralelism: 2,",
+	policy := hook(
+		"backoffLimit: 3, ttlSecondsAfterFinished: 60, activeDeadlineSeconds: 600, paralelism: 2,",
 		"restartPolicy: OnFailure, nodeName: a,",
-		"command: ls, env: [{name: A, value: 1}], resources: {limits: {memory: lots}}, volumeMounts: [{name: v, mountPath: /v}],")
+		"command: ls, env: [{name: A, value: 1}], resources: {limits: {memory: lots}}, volumeMounts: [{name: v, mountPath: /v}],",
+	)
 
 	var fields []string
 	for part := range strings.SplitSeq(policy.Problem, "spec.steps[0].job.template.spec.") {
@@ -40,9 +42,12 @@ func TestAllFaultsOfAPastedJobShowAtOnce(t *testing.T) {
 		}
 	}
 
-	NewWithT(t).Expect(fields).To(ConsistOf("backoffLimit", "ttlSecondsAfterFinished", "activeDeadlineSeconds", "paralelism",
-		"restartPolicy", "nodeName", "containers[0].command", "containers[0].env[0].value",
-		"containers[0].resources.limits.memory", "containers[0].volumeMounts[0].name"), policy.Problem)
+	NewWithT(
+		t,
+	).Expect(fields).
+		To(ConsistOf("backoffLimit", "ttlSecondsAfterFinished", "activeDeadlineSeconds", "paralelism",
+			"restartPolicy", "nodeName", "containers[0].command", "containers[0].env[0].value",
+			"containers[0].resources.limits.memory", "containers[0].volumeMounts[0].name"), policy.Problem)
 }
 
 func TestWhatMattersInAPastedObjectGetsItsRemedy(t *testing.T) {
@@ -56,7 +61,10 @@ func TestWhatMattersInAPastedObjectGetsItsRemedy(t *testing.T) {
 }
 
 func TestAFaultHidesNoOtherAndBringsNoOther(t *testing.T) {
-	problem := compile("p", "{after: [x], steps: [{name: a, pod: {template: {spec: {containers: [{name: a, image: 5}]}}}}]}").
+	problem := compile(
+		"p",
+		"{after: [x], steps: [{name: a, pod: {template: {spec: {containers: [{name: a, image: 5}]}}}}]}",
+	).
 		ProblemAmong(nil)
 
 	NewWithT(t).Expect(problem).To(And(ContainSubstring("containers[0].image: Invalid value"),
@@ -88,7 +96,9 @@ func TestAMountNeedsAVolumeOfTheTemplateOrTheController(t *testing.T) {
 			want = ContainSubstring(`initContainers[0].volumeMounts[0].name: Invalid value: "` + test.volume +
 				`": the pod has no such volume`)
 		}
-		NewWithT(t).Expect(withStep("pod: {" + test.settings + " template: {spec: {volumes: [{name: own}], containers: [{MAIN}], " +
+		NewWithT(
+			t,
+		).Expect(withStep("pod: {" + test.settings + " template: {spec: {volumes: [{name: own}], containers: [{MAIN}], " +
 			"initContainers: [{name: init, image: x, volumeMounts: [{name: " + test.volume + ", mountPath: /v}]}]}}}").Problem).
 			To(want)
 	}

@@ -30,16 +30,23 @@ func findingsOf(status v1alpha1.TeardownStatus) (found findings) {
 		addThings(&found.Leaked, "", step.Leftovers)
 		addThings(&found.Leaked, ": its finalizers were removed by force", record.Stripped)
 		addThings(&found.Kept, "", record.Kept)
-		if (step.Phase.Ended() || status.Phase.Ended()) && step.Phase != v1alpha1.StepSucceeded && step.Phase != v1alpha1.StepIncomplete {
+		if (step.Phase.Ended() || status.Phase.Ended()) && step.Phase != v1alpha1.StepSucceeded &&
+			step.Phase != v1alpha1.StepIncomplete {
 			add(&found.Leaked, fmt.Sprintf("Unknown, because this step is %s:", step.Phase))
 		}
 		for _, asset := range record.Assets {
 			if asset.State == v1alpha1.AssetGone {
-				add(&found.Verified, fmt.Sprintf("%s %s (%s) is confirmed as gone", asset.Kind, strings.Join(asset.IDs, ", "), asset.Object))
+				add(
+					&found.Verified,
+					fmt.Sprintf("%s %s (%s) is confirmed as gone", asset.Kind, strings.Join(asset.IDs, ", "), asset.Object),
+				)
 			}
 		}
 		addThings(&found.Verified, " is reported as resolved", engine.Resolved(step))
-		if attempt := engine.Latest(step); attempt != nil && attempt.Result != nil && attempt.Result.Reason == reason.NeverSeen {
+		if attempt := engine.Latest(
+			step,
+		); attempt != nil && attempt.Result != nil &&
+			attempt.Result.Reason == reason.NeverSeen {
 			add(&found.Leaked, "Unknown, because what this step waited for was never seen to exist:")
 		}
 		if proof := proofOf(engine.Latest(step)); proof != "" {
@@ -48,7 +55,10 @@ func findingsOf(status v1alpha1.TeardownStatus) (found findings) {
 	}
 	for _, policy := range status.AppliedPolicies {
 		if status.StartedAt != nil {
-			found.Leaked = append(found.Leaked, finding{What: "Unknown, because this policy stopped applying just before the deletion:", Source: policy.Name})
+			found.Leaked = append(
+				found.Leaked,
+				finding{What: "Unknown, because this policy stopped applying just before the deletion:", Source: policy.Name},
+			)
 		}
 	}
 	if final := status.FinalCleaning; final != nil && final.FinishedAt != nil {

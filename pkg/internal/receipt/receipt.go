@@ -42,7 +42,12 @@ type Log struct {
 
 // Gather always gives a receipt. The error says which archives are missing from it.
 func Gather(ctx context.Context, reader client.Reader, teardown *v1alpha1.Teardown, now time.Time) (Receipt, error) {
-	receipt := Receipt{Version: formatVersion, ExportedAt: metav1.NewTime(now), Teardown: teardown.DeepCopy(), Logs: []Log{}}
+	receipt := Receipt{
+		Version:    formatVersion,
+		ExportedAt: metav1.NewTime(now),
+		Teardown:   teardown.DeepCopy(),
+		Logs:       []Log{},
+	}
 	receipt.Teardown.SetGroupVersionKind(v1alpha1.SchemeGroupVersion.WithKind("Teardown"))
 	receipt.Teardown.ManagedFields = nil
 	var errs []error
@@ -57,7 +62,17 @@ func Gather(ctx context.Context, reader client.Reader, teardown *v1alpha1.Teardo
 			if log.Damaged {
 				errs = append(errs, errors.New(log.Problem))
 			}
-			receipt.Logs = append(receipt.Logs, Log{Step: step, Attempt: attempt, Pod: log.Pod, Container: log.Container, Problem: log.Problem, Content: string(log.Content)})
+			receipt.Logs = append(
+				receipt.Logs,
+				Log{
+					Step:      step,
+					Attempt:   attempt,
+					Pod:       log.Pod,
+					Container: log.Container,
+					Problem:   log.Problem,
+					Content:   string(log.Content),
+				},
+			)
 		}
 	}
 	for _, step := range teardown.Status.Steps {

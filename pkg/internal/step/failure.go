@@ -66,5 +66,10 @@ func (e oneLine) Unwrap() error { return e.error }
 // Failed is the result of an attempt that an error has ended.
 func Failed(err error) v1alpha1.Result {
 	failure := FailureOf(err)
-	return v1alpha1.Result{Outcome: v1alpha1.OutcomeFailed, Reason: failure.Reason, Message: err.Error(), Permanent: failure.Permanent}
+	return v1alpha1.Result{
+		Outcome:   v1alpha1.OutcomeFailed,
+		Reason:    failure.Reason,
+		Message:   err.Error(),
+		Permanent: failure.Permanent,
+	}
 }

@@ -29,7 +29,8 @@ func (l *TeardownStore) Arm(ctx context.Context, spec v1alpha1.TeardownSpec) (*v
 	if isStopping(teardown.Status) {
 		return nil, errors.New("teardown " + teardown.Name + " is stopping its steps, and is armed again after that")
 	}
-	logf.FromContext(ctx).Info("Moving the receipt of a cluster that lives", "teardown", teardown.Name, "message", teardown.Status.Message)
+	logf.FromContext(ctx).
+		Info("Moving the receipt of a cluster that lives", "teardown", teardown.Name, "message", teardown.Status.Message)
 	if err := l.copyReceipt(ctx, teardown); err != nil {
 		return nil, fmt.Errorf("keeping the receipt of Teardown %s: %w", teardown.Name, err)
 	}
@@ -62,7 +63,13 @@ func (l *TeardownStore) copyReceipt(ctx context.Context, original *v1alpha1.Tear
 		return err
 	}
 	for _, logs := range archivesOf(receipt.Status) {
-		if err := l.handOver(ctx, client.ObjectKey{Namespace: logs.Namespace, Name: logs.Secret}, receipt); client.IgnoreNotFound(err) != nil {
+		if err := l.handOver(
+			ctx,
+			client.ObjectKey{Namespace: logs.Namespace, Name: logs.Secret},
+			receipt,
+		); client.IgnoreNotFound(
+			err,
+		) != nil {
 			return err
 		}
 	}
@@ -73,7 +80,11 @@ func archivesOf(status v1alpha1.TeardownStatus) []*v1alpha1.Logs {
 	archives := []*v1alpha1.Logs{ptr.Deref(status.FinalCleaning, v1alpha1.Cleaning{}).Logs}
 	for _, step := range status.Steps {
 		for _, attempt := range step.Attempts {
-			archives = append(archives, ptr.Deref(attempt.Result, v1alpha1.Result{}).Logs, ptr.Deref(attempt.Cleaning, v1alpha1.Cleaning{}).Logs)
+			archives = append(
+				archives,
+				ptr.Deref(attempt.Result, v1alpha1.Result{}).Logs,
+				ptr.Deref(attempt.Cleaning, v1alpha1.Cleaning{}).Logs,
+			)
 		}
 	}
 	return slices.DeleteFunc(archives, func(logs *v1alpha1.Logs) bool { return logs == nil || logs.Secret == "" })
@@ -92,9 +103,10 @@ func (l *TeardownStore) handOver(ctx context.Context, key client.ObjectKey, owne
 
 // isStopping reports whether an abandoned teardown has yet to take back what its attempts have made.
 func isStopping(status v1alpha1.TeardownStatus) bool {
-	return status.FinishedAt != nil && time.Since(status.FinishedAt.Time) < stopPatience && slices.ContainsFunc(status.Steps, func(step v1alpha1.StepStatus) bool {
-		return slices.ContainsFunc(step.Attempts, func(attempt v1alpha1.Attempt) bool {
-			return attempt.Cleaning == nil || attempt.Cleaning.FinishedAt == nil
+	return status.FinishedAt != nil && time.Since(status.FinishedAt.Time) < stopPatience &&
+		slices.ContainsFunc(status.Steps, func(step v1alpha1.StepStatus) bool {
+			return slices.ContainsFunc(step.Attempts, func(attempt v1alpha1.Attempt) bool {
+				return attempt.Cleaning == nil || attempt.Cleaning.FinishedAt == nil
+			})
 		})
-	})
 }

@@ -39,7 +39,12 @@ type TeardownStore struct {
 
 // NewTeardownStore has to be called once for a manager, before it starts.
 func NewTeardownStore(ctx context.Context, mgr manager.Manager, inputs inputs.Store) (*TeardownStore, error) {
-	teardownStore := &TeardownStore{client: mgr.GetClient(), apiReader: mgr.GetAPIReader(), inputs: inputs, rechecks: map[string]Recheck{}}
+	teardownStore := &TeardownStore{
+		client:    mgr.GetClient(),
+		apiReader: mgr.GetAPIReader(),
+		inputs:    inputs,
+		rechecks:  map[string]Recheck{},
+	}
 	return teardownStore, mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.Teardown{}, holderIndex,
 		func(object client.Object) []string {
 			return []string{holderKey(object.(*v1alpha1.Teardown).Spec.Holder)}
@@ -84,7 +89,12 @@ func (l *TeardownStore) Record(ctx context.Context, spec v1alpha1.TeardownSpec) 
 	return teardown, nil
 }
 
-func (l *TeardownStore) record(ctx context.Context, reader client.Reader, key client.ObjectKey, spec v1alpha1.TeardownSpec) (*v1alpha1.Teardown, error) {
+func (l *TeardownStore) record(
+	ctx context.Context,
+	reader client.Reader,
+	key client.ObjectKey,
+	spec v1alpha1.TeardownSpec,
+) (*v1alpha1.Teardown, error) {
 	teardown := &v1alpha1.Teardown{}
 	err := reader.Get(ctx, key, teardown)
 	if apierrors.IsNotFound(err) {
@@ -140,7 +150,10 @@ func (l *TeardownStore) Fresh(ctx context.Context, cluster v1alpha1.Cluster) (*v
 func (l *TeardownStore) HeldBy(ctx context.Context, holder v1alpha1.Holder) ([]v1alpha1.Teardown, error) {
 	var list v1alpha1.TeardownList
 	err := l.client.List(ctx, &list, client.MatchingFields{holderIndex: holderKey(holder)})
-	return slices.DeleteFunc(list.Items, func(teardown v1alpha1.Teardown) bool { return teardown.Spec.Holder.Released }), err
+	return slices.DeleteFunc(
+		list.Items,
+		func(teardown v1alpha1.Teardown) bool { return teardown.Spec.Holder.Released },
+	), err
 }
 
 // Disarm removes the saved inputs and the Teardown of a cluster that leaves alive, unless it has
@@ -154,7 +167,9 @@ func (l *TeardownStore) Disarm(ctx context.Context, teardown *v1alpha1.Teardown)
 			return err
 		}
 	}
-	return client.IgnoreNotFound(l.client.Delete(ctx, teardown, client.Preconditions{UID: &teardown.UID, ResourceVersion: &teardown.ResourceVersion}))
+	return client.IgnoreNotFound(
+		l.client.Delete(ctx, teardown, client.Preconditions{UID: &teardown.UID, ResourceVersion: &teardown.ResourceVersion}),
+	)
 }
 
 // Abandon ends a teardown that has started.
@@ -179,7 +194,13 @@ func (l *TeardownStore) Unheld(ctx context.Context, teardown *v1alpha1.Teardown,
 
 var (
 	// Vanished is the doubt about a cluster that lost its finalizer.
-	Vanished = v1alpha1.Cause{Reason: reason.ClusterVanished, Message: "someone removed the finalizer, so it is unknown whether the cluster was deleted or moved"}
+	Vanished = v1alpha1.Cause{
+		Reason:  reason.ClusterVanished,
+		Message: "someone removed the finalizer, so it is unknown whether the cluster was deleted or moved",
+	}
 	// Replaced is the doubt about a vanished cluster whose name is in use again.
-	Replaced = v1alpha1.Cause{Reason: reason.ClusterReplaced, Message: "the cluster vanished and another has its name, whose things the steps might reach"}
+	Replaced = v1alpha1.Cause{
+		Reason:  reason.ClusterReplaced,
+		Message: "the cluster vanished and another has its name, whose things the steps might reach",
+	}
 )

@@ -40,7 +40,11 @@ func Illustrate(ctx context.Context, cluster *localcluster.Cluster, out io.Write
 		if err != nil {
 			return err
 		}
-		return os.WriteFile(file, statusBlock.ReplaceAllLiteral(readme, []byte("$ kubectl teardown status prod\n"+status+"```")), 0o644)
+		return os.WriteFile(
+			file,
+			statusBlock.ReplaceAllLiteral(readme, []byte("$ kubectl teardown status prod\n"+status+"```")),
+			0o644,
+		)
 	})
 	return s.err
 }

@@ -93,11 +93,15 @@ func (s *story) deleteHangingCluster(ctx context.Context, name string) {
 	s.follow(ctx, object.GetUID(), inPhase(v1alpha1.PhaseArmed))
 	s.kubectl(ctx, "delete democluster "+name+" --wait=false")
 	s.follow(ctx, object.GetUID(), func(status v1alpha1.TeardownStatus) bool {
-		return len(status.Steps) > 0 && (status.Steps[0].Phase == v1alpha1.StepBackingOff || len(status.Steps[0].Attempts) > 1)
+		return len(status.Steps) > 0 &&
+			(status.Steps[0].Phase == v1alpha1.StepBackingOff || len(status.Steps[0].Attempts) > 1)
 	})
 	s.kubectl(ctx, "teardown status "+name)
 	s.kubectl(ctx, "teardown logs "+name+" --attempt=1")
-	s.kubectl(ctx, "get democluster "+name+" -o custom-columns=NAME:.metadata.name,DELETED:.metadata.deletionTimestamp,HELD-BY:.metadata.finalizers")
+	s.kubectl(
+		ctx,
+		"get democluster "+name+" -o custom-columns=NAME:.metadata.name,DELETED:.metadata.deletionTimestamp,HELD-BY:.metadata.finalizers",
+	)
 
 	s.say("\n3. The policy is fixed. The next attempt uses it, and the cluster is released.")
 	s.kubectl(ctx, "patch teardownpolicy demo-disks --type=json -p",
@@ -119,7 +123,12 @@ func inPhase(phase v1alpha1.Phase) func(v1alpha1.TeardownStatus) bool {
 func (s *story) follow(ctx context.Context, cluster types.UID, reached func(v1alpha1.TeardownStatus) bool) {
 	s.until(ctx, func() (bool, error) {
 		var list v1alpha1.TeardownList
-		if err := s.client.List(ctx, &list, client.MatchingLabels{v1alpha1.LabelClusterUID: string(cluster)}); err != nil || len(list.Items) == 0 {
+		if err := s.client.List(
+			ctx,
+			&list,
+			client.MatchingLabels{v1alpha1.LabelClusterUID: string(cluster)},
+		); err != nil ||
+			len(list.Items) == 0 {
 			return false, err
 		}
 		status := list.Items[0].Status
@@ -133,7 +142,12 @@ func (s *story) follow(ctx context.Context, cluster types.UID, reached func(v1al
 
 func (s *story) until(ctx context.Context, done func() (bool, error)) {
 	s.do(func() error {
-		return wait.PollUntilContextCancel(ctx, 100*time.Millisecond, true, func(context.Context) (bool, error) { return done() })
+		return wait.PollUntilContextCancel(
+			ctx,
+			100*time.Millisecond,
+			true,
+			func(context.Context) (bool, error) { return done() },
+		)
 	})
 }
 

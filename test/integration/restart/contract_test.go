@@ -26,7 +26,12 @@ type undertaking struct {
 var undertakings = []func(*Pair) undertaking{
 	func(p *Pair) undertaking {
 		p.Inside.Apply(ConfigMap("slow", "finalizers: [example.com/slow]"))
-		return undertaking{p.BuiltIn(SweepOf("cm")), "example.com/slow", func() { p.Inside.SetFinalizers("cm -n NAME slow") }, p.Bridge}
+		return undertaking{
+			p.BuiltIn(SweepOf("cm")),
+			"example.com/slow",
+			func() { p.Inside.SetFinalizers("cm -n NAME slow") },
+			p.Bridge,
+		}
 	},
 	func(p *Pair) undertaking {
 		p.Inside.LoadBalancer("web")
@@ -43,7 +48,12 @@ var undertakings = []func(*Pair) undertaking{
 	},
 	func(p *Pair) undertaking {
 		p.UnfenceLater()
-		return undertaking{p.BuiltIn("fence: {gracePeriod: 1h}"), "draining", func() { p.Policy(p.BuiltIn("fence: {gracePeriod: 1s}")) }, p.Bridge}
+		return undertaking{
+			p.BuiltIn("fence: {gracePeriod: 1h}"),
+			"draining",
+			func() { p.Policy(p.BuiltIn("fence: {gracePeriod: 1s}")) },
+			p.Bridge,
+		}
 	},
 }
 
@@ -71,14 +81,16 @@ func TestEveryBuiltInStepResumesStopsAndNeverTakesUnknownForClean(t *testing.T) 
 	for v, u := range work {
 		awaitCalls(v, 2)
 		v.AwaitMessage(u.waiting)
-		s.Expect(v.Step("a").Attempts).To(ConsistOf(And(HaveField("StartedAt", before[v].Attempts[0].StartedAt), HaveField("Result", BeNil()))))
+		s.Expect(v.Step("a").Attempts).
+			To(ConsistOf(And(HaveField("StartedAt", before[v].Attempts[0].StartedAt), HaveField("Result", BeNil()))))
 		s.Expect(v.Step("a").Record).To(BeComparableTo(before[v].Record, cmpopts.IgnoreFields(v1alpha1.Record{}, "Revision")))
 	}
 
 	// It stops when told, and keeps its log.
 	for v, u := range work {
 		v.Override("retry", "a")
-		s.Expect(v.Ended("a", 1)).To(And(EndedAs(v1alpha1.OutcomeInterrupted, "Stopped"), HaveField("Result.Message", ContainSubstring(u.waiting))))
+		s.Expect(v.Ended("a", 1)).
+			To(And(EndedAs(v1alpha1.OutcomeInterrupted, "Stopped"), HaveField("Result.Message", ContainSubstring(u.waiting))))
 		s.Expect(v.Logs("--attempt=1")).To(ContainSubstring(u.waiting))
 	}
 

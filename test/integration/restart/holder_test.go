@@ -16,7 +16,14 @@ func TestAHolderThatCannotBeReadAfterARestartIsNamedInTheTeardown(t *testing.T) 
 	v := s.Deleted(task.Step("a"))
 	v.AwaitMessage("Busy")
 	setVerbs := func(verbs string) {
-		s.Kubectl("patch", "clusterrole", localcluster.Release+"-resources", "--type=json", "-p", `[{"op":"replace","path":"/rules/0/verbs","value":[`+verbs+`]}]`)
+		s.Kubectl(
+			"patch",
+			"clusterrole",
+			localcluster.Release+"-resources",
+			"--type=json",
+			"-p",
+			`[{"op":"replace","path":"/rules/0/verbs","value":[`+verbs+`]}]`,
+		)
 	}
 
 	whileControllerIsDown(s, func() {
@@ -34,8 +41,13 @@ func TestAHolderThatCannotBeReadAfterARestartIsNamedInTheTeardown(t *testing.T) 
 
 func TestStepsDoNotApplyToAClusterWhoseObjectSaysThatItNeverStarted(t *testing.T) {
 	s := serial(t)
-	upgrade(s, localcluster.Chart, "--set-json", `triggers.resources=[{"group": "example.com", "version": "v1", "kind": "DemoCluster",
-		"resource": "democlusters", "kubeconfig": {"initializedField": "status.initialized"}}]`)
+	upgrade(
+		s,
+		localcluster.Chart,
+		"--set-json",
+		`triggers.resources=[{"group": "example.com", "version": "v1", "kind": "DemoCluster",
+		"resource": "democlusters", "kubeconfig": {"initializedField": "status.initialized"}}]`,
+	)
 	s.Policy(s.BuiltIn(SweepOf("cm")))
 	never, started := s.Cluster(), s.Cluster(Named("started"))
 	s.Patch(started.Holder, `{"status":{"initialized":true}}`)

@@ -31,7 +31,11 @@ func TestTheControllersRightsFollowItsTriggers(t *testing.T) {
 func prepareUninstall(s *Scenario) error {
 	hooks, err := s.Try("", "helm", "get", "hooks", localcluster.Release, "--namespace", localcluster.Namespace)
 	s.Expect(err).NotTo(HaveOccurred())
-	s.Apply(slices.DeleteFunc(strings.Split(hooks, "---\n"), func(hook string) bool { return !strings.Contains(hook, "\nkind: Role") })...)
+	s.Apply(
+		slices.DeleteFunc(
+			strings.Split(hooks, "---\n"),
+			func(hook string) bool { return !strings.Contains(hook, "\nkind: Role") },
+		)...)
 	s.Eventually(s.ControllerMay).WithArguments("list", "pods", "-n", localcluster.Namespace).Should(BeTrue())
 	return host.Run(s.Ctx, "prepare-uninstall")
 }
@@ -43,7 +47,8 @@ func TestAnUninstallRefusesAShootThatWasDeletedWhileTheControllerWasDown(t *test
 
 	whileControllerIsDown(s, func() {
 		shoot.DeletionTimestamp = new(metav1.Now())
-		s.Expect(shoot.Sync(s.Ctx, gardencorev1beta1.LastOperationTypeDelete, gardencorev1beta1.LastOperationStateProcessing)).To(Succeed())
+		s.Expect(shoot.Sync(s.Ctx, gardencorev1beta1.LastOperationTypeDelete, gardencorev1beta1.LastOperationStateProcessing)).
+			To(Succeed())
 
 		s.Expect(prepareUninstall(s)).To(MatchError(ContainAll("not uninstalling", shoot.Status.TechnicalID+"/teardown")))
 

@@ -19,7 +19,8 @@ func TestPoliciesFollowTheValuesAndOneThatIsRefusedHoldsItsClusters(t *testing.T
 	s := serial(t)
 	provide := func(policies string) {
 		file := filepath.Join(s.T.TempDir(), "values.yaml")
-		s.Expect(os.WriteFile(file, []byte(s.Expand("imageVectorOverwrite: 'images: [{name: shell, ref: "+localcluster.Busybox+"}]'\npolicies: {"+policies+"}")), 0o600)).To(Succeed())
+		s.Expect(os.WriteFile(file, []byte(s.Expand("imageVectorOverwrite: 'images: [{name: shell, ref: "+localcluster.Busybox+"}]'\npolicies: {"+policies+"}")), 0o600)).
+			To(Succeed())
 		upgrade(s, localcluster.Chart, "--values", file)
 	}
 	policy := func(field string) string {
@@ -31,9 +32,15 @@ func TestPoliciesFollowTheValuesAndOneThatIsRefusedHoldsItsClusters(t *testing.T
 	s.Run(`patch teardownpolicy first --type=merge -p {"spec":{"suspend":true}}`)
 	byHand := s.PolicyNamed(s.Name+"-by-hand", v1alpha1.TeardownPolicySpec{Steps: []v1alpha1.Step{s.QuickStep("b")}})
 
-	provide(policy("timout") + ", Not_A_Name: {selector: {matchLabels: {test: none}}}, first: {selector: {matchLabels: {test: none}}, steps: [{name: a, fence: {gracePeriod: 1s}}]}")
+	provide(
+		policy(
+			"timout",
+		) + ", Not_A_Name: {selector: {matchLabels: {test: none}}}, first: {selector: {matchLabels: {test: none}}, steps: [{name: a, fence: {gracePeriod: 1s}}]}",
+	)
 
-	s.Eventually(s.Run).WithArguments("get teardownpolicies").Should(ContainSubstring(`"Not_A_Name" is no name for a policy`))
+	s.Eventually(s.Run).
+		WithArguments("get teardownpolicies").
+		Should(ContainSubstring(`"Not_A_Name" is no name for a policy`))
 	s.Expect(s.Run("get teardownpolicy first -o jsonpath={.spec.suspend}")).To(Equal("true"))
 	v := s.Cluster()
 	other := localcluster.DemoCluster(s.Name, "other")
@@ -47,7 +54,9 @@ func TestPoliciesFollowTheValuesAndOneThatIsRefusedHoldsItsClusters(t *testing.T
 	provide(policy("timeout"))
 
 	s.Expect(v.LaunchedPod("a").Spec.Containers).To(ConsistOf(HaveField("Image", localcluster.Busybox)))
-	s.Eventually(s.Names).WithArguments("teardownpolicies -l " + v1alpha1.GroupName + "/from-values").Should(ConsistOf(HaveSuffix("/NAME")))
+	s.Eventually(s.Names).
+		WithArguments("teardownpolicies -l " + v1alpha1.GroupName + "/from-values").
+		Should(ConsistOf(HaveSuffix("/NAME")))
 	s.Expect(s.Get(byHand)()).To(Succeed())
 }
 
@@ -62,10 +71,12 @@ func TestAnUpgradeBringsNewCRDsAndRetention(t *testing.T) {
 	s.Expect(os.CopyFS(chart, os.DirFS(filepath.Join(s.Env.Tools.Root, localcluster.Chart)))).To(Succeed())
 	crd := filepath.Join(chart, "files/crds", v1alpha1.GroupName+"_teardowns.yaml")
 	content, _ := os.ReadFile(crd)
-	s.Expect(os.WriteFile(crd, []byte(strings.Replace(string(content), "- td\n", "- td\n    - upgraded\n", 1)), 0o600)).To(Succeed())
+	s.Expect(os.WriteFile(crd, []byte(strings.Replace(string(content), "- td\n", "- td\n    - upgraded\n", 1)), 0o600)).
+		To(Succeed())
 	upgrade(s, chart, "--set", "retention.maxAge=1s")
 
-	s.Expect(s.Kubectl("get", "crd", "teardowns."+v1alpha1.GroupName, "-o", "jsonpath={.spec.names.shortNames}")).To(ContainSubstring("upgraded"))
+	s.Expect(s.Kubectl("get", "crd", "teardowns."+v1alpha1.GroupName, "-o", "jsonpath={.spec.names.shortNames}")).
+		To(ContainSubstring("upgraded"))
 	s.Eventually(old.Teardown).Should(HaveField("Name", ""))
 	s.Eventually(old.Secrets).Should(BeEmpty())
 	s.Expect(living.Phase()).To(Equal(v1alpha1.PhaseArmed))

@@ -26,7 +26,12 @@ type identity struct {
 // writeCredentials makes a new certificate authority and all that it signs.
 func (n Node) writeCredentials(hostAddress string) error {
 	ca, err := n.issue("ca", nil, x509.Certificate{
-		Subject: pkix.Name{CommonName: "teardown-local"}, IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign,
+		Subject: pkix.Name{
+			CommonName: "teardown-local",
+		},
+		IsCA:                  true,
+		BasicConstraintsValid: true,
+		KeyUsage:              x509.KeyUsageCertSign,
 	})
 	if err != nil {
 		return err

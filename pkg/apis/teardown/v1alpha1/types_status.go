@@ -161,7 +161,8 @@ const (
 
 // Ended reports whether the step is over. Only the final check can reopen it.
 func (p StepPhase) Ended() bool {
-	return p == StepSucceeded || p == StepIncomplete || p == StepNotRun || p == StepSkipped || p == StepGivenUp || p == StepAbandoned
+	return p == StepSucceeded || p == StepIncomplete || p == StepNotRun || p == StepSkipped || p == StepGivenUp ||
+		p == StepAbandoned
 }
 
 // StepStatus is where a step stands.

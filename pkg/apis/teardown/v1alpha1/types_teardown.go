@@ -41,7 +41,13 @@ func (t *Teardown) Alive() bool {
 
 // Reference makes the Teardown the owner of an object.
 func (t *Teardown) Reference() metav1.OwnerReference {
-	return metav1.OwnerReference{APIVersion: SchemeGroupVersion.String(), Kind: "Teardown", Name: t.Name, UID: t.UID, Controller: new(true)}
+	return metav1.OwnerReference{
+		APIVersion: SchemeGroupVersion.String(),
+		Kind:       "Teardown",
+		Name:       t.Name,
+		UID:        t.UID,
+		Controller: new(true),
+	}
 }
 
 // TeardownList is a list of Teardowns.

@@ -43,14 +43,23 @@ func NewRecorder(routes clusteraccess.Routes, interval time.Duration) *Recorder 
 // Keep goes on from a Teardown's saved inventory and reports each change, until the context ends. It
 // has to be started again when the cluster's deletion is seen.
 func (r *Recorder) Keep(ctx context.Context, teardown *v1alpha1.Teardown, report func(v1alpha1.Inventory)) error {
-	k := &keeper{Recorder: r, teardown: teardown, report: report, reported: ptr.Deref(teardown.Status.Inventory, v1alpha1.Inventory{})}
+	k := &keeper{
+		Recorder: r,
+		teardown: teardown,
+		report:   report,
+		reported: ptr.Deref(teardown.Status.Inventory, v1alpha1.Inventory{}),
+	}
 	k.draft = *k.reported.DeepCopy()
 	k.tracker = tracker{set: assets.NewSet(assets.Rules{}, k.draft.Assets, k.draft.Gap), news: make(chan struct{}, 1)}
 	if deleted := teardown.Spec.Cluster.DeletionTimestamp; deleted != nil {
 		k.deletedAt = deleted.Time
 		return k.repeat(ctx, 0, dyingRetry)
 	}
-	return k.repeat(ctx, time.Until(ptr.Deref(k.draft.TakenAt, metav1.Time{}).Add(r.interval)), min(r.interval, livingRetry))
+	return k.repeat(
+		ctx,
+		time.Until(ptr.Deref(k.draft.TakenAt, metav1.Time{}).Add(r.interval)),
+		min(r.interval, livingRetry),
+	)
 }
 
 type keeper struct {
@@ -123,7 +132,10 @@ func (k *keeper) visit(ctx context.Context) error {
 }
 
 // listAll reports nothing of half a list.
-func (k *keeper) listAll(ctx context.Context, cluster *clusteraccess.Cluster) (watch func(context.Context) error, err error) {
+func (k *keeper) listAll(
+	ctx context.Context,
+	cluster *clusteraccess.Cluster,
+) (watch func(context.Context) error, err error) {
 	now, living := time.Now(), k.deletedAt.IsZero()
 	if living {
 		k.set = assets.NewSet(assets.Rules{}, k.draft.Assets, "")

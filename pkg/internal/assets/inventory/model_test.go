@@ -55,7 +55,9 @@ func (o object) observe() (seen assets.Observation, isAsset bool) {
 	case assets.Service:
 		service := &corev1.Service{ObjectMeta: meta}
 		if !o.unwanted {
-			service.Spec.Type, service.Status.LoadBalancer.Ingress = corev1.ServiceTypeLoadBalancer, []corev1.LoadBalancerIngress{{IP: "192.0.2.1"}}
+			service.Spec.Type, service.Status.LoadBalancer.Ingress = corev1.ServiceTypeLoadBalancer, []corev1.LoadBalancerIngress{
+				{IP: "192.0.2.1"},
+			}
 		}
 		seen, isAsset = observeService(service, nil)
 	case assets.Ingress:

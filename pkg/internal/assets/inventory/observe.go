@@ -31,7 +31,12 @@ var (
 )
 
 // observeMetadata fills in what all kinds have in common.
-func observeMetadata(kind v1alpha1.AssetKind, object metav1.Object, cleanupFinalizers []string, ids ...string) assets.Observation {
+func observeMetadata(
+	kind v1alpha1.AssetKind,
+	object metav1.Object,
+	cleanupFinalizers []string,
+	ids ...string,
+) assets.Observation {
 	seen := assets.Observation{Kind: kind, Object: text.Line(path.Join(object.GetNamespace(), object.GetName()), 317)}
 	if deleted := object.GetDeletionTimestamp(); deleted != nil {
 		seen.DeletedAt = deleted.Time
@@ -64,7 +69,11 @@ func observeService(service *corev1.Service, finalizers []string) (assets.Observ
 	for _, ingress := range service.Status.LoadBalancer.Ingress {
 		addresses = append(addresses, cmp.Or(ingress.Hostname, ingress.IP))
 	}
-	seen := observeMetadata(v1alpha1.AssetLoadBalancer, service, slices.Concat(serviceFinalizers, finalizers), addresses...)
+	seen := observeMetadata(
+		v1alpha1.AssetLoadBalancer,
+		service,
+		slices.Concat(serviceFinalizers, finalizers),
+		addresses...)
 	isLoadBalancer := service.Spec.Type == corev1.ServiceTypeLoadBalancer
 	seen.Wanted = seen.Wanted && isLoadBalancer
 	return seen, isLoadBalancer || seen.CleanupFinalizer != ""
@@ -145,8 +154,12 @@ func observeSnapshot(content *snapshotv1.VolumeSnapshotContent) (assets.Observat
 	handle := ptr.Deref(cmp.Or(status.SnapshotHandle, content.Spec.Source.SnapshotHandle), "")
 	seen := observeMetadata(v1alpha1.AssetSnapshot, content, snapshotFinalizers, handle)
 	// The CSI sidecar clears the handle once the driver has deleted the snapshot.
-	seen.Released = !seen.DeletedAt.IsZero() && content.Status != nil && status.SnapshotHandle == nil && status.Error == nil
-	seen.Claim = types.NamespacedName{Namespace: content.Spec.VolumeSnapshotRef.Namespace, Name: content.Spec.VolumeSnapshotRef.Name}
+	seen.Released = !seen.DeletedAt.IsZero() && content.Status != nil && status.SnapshotHandle == nil &&
+		status.Error == nil
+	seen.Claim = types.NamespacedName{
+		Namespace: content.Spec.VolumeSnapshotRef.Namespace,
+		Name:      content.Spec.VolumeSnapshotRef.Name,
+	}
 	if policy := content.Spec.DeletionPolicy; policy != snapshotv1.VolumeSnapshotContentDelete {
 		seen.KeptBecause = "its deletion policy is " + string(policy)
 	}

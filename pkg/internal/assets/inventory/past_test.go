@@ -48,7 +48,9 @@ func TestAnInventoryThatCameTooLateIsNotClean(t *testing.T) {
 		"failing only while a Shoot wakes up":  {v1alpha1.Inventory{TakenAt: old, FailingSince: after(time.Second)}, time.Hour, false},
 		"listed since, but too late":           {v1alpha1.Inventory{TakenAt: after(time.Hour), Gap: "late"}, time.Hour, true},
 	} {
-		teardown := &v1alpha1.Teardown{Status: v1alpha1.TeardownStatus{Inventory: &test.inventory, StartedAt: after(test.startedAt)}}
+		teardown := &v1alpha1.Teardown{
+			Status: v1alpha1.TeardownStatus{Inventory: &test.inventory, StartedAt: after(test.startedAt)},
+		}
 		teardown.Spec.Cluster.DeletionTimestamp = after(0)
 
 		NewWithT(t).Expect(gapOf(teardown) != "").To(Equal(test.gap), name)

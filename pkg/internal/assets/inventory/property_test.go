@@ -49,7 +49,10 @@ func TestNothingThatExistsIsGoneUnlessTheConfirmationWasForged(t *testing.T) {
 	}
 	for _, variety := range varieties {
 		for _, state := range []string{" Gone", " Unconfirmed"} {
-			NewWithT(t).Expect(endings[variety.objectKind+state]).To(BeNumerically(">", 50), "too few runs ended so to show anything: %v", endings)
+			NewWithT(
+				t,
+			).Expect(endings[variety.objectKind+state]).
+				To(BeNumerically(">", 50), "too few runs ended so to show anything: %v", endings)
 		}
 	}
 }

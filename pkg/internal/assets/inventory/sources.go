@@ -31,7 +31,11 @@ type Source struct {
 	hasEvents bool
 }
 
-func newSource[T any](resource schema.GroupVersionResource, kind string, observe func(*T) (assets.Observation, bool)) Source {
+func newSource[T any](
+	resource schema.GroupVersionResource,
+	kind string,
+	observe func(*T) (assets.Observation, bool),
+) Source {
 	return Source{
 		Resource:  &clusteraccess.Resource{GroupVersionResource: resource, Kind: kind, Verbs: []string{"watch"}},
 		hasEvents: kind != assets.Ingress && kind != assets.Gateway,
@@ -51,17 +55,29 @@ func newSource[T any](resource schema.GroupVersionResource, kind string, observe
 // that are known.
 func LoadBalancers(finalizers []string) []Source {
 	return []Source{
-		newSource(corev1.SchemeGroupVersion.WithResource("services"), assets.Service, func(service *corev1.Service) (assets.Observation, bool) {
-			return observeService(service, finalizers)
-		}),
+		newSource(
+			corev1.SchemeGroupVersion.WithResource("services"),
+			assets.Service,
+			func(service *corev1.Service) (assets.Observation, bool) {
+				return observeService(service, finalizers)
+			},
+		),
 		newSource(networkingv1.SchemeGroupVersion.WithResource("ingresses"), assets.Ingress, observeIngress),
-		newSource(schema.GroupVersionResource{Group: gatewayv1.GroupName, Resource: "gateways"}, assets.Gateway, observeGateway),
+		newSource(
+			schema.GroupVersionResource{Group: gatewayv1.GroupName, Resource: "gateways"},
+			assets.Gateway,
+			observeGateway,
+		),
 	}
 }
 
 // The sources of volumes and snapshots.
 var (
-	Volumes   = newSource(corev1.SchemeGroupVersion.WithResource("persistentvolumes"), assets.PersistentVolume, observeVolume)
+	Volumes = newSource(
+		corev1.SchemeGroupVersion.WithResource("persistentvolumes"),
+		assets.PersistentVolume,
+		observeVolume,
+	)
 	Snapshots = newSource(schema.GroupVersionResource{Group: snapshotv1.GroupName, Resource: "volumesnapshotcontents"},
 		assets.VolumeSnapshotContent, observeSnapshot)
 )
@@ -85,14 +101,23 @@ func Served(ctx context.Context, cluster *clusteraccess.Cluster, sources ...Sour
 
 // List visits the objects that stand for assets, and gives the list's resource version. That is empty if the CRD
 // has just been deleted.
-func (s Source) List(ctx context.Context, cluster *clusteraccess.Cluster, visit func(metav1.Object, assets.Observation)) (string, error) {
+func (s Source) List(
+	ctx context.Context,
+	cluster *clusteraccess.Cluster,
+	visit func(metav1.Object, assets.Observation),
+) (string, error) {
 	var unreadable error
-	version, err := deletion.ListPages(ctx, s.client(cluster), metav1.ListOptions{}, func(object *unstructured.Unstructured) {
-		seen, isAsset, err := s.observe(object)
-		if unreadable = cmp.Or(unreadable, err); isAsset {
-			visit(object, seen)
-		}
-	})
+	version, err := deletion.ListPages(
+		ctx,
+		s.client(cluster),
+		metav1.ListOptions{},
+		func(object *unstructured.Unstructured) {
+			seen, isAsset, err := s.observe(object)
+			if unreadable = cmp.Or(unreadable, err); isAsset {
+				visit(object, seen)
+			}
+		},
+	)
 	if s.Resource.Custom() && apierrors.IsNotFound(err) {
 		return "", nil
 	} else if err = cmp.Or(err, unreadable); err != nil {

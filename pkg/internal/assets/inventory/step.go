@@ -34,12 +34,26 @@ type StepAssets struct {
 }
 
 // Track goes on from the step's record and the teardown's inventory. It returns once the sources have been listed.
-func Track(ctx context.Context, session *builtin.Session, cluster *clusteraccess.Cluster, rules assets.Rules, sources ...Source) (*StepAssets, error) {
+func Track(
+	ctx context.Context,
+	session *builtin.Session,
+	cluster *clusteraccess.Cluster,
+	rules assets.Rules,
+	sources ...Source,
+) (*StepAssets, error) {
 	rules.Deleting = true
-	a := &StepAssets{session: session, tracker: tracker{set: assets.NewSet(rules, session.Record.Assets, session.Record.Gap)}}
+	a := &StepAssets{
+		session: session,
+		tracker: tracker{set: assets.NewSet(rules, session.Record.Assets, session.Record.Gap)},
+	}
 	a.set.Changed = func(asset v1alpha1.Asset, why string) {
 		thing := assets.ThingOf(asset)
-		session.Narrate("%s (%s) is %s", thing, thing.Note, strings.TrimSuffix(strings.ToLower(string(asset.State))+": "+why, ": "))
+		session.Narrate(
+			"%s (%s) is %s",
+			thing,
+			thing.Note,
+			strings.TrimSuffix(strings.ToLower(string(asset.State))+": "+why, ": "),
+		)
 	}
 	watch, err := a.list(ctx, cluster, sources, a.inherit(sources))
 	if err != nil {
@@ -67,7 +81,8 @@ func (a *StepAssets) inherit(sources []Source) func(v1alpha1.Asset) bool {
 	}
 	for _, asset := range inventory.Assets {
 		kind := strings.Replace(assets.ObjectKindOf(asset), assets.PersistentVolumeClaim, assets.PersistentVolume, 1)
-		if !wentBefore(deletedAt.Time)(asset) && slices.ContainsFunc(sources, func(source Source) bool { return source.Resource.Kind == kind }) {
+		if !wentBefore(deletedAt.Time)(asset) &&
+			slices.ContainsFunc(sources, func(source Source) bool { return source.Resource.Kind == kind }) {
 			a.set.Inherit(asset, time.Now())
 		}
 	}
@@ -105,13 +120,17 @@ func (a *StepAssets) All() (all []v1alpha1.Asset) {
 }
 
 // Unlisted gives the objects that a look lacks, but whose assets are still awaited.
-func (a *StepAssets) Unlisted(resource *clusteraccess.Resource, listed []*deletion.Object) (objects []*deletion.Object) {
+func (a *StepAssets) Unlisted(
+	resource *clusteraccess.Resource,
+	listed []*deletion.Object,
+) (objects []*deletion.Object) {
 	known := sets.New[types.UID]()
 	for _, object := range listed {
 		known.Insert(object.UID)
 	}
 	for _, asset := range a.All() {
-		if asset.State == v1alpha1.AssetAwaited && asset.ObjectKind == resource.Kind && !known.Has(asset.UID) && !a.session.Checking {
+		if asset.State == v1alpha1.AssetAwaited && asset.ObjectKind == resource.Kind && !known.Has(asset.UID) &&
+			!a.session.Checking {
 			objects = append(objects, deletion.Vanished(resource, asset.Object, asset.UID, assets.ThingOf(asset)))
 		}
 	}
@@ -138,7 +157,11 @@ func (a *StepAssets) Leftovers() (things []v1alpha1.Thing, list string) {
 	a.read(func(set *assets.Set, _ time.Time) { all, gap = set.All() })
 	var ids []string
 	if gap = cmp.Or(gap, gapOf(a.session.Teardown)); gap != "" {
-		things, ids = []v1alpha1.Thing{{Kind: "Inventory", ID: "gap", Note: gap}}, []string{"whatever the inventory has missed"}
+		things, ids = []v1alpha1.Thing{
+			{Kind: "Inventory", ID: "gap", Note: gap},
+		}, []string{
+			"whatever the inventory has missed",
+		}
 	}
 	for _, asset := range all {
 		if asset.State == v1alpha1.AssetUnconfirmed {

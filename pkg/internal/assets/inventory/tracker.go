@@ -47,7 +47,12 @@ func (t *tracker) read(do func(set *assets.Set, now time.Time)) {
 
 // list lists the sources, and forgets the missing assets that forget picks. The function that it gives watches
 // from there, and returns only with an error.
-func (t *tracker) list(ctx context.Context, cluster *clusteraccess.Cluster, sources []Source, forget func(v1alpha1.Asset) bool) (func(context.Context) error, error) {
+func (t *tracker) list(
+	ctx context.Context,
+	cluster *clusteraccess.Cluster,
+	sources []Source,
+	forget func(v1alpha1.Asset) bool,
+) (func(context.Context) error, error) {
 	served, err := Served(ctx, cluster, sources...)
 	if err != nil {
 		return nil, err
@@ -82,7 +87,12 @@ func (t *tracker) list(ctx context.Context, cluster *clusteraccess.Cluster, sour
 	}, nil
 }
 
-func (t *tracker) listObjects(ctx context.Context, cluster *clusteraccess.Cluster, source Source, forget func(v1alpha1.Asset) bool) (string, error) {
+func (t *tracker) listObjects(
+	ctx context.Context,
+	cluster *clusteraccess.Cluster,
+	source Source,
+	forget func(v1alpha1.Asset) bool,
+) (string, error) {
 	list := assets.List{ObjectKind: source.Resource.Kind, UIDs: sets.New[types.UID](), Forget: forget}
 	version, err := source.List(ctx, cluster, func(_ metav1.Object, seen assets.Observation) {
 		list.UIDs.Insert(seen.UID)
@@ -102,11 +112,19 @@ func (t *tracker) endList(list assets.List) {
 }
 
 func listClaims(ctx context.Context, cluster *clusteraccess.Cluster) (claims []assets.Claim, _ error) {
-	_, err := deletion.ListPages(ctx, cluster.CoreV1().PersistentVolumeClaims(metav1.NamespaceAll), metav1.ListOptions{}, func(claim *corev1.PersistentVolumeClaim) {
-		claims = append(claims, assets.Claim{
-			Object: claim.Namespace + "/" + claim.Name, UID: claim.UID, Volume: claim.Spec.VolumeName, Lost: claim.Status.Phase == corev1.ClaimLost,
-		})
-	})
+	_, err := deletion.ListPages(
+		ctx,
+		cluster.CoreV1().PersistentVolumeClaims(metav1.NamespaceAll),
+		metav1.ListOptions{},
+		func(claim *corev1.PersistentVolumeClaim) {
+			claims = append(claims, assets.Claim{
+				Object: claim.Namespace + "/" + claim.Name,
+				UID:    claim.UID,
+				Volume: claim.Spec.VolumeName,
+				Lost:   claim.Status.Phase == corev1.ClaimLost,
+			})
+		},
+	)
 	if err != nil {
 		return nil, fmt.Errorf("persistentvolumeclaims cannot be listed: %w", err)
 	}
@@ -114,7 +132,12 @@ func listClaims(ctx context.Context, cluster *clusteraccess.Cluster) (claims []a
 }
 
 // watchObjects returns nil if the resource's CRD has been deleted.
-func (t *tracker) watchObjects(ctx context.Context, cluster *clusteraccess.Cluster, source Source, version string) (err error) {
+func (t *tracker) watchObjects(
+	ctx context.Context,
+	cluster *clusteraccess.Cluster,
+	source Source,
+	version string,
+) (err error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	visit := func(change watch.EventType, object *unstructured.Unstructured) {
@@ -148,8 +171,16 @@ func takeChange(set *assets.Set, seen assets.Observation, isAsset, removed bool,
 }
 
 // listEvents learns of the events about one kind of object. The function that it gives learns of those after them.
-func (t *tracker) listEvents(ctx context.Context, cluster *clusteraccess.Cluster, kind string) (func(context.Context) error, error) {
-	source, selector := cluster.CoreV1().Events(metav1.NamespaceAll), metav1.ListOptions{FieldSelector: "involvedObject.kind=" + kind}
+func (t *tracker) listEvents(
+	ctx context.Context,
+	cluster *clusteraccess.Cluster,
+	kind string,
+) (func(context.Context) error, error) {
+	source, selector := cluster.CoreV1().
+		Events(metav1.NamespaceAll),
+		metav1.ListOptions{
+			FieldSelector: "involvedObject.kind=" + kind,
+		}
 	version, err := deletion.ListPages(ctx, source, selector, t.hear)
 	if err != nil {
 		return nil, fmt.Errorf("events cannot be listed: %w", err)
@@ -171,6 +202,11 @@ func (t *tracker) hear(event *corev1.Event) {
 	if event.Series != nil {
 		times = append(times, event.Series.LastObservedTime.Time)
 	}
-	heard := assets.Event{UID: event.InvolvedObject.UID, Reason: event.Reason, Message: event.Message, At: slices.MaxFunc(times, time.Time.Compare)}
+	heard := assets.Event{
+		UID:     event.InvolvedObject.UID,
+		Reason:  event.Reason,
+		Message: event.Message,
+		At:      slices.MaxFunc(times, time.Time.Compare),
+	}
 	t.change(func(set *assets.Set, now time.Time) { set.Hear(heard, now) })
 }

@@ -22,8 +22,17 @@ import (
 const connectTimeout = 20 * time.Second
 
 // check names every step that would fail. The reason is the first one's. reached means that the cluster answered.
-func (r *Reconciler) check(ctx context.Context, teardown *v1alpha1.Teardown, work plan.Plan) (ready metav1.Condition, reached bool) {
-	ready = metav1.Condition{Type: v1alpha1.ConditionReady, Status: metav1.ConditionTrue, Reason: reason.Ready, Message: "nothing is known that would block the teardown"}
+func (r *Reconciler) check(
+	ctx context.Context,
+	teardown *v1alpha1.Teardown,
+	work plan.Plan,
+) (ready metav1.Condition, reached bool) {
+	ready = metav1.Condition{
+		Type:    v1alpha1.ConditionReady,
+		Status:  metav1.ConditionTrue,
+		Reason:  reason.Ready,
+		Message: "nothing is known that would block the teardown",
+	}
 	// A cluster that does not answer costs one timeout, not one for each step.
 	probe := sync.OnceValue(func() error {
 		ctx, cancel := context.WithTimeout(ctx, connectTimeout)
@@ -39,7 +48,10 @@ func (r *Reconciler) check(ctx context.Context, teardown *v1alpha1.Teardown, wor
 	var causes []string
 	failing := map[string][]string{}
 	for _, planned := range work.Steps {
-		result, err := r.Runners.DryRun(ctx, step.DryRun{Teardown: teardown, Step: planned, Purpose: step.ForReadiness, Progress: func(string) {}, Probe: probe})
+		result, err := r.Runners.DryRun(
+			ctx,
+			step.DryRun{Teardown: teardown, Step: planned, Purpose: step.ForReadiness, Progress: func(string) {}, Probe: probe},
+		)
 		if err != nil {
 			result = step.Failed(err)
 		}

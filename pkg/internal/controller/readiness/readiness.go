@@ -88,13 +88,25 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	case ready.Status == metav1.ConditionTrue:
 		return reconcile.Result{RequeueAfter: wait.Jitter(r.Interval, 0.2)}, nil
 	}
-	return reconcile.Result{RequeueAfter: wait.Jitter(min(max(time.Since(ready.LastTransitionTime.Time)/2, firstRetry), r.Interval), 0.2)}, nil
+	return reconcile.Result{
+		RequeueAfter: wait.Jitter(min(max(time.Since(ready.LastTransitionTime.Time)/2, firstRetry), r.Interval), 0.2),
+	}, nil
 }
 
 // save gives the condition as it is saved, or nil if it came too late.
-func (r *Reconciler) save(ctx context.Context, checked *v1alpha1.Teardown, ready metav1.Condition, reached bool) (*metav1.Condition, error) {
+func (r *Reconciler) save(
+	ctx context.Context,
+	checked *v1alpha1.Teardown,
+	ready metav1.Condition,
+	reached bool,
+) (*metav1.Condition, error) {
 	teardown := &v1alpha1.Teardown{}
-	if err := r.Client.Get(ctx, client.ObjectKeyFromObject(checked), teardown); err != nil || teardown.Generation != checked.Generation || teardown.Started() {
+	if err := r.Client.Get(
+		ctx,
+		client.ObjectKeyFromObject(checked),
+		teardown,
+	); err != nil || teardown.Generation != checked.Generation ||
+		teardown.Started() {
 		return nil, err
 	}
 	changed := meta.SetStatusCondition(&teardown.Status.Conditions, ready)

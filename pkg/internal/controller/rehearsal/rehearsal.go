@@ -58,14 +58,20 @@ func (r *Reconciler) Reconcile(ctx context.Context, key reconcile.Request) (reco
 	}
 	request, last := requestOf(teardown), teardown.Status.Rehearsal
 	preflight := strings.HasPrefix(request, v1alpha1.RehearsePreflight)
-	if !preflight && !strings.HasPrefix(request, v1alpha1.RehearsePlan) || !isWanted(teardown, request) || last != nil && last.Request == request && last.FinishedAt != nil {
+	if !preflight && !strings.HasPrefix(request, v1alpha1.RehearsePlan) || !isWanted(teardown, request) ||
+		last != nil && last.Request == request && last.FinishedAt != nil {
 		return reconcile.Result{}, nil
 	}
 	work, err := r.PolicyStore.Plan(ctx, teardown)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	if err := logarchive.Delete(ctx, r.Client, r.Archive.Namespace, labels.SelectorFromSet(step.AllRehearsals(teardown).Labels())); err != nil {
+	if err := logarchive.Delete(
+		ctx,
+		r.Client,
+		r.Archive.Namespace,
+		labels.SelectorFromSet(step.AllRehearsals(teardown).Labels()),
+	); err != nil {
 		return reconcile.Result{}, err
 	}
 	wanted, cancel := context.WithCancel(ctx)
@@ -75,7 +81,9 @@ func (r *Reconciler) Reconcile(ctx context.Context, key reconcile.Request) (reco
 		cached := &v1alpha1.Teardown{}
 		err := r.Client.Get(ctx, key.NamespacedName, cached)
 		// Until the cache has had this request, another one in it is an older one.
-		if heard = heard || requestOf(cached) == request; err != nil || !cached.Alive() || heard && requestOf(cached) != request {
+		if heard = heard ||
+			requestOf(cached) == request; err != nil || !cached.Alive() ||
+			heard && requestOf(cached) != request {
 			cancel()
 		}
 	}, 250*time.Millisecond)

@@ -48,9 +48,15 @@ func (p *run) tryAllSteps(ctx, wanted context.Context, work plan.Plan) error {
 					err = fmt.Errorf("internal error in %s: %v", planned.ID, cause)
 				}
 			}()
-			result, err := p.Runners.DryRun(wanted, step.DryRun{Teardown: p.teardown, Step: planned, Purpose: p.purpose, Progress: func(waitingFor string) {
-				_ = p.save(wanted, func(status *v1alpha1.Rehearsal) { status.Steps[i].Message = text.Line(waitingFor, maxMessage) }) // the end is saved in any case
-			}})
+			result, err := p.Runners.DryRun(
+				wanted,
+				step.DryRun{Teardown: p.teardown, Step: planned, Purpose: p.purpose, Progress: func(waitingFor string) {
+					_ = p.save(
+						wanted,
+						func(status *v1alpha1.Rehearsal) { status.Steps[i].Message = text.Line(waitingFor, maxMessage) },
+					) // the end is saved in any case
+				}},
+			)
 			p.mu.Lock()
 			defer p.mu.Unlock()
 			entry := &p.status.Steps[i]
@@ -72,7 +78,12 @@ func (p *run) save(ctx context.Context, change func(*v1alpha1.Rehearsal)) error 
 	change(&p.status)
 	return client.IgnoreNotFound(retry.RetryOnConflict(retry.DefaultRetry, func() error {
 		teardown := &v1alpha1.Teardown{}
-		if err := p.APIReader.Get(ctx, client.ObjectKeyFromObject(p.teardown), teardown); err != nil || !isWanted(teardown, p.status.Request) {
+		if err := p.APIReader.Get(
+			ctx,
+			client.ObjectKeyFromObject(p.teardown),
+			teardown,
+		); err != nil ||
+			!isWanted(teardown, p.status.Request) {
 			return err
 		}
 		teardown.Status.Rehearsal = p.status.DeepCopy()

@@ -50,7 +50,8 @@ func TestEachLimitRemovesTheOldestReceiptsAndNothingElse(t *testing.T) {
 
 			var left v1alpha1.TeardownList
 			g.Expect(s.Client.List(t.Context(), &left)).To(Succeed())
-			g.Expect(left.Items).To(ConsistOf(HaveField("Name", "b"), HaveField("Name", "c"), HaveField("Name", "unreleased"), HaveField("Name", "armed")))
+			g.Expect(left.Items).
+				To(ConsistOf(HaveField("Name", "b"), HaveField("Name", "c"), HaveField("Name", "unreleased"), HaveField("Name", "armed")))
 		})
 	}
 }
@@ -58,10 +59,19 @@ func TestEachLimitRemovesTheOldestReceiptsAndNothingElse(t *testing.T) {
 func TestASnapshotGoesWhenTwoSweepsFindItUnused(t *testing.T) {
 	g := NewWithT(t)
 	snapshot := func(name string) *appsv1.ControllerRevision {
-		return &appsv1.ControllerRevision{ObjectMeta: metav1.ObjectMeta{Namespace: "work", Name: name, Labels: map[string]string{v1alpha1.LabelPolicy: "p"}}}
+		return &appsv1.ControllerRevision{
+			ObjectMeta: metav1.ObjectMeta{Namespace: "work", Name: name, Labels: map[string]string{v1alpha1.LabelPolicy: "p"}},
+		}
 	}
 	foreign := &appsv1.ControllerRevision{ObjectMeta: metav1.ObjectMeta{Namespace: "work", Name: "foreign"}}
-	s := sweeper(g, Limits{MaxAge: time.Hour, MaxCount: 9, MaxBytes: 1 << 30}, receipt("used", 0), snapshot("used"), snapshot("unused"), foreign)
+	s := sweeper(
+		g,
+		Limits{MaxAge: time.Hour, MaxCount: 9, MaxBytes: 1 << 30},
+		receipt("used", 0),
+		snapshot("used"),
+		snapshot("unused"),
+		foreign,
+	)
 	sweep := func() []appsv1.ControllerRevision {
 		var left appsv1.ControllerRevisionList
 		g.Expect(errors.Join(s.sweep(t.Context(), now), s.Client.List(t.Context(), &left))).To(Succeed())

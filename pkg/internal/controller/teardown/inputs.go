@@ -23,7 +23,11 @@ const (
 )
 
 // pollInputs gives the digests of the steps that a changed input would wake.
-func (r *Reconciler) pollInputs(ctx context.Context, teardown *v1alpha1.Teardown, work plan.Plan) map[plan.StepID]string {
+func (r *Reconciler) pollInputs(
+	ctx context.Context,
+	teardown *v1alpha1.Teardown,
+	work plan.Plan,
+) map[plan.StepID]string {
 	digests := map[plan.StepID]string{}
 	for _, step := range work.Steps {
 		if awaitsInputs(step, teardown.Status) {
@@ -38,7 +42,12 @@ func (r *Reconciler) pollInputs(ctx context.Context, teardown *v1alpha1.Teardown
 
 // keepCopies brings the saved inputs in line with a new status, and says when to look at the inputs
 // again, or 0. Nothing that goes wrong here holds up the teardown.
-func (r *Reconciler) keepCopies(ctx context.Context, teardown *v1alpha1.Teardown, work plan.Plan, status *v1alpha1.TeardownStatus) time.Duration {
+func (r *Reconciler) keepCopies(
+	ctx context.Context,
+	teardown *v1alpha1.Teardown,
+	work plan.Plan,
+	status *v1alpha1.TeardownStatus,
+) time.Duration {
 	wanted := inputs.Wanted(teardown, work)
 	var err error
 	switch {
@@ -71,5 +80,6 @@ func (r *Reconciler) keepCopies(ctx context.Context, teardown *v1alpha1.Teardown
 }
 
 func awaitsInputs(step plan.Step, status v1alpha1.TeardownStatus) bool {
-	return len(plan.DefinitionOf(step.Definition).Inputs()) > 0 && engine.Find(status, step.ID).Phase == v1alpha1.StepBackingOff
+	return len(plan.DefinitionOf(step.Definition).Inputs()) > 0 &&
+		engine.Find(status, step.ID).Phase == v1alpha1.StepBackingOff
 }

@@ -21,7 +21,11 @@ func (r *Reconciler) removeOrphanedPods(ctx context.Context, teardown *v1alpha1.
 		return nil // the garbage collector has them
 	}
 	var pods corev1.PodList
-	if err := r.Client.List(ctx, &pods, client.MatchingLabels{v1alpha1.LabelClusterUID: string(teardown.Spec.Cluster.UID)}); err != nil {
+	if err := r.Client.List(
+		ctx,
+		&pods,
+		client.MatchingLabels{v1alpha1.LabelClusterUID: string(teardown.Spec.Cluster.UID)},
+	); err != nil {
 		return err
 	}
 	for _, pod := range pods.Items {
@@ -37,9 +41,15 @@ func (r *Reconciler) removeOrphanedPods(ctx context.Context, teardown *v1alpha1.
 }
 
 func isOwnedBy(pod *corev1.Pod, teardown *v1alpha1.Teardown) bool {
-	return slices.ContainsFunc(pod.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.UID == teardown.UID })
+	return slices.ContainsFunc(
+		pod.OwnerReferences,
+		func(owner metav1.OwnerReference) bool { return owner.UID == teardown.UID },
+	)
 }
 
 func created() predicate.Predicate {
-	return predicate.Funcs{UpdateFunc: func(event.UpdateEvent) bool { return false }, DeleteFunc: func(event.DeleteEvent) bool { return false }}
+	return predicate.Funcs{
+		UpdateFunc: func(event.UpdateEvent) bool { return false },
+		DeleteFunc: func(event.DeleteEvent) bool { return false },
+	}
 }

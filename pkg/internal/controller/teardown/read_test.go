@@ -28,7 +28,11 @@ func TestNothingIsResumedOrStartedBeforeTheTriggerHasLooked(t *testing.T) {
 		g.Expect(v1alpha1.AddToScheme(scheme)).To(Succeed())
 		test.teardown.Name = "prod"
 		c := fake.NewClientBuilder().WithScheme(scheme).WithObjects(&test.teardown).Build()
-		r := &Reconciler{Client: c, APIReader: c, Recheck: func(context.Context, *v1alpha1.Teardown) error { return unanswered }}
+		r := &Reconciler{
+			Client:    c,
+			APIReader: c,
+			Recheck:   func(context.Context, *v1alpha1.Teardown) error { return unanswered },
+		}
 
 		_, err := r.read(t.Context(), client.ObjectKey{Name: "prod"})
 

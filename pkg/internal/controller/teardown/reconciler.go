@@ -119,7 +119,11 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	r.lastSaved.keep(teardown)
 	r.supervisor.Sync(ctx, teardown.Name, r.orders(teardown, decision))
 
-	if wake := max(time.Until(decision.WakeAt), time.Millisecond); !decision.WakeAt.IsZero() && (nextLook == 0 || wake < nextLook) {
+	if wake := max(
+		time.Until(decision.WakeAt),
+		time.Millisecond,
+	); !decision.WakeAt.IsZero() &&
+		(nextLook == 0 || wake < nextLook) {
 		nextLook = wake
 	}
 	return reconcile.Result{RequeueAfter: nextLook}, nil
@@ -130,7 +134,9 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 func isOver(teardown *v1alpha1.Teardown) bool {
 	status := teardown.Status
 	isCopy := teardown.Spec.Holder.Released && teardown.Annotations[v1alpha1.AnnotationCopyOf] != ""
-	return isCopy || status.Phase.Ended() && len(engine.Tasks(status)) == 0 && len(status.SavedInputs) == 0 && len(status.Overrides) == len(teardown.Spec.Overrides)
+	return isCopy ||
+		status.Phase.Ended() && len(engine.Tasks(status)) == 0 && len(status.SavedInputs) == 0 &&
+			len(status.Overrides) == len(teardown.Spec.Overrides)
 }
 
 func (r *Reconciler) save(ctx context.Context, teardown *v1alpha1.Teardown, status v1alpha1.TeardownStatus) error {

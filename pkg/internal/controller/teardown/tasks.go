@@ -25,18 +25,25 @@ func (r *Reconciler) orders(teardown *v1alpha1.Teardown, decision engine.Decisio
 		scope := step.Scope{Teardown: teardown, Step: task.Step, Number: task.Attempt}
 		order, do := supervisor.Order{Task: task, Stop: decision.Stop[task]}, r.clean
 		if task.Activity != engine.Clean {
-			order.Saved = supervisor.Saved{Objects: latest(scope).Objects, RecordRevision: record(scope).Revision, Identity: teardown.Status.KubeSystemUID}
+			order.Saved = supervisor.Saved{
+				Objects:        latest(scope).Objects,
+				RecordRevision: record(scope).Revision,
+				Identity:       teardown.Status.KubeSystemUID,
+			}
 			do = r.run
 		}
 		order.Do = func(ctx context.Context, journal *supervisor.Journal) error { return do(ctx, scope, journal) }
 		orders = append(orders, order)
 	}
 	if task, calledFor := engine.InventoryTaskOf(teardown); calledFor {
-		orders = append(orders, supervisor.Order{Task: task, Do: func(ctx context.Context, journal *supervisor.Journal) error {
-			return r.Inventory.Keep(ctx, teardown, func(taken v1alpha1.Inventory) {
-				journal.Report(func(report *engine.Report) { report.Inventory = &taken })
-			})
-		}})
+		orders = append(
+			orders,
+			supervisor.Order{Task: task, Do: func(ctx context.Context, journal *supervisor.Journal) error {
+				return r.Inventory.Keep(ctx, teardown, func(taken v1alpha1.Inventory) {
+					journal.Report(func(report *engine.Report) { report.Inventory = &taken })
+				})
+			}},
+		)
 	}
 	return orders
 }
@@ -75,7 +82,14 @@ func (r *Reconciler) run(ctx context.Context, scope step.Scope, journal *supervi
 	case err != nil:
 		return err
 	default:
-		attempt := step.Attempt{Scope: scope, Definition: definition, Saved: *latest(scope), Record: record(scope), Checking: checking, Journal: journal}
+		attempt := step.Attempt{
+			Scope:      scope,
+			Definition: definition,
+			Saved:      *latest(scope),
+			Record:     record(scope),
+			Checking:   checking,
+			Journal:    journal,
+		}
 		if result, err = r.Runners.Run(ctx, attempt); err != nil {
 			return err
 		}
@@ -85,7 +99,11 @@ func (r *Reconciler) run(ctx context.Context, scope step.Scope, journal *supervi
 }
 
 // definition is the one that the step's latest attempt began with, whatever the policy says by now.
-func (r *Reconciler) definition(ctx context.Context, teardown *v1alpha1.Teardown, id plan.StepID) (v1alpha1.Step, error) {
+func (r *Reconciler) definition(
+	ctx context.Context,
+	teardown *v1alpha1.Teardown,
+	id plan.StepID,
+) (v1alpha1.Step, error) {
 	revision := engine.Latest(engine.Find(teardown.Status, id)).Revision
 	policy, err := r.PolicyStore.Snapshot(ctx, id.Policy, revision)
 	if err != nil {
@@ -111,7 +129,8 @@ func (r *Reconciler) clean(ctx context.Context, scope step.Scope, journal *super
 			return err
 		}
 		journal.Report(func(report *engine.Report) {
-			report.Cleaned, report.NoPodsLeft, report.TimedOut = cleaned.Clean, cleaned.NoPodsLeft, report.TimedOut || !cleaned.Clean
+			report.Cleaned, report.NoPodsLeft, report.TimedOut = cleaned.Clean, cleaned.NoPodsLeft, report.TimedOut ||
+				!cleaned.Clean
 			report.Progress, report.Problem, report.Logs = cleaned.Message, cleaned.Problem, cmp.Or(cleaned.Logs, report.Logs)
 		})
 		if cleaned.Clean {
@@ -124,9 +143,10 @@ func (r *Reconciler) clean(ctx context.Context, scope step.Scope, journal *super
 // isLast reports whether the attempt's cleaning may stand for the final one, which saves a status write
 // before the release. Not so where there were Jobs: the final one looks for those too.
 func isLast(scope step.Scope) bool {
-	return latest(scope).Result.Outcome == v1alpha1.OutcomeSucceeded && !slices.ContainsFunc(scope.Teardown.Status.Steps, func(other v1alpha1.StepStatus) bool {
-		return plan.IDOf(other) != scope.Step && !other.Phase.Ended() || slices.ContainsFunc(other.Attempts, hasJob)
-	})
+	return latest(scope).Result.Outcome == v1alpha1.OutcomeSucceeded &&
+		!slices.ContainsFunc(scope.Teardown.Status.Steps, func(other v1alpha1.StepStatus) bool {
+			return plan.IDOf(other) != scope.Step && !other.Phase.Ended() || slices.ContainsFunc(other.Attempts, hasJob)
+		})
 }
 
 func hasJob(attempt v1alpha1.Attempt) bool {

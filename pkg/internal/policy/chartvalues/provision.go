@@ -55,7 +55,13 @@ func Sync(ctx context.Context, c client.Client, specs Specs) error {
 	for name, meta := range existing {
 		if meta.Labels[valuesLabel] != "" {
 			logf.FromContext(ctx).Info("Removing a policy that is no longer in the values", "policy", name)
-			if err := c.Delete(ctx, &v1alpha1.TeardownPolicy{ObjectMeta: meta}, client.Preconditions{UID: &meta.UID}); client.IgnoreNotFound(err) != nil {
+			if err := c.Delete(
+				ctx,
+				&v1alpha1.TeardownPolicy{ObjectMeta: meta},
+				client.Preconditions{UID: &meta.UID},
+			); client.IgnoreNotFound(
+				err,
+			) != nil {
 				return err
 			}
 		}
@@ -87,7 +93,8 @@ func provide(ctx context.Context, c client.Client, meta metav1.ObjectMeta, given
 			return refusal
 		}
 	}
-	logf.FromContext(ctx).Error(refusal, "A policy in the values is refused, and will hold its clusters", "policy", meta.Name)
+	logf.FromContext(ctx).
+		Error(refusal, "A policy in the values is refused, and will hold its clusters", "policy", meta.Name)
 	metav1.SetMetaDataAnnotation(&meta, policystore.RefusalAnnotation, text.Line(refusal.Error(), 600))
 	var chosen v1alpha1.TeardownPolicySpec
 	if json.Unmarshal(spec, &struct {
@@ -131,5 +138,6 @@ func write(ctx context.Context, c client.Client, meta metav1.ObjectMeta, spec js
 }
 
 func isRefusal(err error) bool {
-	return apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsForbidden(err) || apierrors.IsRequestEntityTooLargeError(err)
+	return apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsForbidden(err) ||
+		apierrors.IsRequestEntityTooLargeError(err)
 }

@@ -24,13 +24,19 @@ func TestAForbiddenWriteThatPassesLeavesNoStandIn(t *testing.T) {
 		c := fake.NewClientBuilder().WithScheme(scheme).WithInterceptorFuncs(interceptor.Funcs{
 			Create: func(ctx context.Context, c client.WithWatch, object client.Object, options ...client.CreateOption) error {
 				if left--; left >= 0 {
-					return apierrors.NewForbidden(schema.GroupResource{}, object.GetName(), errors.New("the role binding has not arrived yet"))
+					return apierrors.NewForbidden(
+						schema.GroupResource{},
+						object.GetName(),
+						errors.New("the role binding has not arrived yet"),
+					)
 				}
 				return c.Create(ctx, object, options...)
 			},
 		}).Build()
 
-		g.Eventually(Sync).WithArguments(t.Context(), c, Specs{"dns": []byte(`{"steps": [{"name": "wanted", "fence": {}}]}`)}).Should(Succeed())
+		g.Eventually(Sync).
+			WithArguments(t.Context(), c, Specs{"dns": []byte(`{"steps": [{"name": "wanted", "fence": {}}]}`)}).
+			Should(Succeed())
 
 		policy := &v1alpha1.TeardownPolicy{}
 		g.Expect(c.Get(t.Context(), client.ObjectKey{Name: "dns"}, policy)).To(Succeed())

@@ -60,8 +60,13 @@ type shoot struct {
 
 func describe(object *unstructured.Unstructured) v1alpha1.TeardownSpec {
 	cluster := v1alpha1.Cluster{
-		Kind: object.GroupVersionKind().GroupKind().String(), Namespace: cmp.Or(object.GetNamespace(), metav1.NamespaceDefault),
-		Name: object.GetName(), UID: cmp.Or(object.GetUID(), noUID), Labels: object.GetLabels(),
+		Kind: object.GroupVersionKind().
+			GroupKind().
+			String(),
+		Namespace: cmp.Or(object.GetNamespace(), metav1.NamespaceDefault),
+		Name:      object.GetName(),
+		UID:       cmp.Or(object.GetUID(), noUID),
+		Labels:    object.GetLabels(),
 	}
 	config := []byte(object.GetAnnotations()[v1alpha1.AnnotationConfig])
 	// The accessors take what they cannot read for nothing at all.
@@ -84,9 +89,17 @@ func describe(object *unstructured.Unstructured) v1alpha1.TeardownSpec {
 func describeShoot(encoded []byte, cluster *v1alpha1.Cluster) (config []byte, _ error) {
 	var decoded shoot
 	err := json.Unmarshal(encoded, &decoded)
-	cluster.Shoot = &v1alpha1.Shoot{TechnicalID: cmp.Or(decoded.Status.TechnicalID, "shoot--"+strings.TrimPrefix(cluster.Namespace, "garden-")+"--"+cluster.Name)}
+	cluster.Shoot = &v1alpha1.Shoot{
+		TechnicalID: cmp.Or(
+			decoded.Status.TechnicalID,
+			"shoot--"+strings.TrimPrefix(cluster.Namespace, "garden-")+"--"+cluster.Name,
+		),
+	}
 	for _, resource := range decoded.Spec.Resources {
-		cluster.Shoot.Resources = append(cluster.Shoot.Resources, v1alpha1.ShootResource{Name: resource.Name, Kind: resource.ResourceRef.Kind, Copy: resource.ResourceRef.Name})
+		cluster.Shoot.Resources = append(
+			cluster.Shoot.Resources,
+			v1alpha1.ShootResource{Name: resource.Name, Kind: resource.ResourceRef.Kind, Copy: resource.ResourceRef.Name},
+		)
 	}
 	for _, extension := range decoded.Spec.Extensions {
 		if extension.Type == v1alpha1.ExtensionType {

@@ -36,7 +36,11 @@ var loadSchema = sync.OnceValues(func() (s policySchema, err error) {
 	if err := yaml.Unmarshal(policyCRD, &crd); err != nil {
 		return s, err
 	}
-	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(crd.Spec.Versions[0].Schema.OpenAPIV3Schema, &properties, nil); err != nil {
+	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(
+		crd.Spec.Versions[0].Schema.OpenAPIV3Schema,
+		&properties,
+		nil,
+	); err != nil {
 		return s, err
 	}
 	if s.structure, err = schema.NewStructural(&properties); err != nil {
@@ -49,7 +53,9 @@ var loadSchema = sync.OnceValues(func() (s policySchema, err error) {
 
 func (s policySchema) check(ctx context.Context, policy *unstructured.Unstructured) field.ErrorList {
 	defaulting.PruneNonNullableNullsWithoutDefaults(policy.Object, s.structure)
-	errs := append(validation.ValidateCustomResource(nil, policy.Object, s.values), listtype.ValidateListSetsAndMaps(nil, s.structure, policy.Object)...)
+	errs := append(
+		validation.ValidateCustomResource(nil, policy.Object, s.values),
+		listtype.ValidateListSetsAndMaps(nil, s.structure, policy.Object)...)
 	// The rules take the types for granted.
 	if len(errs) == 0 {
 		errs, _ = s.rules.Validate(ctx, nil, s.structure, policy.Object, nil, celconfig.RuntimeCELCostBudget)

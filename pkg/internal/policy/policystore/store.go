@@ -105,7 +105,8 @@ func (c *Store) Plan(ctx context.Context, teardown *v1alpha1.Teardown) (plan.Pla
 		}
 	}
 	for _, applied := range plan.AppliedAtDeletion(teardown) {
-		if applied.Revision == "" || slices.ContainsFunc(live, func(policy plan.Policy) bool { return policy.Name == applied.Name }) {
+		if applied.Revision == "" ||
+			slices.ContainsFunc(live, func(policy plan.Policy) bool { return policy.Name == applied.Name }) {
 			continue
 		}
 		// An invalid policy has no snapshot. The receipt then names it as not run.
@@ -123,5 +124,8 @@ func takesPart(policy plan.Policy, teardown *v1alpha1.Teardown) bool {
 		isApplied := func(applied v1alpha1.AppliedPolicy) bool { return applied.Name == policy.Name }
 		return policy.Matches(teardown.Spec) || slices.ContainsFunc(plan.AppliedAtDeletion(teardown), isApplied)
 	}
-	return slices.ContainsFunc(teardown.Status.Policies, func(fixed v1alpha1.PolicySnapshot) bool { return fixed.Name == policy.Name })
+	return slices.ContainsFunc(
+		teardown.Status.Policies,
+		func(fixed v1alpha1.PolicySnapshot) bool { return fixed.Name == policy.Name },
+	)
 }

@@ -69,17 +69,38 @@ func (s *Session) judge(done Done, err, ended error, limit time.Duration) v1alph
 	case errors.Is(err, step.ErrNoAPIServer):
 		return step.NotApplicable()
 	case err == nil && len(done.Leftovers) > 0:
-		return v1alpha1.Result{Outcome: v1alpha1.OutcomeIncomplete, Reason: done.Reason, Message: done.Message, Recheck: done.Recheck, Details: details(done.Leftovers)}
+		return v1alpha1.Result{
+			Outcome: v1alpha1.OutcomeIncomplete,
+			Reason:  done.Reason,
+			Message: done.Message,
+			Recheck: done.Recheck,
+			Details: details(done.Leftovers),
+		}
 	case err == nil:
-		return v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded, Reason: done.Reason, Message: done.Message, Recheck: done.Recheck}
+		return v1alpha1.Result{
+			Outcome: v1alpha1.OutcomeSucceeded,
+			Reason:  done.Reason,
+			Message: done.Message,
+			Recheck: done.Recheck,
+		}
 	}
 	failure, waitingFor := step.FailureOf(err), cmp.Or(s.waitingFor, "starting")
-	result := v1alpha1.Result{Outcome: v1alpha1.OutcomeFailed, Reason: failure.Reason, Message: err.Error(), Permanent: failure.Permanent, Details: details(s.left)}
+	result := v1alpha1.Result{
+		Outcome:   v1alpha1.OutcomeFailed,
+		Reason:    failure.Reason,
+		Message:   err.Error(),
+		Permanent: failure.Permanent,
+		Details:   details(s.left),
+	}
 	switch {
 	case failure.Reason == reason.DeadlineExceeded:
 		result.Outcome = v1alpha1.OutcomeTimedOut
 	case errors.Is(ended, errDeadline) && !failure.Permanent:
-		result.Outcome, result.Reason, result.Message = v1alpha1.OutcomeTimedOut, reason.DeadlineExceeded, fmt.Sprintf("not done within %s: %s", limit, waitingFor)
+		result.Outcome, result.Reason, result.Message = v1alpha1.OutcomeTimedOut, reason.DeadlineExceeded, fmt.Sprintf(
+			"not done within %s: %s",
+			limit,
+			waitingFor,
+		)
 	}
 	if errors.Is(context.Cause(s.overtime), errStopped) {
 		result.Outcome, result.Reason, result.Message, result.Permanent = v1alpha1.OutcomeInterrupted, reason.Stopped, "stopped: "+waitingFor, false

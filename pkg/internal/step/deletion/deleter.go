@@ -106,7 +106,11 @@ func (r *Deleter) quietPeriod() time.Duration {
 func (r *Deleter) remove(ctx context.Context, findings Findings) error {
 	if recreated := r.recreated(findings); len(recreated) > 0 {
 		if r.recreations++; r.recreations == maxRecreations {
-			return r.report(reason.Recreated, "recreated as fast as it is deleted; stop what makes it, or put a fence first: ", recreated)
+			return r.report(
+				reason.Recreated,
+				"recreated as fast as it is deleted; stop what makes it, or put a fence first: ",
+				recreated,
+			)
 		}
 		r.recreation = "recreated: " + describe(recreated, madeBy)
 	}
@@ -169,7 +173,11 @@ func (r *Deleter) Done(remarks ...string) builtin.Done {
 	if r.Session.Rehearsing() {
 		return builtin.Done{Message: "would delete " + text.Count(r.planned, "object")}
 	}
-	return builtin.Done{Reason: reason.Clean, Message: text.Join(append(remarks, r.describeKept())...), Recheck: !r.Settings.SkipFinalCheck}
+	return builtin.Done{
+		Reason:  reason.Clean,
+		Message: text.Join(append(remarks, r.describeKept())...),
+		Recheck: !r.Settings.SkipFinalCheck,
+	}
 }
 
 func objectsOf(batches []Batch) (objects []*Object) {

@@ -34,7 +34,12 @@ type List interface {
 
 // ListPages lists with one page in memory at a time, and gives the list's resource version. client-go's
 // pager gives none, unless it collects all pages.
-func ListPages[Item runtime.Object, L List](ctx context.Context, source Source[L], options metav1.ListOptions, visit func(Item)) (version string, _ error) {
+func ListPages[Item runtime.Object, L List](
+	ctx context.Context,
+	source Source[L],
+	options metav1.ListOptions,
+	visit func(Item),
+) (version string, _ error) {
 	for options.Limit = pageSize; ; {
 		page, err := source.List(ctx, options)
 		if err == nil {
@@ -54,7 +59,12 @@ func ListPages[Item runtime.Object, L List](ctx context.Context, source Source[L
 
 // Watch watches from options.ResourceVersion, and returns only with an error. Unlike client-go's
 // watchers, it does not hide that a cluster has gone away.
-func Watch[Item metav1.Object, L List](ctx context.Context, source Source[L], options metav1.ListOptions, visit func(watch.EventType, Item)) error {
+func Watch[Item metav1.Object, L List](
+	ctx context.Context,
+	source Source[L],
+	options metav1.ListOptions,
+	visit func(watch.EventType, Item),
+) error {
 	options.AllowWatchBookmarks, options.TimeoutSeconds = true, new(watchSeconds)
 	for {
 		before := options.ResourceVersion
@@ -78,7 +88,12 @@ func Watch[Item metav1.Object, L List](ctx context.Context, source Source[L], op
 // compactions, because they get no bookmarks.
 func IsExpired(err error) bool { return apierrors.IsResourceExpired(err) || apierrors.IsGone(err) }
 
-func watchOnce[Item metav1.Object, L List](ctx context.Context, source Source[L], options *metav1.ListOptions, visit func(watch.EventType, Item)) error {
+func watchOnce[Item metav1.Object, L List](
+	ctx context.Context,
+	source Source[L],
+	options *metav1.ListOptions,
+	visit func(watch.EventType, Item),
+) error {
 	watcher, err := source.Watch(ctx, *options)
 	if err != nil {
 		return err

@@ -55,7 +55,13 @@ type Object struct {
 
 // NewObject keeps no reference to what it is given, so that a page of a list can be freed.
 func NewObject(resource *clusteraccess.Resource, from metav1.Object) *Object {
-	object := &Object{Resource: resource, Namespace: from.GetNamespace(), Name: from.GetName(), UID: from.GetUID(), labels: digestLabels(from)}
+	object := &Object{
+		Resource:  resource,
+		Namespace: from.GetNamespace(),
+		Name:      from.GetName(),
+		UID:       from.GetUID(),
+		labels:    digestLabels(from),
+	}
 	object.update(from)
 	var earliest *metav1.Time
 	for _, entry := range from.GetManagedFields() {
@@ -75,7 +81,14 @@ func digestLabels(of metav1.Object) uint64 {
 // Vanished is for an object that has left the API, and whose asset is still awaited.
 func Vanished(resource *clusteraccess.Resource, key string, uid types.UID, asset v1alpha1.Thing) *Object {
 	namespace, name := path.Split(key)
-	return &Object{Resource: resource, Namespace: strings.TrimSuffix(namespace, "/"), Name: name, UID: uid, Gone: true, Asset: &asset}
+	return &Object{
+		Resource:  resource,
+		Namespace: strings.TrimSuffix(namespace, "/"),
+		Name:      name,
+		UID:       uid,
+		Gone:      true,
+		Asset:     &asset,
+	}
 }
 
 func (o *Object) update(from metav1.Object) {
@@ -115,7 +128,12 @@ type key struct {
 func (o *Object) key() key { return key{o.Resource, o.Namespace, o.Name, o.UID} }
 
 func compare(a, b *Object) int {
-	return cmp.Or(cmp.Compare(a.Resource.Kind, b.Resource.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), cmp.Compare(a.UID, b.UID))
+	return cmp.Or(
+		cmp.Compare(a.Resource.Kind, b.Resource.Kind),
+		cmp.Compare(a.Namespace, b.Namespace),
+		cmp.Compare(a.Name, b.Name),
+		cmp.Compare(a.UID, b.UID),
+	)
 }
 
 // Batch holds the objects from one list that have to go.

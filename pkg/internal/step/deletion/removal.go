@@ -47,7 +47,13 @@ type removal struct {
 }
 
 func newRemoval(deleter *Deleter, findings Findings) *removal {
-	r := &removal{Deleter: deleter, findings: findings, foundAt: time.Now(), awaited: map[key]*Object{}, news: make(chan func() error, parallelDeletes)}
+	r := &removal{
+		Deleter:  deleter,
+		findings: findings,
+		foundAt:  time.Now(),
+		awaited:  map[key]*Object{},
+		news:     make(chan func() error, parallelDeletes),
+	}
 	// One object of each kind in turn, so that no kind waits for another.
 	for i, more := 0, true; more; i++ {
 		more = false
@@ -114,12 +120,17 @@ func (r *removal) send(ctx context.Context, absorb func() error) {
 // follow watches without a selector: with one, an object that loses its label would look deleted.
 func (r *removal) follow(ctx context.Context, batch Batch) {
 	source := r.Cluster.Metadata.Resource(batch.Resource.GroupVersionResource)
-	err := Watch(ctx, source, metav1.ListOptions{ResourceVersion: batch.Version}, func(change watch.EventType, item *metav1.PartialObjectMetadata) {
-		r.send(ctx, func() error {
-			r.changed(batch, change, item)
-			return nil
-		})
-	})
+	err := Watch(
+		ctx,
+		source,
+		metav1.ListOptions{ResourceVersion: batch.Version},
+		func(change watch.EventType, item *metav1.PartialObjectMetadata) {
+			r.send(ctx, func() error {
+				r.changed(batch, change, item)
+				return nil
+			})
+		},
+	)
 	r.send(ctx, func() error {
 		if !apierrors.IsNotFound(err) && !IsExpired(err) {
 			return fmt.Errorf("watching %s: %w", batch.Resource.GroupResource(), err)
@@ -163,8 +174,13 @@ func (r *removal) dispatch(ctx context.Context) {
 		}
 		r.inFlight++
 		r.workers.Go(func() {
-			options := metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground), Preconditions: metav1.NewUIDPreconditions(string(object.UID))}
-			err := r.Cluster.Metadata.Resource(object.Resource.GroupVersionResource).Namespace(object.Namespace).Delete(ctx, object.Name, options)
+			options := metav1.DeleteOptions{
+				PropagationPolicy: new(metav1.DeletePropagationBackground),
+				Preconditions:     metav1.NewUIDPreconditions(string(object.UID)),
+			}
+			err := r.Cluster.Metadata.Resource(object.Resource.GroupVersionResource).
+				Namespace(object.Namespace).
+				Delete(ctx, object.Name, options)
 			if err == nil {
 				r.Session.Logf("deleted %s", object)
 			}
@@ -204,7 +220,9 @@ func (r *removal) tick(ctx context.Context) error {
 	hopeless := len(r.awaited) > 0
 	for _, object := range r.awaited {
 		refused := object.refusals > 0 && !object.Terminating() && !object.Gone
-		if hopeless = hopeless && refused && object.refusals >= patientRefusals; refused && !object.retryAt.IsZero() && time.Now().After(object.retryAt) {
+		if hopeless = hopeless && refused &&
+			object.refusals >= patientRefusals; refused && !object.retryAt.IsZero() &&
+			time.Now().After(object.retryAt) {
 			object.retryAt, r.queue = time.Time{}, append(r.queue, object)
 		}
 	}
@@ -223,13 +241,21 @@ func (r *removal) review() {
 
 func (r *removal) publish() {
 	if len(r.awaited) > 0 {
-		r.Session.Waiting(r.describe(), leftovers(append(slices.Collect(maps.Values(r.awaited)), objectsOf(r.findings.Later)...)))
+		r.Session.Waiting(
+			r.describe(),
+			leftovers(append(slices.Collect(maps.Values(r.awaited)), objectsOf(r.findings.Later)...)),
+		)
 	}
 }
 
 func (r *removal) describe() string {
 	record := r.Session.Record
-	message := fmt.Sprintf("%d gone, %d left; waiting for %s", record.Removed, record.Remaining, describe(slices.Collect(maps.Values(r.awaited)), cause))
+	message := fmt.Sprintf(
+		"%d gone, %d left; waiting for %s",
+		record.Removed,
+		record.Remaining,
+		describe(slices.Collect(maps.Values(r.awaited)), cause),
+	)
 	if r.findings.Problem != nil {
 		message = text.Join(message, r.findings.Problem.Error())
 	}

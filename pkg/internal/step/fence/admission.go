@@ -34,8 +34,14 @@ var (
 	services = schema.GroupResource{Resource: "services"}
 	// byDefault are refused if the step lists nothing. A rule may name a resource that the cluster does not serve.
 	byDefault = []schema.GroupResource{
-		services, {Resource: "persistentvolumeclaims"}, {Group: "networking.k8s.io", Resource: "ingresses"},
-		{Group: "gateway.networking.k8s.io", Resource: "gateways"}, {Group: "snapshot.storage.k8s.io", Resource: "volumesnapshots"},
+		services,
+		{Resource: "persistentvolumeclaims"},
+		{Group: "networking.k8s.io", Resource: "ingresses"},
+		{
+			Group:    "gateway.networking.k8s.io",
+			Resource: "gateways",
+		},
+		{Group: "snapshot.storage.k8s.io", Resource: "volumesnapshots"},
 	}
 )
 
@@ -49,9 +55,16 @@ type admissionPolicy struct {
 	listed []schema.GroupResource
 }
 
-func newAdmissionPolicy(ctx context.Context, session *builtin.Session, cluster *clusteraccess.Cluster) (*admissionPolicy, error) {
+func newAdmissionPolicy(
+	ctx context.Context,
+	session *builtin.Session,
+	cluster *clusteraccess.Cluster,
+) (*admissionPolicy, error) {
 	names := session.Definition.Fence.Resources
-	d := &admissionPolicy{cluster: cluster, subject: "new LoadBalancer Service, Ingress, Gateway, PersistentVolumeClaim or VolumeSnapshot"}
+	d := &admissionPolicy{
+		cluster: cluster,
+		subject: "new LoadBalancer Service, Ingress, Gateway, PersistentVolumeClaim or VolumeSnapshot",
+	}
 	if len(names) > 0 {
 		served, err := cluster.Discover(ctx)
 		if err != nil {
@@ -75,25 +88,36 @@ func newAdmissionPolicy(ctx context.Context, session *builtin.Session, cluster *
 }
 
 func (d *admissionPolicy) install(ctx context.Context) error {
-	options, client := metav1.ApplyOptions{FieldManager: "gardener-extension-teardown", Force: true}, d.cluster.AdmissionregistrationV1()
+	options, client := metav1.ApplyOptions{
+		FieldManager: "gardener-extension-teardown",
+		Force:        true,
+	}, d.cluster.AdmissionregistrationV1()
 	spared := map[string]string{v1alpha1.LabelNoCleanup: "true"}
-	if _, err := client.ValidatingAdmissionPolicies().Apply(ctx, apply.ValidatingAdmissionPolicy(d.name).WithLabels(spared).WithSpec(d.spec()), options); err != nil {
+	if _, err := client.ValidatingAdmissionPolicies().
+		Apply(ctx, apply.ValidatingAdmissionPolicy(d.name).WithLabels(spared).WithSpec(d.spec()), options); err != nil {
 		return err
 	}
 	binding := apply.ValidatingAdmissionPolicyBindingSpec().WithPolicyName(d.name).WithValidationActions(admissionv1.Deny)
-	_, err := client.ValidatingAdmissionPolicyBindings().Apply(ctx, apply.ValidatingAdmissionPolicyBinding(d.name).WithLabels(spared).WithSpec(binding), options)
+	_, err := client.ValidatingAdmissionPolicyBindings().
+		Apply(ctx, apply.ValidatingAdmissionPolicyBinding(d.name).WithLabels(spared).WithSpec(binding), options)
 	return err
 }
 
 func (d *admissionPolicy) spec() *apply.ValidatingAdmissionPolicySpecApplyConfiguration {
 	rule := func(operation admissionv1.OperationType, of schema.GroupResource) *apply.NamedRuleWithOperationsApplyConfiguration {
-		return apply.NamedRuleWithOperations().WithOperations(operation).WithAPIGroups(of.Group).WithAPIVersions("*").WithResources(of.Resource)
+		return apply.NamedRuleWithOperations().
+			WithOperations(operation).
+			WithAPIGroups(of.Group).
+			WithAPIVersions("*").
+			WithResources(of.Resource)
 	}
 	match, refused, admitted := apply.MatchResources(), d.listed, isHarmlessUpdate
 	if len(d.listed) == 0 {
 		refused, admitted = byDefault, isHarmlessUpdate+" || "+isPlainService
 	} else {
-		match.WithResourceRules(rule(admissionv1.Create, schema.GroupResource{Resource: "configmaps"}).WithResourceNames(d.name))
+		match.WithResourceRules(
+			rule(admissionv1.Create, schema.GroupResource{Resource: "configmaps"}).WithResourceNames(d.name),
+		)
 	}
 	for _, resource := range refused {
 		match.WithResourceRules(rule(admissionv1.Create, resource))
@@ -108,28 +132,40 @@ func (d *admissionPolicy) spec() *apply.ValidatingAdmissionPolicySpecApplyConfig
 // probe is nil if dry runs are refused by a fence. A valid object of just any resource cannot be made
 // up, so a fence that lists resources refuses one ConfigMap too, and that is tried.
 func (d *admissionPolicy) probe(ctx context.Context) error {
-	core, meta, dryRun := d.cluster.CoreV1(), metav1.ObjectMeta{Name: d.name}, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}}
+	core, meta, dryRun := d.cluster.CoreV1(), metav1.ObjectMeta{
+		Name: d.name,
+	}, metav1.CreateOptions{
+		DryRun: []string{metav1.DryRunAll},
+	}
 	if len(d.listed) > 0 {
 		_, err := core.ConfigMaps(metav1.NamespaceDefault).Create(ctx, &corev1.ConfigMap{ObjectMeta: meta}, dryRun)
 		return judge("ConfigMap", err)
 	}
-	_, err := core.Services(metav1.NamespaceDefault).Create(ctx, &corev1.Service{ObjectMeta: meta, Spec: corev1.ServiceSpec{
-		Type: corev1.ServiceTypeLoadBalancer, AllocateLoadBalancerNodePorts: new(false), Ports: []corev1.ServicePort{{Port: 1}},
-	}}, dryRun)
+	_, err := core.Services(metav1.NamespaceDefault).
+		Create(ctx, &corev1.Service{ObjectMeta: meta, Spec: corev1.ServiceSpec{
+			Type:                          corev1.ServiceTypeLoadBalancer,
+			AllocateLoadBalancerNodePorts: new(false),
+			Ports:                         []corev1.ServicePort{{Port: 1}},
+		}}, dryRun)
 	if err := judge("Service", err); err != nil {
 		return err
 	}
-	backend := &networkingv1.IngressBackend{Service: &networkingv1.IngressServiceBackend{Name: d.name, Port: networkingv1.ServiceBackendPort{Number: 1}}}
+	backend := &networkingv1.IngressBackend{
+		Service: &networkingv1.IngressServiceBackend{Name: d.name, Port: networkingv1.ServiceBackendPort{Number: 1}},
+	}
 	ingress := &networkingv1.Ingress{ObjectMeta: meta, Spec: networkingv1.IngressSpec{DefaultBackend: backend}}
 	_, err = d.cluster.NetworkingV1().Ingresses(metav1.NamespaceDefault).Create(ctx, ingress, dryRun)
 	// An ingress controller's webhook may refuse it first, so only its admission shows an open fence.
 	if err == nil {
 		return errors.New("a dry run of an Ingress is admitted")
 	}
-	_, err = core.PersistentVolumeClaims(metav1.NamespaceDefault).Create(ctx, &corev1.PersistentVolumeClaim{ObjectMeta: meta, Spec: corev1.PersistentVolumeClaimSpec{
-		AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
-		Resources:   corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}},
-	}}, dryRun)
+	_, err = core.PersistentVolumeClaims(metav1.NamespaceDefault).
+		Create(ctx, &corev1.PersistentVolumeClaim{ObjectMeta: meta, Spec: corev1.PersistentVolumeClaimSpec{
+			AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
+			Resources: corev1.VolumeResourceRequirements{
+				Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")},
+			},
+		}}, dryRun)
 	return judge("PersistentVolumeClaim", err)
 }
 

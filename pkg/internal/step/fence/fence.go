@@ -40,7 +40,8 @@ func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 	grace := cmp.Or(plan.Duration(session.Definition.Fence.GracePeriod), defaultGracePeriod)
 	for {
 		// The saved time counts only for a fence that is still shut.
-		if saved := session.Record.Fence; saved == nil || saved.Policy != admissionPolicy.name || admissionPolicy.probe(ctx) != nil {
+		if saved := session.Record.Fence; saved == nil || saved.Policy != admissionPolicy.name ||
+			admissionPolicy.probe(ctx) != nil {
 			if err := enforce(ctx, session, admissionPolicy); err != nil {
 				return builtin.Done{}, err
 			}
@@ -49,7 +50,14 @@ func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 		quietAt := record.ShutAt.Add(grace)
 		if !time.Now().Before(quietAt) {
 			record.QuietSince = new(metav1.NewMicroTime(quietAt))
-			return builtin.Done{Reason: reason.Fenced, Message: fmt.Sprintf("the cluster has admitted no %s since %s", admissionPolicy.subject, quietAt.UTC().Format(time.RFC3339))}, nil
+			return builtin.Done{
+				Reason: reason.Fenced,
+				Message: fmt.Sprintf(
+					"the cluster has admitted no %s since %s",
+					admissionPolicy.subject,
+					quietAt.UTC().Format(time.RFC3339),
+				),
+			}, nil
 		}
 		session.Waiting("draining: the fence is shut, and requests in flight have until "+text.Clock(quietAt), nil)
 		if err := builtin.Sleep(ctx, time.Until(quietAt)); err != nil {
@@ -66,7 +74,11 @@ func enforce(ctx context.Context, session *builtin.Session, admissionPolicy *adm
 	if err := admissionPolicy.install(ctx); err != nil {
 		return fmt.Errorf("ValidatingAdmissionPolicy %s cannot be installed: %w", admissionPolicy.name, err)
 	}
-	session.Logf("installed ValidatingAdmissionPolicy %s, which refuses every %s", admissionPolicy.name, admissionPolicy.subject)
+	session.Logf(
+		"installed ValidatingAdmissionPolicy %s, which refuses every %s",
+		admissionPolicy.name,
+		admissionPolicy.subject,
+	)
 	for delay := firstProbeDelay; ; delay = min(delay*3/2, maxProbeDelay) {
 		open := admissionPolicy.probe(ctx)
 		if open == nil {
@@ -79,6 +91,9 @@ func enforce(ctx context.Context, session *builtin.Session, admissionPolicy *adm
 			return err
 		}
 	}
-	session.Record.Fence = &v1alpha1.FenceRecord{Policy: admissionPolicy.name, ShutAt: metav1.NewMicroTime(time.Now().Truncate(time.Microsecond))}
+	session.Record.Fence = &v1alpha1.FenceRecord{
+		Policy: admissionPolicy.name,
+		ShutAt: metav1.NewMicroTime(time.Now().Truncate(time.Microsecond)),
+	}
 	return session.Save(ctx)
 }

@@ -33,7 +33,11 @@ func exchangeOf(step v1alpha1.HTTPStep, variables plan.Variables) (Exchange, err
 	return exchange, errs.ToAggregate()
 }
 
-func expandExchange(step v1alpha1.HTTPStep, variables plan.Variables, at *field.Path) (exchange Exchange, errs field.ErrorList) {
+func expandExchange(
+	step v1alpha1.HTTPStep,
+	variables plan.Variables,
+	at *field.Path,
+) (exchange Exchange, errs field.ErrorList) {
 	expand := func(template v1alpha1.HTTPRequest, name string) *Request {
 		request, more := expandRequest(template, variables, at.Child(name))
 		errs = append(errs, more...)
@@ -49,8 +53,17 @@ func expandExchange(step v1alpha1.HTTPStep, variables plan.Variables, at *field.
 		}
 		return path
 	}
-	exchange.Status = expand(v1alpha1.HTTPRequest{HTTPEndpoint: step.Status.HTTPEndpoint, Method: http.MethodGet}, "status")
-	exchange.State, exchange.Details = parse(step.Status.StatePath, "statePath"), parse(step.Status.DetailsPath, "detailsPath")
+	exchange.Status = expand(
+		v1alpha1.HTTPRequest{HTTPEndpoint: step.Status.HTTPEndpoint, Method: http.MethodGet},
+		"status",
+	)
+	exchange.State, exchange.Details = parse(
+		step.Status.StatePath,
+		"statePath",
+	), parse(
+		step.Status.DetailsPath,
+		"detailsPath",
+	)
 	if step.Request != nil {
 		exchange.Request = expand(*step.Request, "request")
 	}
@@ -62,7 +75,10 @@ func expandExchange(step v1alpha1.HTTPStep, variables plan.Variables, at *field.
 
 // parseJSONPath takes {.a.b}, .a.b, $.a.b and a.b.
 func parseJSONPath(expression string) (*jsonpath.JSONPath, error) {
-	if expression = strings.TrimSpace(expression); strings.HasPrefix(expression, "{") && strings.HasSuffix(expression, "}") {
+	if expression = strings.TrimSpace(
+		expression,
+	); strings.HasPrefix(expression, "{") &&
+		strings.HasSuffix(expression, "}") {
 		expression = expression[1 : len(expression)-1]
 	}
 	if strings.IndexAny(expression, ".$[") != 0 {

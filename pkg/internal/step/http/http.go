@@ -35,7 +35,11 @@ type poller struct {
 
 // work does all of its waiting inside one attempt, so the step's timeout is the other system's.
 func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
-	c := &poller{Session: session, reader: reader{settings: *session.Definition.HTTP, mask: session.Mask}, lastWord: "nothing was sent"}
+	c := &poller{
+		Session:  session,
+		reader:   reader{settings: *session.Definition.HTTP, mask: session.Mask},
+		lastWord: "nothing was sent",
+	}
 	var err error
 	if c.exchange, err = exchangeOf(c.settings, session.Variables()); err != nil {
 		return builtin.Done{}, step.Block(reason.InvalidStep, "nothing is sent: %v", err)
@@ -179,7 +183,13 @@ func (c *poller) sendOnTimeout(ctx context.Context) error {
 		}
 	}
 	record, settings := c.Record.OnTimeout, c.settings.OnTimeout
-	every, period := cmp.Or(plan.Duration(settings.Every), defaultLastResortEvery), cmp.Or(plan.Duration(settings.For), defaultOnTimeoutFor)
+	every, period := cmp.Or(
+		plan.Duration(settings.Every),
+		defaultLastResortEvery,
+	), cmp.Or(
+		plan.Duration(settings.For),
+		defaultOnTimeoutFor,
+	)
 	for record.Outcome == "" {
 		c.Waiting("the deadline has passed; sending the onTimeout request", nil)
 		// Even after a crash that outlasted the period, it gets one fair try.

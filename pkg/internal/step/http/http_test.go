@@ -225,7 +225,9 @@ func TestARehearsalReadsTheStatusAndSendsNothingElse(t *testing.T) {
 		t.Run(test.reply, func(t *testing.T) {
 			g, f := NewWithT(t), newFixture(t, deleteThing+onTimeout+test.status, replies{"GET": test.reply})
 
-			result := f.run(step.Rehearsal(&v1alpha1.Teardown{}, plan.Step{Definition: f.definition}, step.ForPreflight, func(string) {}))
+			result := f.run(
+				step.Rehearsal(&v1alpha1.Teardown{}, plan.Step{Definition: f.definition}, step.ForPreflight, func(string) {}),
+			)
 
 			g.Expect(result).To(And(HaveField("Outcome", test.outcome), HaveField("Message", ContainSubstring(test.message))))
 			g.Expect(f.received()).To(HaveExactElements("GET"))
@@ -270,7 +272,8 @@ func TestOnTimeoutFollowsOnlyARequestThatMayHaveBeenAccepted(t *testing.T) {
 				g.Expect(f.received()).NotTo(ContainElement("PUT"))
 				g.Expect(f.record.OnTimeout).To(BeNil(), "a later attempt may still need it")
 			}
-			g.Expect(result).To(And(HaveField("Outcome", v1alpha1.OutcomeTimedOut), HaveField("Message", ContainSubstring(want))))
+			g.Expect(result).
+				To(And(HaveField("Outcome", v1alpha1.OutcomeTimedOut), HaveField("Message", ContainSubstring(want))))
 		})
 	}
 }

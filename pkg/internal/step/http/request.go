@@ -31,7 +31,11 @@ func (r Request) String() string {
 	return r.Method + " " + r.URL.Scheme + "://" + r.URL.Host + r.URL.EscapedPath()
 }
 
-func expandRequest(template v1alpha1.HTTPRequest, variables plan.Variables, at *field.Path) (_ *Request, errs field.ErrorList) {
+func expandRequest(
+	template v1alpha1.HTTPRequest,
+	variables plan.Variables,
+	at *field.Path,
+) (_ *Request, errs field.ErrorList) {
 	request := &Request{Method: cmp.Or(template.Method, http.MethodPost), Header: http.Header{}}
 	var err error
 	if request.URL, err = expandURL(template.URL, variables); err != nil {
@@ -89,7 +93,10 @@ func expandURL(template string, variables plan.Variables) (*url.URL, error) {
 		return nil, errors.Unwrap(err)
 	}
 	// Some servers decode a path before they clean it.
-	if slices.ContainsFunc(strings.FieldsFunc(parsed.Path, func(r rune) bool { return r == '/' || r == '\\' || r == ';' }), func(s string) bool { return s == "." || s == ".." }) {
+	if slices.ContainsFunc(
+		strings.FieldsFunc(parsed.Path, func(r rune) bool { return r == '/' || r == '\\' || r == ';' }),
+		func(s string) bool { return s == "." || s == ".." },
+	) {
 		return nil, errors.New("the path may have no . or .. in it")
 	}
 	parsed.RawQuery, err = variables.Expand(query, url.QueryEscape)

@@ -82,7 +82,10 @@ func (r reader) judgeStatus(a answer) verdict {
 	case slices.Contains(lists.Pending, state):
 		return verdict{says: says + r.details(a), again: pending}
 	case slices.Contains(lists.Retryable, state):
-		return verdict{says: says + r.details(a), again: cmp.Or(plan.Duration(r.settings.Intervals.Retryable), defaultRetryable)}
+		return verdict{
+			says:  says + r.details(a),
+			again: cmp.Or(plan.Duration(r.settings.Intervals.Retryable), defaultRetryable),
+		}
 	case slices.Contains(lists.Failed, state):
 		return verdict{says: says + r.details(a), blocks: reason.RemoteFailed}
 	}

@@ -54,7 +54,10 @@ func TestWhatAnAnswerMeansByDefault(t *testing.T) {
 
 func TestAStateIsFoundByAnySpellingOfItsPath(t *testing.T) {
 	for _, path := range []string{".jobs[1].state", "{.jobs[1].state}", "$.jobs[-1].state", "jobs[?(@.id==2)].state"} {
-		NewWithT(t).Expect(newReader(t, path, false).judgeStatus(ok(`{"jobs":[{"id":1,"state":"Busy"},{"id":2,"state":"Gone"}]}`))).To(Equal(verdict{says: `the state is "Gone"`}), path)
+		NewWithT(
+			t,
+		).Expect(newReader(t, path, false).judgeStatus(ok(`{"jobs":[{"id":1,"state":"Busy"},{"id":2,"state":"Gone"}]}`))).
+			To(Equal(verdict{says: `the state is "Gone"`}), path)
 	}
 }
 

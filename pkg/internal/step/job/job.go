@@ -59,6 +59,8 @@ func render(session *workload.Session, template batchv1.JobTemplateSpec) *batchv
 	}
 	// The Job's own deadline would delete the pods, and their logs with them.
 	timeout := plan.Timeout(session.Definition)
-	job.Spec.Template.Spec.ActiveDeadlineSeconds = new(int64(min(math.Ceil(timeout.Seconds())+kubeletMargin, math.MaxInt32)))
+	job.Spec.Template.Spec.ActiveDeadlineSeconds = new(
+		int64(min(math.Ceil(timeout.Seconds())+kubeletMargin, math.MaxInt32)),
+	)
 	return job
 }

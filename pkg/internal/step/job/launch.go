@@ -39,7 +39,13 @@ func (r *run) launch(ctx context.Context) (*workload.Ending, error) {
 	case err != nil:
 		return r.refused(err)
 	case saved == "":
-		launched := v1alpha1.Object{Kind: "Job", Namespace: r.job.Namespace, Name: r.job.Name, UID: r.job.UID, LaunchedAt: metav1.NowMicro()}
+		launched := v1alpha1.Object{
+			Kind:       "Job",
+			Namespace:  r.job.Namespace,
+			Name:       r.job.Name,
+			UID:        r.job.UID,
+			LaunchedAt: metav1.NowMicro(),
+		}
 		if err := r.Journal.Launched(ctx, launched); err != nil {
 			return nil, err
 		}
@@ -61,7 +67,8 @@ func (r *run) halt(ctx context.Context) bool {
 	const haltTimeout = 30 * time.Second
 	spec := r.job.Spec
 	r.haltBy = cmp.Or(r.haltBy, time.Now().Add(haltTimeout))
-	allMade := spec.PodFailurePolicy == nil && len(r.seen) >= int(ptr.Deref(spec.Completions, ptr.Deref(spec.Parallelism, 1)))
+	allMade := spec.PodFailurePolicy == nil &&
+		len(r.seen) >= int(ptr.Deref(spec.Completions, ptr.Deref(spec.Parallelism, 1)))
 	if allMade || hasEnded(r.job) || time.Now().After(r.haltBy) {
 		return true
 	}
@@ -74,7 +81,8 @@ func (r *run) halt(ctx context.Context) bool {
 
 // refused ends the attempt if the refusal cannot heal, or if it is too late for a Job that never ran.
 func (r *run) refused(err error) (*workload.Ending, error) {
-	if apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err) || apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
+	if apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err) ||
+		apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
 		rejected := ending(podrunner.Failed, reason.JobRejected, "the Job was rejected: "+err.Error())
 		rejected.Permanent = true
 		return rejected, nil

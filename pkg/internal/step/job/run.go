@@ -54,7 +54,14 @@ type run struct {
 
 func newRun(session *workload.Session, job *batchv1.Job) *run {
 	stop := make(chan struct{})
-	return &run{Session: session, job: job, seen: map[types.UID]bool{}, ended: make(chan workload.Ending), stop: stop, stopAll: sync.OnceFunc(func() { close(stop) })}
+	return &run{
+		Session: session,
+		job:     job,
+		seen:    map[types.UID]bool{},
+		ended:   make(chan workload.Ending),
+		stop:    stop,
+		stopAll: sync.OnceFunc(func() { close(stop) }),
+	}
 }
 
 func (r *run) execute(ctx context.Context, changes *changes) (workload.Work, error) {
@@ -139,7 +146,12 @@ func (r *run) look(ctx context.Context, reader client.Reader) error {
 		err = apierrors.NewNotFound(batchv1.Resource("jobs"), r.job.Name)
 	}
 	var pods corev1.PodList
-	if err := reader.List(ctx, &pods, client.InNamespace(r.job.Namespace), client.MatchingLabels{batchv1.ControllerUidLabel: string(r.job.UID)}); err != nil {
+	if err := reader.List(
+		ctx,
+		&pods,
+		client.InNamespace(r.job.Namespace),
+		client.MatchingLabels{batchv1.ControllerUidLabel: string(r.job.UID)},
+	); err != nil {
 		return err
 	}
 	for _, pod := range pods.Items {
@@ -171,7 +183,8 @@ func (r *run) follow(ctx context.Context, pod *corev1.Pod) {
 func (r *run) note(ended workload.Ending) {
 	r.endings = append(r.endings, ended)
 	countsAsDone := ended.Outcome != podrunner.Succeeded && ptr.Equal(ended.ExitCode, new(int32(0)))
-	if countsAsDone || ended.Permanent || ended.Outcome == podrunner.TimedOut || ended.Outcome == podrunner.CreationTimedOut {
+	if countsAsDone || ended.Permanent || ended.Outcome == podrunner.TimedOut ||
+		ended.Outcome == podrunner.CreationTimedOut {
 		r.fatal = cmp.Or(r.fatal, &ended)
 	}
 	if r.busy() {
@@ -188,9 +201,17 @@ func (r *run) overdue() *workload.Ending {
 	case r.stopRequested():
 		return ending(podrunner.Interrupted, podrunner.ReasonStopped, "the Job was stopped on request")
 	case len(r.seen) == 0 && elapsed >= creation:
-		return ending(podrunner.CreationTimedOut, podrunner.ReasonPodRejected, fmt.Sprintf("the Job had no pod after %s", creation))
+		return ending(
+			podrunner.CreationTimedOut,
+			podrunner.ReasonPodRejected,
+			fmt.Sprintf("the Job had no pod after %s", creation),
+		)
 	case elapsed >= timeout:
-		return ending(podrunner.TimedOut, podrunner.ReasonDeadlineExceeded, fmt.Sprintf("the Job had not ended after %s", timeout))
+		return ending(
+			podrunner.TimedOut,
+			podrunner.ReasonDeadlineExceeded,
+			fmt.Sprintf("the Job had not ended after %s", timeout),
+		)
 	}
 	return nil
 }

@@ -16,7 +16,12 @@ func TestVerdict(t *testing.T) {
 		return workload.Ending{Pod: name, Result: podrunner.Result{Outcome: outcome, Message: name}}
 	}
 	job := func(end batchv1.JobConditionType, succeeded int32) *batchv1.Job {
-		return &batchv1.Job{Status: batchv1.JobStatus{Succeeded: succeeded, Conditions: []batchv1.JobCondition{{Type: end, Status: corev1.ConditionTrue}}}}
+		return &batchv1.Job{
+			Status: batchv1.JobStatus{
+				Succeeded:  succeeded,
+				Conditions: []batchv1.JobCondition{{Type: end, Status: corev1.ConditionTrue}},
+			},
+		}
 	}
 	for name, test := range map[string]struct {
 		job     *batchv1.Job
@@ -46,6 +51,9 @@ func TestVerdict(t *testing.T) {
 			&batchv1.Job{}, []workload.Ending{pod("a", podrunner.Failed)}, ending(podrunner.TimedOut, "", ""), podrunner.TimedOut, "a",
 		},
 	} {
-		NewWithT(t).Expect(verdict(test.job, test.endings, test.fatal)).To(And(HaveField("Outcome", test.outcome), HaveField("Pod", test.pod)), name)
+		NewWithT(
+			t,
+		).Expect(verdict(test.job, test.endings, test.fatal)).
+			To(And(HaveField("Outcome", test.outcome), HaveField("Pod", test.pod)), name)
 	}
 }

@@ -48,7 +48,12 @@ func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 		ConfirmWithin:    cmp.Or(plan.Duration(r.settings.ConfirmWithin), defaultConfirmWithin),
 		ClusterDeletedAt: cmp.Or(teardown.Spec.Cluster.DeletionTimestamp, teardown.Status.StartedAt, new(metav1.Now())).Time,
 	}
-	if r.assets, err = inventory.Track(ctx, session, cluster, rules, inventory.LoadBalancers(r.settings.Finalizers)...); err != nil {
+	if r.assets, err = inventory.Track(
+		ctx,
+		session,
+		cluster,
+		rules,
+		inventory.LoadBalancers(r.settings.Finalizers)...); err != nil {
 		return builtin.Done{}, err
 	}
 	defer r.assets.Stop()
@@ -96,7 +101,11 @@ func (r *remover) look(ctx context.Context) (findings deletion.Findings, _ error
 	}
 	r.Keep(kept)
 	if r.assets.Full() {
-		findings.Problem = step.Block(reason.TooManyLoadBalancers, "the cluster has more than %d load balancers, and no more can be tracked", assets.MaxTracked)
+		findings.Problem = step.Block(
+			reason.TooManyLoadBalancers,
+			"the cluster has more than %d load balancers, and no more can be tracked",
+			assets.MaxTracked,
+		)
 	}
 	return findings, r.assets.Record()
 }
@@ -106,9 +115,13 @@ func (r *remover) foreseeWait() error {
 	if len(r.unguarded) == 0 || r.settings.Confirmation != "" || r.settings.ConfirmWithin != nil {
 		return nil
 	}
-	return step.Fail(reason.LoadBalancersUnconfirmable, "there is no cleanup finalizer on %s, so the step would wait up to 2h for a %s event; "+
-		"set confirmation: None if the controller sends none, as MetalLB does not, or confirmation: Required if it does",
-		text.List(r.unguarded), assets.DeletedEvent)
+	return step.Fail(
+		reason.LoadBalancersUnconfirmable,
+		"there is no cleanup finalizer on %s, so the step would wait up to 2h for a %s event; "+
+			"set confirmation: None if the controller sends none, as MetalLB does not, or confirmation: Required if it does",
+		text.List(r.unguarded),
+		assets.DeletedEvent,
+	)
 }
 
 func (r *remover) done() builtin.Done {

@@ -21,7 +21,8 @@ func shortUID(uid types.UID) string { return string(uid[:min(len(uid), uidPrefix
 func (s *sweep) remember() {
 	uids := s.unseen.Clone()
 	for _, object := range s.found {
-		slow := len(object.Finalizers) > 0 || object.Terminating() || isContainer(object.Resource) || object.Resource.GroupResource() == pods
+		slow := len(object.Finalizers) > 0 || object.Terminating() || isContainer(object.Resource) ||
+			object.Resource.GroupResource() == pods
 		if slow && !object.Gone && object.UID != "" && uids.Len() < maxRemembered {
 			uids.Insert(shortUID(object.UID))
 		}
@@ -39,7 +40,12 @@ func (s *sweep) rememberFindings(findings deletion.Findings) {
 		s.found = append(s.found, batch.Objects...)
 	}
 	for _, batch := range findings.Later {
-		s.found = append(s.found, slices.DeleteFunc(slices.Clone(batch.Objects), func(object *deletion.Object) bool { return !object.Terminating() })...)
+		s.found = append(
+			s.found,
+			slices.DeleteFunc(
+				slices.Clone(batch.Objects),
+				func(object *deletion.Object) bool { return !object.Terminating() },
+			)...)
 	}
 	s.remember()
 }

@@ -53,7 +53,8 @@ func (h *host) needs(resource *clusteraccess.Resource, object metav1.Object) boo
 	name := object.GetName()
 	switch resource.GroupResource() {
 	case namespaces:
-		return slices.Contains(h.ownNamespaces, name) || name == h.holder.Namespace || name == v1beta1constants.GardenNamespace
+		return slices.Contains(h.ownNamespaces, name) || name == h.holder.Namespace ||
+			name == v1beta1constants.GardenNamespace
 	case crds:
 		return strings.HasSuffix(name, "."+v1alpha1.GroupName)
 	}

@@ -21,11 +21,20 @@ var (
 	namespaces = schema.GroupResource{Resource: "namespaces"}
 	pods       = schema.GroupResource{Resource: "pods"}
 	crds       = schema.GroupResource{Group: "apiextensions.k8s.io", Resource: "customresourcedefinitions"}
-	webhooks   = []schema.GroupResource{{Group: admissionGroup, Resource: "mutatingwebhookconfigurations"}, {Group: admissionGroup, Resource: "validatingwebhookconfigurations"}}
+	webhooks   = []schema.GroupResource{
+		{Group: admissionGroup, Resource: "mutatingwebhookconfigurations"},
+		{Group: admissionGroup, Resource: "validatingwebhookconfigurations"},
+	}
 	// workload has all custom resources as well.
 	workload = slices.Concat(webhooks, []schema.GroupResource{
-		{Group: "rbac.authorization.k8s.io", Resource: "clusterrolebindings"}, {Group: "rbac.authorization.k8s.io", Resource: "clusterroles"},
-		{Group: "storage.k8s.io", Resource: "storageclasses"}, crds, namespaces,
+		{
+			Group:    "rbac.authorization.k8s.io",
+			Resource: "clusterrolebindings",
+		},
+		{Group: "rbac.authorization.k8s.io", Resource: "clusterroles"},
+		{Group: "storage.k8s.io", Resource: "storageclasses"},
+		crds,
+		namespaces,
 	})
 )
 
@@ -39,12 +48,16 @@ func (v *selection) discover(ctx context.Context, served *clusteraccess.Served) 
 	for _, version := range served.Silent {
 		if !slices.Contains(v.settings.IgnoreGroups, version.Group) {
 			silent, v.incomplete = append(silent, version.String()), true
-			v.blind = v.blind || preset || len(absent) > 0 || slices.ContainsFunc(names, func(name schema.GroupResource) bool { return name.Group == version.Group })
+			v.blind = v.blind || preset || len(absent) > 0 ||
+				slices.ContainsFunc(names, func(name schema.GroupResource) bool { return name.Group == version.Group })
 		}
 	}
 	if v.incomplete {
-		v.problems = append(v.problems, step.Fail(reason.DiscoveryIncomplete,
-			"discovery is incomplete, because %s does not answer; mend or delete its APIService, or name its group in ignoreGroups", text.List(silent)))
+		v.problems = append(v.problems, step.Fail(
+			reason.DiscoveryIncomplete,
+			"discovery is incomplete, because %s does not answer; mend or delete its APIService, or name its group in ignoreGroups",
+			text.List(silent),
+		))
 	}
 	v.problems = append(v.problems, err)
 	for _, resource := range served.Resources {
@@ -61,6 +74,9 @@ func (v *selection) consider(resource *clusteraccess.Resource, asked, preset boo
 			v.named = append(v.named, resource)
 		}
 	case asked:
-		v.problems = append(v.problems, step.Block(reason.InvalidStep, "%s cannot be listed and deleted", resource.GroupResource()))
+		v.problems = append(
+			v.problems,
+			step.Block(reason.InvalidStep, "%s cannot be listed and deleted", resource.GroupResource()),
+		)
 	}
 }

@@ -28,7 +28,11 @@ func selectorsOf(step v1alpha1.SweepStep, variables plan.Variables) (labelSelect
 	return selectors, errs.ToAggregate()
 }
 
-func expandSelectors(step v1alpha1.SweepStep, variables plan.Variables, at *field.Path) (selectors labelSelectors, errs field.ErrorList) {
+func expandSelectors(
+	step v1alpha1.SweepStep,
+	variables plan.Variables,
+	at *field.Path,
+) (selectors labelSelectors, errs field.ErrorList) {
 	if selectors.Select, errs = expandSelector(step.Selector, variables, at.Child("selector")); step.Exclude == nil {
 		return selectors, errs
 	}
@@ -37,7 +41,11 @@ func expandSelectors(step v1alpha1.SweepStep, variables plan.Variables, at *fiel
 	return selectors, append(errs, more...)
 }
 
-func expandSelector(template metav1.LabelSelector, variables plan.Variables, at *field.Path) (_ labels.Selector, errs field.ErrorList) {
+func expandSelector(
+	template metav1.LabelSelector,
+	variables plan.Variables,
+	at *field.Path,
+) (_ labels.Selector, errs field.ErrorList) {
 	expand := func(value string, at *field.Path) string {
 		expanded, err := variables.Expand(value, plan.Verbatim)
 		if err != nil {
@@ -50,15 +58,26 @@ func expandSelector(template metav1.LabelSelector, variables plan.Variables, at 
 		selector.MatchLabels[key] = expand(selector.MatchLabels[key], at.Child("matchLabels").Key(key))
 	}
 	for i, requirement := range selector.MatchExpressions {
-		requiresLabel = requiresLabel || requirement.Operator == metav1.LabelSelectorOpIn || requirement.Operator == metav1.LabelSelectorOpExists
+		requiresLabel = requiresLabel || requirement.Operator == metav1.LabelSelectorOpIn ||
+			requirement.Operator == metav1.LabelSelectorOpExists
 		for j, value := range requirement.Values {
 			requirement.Values[j] = expand(value, at.Child("matchExpressions").Index(i).Child("values").Index(j))
 		}
 	}
 	if !requiresLabel {
-		errs = append(errs, field.Required(at, "an empty selector, or one of only NotIn and DoesNotExist, would match objects that have no label at all"))
+		errs = append(
+			errs,
+			field.Required(
+				at,
+				"an empty selector, or one of only NotIn and DoesNotExist, would match objects that have no label at all",
+			),
+		)
 	}
-	if errs = append(errs, metav1validation.ValidateLabelSelector(selector, metav1validation.LabelSelectorValidationOptions{}, at)...); len(errs) > 0 {
+	if errs = append(
+		errs,
+		metav1validation.ValidateLabelSelector(selector, metav1validation.LabelSelectorValidationOptions{}, at)...); len(
+		errs,
+	) > 0 {
 		return nil, errs
 	}
 	parsed, err := metav1.LabelSelectorAsSelector(selector)
@@ -85,6 +104,13 @@ func identifiesOneCluster(selector metav1.LabelSelector) bool {
 		})
 	}
 	const namespace, name = "${cluster.namespace}", "${cluster.name}"
-	return has("${cluster.uid}", "${cluster.technicalID}", namespace+"."+name, namespace+"_"+name, name+"."+namespace, name+"_"+namespace) ||
+	return has(
+		"${cluster.uid}",
+		"${cluster.technicalID}",
+		namespace+"."+name,
+		namespace+"_"+name,
+		name+"."+namespace,
+		name+"_"+namespace,
+	) ||
 		has(namespace) && has(name)
 }

@@ -34,8 +34,10 @@ func (s *sweep) strip(ctx context.Context, objects []*deletion.Object) error {
 	}
 	isNamed := func(finalizer string) bool { return slices.Contains(allowed.Names, finalizer) }
 	due := slices.DeleteFunc(objects, func(object *deletion.Object) bool {
-		return object.OnlyAwaited || !object.Terminating() || time.Since(object.TerminatingSince) < allowed.After.Duration.Duration ||
-			!slices.ContainsFunc(object.Finalizers, isNamed) || time.Since(s.stripFailed[object.UID]) < stripRetryDelay
+		return object.OnlyAwaited || !object.Terminating() ||
+			time.Since(object.TerminatingSince) < allowed.After.Duration.Duration ||
+			!slices.ContainsFunc(object.Finalizers, isNamed) ||
+			time.Since(s.stripFailed[object.UID]) < stripRetryDelay
 	})
 	if due = due[:min(len(due), stripsAtOnce)]; len(due) == 0 {
 		return nil
@@ -43,7 +45,12 @@ func (s *sweep) strip(ctx context.Context, objects []*deletion.Object) error {
 	record := &s.Session.Record
 	things := make([]v1alpha1.Thing, len(due))
 	for i, object := range due {
-		things[i] = object.Thing(strings.Join(slices.DeleteFunc(slices.Clone(object.Finalizers), func(finalizer string) bool { return !isNamed(finalizer) }), ", "))
+		things[i] = object.Thing(
+			strings.Join(
+				slices.DeleteFunc(slices.Clone(object.Finalizers), func(finalizer string) bool { return !isNamed(finalizer) }),
+				", ",
+			),
+		)
 	}
 	before := record.Stripped
 	record.Stripped = step.Capped(slices.Concat(before, things))
@@ -74,7 +81,9 @@ func (s *sweep) wasRefused(ctx context.Context, object *deletion.Object, answer 
 	if !isStatus || refusal.Status().Code >= http.StatusInternalServerError {
 		return false
 	}
-	now, err := s.Cluster.Metadata.Resource(object.Resource.GroupVersionResource).Namespace(object.Namespace).Get(ctx, object.Name, metav1.GetOptions{})
+	now, err := s.Cluster.Metadata.Resource(object.Resource.GroupVersionResource).
+		Namespace(object.Namespace).
+		Get(ctx, object.Name, metav1.GetOptions{})
 	return err == nil && now.UID == object.UID && slices.ContainsFunc(now.Finalizers, isNamed)
 }
 
@@ -83,9 +92,17 @@ func (s *sweep) setFinalizers(ctx context.Context, object *deletion.Object, fina
 	uid, _ := json.Marshal(object.UID) // strings always encode
 	was, _ := json.Marshal(object.Finalizers)
 	now, _ := json.Marshal(finalizers)
-	patch := fmt.Appendf(nil, `[{"op":"test","path":"/metadata/uid","value":%s},{"op":"test","path":"/metadata/finalizers","value":%s},`+
-		`{"op":"replace","path":"/metadata/finalizers","value":%s}]`, uid, was, now)
-	_, err := s.Cluster.Metadata.Resource(object.Resource.GroupVersionResource).Namespace(object.Namespace).Patch(ctx, object.Name, types.JSONPatchType, patch, metav1.PatchOptions{})
+	patch := fmt.Appendf(
+		nil,
+		`[{"op":"test","path":"/metadata/uid","value":%s},{"op":"test","path":"/metadata/finalizers","value":%s},`+
+			`{"op":"replace","path":"/metadata/finalizers","value":%s}]`,
+		uid,
+		was,
+		now,
+	)
+	_, err := s.Cluster.Metadata.Resource(object.Resource.GroupVersionResource).
+		Namespace(object.Namespace).
+		Patch(ctx, object.Name, types.JSONPatchType, patch, metav1.PatchOptions{})
 	if err == nil {
 		object.Finalizers = finalizers
 	}

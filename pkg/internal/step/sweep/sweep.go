@@ -52,7 +52,11 @@ func (s *sweep) done() builtin.Done {
 }
 
 func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
-	s := &sweep{settings: *session.Definition.Sweep, inspected: map[types.UID]time.Time{}, stripFailed: map[types.UID]time.Time{}}
+	s := &sweep{
+		settings:    *session.Definition.Sweep,
+		inspected:   map[types.UID]time.Time{},
+		stripFailed: map[types.UID]time.Time{},
+	}
 	s.Deleter = deletion.Deleter{Session: session, Settings: s.settings.Removal, Look: s.look, Attend: s.handleStuck}
 	var err error
 	if s.selectors, err = selectorsOf(s.settings, session.Variables()); err != nil {

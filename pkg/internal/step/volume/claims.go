@@ -23,7 +23,11 @@ var (
 )
 
 func core(resource, kind string) *clusteraccess.Resource {
-	return &clusteraccess.Resource{GroupVersionResource: corev1.SchemeGroupVersion.WithResource(resource), Kind: kind, Verbs: []string{"watch"}}
+	return &clusteraccess.Resource{
+		GroupVersionResource: corev1.SchemeGroupVersion.WithResource(resource),
+		Kind:                 kind,
+		Verbs:                []string{"watch"},
+	}
 }
 
 // volumeSet is what one look has found of the claims, their volumes, and the pods that hold claims.
@@ -40,11 +44,21 @@ type volumeSet struct {
 // The batches hold only what has to go.
 func (r *remover) listVolumes(ctx context.Context) (_ *volumeSet, err error) {
 	s := &volumeSet{
-		claims: deletion.Batch{Resource: claims}, pods: deletion.Batch{Resource: pods}, volumes: deletion.Batch{Resource: inventory.Volumes.Resource, AwaitOnly: true},
-		uses: map[*deletion.Object][]types.NamespacedName{}, keptClaims: map[types.NamespacedName]string{},
+		claims: deletion.Batch{
+			Resource: claims,
+		},
+		pods:       deletion.Batch{Resource: pods},
+		volumes:    deletion.Batch{Resource: inventory.Volumes.Resource, AwaitOnly: true},
+		uses:       map[*deletion.Object][]types.NamespacedName{},
+		keptClaims: map[types.NamespacedName]string{},
 	}
 	client, all := r.Cluster.CoreV1(), metav1.ListOptions{}
-	if s.claims.Version, err = deletion.ListPages(ctx, client.PersistentVolumeClaims(metav1.NamespaceAll), all, s.addClaim); err != nil {
+	if s.claims.Version, err = deletion.ListPages(
+		ctx,
+		client.PersistentVolumeClaims(metav1.NamespaceAll),
+		all,
+		s.addClaim,
+	); err != nil {
 		return nil, fmt.Errorf("persistentvolumeclaims cannot be listed: %w", err)
 	}
 	if len(s.claims.Objects) > 0 {
@@ -111,7 +125,10 @@ func (s *volumeSet) dropKept() {
 		going.Insert(nameOf(claim))
 		return false
 	})
-	s.pods.Objects = slices.DeleteFunc(s.pods.Objects, func(pod *deletion.Object) bool { return !going.HasAny(s.uses[pod]...) })
+	s.pods.Objects = slices.DeleteFunc(
+		s.pods.Objects,
+		func(pod *deletion.Object) bool { return !going.HasAny(s.uses[pod]...) },
+	)
 }
 
 func nameOf(object *deletion.Object) types.NamespacedName {

@@ -46,11 +46,25 @@ func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 	}
 	defer cluster.Close()
 	r := &remover{settings: *session.Definition.Volumes, slow: sets.New[types.UID]()}
-	if r.assets, err = inventory.Track(ctx, session, cluster, assets.Rules{}, inventory.Volumes, inventory.Snapshots); err != nil {
+	if r.assets, err = inventory.Track(
+		ctx,
+		session,
+		cluster,
+		assets.Rules{},
+		inventory.Volumes,
+		inventory.Snapshots,
+	); err != nil {
 		return builtin.Done{}, err
 	}
 	defer r.assets.Stop()
-	r.Deleter = deletion.Deleter{Session: session, Cluster: cluster, Settings: r.settings.Removal, Look: r.look, Settled: r.assets.Settled, Attend: r.attend}
+	r.Deleter = deletion.Deleter{
+		Session:  session,
+		Cluster:  cluster,
+		Settings: r.settings.Removal,
+		Look:     r.look,
+		Settled:  r.assets.Settled,
+		Attend:   r.attend,
+	}
 	err = r.Run(ctx)
 	for _, snapshot := range r.snapshotsLeft {
 		session.Logf("leave %s: %s", snapshot, snapshot.Note)
@@ -75,17 +89,29 @@ func (r *remover) look(ctx context.Context) (deletion.Findings, error) {
 	}
 	r.Keep(append(found.kept, snapshots.kept...))
 	r.snapshotsLeft = snapshots.left
-	findings := deletion.Findings{Now: append([]deletion.Batch{found.claims, found.pods, found.volumes}, snapshots.batches...)}
+	findings := deletion.Findings{
+		Now: append([]deletion.Batch{found.claims, found.pods, found.volumes}, snapshots.batches...),
+	}
 	if r.looks++; r.looks == 1 && len(found.pods.Objects) > 0 {
-		findings = deletion.Findings{Now: []deletion.Batch{found.pods}, Later: append([]deletion.Batch{found.claims, found.volumes}, snapshots.batches...)}
+		findings = deletion.Findings{
+			Now:   []deletion.Batch{found.pods},
+			Later: append([]deletion.Batch{found.claims, found.volumes}, snapshots.batches...),
+		}
 	}
 	return findings, r.assets.Record()
 }
 
 // addAsset puts an object in a batch, or else gives the thing that is kept.
-func (r *remover) addAsset(batch *deletion.Batch, object metav1.Object, seen assets.Observation, sparedBecause string) []v1alpha1.Thing {
+func (r *remover) addAsset(
+	batch *deletion.Batch,
+	object metav1.Object,
+	seen assets.Observation,
+	sparedBecause string,
+) []v1alpha1.Thing {
 	r.assets.See(seen, sparedBecause)
-	thing := assets.ThingOf(v1alpha1.Asset{Kind: seen.Kind, ObjectKind: seen.ObjectKind, Object: seen.Object, IDs: seen.IDs})
+	thing := assets.ThingOf(
+		v1alpha1.Asset{Kind: seen.Kind, ObjectKind: seen.ObjectKind, Object: seen.Object, IDs: seen.IDs},
+	)
 	if why := cmp.Or(seen.KeptBecause, sparedBecause); why != "" {
 		return []v1alpha1.Thing{deletion.Thing(thing.Kind, thing.ID, seen.ObjectKind+" "+seen.Object+": "+why)}
 	}
@@ -98,7 +124,8 @@ func (r *remover) addAsset(batch *deletion.Batch, object metav1.Object, seen ass
 // does so for a slow pod too, which must not keep the other pods' claims from going.
 func (r *remover) attend(_ context.Context, awaited []*deletion.Object) error {
 	for _, object := range awaited {
-		if object.Asset == nil && object.Terminating() && time.Since(object.TerminatingSince) > patience && !r.slow.Has(object.UID) {
+		if object.Asset == nil && object.Terminating() && time.Since(object.TerminatingSince) > patience &&
+			!r.slow.Has(object.UID) {
 			r.slow.Insert(object.UID)
 			r.LookAgain()
 		}

@@ -59,7 +59,13 @@ func (s *Session) grant(ctx context.Context) *v1alpha1.Result {
 		return new(step.NotApplicable())
 	}
 	failure := step.FailureOf(err)
-	result := &v1alpha1.Result{Outcome: v1alpha1.OutcomeFailed, Reason: failure.Reason, Message: "clusterAccess: " + err.Error(), Permanent: failure.Permanent, Inputs: s.inputs.Digest}
+	result := &v1alpha1.Result{
+		Outcome:   v1alpha1.OutcomeFailed,
+		Reason:    failure.Reason,
+		Message:   "clusterAccess: " + err.Error(),
+		Permanent: failure.Permanent,
+		Inputs:    s.inputs.Digest,
+	}
 	if errors.Is(context.Cause(ctx), errStopped) {
 		result.Outcome, result.Reason = v1alpha1.OutcomeInterrupted, reason.Stopped
 	} else if ctx.Err() != nil {
@@ -82,7 +88,9 @@ func (s *Session) issue(ctx context.Context) error {
 	_, err = cluster.RbacV1().ClusterRoleBindings().Create(ctx, &rbacv1.ClusterRoleBinding{
 		ObjectMeta: metav1.ObjectMeta{Name: token.Secret.Name, Labels: map[string]string{v1alpha1.LabelNoCleanup: "true"}},
 		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: role},
-		Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: clusteraccess.AccountNamespace, Name: token.Secret.Name}},
+		Subjects: []rbacv1.Subject{
+			{Kind: rbacv1.ServiceAccountKind, Namespace: clusteraccess.AccountNamespace, Name: token.Secret.Name},
+		},
 	}, metav1.CreateOptions{})
 	if client.IgnoreAlreadyExists(err) != nil {
 		return fmt.Errorf("ClusterRole %s cannot be bound: %w", role, err)
@@ -111,8 +119,13 @@ func (s *Session) mountAccess(ctx context.Context, spec *corev1.PodSpec) error {
 	s.evidence.secrets[client.ObjectKey{Namespace: s.Namespace, Name: mount.Public}] = &secret{known: true, public: true}
 	spec.Volumes = append(spec.Volumes, corev1.Volume{Name: accessVolume, VolumeSource: mount.Volume})
 	for _, container := range containersOf(spec) {
-		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: accessVolume, MountPath: mount.Path, ReadOnly: true})
-		container.Env = append([]corev1.EnvVar{{Name: "KUBECONFIG", Value: path.Join(mount.Path, clusteraccess.KubeconfigFile)}}, container.Env...)
+		container.VolumeMounts = append(
+			container.VolumeMounts,
+			corev1.VolumeMount{Name: accessVolume, MountPath: mount.Path, ReadOnly: true},
+		)
+		container.Env = append(
+			[]corev1.EnvVar{{Name: "KUBECONFIG", Value: path.Join(mount.Path, clusteraccess.KubeconfigFile)}},
+			container.Env...)
 	}
 	return nil
 }
@@ -120,7 +133,8 @@ func (s *Session) mountAccess(ctx context.Context, spec *corev1.PodSpec) error {
 // revoke deletes the Secret first, or Gardener's token requestor would make the ServiceAccount again.
 func (r Runner) revoke(ctx context.Context, cleaning step.Cleaning) error {
 	// A definition that cannot be read may have had access.
-	if definition := cleaning.Definitions[0]; settingsOf(definition).ClusterAccess == nil && plan.KindOf(definition) != "" {
+	if definition := cleaning.Definitions[0]; settingsOf(definition).ClusterAccess == nil &&
+		plan.KindOf(definition) != "" {
 		return nil
 	}
 	token := r.token(cleaning.Scope, cleaning.Definitions[0])
@@ -140,6 +154,8 @@ func (r Runner) unbind(ctx context.Context, teardown *v1alpha1.Teardown, name st
 	defer cluster.Close()
 	return cmp.Or(
 		client.IgnoreNotFound(cluster.RbacV1().ClusterRoleBindings().Delete(ctx, name, metav1.DeleteOptions{})),
-		client.IgnoreNotFound(cluster.CoreV1().ServiceAccounts(clusteraccess.AccountNamespace).Delete(ctx, name, metav1.DeleteOptions{})),
+		client.IgnoreNotFound(
+			cluster.CoreV1().ServiceAccounts(clusteraccess.AccountNamespace).Delete(ctx, name, metav1.DeleteOptions{}),
+		),
 	)
 }

@@ -12,7 +12,10 @@ import (
 // nonRoot lets an image that names no user run under the restricted Pod Security level.
 const nonRoot int64 = 65532
 
-var smallRequests = corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("10m"), corev1.ResourceMemory: resource.MustParse("32Mi")}
+var smallRequests = corev1.ResourceList{
+	corev1.ResourceCPU:    resource.MustParse("10m"),
+	corev1.ResourceMemory: resource.MustParse("32Mi"),
+}
 
 // defaultRequests are small, but yield to the namespace's LimitRanges. The API server gives each limit on containers a
 // default request, which it applies itself.

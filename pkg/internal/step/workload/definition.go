@@ -51,7 +51,9 @@ func (d Definition) Warnings(parameters []v1alpha1.Parameter, at *field.Path) (w
 		warnings = append(warnings, fmt.Sprintf("%s: Helm's hook annotations have no effect here; order steps with dependsOn",
 			at.Child("template", "metadata", "annotations").Key(helmHook)))
 	}
-	commands, _ := json.Marshal(v1alpha1.Workload{Verify: d.Settings.Verify, Preflight: d.Settings.Preflight}) // plain data
+	commands, _ := json.Marshal(
+		v1alpha1.Workload{Verify: d.Settings.Verify, Preflight: d.Settings.Preflight},
+	) // plain data
 	return slices.Concat(warnings,
 		plan.WarnOfVariables(d.Raw, parameters, at.Child("template")), plan.WarnOfVariables(commands, parameters, at))
 }

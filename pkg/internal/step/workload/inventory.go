@@ -40,19 +40,36 @@ type inventoryEntry struct {
 // describeInventory puts first what is not known to be gone, since not all may fit.
 func describeInventory(teardown *v1alpha1.Teardown, now time.Time) inventoryFile {
 	inventory := teardown.Status.Inventory
-	file := inventoryFile{TakenAt: inventory.TakenAt, WatchedSince: inventory.WatchedSince, Problem: cmp.Or(inventory.Gap, inventory.Problem), Things: []inventoryEntry{}}
+	file := inventoryFile{
+		TakenAt:      inventory.TakenAt,
+		WatchedSince: inventory.WatchedSince,
+		Problem:      cmp.Or(inventory.Gap, inventory.Problem),
+		Things:       []inventoryEntry{},
+	}
 	if inventory.TakenAt != nil {
 		file.AgeSeconds = new(int64(max(0, now.Sub(inventory.TakenAt.Time).Seconds())))
 	}
-	order := []v1alpha1.AssetState{v1alpha1.AssetUnconfirmed, v1alpha1.AssetAwaited, v1alpha1.AssetKept, v1alpha1.AssetGone}
+	order := []v1alpha1.AssetState{
+		v1alpha1.AssetUnconfirmed,
+		v1alpha1.AssetAwaited,
+		v1alpha1.AssetKept,
+		v1alpha1.AssetGone,
+	}
 	room := maxInventoryBytes
 	for _, asset := range slices.SortedStableFunc(slices.Values(inventory.Assets), func(a, b v1alpha1.Asset) int {
 		return cmp.Compare(slices.Index(order, a.State), slices.Index(order, b.State))
 	}) {
-		if deletedAt := teardown.Spec.Cluster.DeletionTimestamp; asset.Vanished && (deletedAt == nil || asset.Since.Before(deletedAt)) {
+		if deletedAt := teardown.Spec.Cluster.DeletionTimestamp; asset.Vanished &&
+			(deletedAt == nil || asset.Since.Before(deletedAt)) {
 			continue // it went while the cluster lived
 		}
-		entry := inventoryEntry{Kind: asset.Kind, ID: append(slices.Clone(asset.IDs), asset.Object)[0], State: asset.State, Object: asset.Object, UID: asset.UID}
+		entry := inventoryEntry{
+			Kind:   asset.Kind,
+			ID:     append(slices.Clone(asset.IDs), asset.Object)[0],
+			State:  asset.State,
+			Object: asset.Object,
+			UID:    asset.UID,
+		}
 		entry.ObjectKind, entry.HeldBy = assets.ObjectKindOf(asset), asset.HeldBy
 		if asset.Kind == v1alpha1.AssetLoadBalancer {
 			entry.Addresses = asset.IDs

@@ -44,7 +44,10 @@ func (s *Session) stage(ctx context.Context, resolved inputs.Resolved) *v1alpha1
 			continue
 		}
 		if err := s.Inputs.Copy(ctx, object, stagedMeta(s.Scope, s.Namespace, input)); err != nil {
-			return &v1alpha1.Cause{Reason: reason.InputUnavailable, Message: "input " + input.Name + " cannot be copied for the pod: " + err.Error()}
+			return &v1alpha1.Cause{
+				Reason:  reason.InputUnavailable,
+				Message: "input " + input.Name + " cannot be copied for the pod: " + err.Error(),
+			}
 		}
 	}
 	return nil
@@ -84,7 +87,10 @@ func (s *Session) mountInputs(spec *corev1.PodSpec) {
 		}
 		spec.Volumes = append(spec.Volumes, volume)
 		for _, container := range containersOf(spec) {
-			container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: volume.Name, MountPath: path.Join(mountPath, "inputs", input.Name), ReadOnly: true})
+			container.VolumeMounts = append(
+				container.VolumeMounts,
+				corev1.VolumeMount{Name: volume.Name, MountPath: path.Join(mountPath, "inputs", input.Name), ReadOnly: true},
+			)
 		}
 	}
 }

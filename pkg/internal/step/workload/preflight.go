@@ -33,8 +33,14 @@ func preflightOf(step v1alpha1.Step) (v1alpha1.Step, error) {
 	spec.Containers, spec.InitContainers, template.Finalizers = []corev1.Container{main}, nil, nil
 	encoded, err := json.Marshal(template)
 	return v1alpha1.Step{
-		Name: step.Name, CreationTimeout: atMost(step.CreationTimeout, maxPreflightCreation), Timeout: atMost(step.Timeout, maxPreflight), CleaningTimeout: atMost(step.CleaningTimeout, time.Minute),
-		Pod: &v1alpha1.PodStep{Workload: v1alpha1.Workload{RunIn: workload.RunIn, Inputs: workload.Inputs}, Template: runtime.RawExtension{Raw: encoded}},
+		Name:            step.Name,
+		CreationTimeout: atMost(step.CreationTimeout, maxPreflightCreation),
+		Timeout:         atMost(step.Timeout, maxPreflight),
+		CleaningTimeout: atMost(step.CleaningTimeout, time.Minute),
+		Pod: &v1alpha1.PodStep{
+			Workload: v1alpha1.Workload{RunIn: workload.RunIn, Inputs: workload.Inputs},
+			Template: runtime.RawExtension{Raw: encoded},
+		},
 	}, err
 }
 
@@ -61,7 +67,10 @@ func (r Runner) preflight(ctx context.Context, attempt step.Attempt) (result v1a
 	}
 	// A crash may have left a pod, whose outcome would be an older request's.
 	if cleaned, err := clean(ctx); err != nil || !cleaned.Clean {
-		return v1alpha1.Result{Outcome: v1alpha1.OutcomeFailed, Message: "an earlier rehearsal is in the way: " + cleaned.Message}, err
+		return v1alpha1.Result{
+			Outcome: v1alpha1.OutcomeFailed,
+			Message: "an earlier rehearsal is in the way: " + cleaned.Message,
+		}, err
 	}
 	attempt.Saved.StartedAt = metav1.NowMicro()
 	result, err = r.Run(ctx, attempt)

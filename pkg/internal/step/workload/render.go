@@ -27,7 +27,9 @@ func (s *Session) render(ctx context.Context, template corev1.PodTemplateSpec) (
 	spec := &template.Spec
 	spec.RestartPolicy = corev1.RestartPolicyNever
 	spec.Volumes = append(spec.Volumes, corev1.Volume{Name: ownVolume, VolumeSource: corev1.VolumeSource{
-		Projected: &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{{DownwardAPI: &corev1.DownwardAPIProjection{Items: files}}}},
+		Projected: &corev1.ProjectedVolumeSource{
+			Sources: []corev1.VolumeProjection{{DownwardAPI: &corev1.DownwardAPIProjection{Items: files}}},
+		},
 	}})
 	for _, container := range containersOf(spec) {
 		if image, err := s.Images.FindImage(container.Image); err == nil {
@@ -35,7 +37,10 @@ func (s *Session) render(ctx context.Context, template corev1.PodTemplateSpec) (
 		}
 		// Ours come first, so that the template's can refer to them.
 		container.Env = append(s.variables(), container.Env...)
-		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: ownVolume, MountPath: mountPath, ReadOnly: true})
+		container.VolumeMounts = append(
+			container.VolumeMounts,
+			corev1.VolumeMount{Name: ownVolume, MountPath: mountPath, ReadOnly: true},
+		)
 		// The other policy would copy logs into the termination message, which tenants may read.
 		container.TerminationMessagePolicy = corev1.TerminationMessageReadFile
 	}
@@ -52,11 +57,18 @@ func (s *Session) render(ctx context.Context, template corev1.PodTemplateSpec) (
 }
 
 // attach has an annotation carry NAME.json, so that the file needs no object of its own.
-func attach[T v1alpha1.Cluster | inventoryFile](template *corev1.PodTemplateSpec, name string, content T) corev1.DownwardAPIVolumeFile {
+func attach[T v1alpha1.Cluster | inventoryFile](
+	template *corev1.PodTemplateSpec,
+	name string,
+	content T,
+) corev1.DownwardAPIVolumeFile {
 	annotation := v1alpha1.GroupName + "/" + name
 	encoded, _ := json.Marshal(content) // plain data always encodes
 	metav1.SetMetaDataAnnotation(&template.ObjectMeta, annotation, string(encoded))
-	return corev1.DownwardAPIVolumeFile{Path: name + ".json", FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.annotations['" + annotation + "']"}}
+	return corev1.DownwardAPIVolumeFile{
+		Path:     name + ".json",
+		FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.annotations['" + annotation + "']"},
+	}
 }
 
 func (s *Session) variables() []corev1.EnvVar {

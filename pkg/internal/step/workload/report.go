@@ -60,12 +60,14 @@ func parseReport(message string) report {
 	}
 	var keys map[string]json.RawMessage
 	isKey := func(key string) bool { return keys[key] != nil }
-	if json.Unmarshal([]byte(message), &keys) != nil || !slices.ContainsFunc([]string{"message", "leftovers", "resolved", "retryAfter", "permanent"}, isKey) {
+	if json.Unmarshal([]byte(message), &keys) != nil ||
+		!slices.ContainsFunc([]string{"message", "leftovers", "resolved", "retryAfter", "permanent"}, isKey) {
 		return plain
 	}
 	var parsed report
 	isNameless := func(thing v1alpha1.Thing) bool { return thing.Kind == "" || thing.ID == "" }
-	if json.Unmarshal([]byte(message), &parsed) == nil && !slices.ContainsFunc(slices.Concat(parsed.Leftovers, parsed.Resolved), isNameless) {
+	if json.Unmarshal([]byte(message), &parsed) == nil &&
+		!slices.ContainsFunc(slices.Concat(parsed.Leftovers, parsed.Resolved), isNameless) {
 		return parsed
 	}
 	var left []json.RawMessage

@@ -44,16 +44,20 @@ func TestWhatAPodReportsIsMaskedOrWithheld(t *testing.T) {
 	ending := Ending{Result: podrunner.Result{Outcome: podrunner.Failed, Message: "exited 1",
 		TerminationMessage: `{"message": "bad pa\"ss\u0026word", "leftovers": [{"kind": "Key", "id": "pa\"ss&word"}]}`}}
 
-	g.Expect(s.describe(ending)).To(And(HaveField("Message", "exited 1: bad [masked]"), HaveField("Details.Leftovers", ConsistOf(HaveField("ID", "[masked]")))))
+	g.Expect(s.describe(ending)).
+		To(And(HaveField("Message", "exited 1: bad [masked]"), HaveField("Details.Leftovers", ConsistOf(HaveField("ID", "[masked]")))))
 
 	s.evidence.secrets[client.ObjectKey{Name: "unreadable"}] = &secret{}
-	g.Expect(s.describe(ending)).To(And(HaveField("Message", "exited 1"), HaveField("Details", Equal(&v1alpha1.Details{Leftovers: []v1alpha1.Thing{withheld}}))))
+	g.Expect(s.describe(ending)).
+		To(And(HaveField("Message", "exited 1"), HaveField("Details", Equal(&v1alpha1.Details{Leftovers: []v1alpha1.Thing{withheld}}))))
 }
 
 func TestAKnownLeftoverIsResolvedThoughASecretIsInItsName(t *testing.T) {
 	s, known := &Session{evidence: Runner{}.newEvidence()}, v1alpha1.Thing{Kind: "Volume", ID: "/accounts/12345678/disk"}
 	s.evidence.Hide([]byte("12345678"))
-	s.Teardown = &v1alpha1.Teardown{Status: v1alpha1.TeardownStatus{Steps: []v1alpha1.StepStatus{{Leftovers: []v1alpha1.Thing{known}}}}}
+	s.Teardown = &v1alpha1.Teardown{
+		Status: v1alpha1.TeardownStatus{Steps: []v1alpha1.StepStatus{{Leftovers: []v1alpha1.Thing{known}}}},
+	}
 
 	resolved := s.resolved([]v1alpha1.Thing{known, {Kind: "Volume", ID: "/accounts/12345678/other"}})
 

@@ -45,7 +45,12 @@ func WithoutIdentity(meta metav1.ObjectMeta) metav1.ObjectMeta {
 }
 
 // ValidateWorkload checks the settings beside a template.
-func ValidateWorkload(workload v1alpha1.Workload, pod corev1.PodSpec, variables plan.Variables, at *field.Path) field.ErrorList {
+func ValidateWorkload(
+	workload v1alpha1.Workload,
+	pod corev1.PodSpec,
+	variables plan.Variables,
+	at *field.Path,
+) field.ErrorList {
 	errs := validateInputs(workload.Inputs, variables, at.Child("inputs"))
 	var names []string
 	for _, container := range pod.Containers {
@@ -55,7 +60,13 @@ func ValidateWorkload(workload v1alpha1.Workload, pod corev1.PodSpec, variables 
 		errs = append(errs, field.NotSupported(at.Child("container"), workload.Container, names))
 	}
 	if workload.ClusterAccess != nil && workload.RunIn == v1alpha1.RunInWorkNamespace {
-		errs = append(errs, field.Forbidden(at.Child("runIn"), "with clusterAccess, a Shoot's pods have to run in its control plane; leave it out"))
+		errs = append(
+			errs,
+			field.Forbidden(
+				at.Child("runIn"),
+				"with clusterAccess, a Shoot's pods have to run in its control plane; leave it out",
+			),
+		)
 	}
 	return errs
 }
@@ -69,11 +80,19 @@ func ValidatePodTemplate(template corev1.PodTemplateSpec, workload v1alpha1.Work
 			errs = append(errs, field.Forbidden(at, why))
 		}
 	}
-	forbid(spec.RestartPolicy != "" && spec.RestartPolicy != corev1.RestartPolicyNever, at.Child("restartPolicy"), "the controller does the retries; leave it out or use Never")
+	forbid(
+		spec.RestartPolicy != "" && spec.RestartPolicy != corev1.RestartPolicyNever,
+		at.Child("restartPolicy"),
+		"the controller does the retries; leave it out or use Never",
+	)
 	forbid(spec.ActiveDeadlineSeconds != nil, at.Child("activeDeadlineSeconds"), "remove it, and use the step's timeout")
 	forbid(spec.NodeName != "", at.Child("nodeName"), "pods start behind a scheduling gate; use nodeSelector")
 	for i, volume := range spec.Volumes {
-		forbid(volume.Name == ownVolume || volume.Name == accessVolume || strings.HasPrefix(volume.Name, inputVolumePrefix), at.Child("volumes").Index(i).Child("name"), "the controller uses this name")
+		forbid(
+			volume.Name == ownVolume || volume.Name == accessVolume || strings.HasPrefix(volume.Name, inputVolumePrefix),
+			at.Child("volumes").Index(i).Child("name"),
+			"the controller uses this name",
+		)
 	}
 	if len(spec.Containers) == 0 {
 		errs = append(errs, field.Required(at.Child("containers"), ""))
@@ -84,7 +103,11 @@ func ValidatePodTemplate(template corev1.PodTemplateSpec, workload v1alpha1.Work
 	}
 	for i, container := range spec.Containers {
 		errs = append(errs, validateContainer(container, names, volumes, at.Child("containers").Index(i))...)
-		forbid(container.RestartPolicy != nil, at.Child("containers").Index(i).Child("restartPolicy"), "the controller does the retries")
+		forbid(
+			container.RestartPolicy != nil,
+			at.Child("containers").Index(i).Child("restartPolicy"),
+			"the controller does the retries",
+		)
 	}
 	return errs
 }
@@ -112,7 +135,10 @@ func ValidateMetadata(meta metav1.ObjectMeta, at *field.Path) field.ErrorList {
 		errs = append(errs, field.Forbidden(at.Child("namespace"), "the step's runIn chooses the namespace; remove it"))
 	}
 	meta.Namespace = ""
-	if !equality.Semantic.DeepEqual(meta, metav1.ObjectMeta{Labels: meta.Labels, Annotations: meta.Annotations, Finalizers: meta.Finalizers}) {
+	if !equality.Semantic.DeepEqual(
+		meta,
+		metav1.ObjectMeta{Labels: meta.Labels, Annotations: meta.Annotations, Finalizers: meta.Finalizers},
+	) {
 		errs = append(errs, field.Forbidden(at, "only labels, annotations and finalizers may be set"))
 	}
 	for key := range meta.Labels {
@@ -123,7 +149,11 @@ func ValidateMetadata(meta metav1.ObjectMeta, at *field.Path) field.ErrorList {
 	return errs
 }
 
-func validateContainer(container corev1.Container, names, volumes sets.Set[string], at *field.Path) (errs field.ErrorList) {
+func validateContainer(
+	container corev1.Container,
+	names, volumes sets.Set[string],
+	at *field.Path,
+) (errs field.ErrorList) {
 	if problems := validation.IsDNS1123Label(container.Name); len(problems) > 0 {
 		errs = append(errs, field.Invalid(at.Child("name"), container.Name, problems[0]))
 	} else if names.Has(container.Name) {
@@ -144,7 +174,10 @@ func validateContainer(container corev1.Container, names, volumes sets.Set[strin
 	for i, mount := range container.VolumeMounts {
 		requireVolume(mount.Name, at.Child("volumeMounts").Index(i))
 		if strings.HasPrefix(path.Join("/", mount.MountPath)+"/", mountPath+"/") {
-			errs = append(errs, field.Forbidden(at.Child("volumeMounts").Index(i).Child("mountPath"), "the controller mounts "+mountPath))
+			errs = append(
+				errs,
+				field.Forbidden(at.Child("volumeMounts").Index(i).Child("mountPath"), "the controller mounts "+mountPath),
+			)
 		}
 	}
 	return errs

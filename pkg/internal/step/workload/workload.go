@@ -56,7 +56,11 @@ type Session struct {
 }
 
 // Execute carries out an attempt: inputs, then the work, then the proof, and last the logs.
-func (r Runner) Execute(ctx context.Context, attempt step.Attempt, do func(context.Context, *Session) (Work, error)) (v1alpha1.Result, error) {
+func (r Runner) Execute(
+	ctx context.Context,
+	attempt step.Attempt,
+	do func(context.Context, *Session) (Work, error),
+) (v1alpha1.Result, error) {
 	template, err := definitionOf(attempt.Definition).PodTemplate()
 	if err != nil {
 		return v1alpha1.Result{}, err
@@ -68,7 +72,12 @@ func (r Runner) Execute(ctx context.Context, attempt step.Attempt, do func(conte
 	s.inputs = s.resolve(ctx)
 	// What was launched has its inputs, and must not be given up because one has gone since.
 	if problem := s.stage(ctx, s.inputs); problem != nil && len(s.Saved.Objects) == 0 {
-		return v1alpha1.Result{Outcome: v1alpha1.OutcomeFailed, Reason: problem.Reason, Message: problem.Message, Inputs: s.inputs.Digest}, ctx.Err()
+		return v1alpha1.Result{
+			Outcome: v1alpha1.OutcomeFailed,
+			Reason:  problem.Reason,
+			Message: problem.Message,
+			Inputs:  s.inputs.Digest,
+		}, ctx.Err()
 	}
 	if ended := s.grant(ctx); ended != nil {
 		return *ended, ctx.Err()
@@ -97,7 +106,13 @@ func (r Runner) Execute(ctx context.Context, attempt step.Attempt, do func(conte
 
 func (r Runner) newSession(attempt step.Attempt) *Session {
 	settings := settingsOf(attempt.Definition)
-	return &Session{Runner: r, Attempt: attempt, Namespace: r.namespace(attempt.Teardown, settings), settings: settings, evidence: r.newEvidence()}
+	return &Session{
+		Runner:    r,
+		Attempt:   attempt,
+		Namespace: r.namespace(attempt.Teardown, settings),
+		settings:  settings,
+		evidence:  r.newEvidence(),
+	}
 }
 
 func (r Runner) namespace(teardown *v1alpha1.Teardown, settings v1alpha1.Workload) string {
@@ -112,7 +127,8 @@ func (r Runner) namespace(teardown *v1alpha1.Teardown, settings v1alpha1.Workloa
 func (s *Session) verify(ctx context.Context, work Ending) (*Ending, error) {
 	pod := s.Pod("-verify")
 	main := slices.IndexFunc(pod.Spec.Containers, func(c corev1.Container) bool { return c.Name == work.Container })
-	exited := main >= 0 && work.ExitCode != nil && (work.Outcome == podrunner.Succeeded || work.Outcome == podrunner.Failed)
+	exited := main >= 0 && work.ExitCode != nil &&
+		(work.Outcome == podrunner.Succeeded || work.Outcome == podrunner.Failed)
 	if s.settings.Verify == nil || !exited {
 		return nil, nil //nolint:nilnil // There is nothing to prove.
 	}
@@ -142,7 +158,10 @@ func (s *Session) Request(pod *corev1.Pod) podrunner.Request {
 		Timeout:         plan.Timeout(s.Definition),
 		UID:             s.SavedObject(pod.Name).UID,
 		SaveUID: func(ctx context.Context, uid types.UID) error {
-			return s.Journal.Launched(ctx, v1alpha1.Object{Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name, UID: uid, LaunchedAt: metav1.NowMicro()})
+			return s.Journal.Launched(
+				ctx,
+				v1alpha1.Object{Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name, UID: uid, LaunchedAt: metav1.NowMicro()},
+			)
 		},
 		Stop:     s.Journal.Stop(),
 		Progress: s.Journal.Progress,

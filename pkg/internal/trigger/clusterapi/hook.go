@@ -61,13 +61,27 @@ func Register(server webhook.Server, ask Ask) {
 }
 
 func discover(w http.ResponseWriter, _ *http.Request) {
-	reply(w, "DiscoveryResponse", response{Handlers: []handler{{Name: handlerName, RequestHook: hook{APIVersion: hooksVersion, Hook: "BeforeClusterDelete"}, FailurePolicy: "Fail"}}})
+	reply(
+		w,
+		"DiscoveryResponse",
+		response{
+			Handlers: []handler{
+				{
+					Name:          handlerName,
+					RequestHook:   hook{APIVersion: hooksVersion, Hook: "BeforeClusterDelete"},
+					FailurePolicy: "Fail",
+				},
+			},
+		},
+	)
 }
 
 // ServeHTTP believes nothing in a request but which cluster it is about: anyone may have sent it.
 func (ask Ask) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var call request
-	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequest)).Decode(&call); err != nil || call.Cluster.Namespace == "" || call.Cluster.Name == "" || call.Cluster.UID == "" {
+	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequest)).
+		Decode(&call); err != nil || call.Cluster.Namespace == "" || call.Cluster.Name == "" ||
+		call.Cluster.UID == "" {
 		http.Error(w, "the request has to be JSON with cluster.metadata.namespace, name and uid", http.StatusBadRequest)
 		return
 	}

@@ -53,7 +53,12 @@ func (a *actuator) Reconcile(ctx context.Context, _ logr.Logger, extension *exte
 }
 
 // follow brings the Teardown of an Extension that is not being deleted up to date.
-func follow(ctx context.Context, teardownStore *trigger.TeardownStore, extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot) (*v1alpha1.Teardown, error) {
+func follow(
+	ctx context.Context,
+	teardownStore *trigger.TeardownStore,
+	extension *extensionsv1alpha1.Extension,
+	shoot *gardencorev1beta1.Shoot,
+) (*v1alpha1.Teardown, error) {
 	if shoot.DeletionTimestamp == nil {
 		return teardownStore.Arm(ctx, describe(extension, shoot))
 	}
@@ -108,7 +113,10 @@ func (a *actuator) delete(ctx context.Context, extension *extensionsv1alpha1.Ext
 	case shootState == dying:
 		spec.DeletionConfirmedAt = new(metav1.Now())
 	default:
-		spec.Doubt = &v1alpha1.Cause{Reason: reason.DeletionNotBegun, Message: "the Shoot is marked for deletion, but its last operation is not Delete"}
+		spec.Doubt = &v1alpha1.Cause{
+			Reason:  reason.DeletionNotBegun,
+			Message: "the Shoot is marked for deletion, but its last operation is not Delete",
+		}
 	}
 	if teardown, err = a.teardownStore.Record(ctx, spec); err != nil {
 		return err
@@ -117,7 +125,10 @@ func (a *actuator) delete(ctx context.Context, extension *extensionsv1alpha1.Ext
 }
 
 // read goes past the cache for both, because what follows cannot be undone. The Teardown may be nil.
-func (a *actuator) read(ctx context.Context, extension *extensionsv1alpha1.Extension) (*gardencorev1beta1.Shoot, *v1alpha1.Teardown, error) {
+func (a *actuator) read(
+	ctx context.Context,
+	extension *extensionsv1alpha1.Extension,
+) (*gardencorev1beta1.Shoot, *v1alpha1.Teardown, error) {
 	shoot, err := shootOf(ctx, a.apiReader, extension.Namespace)
 	if err != nil {
 		return nil, nil, err
@@ -133,7 +144,10 @@ func verdict(teardown *v1alpha1.Teardown) error {
 	case teardown.Status.Phase.Ended(), teardown.Spec.Abandon != nil:
 		return nil
 	case !teardown.Started():
-		return waiting(subject+" has started nothing: "+teardown.Spec.Doubt.Message, gardencorev1beta1.ErrorCleanupClusterResources)
+		return waiting(
+			subject+" has started nothing: "+teardown.Spec.Doubt.Message,
+			gardencorev1beta1.ErrorCleanupClusterResources,
+		)
 	case teardown.Status.Phase == v1alpha1.PhaseBlocked:
 		// This is the only code with which Gardener both keeps trying and allows force deletion.
 		return waiting(subject+" is blocked: "+teardown.Status.Message, gardencorev1beta1.ErrorCleanupClusterResources)
@@ -145,7 +159,10 @@ func verdict(teardown *v1alpha1.Teardown) error {
 
 // waiting must not be wrapped, or Gardener's reconciler does not recognise it.
 func waiting(message string, codes ...gardencorev1beta1.ErrorCode) error {
-	return &reconcilerutils.RequeueAfterError{Cause: v1beta1helper.NewErrorWithCodes(errors.New(message), codes...), RequeueAfter: recheckInterval}
+	return &reconcilerutils.RequeueAfterError{
+		Cause:        v1beta1helper.NewErrorWithCodes(errors.New(message), codes...),
+		RequeueAfter: recheckInterval,
+	}
 }
 
 // shootOf wraps errNoShoot unless the error is the API server's.

@@ -26,11 +26,18 @@ import (
 const Finalizer = extensioncontroller.FinalizerPrefix + "/" + v1alpha1.ExtensionType
 
 // addController adds the controller, which starts once Gardener's kinds are served.
-func (t Trigger) addController(mgr manager.Manager, teardownStore *trigger.TeardownStore, options controller.Options) error {
+func (t Trigger) addController(
+	mgr manager.Manager,
+	teardownStore *trigger.TeardownStore,
+	options controller.Options,
+) error {
 	ours := predicate.And(predicateutils.HasType(v1alpha1.ExtensionType), predicateutils.HasClass(t.ExtensionClasses()...))
 	actuator := &actuator{apiReader: mgr.GetAPIReader(), teardownStore: teardownStore}
 	r := &reconciler{
-		gardeners:     extensioncontroller.NewReconciler(mgr, extensioncontroller.AddArgs{Actuator: actuator, FinalizerSuffix: v1alpha1.ExtensionType}),
+		gardeners: extensioncontroller.NewReconciler(
+			mgr,
+			extensioncontroller.AddArgs{Actuator: actuator, FinalizerSuffix: v1alpha1.ExtensionType},
+		),
 		actuator:      actuator,
 		client:        mgr.GetClient(),
 		apiReader:     mgr.GetAPIReader(),
@@ -41,7 +48,10 @@ func (t Trigger) addController(mgr manager.Manager, teardownStore *trigger.Teard
 	}
 	teardownStore.OnRecheck(HolderKind, r.recheck)
 	// Gardener's ShootNotFailed predicate is left out: it would hide an Extension without a Cluster.
-	requested := predicate.Or(predicate.And(extensionspredicate.DefaultControllerPredicates(t.IgnoreOperationAnnotation)...), comesOrGoes())
+	requested := predicate.Or(
+		predicate.And(extensionspredicate.DefaultControllerPredicates(t.IgnoreOperationAnnotation)...),
+		comesOrGoes(),
+	)
 	options.ReconciliationTimeout = controllerutils.DefaultReconciliationTimeout
 	version := extensionsv1alpha1.SchemeGroupVersion
 	return trigger.WhenServed(mgr, func() error {
@@ -65,7 +75,9 @@ func (r *reconciler) extensionsOf(ctx context.Context, cluster client.Object) []
 		logf.FromContext(ctx).Error(err, "Cannot list Extensions after their Cluster changed", "cluster", cluster.GetName())
 	}
 	// Even without an Extension, a new Shoot matters to the Teardown of a vanished namesake.
-	requests := []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: cluster.GetName(), Name: v1alpha1.ExtensionType}}}
+	requests := []reconcile.Request{
+		{NamespacedName: client.ObjectKey{Namespace: cluster.GetName(), Name: v1alpha1.ExtensionType}},
+	}
 	for _, extension := range list.Items {
 		if r.isOurs(&extension) {
 			requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(&extension)})

@@ -16,7 +16,10 @@ func (Route) PodNamespace(teardown *v1alpha1.Teardown) string { return teardown.
 // PodLabels open the network policies of a control plane, which deny all other traffic.
 func (Route) PodLabels(withClusterAccess bool) labels.Set {
 	const allowed = v1beta1constants.LabelNetworkPolicyAllowed
-	traffic := labels.Set{v1beta1constants.LabelNetworkPolicyToDNS: allowed, v1beta1constants.LabelNetworkPolicyToPublicNetworks: allowed}
+	traffic := labels.Set{
+		v1beta1constants.LabelNetworkPolicyToDNS:            allowed,
+		v1beta1constants.LabelNetworkPolicyToPublicNetworks: allowed,
+	}
 	if withClusterAccess {
 		traffic[gardenerutils.NetworkPolicyLabel(v1beta1constants.DeploymentNameKubeAPIServer, 443)] = allowed
 	}

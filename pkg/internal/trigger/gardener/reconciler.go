@@ -82,7 +82,11 @@ func mayGo(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Sho
 }
 
 // isUnderWay reports whether Gardener's reconciler has begun the deletion, and would only wait for it.
-func isUnderWay(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot, teardown *v1alpha1.Teardown) bool {
+func isUnderWay(
+	extension *extensionsv1alpha1.Extension,
+	shoot *gardencorev1beta1.Shoot,
+	teardown *v1alpha1.Teardown,
+) bool {
 	last := extension.Status.LastOperation
 	return extension.DeletionTimestamp != nil && extension.Annotations[v1beta1constants.GardenerOperation] == "" &&
 		last != nil && last.Type == gardencorev1beta1.LastOperationTypeDelete &&
@@ -92,14 +96,22 @@ func isUnderWay(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta
 
 // wasMissed reports whether a Shoot's deletion has failed before its teardown began, as it does while the
 // controller is down. Gardener's reconciler would leave it without a word.
-func wasMissed(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot, teardown *v1alpha1.Teardown) bool {
+func wasMissed(
+	extension *extensionsv1alpha1.Extension,
+	shoot *gardencorev1beta1.Shoot,
+	teardown *v1alpha1.Teardown,
+) bool {
 	return extension.DeletionTimestamp != nil && !extensionscontroller.IsMigrated(extension) &&
 		shoot.DeletionTimestamp != nil && extensionscontroller.IsShootFailed(shoot) && !v1beta1helper.ShootNeedsForceDeletion(shoot) &&
 		(teardown == nil || !teardown.Started())
 }
 
 // relay passes the Shoot's config on to its running Teardown, and that one's message back.
-func (r *reconciler) relay(ctx context.Context, extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot) (reconcile.Result, error) {
+func (r *reconciler) relay(
+	ctx context.Context,
+	extension *extensionsv1alpha1.Extension,
+	shoot *gardencorev1beta1.Shoot,
+) (reconcile.Result, error) {
 	teardown, err := r.teardownStore.Record(ctx, describe(extension, shoot))
 	if err != nil || verdict(teardown) == nil {
 		return reconcile.Result{}, err // its end is on the way through the watch
@@ -117,7 +129,11 @@ func (r *reconciler) isDue(extension *extensionsv1alpha1.Extension) bool {
 
 // withoutShoot starts nothing and says why. A teardown that has started goes on, and one that has ended
 // releases.
-func (r *reconciler) withoutShoot(ctx context.Context, extension *extensionsv1alpha1.Extension, cause error) (reconcile.Result, error) {
+func (r *reconciler) withoutShoot(
+	ctx context.Context,
+	extension *extensionsv1alpha1.Extension,
+	cause error,
+) (reconcile.Result, error) {
 	if extension.DeletionTimestamp == nil {
 		if !r.isDue(extension) {
 			return reconcile.Result{}, nil
@@ -130,13 +146,19 @@ func (r *reconciler) withoutShoot(ctx context.Context, extension *extensionsv1al
 		return reconcile.Result{}, err
 	}
 	// If no Teardown knows the Shoot, one stands in for it, so that there is something to release.
-	spec := v1alpha1.TeardownSpec{Holder: holder, Cluster: v1alpha1.Cluster{Kind: HolderKind, Name: extension.Namespace, UID: extension.UID}}
+	spec := v1alpha1.TeardownSpec{
+		Holder:  holder,
+		Cluster: v1alpha1.Cluster{Kind: HolderKind, Name: extension.Namespace, UID: extension.UID},
+	}
 	for _, teardown := range known {
 		if !teardown.CreationTimestamp.Before(&extension.CreationTimestamp) {
 			spec = teardown.Spec
 		}
 	}
-	spec.Doubt = &v1alpha1.Cause{Reason: reason.ClusterUnknown, Message: "cannot decide whether the Shoot is being deleted, because " + cause.Error()}
+	spec.Doubt = &v1alpha1.Cause{
+		Reason:  reason.ClusterUnknown,
+		Message: "cannot decide whether the Shoot is being deleted, because " + cause.Error(),
+	}
 	if spec.Cluster.Kind == HolderKind {
 		spec.Doubt.Reason = reason.ClusterUnidentified
 	}
@@ -151,13 +173,21 @@ func (r *reconciler) withoutShoot(ctx context.Context, extension *extensionsv1al
 }
 
 // report writes only what is new. It logs nothing, because a wait is no error.
-func (r *reconciler) report(ctx context.Context, extension *extensionsv1alpha1.Extension, operation gardencorev1beta1.LastOperationType, wait error) (reconcile.Result, error) {
+func (r *reconciler) report(
+	ctx context.Context,
+	extension *extensionsv1alpha1.Extension,
+	operation gardencorev1beta1.LastOperationType,
+	wait error,
+) (reconcile.Result, error) {
 	cause, status := reconcilerutils.ReconcileErrCauseOrErr(wait), extension.Status
-	if last := status.LastOperation; last != nil && last.Type == operation && last.State == gardencorev1beta1.LastOperationStateError &&
-		status.ObservedGeneration == extension.Generation && strings.HasSuffix(last.Description, cause.Error()) {
+	if last := status.LastOperation; last != nil && last.Type == operation &&
+		last.State == gardencorev1beta1.LastOperationStateError &&
+		status.ObservedGeneration == extension.Generation &&
+		strings.HasSuffix(last.Description, cause.Error()) {
 		return reconcilerutils.ReconcileErr(wait)
 	}
-	if err := extensionscontroller.NewStatusUpdater(r.client).Error(ctx, logr.Discard(), extension, cause, operation, "Waiting"); err != nil {
+	if err := extensionscontroller.NewStatusUpdater(r.client).
+		Error(ctx, logr.Discard(), extension, cause, operation, "Waiting"); err != nil {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
 	return reconcilerutils.ReconcileErr(wait)

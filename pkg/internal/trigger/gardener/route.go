@@ -41,7 +41,13 @@ func (r Route) Config(ctx context.Context, teardown *v1alpha1.Teardown) (*rest.C
 	if err := r.requireAPIServer(ctx, namespace); err != nil {
 		return nil, err
 	}
-	config, _, err := util.NewClientForShoot(ctx, r.Client, namespace, client.Options{}, extensionsconfigv1alpha1.RESTOptions{Timeout: new(clusteraccess.RequestTimeout)})
+	config, _, err := util.NewClientForShoot(
+		ctx,
+		r.Client,
+		namespace,
+		client.Options{},
+		extensionsconfigv1alpha1.RESTOptions{Timeout: new(clusteraccess.RequestTimeout)},
+	)
 	if err != nil {
 		return nil, fmt.Errorf("the Shoot's kubeconfig in namespace %s: %w", namespace, err)
 	}
@@ -53,7 +59,11 @@ func (r Route) Config(ctx context.Context, teardown *v1alpha1.Teardown) (*rest.C
 func (r Route) requireAPIServer(ctx context.Context, namespace string) error {
 	deployment := &metav1.PartialObjectMetadata{}
 	deployment.SetGroupVersionKind(appsv1.SchemeGroupVersion.WithKind("Deployment"))
-	err := r.APIReader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: v1beta1constants.DeploymentNameKubeAPIServer}, deployment)
+	err := r.APIReader.Get(
+		ctx,
+		client.ObjectKey{Namespace: namespace, Name: v1beta1constants.DeploymentNameKubeAPIServer},
+		deployment,
+	)
 	if !apierrors.IsNotFound(err) {
 		return err
 	}
@@ -63,13 +73,18 @@ func (r Route) requireAPIServer(ctx context.Context, namespace string) error {
 	} else if controlPlane.DeletionTimestamp != nil {
 		return fmt.Errorf("the control plane's namespace %s is being deleted", namespace)
 	}
-	return clusteraccess.Absence{Detail: "there is no Deployment " + namespace + "/" + v1beta1constants.DeploymentNameKubeAPIServer, Conclusive: true}
+	return clusteraccess.Absence{
+		Detail:     "there is no Deployment " + namespace + "/" + v1beta1constants.DeploymentNameKubeAPIServer,
+		Conclusive: true,
+	}
 }
 
 // Issue has the Shoot's token requestor make the ServiceAccount and its token.
 func (r Route) Issue(ctx context.Context, _ *clusteraccess.Cluster, token clusteraccess.AccessToken) error {
-	access := gardenerutils.NewShootAccessSecret(token.Secret.Name, token.Secret.Namespace).WithServiceAccountName(token.Secret.Name).
-		WithServiceAccountNamespace(clusteraccess.AccountNamespace).WithTokenExpirationDuration(min(token.Lifetime, maxTokenLifetime).String())
+	access := gardenerutils.NewShootAccessSecret(token.Secret.Name, token.Secret.Namespace).
+		WithServiceAccountName(token.Secret.Name).
+		WithServiceAccountNamespace(clusteraccess.AccountNamespace).
+		WithTokenExpirationDuration(min(token.Lifetime, maxTokenLifetime).String())
 	access.Secret.ObjectMeta = *token.Secret.DeepCopy()
 	return retry.Until(ctx, 500*time.Millisecond, func(ctx context.Context) (bool, error) {
 		secret := &corev1.Secret{}
@@ -80,18 +95,37 @@ func (r Route) Issue(ctx context.Context, _ *clusteraccess.Cluster, token cluste
 		if err == nil && len(secret.Data[resourcesv1alpha1.DataKeyToken]) > 0 {
 			return retry.Ok()
 		}
-		return retry.MinorError(errors.Join(fmt.Errorf("the Shoot's gardener-resource-manager has put no token in Secret %s", access.Secret.Name), err))
+		return retry.MinorError(
+			errors.Join(
+				fmt.Errorf("the Shoot's gardener-resource-manager has put no token in Secret %s", access.Secret.Name),
+				err,
+			),
+		)
 	})
 }
 
 // Mount joins the token with the kubeconfig that all of a control plane's pods share.
-func (r Route) Mount(ctx context.Context, teardown *v1alpha1.Teardown, token clusteraccess.AccessToken) (clusteraccess.Mount, error) {
+func (r Route) Mount(
+	ctx context.Context,
+	teardown *v1alpha1.Teardown,
+	token clusteraccess.AccessToken,
+) (clusteraccess.Mount, error) {
 	cluster := &extensionsv1alpha1.Cluster{}
 	// A pod that is running has to be adopted even if the Cluster has gone.
-	if err := r.Client.Get(ctx, client.ObjectKey{Name: teardown.Spec.Holder.Namespace}, cluster); client.IgnoreNotFound(err) != nil {
+	if err := r.Client.Get(
+		ctx,
+		client.ObjectKey{Name: teardown.Spec.Holder.Namespace},
+		cluster,
+	); client.IgnoreNotFound(
+		err,
+	) != nil {
 		return clusteraccess.Mount{}, err
 	}
 	generic := extensions.GenericTokenKubeconfigSecretNameFromCluster(&extensions.Cluster{ObjectMeta: cluster.ObjectMeta})
 	volume := gardenerutils.GenerateGenericKubeconfigVolume(generic, token.Secret.Name, "")
-	return clusteraccess.Mount{Volume: volume.VolumeSource, Path: gardenerutils.VolumeMountPathGenericKubeconfig, Public: generic}, nil
+	return clusteraccess.Mount{
+		Volume: volume.VolumeSource,
+		Path:   gardenerutils.VolumeMountPathGenericKubeconfig,
+		Public: generic,
+	}, nil
 }

@@ -49,11 +49,15 @@ func stateOf(shoot *gardencorev1beta1.Shoot, declared bool) shootState {
 // declares looks at the label too, which Gardener's admission also sets for auto-enabled extensions.
 // A Shoot that was last edited before auto-enabling has neither, so their absence alone proves nothing.
 func declares(shoot *gardencorev1beta1.Shoot) bool {
-	return entryOf(shoot).Type != "" || shoot.Labels[v1beta1constants.LabelExtensionExtensionTypePrefix+v1alpha1.ExtensionType] == "true"
+	return entryOf(shoot).Type != "" ||
+		shoot.Labels[v1beta1constants.LabelExtensionExtensionTypePrefix+v1alpha1.ExtensionType] == "true"
 }
 
 func entryOf(shoot *gardencorev1beta1.Shoot) gardencorev1beta1.Extension {
-	if i := slices.IndexFunc(shoot.Spec.Extensions, func(e gardencorev1beta1.Extension) bool { return e.Type == v1alpha1.ExtensionType }); i >= 0 {
+	if i := slices.IndexFunc(
+		shoot.Spec.Extensions,
+		func(e gardencorev1beta1.Extension) bool { return e.Type == v1alpha1.ExtensionType },
+	); i >= 0 {
 		return shoot.Spec.Extensions[i]
 	}
 	return gardencorev1beta1.Extension{}
@@ -62,8 +66,18 @@ func entryOf(shoot *gardencorev1beta1.Shoot) gardencorev1beta1.Extension {
 func describe(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot) v1alpha1.TeardownSpec {
 	technicalID := cmp.Or(shoot.Status.TechnicalID, extension.Namespace)
 	cluster := v1alpha1.Cluster{
-		Kind: shootKind, Namespace: shoot.Namespace, Name: shoot.Name, UID: shoot.UID, Labels: shoot.Labels, DeletionTimestamp: shoot.DeletionTimestamp,
-		Shoot: &v1alpha1.Shoot{Project: projectOf(technicalID, shoot.Name), TechnicalID: technicalID, Provider: shoot.Spec.Provider.Type, Region: shoot.Spec.Region},
+		Kind:              shootKind,
+		Namespace:         shoot.Namespace,
+		Name:              shoot.Name,
+		UID:               shoot.UID,
+		Labels:            shoot.Labels,
+		DeletionTimestamp: shoot.DeletionTimestamp,
+		Shoot: &v1alpha1.Shoot{
+			Project:     projectOf(technicalID, shoot.Name),
+			TechnicalID: technicalID,
+			Provider:    shoot.Spec.Provider.Type,
+			Region:      shoot.Spec.Region,
+		},
 	}
 	cluster.Shoot.Resources = resourcesOf(shoot)
 	cluster.Shoot.Hibernated = shoot.Status.IsHibernated || v1beta1helper.HibernationIsEnabled(shoot)
@@ -79,7 +93,11 @@ func describe(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.
 		raw = config.Raw
 	}
 	spec := trigger.Describe(cluster, holder, raw, "the providerConfig of extension "+v1alpha1.ExtensionType)
-	if available := v1beta1helper.GetCondition(shoot.Status.Conditions, gardencorev1beta1.ShootAPIServerAvailable); available != nil && available.Status == gardencorev1beta1.ConditionTrue {
+	if available := v1beta1helper.GetCondition(
+		shoot.Status.Conditions,
+		gardencorev1beta1.ShootAPIServerAvailable,
+	); available != nil &&
+		available.Status == gardencorev1beta1.ConditionTrue {
 		spec.APIServer = v1alpha1.APIServerStarted
 	}
 	return spec
@@ -90,9 +108,23 @@ func resourcesOf(shoot *gardencorev1beta1.Shoot) (resources []v1alpha1.ShootReso
 	for _, resource := range shoot.Spec.Resources {
 		switch target := resource.ResourceRef; target.Kind {
 		case plan.KindSecret, plan.KindConfigMap:
-			resources = append(resources, v1alpha1.ShootResource{Name: resource.Name, Kind: target.Kind, Copy: v1beta1constants.ReferencedResourcesPrefix + target.Name})
+			resources = append(
+				resources,
+				v1alpha1.ShootResource{
+					Name: resource.Name,
+					Kind: target.Kind,
+					Copy: v1beta1constants.ReferencedResourcesPrefix + target.Name,
+				},
+			)
 		case "WorkloadIdentity":
-			resources = append(resources, v1alpha1.ShootResource{Name: resource.Name, Kind: plan.KindSecret, Copy: v1beta1constants.ReferencedWorkloadIdentityPrefix + target.Name})
+			resources = append(
+				resources,
+				v1alpha1.ShootResource{
+					Name: resource.Name,
+					Kind: plan.KindSecret,
+					Copy: v1beta1constants.ReferencedWorkloadIdentityPrefix + target.Name,
+				},
+			)
 		}
 	}
 	return resources
@@ -101,7 +133,10 @@ func resourcesOf(shoot *gardencorev1beta1.Shoot) (resources []v1alpha1.ShootReso
 // projectOf reads shoot--PROJECT--NAME, and the older shoot-PROJECT-NAME. A project's namespace can
 // have any name, so it does not tell.
 func projectOf(technicalID, shootName string) string {
-	return strings.Trim(strings.TrimSuffix(strings.TrimPrefix(technicalID, v1beta1constants.TechnicalIDPrefix), shootName), "-")
+	return strings.Trim(
+		strings.TrimSuffix(strings.TrimPrefix(technicalID, v1beta1constants.TechnicalIDPrefix), shootName),
+		"-",
+	)
 }
 
 func holderOf(key client.ObjectKey) v1alpha1.Holder {

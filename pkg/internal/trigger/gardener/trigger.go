@@ -31,7 +31,11 @@ func (Trigger) Holder() (schema.GroupVersionKind, string) {
 }
 
 // IsDeleting asks the Cluster resource, because gardenlet deletes the Extension late.
-func (Trigger) IsDeleting(ctx context.Context, reader client.Reader, holder *metav1.PartialObjectMetadata) (bool, error) {
+func (Trigger) IsDeleting(
+	ctx context.Context,
+	reader client.Reader,
+	holder *metav1.PartialObjectMetadata,
+) (bool, error) {
 	if holder.DeletionTimestamp != nil {
 		return true, nil
 	}
@@ -45,5 +49,9 @@ func (Trigger) Route(environment trigger.Environment) clusteraccess.Route {
 
 // AddToManager implements trigger.Trigger.
 func (t Trigger) AddToManager(ctx context.Context, mgr manager.Manager, environment trigger.Environment) error {
-	return t.Switches(ctx, mgr, func() error { return t.addController(mgr, environment.TeardownStore, environment.Controller) })
+	return t.Switches(
+		ctx,
+		mgr,
+		func() error { return t.addController(mgr, environment.TeardownStore, environment.Controller) },
+	)
 }

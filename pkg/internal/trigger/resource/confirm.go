@@ -19,7 +19,10 @@ import (
 
 // confirm reads past the cache whether the object's deletion is the cluster's. held is false if the
 // cache was behind.
-func (r *Reconciler) confirm(ctx context.Context, cached *metav1.PartialObjectMetadata) (spec v1alpha1.TeardownSpec, held bool, err error) {
+func (r *Reconciler) confirm(
+	ctx context.Context,
+	cached *metav1.PartialObjectMetadata,
+) (spec v1alpha1.TeardownSpec, held bool, err error) {
 	object, kindDeleted, err := r.read(ctx, client.ObjectKeyFromObject(cached))
 	if err != nil || object.GetUID() != cached.UID || !isHeld(object) {
 		return spec, false, client.IgnoreNotFound(err)
@@ -29,7 +32,10 @@ func (r *Reconciler) confirm(ctx context.Context, cached *metav1.PartialObjectMe
 
 // read asks for the CRD first: it is marked before its objects are deleted, and stays for as long as one
 // of them does.
-func (r *Reconciler) read(ctx context.Context, key client.ObjectKey) (object *unstructured.Unstructured, kindDeleted bool, err error) {
+func (r *Reconciler) read(
+	ctx context.Context,
+	key client.ObjectKey,
+) (object *unstructured.Unstructured, kindDeleted bool, err error) {
 	if kindDeleted, err = r.kindIsBeingDeleted(ctx); err != nil {
 		return nil, false, err
 	}
@@ -45,9 +51,18 @@ func (r *Reconciler) judge(object *unstructured.Unstructured, kindDeleted, asked
 	spec.APIServer = r.Kind.Kubeconfig.apiServerOf(object)
 	switch marker, marked := r.Kind.Markers.find(object); {
 	case kindDeleted:
-		spec.Doubt = &v1alpha1.Cause{Reason: reason.KindBeingDeleted, Message: fmt.Sprintf("CRD %s is being deleted, which deletes the objects of living clusters too", r.crdName())}
+		spec.Doubt = &v1alpha1.Cause{
+			Reason:  reason.KindBeingDeleted,
+			Message: fmt.Sprintf("CRD %s is being deleted, which deletes the objects of living clusters too", r.crdName()),
+		}
 	case marked:
-		spec.Doubt = &v1alpha1.Cause{Reason: reason.PausedOrMoving, Message: fmt.Sprintf("the object has %s, so the cluster may be paused or moving; remove that to let the teardown start", marker)}
+		spec.Doubt = &v1alpha1.Cause{
+			Reason: reason.PausedOrMoving,
+			Message: fmt.Sprintf(
+				"the object has %s, so the cluster may be paused or moving; remove that to let the teardown start",
+				marker,
+			),
+		}
 	case spec.Doubt == nil:
 		spec.DeletionConfirmedAt = new(metav1.Now())
 	}
@@ -57,7 +72,12 @@ func (r *Reconciler) judge(object *unstructured.Unstructured, kindDeleted, asked
 // recheck is a trigger.Recheck.
 func (r *Reconciler) recheck(ctx context.Context, teardown *v1alpha1.Teardown) error {
 	object, holder := r.metadata(), teardown.Spec.Holder
-	if err := r.APIReader.Get(ctx, client.ObjectKey{Namespace: holder.Namespace, Name: holder.Name}, object); err != nil || object.UID == teardown.Spec.Cluster.UID {
+	if err := r.APIReader.Get(
+		ctx,
+		client.ObjectKey{Namespace: holder.Namespace, Name: holder.Name},
+		object,
+	); err != nil ||
+		object.UID == teardown.Spec.Cluster.UID {
 		return client.IgnoreNotFound(err)
 	}
 	return r.TeardownStore.Unheld(ctx, teardown, trigger.Replaced)

@@ -73,7 +73,9 @@ func (m Markers) find(object *unstructured.Unstructured) (string, bool) {
 
 // isSet takes a dotted path. Any value but false counts.
 func isSet(object *unstructured.Unstructured, path string) bool {
-	value, _, _ := unstructured.NestedFieldNoCopy(object.Object, strings.Split(path, ".")...) // a path that leads nowhere is not set
+	value, _, _ := unstructured.NestedFieldNoCopy(
+		object.Object,
+		strings.Split(path, ".")...) // a path that leads nowhere is not set
 	set, isBool := value.(bool)
 	return set || !isBool && value != nil
 }

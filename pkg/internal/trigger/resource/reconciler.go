@@ -55,7 +55,11 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 }
 
 // handleUnheld deals with the Teardowns of this name that the present object, which may be nil, does not hold.
-func (r *Reconciler) handleUnheld(ctx context.Context, key client.ObjectKey, present *metav1.PartialObjectMetadata) error {
+func (r *Reconciler) handleUnheld(
+	ctx context.Context,
+	key client.ObjectKey,
+	present *metav1.PartialObjectMetadata,
+) error {
 	teardowns, err := r.TeardownStore.HeldBy(ctx, r.holder(key))
 	left, _ := r.left.Load(key)
 	for _, teardown := range teardowns {
@@ -104,7 +108,11 @@ func (r *Reconciler) leave(ctx context.Context, object *metav1.PartialObjectMeta
 }
 
 // disarmAndRelease is for a cluster that no policy has matched for a while, or that leaves.
-func (r *Reconciler) disarmAndRelease(ctx context.Context, object *metav1.PartialObjectMetadata, spec v1alpha1.TeardownSpec) error {
+func (r *Reconciler) disarmAndRelease(
+	ctx context.Context,
+	object *metav1.PartialObjectMetadata,
+	spec v1alpha1.TeardownSpec,
+) error {
 	if known, err := r.TeardownStore.HeldBy(ctx, spec.Holder); err != nil || len(known) == 0 && !isHeld(object) {
 		return err
 	}
@@ -124,7 +132,10 @@ func (r *Reconciler) tearDown(ctx context.Context, object *metav1.PartialObjectM
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(known, func(t v1alpha1.Teardown) bool { return t.Spec.Cluster.UID == object.UID && t.Started() }) {
+	if !slices.ContainsFunc(
+		known,
+		func(t v1alpha1.Teardown) bool { return t.Spec.Cluster.UID == object.UID && t.Started() },
+	) {
 		var held bool
 		if spec, held, err = r.confirm(ctx, object); err != nil || !held {
 			return err
@@ -159,7 +170,8 @@ func (r *Reconciler) isCovered(ctx context.Context, spec v1alpha1.TeardownSpec) 
 	known, err := r.TeardownStore.HeldBy(ctx, spec.Holder)
 	return slices.ContainsFunc(known, func(teardown v1alpha1.Teardown) bool {
 		// Without a phase, the cache may lack the status that remembers it.
-		return teardown.Spec.Cluster.UID == spec.Cluster.UID && (teardown.Status.Phase == "" || len(plan.Applied(teardown.Status)) > 0)
+		return teardown.Spec.Cluster.UID == spec.Cluster.UID &&
+			(teardown.Status.Phase == "" || len(plan.Applied(teardown.Status)) > 0)
 	}), err
 }
 
@@ -168,10 +180,21 @@ func anyMatches(policies []plan.Policy, spec v1alpha1.TeardownSpec) bool {
 }
 
 func (r *Reconciler) describe(object client.Object) v1alpha1.TeardownSpec {
-	cluster := v1alpha1.Cluster{Kind: r.Kind.String(), Namespace: object.GetNamespace(), Name: object.GetName(), UID: object.GetUID(), Labels: object.GetLabels()}
+	cluster := v1alpha1.Cluster{
+		Kind:      r.Kind.String(),
+		Namespace: object.GetNamespace(),
+		Name:      object.GetName(),
+		UID:       object.GetUID(),
+		Labels:    object.GetLabels(),
+	}
 	cluster.DeletionTimestamp = object.GetDeletionTimestamp()
 	config := object.GetAnnotations()[v1alpha1.AnnotationConfig]
-	return trigger.Describe(cluster, r.holder(client.ObjectKeyFromObject(object)), []byte(config), "annotation "+v1alpha1.AnnotationConfig)
+	return trigger.Describe(
+		cluster,
+		r.holder(client.ObjectKeyFromObject(object)),
+		[]byte(config),
+		"annotation "+v1alpha1.AnnotationConfig,
+	)
 }
 
 func (r *Reconciler) holder(key client.ObjectKey) v1alpha1.Holder {
@@ -182,7 +205,11 @@ func (r *Reconciler) release(ctx context.Context, object *metav1.PartialObjectMe
 	return client.IgnoreNotFound(r.changeFinalizer(ctx, object, controllerutil.RemoveFinalizer))
 }
 
-func (r *Reconciler) changeFinalizer(ctx context.Context, object *metav1.PartialObjectMetadata, change func(client.Object, string) bool) error {
+func (r *Reconciler) changeFinalizer(
+	ctx context.Context,
+	object *metav1.PartialObjectMetadata,
+	change func(client.Object, string) bool,
+) error {
 	patch := client.MergeFromWithOptions(object.DeepCopy(), client.MergeFromWithOptimisticLock{})
 	if !change(object, v1alpha1.Finalizer) {
 		return nil

@@ -47,7 +47,13 @@ type Route struct {
 
 // Config does not take a missing Secret for proof that the cluster never had an API server.
 func (r Route) Config(ctx context.Context, teardown *v1alpha1.Teardown) (*rest.Config, error) {
-	input := plan.Input{Input: v1alpha1.Input{Name: "kubeconfig", Secret: "${cluster.name}" + cmp.Or(r.Kubeconfig.SecretSuffix, "-kubeconfig")}, Key: cmp.Or(r.Kubeconfig.Key, "value")}
+	input := plan.Input{
+		Input: v1alpha1.Input{
+			Name:   "kubeconfig",
+			Secret: "${cluster.name}" + cmp.Or(r.Kubeconfig.SecretSuffix, "-kubeconfig"),
+		},
+		Key: cmp.Or(r.Kubeconfig.Key, "value"),
+	}
 	resolved := r.Inputs.Resolve(ctx, teardown, []plan.Input{input}, nil)
 	if resolved.Problem != nil && resolved.Problem.Reason == reason.InputMissing {
 		return nil, clusteraccess.Absence{Detail: resolved.Problem.Message}

@@ -33,7 +33,11 @@ func (Trigger) IsDeleting(_ context.Context, _ client.Reader, holder *metav1.Par
 
 // Route implements trigger.Trigger.
 func (t Trigger) Route(environment trigger.Environment) clusteraccess.Route {
-	return Route{TokenIssuer: clusteraccess.TokenIssuer{Client: environment.Client}, Kubeconfig: t.Kind.Kubeconfig, Inputs: environment.Inputs}
+	return Route{
+		TokenIssuer: clusteraccess.TokenIssuer{Client: environment.Client},
+		Kubeconfig:  t.Kind.Kubeconfig,
+		Inputs:      environment.Inputs,
+	}
 }
 
 // AddToManager implements trigger.Trigger.

@@ -137,8 +137,11 @@ func keyOf(holder *metav1.PartialObjectMetadata) string {
 }
 
 func refusal(busy []string) error {
-	return fmt.Errorf("not uninstalling, because %s would be left unfinished:\n  %s\nWait, or release them; \"kubectl teardown list\" says what they wait for",
-		text.Count(len(busy), "deletion"), strings.Join(busy, "\n  "))
+	return fmt.Errorf(
+		"not uninstalling, because %s would be left unfinished:\n  %s\nWait, or release them; \"kubectl teardown list\" says what they wait for",
+		text.Count(len(busy), "deletion"),
+		strings.Join(busy, "\n  "),
+	)
 }
 
 func (u Uninstaller) holders(ctx context.Context) (holds []held, _ error) {

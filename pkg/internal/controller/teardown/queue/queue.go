@@ -90,7 +90,8 @@ func (q *Queue) note(teardown string, status v1alpha1.TeardownStatus, rules map[
 // holdsSlot lets go of an attempt or a cleaning that is stuck past its deadline, or it would starve the fleet.
 func holdsSlot(step v1alpha1.StepStatus) bool {
 	attempt := ptr.Deref(engine.Latest(step), v1alpha1.Attempt{})
-	return step.Phase == v1alpha1.StepRunning && !attempt.Overdue || step.Phase == v1alpha1.StepCleaning && !attempt.Cleaning.TimedOut
+	return step.Phase == v1alpha1.StepRunning && !attempt.Overdue ||
+		step.Phase == v1alpha1.StepCleaning && !attempt.Cleaning.TimedOut
 }
 
 // next gives the waiting claims that the free slots belong to. One whose policy is full or suspended
@@ -112,10 +113,16 @@ func (q *Queue) next() (next []*claim) {
 		return nil
 	}
 	slices.SortFunc(waiting, func(a, b *claim) int {
-		return cmp.Or(a.queuedAt.Compare(b.queuedAt), cmp.Compare(a.teardown, b.teardown), cmp.Compare(a.step.Policy, b.step.Policy), cmp.Compare(a.step.Name, b.step.Name))
+		return cmp.Or(
+			a.queuedAt.Compare(b.queuedAt),
+			cmp.Compare(a.teardown, b.teardown),
+			cmp.Compare(a.step.Policy, b.step.Policy),
+			cmp.Compare(a.step.Name, b.step.Name),
+		)
 	})
 	for _, claim := range waiting {
-		if rule := q.rules[claim.step.Policy]; total < q.limit && !rule.Suspended && (rule.Limit == 0 || byPolicy[claim.step.Policy] < rule.Limit) {
+		if rule := q.rules[claim.step.Policy]; total < q.limit && !rule.Suspended &&
+			(rule.Limit == 0 || byPolicy[claim.step.Policy] < rule.Limit) {
 			total++
 			byPolicy[claim.step.Policy]++
 			next = append(next, claim)

@@ -13,12 +13,18 @@ import (
 var limits = map[string]Rule{"dns": {Limit: 1}}
 
 func queued(policy string, second int64) v1alpha1.TeardownStatus {
-	return v1alpha1.TeardownStatus{Steps: []v1alpha1.StepStatus{{Policy: policy, Phase: v1alpha1.StepQueued, QueuedAt: &metav1.MicroTime{Time: time.Unix(second, 0)}}}}
+	return v1alpha1.TeardownStatus{
+		Steps: []v1alpha1.StepStatus{
+			{Policy: policy, Phase: v1alpha1.StepQueued, QueuedAt: &metav1.MicroTime{Time: time.Unix(second, 0)}},
+		},
+	}
 }
 
 func cleaning(policy string, timedOut bool) v1alpha1.TeardownStatus {
 	attempts := []v1alpha1.Attempt{{Cleaning: &v1alpha1.Cleaning{TimedOut: timedOut}}}
-	return v1alpha1.TeardownStatus{Steps: []v1alpha1.StepStatus{{Policy: policy, Phase: v1alpha1.StepCleaning, Attempts: attempts}}}
+	return v1alpha1.TeardownStatus{
+		Steps: []v1alpha1.StepStatus{{Policy: policy, Phase: v1alpha1.StepCleaning, Attempts: attempts}},
+	}
 }
 
 func TestAFreeSlotGoesToWhoeverCameFirstEvenAfterARestart(t *testing.T) {

@@ -32,7 +32,13 @@ type Journal struct {
 
 func newJournal(cancel context.CancelFunc, wake func()) *Journal {
 	stop := make(chan struct{})
-	return &Journal{cancel: cancel, wake: wake, updated: make(chan struct{}), stop: stop, requestStop: sync.OnceFunc(func() { close(stop) })}
+	return &Journal{
+		cancel:      cancel,
+		wake:        wake,
+		updated:     make(chan struct{}),
+		stop:        stop,
+		requestStop: sync.OnceFunc(func() { close(stop) }),
+	}
 }
 
 // Report changes what the task has to say.

@@ -117,7 +117,8 @@ func (s *Supervisor) launch(ctx context.Context, teardown string, order Order) *
 		if err == nil || ctx.Err() != nil {
 			return
 		}
-		logf.FromContext(ctx).Error(err, "Task ended without a result, and will be resumed", "step", order.Task.Step.String(), "attempt", order.Task.Attempt)
+		logf.FromContext(ctx).
+			Error(err, "Task ended without a result, and will be resumed", "step", order.Task.Step.String(), "attempt", order.Task.Attempt)
 		journal.Obstacle(err.Error())
 		select {
 		case <-ctx.Done():
