@@ -20,7 +20,6 @@ RACE_TEST := CGO_ENABLED=1 go test -race -vet=off -tags=kustomize_disable_go_plu
 MIN_COVERAGE := 80
 SEED ?= 1
 
-.NOTPARALLEL:
 .PHONY: help demo up down image dist image-push test test-fast test-unit test-e2e test-conformance test-release test-faults crashes chaos bench readme registration generate check check-api verify
 
 help: ## List the targets
@@ -44,7 +43,10 @@ dist: ## Build a release into dist/: binaries for PLATFORMS, the image, the char
 image-push: ## Push the image and the chart to REGISTRY
 	@$(RELEASE) push
 
-test: test-fast test-e2e test-conformance test-release test-faults ## Run all tests
+# The suites on real nodes mostly wait, so two run at a time.
+test: test-fast ## Run all tests
+	@$(DEV) build
+	@$(MAKE) --no-print-directory --jobs=2 --output-sync=target test-faults test-e2e test-conformance test-release
 
 test-fast: ## Run the unit and integration tests as any user, and check their coverage; RUN=pattern picks some
 	@mkdir -p .dev
@@ -102,4 +104,5 @@ check: check-api ## Run go vet and golangci-lint, and check that generated files
 check-api: ## Check that the exported Go API of the release is unchanged
 	hack/check-api
 
-verify: check test ## Run all that CI runs
+verify: ## Run all that CI runs
+	.ci/run

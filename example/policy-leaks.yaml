@@ -1,5 +1,5 @@
 # Finds the load balancers that leaked before the teardown's turn, removes them, and proves it.
-# cloud.example.com stands in for your cloud, and the Secret NAME-cloud beside the cluster has its token.
+# cloud.example.com stands in for your cloud, and the Secret NAME-cloud in the cluster's namespace has its token.
 apiVersion: teardown.extensions.gardener.cloud/v1alpha1
 kind: TeardownPolicy
 metadata:

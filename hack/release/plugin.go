@@ -48,7 +48,7 @@ func (r *release) buildPlugins(ctx context.Context) error {
 		if err := tools.Build(ctx, r.tools.Root, plugin, target.system, target.arch, binary); err != nil {
 			return err
 		}
-		archive, err := pack(binary)
+		archive, err := pack(binary, filepath.Join(r.tools.Root, "LICENSE")) // krew requires it
 		file := fmt.Sprintf("%s_%s_%s_%s.tar.gz", plugin, r.version, target.system, target.arch)
 		if err := cmp.Or(err, r.write(file, archive, 0o644)); err != nil {
 			return err
@@ -66,19 +66,21 @@ func (r *release) buildPlugins(ctx context.Context) error {
 	return r.write("teardown.yaml", manifest, 0o644)
 }
 
-func pack(program string) ([]byte, error) {
-	content, err := os.ReadFile(program)
-	if err != nil {
-		return nil, err
-	}
+// pack puts files side by side in a tar.gz.
+func pack(files ...string) ([]byte, error) {
 	var buffer bytes.Buffer
 	compressor := gzip.NewWriter(&buffer)
 	archive := tar.NewWriter(compressor)
-	if err = archive.WriteHeader(
-		&tar.Header{Name: filepath.Base(program), Mode: 0o755, Size: int64(len(content))},
-	); err == nil {
-		_, err = archive.Write(content)
+	for _, file := range files {
+		content, err := os.ReadFile(file)
+		header := &tar.Header{Name: filepath.Base(file), Mode: 0o755, Size: int64(len(content))}
+		if err := cmp.Or(err, archive.WriteHeader(header)); err != nil {
+			return nil, err
+		}
+		if _, err := archive.Write(content); err != nil {
+			return nil, err
+		}
 	}
-	err = errors.Join(err, archive.Close(), compressor.Close())
+	err := errors.Join(archive.Close(), compressor.Close())
 	return buffer.Bytes(), err
 }

@@ -152,7 +152,7 @@ func (r *run) prepared() *corev1.Pod {
 	return pod
 }
 
-// podPatch is a strategic merge patch. The UID in it keeps it from reaching a namesake.
+// podPatch is a strategic merge patch. The UID in it keeps it from changing another pod of that name.
 type podPatch struct {
 	Metadata struct {
 		UID         types.UID         `json:"uid"`

@@ -15,7 +15,7 @@ import (
 
 const (
 	maxEvents = 5
-	// patience spares a pod that starts promptly a watch of its own, and a word of progress.
+	// patience is how long a pod may take to start before its events are watched and its progress is reported.
 	patience = 3 * time.Second
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/node"
 )
 
-var errUsage = errors.New("usage: dev up | down | linter | image NAME ARCHIVE")
+var errUsage = errors.New("usage: dev up | down | build | linter | image NAME ARCHIVE")
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
@@ -43,6 +43,9 @@ func run(args []string) error {
 		return up(ctx, cluster)
 	case args[0] == "down":
 		return down(ctx, root)
+	case args[0] == "build":
+		_, err := cluster.Build(ctx)
+		return err
 	case args[0] == "linter":
 		return cluster.Tools.Ensure(ctx, tools.Linter)
 	case args[0] == "image" && len(args) == 3:

@@ -96,7 +96,7 @@ func TestTheTableHasEveryValueAndNoOther(t *testing.T) {
 
 func TestEveryLinkLeadsSomewhere(t *testing.T) {
 	g := NewWithT(t)
-	for _, page := range append(filesIn(g, "docs", ".md"), "README.md") {
+	for _, page := range append(filesIn(g, "docs", ".md"), "README.md", "CONTRIBUTING.md", "SECURITY.md") {
 		for link := range found(`\]\(([^):]+)\)`, read(g, page)) {
 			file, anchor, _ := strings.Cut(link, "#")
 			target := page

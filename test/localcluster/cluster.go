@@ -115,37 +115,32 @@ func (c *Cluster) Up(ctx context.Context) error {
 	return c.Install(ctx)
 }
 
+// Build fetches the node's programs and builds the checkout's. Clusters can start side by side only after that.
+func (c *Cluster) Build(ctx context.Context) (controller image.Image, err error) {
+	if err := node.Supported(); err != nil {
+		return controller, err
+	}
+	err = c.Tools.Ensure(ctx,
+		tools.Kubernetes, tools.Kubectl, tools.Helm, tools.Containerd, tools.CNI, tools.Busybox, tools.Etcd)
+	if err != nil || c.empty {
+		return controller, err
+	}
+	c.say("Building the controller, which takes minutes the first time")
+	if controller, err = image.Controller(ctx, c.Tools.Root, runtime.GOARCH); err != nil {
+		return controller, err
+	}
+	c.Program = controller.Program()
+	if err := c.build(ctx, "./test/dev"); err != nil || c.WithoutPlugin {
+		return controller, err
+	}
+	return controller, c.BuildPlugin(ctx)
+}
+
 // Start starts the node unless it is running, and gives it its images and CRDs.
 func (c *Cluster) Start(ctx context.Context) error {
-	if err := node.Supported(); err != nil {
-		return err
-	}
-	err := c.Tools.Ensure(
-		ctx,
-		tools.Kubernetes,
-		tools.Kubectl,
-		tools.Helm,
-		tools.Containerd,
-		tools.CNI,
-		tools.Busybox,
-		tools.Etcd,
-	)
+	controller, err := c.Build(ctx)
 	if err != nil {
 		return err
-	}
-	var controller image.Image
-	if !c.empty {
-		c.say("Building the controller, which takes minutes the first time")
-		if controller, err = image.Controller(ctx, c.Tools.Root, runtime.GOARCH); err != nil {
-			return err
-		}
-		c.Program = controller.Program()
-		if err = c.build(ctx, "./test/dev"); err == nil && !c.WithoutPlugin {
-			err = c.BuildPlugin(ctx)
-		}
-		if err != nil {
-			return err
-		}
 	}
 	if _, running := c.Node.PID(); !running {
 		c.say("Starting the node")

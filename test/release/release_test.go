@@ -106,7 +106,7 @@ func TestWhatOthersGet(t *testing.T) {
 		u.Expect(u.run(downloads, "sha256sum -c checksums.txt | wc -l")).To(Equal("5\n"))
 		u.run(
 			downloads,
-			"sha256sum -c checksums.txt && grep -q $(sha256sum kubectl-teardown_*.tar.gz | cut -c-64) teardown.yaml && tar -xzf kubectl-teardown_*.tar.gz -C "+u.bin,
+			"sha256sum -c checksums.txt && grep -q $(sha256sum kubectl-teardown_*.tar.gz | cut -c-64) teardown.yaml && tar -xzf kubectl-teardown_*.tar.gz -C "+u.bin+" kubectl-teardown LICENSE",
 		)
 		u.Expect(u.run(downloads, "kubectl teardown --version; ./"+project+"_*_linux_* --version")).
 			To(Equal("kubectl teardown version v" + version + "\n" + project + " version v" + version + "\n"))

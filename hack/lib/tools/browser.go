@@ -21,7 +21,8 @@ func (b Box) Browse(ctx context.Context, page, screenshot string, height int) (s
 	}
 	defer os.RemoveAll(profile)
 	args := strings.Fields(
-		"--headless --disable-gpu --disable-quic --disable-dev-shm-usage --no-first-run --hide-scrollbars --disable-background-networking --disable-component-update --disable-sync --dump-dom",
+		"--headless --disable-gpu --disable-quic --disable-dev-shm-usage --no-first-run --hide-scrollbars " +
+			"--disable-background-networking --disable-component-update --disable-sync --dump-dom",
 	)
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")

@@ -56,10 +56,13 @@ func debian(packages ...string) fetchFunc {
 // debianChromium also unpacks the libraries that this machine lacks, and a font.
 func debianChromium(ctx context.Context, _ Box, dir string) ([]string, error) {
 	const (
-		fonts    = `<fontconfig><dir prefix="relative">usr/share/fonts</dir><dir>/usr/share/fonts</dir><cachedir prefix="relative">font-cache</cachedir><include>/etc/fonts/conf.d</include></fontconfig>`
+		fonts = `<fontconfig><dir prefix="relative">usr/share/fonts</dir><dir>/usr/share/fonts</dir>
+<cachedir prefix="relative">font-cache</cachedir><include>/etc/fonts/conf.d</include></fontconfig>`
 		launcher = `#!/bin/sh
 here=$(dirname "$(readlink -f "$0")")
-for dir in "$here"/usr/lib/*-linux-gnu "$here"/usr/lib/*-linux-gnu/pulseaudio "$here"/lib/*-linux-gnu; do LD_LIBRARY_PATH=$dir${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}; done
+for dir in "$here"/usr/lib/*-linux-gnu "$here"/usr/lib/*-linux-gnu/pulseaudio "$here"/lib/*-linux-gnu; do
+  LD_LIBRARY_PATH=$dir${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+done
 export LD_LIBRARY_PATH FONTCONFIG_FILE="$here/fonts.conf"
 exec "$here/usr/lib/chromium/chromium" "$@"
 `

@@ -122,7 +122,8 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 		&o.kindFlags,
 		"resource-trigger",
 		nil,
-		`A kind of cluster to hold with a finalizer, as JSON: {"group":"example.com","version":"v1","kind":"Cluster","resource":"clusters"}. Repeatable.`,
+		`A kind of cluster to hold with a finalizer, as JSON: `+
+			`{"group":"example.com","version":"v1","kind":"Cluster","resource":"clusters"}. Repeatable.`,
 	)
 	backoff, defaults := &o.teardowns.Backoff, engine.DefaultBackoff
 	flags.DurationVar(&backoff.Delay, "backoff-delay", defaults.Delay, "The delay after a step's first failures.")

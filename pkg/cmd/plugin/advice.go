@@ -41,7 +41,8 @@ func (s *session) describeAbsence(ctx context.Context, out io.Writer) {
 	if s.now().Sub(renewed) > leaseSilence {
 		fmt.Fprintf(
 			out,
-			"Warning: the controller was last heard of at %s, and nothing moves without it:\n  kubectl get pods -A -l app.kubernetes.io/name=%s%s\n\n",
+			"Warning: the controller was last heard of at %s, and nothing moves without it:\n"+
+				"  kubectl get pods -A -l app.kubernetes.io/name=%s%s\n\n",
 			receipt.Stamp(renewed),
 			controllerName,
 			s.clusterFlags,

@@ -30,9 +30,10 @@ func newCommand(
 	connect opener,
 ) *cobra.Command {
 	root := &cobra.Command{
-		Use:          "kubectl-teardown",
-		Short:        "Explain what holds the deletion of a cluster, and unblock it",
-		Long:         "Explain what holds the deletion of a cluster, and unblock it.\n\nNAME is that of a Teardown or of its cluster. Where clusters share a name, add --namespace.",
+		Use:   "kubectl-teardown",
+		Short: "Explain what holds the deletion of a cluster, and unblock it",
+		Long: "Explain what holds the deletion of a cluster, and unblock it.\n\n" +
+			"NAME is that of a Teardown or of its cluster. Where clusters share a name, add --namespace.",
 		Example:      "  kubectl teardown list\n  kubectl teardown status NAME",
 		Version:      version.String(),
 		Annotations:  map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl teardown"},

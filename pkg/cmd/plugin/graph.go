@@ -27,7 +27,8 @@ func describeGraph(out io.Writer, steps []stepReport) {
 		}
 		return depths[id]
 	}
-	for _, step := range slices.SortedStableFunc(slices.Values(steps), func(a, b stepReport) int { return cmp.Compare(depthOf(a), depthOf(b)) }) {
+	byDepth := func(a, b stepReport) int { return cmp.Compare(depthOf(a), depthOf(b)) }
+	for _, step := range slices.SortedStableFunc(slices.Values(steps), byDepth) {
 		fmt.Fprintf(
 			out,
 			"\n%d. %s/%s (%s)%s\n",

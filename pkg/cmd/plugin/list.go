@@ -177,7 +177,8 @@ func printCauses(out io.Writer, blocked []v1alpha1.Teardown) error {
 		groups[cause] = append(groups[cause], teardown)
 	}
 	var parts []string
-	for _, cause := range slices.SortedFunc(maps.Keys(groups), func(a, b string) int { return cmp.Or(cmp.Compare(len(groups[b]), len(groups[a])), cmp.Compare(a, b)) }) {
+	largestFirst := func(a, b string) int { return cmp.Or(len(groups[b])-len(groups[a]), cmp.Compare(a, b)) }
+	for _, cause := range slices.SortedFunc(maps.Keys(groups), largestFirst) {
 		var names []string
 		for _, teardown := range groups[cause] {
 			names = append(names, qualifiedName(teardown.Spec.Cluster))

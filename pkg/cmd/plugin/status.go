@@ -21,7 +21,8 @@ func statusCommand(open opener) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "status NAME",
 		Short: "Show where a teardown stands, why, and what would help",
-		Long: "Show where a teardown stands, why, and what would help. On a step's timeline, " + markSucceeded + " is an attempt that succeeded,\n" +
+		Long: "Show where a teardown stands, why, and what would help. On a step's timeline, " +
+			markSucceeded + " is an attempt that succeeded,\n" +
 			markFailed + " one that did not, and " + markRunning + " one that is running.",
 		Args: exactlyOneName,
 		RunE: open.bind(func(ctx context.Context, s *session, teardown *v1alpha1.Teardown) error {

@@ -23,8 +23,9 @@ func watchCommand(open opener) *cobra.Command {
 	return &cobra.Command{
 		Use:   "watch NAME",
 		Short: "Show a teardown's progress until it ends",
-		Long:  "Show a teardown's progress until it ends: live on a terminal, and as a line for each change in a pipe.\nThe exit code is that of wait.",
-		Args:  exactlyOneName,
+		Long: "Show a teardown's progress until it ends: live on a terminal, and as a line for each change in a pipe.\n" +
+			"The exit code is that of wait.",
+		Args: exactlyOneName,
 		RunE: open.bind(func(ctx context.Context, s *session, teardown *v1alpha1.Teardown) error {
 			said := map[plan.StepID]string{}
 			_, err := s.awaitEnd(ctx, teardown, func(fresh *v1alpha1.Teardown) bool {

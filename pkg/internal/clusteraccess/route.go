@@ -1,5 +1,5 @@
-// Package clusteraccess is how the controller gets at what is outside it: a dying cluster, which a trigger
-// finds and a step uses, and addresses that somebody else has chosen.
+// Package clusteraccess connects to dying clusters, and to other addresses that users have chosen. A trigger
+// says how to reach its clusters, and steps use the connection.
 package clusteraccess
 
 import (
@@ -33,7 +33,7 @@ type Route interface {
 
 	// Config is the controller's for a teardown's own cluster. It is never another cluster's.
 	Config(ctx context.Context, teardown *v1alpha1.Teardown) (*rest.Config, error)
-	// Issue returns nil once the pass's Secret has a token. It can be called again.
+	// Issue returns nil once the token is in its Secret. It can be called again.
 	Issue(ctx context.Context, cluster *Cluster, token AccessToken) error
 	// Mount does not contact the dying cluster.
 	Mount(ctx context.Context, teardown *v1alpha1.Teardown, token AccessToken) (Mount, error)

@@ -31,7 +31,7 @@ type AccessToken struct {
 	Lifetime time.Duration
 }
 
-// Mount is how pods get at a pass.
+// Mount is how pods get an AccessToken.
 type Mount struct {
 	Volume corev1.VolumeSource
 	Path   string

@@ -54,7 +54,7 @@ type Report struct {
 	// Of Run and Check.
 	Result *v1alpha1.Result
 
-	// Of Survey.
+	// Of the inventory.
 	Inventory *v1alpha1.Inventory
 
 	// Of Clean.

@@ -11,7 +11,7 @@ import (
 )
 
 // InventoryTaskOf gives the task that keeps a saved Teardown's inventory, if one is called for. In doubt
-// there is none: the kubeconfig may be a namesake's.
+// there is none: the kubeconfig may be that of a new cluster with the same name.
 func InventoryTaskOf(teardown *v1alpha1.Teardown) (task Task, calledFor bool) {
 	task.Activity = ListInventory
 	cluster, doubt := teardown.Spec.Cluster, teardown.Spec.Doubt

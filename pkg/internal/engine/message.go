@@ -130,7 +130,10 @@ func (d *decider) describeShortfall() string {
 			left = append(left, thing.String())
 		}
 	}
-	for _, part := range [][2]string{{"skipped", listSteps(skipped)}, {"given up", listSteps(givenUp)}, {"not run", listSteps(notRun)}, {"not done", listSteps(undone)}, {"left over", text.List(left)}} {
+	for _, part := range [][2]string{
+		{"skipped", listSteps(skipped)}, {"given up", listSteps(givenUp)}, {"not run", listSteps(notRun)},
+		{"not done", listSteps(undone)}, {"left over", text.List(left)},
+	} {
 		if part[1] != "" {
 			parts = append(parts, part[0]+": "+part[1])
 		}

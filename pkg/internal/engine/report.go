@@ -61,7 +61,7 @@ func (d *decider) absorbRun(attempt *v1alpha1.Attempt, report Report) {
 // resolved counts only once its step has succeeded.
 func (d *decider) absorbThings(step *v1alpha1.StepStatus, details v1alpha1.Details) {
 	const maxResolved = 100
-	// An attempt that reports a thing as still there takes back an earlier attempt's word.
+	// An attempt that reports a thing as still there overrules an earlier attempt that resolved it.
 	earlier := slices.DeleteFunc(step.Resolved, func(thing v1alpha1.Thing) bool {
 		return slices.ContainsFunc(details.Resolved, thing.Is) || slices.ContainsFunc(details.Leftovers, thing.Is)
 	})

@@ -54,7 +54,10 @@ func (f fleet) Collect(samples chan<- prometheus.Metric) {
 		samples <- prometheus.MustNewConstMetric(description, prometheus.GaugeValue, value, labels...)
 	}
 	counted := count(list.Items)
-	for _, phase := range []v1alpha1.Phase{v1alpha1.PhaseArmed, v1alpha1.PhaseRunning, v1alpha1.PhaseBlocked, v1alpha1.PhaseSucceeded, v1alpha1.PhaseIncomplete, v1alpha1.PhaseAbandoned} {
+	for _, phase := range []v1alpha1.Phase{
+		v1alpha1.PhaseArmed, v1alpha1.PhaseRunning, v1alpha1.PhaseBlocked,
+		v1alpha1.PhaseSucceeded, v1alpha1.PhaseIncomplete, v1alpha1.PhaseAbandoned,
+	} {
 		gauge(teardownsDesc, counted.phases[phase], string(phase))
 	}
 	for cause, number := range counted.blocked {

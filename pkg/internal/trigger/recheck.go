@@ -28,7 +28,7 @@ func (l *TeardownStore) Recheck(ctx context.Context, teardown *v1alpha1.Teardown
 	if recheck == nil || !IsRunning(teardown) && !starting || isBeingReleased(teardown) {
 		return nil
 	}
-	// A kind that is no longer served has no namesake.
+	// If the kind is no longer served, no other cluster can have the name.
 	if err := recheck(ctx, teardown); err != nil && !meta.IsNoMatchError(err) {
 		holder := teardown.Spec.Holder
 		return fmt.Errorf(

@@ -146,7 +146,7 @@ func (l *TeardownStore) Fresh(ctx context.Context, cluster v1alpha1.Cluster) (*v
 	return teardown, nil
 }
 
-// HeldBy gives the Teardowns whose clusters the holder, or a namesake before it, has not released.
+// HeldBy gives the Teardowns whose clusters the holder, or an earlier one of that name, has not released.
 func (l *TeardownStore) HeldBy(ctx context.Context, holder v1alpha1.Holder) ([]v1alpha1.Teardown, error) {
 	var list v1alpha1.TeardownList
 	err := l.client.List(ctx, &list, client.MatchingFields{holderIndex: holderKey(holder)})

@@ -252,7 +252,8 @@ spec:
                           x-kubernetes-list-type: set
                       type: object
                     http:
-                      description: HTTP asks another system, and waits for its word.
+                      description: HTTP asks another system, and waits until it reports
+                        that it is done.
                       properties:
                         ca:
                           description: |-
@@ -268,8 +269,8 @@ spec:
                               maxLength: 253
                               type: string
                             secret:
-                              description: Secret names a Secret beside the cluster,
-                                as an input does.
+                              description: Secret names a Secret in the cluster's
+                                namespace, as an input does.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -503,8 +504,8 @@ spec:
                               maxLength: 253
                               type: string
                             secret:
-                              description: Secret names a Secret beside the cluster,
-                                as an input does.
+                              description: Secret names a Secret in the cluster's
+                                namespace, as an input does.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -549,8 +550,8 @@ spec:
                           maxLength: 63
                           type: string
                         inputs:
-                          description: Inputs are Secrets and ConfigMaps from beside
-                            the cluster, mounted at /teardown/inputs/NAME.
+                          description: Inputs are Secrets and ConfigMaps from the
+                            cluster's namespace, mounted at /teardown/inputs/NAME.
                           items:
                             description: Input is a Secret or ConfigMap in the cluster's
                               namespace, or in a Shoot's control-plane namespace.
@@ -745,8 +746,8 @@ spec:
                           maxLength: 63
                           type: string
                         inputs:
-                          description: Inputs are Secrets and ConfigMaps from beside
-                            the cluster, mounted at /teardown/inputs/NAME.
+                          description: Inputs are Secrets and ConfigMaps from the
+                            cluster's namespace, mounted at /teardown/inputs/NAME.
                           items:
                             description: Input is a Secret or ConfigMap in the cluster's
                               namespace, or in a Shoot's control-plane namespace.
@@ -1042,8 +1043,8 @@ spec:
                         rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
                           && duration(self) >= duration('1s')
                     volumes:
-                      description: Volumes deletes the dying cluster's claims and
-                        their pods, and waits for the volumes.
+                      description: Volumes deletes the dying cluster's PersistentVolumeClaims
+                        and their pods, and waits for the volumes.
                       properties:
                         quietPeriod:
                           description: QuietPeriod is how long nothing may come back

@@ -338,7 +338,7 @@ spec:
                             kind.
                           type: string
                         kind:
-                          description: Kind is the step's own word, such as LoadBalancer.
+                          description: Kind is chosen by the step, such as LoadBalancer.
                           type: string
                         note:
                           description: Note says more about it, such as what holds
@@ -503,9 +503,9 @@ spec:
                             confirms that it is gone. Without one, an event does.
                           type: string
                         finalizerLost:
-                          description: Means that the finalizer of the load balancer's
-                            own controller went before the step had asked for the
-                            removal.
+                          description: FinalizerLost means that the finalizer of the
+                            load balancer's controller went before a step asked for
+                            the removal.
                           type: boolean
                         heldBy:
                           description: HeldBy are a load balancer's finalizers besides
@@ -766,7 +766,8 @@ spec:
                 description: SavedInputs are the inputs of which the work namespace
                   has a copy.
                 items:
-                  description: InputSource is a Secret or ConfigMap beside the cluster.
+                  description: InputSource is a Secret or ConfigMap in the cluster's
+                    namespace.
                   properties:
                     kind:
                       description: Kind is Secret or ConfigMap.
@@ -969,7 +970,7 @@ spec:
                                             those of its kind.
                                           type: string
                                         kind:
-                                          description: Kind is the step's own word,
+                                          description: Kind is chosen by the step,
                                             such as LoadBalancer.
                                           type: string
                                         note:
@@ -994,7 +995,7 @@ spec:
                                             those of its kind.
                                           type: string
                                         kind:
-                                          description: Kind is the step's own word,
+                                          description: Kind is chosen by the step,
                                             such as LoadBalancer.
                                           type: string
                                         note:
@@ -1121,7 +1122,7 @@ spec:
                               kind.
                             type: string
                           kind:
-                            description: Kind is the step's own word, such as LoadBalancer.
+                            description: Kind is chosen by the step, such as LoadBalancer.
                             type: string
                           note:
                             description: Note says more about it, such as what holds
@@ -1181,9 +1182,9 @@ spec:
                                   event does.
                                 type: string
                               finalizerLost:
-                                description: Means that the finalizer of the load
-                                  balancer's own controller went before the step had
-                                  asked for the removal.
+                                description: FinalizerLost means that the finalizer
+                                  of the load balancer's controller went before a
+                                  step asked for the removal.
                                 type: boolean
                               heldBy:
                                 description: HeldBy are a load balancer's finalizers
@@ -1304,8 +1305,7 @@ spec:
                                   its kind.
                                 type: string
                               kind:
-                                description: Kind is the step's own word, such as
-                                  LoadBalancer.
+                                description: Kind is chosen by the step, such as LoadBalancer.
                                 type: string
                               note:
                                 description: Note says more about it, such as what
@@ -1384,8 +1384,7 @@ spec:
                                   its kind.
                                 type: string
                               kind:
-                                description: Kind is the step's own word, such as
-                                  LoadBalancer.
+                                description: Kind is chosen by the step, such as LoadBalancer.
                                 type: string
                               note:
                                 description: Note says more about it, such as what
@@ -1411,7 +1410,7 @@ spec:
                               kind.
                             type: string
                           kind:
-                            description: Kind is the step's own word, such as LoadBalancer.
+                            description: Kind is chosen by the step, such as LoadBalancer.
                             type: string
                           note:
                             description: Note says more about it, such as what holds

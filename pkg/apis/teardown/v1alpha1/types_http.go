@@ -31,7 +31,7 @@ type HTTPStep struct {
 //
 // +kubebuilder:validation:XValidation:rule="!(has(self.shared) && self.shared && has(self.keepCopy) && self.keepCopy)",message="a shared Secret outlives the cluster, and needs no keepCopy"
 type SecretKey struct {
-	// Secret names a Secret beside the cluster, as an input does.
+	// Secret names a Secret in the cluster's namespace, as an input does.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=253
 	Secret string `json:"secret"`

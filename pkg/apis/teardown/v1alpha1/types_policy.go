@@ -141,9 +141,9 @@ type Step struct {
 	Sweep *SweepStep `json:"sweep,omitempty"`
 	// LoadBalancers deletes the dying cluster's Services, Ingresses and Gateways that have one, and waits for the cloud.
 	LoadBalancers *LoadBalancersStep `json:"loadBalancers,omitempty"`
-	// Volumes deletes the dying cluster's claims and their pods, and waits for the volumes.
+	// Volumes deletes the dying cluster's PersistentVolumeClaims and their pods, and waits for the volumes.
 	Volumes *VolumesStep `json:"volumes,omitempty"`
-	// HTTP asks another system, and waits for its word.
+	// HTTP asks another system, and waits until it reports that it is done.
 	HTTP *HTTPStep `json:"http,omitempty"`
 }
 

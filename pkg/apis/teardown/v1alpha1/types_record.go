@@ -69,8 +69,7 @@ type Asset struct {
 	Finalizer string `json:"finalizer,omitempty"`
 	// NeedsProof means that the release of that finalizer confirms nothing, because it may have been stripped.
 	NeedsProof bool `json:"needsProof,omitempty"`
-	// Means that the finalizer of the load balancer's own controller went before the step had asked for the removal.
-	// +optional
+	// FinalizerLost means that the finalizer of the load balancer's controller went before a step asked for the removal.
 	FinalizerLost bool `json:"finalizerLost,omitempty"`
 	// HeldBy are a load balancer's finalizers besides service.kubernetes.io/load-balancer-cleanup, as last seen.
 	// +listType=atomic

@@ -86,7 +86,7 @@ func (s TeardownStatus) Blocked() bool {
 	return meta.IsStatusConditionTrue(s.Conditions, ConditionBlocked)
 }
 
-// InputSource is a Secret or ConfigMap beside the cluster.
+// InputSource is a Secret or ConfigMap in the cluster's namespace.
 type InputSource struct {
 	// Kind is Secret or ConfigMap.
 	Kind string `json:"kind"`
@@ -195,7 +195,7 @@ type StepStatus struct {
 
 // Thing is something that a step names.
 type Thing struct {
-	// Kind is the step's own word, such as LoadBalancer.
+	// Kind is chosen by the step, such as LoadBalancer.
 	Kind string `json:"kind"`
 	// ID identifies the thing among those of its kind.
 	ID string `json:"id"`

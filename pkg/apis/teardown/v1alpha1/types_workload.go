@@ -31,7 +31,7 @@ type Workload struct {
 	// RunIn chooses the namespace of a Shoot's pods; the default is ControlPlane. For other kinds of
 	// cluster, pods always run in the work namespace.
 	RunIn Placement `json:"runIn,omitempty"`
-	// Inputs are Secrets and ConfigMaps from beside the cluster, mounted at /teardown/inputs/NAME.
+	// Inputs are Secrets and ConfigMaps from the cluster's namespace, mounted at /teardown/inputs/NAME.
 	// +listType=map
 	// +listMapKey=name
 	// +kubebuilder:validation:MaxItems=16

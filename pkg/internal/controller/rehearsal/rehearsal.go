@@ -35,10 +35,11 @@ type Reconciler struct {
 
 // AddToManager adds the controller.
 func (r *Reconciler) AddToManager(mgr manager.Manager) error {
+	requested := predicate.NewPredicateFuncs(func(object client.Object) bool { return requestOf(object) != "" })
 	return builder.ControllerManagedBy(mgr).
 		Named("rehearsal").
 		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
-		For(&v1alpha1.Teardown{}, builder.WithPredicates(predicate.AnnotationChangedPredicate{}, predicate.NewPredicateFuncs(func(object client.Object) bool { return requestOf(object) != "" }))).
+		For(&v1alpha1.Teardown{}, builder.WithPredicates(predicate.AnnotationChangedPredicate{}, requested)).
 		Complete(r)
 }
 

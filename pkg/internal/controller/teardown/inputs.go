@@ -69,7 +69,8 @@ func (r *Reconciler) keepCopies(
 		logf.FromContext(ctx).Error(err, "Cannot bring the copies of inputs up to date")
 	}
 	switch {
-	case status.StartedAt != nil && (err != nil || slices.ContainsFunc(work.Steps, func(step plan.Step) bool { return awaitsInputs(step, *status) })):
+	case status.StartedAt != nil && (err != nil ||
+		slices.ContainsFunc(work.Steps, func(step plan.Step) bool { return awaitsInputs(step, *status) })):
 		return waitingPoll
 	case status.StartedAt != nil || len(wanted) == 0:
 		return 0

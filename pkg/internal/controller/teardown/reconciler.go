@@ -59,7 +59,7 @@ type Reconciler struct {
 	supervisor *supervisor.Supervisor
 	queue      *queue.Queue
 	restoring  sync.Mutex
-	// resumedAt is when the queue was restored, which is a new leader's first deed.
+	// resumedAt is when the queue was restored, which a new leader does first.
 	resumedAt time.Time
 	lastSaved lastSaved
 	// unverifiedSince holds a time for the name of each Teardown whose holder cannot be read.

@@ -103,7 +103,8 @@ func (s *Session) judge(done Done, err, ended error, limit time.Duration) v1alph
 		)
 	}
 	if errors.Is(context.Cause(s.overtime), errStopped) {
-		result.Outcome, result.Reason, result.Message, result.Permanent = v1alpha1.OutcomeInterrupted, reason.Stopped, "stopped: "+waitingFor, false
+		result.Outcome, result.Reason = v1alpha1.OutcomeInterrupted, reason.Stopped
+		result.Message, result.Permanent = "stopped: "+waitingFor, false
 	}
 	return result
 }

@@ -1,4 +1,4 @@
-// Package http is the step that asks another system, and waits for its word.
+// Package http is the step that asks another system, and waits until it reports that it is done.
 package http
 
 import (

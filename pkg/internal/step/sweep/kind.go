@@ -31,7 +31,8 @@ func (d definition) Validate(variables plan.Variables, at *field.Path) field.Err
 	if d.Target == v1alpha1.SweepHost && !identifiesOneCluster(d.Selector) {
 		errs = append(errs, field.Forbidden(
 			at.Child("selector"),
-			"on the Host it has to identify one cluster: by a label with ${cluster.uid} or ${cluster.technicalID}, or by one with ${cluster.namespace} and one with ${cluster.name}",
+			"on the Host it has to identify one cluster: by a label with ${cluster.uid} or ${cluster.technicalID}, "+
+				"or by one with ${cluster.namespace} and one with ${cluster.name}",
 		))
 	}
 	if d.StripFinalizers != nil {

@@ -26,7 +26,7 @@ const (
 	stripRetryDelay = 30 * time.Second
 )
 
-// strip writes the receipt first: a crash must not leave a finalizer stripped with no word of it.
+// strip writes the receipt first: a crash must not leave a finalizer stripped without a record.
 func (s *sweep) strip(ctx context.Context, objects []*deletion.Object) error {
 	allowed := s.settings.StripFinalizers
 	if allowed == nil {

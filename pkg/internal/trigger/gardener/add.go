@@ -74,7 +74,7 @@ func (r *reconciler) extensionsOf(ctx context.Context, cluster client.Object) []
 	if err := r.client.List(ctx, &list, client.InNamespace(cluster.GetName())); err != nil {
 		logf.FromContext(ctx).Error(err, "Cannot list Extensions after their Cluster changed", "cluster", cluster.GetName())
 	}
-	// Even without an Extension, a new Shoot matters to the Teardown of a vanished namesake.
+	// Even without an Extension, a new Shoot matters to the Teardown of a vanished one with the same name.
 	requests := []reconcile.Request{
 		{NamespacedName: client.ObjectKey{Namespace: cluster.GetName(), Name: v1alpha1.ExtensionType}},
 	}

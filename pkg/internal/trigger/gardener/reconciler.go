@@ -95,7 +95,7 @@ func isUnderWay(
 }
 
 // wasMissed reports whether a Shoot's deletion has failed before its teardown began, as it does while the
-// controller is down. Gardener's reconciler would leave it without a word.
+// controller is down. Gardener's reconciler would ignore it, and report nothing.
 func wasMissed(
 	extension *extensionsv1alpha1.Extension,
 	shoot *gardencorev1beta1.Shoot,

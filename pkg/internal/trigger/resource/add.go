@@ -28,7 +28,8 @@ func (r *Reconciler) addController(mgr manager.Manager, options controller.Optio
 			Named("trigger-"+r.Kind.String()).
 			WithOptions(options).
 			For(r.metadata(), builder.WithPredicates(predicate.Funcs{DeleteFunc: r.noteGone})).
-			Watches(&v1alpha1.TeardownPolicy{}, handler.EnqueueRequestsFromMapFunc(r.all), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+			Watches(&v1alpha1.TeardownPolicy{}, handler.EnqueueRequestsFromMapFunc(r.all),
+				builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 			WatchesRawSource(trigger.Teardowns(mgr, r.Kind.String())).
 			Complete(trigger.RetryConflicts(r.Reconcile))
 	}, r.Kind.GVK())

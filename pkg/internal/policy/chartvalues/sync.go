@@ -119,11 +119,12 @@ func standIn(spec v1alpha1.TeardownPolicySpec) json.RawMessage {
 
 func write(ctx context.Context, c client.Client, meta metav1.ObjectMeta, spec json.RawMessage) error {
 	meta.ManagedFields = nil
+	kind := metav1.TypeMeta{APIVersion: v1alpha1.SchemeGroupVersion.String(), Kind: "TeardownPolicy"}
 	encoded, err := json.Marshal(struct {
 		metav1.PartialObjectMetadata
 
 		Spec json.RawMessage `json:"spec"`
-	}{metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: v1alpha1.SchemeGroupVersion.String(), Kind: "TeardownPolicy"}, ObjectMeta: meta}, spec})
+	}{metav1.PartialObjectMetadata{TypeMeta: kind, ObjectMeta: meta}, spec})
 	if err != nil {
 		return err
 	}
