@@ -70,6 +70,7 @@ linters:
     presets: [std-error-handling]
     rules:
     - {path: '_test\.go|^test/scenario/', linters: [revive], text: dot-imports}
+    - {path: ^test/scenario/, linters: [staticcheck], text: ST1001}
     # Tests hold YAML and expected output. A marker cannot be wrapped.
     - {path: '_test\.go|^test/', linters: [lll]}
     - {source: '^\s*// \+kubebuilder', linters: [lll]}

@@ -92,8 +92,8 @@ func Verify(script string) StepOption {
 }
 
 // Inputs sets those of a pod step.
-func Inputs(Inputs ...v1alpha1.Input) StepOption {
-	return WithStep(func(step *v1alpha1.Step) { step.Pod.Inputs = Inputs })
+func Inputs(inputs ...v1alpha1.Input) StepOption {
+	return WithStep(func(step *v1alpha1.Step) { step.Pod.Inputs = inputs })
 }
 
 // Credentials gives a pod step the Secret NAME-dns as its input creds.

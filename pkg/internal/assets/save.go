@@ -17,7 +17,7 @@ const (
 // All gives every asset in the order in which they were found, and says what the set has missed, if anything.
 func (s *Set) All() (all []v1alpha1.Asset, gap string) {
 	for _, e := range s.entries {
-		all = append(all, *e.Asset.DeepCopy())
+		all = append(all, *e.DeepCopy())
 	}
 	return all, s.gap
 }

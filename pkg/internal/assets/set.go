@@ -217,7 +217,7 @@ func (s *Set) Find(uid types.UID, now time.Time) (asset v1alpha1.Asset, cause st
 	if e.ObjectKind == Service && e.State == v1alpha1.AssetAwaited && awaitsEvent && !s.rules.Assume {
 		causes = append(causes, "no "+DeletedEvent+" event yet, which is awaited until "+text.Clock(s.rules.waitsUntil(e)))
 	}
-	return *e.Asset.DeepCopy(), text.Join(causes...), true
+	return *e.DeepCopy(), text.Join(causes...), true
 }
 
 func (s *Set) update(e *entry, now time.Time) {

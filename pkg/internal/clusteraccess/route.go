@@ -52,10 +52,13 @@ type Placement interface {
 // InWorkNamespace is the Placement of a trigger that has nothing to add.
 type InWorkNamespace struct{}
 
+// PodNamespace is empty.
 func (InWorkNamespace) PodNamespace(*v1alpha1.Teardown) string { return "" }
 
+// PodLabels is empty.
 func (InWorkNamespace) PodLabels(bool) labels.Set { return nil }
 
+// PodEnv is empty.
 func (InWorkNamespace) PodEnv(v1alpha1.Cluster) []corev1.EnvVar { return nil }
 
 // Routes holds each trigger's Route, by the kind of its holder.

@@ -62,14 +62,20 @@ func read(step v1alpha1.Step) (string, Definition) {
 // Defaults is embedded in a Definition, for the methods that its kind has no use for.
 type Defaults struct{}
 
+// Validate has nothing to say.
 func (Defaults) Validate(Variables, *field.Path) field.ErrorList { return nil }
 
+// Warnings has nothing to say.
 func (Defaults) Warnings([]v1alpha1.Parameter, *field.Path) []string { return nil }
 
+// Describe has nothing to say.
 func (Defaults) Describe(Variables) (string, error) { return "", nil }
 
+// InCluster has nothing to say.
 func (Defaults) InCluster() bool { return false }
 
+// Inputs has nothing to say.
 func (Defaults) Inputs() []Input { return nil }
 
+// TimeToStop has nothing to say.
 func (Defaults) TimeToStop() time.Duration { return 0 }

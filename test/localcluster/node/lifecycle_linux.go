@@ -89,14 +89,8 @@ func (n Node) spawn(program string, listener *net.TCPListener, detached bool) (<
 	lifeline := os.NewFile(uintptr(pipe[0]), "lifeline")
 	defer lifeline.Close()
 
-	cmd := exec.Command(
-		program,
-		"node",
-		stageIsolate,
-		n.Dir,
-		n.Bin,
-		strconv.FormatBool(detached),
-	) //nolint:noctx // It outlives the call.
+	//nolint:noctx // It outlives the call.
+	cmd := exec.Command(program, "node", stageIsolate, n.Dir, n.Bin, strconv.FormatBool(detached))
 	cmd.Stdout, cmd.Stderr = log, log
 	cmd.ExtraFiles = []*os.File{socket, lifeline}
 	cmd.Env = []string{"PATH=" + insideBin + ":/usr/sbin:/usr/bin:/sbin:/bin"}

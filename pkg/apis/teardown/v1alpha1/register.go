@@ -42,5 +42,5 @@ func AddToScheme(scheme *runtime.Scheme) error {
 	return nil
 }
 
-// LabelNoCleanup, with the value true, spares an object in a dying cluster. Gardener honours the same label.
+// LabelNoCleanup spares an object in a dying cluster, if its value is true. Gardener honours the same label.
 const LabelNoCleanup = "shoot.gardener.cloud/no-cleanup"

@@ -127,16 +127,21 @@ func (m *model) announce(reason string) {
 	}
 }
 
-// reconcile does what the real controllers do, and no more: each ignores an object that has lost its finalizer.
-func (m *model) reconcile(cloudWorks bool) {
-	guarded := slices.Contains(m.finalizers, m.finalizer)
-	due := m.deletedAt != nil && guarded
+// isDue reports whether the controller would remove the thing. It ignores an object that has lost its finalizer.
+func (m *model) isDue(guarded bool) bool {
 	switch m.objectKind {
 	case assets.Service:
-		due = due || m.unwanted && guarded
+		return guarded && (m.deletedAt != nil || m.unwanted)
 	case assets.PersistentVolume:
-		due = m.unwanted && (m.deletedAt == nil || guarded)
+		return m.unwanted && (m.deletedAt == nil || guarded)
 	}
+	return guarded && m.deletedAt != nil
+}
+
+// reconcile does what the real controllers do, and no more.
+func (m *model) reconcile(cloudWorks bool) {
+	guarded := slices.Contains(m.finalizers, m.finalizer)
+	due := m.isDue(guarded)
 	switch {
 	case m.removed:
 	case m.shared && (m.deletedAt != nil || m.unwanted) && slices.Contains(m.finalizers, assets.ServiceFinalizer):

@@ -70,8 +70,10 @@ func TestAnOrderlyRemovalIsConfirmedToTheStepWhereverTheControllerRestarts(t *te
 				s.restart()
 			}
 			stage()
-			for s.deliverChange() || s.deliverEvent() {
+			for s.delivered < len(s.changes) {
+				s.deliverChange()
 			}
+			s.deliverEvents()
 		}
 		NewWithT(t).Expect(s.state()).To(Equal(v1alpha1.AssetGone), "seed %d, %s", seed, s.name)
 	}
@@ -117,8 +119,8 @@ func (s *simulation) move() {
 		{"reconcile and fail", 2, func() { s.reconcile(false) }},
 		{"strip its finalizer", 2, s.strip},
 		{"remove the other finalizer", 2, func() { s.removeFinalizer(otherFinalizer) }},
-		{"deliver a change", 8, func() { s.deliverChange() }},
-		{"deliver an event", 6, func() { s.deliverEvent() }},
+		{"deliver a change", 8, s.deliverChange},
+		{"deliver an event", 6, s.deliverEvent},
 		{"expire an event", 1, func() { s.expired = min(s.expired+1, len(s.events)) }},
 		{"miss the watch", 1, s.list},
 		{"save", 3, s.save},
@@ -167,29 +169,33 @@ func (s *simulation) strip() {
 	}
 }
 
-func (s *simulation) deliverChange() bool {
+func (s *simulation) deliverChange() {
 	if s.delivered == len(s.changes) {
-		return false
+		return
 	}
 	change := s.changes[s.delivered]
 	s.delivered++
 	seen, isAsset := change.observe()
 	takeChange(s.set, seen, isAsset, change.removed, s.now)
-	return true
 }
 
-func (s *simulation) deliverEvent() bool {
+func (s *simulation) deliverEvent() {
 	if s.heard == len(s.events) {
-		return false
+		return
 	}
 	s.heard++
 	s.set.Hear(s.events[s.heard-1], s.now)
-	return true
+}
+
+func (s *simulation) deliverEvents() {
+	for s.heard < len(s.events) {
+		s.deliverEvent()
+	}
 }
 
 func (s *simulation) list() {
-	for s.heard = s.expired; s.deliverEvent(); {
-	}
+	s.heard = s.expired
+	s.deliverEvents()
 	list := assets.List{ObjectKind: s.objectKind, UIDs: sets.New[types.UID]()}
 	if seen, isAsset := s.observe(); isAsset && !s.removed {
 		list.UIDs.Insert(seen.UID)

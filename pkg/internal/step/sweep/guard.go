@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -54,7 +53,7 @@ func (h *host) needs(resource *clusteraccess.Resource, object metav1.Object) boo
 	switch resource.GroupResource() {
 	case namespaces:
 		return slices.Contains(h.ownNamespaces, name) || name == h.holder.Namespace ||
-			name == v1beta1constants.GardenNamespace
+			name == "garden" // Gardener's own
 	case crds:
 		return strings.HasSuffix(name, "."+v1alpha1.GroupName)
 	}

@@ -50,8 +50,8 @@ type selection struct {
 
 	mu      sync.Mutex
 	batches []deletion.Batch
-	// doomed holds the containers that are to go.
-	doomed   map[container]*deletion.Object
+	// targets holds the containers that are to go.
+	targets  map[container]*deletion.Object
 	kept     []v1alpha1.Thing
 	problems []error
 	// blind means that something cannot be seen which decides whether a container or an operator may go.
@@ -89,7 +89,7 @@ func (s *sweep) selection(ctx context.Context) (*selection, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &selection{sweep: s, awaited: sets.New(s.Session.Record.Awaited...), doomed: map[container]*deletion.Object{}}
+	v := &selection{sweep: s, awaited: sets.New(s.Session.Record.Awaited...), targets: map[container]*deletion.Object{}}
 	v.discover(ctx, served)
 	inParallel(v.named, isContainer, func(resource *clusteraccess.Resource) { v.collect(ctx, resource) })
 	if v.deletesAny(namespaces) {
@@ -131,7 +131,7 @@ func inParallel(
 }
 
 func (v *selection) deletesAny(kind schema.GroupResource) bool {
-	for container := range v.doomed {
+	for container := range v.targets {
 		if container.resource == kind {
 			return true
 		}
@@ -160,7 +160,7 @@ func (v *selection) findKept(ctx context.Context, resource *clusteraccess.Resour
 func (v *selection) collect(ctx context.Context, resource *clusteraccess.Resource) {
 	definition := container{crds, resource.GroupResource().String()}
 	v.mu.Lock()
-	defined, inside := v.doomed[definition] != nil, resource.Custom() && resource.Namespaced && v.emptying
+	defined, inside := v.targets[definition] != nil, resource.Custom() && resource.Namespaced && v.emptying
 	v.mu.Unlock()
 	asked := defined || slices.Contains(v.named, resource)
 	if !asked && !inside {
@@ -177,23 +177,8 @@ func (v *selection) collect(ctx context.Context, resource *clusteraccess.Resourc
 	var err error
 	batch.Version, err = v.list(ctx, resource, selector, func(object item) {
 		chosen := asked && v.selectors.Select.Matches(labels.Set(object.Labels)) ||
-			inside && v.doomed[container{namespaces, object.Namespace}] != nil
-		switch why := v.guard.spares(resource, object); {
-		case (!chosen || why != "") && object.DeletionTimestamp != nil && v.awaited.Has(shortUID(object.UID)):
-			batch.Add(object).OnlyAwaited = true
-		case !chosen && defined && object.DeletionTimestamp != nil:
-			batch.Add(object).OnlyAwaited = true // it may need its operator
-		case !chosen:
-			v.spare(definition, "it has "+deletion.NewObject(resource, object).String()+", which is not selected")
-		case why != "":
-			kept := deletion.NewObject(resource, object)
-			v.kept = append(v.kept, kept.Thing(why))
-			v.spare(definition, "it has "+kept.String()+", which is kept")
-		case isContainer(resource):
-			v.doomed[container{resource.GroupResource(), object.Name}] = batch.Add(object)
-		default:
-			batch.Add(object)
-		}
+			inside && v.targets[container{namespaces, object.Namespace}] != nil
+		v.classify(&batch, object, chosen, defined)
 	})
 	if err != nil {
 		v.fail(resource, err, asked, resource.Custom() || isContainer(resource))
@@ -202,6 +187,28 @@ func (v *selection) collect(ctx context.Context, resource *clusteraccess.Resourc
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	v.batches = append(v.batches, batch)
+}
+
+// classify puts an object in the batch, or spares its CRD. defined means that the CRD is to go.
+func (v *selection) classify(batch *deletion.Batch, object item, chosen, defined bool) {
+	resource := batch.Resource
+	definition := container{crds, resource.GroupResource().String()}
+	switch why := v.guard.spares(resource, object); {
+	case (!chosen || why != "") && object.DeletionTimestamp != nil && v.awaited.Has(shortUID(object.UID)):
+		batch.Add(object).OnlyAwaited = true
+	case !chosen && defined && object.DeletionTimestamp != nil:
+		batch.Add(object).OnlyAwaited = true // it may need its operator
+	case !chosen:
+		v.spare(definition, "it has "+deletion.NewObject(resource, object).String()+", which is not selected")
+	case why != "":
+		kept := deletion.NewObject(resource, object)
+		v.kept = append(v.kept, kept.Thing(why))
+		v.spare(definition, "it has "+kept.String()+", which is kept")
+	case isContainer(resource):
+		v.targets[container{resource.GroupResource(), object.Name}] = batch.Add(object)
+	default:
+		batch.Add(object)
+	}
 }
 
 // list calls visit with the lock held.
@@ -225,15 +232,15 @@ func (v *selection) list(
 
 // spare comes too late for a container that is terminating, which is awaited.
 func (v *selection) spare(which container, why string) {
-	if object := v.doomed[which]; object != nil && !object.Terminating() {
+	if object := v.targets[which]; object != nil && !object.Terminating() {
 		v.kept = append(v.kept, object.Thing(why))
-		delete(v.doomed, which)
+		delete(v.targets, which)
 	}
 }
 
 // spareUnseen keeps the CRDs whose objects could not be looked at.
 func (v *selection) spareUnseen() {
-	for which := range v.doomed {
+	for which := range v.targets {
 		if which.resource == crds &&
 			!slices.ContainsFunc(
 				v.served,
@@ -272,7 +279,7 @@ func (v *selection) findings() deletion.Findings {
 		resource := batch.Resource.GroupResource()
 		if isContainer(batch.Resource) {
 			batch.Objects = slices.DeleteFunc(batch.Objects, func(object *deletion.Object) bool {
-				return v.doomed[container{resource, object.Name}] == nil && !object.OnlyAwaited
+				return v.targets[container{resource, object.Name}] == nil && !object.OnlyAwaited
 			})
 		}
 		switch {

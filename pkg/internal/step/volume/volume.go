@@ -6,6 +6,7 @@ package volume
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -155,6 +156,6 @@ func (r *remover) done() builtin.Done {
 	case len(reclaimed) > 0:
 		done = r.Done("no claim is left; reclaimed: " + text.List(reclaimed))
 	}
-	done.Leftovers = append(unconfirmed, r.snapshotsLeft...)
+	done.Leftovers = slices.Concat(unconfirmed, r.snapshotsLeft)
 	return done
 }
