@@ -79,7 +79,8 @@ func (r *Runner) Clean(ctx context.Context, request CleanRequest) (CleanResult, 
 	var result CleanResult
 	if err := c.wake.until(ctx, func(ctx context.Context) (bool, error) {
 		overdue := !time.Now().Before(deadline)
-		if result = c.sweep(ctx, overdue); result.Clean || overdue {
+		result = c.sweep(ctx, overdue)
+		if result.Clean || overdue {
 			return retry.Ok()
 		}
 		if time.Since(c.calledAt) >= patience {

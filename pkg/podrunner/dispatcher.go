@@ -82,7 +82,8 @@ func (h *dispatcher) track(name cache.ObjectName, wake wakeup) (*tracker, func()
 	return t, func() {
 		h.mu.Lock()
 		defer h.mu.Unlock()
-		if delete(h.trackers[name], t); len(h.trackers[name]) == 0 {
+		delete(h.trackers[name], t)
+		if len(h.trackers[name]) == 0 {
 			delete(h.trackers, name)
 		}
 	}

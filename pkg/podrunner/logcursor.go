@@ -35,7 +35,8 @@ func (c *logCursor) copy(stream io.Reader) error {
 		chunk, err := reader.ReadSlice('\n')
 		text, endsLine := chunk, bytes.HasSuffix(chunk, []byte("\n"))
 		if startsLine && len(chunk) > 0 {
-			switch stamp, text = splitStamp(chunk); {
+			stamp, text = splitStamp(chunk)
+			switch {
 			case bytes.HasPrefix(chunk, []byte(containerRemoved)):
 				return nil
 			case isKubeletError(chunk):

@@ -72,7 +72,8 @@ func (c *collector) started(pod *corev1.Pod) iter.Seq2[string, *containerLog] {
 				c.containers[status.Name] = &containerLog{cursor: logCursor{sink: c.sink(pod, status.Name)}}
 			}
 			log := c.containers[status.Name]
-			if log.running.Store(status.State.Running != nil); !yield(status.Name, log) {
+			log.running.Store(status.State.Running != nil)
+			if !yield(status.Name, log) {
 				return
 			}
 		}
@@ -193,7 +194,8 @@ func (c *collector) drain(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, drainTimeout)
 	defer cancel()
 	for _, log := range c.containers {
-		if log.running.Store(false); log.done != nil {
+		log.running.Store(false)
+		if log.done != nil {
 			select {
 			case <-log.done:
 			case <-ctx.Done():

@@ -144,7 +144,8 @@ func selectSteps(teardown *v1alpha1.Teardown, name string) ([]v1alpha1.StepStatu
 
 func (p *logPrinter) printAttempt(ctx context.Context, scope step.Scope, attempt v1alpha1.Attempt) {
 	title := fmt.Sprintf("%s, attempt %d", scope.Step, attempt.Number)
-	switch p.found = true; {
+	p.found = true
+	switch {
 	case p.done[title]:
 	case attempt.Result == nil:
 		// While following, the next look or the archive makes up for a failure.

@@ -90,7 +90,8 @@ func (o *overrideCommand) run(ctx context.Context, s *session, teardown *v1alpha
 		if err != nil {
 			return err
 		}
-		if override.Step = plan.IDOf(steps[0]).String(); len(steps) > 1 {
+		override.Step = plan.IDOf(steps[0]).String()
+		if len(steps) > 1 {
 			return fmt.Errorf("several policies have a step %q; name it in full, such as %s", o.step, override.Step)
 		}
 	}

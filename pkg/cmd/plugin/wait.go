@@ -84,7 +84,8 @@ func (s *session) awaitEnd(
 ) (status v1alpha1.TeardownStatus, err error) {
 	status = teardown.Status
 	err = s.poll(ctx, teardown, func(fresh *v1alpha1.Teardown) (bool, error) {
-		switch status = fresh.Status; {
+		status = fresh.Status
+		switch {
 		case giveUp(fresh):
 			return false, exitError{code: exitBlocked, status: status}
 		case status.Phase.Ended() && status.Phase != v1alpha1.PhaseSucceeded:

@@ -44,7 +44,8 @@ func Fit(all []v1alpha1.Asset, count, bytes int) (kept []v1alpha1.Asset, gap str
 				continue
 			}
 			count, bytes = count-1, bytes-sizeOf(asset)
-			if fits[i] = count >= 0 && bytes >= 0; !fits[i] && IsOpen(asset) {
+			fits[i] = count >= 0 && bytes >= 0
+			if !fits[i] && IsOpen(asset) {
 				gap = "there were more load balancers, volumes and snapshots than a status can hold"
 			}
 		}

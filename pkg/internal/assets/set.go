@@ -54,7 +54,8 @@ func (s *Set) Inherit(asset v1alpha1.Asset, now time.Time) {
 		return
 	}
 	e := s.add(*asset.DeepCopy())
-	if e.Vanished = true; e.State == v1alpha1.AssetUnconfirmed || e.State == v1alpha1.AssetAwaited {
+	e.Vanished = true
+	if e.State == v1alpha1.AssetUnconfirmed || e.State == v1alpha1.AssetAwaited {
 		e.State, e.Since = v1alpha1.AssetAwaited, Seconds(now)
 	}
 }
@@ -183,7 +184,8 @@ func (s *Set) Hear(event Event, now time.Time) {
 	if !counts || e == nil && len(s.events) >= MaxTracked {
 		return
 	}
-	if s.events[event.UID] = events; e != nil {
+	s.events[event.UID] = events
+	if e != nil {
 		s.update(e, now)
 	}
 }
@@ -229,7 +231,8 @@ func (s *Set) update(e *entry, now time.Time) {
 	if state == e.State {
 		return
 	}
-	if e.State, e.Since = state, Seconds(now); state == v1alpha1.AssetGone {
+	e.State, e.Since = state, Seconds(now)
+	if state == v1alpha1.AssetGone {
 		e.Complaint, e.HeldBy = "", nil
 	}
 	if s.Changed != nil {

@@ -41,7 +41,8 @@ func (d *decider) absorbCheck(step *v1alpha1.StepStatus, report Report) {
 		return
 	}
 	check := Latest(*step).Check
-	if check.FinishedAt = new(d.micros()); report.Result.Outcome != v1alpha1.OutcomeSucceeded {
+	check.FinishedAt = new(d.micros())
+	if report.Result.Outcome != v1alpha1.OutcomeSucceeded {
 		check.Objection = &v1alpha1.Cause{Reason: report.Result.Reason, Message: text.Line(report.Result.Message, maxCause)}
 		step.Phase = v1alpha1.StepPending
 		if details := report.Result.Details; details != nil {

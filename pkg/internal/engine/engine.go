@@ -103,14 +103,16 @@ func Decide(facts Facts) Decision {
 		Decision: Decision{Status: *facts.Teardown.Status.DeepCopy(), Stop: map[Task]bool{}},
 		awaited:  map[plan.StepID]int{},
 	}
-	if d.started = facts.Teardown.Started(); d.started && !d.Status.Phase.Ended() {
+	d.started = facts.Teardown.Started()
+	if d.started && !d.Status.Phase.Ended() {
 		d.adoptPlan()
 	}
 	for i := range d.Status.Steps {
 		d.absorb(&d.Status.Steps[i])
 	}
 	d.absorbInventory()
-	if d.answerOverrides(); !d.started {
+	d.answerOverrides()
+	if !d.started {
 		d.summarizeArmed()
 		return d.Decision
 	}

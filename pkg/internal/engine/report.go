@@ -24,7 +24,8 @@ func (d *decider) absorb(step *v1alpha1.StepStatus) {
 	switch {
 	case attempt.Result == nil:
 		d.absorbRecord(step, reportOf(Run))
-		if d.absorbRun(attempt, reportOf(Run)); attempt.Result != nil {
+		d.absorbRun(attempt, reportOf(Run))
+		if attempt.Result != nil {
 			d.absorbThings(step, ptr.Deref(attempt.Result.Details, v1alpha1.Details{}))
 		}
 	case isChecking(attempt):

@@ -118,7 +118,8 @@ func shedText(step *v1alpha1.StepStatus) {
 	if len(step.Leftovers) > 0 {
 		step.Leftovers = []v1alpha1.Thing{{Kind: "more", ID: "than fit in this status"}}
 	}
-	if step.Resolved = nil; step.Record != nil {
+	step.Resolved = nil
+	if step.Record != nil {
 		step.Record.Kept, step.Record.Awaited = nil, nil
 	}
 }

@@ -55,7 +55,8 @@ func (d *decider) apply(status *v1alpha1.StepStatus, next state) {
 	if next.phase != v1alpha1.StepBackingOff {
 		status.NextAttemptAt = nil
 	}
-	if status.QueuedAt = cmp.Or(status.QueuedAt, new(d.micros())); !next.inLine {
+	status.QueuedAt = cmp.Or(status.QueuedAt, new(d.micros()))
+	if !next.inLine {
 		status.QueuedAt = nil
 	}
 	if next.blocked != "" {
@@ -91,7 +92,8 @@ func (d *decider) advance(status *v1alpha1.StepStatus, step plan.Step, awaited [
 // advanceReady is for a step that has not ended, has no pods, and waits for no other.
 func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) state {
 	failed := Latest(*status)
-	switch step.Hold = cmp.Or(d.replaced(), d.Unverified, step.Hold); {
+	step.Hold = cmp.Or(d.replaced(), d.Unverified, step.Hold)
+	switch {
 	case step.Hold != nil:
 		if step.Hold.Reason == reason.SnapshotUnavailable {
 			d.wakeAt(d.Now.Add(d.Backoff.Delay))

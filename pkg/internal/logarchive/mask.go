@@ -31,7 +31,8 @@ func (m *masker) add(value []byte) {
 	encoded := base64.RawStdEncoding.AppendEncode(nil, value)
 	m.addPattern(encoded)
 	for _, line := range slices.AppendSeq(slices.Collect(bytes.Lines(trimmed)), slices.Chunk(encoded, base64Columns)) {
-		if line = bytes.TrimSpace(line); len(line) >= minLine {
+		line = bytes.TrimSpace(line)
+		if len(line) >= minLine {
 			m.addPattern(line)
 		}
 	}

@@ -87,7 +87,8 @@ func count(teardowns []v1alpha1.Teardown) totals {
 	}
 	for i := range teardowns {
 		status := teardowns[i].Status
-		if c.phases[status.Phase]++; status.Blocked() {
+		c.phases[status.Phase]++
+		if status.Blocked() {
 			cause, since := engine.BlockerOf(
 				status,
 			), meta.FindStatusCondition(

@@ -41,7 +41,8 @@ func ParseConfig(source []byte) ([]v1alpha1.PolicyChoice, error) {
 		if err != nil {
 			return nil, err
 		}
-		if expanded += len(document); expanded > 2*maxConfig {
+		expanded += len(document)
+		if expanded > 2*maxConfig {
 			return nil, fmt.Errorf("it expands to more than %d bytes", 2*maxConfig)
 		}
 		more, err := parseDocument(document, named)

@@ -50,7 +50,8 @@ func describe(errs field.ErrorList) (lines []string) {
 func Summarize(lines []string, noun string) string {
 	size := 0
 	for i, line := range lines {
-		if size += len(line); size > maxProblem {
+		size += len(line)
+		if size > maxProblem {
 			return strings.Join(lines[:i], "; ") + "; and " + text.Count(len(lines)-i, "more "+noun)
 		}
 	}

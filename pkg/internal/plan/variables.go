@@ -39,7 +39,8 @@ func (v Variables) Expand(template string, escape func(string) string) (string, 
 	values := v.byName()
 	for {
 		literal, rest, found := strings.Cut(template, "${")
-		if expanded.WriteString(literal); !found {
+		expanded.WriteString(literal)
+		if !found {
 			return expanded.String(), nil
 		}
 		variable, rest, closed := strings.Cut(rest, "}")

@@ -50,7 +50,8 @@ func (a Archive) Keep(
 		case err == nil:
 			kept.Namespace, kept.Secret, kept.Bytes = meta.Namespace, meta.Name, size
 		case IsRefusal(err):
-			if refusals++; refusals < maxRefusals {
+			refusals++
+			if refusals < maxRefusals {
 				return retry.MinorError(err)
 			}
 			kept.Problem = text.Line("the logs could not be stored: "+err.Error(), 300)

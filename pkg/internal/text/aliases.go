@@ -46,7 +46,8 @@ func (b *aliasBudget) measure(node *yamlnode.Node, anchored map[*yamlnode.Node]i
 		if !complete {
 			return 0, fmt.Errorf("%w: the alias in line %d is inside its own anchor", ErrAliases, node.Line)
 		}
-		if b.spent += size; b.spent > b.limit {
+		b.spent += size
+		if b.spent > b.limit {
 			return 0, fmt.Errorf("%w: by line %d it expands to more than %d bytes", ErrAliases, node.Line, b.limit)
 		}
 		return size, nil

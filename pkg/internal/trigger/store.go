@@ -129,7 +129,8 @@ func merge(teardown *v1alpha1.Teardown, spec v1alpha1.TeardownSpec) {
 
 func (l *TeardownStore) update(ctx context.Context, teardown *v1alpha1.Teardown, change func()) error {
 	before := teardown.DeepCopy()
-	if change(); equality.Semantic.DeepEqual(before, teardown) {
+	change()
+	if equality.Semantic.DeepEqual(before, teardown) {
 		return nil
 	}
 	// This ends the tracking of field owners, which has no use here, and makes each status write dearer.

@@ -81,7 +81,8 @@ func (k *keeper) repeat(ctx context.Context, delay, retry time.Duration) error {
 		if ctx.Err() != nil {
 			break
 		}
-		if delay = wait.Jitter(k.interval, 0.1); err != nil {
+		delay = wait.Jitter(k.interval, 0.1)
+		if err != nil {
 			delay = wait.Jitter(retry, 0.1)
 			k.draft.Problem = text.Steady("the cluster cannot be listed: "+err.Error(), 300)
 			k.draft.FailingSince = cmp.Or(k.draft.FailingSince, new(assets.Seconds(time.Now())))

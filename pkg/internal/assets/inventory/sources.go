@@ -92,7 +92,8 @@ func Served(ctx context.Context, cluster *clusteraccess.Cluster, sources ...Sour
 				return nil, err
 			}
 		}
-		if source.Resource = &resource; resource.Version != "" {
+		source.Resource = &resource
+		if resource.Version != "" {
 			served = append(served, source)
 		}
 	}
@@ -113,7 +114,8 @@ func (s Source) List(
 		metav1.ListOptions{},
 		func(object *unstructured.Unstructured) {
 			seen, isAsset, err := s.observe(object)
-			if unreadable = cmp.Or(unreadable, err); isAsset {
+			unreadable = cmp.Or(unreadable, err)
+			if isAsset {
 				visit(object, seen)
 			}
 		},

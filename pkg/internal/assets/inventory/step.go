@@ -142,7 +142,8 @@ func (a *StepAssets) Settled(object *deletion.Object) (settled bool) {
 	a.read(func(set *assets.Set, now time.Time) {
 		asset, cause, tracked := set.Find(object.UID, now)
 		// A claim that stands for a lost volume has to go like any other.
-		if settled = object.Gone; tracked && asset.ObjectKind != assets.PersistentVolumeClaim {
+		settled = object.Gone
+		if tracked && asset.ObjectKind != assets.PersistentVolumeClaim {
 			object.Cause = cause
 			settled = asset.State != v1alpha1.AssetAwaited && (object.Gone || set.HasObject(object.UID))
 		}
@@ -156,7 +157,8 @@ func (a *StepAssets) Leftovers() (things []v1alpha1.Thing, list string) {
 	var gap string
 	a.read(func(set *assets.Set, _ time.Time) { all, gap = set.All() })
 	var ids []string
-	if gap = cmp.Or(gap, gapOf(a.session.Teardown)); gap != "" {
+	gap = cmp.Or(gap, gapOf(a.session.Teardown))
+	if gap != "" {
 		things, ids = []v1alpha1.Thing{
 			{Kind: "Inventory", ID: "gap", Note: gap},
 		}, []string{

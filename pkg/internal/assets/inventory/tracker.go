@@ -162,7 +162,8 @@ func (t *tracker) watchObjects(
 
 func takeChange(set *assets.Set, seen assets.Observation, isAsset, removed bool, now time.Time) {
 	// An object without finalizers goes without a deletionTimestamp.
-	if seen.Wanted = seen.Wanted && !removed; isAsset {
+	seen.Wanted = seen.Wanted && !removed
+	if isAsset {
 		set.See(seen, now)
 	}
 	if !isAsset || removed {

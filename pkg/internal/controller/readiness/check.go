@@ -38,7 +38,8 @@ func (r *Reconciler) check(
 		ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 		defer cancel()
 		cluster, err := step.Rehearsal(teardown, plan.Step{}, step.ForReadiness, nil).Connect(ctx, r.Routes)
-		if reached = err == nil; reached {
+		reached = err == nil
+		if reached {
 			cluster.Close()
 		} else if errors.Is(err, step.ErrNoAPIServer) {
 			return nil
@@ -62,7 +63,8 @@ func (r *Reconciler) check(
 			ready.Status, ready.Reason = metav1.ConditionFalse, result.Reason
 		}
 		cause := text.Steady(result.Message, 400)
-		if failing[cause] = append(failing[cause], planned.ID.String()); !slices.Contains(causes, cause) {
+		failing[cause] = append(failing[cause], planned.ID.String())
+		if !slices.Contains(causes, cause) {
 			causes = append(causes, cause)
 		}
 	}

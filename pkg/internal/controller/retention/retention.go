@@ -85,7 +85,8 @@ func (s *Sweeper) removeSnapshots(ctx context.Context, teardowns []v1alpha1.Tear
 	unusedBefore := s.unused
 	s.unused = sets.New[string]()
 	for _, snapshot := range slices.DeleteFunc(snapshots.Items, func(s appsv1.ControllerRevision) bool { return used.Has(s.Name) }) {
-		if s.unused.Insert(snapshot.Name); unusedBefore.Has(snapshot.Name) {
+		s.unused.Insert(snapshot.Name)
+		if unusedBefore.Has(snapshot.Name) {
 			err = errors.Join(err, client.IgnoreNotFound(s.Client.Delete(ctx, &snapshot)))
 		}
 	}

@@ -19,7 +19,8 @@ func (r *Reconciler) decide(facts engine.Facts) engine.Decision {
 	for _, step := range facts.Plan.Steps {
 		rules[step.ID.Policy] = queue.Rule{Limit: step.MaxConcurrent, Suspended: step.Suspended || r.Suspend}
 	}
-	if facts.Admitted = r.queue.Admit(facts.Teardown.Name, decision.Status, rules); len(facts.Admitted) == 0 {
+	facts.Admitted = r.queue.Admit(facts.Teardown.Name, decision.Status, rules)
+	if len(facts.Admitted) == 0 {
 		return decision
 	}
 	return engine.Decide(facts)

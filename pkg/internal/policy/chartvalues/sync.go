@@ -42,7 +42,8 @@ func Sync(ctx context.Context, c client.Client, specs Specs) error {
 	for _, given := range slices.Sorted(maps.Keys(specs)) {
 		name, spec := objectName(given), specs[given]
 		meta, digest := existing[name], text.Name("", 63, given, string(spec))
-		if delete(existing, name); string(spec) == "null" {
+		delete(existing, name)
+		if string(spec) == "null" {
 			existing[name] = meta
 		} else if meta.Labels[valuesLabel] != digest || meta.Annotations[policystore.RefusalAnnotation] != "" {
 			meta.Name = name
@@ -82,7 +83,8 @@ func provide(ctx context.Context, c client.Client, meta metav1.ObjectMeta, given
 	delete(meta.Annotations, policystore.RefusalAnnotation)
 	refusal := fmt.Errorf("%q is no name for a policy: it may have up to 63 of a-z, 0-9, - and dots", text.Clip(given, 80))
 	if given == meta.Name {
-		if refusal = write(ctx, c, meta, spec); apierrors.IsForbidden(refusal) {
+		refusal = write(ctx, c, meta, spec)
+		if apierrors.IsForbidden(refusal) {
 			// A 403 is about this policy only if it comes again after another one was allowed.
 			if err := write(ctx, client.NewDryRunClient(c), meta, standIn(v1alpha1.TeardownPolicySpec{})); err != nil {
 				return err

@@ -95,7 +95,8 @@ func (r *reader) readFile(ctx context.Context, name string, file io.Reader) {
 		return
 	}
 	for document, err := range text.Documents(content, maxAliasBytes) {
-		if at.document++; err == nil && string(document) != "null" {
+		at.document++
+		if err == nil && string(document) != "null" {
 			err = r.readDocument(ctx, at, document)
 		}
 		r.report(at, err)

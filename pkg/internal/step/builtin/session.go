@@ -138,7 +138,8 @@ func (s *Session) Save(ctx context.Context) error {
 func (s *Session) Inputs(ctx context.Context) (map[string]string, error) {
 	wanted := plan.DefinitionOf(s.Definition).Inputs()
 	resolved := s.environment.Inputs.Resolve(ctx, s.Teardown, wanted, s.Saved.Parameters)
-	if s.inputs = resolved.Digest; resolved.Problem != nil {
+	s.inputs = resolved.Digest
+	if resolved.Problem != nil {
 		return nil, step.Fail(resolved.Problem.Reason, "%s", resolved.Problem.Message)
 	}
 	found := map[string]string{}

@@ -87,7 +87,8 @@ func (r *Deleter) Run(ctx context.Context) error {
 		case !disturbed:
 			return nil
 		}
-		if disturbed = record.Remaining > 0; !disturbed {
+		disturbed = record.Remaining > 0
+		if !disturbed {
 			r.Session.Waiting(text.Join("all is gone; making sure that nothing comes back", r.recreation), nil)
 			if err := builtin.Sleep(ctx, r.quietPeriod()); err != nil {
 				return err
@@ -105,7 +106,8 @@ func (r *Deleter) quietPeriod() time.Duration {
 
 func (r *Deleter) remove(ctx context.Context, findings Findings) error {
 	if recreated := r.recreated(findings); len(recreated) > 0 {
-		if r.recreations++; r.recreations == maxRecreations {
+		r.recreations++
+		if r.recreations == maxRecreations {
 			return r.report(
 				reason.Recreated,
 				"recreated as fast as it is deleted; stop what makes it, or put a fence first: ",

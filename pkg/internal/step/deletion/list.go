@@ -51,7 +51,8 @@ func ListPages[Item runtime.Object, L List](
 		if err != nil {
 			return "", err
 		}
-		if options.Continue = page.GetContinue(); options.Continue == "" {
+		options.Continue = page.GetContinue()
+		if options.Continue == "" {
 			return page.GetResourceVersion(), nil
 		}
 	}
@@ -108,7 +109,8 @@ func watchOnce[Item metav1.Object, L List](
 			}
 			break
 		}
-		if options.ResourceVersion = item.GetResourceVersion(); event.Type != watch.Bookmark {
+		options.ResourceVersion = item.GetResourceVersion()
+		if event.Type != watch.Bookmark {
 			visit(event.Type, item)
 		}
 	}

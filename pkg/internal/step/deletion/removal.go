@@ -160,7 +160,8 @@ func (r *removal) stopAwaiting(object *Object) {
 		return
 	}
 	delete(r.awaited, object.key())
-	if r.Session.Record.Remaining--; object.Gone {
+	r.Session.Record.Remaining--
+	if object.Gone {
 		r.Session.Record.Removed++
 		r.Session.Logf("%s is gone", object)
 	}

@@ -91,7 +91,8 @@ func (c *poller) idempotencyKey(request *Request) string {
 }
 
 func (c *poller) authorize(header http.Header, token string) error {
-	switch c.Hide(token); {
+	c.Hide(token)
+	switch {
 	case c.settings.Token == nil:
 	case !httpguts.ValidHeaderFieldValue(token):
 		return step.Fail(reason.InputInvalid, "input token: it has more than one line")
@@ -106,7 +107,8 @@ func (c *poller) authorize(header http.Header, token string) error {
 // roots is nil for the public authorities.
 func (c *poller) roots(bundle string) (roots *x509.CertPool, _ error) {
 	if c.settings.CA != nil {
-		if roots = x509.NewCertPool(); !roots.AppendCertsFromPEM([]byte(bundle)) {
+		roots = x509.NewCertPool()
+		if !roots.AppendCertsFromPEM([]byte(bundle)) {
 			return nil, step.Fail(reason.InputInvalid, "input ca: it has no certificate in PEM")
 		}
 	}
@@ -122,7 +124,8 @@ func roundTrip(request *http.Request, roots *x509.CertPool, stopAtSeeOther bool)
 		MaxResponseHeaderBytes: 64 << 10,
 	}}
 	client.CheckRedirect = func(next *http.Request, earlier []*http.Request) error {
-		if result.seeOther = stopAtSeeOther && next.Response.StatusCode == http.StatusSeeOther; result.seeOther {
+		result.seeOther = stopAtSeeOther && next.Response.StatusCode == http.StatusSeeOther
+		if result.seeOther {
 			return http.ErrUseLastResponse
 		}
 		return vetRedirect(next, earlier)

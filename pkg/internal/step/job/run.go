@@ -122,7 +122,8 @@ func (r *run) confirmEnd(ctx context.Context) bool {
 		r.fatal = cmp.Or(r.fatal, jobLost())
 	case !r.busy() && !r.hasVerdict():
 		isSuspended := r.isSuspended()
-		if r.fatal = r.overdue(); r.fatal != nil && isSuspended {
+		r.fatal = r.overdue()
+		if r.fatal != nil && isSuspended {
 			r.fatal.Message += ": " + suspended
 		} else if r.fatal != nil && len(r.seen) == 0 {
 			r.fatal.Message += r.obstacle(ctx)

@@ -170,7 +170,8 @@ func (v *selection) collect(ctx context.Context, resource *clusteraccess.Resourc
 	var selector string
 	if !defined && !inside {
 		// An object that is awaited may have lost its label.
-		if batch.Selector = v.selectors.Select; v.awaited.Len() == 0 {
+		batch.Selector = v.selectors.Select
+		if v.awaited.Len() == 0 {
 			selector = batch.Selector.String()
 		}
 	}

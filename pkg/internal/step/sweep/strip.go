@@ -39,7 +39,8 @@ func (s *sweep) strip(ctx context.Context, objects []*deletion.Object) error {
 			!slices.ContainsFunc(object.Finalizers, isNamed) ||
 			time.Since(s.stripFailed[object.UID]) < stripRetryDelay
 	})
-	if due = due[:min(len(due), stripsAtOnce)]; len(due) == 0 {
+	due = due[:min(len(due), stripsAtOnce)]
+	if len(due) == 0 {
 		return nil
 	}
 	record := &s.Session.Record

@@ -76,9 +76,9 @@ func (r *remover) listVolumes(ctx context.Context) (_ *volumeSet, err error) {
 	s.volumes.Version, err = inventory.Volumes.List(ctx, r.Cluster, func(volume metav1.Object, seen assets.Observation) {
 		var spared string
 		if deletion.IsNoCleanup(volume) {
-			s.keptClaims[seen.Claim] = "its volume has the label " + deletion.NoCleanup
+			s.keptClaims[seen.Claim] = "its PersistentVolume has the label " + deletion.NoCleanup
 		} else if s.keptClaims[seen.Claim] != "" && living.Has(seen.Claim) {
-			spared = "its claim is kept"
+			spared = "its PersistentVolumeClaim is kept"
 		}
 		s.kept = append(s.kept, r.addAsset(&s.volumes, volume, seen, spared)...)
 	})

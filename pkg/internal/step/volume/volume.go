@@ -93,7 +93,8 @@ func (r *remover) look(ctx context.Context) (deletion.Findings, error) {
 	findings := deletion.Findings{
 		Now: append([]deletion.Batch{found.claims, found.pods, found.volumes}, snapshots.batches...),
 	}
-	if r.looks++; r.looks == 1 && len(found.pods.Objects) > 0 {
+	r.looks++
+	if r.looks == 1 && len(found.pods.Objects) > 0 {
 		findings = deletion.Findings{
 			Now:   []deletion.Batch{found.pods},
 			Later: append([]deletion.Batch{found.claims, found.volumes}, snapshots.batches...),
@@ -145,16 +146,16 @@ func (r *remover) done() builtin.Done {
 		left = append(left, snapshot.ID)
 	}
 	unconfirmed, list := r.assets.Leftovers()
-	done := r.Done("no claim is left, and no volume had to be reclaimed")
+	done := r.Done("no PersistentVolumeClaim is left, and no volume had to be reclaimed")
 	switch {
 	case len(unconfirmed) > 0:
-		done = r.Done("no claim is left, but this was not seen to be reclaimed: " + list)
+		done = r.Done("no PersistentVolumeClaim is left, but this was not seen to be reclaimed: " + list)
 		done.Reason = reason.VolumesUnconfirmed
 	case len(left) > 0:
-		done = r.Done("no claim is left, but the step is not asked to delete these snapshots: " + text.List(left))
+		done = r.Done("no PersistentVolumeClaim is left, but the step is not asked to delete these snapshots: " + text.List(left))
 		done.Reason = reason.SnapshotsLeft
 	case len(reclaimed) > 0:
-		done = r.Done("no claim is left; reclaimed: " + text.List(reclaimed))
+		done = r.Done("no PersistentVolumeClaim is left; reclaimed: " + text.List(reclaimed))
 	}
 	done.Leftovers = slices.Concat(unconfirmed, r.snapshotsLeft)
 	return done

@@ -56,7 +56,8 @@ func (s *Session) checkRole(ctx context.Context) error {
 
 // checkAdmission asks the API server whether it would admit the pod, and makes nothing.
 func (s *Session) checkAdmission(ctx context.Context) error {
-	if s.inputs = s.resolve(ctx); s.inputs.Problem != nil {
+	s.inputs = s.resolve(ctx)
+	if s.inputs.Problem != nil {
 		return step.Fail(s.inputs.Problem.Reason, "%s", s.inputs.Problem.Message)
 	}
 	template, err := definitionOf(s.Definition).PodTemplate()

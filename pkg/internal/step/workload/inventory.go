@@ -75,7 +75,8 @@ func describeInventory(teardown *v1alpha1.Teardown, now time.Time) inventoryFile
 			entry.Addresses = asset.IDs
 		}
 		encoded, _ := json.Marshal(entry) // plain data always encodes
-		if room -= len(encoded); room < 0 {
+		room -= len(encoded)
+		if room < 0 {
 			file.Problem = "not all of the inventory fits in this file"
 			break
 		}

@@ -37,7 +37,8 @@ func (r *Reconciler) addController(mgr manager.Manager, options controller.Optio
 
 // noteGone sees an object's last state, which a reconcile no longer can.
 func (r *Reconciler) noteGone(gone event.DeleteEvent) bool {
-	if r.Rules.Forget(gone.Object.GetUID()); r.Rules.Leaves(gone.Object) {
+	r.Rules.Forget(gone.Object.GetUID())
+	if r.Rules.Leaves(gone.Object) {
 		r.left.Store(client.ObjectKeyFromObject(gone.Object), gone.Object.GetUID())
 	}
 	return true

@@ -153,7 +153,8 @@ func (u Uninstaller) holders(ctx context.Context) (holds []held, _ error) {
 			return nil, err
 		}
 		for _, object := range list.Items {
-			if object.SetGroupVersionKind(kind); controllerutil.ContainsFinalizer(&object, finalizer) {
+			object.SetGroupVersionKind(kind)
+			if controllerutil.ContainsFinalizer(&object, finalizer) {
 				holds = append(holds, held{trigger: t, object: &object})
 			}
 		}

@@ -59,7 +59,8 @@ func (q *Queue) Admit(teardown string, status v1alpha1.TeardownStatus, rules map
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	had := len(q.claims[teardown])
-	if q.note(teardown, status, rules); had == 0 && len(q.claims[teardown]) == 0 {
+	q.note(teardown, status, rules)
+	if had == 0 && len(q.claims[teardown]) == 0 {
 		return nil
 	}
 	admitted := map[plan.StepID]bool{}

@@ -88,7 +88,8 @@ func (j *Journal) Save(ctx context.Context, record v1alpha1.Record) error {
 func (j *Journal) note(record v1alpha1.Record) (revision int64) {
 	j.Report(func(report *engine.Report) {
 		last := ptr.Deref(report.Record, v1alpha1.Record{})
-		if record.Revision = last.Revision; report.Record == nil || !equality.Semantic.DeepEqual(last, record) {
+		record.Revision = last.Revision
+		if report.Record == nil || !equality.Semantic.DeepEqual(last, record) {
 			record.Revision = max(last.Revision, j.saved.RecordRevision) + 1
 		}
 		report.Record, revision = &record, record.Revision

@@ -103,7 +103,8 @@ func (s *Supervisor) Sync(ctx context.Context, teardown string, orders []Order) 
 	for _, journal := range previous {
 		journal.cancel()
 	}
-	if s.workers[teardown] = current; len(current) == 0 {
+	s.workers[teardown] = current
+	if len(current) == 0 {
 		delete(s.workers, teardown)
 	}
 }
