@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 
@@ -27,11 +28,11 @@ func (b Blocker) String() string {
 // BlockerOf is for a status that is blocked.
 func BlockerOf(status v1alpha1.TeardownStatus) Blocker {
 	saved := status.Blocker
-	// An earlier release has written no blocker. The first step that has failed or is stuck is the likely one.
+	// An earlier release has written no blocker. Its message begins with the step that blocks it.
 	if saved == nil {
 		var first v1alpha1.StepStatus
-		for _, step := range slices.Backward(status.Steps) {
-			if isOpen(step) && (lastFailure(step) != nil || step.Phase == v1alpha1.StepCleaning) {
+		for _, step := range status.Steps {
+			if strings.HasPrefix(status.Message, plan.IDOf(step).String()+" ") {
 				first = step
 			}
 		}

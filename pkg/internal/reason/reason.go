@@ -154,6 +154,7 @@ const (
 	// it to Delete or Keep.
 	SnapshotsLeft = "SnapshotsLeft"
 	// DiscoveryIncomplete (Failed) means that an API group cannot be listed, so the sweep cannot be sure.
+	// Find it with "kubectl get apiservices" in the dying cluster. Repair it, or add it to the step's ignoreGroups.
 	DiscoveryIncomplete = "DiscoveryIncomplete"
 	// DeleteRefused (Failed) means that a webhook or an admission policy refuses a delete.
 	DeleteRefused = "DeleteRefused"

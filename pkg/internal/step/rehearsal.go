@@ -53,7 +53,9 @@ func AllRehearsals(teardown *v1alpha1.Teardown) Scope {
 // Rehearsing reports whether the cluster lives.
 func (s Scope) Rehearsing() bool { return s.Number == rehearsal }
 
-// unsavedJournal is a Journal that saves nothing. Whatever has to be saved first therefore never happens.
+// UnsavedJournal saves nothing, so whatever has to be saved first never happens. It passes on progress.
+func UnsavedJournal(progress func(waitingFor string)) Journal { return unsavedJournal(progress) }
+
 type unsavedJournal func(waitingFor string)
 
 func (unsavedJournal) Launched(context.Context, v1alpha1.Object) error { return nil }

@@ -45,6 +45,8 @@ func (r runner) DryRun(ctx context.Context, attempt step.Attempt) (v1alpha1.Resu
 	if attempt.Teardown.Spec.Cluster.Hibernated() && plan.DefinitionOf(attempt.Definition).InCluster() {
 		return v1alpha1.Result{Message: "cannot look, because the cluster is hibernated"}, nil
 	}
+	// The work reports every second, and each report would be a status write.
+	attempt.Journal = step.UnsavedJournal(func(string) {})
 	return r.Run(ctx, attempt)
 }
 

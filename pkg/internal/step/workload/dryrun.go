@@ -16,7 +16,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 )
 
-const admissionTimeout = 20 * time.Second
+const checkTimeout = 20 * time.Second
 
 // DryRun runs no pod, unless a rehearsal asks for the preflight command.
 func (r Runner) DryRun(ctx context.Context, attempt step.Attempt) (v1alpha1.Result, error) {
@@ -27,8 +27,6 @@ func (r Runner) DryRun(ctx context.Context, attempt step.Attempt) (v1alpha1.Resu
 		message, err := definitionOf(attempt.Definition).Describe(attempt.Variables())
 		return v1alpha1.Result{Message: message}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, admissionTimeout)
-	defer cancel()
 	s := r.newSession(attempt)
 	err := s.checkRole(ctx)
 	if err == nil {
@@ -44,6 +42,8 @@ func (s *Session) checkRole(ctx context.Context) error {
 	if s.settings.ClusterAccess == nil || s.Teardown.Spec.Cluster.Hibernated() {
 		return nil
 	}
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
 	cluster, err := s.Connect(ctx, s.Routes)
 	if errors.Is(err, step.ErrNoAPIServer) {
 		return nil
@@ -56,6 +56,8 @@ func (s *Session) checkRole(ctx context.Context) error {
 
 // checkAdmission asks the API server whether it would admit the pod, and makes nothing.
 func (s *Session) checkAdmission(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
 	s.inputs = s.resolve(ctx)
 	if s.inputs.Problem != nil {
 		return step.Fail(s.inputs.Problem.Reason, "%s", s.inputs.Problem.Message)

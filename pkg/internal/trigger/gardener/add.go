@@ -22,9 +22,6 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
-// Finalizer is the one that Gardener's reconciler puts on an Extension.
-const Finalizer = extensioncontroller.FinalizerPrefix + "/" + v1alpha1.ExtensionType
-
 // addController adds the controller, which starts once Gardener's kinds are served.
 func (t Trigger) addController(
 	mgr manager.Manager,

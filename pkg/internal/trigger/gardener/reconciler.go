@@ -10,12 +10,10 @@ import (
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
-	"github.com/gardener/gardener/pkg/controllerutils"
 	reconcilerutils "github.com/gardener/gardener/pkg/controllerutils/reconciler"
 	"github.com/go-logr/logr"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -60,7 +58,7 @@ func (r *reconciler) reconcile(ctx context.Context, request reconcile.Request) (
 	case err != nil:
 		return reconcile.Result{}, err
 	case mayGo(extension, shoot, present):
-		return reconcile.Result{}, controllerutils.RemoveFinalizers(ctx, r.client, extension, Finalizer)
+		return reconcile.Result{}, r.release(ctx, extension)
 	case isUnderWay(extension, shoot, present):
 		return r.relay(ctx, extension, shoot)
 	case wasMissed(extension, shoot, present):
@@ -73,12 +71,6 @@ func (r *reconciler) reconcile(ctx context.Context, request reconcile.Request) (
 		_, err = follow(ctx, r.teardownStore, extension, shoot)
 	}
 	return reconcile.Result{}, err
-}
-
-// mayGo spares a confirmed deletion the two status writes with which Gardener's reconciler would end it.
-func mayGo(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot, teardown *v1alpha1.Teardown) bool {
-	return extension.DeletionTimestamp != nil && teardown != nil && teardown.Status.Phase.Ended() &&
-		(teardown.Spec.DeletionConfirmedAt != nil && len(extension.Finalizers) == 1 || extensionscontroller.IsShootFailed(shoot))
 }
 
 // isUnderWay reports whether Gardener's reconciler has begun the deletion, and would only wait for it.
@@ -169,7 +161,7 @@ func (r *reconciler) withoutShoot(
 	if wait := verdict(teardown); wait != nil {
 		return r.report(ctx, extension, gardencorev1beta1.LastOperationTypeDelete, wait)
 	}
-	return reconcile.Result{}, controllerutils.RemoveFinalizers(ctx, r.client, extension, Finalizer)
+	return reconcile.Result{}, r.release(ctx, extension)
 }
 
 // report writes only what is new. It logs nothing, because a wait is no error.
@@ -191,8 +183,4 @@ func (r *reconciler) report(
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
 	return reconcilerutils.ReconcileErr(wait)
-}
-
-func isHeld(extension *extensionsv1alpha1.Extension) bool {
-	return controllerutil.ContainsFinalizer(extension, Finalizer)
 }

@@ -200,27 +200,3 @@ func (r *Reconciler) describe(object client.Object) v1alpha1.TeardownSpec {
 func (r *Reconciler) holder(key client.ObjectKey) v1alpha1.Holder {
 	return v1alpha1.Holder{Kind: r.Kind.String(), Namespace: key.Namespace, Name: key.Name}
 }
-
-func (r *Reconciler) release(ctx context.Context, object *metav1.PartialObjectMetadata) error {
-	return client.IgnoreNotFound(r.changeFinalizer(ctx, object, controllerutil.RemoveFinalizer))
-}
-
-func (r *Reconciler) changeFinalizer(
-	ctx context.Context,
-	object *metav1.PartialObjectMetadata,
-	change func(client.Object, string) bool,
-) error {
-	patch := client.MergeFromWithOptions(object.DeepCopy(), client.MergeFromWithOptimisticLock{})
-	if !change(object, v1alpha1.Finalizer) {
-		return nil
-	}
-	return r.Client.Patch(ctx, object, patch)
-}
-
-func isHeld(object client.Object) bool {
-	return controllerutil.ContainsFinalizer(object, v1alpha1.Finalizer)
-}
-
-func isReleased(object client.Object) bool {
-	return object.GetDeletionTimestamp() != nil && !isHeld(object)
-}
