@@ -1,7 +1,5 @@
 # One setting for every build but the race detector's, so that they share a cache.
 export CGO_ENABLED := 0
-# The linter's cache holds paths. Shared, it fails on those of a checkout that has been removed.
-export GOLANGCI_LINT_CACHE := $(CURDIR)/.dev/lint-cache
 
 IMAGE ?= localhost/gardener-extension-teardown:dev
 REGISTRY ?= registry.example
@@ -94,9 +92,7 @@ generate: ## Regenerate the deep copies, the CRDs, the example registration and 
 
 check: check-api ## Run go vet and golangci-lint, and check that generated files are current
 	@$(DEV) linter
-	for module in . test/conformance; do \
-		(cd $$module && go vet ./... && '$(CURDIR)/.dev/bin/golangci-lint' run && go mod tidy -diff) || exit 1; \
-	done
+	hack/lint
 	@rm -rf .dev/generated && mkdir -p .dev/generated && tar -c $(GENERATED) | tar -x -C .dev/generated
 	@$(MAKE) --no-print-directory generate
 	for path in $(GENERATED); do diff -ru .dev/generated/$$path $$path || exit 1; done && rm -r .dev/generated
