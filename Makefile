@@ -11,8 +11,13 @@ CRDS := charts/gardener-extension-teardown/files/crds
 POLICY_CRD := pkg/internal/policy/offline/zz_generated.policy-crd.yaml
 GENERATED := pkg/apis $(CRDS) $(POLICY_CRD) example/gardener docs/reference/api.md docs/reference/reasons.md
 # The packages whose tests need no node. The slow ones come first, so that the others run beside them.
-INTEGRATION := ./test/integration ./test/integration/restart
-UNIT = $(shell go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | grep -v -E '/test/(integration|e2e|release|faults|bench)')
+INTEGRATION := ./test/integration/restart ./test/integration ./pkg/internal/extensibility
+WITH_TESTS = go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | \
+	grep -v -E '/test/(integration|e2e|release|faults|bench)|/extensibility'
+# These start no goroutine, so the race detector would only slow them down.
+SEQUENTIAL_PATTERN := /(assets|engine|plan|text|inputs|trigger|gardener|chartvalues|policy|retention|docs)$$
+SEQUENTIAL = $(shell $(WITH_TESTS) | grep -E '$(SEQUENTIAL_PATTERN)')
+CONCURRENT = $(shell $(WITH_TESTS) | grep -v -E '$(SEQUENTIAL_PATTERN)')
 # The tag leaves out Go's plugin package, with which a race build cannot link zstd.
 RACE_TEST := CGO_ENABLED=1 go test -race -vet=off -tags=kustomize_disable_go_plugin_support
 MIN_COVERAGE := 80
@@ -48,12 +53,16 @@ test: test-fast ## Run all tests
 
 test-fast: ## Run the unit and integration tests as any user, and check their coverage; RUN=pattern picks some
 	@mkdir -p .dev
-	GOGC=400 $(RACE_TEST) -count=1 -p=3 -parallel=32 -timeout=15m -run '$(RUN)' -coverpkg=./pkg/... -coverprofile=.dev/coverage.out $(INTEGRATION) $(UNIT)
+	go test -count=1 -vet=off -run '$(RUN)' -covermode=atomic -coverprofile=.dev/sequential.out $(SEQUENTIAL)
+	GOGC=400 $(RACE_TEST) -count=1 -p=4 -parallel=32 -timeout=15m -run '$(RUN)' \
+		-coverpkg=./pkg/... -coverprofile=.dev/coverage.out $(INTEGRATION) $(CONCURRENT)
+	@grep /pkg/ .dev/sequential.out >> .dev/coverage.out
 	@[ -n '$(RUN)' ] || go tool cover -func=.dev/coverage.out | \
 		awk 'END {print "The tests cover " $$3 " of the statements under pkg/."; exit $$3 + 0 < $(MIN_COVERAGE)}'
 
 test-unit: ## Run only the unit tests
-	$(RACE_TEST) $(UNIT)
+	go test $(SEQUENTIAL)
+	$(RACE_TEST) $(CONCURRENT)
 
 test-e2e: ## Run the end-to-end tests on a real node; RUN=pattern picks some
 	go test ./test/e2e -count=1 -v -parallel=12 -timeout=45m -run '$(RUN)'

@@ -15,7 +15,7 @@ import (
 	. "github.com/cluster-teardown/gardener-extension-teardown/test/scenario"
 )
 
-var fencedOut = MatchError(ContainSubstring("the cluster is being deleted"))
+func fencedOut() OmegaMatcher { return MatchError(ContainSubstring("the cluster is being deleted")) }
 
 func TestBehindAFenceAServiceCannotBeRecreated(t *testing.T) {
 	p := inOwnCluster(t)
@@ -32,10 +32,10 @@ func TestBehindAFenceAServiceCannotBeRecreated(t *testing.T) {
 	v := p.Deleted(p.BuiltIn("fence: {gracePeriod: 5s}"), p.BuiltIn("name: b, dependsOn: [a], loadBalancers: {}"))
 
 	v.AwaitMessage("draining")
-	p.Expect(p.Inside.Env.Client.Create(p.Ctx, p.NewService("new"))).To(fencedOut)
-	p.Expect(p.Inside.Env.Client.Create(p.Ctx, p.NewClaim("new"))).To(fencedOut)
+	p.Expect(p.Inside.Env.Client.Create(p.Ctx, p.NewService("new"))).To(fencedOut())
+	p.Expect(p.Inside.Env.Client.Create(p.Ctx, p.NewClaim("new"))).To(fencedOut())
 	p.Expect(p.Inside.Refusal("", "patch", "service", "-n", p.Name, "plain", "-p", `{"spec":{"type":"LoadBalancer"}}`)).
-		To(fencedOut)
+		To(fencedOut())
 	p.Inside.Patch(plain, `{"metadata":{"labels":{"still":"editable"}}}`)
 	p.Inside.Run("create service clusterip -n NAME harmless --tcp=80")
 	p.Inside.Delete(claim)
@@ -59,8 +59,8 @@ func TestAFenceRefusesTheResourcesThatItLists(t *testing.T) {
 	p.Policy(p.BuiltIn("fence: {gracePeriod: 1s, resources: [Secret, deploy]}"))
 
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
-	p.Expect(p.Inside.Refusal("", "create", "secret", "generic", "-n", p.Name, "new")).To(fencedOut)
-	p.Expect(p.Inside.Refusal("", "create", "deployment", "-n", p.Name, "new", "--image=localhost/none")).To(fencedOut)
+	p.Expect(p.Inside.Refusal("", "create", "secret", "generic", "-n", p.Name, "new")).To(fencedOut())
+	p.Expect(p.Inside.Refusal("", "create", "deployment", "-n", p.Name, "new", "--image=localhost/none")).To(fencedOut())
 	p.Inside.Run("create configmap -n NAME harmless")
 	p.Expect(p.Inside.Env.Client.Create(p.Ctx, p.NewClaim("new"), client.DryRunAll)).To(Succeed())
 }
@@ -112,6 +112,6 @@ func TestTheDefaultFenceRefusesIngressesGatewaysAndSnapshots(t *testing.T) {
 	p.Deleted(p.BuiltIn("fence: {gracePeriod: 1s}")).ExpectReleased(v1alpha1.PhaseSucceeded)
 
 	for _, object := range []string{ingress("new", ""), gateway("new", ""), volumeSnapshot("new")} {
-		p.Expect(p.Inside.Refusal(p.Expand("---\n"+object), "create", "--dry-run=server", "-f", "-")).To(fencedOut)
+		p.Expect(p.Inside.Refusal(p.Expand("---\n"+object), "create", "--dry-run=server", "-f", "-")).To(fencedOut())
 	}
 }
