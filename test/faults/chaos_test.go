@@ -238,9 +238,7 @@ func TestTheCallLogCatchesBrokenPromises(t *testing.T) {
 		To(Succeed())
 
 	tr.Expect(tr.callLog.verdict(member)).To(ContainElements(
-		HavePrefix(
-			"early release",
-		),
+		HavePrefix("early release"),
 		HavePrefix("overlap"),
 		HavePrefix("living cluster touched"),
 		HavePrefix("pod left"),

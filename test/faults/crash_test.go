@@ -119,7 +119,9 @@ func (tr *trial) writesOfALife(trigger fleet.Trigger) (writes []string) {
 	tr.Expect(tr.live(member)).To(Succeed())
 	tr.awaitReceipts(member)
 	for _, write := range taken() {
-		if !slices.Contains(writes, write) && !strings.Contains(write, "teardownpolicies") {
+		// Gardener's reconciler runs twice if its cache lags. That changes only a time, and not every life has it.
+		isRepeat := write == "PATCH extensions/status: "
+		if !isRepeat && !slices.Contains(writes, write) && !strings.Contains(write, "teardownpolicies") {
 			writes = append(writes, write)
 		}
 	}
