@@ -152,7 +152,9 @@ func (r *remover) done() builtin.Done {
 		done = r.Done("no PersistentVolumeClaim is left, but this was not seen to be reclaimed: " + list)
 		done.Reason = reason.VolumesUnconfirmed
 	case len(left) > 0:
-		done = r.Done("no PersistentVolumeClaim is left, but the step is not asked to delete these snapshots: " + text.List(left))
+		done = r.Done(
+			"no PersistentVolumeClaim is left, but the step is not asked to delete these snapshots: " + text.List(left),
+		)
 		done.Reason = reason.SnapshotsLeft
 	case len(reclaimed) > 0:
 		done = r.Done("no PersistentVolumeClaim is left; reclaimed: " + text.List(reclaimed))
