@@ -64,7 +64,7 @@ func TestEveryReasonIsDeclaredInOnePlaceAndUsed(t *testing.T) {
 
 func TestTheTableHasEveryMetricAndNoOther(t *testing.T) {
 	g := NewWithT(t)
-	declared := found(`(?:"teardown_|counter\("|Name: ")(\w+)"`, sourceIn(g, "pkg/internal/metrics"))
+	declared := found(`(?:"teardown_|counter\(\s*"|Name: +")(\w+)"`, sourceIn(g, "pkg/internal/metrics"))
 	g.Expect(found("`teardown_(\\w+)`", read(g, "docs/reference/metrics.md"))).To(And(Not(BeEmpty()), Equal(declared)))
 }
 
