@@ -10,7 +10,7 @@ DEV := go run ./test/dev
 CRDS := charts/gardener-extension-teardown/files/crds
 POLICY_CRD := pkg/internal/policy/offline/zz_generated.policy-crd.yaml
 GENERATED := pkg/apis $(CRDS) $(POLICY_CRD) example/gardener docs/reference/api.md docs/reference/reasons.md
-# The packages whose tests need no node. The slow ones come first, so that the others run beside them.
+# The packages whose tests need no node. The results of the first are never cached: Go cannot see what Helm reads.
 INTEGRATION := ./test/integration/restart ./test/integration ./pkg/internal/extensibility
 WITH_TESTS = go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | \
 	grep -v -E '/test/(integration|e2e|release|faults|bench)|/extensibility'
@@ -53,10 +53,11 @@ test: test-fast ## Run all tests
 
 test-fast: ## Run the unit and integration tests as any user, and check their coverage; RUN=pattern picks some
 	@mkdir -p .dev
-	go test -count=1 -vet=off -run '$(RUN)' -covermode=atomic -coverprofile=.dev/sequential.out $(SEQUENTIAL)
-	GOGC=400 $(RACE_TEST) -count=1 -p=4 -parallel=32 -timeout=15m -run '$(RUN)' \
-		-coverpkg=./pkg/... -coverprofile=.dev/coverage.out $(INTEGRATION) $(CONCURRENT)
-	@grep /pkg/ .dev/sequential.out >> .dev/coverage.out
+	go test -vet=off -run '$(RUN)' -covermode=atomic -coverprofile=.dev/sequential.out $(SEQUENTIAL)
+	$(RACE_TEST) -run '$(RUN)' -coverpkg=./pkg/... -coverprofile=.dev/concurrent.out $(CONCURRENT)
+	GOGC=400 $(RACE_TEST) -count=1 -p=3 -parallel=32 -timeout=15m -run '$(RUN)' \
+		-coverpkg=./pkg/... -coverprofile=.dev/coverage.out $(INTEGRATION)
+	@grep -h /pkg/ .dev/sequential.out .dev/concurrent.out >> .dev/coverage.out
 	@[ -n '$(RUN)' ] || go tool cover -func=.dev/coverage.out | \
 		awk 'END {print "The tests cover " $$3 " of the statements under pkg/."; exit $$3 + 0 < $(MIN_COVERAGE)}'
 

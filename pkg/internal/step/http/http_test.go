@@ -43,6 +43,8 @@ type fixture struct {
 	server     *httptest.Server
 	definition v1alpha1.Step
 	attempts   int32
+	// archive is made before any deadline counts, because the first fake client takes seconds.
+	archive step.Archive
 
 	mu      sync.Mutex
 	replies replies
@@ -51,7 +53,7 @@ type fixture struct {
 }
 
 func newFixture(t *testing.T, fields string, replies replies) *fixture {
-	f := &fixture{t: t, replies: replies}
+	f := &fixture{t: t, replies: replies, archive: step.Archive{Client: fake.NewFakeClient(), Namespace: "work"}}
 	f.server = httptest.NewServer(f)
 	t.Cleanup(f.server.Close)
 	f.define(fields)
@@ -114,8 +116,7 @@ func (*fixture) Progress(string) {}
 func (*fixture) Stop() <-chan struct{} { return nil }
 
 func (f *fixture) run(attempt step.Attempt) v1alpha1.Result {
-	environment := step.Environment{Archive: step.Archive{Client: fake.NewFakeClient(), Namespace: "work"}}
-	runner, err := Kind.NewRunner(f.t.Context(), environment)
+	runner, err := Kind.NewRunner(f.t.Context(), step.Environment{Archive: f.archive})
 	NewWithT(f.t).Expect(err).NotTo(HaveOccurred())
 	result, err := runner.Run(f.t.Context(), attempt)
 	NewWithT(f.t).Expect(err).NotTo(HaveOccurred())
