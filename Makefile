@@ -15,7 +15,7 @@ INTEGRATION := ./test/integration/restart ./test/integration ./pkg/internal/exte
 WITH_TESTS = go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | \
 	grep -v -E '/test/(integration|e2e|release|faults|bench)|/extensibility'
 # These start no goroutine, so the race detector would only slow them down.
-SEQUENTIAL_PATTERN := /(assets|engine|plan|text|inputs|trigger|gardener|chartvalues|policy|retention|docs)$$
+SEQUENTIAL_PATTERN := /(assets|engine|plan|text|inputs|dial|trigger|gardener|chartvalues|policy|retention|docs)$$
 SEQUENTIAL = $(shell $(WITH_TESTS) | grep -E '$(SEQUENTIAL_PATTERN)')
 CONCURRENT = $(shell $(WITH_TESTS) | grep -v -E '$(SEQUENTIAL_PATTERN)')
 # The tag leaves out Go's plugin package, with which a race build cannot link zstd.

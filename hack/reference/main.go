@@ -28,13 +28,8 @@ func main() {
 		}
 		version := crd.Spec.Versions[0]
 		root := *version.Schema.OpenAPIV3Schema
-		fmt.Printf(
-			"\n## %s\n\n`%s/%s`. %s\n\n| Field | Type | Meaning |\n|---|---|---|\n",
-			crd.Spec.Names.Kind,
-			crd.Spec.Group,
-			version.Name,
-			oneLine(root.Description),
-		)
+		fmt.Printf("\n## %s\n\n`%s/%s`. %s\n\n| Field | Type | Meaning |\n|---|---|---|\n", crd.Spec.Names.Kind,
+			crd.Spec.Group, version.Name, oneLine(root.Description))
 		maps.DeleteFunc(root.Properties, func(name string, _ schema) bool { return name != "spec" && name != "status" })
 		printFields("", root, map[string]string{})
 	}

@@ -59,10 +59,8 @@ func run(registry, version, valuesFile, out string) error {
 		return err
 	}
 	r := registration{OCIChart: fmt.Sprintf("%s/charts/%s:%s", registry, project, cmp.Or(version, chart.Version))}
-	if r.Values, err = readValues(
-		valuesFile,
-		values{Image: image{Repository: registry + "/" + project, Tag: cmp.Or(version, chart.AppVersion)}},
-	); err != nil {
+	if r.Values, err = readValues(valuesFile,
+		values{Image: image{Repository: registry + "/" + project, Tag: cmp.Or(version, chart.AppVersion)}}); err != nil {
 		return err
 	}
 	archive, err := pack(os.DirFS(chartDir))

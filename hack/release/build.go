@@ -35,11 +35,8 @@ func (r *release) build(ctx context.Context) error {
 // packageChart makes the chart name the release's image.
 func (r *release) packageChart(ctx context.Context) (file string, _ error) {
 	source := filepath.Join(r.tools.Root, ".dev", "build", "chart")
-	if err := errors.Join(
-		r.tools.Ensure(ctx, tools.Helm),
-		os.RemoveAll(source),
-		os.CopyFS(source, os.DirFS(filepath.Join("charts", project))),
-	); err != nil {
+	if err := errors.Join(r.tools.Ensure(ctx, tools.Helm), os.RemoveAll(source),
+		os.CopyFS(source, os.DirFS(filepath.Join("charts", project)))); err != nil {
 		return "", err
 	}
 	values, err := os.ReadFile(filepath.Join(source, "values.yaml"))
@@ -52,20 +49,8 @@ func (r *release) packageChart(ctx context.Context) (file string, _ error) {
 	}
 	file = project + "-" + r.version + ".tgz"
 	r.written = append(r.written, file)
-	return filepath.Join(
-			distDir,
-			file,
-		), r.helm(
-			ctx,
-			"package",
-			source,
-			"--destination",
-			distDir,
-			"--version",
-			r.version,
-			"--app-version",
-			r.version,
-		)
+	return filepath.Join(distDir, file), r.helm(ctx, "package", source, "--destination", distDir, "--version", r.version,
+		"--app-version", r.version)
 }
 
 func (r *release) helm(ctx context.Context, args ...string) error {

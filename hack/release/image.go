@@ -32,20 +32,14 @@ func (r *release) buildImages(ctx context.Context) (v1.ImageIndex, error) {
 		}
 		assembled, err := controller.Assemble()
 		binary, readErr := os.ReadFile(controller.Program())
-		if err := errors.Join(
-			err,
-			readErr,
-			r.write(fmt.Sprintf("%s_%s_linux_%s", project, r.version, target.arch), binary, 0o755),
-		); err != nil {
+		if err := errors.Join(err, readErr,
+			r.write(fmt.Sprintf("%s_%s_linux_%s", project, r.version, target.arch), binary, 0o755)); err != nil {
 			return nil, err
 		}
-		images = append(
-			images,
-			mutate.IndexAddendum{
-				Add:        assembled,
-				Descriptor: v1.Descriptor{Platform: &v1.Platform{OS: target.system, Architecture: target.arch}},
-			},
-		)
+		images = append(images, mutate.IndexAddendum{
+			Add:        assembled,
+			Descriptor: v1.Descriptor{Platform: &v1.Platform{OS: target.system, Architecture: target.arch}},
+		})
 	}
 	if len(images) == 0 {
 		return nil, errors.New("PLATFORMS: the image needs one for linux")
@@ -64,8 +58,7 @@ func (r *release) writeImageArchive(index v1.ImageIndex) error {
 		return err
 	}
 	names := layout.WithAnnotations(
-		map[string]string{"io.containerd.image.name": r.image.Name(), "org.opencontainers.image.ref.name": r.version},
-	)
+		map[string]string{"io.containerd.image.name": r.image.Name(), "org.opencontainers.image.ref.name": r.version})
 	var content bytes.Buffer
 	archive := tar.NewWriter(&content)
 	if err := errors.Join(files.AppendIndex(index, names), archive.AddFS(os.DirFS(dir)), archive.Close()); err != nil {

@@ -53,15 +53,8 @@ func (r *release) buildPlugins(ctx context.Context) error {
 		if err := cmp.Or(err, r.write(file, archive, 0o644)); err != nil {
 			return err
 		}
-		manifest = fmt.Appendf(
-			manifest,
-			krewPlatform,
-			target.system,
-			target.arch,
-			r.downloadURL+"/"+file,
-			sha256.Sum256(archive),
-			program,
-		)
+		manifest = fmt.Appendf(manifest, krewPlatform, target.system, target.arch, r.downloadURL+"/"+file,
+			sha256.Sum256(archive), program)
 	}
 	return r.write("teardown.yaml", manifest, 0o644)
 }

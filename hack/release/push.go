@@ -23,21 +23,12 @@ func (r *release) push(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := remote.WriteIndex(
-		r.image,
-		index,
-		remote.WithContext(ctx),
-		remote.WithAuthFromKeychain(authn.DefaultKeychain),
-	); err != nil {
+	if err := remote.WriteIndex(r.image, index, remote.WithContext(ctx),
+		remote.WithAuthFromKeychain(authn.DefaultKeychain)); err != nil {
 		return err
 	}
-	if err := r.helm(
-		ctx,
-		"push",
-		chart,
-		"oci://"+r.registry+"/charts",
-		fmt.Sprint("--plain-http=", isLoopback(r.image.RegistryStr())),
-	); err != nil {
+	if err := r.helm(ctx, "push", chart, "oci://"+r.registry+"/charts",
+		fmt.Sprint("--plain-http=", isLoopback(r.image.RegistryStr()))); err != nil {
 		return err
 	}
 	_, err = fmt.Printf("Pushed %s\nPushed oci://%s/charts/%s, version %s\n", r.image, r.registry, project, r.version)

@@ -34,9 +34,7 @@ func judge(seen observation, main string) *verdict {
 	}
 	if stoppedByKubelet(pod, main) {
 		return &verdict{
-			Outcome: TimedOut,
-			Reason:  ReasonDeadlineExceeded,
-			Message: "the kubelet stopped the pod at its deadline",
+			Outcome: TimedOut, Reason: ReasonDeadlineExceeded, Message: "the kubelet stopped the pod at its deadline",
 		}
 	}
 	for _, status := range pod.Status.InitContainerStatuses {
@@ -52,11 +50,7 @@ func judge(seen observation, main string) *verdict {
 		if waiting := status.State.Waiting; waiting != nil && waiting.Reason == "InvalidImageName" {
 			cause := waitingCause(status)
 			return &verdict{
-				Outcome:   Failed,
-				Reason:    cause.reason,
-				Message:   cause.message,
-				Container: status.Name,
-				Permanent: true,
+				Outcome: Failed, Reason: cause.reason, Message: cause.message, Container: status.Name, Permanent: true,
 			}
 		}
 	}
@@ -74,15 +68,11 @@ func interruption(seen observation) *verdict {
 	switch {
 	case pod.Status.Reason == string(ReasonEvicted):
 		return &verdict{
-			Outcome: Interrupted,
-			Reason:  ReasonEvicted,
-			Message: sentence("the pod was evicted", pod.Status.Message),
+			Outcome: Interrupted, Reason: ReasonEvicted, Message: sentence("the pod was evicted", pod.Status.Message),
 		}
 	case disruption.Status == corev1.ConditionTrue && going:
 		return &verdict{
-			Outcome: Interrupted,
-			Reason:  ReasonEvicted,
-			Message: sentence("the pod was evicted", disruption.Message),
+			Outcome: Interrupted, Reason: ReasonEvicted, Message: sentence("the pod was evicted", disruption.Message),
 		}
 	case pod.DeletionTimestamp != nil:
 		return &verdict{Outcome: Interrupted, Reason: ReasonPodDeleted, Message: "the pod was deleted"}
@@ -110,8 +100,7 @@ func stoppedByKubelet(pod *corev1.Pod, main string) bool {
 		return pod.Status.Reason == string(ReasonDeadlineExceeded)
 	}
 	return !ended.FinishedAt.Time.Before(
-		pod.Status.StartTime.Add(time.Duration(*pod.Spec.ActiveDeadlineSeconds) * time.Second),
-	)
+		pod.Status.StartTime.Add(time.Duration(*pod.Spec.ActiveDeadlineSeconds) * time.Second))
 }
 
 func exitVerdict(role, container string, ended *corev1.ContainerStateTerminated, failure Reason) *verdict {
@@ -125,12 +114,8 @@ func exitVerdict(role, container string, ended *corev1.ContainerStateTerminated,
 	case ended.ExitCode == 0:
 		v.Outcome, v.Reason = Succeeded, ReasonCompleted
 	case ended.Reason == string(ReasonOOMKilled):
-		v.Reason, v.Message = ReasonOOMKilled, fmt.Sprintf(
-			"%s %s ran out of memory and was killed (exit %d)",
-			role,
-			container,
-			ended.ExitCode,
-		)
+		v.Reason, v.Message = ReasonOOMKilled, fmt.Sprintf("%s %s ran out of memory and was killed (exit %d)", role,
+			container, ended.ExitCode)
 	case ended.Reason == "StartError":
 		v.Reason, v.Message = Reason(ended.Reason), fmt.Sprintf("%s %s could not start", role, container)
 	case ended.Reason == "ContainerStatusUnknown":
@@ -148,10 +133,7 @@ type cause struct {
 
 // pendingCause has the reason ReasonPodPending where only an event could tell more.
 func pendingCause(pod *corev1.Pod) cause {
-	if scheduled := condition(
-		pod,
-		corev1.PodScheduled,
-	); scheduled.Status == corev1.ConditionFalse &&
+	if scheduled := condition(pod, corev1.PodScheduled); scheduled.Status == corev1.ConditionFalse &&
 		scheduled.Reason != corev1.PodReasonSchedulingGated {
 		return cause{reason: Reason(scheduled.Reason), message: sentence("the pod cannot be scheduled", scheduled.Message)}
 	}
@@ -215,10 +197,8 @@ func isSidecar(pod *corev1.Pod, initContainer string) bool {
 }
 
 func hasUnfinished(pod *corev1.Pod) bool {
-	return slices.ContainsFunc(
-		pod.Status.ContainerStatuses,
-		func(s corev1.ContainerStatus) bool { return s.State.Terminated == nil },
-	)
+	return slices.ContainsFunc(pod.Status.ContainerStatuses,
+		func(s corev1.ContainerStatus) bool { return s.State.Terminated == nil })
 }
 
 func hasRunning(pod *corev1.Pod) bool {

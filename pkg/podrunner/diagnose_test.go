@@ -88,10 +88,8 @@ func TestTheTrackerKeepsTheNewestStateOfEachPod(t *testing.T) {
 	dispatcher.OnAdd(first("9"), false)
 	g.Expect(tracker.latest("first")).To(Equal(observation{pod: first("10")}))
 
-	dispatcher.OnUpdate(
-		first("9"),
-		&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "pod", UID: "namesake", ResourceVersion: "20"}},
-	)
+	dispatcher.OnUpdate(first("9"),
+		&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "pod", UID: "namesake", ResourceVersion: "20"}})
 	g.Expect(tracker.latest("first")).To(Equal(observation{pod: first("10"), gone: true}))
 
 	untrack()

@@ -47,10 +47,8 @@ func (r *run) launch(ctx context.Context) (*verdict, bool, error) {
 	if !isGated(seen.pod) || judge(seen, r.Container) != nil || r.overdue(seen.pod) != nil {
 		return nil, true, nil
 	}
-	if err := r.patch(
-		ctx,
-		podPatch{Spec: specPatch{SchedulingGates: []gatePatch{{Name: gateName, Directive: "delete"}}}},
-	); err != nil {
+	if err := r.patch(ctx,
+		podPatch{Spec: specPatch{SchedulingGates: []gatePatch{{Name: gateName, Directive: "delete"}}}}); err != nil {
 		r.noteObstacle(ReasonAPIError, "the pod's scheduling gate cannot be lifted", err)
 		return nil, false, nil
 	}

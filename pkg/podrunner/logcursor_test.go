@@ -79,10 +79,8 @@ func TestTheKubeletsExcuseIsAnErrorAndNoLog(t *testing.T) {
 func TestTheRemovalOfAContainerEndsItsLog(t *testing.T) {
 	g, at := NewWithT(t), time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 	var got bytes.Buffer
-	stream := serve(
-		[]stampedLine{{at, "last\n"}},
-		at,
-	) + `rpc error: code = NotFound desc = an error occurred when try to find container "1": not found`
+	stream := serve([]stampedLine{{at, "last\n"}},
+		at) + `rpc error: code = NotFound desc = an error occurred when try to find container "1": not found`
 
 	g.Expect((&logCursor{sink: &got}).copy(strings.NewReader(stream))).To(Succeed())
 	g.Expect(got.String()).To(Equal("last\n"))

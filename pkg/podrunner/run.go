@@ -191,8 +191,7 @@ func (r *run) overdue(pod *corev1.Pod) *verdict {
 func (r *run) creationTimedOut(why cause) *verdict {
 	message := sentence(
 		fmt.Sprintf("container %s was not running after %s", r.Container, r.CreationTimeout.Round(time.Millisecond)),
-		why.message,
-	)
+		why.message)
 	return &verdict{
 		Outcome:   CreationTimedOut,
 		Reason:    cmp.Or(why.reason, ReasonPodPending),
@@ -244,8 +243,7 @@ func (r *run) explain(ctx context.Context, decided *verdict) Result {
 	}
 	if last := len(result.Events) - 1; last >= 0 && result.Reason == ReasonPodPending && decided.Container == "" {
 		timedOut := r.creationTimedOut(
-			cause{reason: Reason(result.Events[last].Reason), message: result.Events[last].String()},
-		)
+			cause{reason: Reason(result.Events[last].Reason), message: result.Events[last].String()})
 		result.Reason, result.Message = timedOut.Reason, timedOut.Message
 	}
 	return result

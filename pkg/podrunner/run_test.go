@@ -26,10 +26,8 @@ func TestAPodThatComesAndGoesWhileTheWatchIsBrokenIsLostBeforeItsDeadline(t *tes
 		g, began := NewWithT(t), time.Now()
 		runner, err := New(client, brokenInformer{})
 		g.Expect(err).NotTo(HaveOccurred())
-		time.AfterFunc(
-			2*time.Second,
-			func() { _ = client.CoreV1().Pods("work").Delete(t.Context(), "a", metav1.DeleteOptions{}) },
-		)
+		time.AfterFunc(2*time.Second,
+			func() { _ = client.CoreV1().Pods("work").Delete(t.Context(), "a", metav1.DeleteOptions{}) })
 
 		result, err := runner.Run(t.Context(), Request{Pod: pod, UID: pod.UID})
 

@@ -20,10 +20,8 @@ const (
 // stop ends what still runs and waits out its grace period. It lowers the pod's deadline, because
 // deleting a pod destroys its logs. If the node does not answer it gives up, and Clean takes over.
 func (r *run) stop(ctx context.Context, decided *verdict) error {
-	grace := ptr.Deref(
-		r.tracker.latest(r.uid).pod.Spec.TerminationGracePeriodSeconds,
-		corev1.DefaultTerminationGracePeriodSeconds,
-	)
+	grace := ptr.Deref(r.tracker.latest(r.uid).pod.Spec.TerminationGracePeriodSeconds,
+		corev1.DefaultTerminationGracePeriodSeconds)
 	giveUp := time.Now().Add(time.Duration(grace)*time.Second + stopMargin)
 	return r.wake.until(ctx, func(ctx context.Context) (bool, error) {
 		seen := r.latest(ctx)
@@ -61,10 +59,7 @@ func savedVerdict(pod *corev1.Pod) *verdict {
 	if json.Unmarshal([]byte(pod.Annotations[verdictAnnotation]), saved) != nil || saved.Outcome == "" {
 		return nil
 	}
-	if ended := statusOf(
-		pod,
-		saved.Container,
-	).State.Terminated; saved.Outcome == Succeeded &&
+	if ended := statusOf(pod, saved.Container).State.Terminated; saved.Outcome == Succeeded &&
 		(ended == nil || ended.ExitCode != 0) {
 		return nil
 	}

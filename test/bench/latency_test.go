@@ -51,31 +51,14 @@ func BenchmarkLatency(b *testing.B) {
 	peer := min(helm.median(), terraformer.median())
 	for _, trigger := range fleet.Triggers {
 		ours := release[trigger].median()
-		judge(
-			fmt.Sprintf("Pod done to release: %s trigger", trigger),
-			"10× faster than Terraformer and the Job, at most 8× the floor",
-			peer >= 10*ours && ours <= 8*floor.median(),
-			"%s: %.1f× faster, %.1f× the floor",
-			release[trigger],
-			peer/ours,
-			ours/floor.median(),
-		)
-		judge(
-			fmt.Sprintf("The same, beside the bare Pod: %s trigger", trigger),
-			"10× faster",
-			helmPod.median() >= 10*ours,
-			"%.1f× its time",
-			ours/helmPod.median(),
-		)
+		judge(fmt.Sprintf("Pod done to release: %s trigger", trigger),
+			"10× faster than Terraformer and the Job, at most 8× the floor", peer >= 10*ours && ours <= 8*floor.median(),
+			"%s: %.1f× faster, %.1f× the floor", release[trigger], peer/ours, ours/floor.median())
+		judge(fmt.Sprintf("The same, beside the bare Pod: %s trigger", trigger), "10× faster", helmPod.median() >= 10*ours,
+			"%.1f× its time", ours/helmPod.median())
 		nearFloor := func(what string, taken samples) {
-			judge(
-				fmt.Sprintf("%s: %s trigger", what, trigger),
-				"At most 8× the floor",
-				taken.median() <= 8*floor.median(),
-				"%s: %.1f× the floor",
-				taken,
-				taken.median()/floor.median(),
-			)
+			judge(fmt.Sprintf("%s: %s trigger", what, trigger), "At most 8× the floor", taken.median() <= 8*floor.median(),
+				"%s: %.1f× the floor", taken, taken.median()/floor.median())
 		}
 		nearFloor("Deletion to pod created", start[trigger])
 		nearFloor("A step's end to the next pod", next[trigger])

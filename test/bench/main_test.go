@@ -102,10 +102,7 @@ func (r *bench) each(count int, do func(i int) error) {
 
 // arm creates clusters named after the prefix, and waits until the controller has gone quiet.
 func (r *bench) arm(
-	controller *fleet.Controller,
-	trigger fleet.Trigger,
-	policy, prefix string,
-	count int,
+	controller *fleet.Controller, trigger fleet.Trigger, policy, prefix string, count int,
 ) []*fleet.Member {
 	members := make([]*fleet.Member, count)
 	r.each(count, func(i int) error {

@@ -68,16 +68,10 @@ func BenchmarkArmed(b *testing.B) {
 		idle, stored := r.requests(controller, writeMethods...)-before, r.storedWrites()
 		controller = r.restart(controller, count)
 		restarted, stored := r.peak(controller), r.storedWrites()-stored
-		judge(
-			fmt.Sprintf("%d armed clusters", count),
-			"250 MiB, no writes",
+		judge(fmt.Sprintf("%d armed clusters", count), "250 MiB, no writes",
 			max(arming, restarted) <= 250 && idle+stored == 0,
 			"Peak %.0f MiB while arming and %.0f MiB after a restart; %.0f writes in 15 s of idling, %.0f for the restart",
-			arming,
-			restarted,
-			idle,
-			stored,
-		)
+			arming, restarted, idle, stored)
 	}
 }
 
@@ -92,21 +86,13 @@ func BenchmarkForeignObjects(b *testing.B) {
 	r.each(20_000, func(i int) error {
 		meta, pod := metav1.ObjectMeta{Namespace: "teardown-work", Name: fmt.Sprint("foreign", i)}, fleet.Shell("true")
 		pod.SchedulerName, pod.AutomountServiceAccountToken = "none", new(false)
-		return errors.Join(
-			r.Client.Create(r.ctx, &corev1.Pod{ObjectMeta: meta, Spec: pod}),
-			r.Client.Create(r.ctx, &corev1.Secret{ObjectMeta: meta}),
-		)
+		return errors.Join(r.Client.Create(r.ctx, &corev1.Pod{ObjectMeta: meta, Spec: pod}),
+			r.Client.Create(r.ctx, &corev1.Secret{ObjectMeta: meta}))
 	})
 
 	with := r.peak(r.restart(controller, 10))
-	judge(
-		"20000 foreign pods and as many Secrets",
-		"No more memory, within 5%",
-		with <= 1.05*without,
-		"Peak %.0f MiB, without them %.0f MiB",
-		with,
-		without,
-	)
+	judge("20000 foreign pods and as many Secrets", "No more memory, within 5%", with <= 1.05*without,
+		"Peak %.0f MiB, without them %.0f MiB", with, without)
 }
 
 func BenchmarkLoudPods(b *testing.B) {

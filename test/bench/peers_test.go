@@ -29,9 +29,7 @@ const bareStep = "bare"
 // bareLoop is the least that any controller has to do: make a pod, see it succeed, delete it, list, and
 // remove a finalizer. It keeps no status and no logs. The function that it returns deletes a member.
 func (s *stopwatch) bareLoop(
-	prefix string,
-	count int,
-	pod corev1.PodSpec,
+	prefix string, count int, pod corev1.PodSpec,
 ) (members []*fleet.Member, begin func(*fleet.Member) error) {
 	members = make([]*fleet.Member, count)
 	s.each(count, func(i int) error {
@@ -46,27 +44,18 @@ func (s *stopwatch) bareLoop(
 			s.Expect(errors.Join(
 				s.Client.Delete(s.ctx, pod),
 				s.Client.List(s.ctx, &corev1.PodList{}, client.InNamespace(pod.Namespace), client.MatchingLabels(pod.Labels)),
-				s.Client.Patch(
-					s.ctx,
-					s.Member(fleet.Resource, pod.Name, "").Holder,
-					client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`)),
-				),
+				s.Client.Patch(s.ctx, s.Member(fleet.Resource, pod.Name, "").Holder,
+					client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))),
 			)).To(Succeed())
 		}
 	}
 	pod.AutomountServiceAccountToken = new(false)
 	return members, func(member *fleet.Member) error {
 		labels := map[string]string{v1alpha1.LabelClusterUID: string(member.UID), v1alpha1.LabelStep: bareStep}
-		return errors.Join(
-			member.Delete(s.ctx),
-			s.Client.Create(
-				s.ctx,
-				&corev1.Pod{
-					ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: member.Name, Labels: labels},
-					Spec:       *pod.DeepCopy(),
-				},
-			),
-		)
+		return errors.Join(member.Delete(s.ctx), s.Client.Create(s.ctx, &corev1.Pod{
+			ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: member.Name, Labels: labels},
+			Spec:       *pod.DeepCopy(),
+		}))
 	}
 }
 

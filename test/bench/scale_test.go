@@ -15,23 +15,16 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/fleet"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/programs"
 )
 
 // simulatedPod starts kwok, and gives a pod for its node.
 func (r *bench) simulatedPod() corev1.PodSpec {
-	r.Expect(r.Tools.Ensure(r.ctx, tools.Kwok)).To(Succeed())
-	kwok := r.Command(
-		r.ctx,
-		"kwok",
-		"--kubeconfig",
-		r.Node.Kubeconfig,
-		"--config=test/bench/testdata/kwok.yaml",
-		"--manage-single-node=simulated",
-		"--node-lease-duration-seconds=40",
-	)
+	r.Expect(r.Tools.Ensure(r.ctx, programs.Kwok)).To(Succeed())
+	kwok := r.Command(r.ctx, "kwok", "--kubeconfig", r.Node.Kubeconfig, "--config=test/bench/testdata/kwok.yaml",
+		"--manage-single-node=simulated", "--node-lease-duration-seconds=40")
 	r.Expect(kwok.Start()).To(Succeed())
 	r.b.Cleanup(func() { _ = kwok.Wait() })
 	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "simulated", Labels: map[string]string{"simulated": "true"}}}
@@ -51,8 +44,7 @@ func (r *bench) serveLogs() *net.TCPAddr {
 	r.Expect(err).NotTo(HaveOccurred())
 	server := &http.Server{
 		Handler: http.HandlerFunc(
-			func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "2026-01-01T00:00:00.000000000Z done") },
-		),
+			func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "2026-01-01T00:00:00.000000000Z done") }),
 	}
 	server.ErrorLog = log.New(io.Discard, "", 0)
 	go func() {
@@ -92,27 +84,13 @@ func BenchmarkThroughput(b *testing.B) {
 		times, requests = append(times, ours), append(requests, r.metric(controller, "rest_client_requests_total")-before)
 		r.Expect(r.metric(controller, "teardown_ended_total", `phase="Succeeded"`)).To(BeEquivalentTo(count))
 		r.Expect(members[0].Teardown(r.ctx)).To(hasWholeLogs)
-		judge(
-			fmt.Sprintf("%d clusters deleted at once", count),
-			"A third of the bare loop's throughput",
-			bare/ours >= 1.0/3,
-			"%.1f s, bare loop %.1f s: %.2f of its throughput; %.1f requests and %.0f ms of the controller's CPU each",
-			ours,
-			bare,
-			bare/ours,
-			requests[len(requests)-1]/float64(count),
-			1000*busy/float64(count),
-		)
+		judge(fmt.Sprintf("%d clusters deleted at once", count), "A third of the bare loop's throughput", bare/ours >= 1.0/3,
+			"%.1f s, bare loop %.1f s: %.2f of its throughput; %.1f requests and %.0f ms of the controller's CPU each", ours,
+			bare, bare/ours, requests[len(requests)-1]/float64(count), 1000*busy/float64(count))
 		controller.Kill()
 	}
-	judge(
-		"From 100 to 1000 clusters",
-		"Linear: at most 12×",
-		max(times[1]/times[0], requests[1]/requests[0]) <= 12,
-		"%.1f× the time, %.1f× the requests",
-		times[1]/times[0],
-		requests[1]/requests[0],
-	)
+	judge("From 100 to 1000 clusters", "Linear: at most 12×", max(times[1]/times[0], requests[1]/requests[0]) <= 12,
+		"%.1f× the time, %.1f× the requests", times[1]/times[0], requests[1]/requests[0])
 }
 
 // BenchmarkIsolation has half of the troubled clusters fail in a pod, and half in a sweep that gets no answer.
@@ -132,15 +110,9 @@ func BenchmarkIsolation(b *testing.B) {
 	r.trouble(controller, 100)
 	beside := measure(healthy[10:])
 
-	judge(
-		"A healthy teardown beside 100 blocked and 100 unreachable clusters",
-		"Less than 2×",
-		beside.median() < 2*alone.median(),
-		"%.0f ms, alone %.0f ms: %.2f×",
-		beside.median(),
-		alone.median(),
-		beside.median()/alone.median(),
-	)
+	judge("A healthy teardown beside 100 blocked and 100 unreachable clusters", "Less than 2×",
+		beside.median() < 2*alone.median(), "%.0f ms, alone %.0f ms: %.2f×", beside.median(), alone.median(),
+		beside.median()/alone.median())
 }
 
 func (r *bench) trouble(controller *fleet.Controller, count int) {
@@ -154,21 +126,17 @@ func (r *bench) trouble(controller *fleet.Controller, count int) {
 		silent.Addr(),
 	)
 	r.each(count, func(i int) error {
-		return r.Client.Create(
-			r.ctx,
-			&corev1.Secret{
-				ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: fmt.Sprint("silent", i, "-kubeconfig")},
-				StringData: map[string]string{"value": kubeconfig},
-			},
-		)
+		return r.Client.Create(r.ctx, &corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: fmt.Sprint("silent", i, "-kubeconfig")},
+			StringData: map[string]string{"value": kubeconfig},
+		})
 	})
 	sweep := fleet.Policy("silent", corev1.PodSpec{})
 	sweep.Spec.Steps = []v1alpha1.Step{
 		{
 			Name: "a",
 			Sweep: &v1alpha1.SweepStep{
-				Resources: []string{"configmaps"},
-				Selector:  metav1.LabelSelector{MatchLabels: map[string]string{"a": "b"}},
+				Resources: []string{"configmaps"}, Selector: metav1.LabelSelector{MatchLabels: map[string]string{"a": "b"}},
 			},
 		},
 	}

@@ -71,11 +71,8 @@ func BenchmarkSweep(b *testing.B) {
 				"%.1f s, kubectl %s; the heap grows by %.0f MiB", swept.Seconds(), outcome, growth/(1<<20))
 			addRow(
 				fmt.Sprintf("The same %d, beside `--wait=false`", count),
-				fmt.Sprintf(
-					"kubectl %.1f s: the sweep takes %.1f× its time",
-					unconfirmed.Seconds(),
-					swept.Seconds()/unconfirmed.Seconds(),
-				),
+				fmt.Sprintf("kubectl %.1f s: the sweep takes %.1f× its time", unconfirmed.Seconds(),
+					swept.Seconds()/unconfirmed.Seconds()),
 				"",
 				"",
 			)
@@ -115,9 +112,7 @@ func (r *rig) fill(owner string, count int) string {
 	for i := range count {
 		group.Go(func() error {
 			meta := metav1.ObjectMeta{
-				Name:        fmt.Sprint(owner, "-", i),
-				Labels:      map[string]string{"owner": owner},
-				Annotations: ballast,
+				Name: fmt.Sprint(owner, "-", i), Labels: map[string]string{"owner": owner}, Annotations: ballast,
 			}
 			_, err := r.away.CoreV1().
 				ConfigMaps(metav1.NamespaceDefault).

@@ -62,17 +62,14 @@ type cluster struct {
 
 func (m *management) newCluster(held bool, spec func(name string) string) cluster {
 	name := "c" + rand.String(6)
-	m.apply(
-		fmt.Sprintf(
-			"{apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster, metadata: {namespace: default, name: %s, labels: {held: '%t'}}, spec: %s}",
-			name,
-			held,
-			spec(name),
-		),
-	)
+	m.apply(fmt.Sprintf(
+		"{apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster, metadata: {namespace: default, name: %s, labels: {held: '%t'}}, spec: %s}",
+		name,
+		held,
+		spec(name),
+	))
 	c := cluster{
-		subject: m.follow(types.UID(m.kubectl("get cluster " + name + " -o jsonpath={.metadata.uid}"))),
-		name:    name,
+		subject: m.follow(types.UID(m.kubectl("get cluster " + name + " -o jsonpath={.metadata.uid}"))), name: name,
 	}
 	secret := &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: name + "-kubeconfig"},
@@ -100,10 +97,8 @@ func (c cluster) get(path string) string {
 
 // infrastructure gives the name of the provider's object, and when it was deleted if it was.
 func (c cluster) infrastructure() string {
-	return c.kubectl(
-		"get testclusters -l cluster.x-k8s.io/cluster-name="+c.name,
-		"-o=jsonpath={range .items[*]}{.metadata.name}{.metadata.deletionTimestamp}{end}",
-	)
+	return c.kubectl("get testclusters -l cluster.x-k8s.io/cluster-name="+c.name,
+		"-o=jsonpath={range .items[*]}{.metadata.name}{.metadata.deletionTimestamp}{end}")
 }
 
 func (c cluster) delete() { c.kubectl("delete cluster --wait=false " + c.name) }
@@ -164,11 +159,8 @@ func (c cluster) expectRunAfterwards(why string) {
 	c.awaitGone()
 	c.await(v1alpha1.PhaseIncomplete, "not run: all/load-balancers")
 	c.Expect(c.teardown().Status.Steps).To(HaveExactElements(
-		And(
-			HaveField("Phase", v1alpha1.StepNotRun),
-			HaveField("Attempts", BeEmpty()),
-			HaveField("Message", ContainSubstring(why)),
-		),
+		And(HaveField("Phase", v1alpha1.StepNotRun), HaveField("Attempts", BeEmpty()),
+			HaveField("Message", ContainSubstring(why))),
 		HaveField("Phase", v1alpha1.StepSucceeded),
 	))
 }
@@ -212,14 +204,10 @@ func (c cluster) call() string {
 	c.Expect(c.client.List(c.ctx, &pods, client.InNamespace(localcluster.Namespace))).To(Succeed())
 	request := fmt.Sprintf(
 		`{"cluster":{"metadata":{"namespace":"default","name":%q,"uid":%q,"deletionTimestamp":"2026-01-01T00:00:00Z"}}}`,
-		c.name,
-		c.uid,
-	)
-	answer, err := c.try(
-		request,
+		c.name, c.uid)
+	answer, err := c.try(request,
 		"create -f - --raw /api/v1/namespaces/"+localcluster.Namespace+"/pods/https:"+pods.Items[0].Name+
-			":9443/proxy/hooks.runtime.cluster.x-k8s.io/v1alpha1/beforeclusterdelete/teardown",
-	)
+			":9443/proxy/hooks.runtime.cluster.x-k8s.io/v1alpha1/beforeclusterdelete/teardown")
 	c.Expect(err).NotTo(HaveOccurred())
 	return answer
 }
@@ -263,8 +251,7 @@ func testMoved(m *management) {
 func testRotation(m *management) {
 	certificate := func() string {
 		return m.kubectl(
-			"get secret -n " + localcluster.Namespace + " " + localcluster.Release + `-hook -o jsonpath={.data.tls\.crt}`,
-		)
+			"get secret -n " + localcluster.Namespace + " " + localcluster.Release + `-hook -o jsonpath={.data.tls\.crt}`)
 	}
 	first, pod := certificate(), m.kubectl("get pods -o name -n "+localcluster.Namespace)
 	m.Expect(m.Install(m.ctx)).To(Succeed())

@@ -35,10 +35,8 @@ func TestGardener(t *testing.T) {
 	installation := l.install("teardown-first")
 	l.keepLogs("extension-teardown-first")
 
-	t.Run(
-		"the release follows a seed's conventions",
-		func(t *testing.T) { testConventions(l.in(t), "extension-teardown-first") },
-	)
+	t.Run("the release follows a seed's conventions",
+		func(t *testing.T) { testConventions(l.in(t), "extension-teardown-first") })
 	t.Run("Shoots", func(t *testing.T) {
 		for name, test := range map[string]func(*landscape){
 			"deletion runs the pod and releases":                     testDeletion,
@@ -78,11 +76,8 @@ func TestGardener(t *testing.T) {
 }
 
 func testExamples(l *landscape) {
-	operators, gardens := l.read(
-		"example/gardener/extension.yaml",
-	), l.read(
-		"example/gardener/controller-registration.yaml",
-	)
+	operators, gardens := l.read("example/gardener/extension.yaml"), l.read(
+		"example/gardener/controller-registration.yaml")
 	all := slices.Concat(operators, gardens)
 	l.createInGarden(all)
 	for _, object := range slices.Backward(all) {
@@ -195,8 +190,7 @@ func testForceDeletion(l *landscape) {
 		return blocked
 	}).Should(MatchError(ContainSubstring("is blocked")))
 	lastErrors, err := json.Marshal(
-		[]gardencorev1beta1.LastError{{Description: blocked.Error(), Codes: v1beta1helper.ExtractErrorCodes(blocked)}},
-	)
+		[]gardencorev1beta1.LastError{{Description: blocked.Error(), Codes: v1beta1helper.ExtractErrorCodes(blocked)}})
 	s.Expect(err).NotTo(HaveOccurred())
 	s.patchStatus(`{"status":{"lastErrors":` + string(lastErrors) + `}}`)
 

@@ -84,9 +84,7 @@ func (l *landscape) startGarden(gardener string) {
 		},
 		UseExistingGardener: new(false),
 		GardenerAPIServer: &gardenerenvtest.GardenerAPIServer{
-			Args:         []string{"--log-level=error"},
-			StartTimeout: patience,
-			StopTimeout:  patience,
+			Args: []string{"--log-level=error"}, StartTimeout: patience, StopTimeout: patience,
 		},
 	}
 	config, err := environment.Start()
@@ -118,11 +116,8 @@ func (l *landscape) startSeed() {
 		l.Expect(<-stopped).To(Succeed())
 	})
 
-	seed, err := gardenerclient.NewWithConfig(
-		gardenerclient.WithRESTConfig(l.config),
-		gardenerclient.WithRuntimeClient(l.client),
-		gardenerclient.WithDisabledCachedClient(),
-	)
+	seed, err := gardenerclient.NewWithConfig(gardenerclient.WithRESTConfig(l.config),
+		gardenerclient.WithRuntimeClient(l.client), gardenerclient.WithDisabledCachedClient())
 	l.Expect(err).NotTo(HaveOccurred())
 	l.installer = &controllerinstallation.Reconciler{
 		GardenClient:  l.garden,

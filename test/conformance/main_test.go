@@ -44,12 +44,8 @@ func TestMain(m *testing.M) {
 	klog.SetLogger(logr.Discard())
 	var err error
 	root, err = localcluster.Root(context.Background())
-	if err := errors.Join(
-		err,
-		gardenerclient.AddGardenSchemeToScheme(scheme),
-		gardenerclient.AddSeedSchemeToScheme(scheme),
-		v1alpha1.AddToScheme(scheme),
-	); err != nil {
+	if err := errors.Join(err, gardenerclient.AddGardenSchemeToScheme(scheme),
+		gardenerclient.AddSeedSchemeToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		fmt.Fprintln(os.Stderr, "Error:", err)
 		os.Exit(1)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/programs"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/testcloud"
 )
 
@@ -34,7 +35,7 @@ func startManagement(t *testing.T) *management {
 	var err error
 	m.cloud, err = testcloud.Start(m.ctx, kubernetes.NewForConfigOrDie(m.workload.config))
 	m.Expect(err).NotTo(HaveOccurred())
-	m.Expect(m.Tools.Ensure(m.ctx, tools.ClusterAPI)).To(Succeed())
+	m.Expect(m.Tools.Ensure(m.ctx, programs.ClusterAPI)).To(Succeed())
 	source, err := tools.ModuleDir(m.ctx, filepath.Join(root, "hack", "tools", "cluster-api"), "sigs.k8s.io/cluster-api")
 	m.Expect(err).NotTo(HaveOccurred())
 	m.kubectl("apply --server-side -f", filepath.Join(source, "core", "config", "crd", "bases"))
@@ -73,11 +74,8 @@ func (m *management) startClusterAPI() {
 	m.kubectl("create namespace capi-system")
 	m.kubectl("create serviceaccount -n capi-system core")
 	m.kubectl("create clusterrolebinding capi --clusterrole=cluster-admin --serviceaccount=capi-system:core")
-	m.kubectl(
-		"create secret tls -n capi-system unused",
-		"--cert="+filepath.Join(m.Node.Dir, "server.crt"),
-		"--key="+filepath.Join(m.Node.Dir, "server.key"),
-	)
+	m.kubectl("create secret tls -n capi-system unused", "--cert="+filepath.Join(m.Node.Dir, "server.crt"),
+		"--key="+filepath.Join(m.Node.Dir, "server.key"))
 	m.apply(
 		fmt.Sprintf(
 			`{apiVersion: v1, kind: Pod, metadata: {namespace: capi-system, name: core}, spec: {serviceAccountName: core,

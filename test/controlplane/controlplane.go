@@ -15,6 +15,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/programs"
 )
 
 // controllers are those of the controller manager that need no node.
@@ -56,7 +57,7 @@ func Start(ctx context.Context, box tools.Box) (c *ControlPlane, err error) {
 }
 
 // Programs are what Start and the tests on top of it need.
-var Programs = []tools.Tool{tools.Kubernetes, tools.Etcd, tools.Kubectl, tools.Helm}
+var Programs = []tools.Tool{programs.Kubernetes, programs.Etcd, programs.Kubectl, tools.Helm}
 
 // newServer admits what the local node's API server does.
 func newServer(box tools.Box) *envtest.Environment {

@@ -10,9 +10,9 @@ import (
 	"runtime"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/image"
-	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/node"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/programs"
 )
 
 var errUsage = errors.New("usage: dev up | down | build | linter | image NAME ARCHIVE")
@@ -47,7 +47,7 @@ func run(args []string) error {
 		_, err := cluster.Build(ctx)
 		return err
 	case args[0] == "linter":
-		return cluster.Tools.Ensure(ctx, tools.Linter)
+		return cluster.Tools.Ensure(ctx, programs.Linter)
 	case args[0] == "image" && len(args) == 3:
 		return buildImage(ctx, root, args[1], args[2])
 	}

@@ -12,10 +12,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/demo/story"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/programs"
 	. "github.com/cluster-teardown/gardener-extension-teardown/test/scenario"
 )
 
@@ -23,7 +23,7 @@ import (
 // are in the conformance tests.
 func TestEveryExampleIsAppliedAndWorks(t *testing.T) {
 	s := serial(t)
-	s.Expect(s.Env.Tools.Ensure(s.Ctx, tools.OpenTofu)).To(Succeed())
+	s.Expect(s.Env.Tools.Ensure(s.Ctx, programs.OpenTofu)).To(Succeed())
 	s.Expect(shared.LoadBusybox(s.Ctx, "tofu")).To(Equal("localhost/tofu:dev"))
 
 	files, err := os.ReadDir(filepath.Join(s.Env.Tools.Root, "example"))
@@ -119,8 +119,7 @@ func testExampleOfEverything(t *testing.T, crash func()) {
 	p.Inside.Apply(Labelled("v1", "Namespace", "NAME", "example.com/cluster: NAME", ""), Custom("Widget", "NAME/w", ""))
 	resume := p.StallCloud()
 	v := p.Cluster(
-		func(object *unstructured.Unstructured) { object.SetLabels(map[string]string{"teardown": "everything"}) },
-	)
+		func(object *unstructured.Unstructured) { object.SetLabels(map[string]string{"teardown": "everything"}) })
 	p.Delete(v.Holder)
 	v.AwaitMessage("load-balancers", CleanupFinalizer)
 

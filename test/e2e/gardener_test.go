@@ -28,13 +28,9 @@ func TestPromise3_AShootIsReleasedOnlyAfterItsPodsHaveSucceededAndGone(t *testin
 	})
 	shoot, v := s.Shoot()
 	// The delete flow does not redeploy the Extension, so this reaches only the Cluster.
-	shoot.Spec.Extensions[0].ProviderConfig = new(
-		Raw(
-			v1alpha1.TeardownConfig{
-				Policies: []v1alpha1.PolicyChoice{{Name: s.Name, Parameters: map[string]string{"zone": "example.org"}}},
-			},
-		),
-	)
+	shoot.Spec.Extensions[0].ProviderConfig = new(Raw(v1alpha1.TeardownConfig{
+		Policies: []v1alpha1.PolicyChoice{{Name: s.Name, Parameters: map[string]string{"zone": "example.org"}}},
+	}))
 
 	s.Expect(shoot.Delete(s.Ctx)).To(Succeed())
 	pod := v.RunningPod("a")
@@ -49,22 +45,15 @@ func TestPromise3_AShootIsReleasedOnlyAfterItsPodsHaveSucceededAndGone(t *testin
 	s.Expect(v.EverCreatedFor("b")).To(ConsistOf(HaveField("Namespace", WorkNamespace)))
 	s.Expect(shoot.RemoveFromSeed(s.Ctx)).To(Succeed())
 	s.Expect(strings.Split(s.Kubectl("teardown", "logs", shoot.Status.TechnicalID), "\n")).To(ContainElements(
-		"TEARDOWN_CLUSTER_KIND=Shoot.core.gardener.cloud",
-		"TEARDOWN_CLUSTER_NAMESPACE=garden-dev",
-		"TEARDOWN_CLUSTER_PROJECT=dev",
-		"TEARDOWN_CLUSTER_TECHNICAL_ID="+shoot.Status.TechnicalID,
-		"TEARDOWN_CLUSTER_PROVIDER=local",
-		"TEARDOWN_CLUSTER_REGION=north",
-		"TEARDOWN_PARAM_ZONE=example.org",
-	))
+		"TEARDOWN_CLUSTER_KIND=Shoot.core.gardener.cloud", "TEARDOWN_CLUSTER_NAMESPACE=garden-dev",
+		"TEARDOWN_CLUSTER_PROJECT=dev", "TEARDOWN_CLUSTER_TECHNICAL_ID="+shoot.Status.TechnicalID,
+		"TEARDOWN_CLUSTER_PROVIDER=local", "TEARDOWN_CLUSTER_REGION=north", "TEARDOWN_PARAM_ZONE=example.org"))
 }
 
 func TestForceDeletionReleasesStopsThePodsAndAbandons(t *testing.T) {
 	s := parallel(t)
-	s.Policy(
-		PodStep("broken", "", WithMain(func(main *corev1.Container) { main.Image = "localhost/NOT:valid" })),
-		PodStep("hangs", "trap 'echo STOPPED; exit 0' TERM; echo MARKER; sleep 3600 & wait"),
-	)
+	s.Policy(PodStep("broken", "", WithMain(func(main *corev1.Container) { main.Image = "localhost/NOT:valid" })),
+		PodStep("hangs", "trap 'echo STOPPED; exit 0' TERM; echo MARKER; sleep 3600 & wait"))
 	shoot, v := s.Shoot()
 	s.Expect(shoot.Delete(s.Ctx)).To(Succeed())
 	s.Eventually(v.Logs).Should(ContainSubstring("MARKER"))
@@ -85,12 +74,10 @@ func TestForceDeletionReleasesStopsThePodsAndAbandons(t *testing.T) {
 
 func TestTheTenantReadsTheCauseButNeverTheLogs(t *testing.T) {
 	s := parallel(t)
-	s.Policy(
-		PodStep("a", "echo operator-only; echo zone is locked >/dev/termination-log; exit 3"),
+	s.Policy(PodStep("a", "echo operator-only; echo zone is locked >/dev/termination-log; exit 3"),
 		PodStep("b", "echo operator-only; exit 1", WithMain(func(main *corev1.Container) {
 			main.TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError
-		})),
-	)
+		})))
 	shoot, v := s.Shoot()
 	s.Expect(shoot.Delete(s.Ctx)).To(Succeed())
 

@@ -53,31 +53,24 @@ func TestAShootsCredentialsAndReferencedResourcesAreInputs(t *testing.T) {
 	s := parallel(t)
 	reference := func(name, kind string) gardencorev1beta1.NamedResourceReference {
 		return gardencorev1beta1.NamedResourceReference{
-			Name:        name,
-			ResourceRef: autoscalingv1.CrossVersionObjectReference{Kind: kind, Name: "my-" + name},
+			Name: name, ResourceRef: autoscalingv1.CrossVersionObjectReference{Kind: kind, Name: "my-" + name},
 		}
 	}
 	all := Inputs(
 		v1alpha1.Input{Name: "creds", Secret: "cloudprovider"},
 		v1alpha1.Input{Name: "zones", ShootResource: "zones"},
 		v1alpha1.Input{
-			Name:          "identity",
-			ShootResource: "identity",
+			Name: "identity", ShootResource: "identity",
 		},
 		v1alpha1.Input{Name: "dns", ShootResource: "dns", KeepCopy: true},
 	)
 	script := hasToken(
-		"workload-token",
-	) + " && cd /teardown/inputs && cat creds/config zones/list identity/token dns/token"
-	s.Policy(
-		PodStep("beside", script, all),
-		PodStep("apart", script, all, WithStep(func(step *v1alpha1.Step) { step.Pod.RunIn = v1alpha1.RunInWorkNamespace })),
-	)
+		"workload-token") + " && cd /teardown/inputs && cat creds/config zones/list identity/token dns/token"
+	s.Policy(PodStep("beside", script, all),
+		PodStep("apart", script, all, WithStep(func(step *v1alpha1.Step) { step.Pod.RunIn = v1alpha1.RunInWorkNamespace })))
 	shoot, v := s.Shoot(func(shoot *gardenlet.Shoot) {
 		shoot.Spec.Resources = []gardencorev1beta1.NamedResourceReference{
-			reference("zones", "ConfigMap"),
-			reference("identity", "WorkloadIdentity"),
-			reference("dns", "Secret"),
+			reference("zones", "ConfigMap"), reference("identity", "WorkloadIdentity"), reference("dns", "Secret"),
 		}
 	})
 	namespace := shoot.Status.TechnicalID
@@ -88,12 +81,10 @@ func TestAShootsCredentialsAndReferencedResourcesAreInputs(t *testing.T) {
 		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "cloudprovider", Labels: renewed},
 		StringData: map[string]string{"token": "workload-token", "config": "role: cleaner\n"},
 	})
-	s.Create(
-		&corev1.ConfigMap{
-			ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "ref-my-zones"},
-			Data:       map[string]string{"list": "\nexample.org\n"},
-		},
-	)
+	s.Create(&corev1.ConfigMap{
+		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "ref-my-zones"},
+		Data:       map[string]string{"list": "\nexample.org\n"},
+	})
 	s.Secret(namespace, "workload-identity-ref-my-identity", "identity-token")
 	dns := s.Secret(namespace, "ref-my-dns", "dns-token")
 	s.Eventually(v.Copies).Should(ConsistOf(HoldsToken("dns-token")))

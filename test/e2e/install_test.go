@@ -41,12 +41,10 @@ func testLifeOfAnInstallation(t *testing.T) {
 		s.Run("wait --for=condition=Valid teardownpolicy/first")
 	})
 
-	t.Run(
-		"an upgrade disturbs nothing, and an uninstall waits for deletions and lets living clusters go",
+	t.Run("an upgrade disturbs nothing, and an uninstall waits for deletions and lets living clusters go",
 		func(t *testing.T) {
 			testUpgradeAndUninstall(onBareNode(t))
-		},
-	)
+		})
 
 	t.Run("deleting the kind's CRD starts nothing, and nor does uninstalling", func(t *testing.T) {
 		s := onBareNode(t)

@@ -70,11 +70,8 @@ func TestAJobsRetriesDoNotMultiply(t *testing.T) {
 func TestEveryPodOfAJobThatTimesOutKeepsItsLogs(t *testing.T) {
 	s := parallel(t)
 	v := s.Deleted(
-		AsJob(
-			PodStep("a", "trap 'echo SAVED $JOB_COMPLETION_INDEX; exit 0' TERM; sleep 3600 & wait", Timeout(25)),
-			Indexed(3),
-		),
-	)
+		AsJob(PodStep("a", "trap 'echo SAVED $JOB_COMPLETION_INDEX; exit 0' TERM; sleep 3600 & wait", Timeout(25)),
+			Indexed(3)))
 
 	s.Expect(v.Ended("a", 1)).To(EndedAs(v1alpha1.OutcomeTimedOut, "DeadlineExceeded"))
 
@@ -88,8 +85,7 @@ func TestAJobIsDiagnosedLikeAPod(t *testing.T) {
 		{
 			Action: batchv1.PodFailurePolicyActionFailJob,
 			OnExitCodes: &batchv1.PodFailurePolicyOnExitCodesRequirement{
-				Operator: batchv1.PodFailurePolicyOnExitCodesOpIn,
-				Values:   []int32{42},
+				Operator: batchv1.PodFailurePolicyOnExitCodesOpIn, Values: []int32{42},
 			},
 		},
 	}}
@@ -128,8 +124,7 @@ func TestASkippedJobStartsNoFurtherIndex(t *testing.T) {
 	oneByOne := Indexed(5)
 	oneByOne.Parallelism, oneByOne.BackoffLimitPerIndex = new(int32(1)), new(int32(0))
 	v := s.Deleted(
-		AsJob(PodStep("a", "trap 'sleep 2; echo SAVED; exit 1' TERM; echo MARKER; sleep 3600 & wait"), oneByOne),
-	)
+		AsJob(PodStep("a", "trap 'sleep 2; echo SAVED; exit 1' TERM; echo MARKER; sleep 3600 & wait"), oneByOne))
 	v.RunningPod("a")
 	s.Eventually(v.Logs).Should(ContainSubstring("MARKER"))
 

@@ -51,19 +51,17 @@ func TestSecretsAreMaskedEverywhere(t *testing.T) {
 	s := parallel(t)
 	const fromEnv, fromFile = "env-secret-4711", "first-secret-line\nsecond-secret-line\n"
 	env, file := s.Secret(WorkNamespace, s.Name+"-env", fromEnv), s.Secret(WorkNamespace, s.Name+"-file", fromFile)
-	v := s.Deleted(
-		PodStep(
-			"a",
-			"echo token=$token; tail -n 1 /creds/token; printf %s $token | base64; echo denied for $token >/dev/termination-log; exit 3",
-			WithPod(func(pod *corev1.PodSpec) {
-				pod.Volumes = []corev1.Volume{
-					{Name: "creds", VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: file.Name}}},
-				}
-				pod.Containers[0].VolumeMounts = []corev1.VolumeMount{{Name: "creds", MountPath: "/creds"}}
-				pod.Containers[0].EnvFrom = fromSecret(env)
-			}),
-		),
-	)
+	v := s.Deleted(PodStep(
+		"a",
+		"echo token=$token; tail -n 1 /creds/token; printf %s $token | base64; echo denied for $token >/dev/termination-log; exit 3",
+		WithPod(func(pod *corev1.PodSpec) {
+			pod.Volumes = []corev1.Volume{
+				{Name: "creds", VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: file.Name}}},
+			}
+			pod.Containers[0].VolumeMounts = []corev1.VolumeMount{{Name: "creds", MountPath: "/creds"}}
+			pod.Containers[0].EnvFrom = fromSecret(env)
+		}),
+	))
 
 	result := v.Ended("a", 1).Result
 
@@ -77,12 +75,8 @@ func TestSecretsAreMaskedEverywhere(t *testing.T) {
 
 func TestAHugeLogKeepsItsHeadAndTailThoughTheKubeletRotatesIt(t *testing.T) {
 	s := parallel(t)
-	v := s.Deleted(
-		PodStep(
-			"a",
-			"echo FIRST; "+untilSignalled+"; rm /tmp/go; yes $(printf %01000d 0) | head -n 15000; "+untilSignalled+"; echo LAST",
-		),
-	)
+	v := s.Deleted(PodStep("a",
+		"echo FIRST; "+untilSignalled+"; rm /tmp/go; yes $(printf %01000d 0) | head -n 15000; "+untilSignalled+"; echo LAST"))
 	pod := v.RunningPod("a")
 	start := func() (string, error) {
 		return s.Try("", "kubectl", "-n", pod.Namespace, "logs", pod.Name, "--limit-bytes=100")

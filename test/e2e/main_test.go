@@ -120,11 +120,8 @@ func controllerLog(s *Scenario) string {
 }
 
 func metrics(s *Scenario) string {
-	return s.Kubectl(
-		"get",
-		"--raw",
-		"/api/v1/namespaces/"+localcluster.Namespace+"/pods/"+controllerPods(s)[0].Name+":8080/proxy/metrics",
-	)
+	return s.Kubectl("get", "--raw",
+		"/api/v1/namespaces/"+localcluster.Namespace+"/pods/"+controllerPods(s)[0].Name+":8080/proxy/metrics")
 }
 
 // killController gives it no chance to tidy up. The kubelet starts it again.

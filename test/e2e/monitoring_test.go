@@ -15,21 +15,15 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"sigs.k8s.io/yaml"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/programs"
 	. "github.com/cluster-teardown/gardener-extension-teardown/test/scenario"
 )
 
 func render(s *Scenario, part string, into any) {
-	rendered, err := s.Try(
-		"",
-		"helm",
-		"template",
-		localcluster.Chart,
-		"--show-only=templates/monitoring.yaml",
-		"--set=monitoring."+part+".enabled=true",
-	)
+	rendered, err := s.Try("", "helm", "template", localcluster.Chart, "--show-only=templates/monitoring.yaml",
+		"--set=monitoring."+part+".enabled=true")
 	s.Expect(err).NotTo(HaveOccurred())
 	s.Expect(yaml.Unmarshal([]byte(rendered), into)).To(Succeed())
 }
@@ -42,7 +36,7 @@ func source(s *Scenario, path string) string {
 
 func TestAlertsFireOncePerCauseAndLinkToTheRunbook(t *testing.T) {
 	s, dir := parallel(t), t.TempDir()
-	s.Expect(s.Env.Tools.Ensure(s.Ctx, tools.Prometheus)).To(Succeed())
+	s.Expect(s.Env.Tools.Ensure(s.Ctx, programs.Prometheus)).To(Succeed())
 	var rule struct{ Spec any }
 	render(s, "alerts", &rule)
 	rules := Raw(rule.Spec).Raw
@@ -62,7 +56,7 @@ func TestAlertsFireOncePerCauseAndLinkToTheRunbook(t *testing.T) {
 
 // prometheus scrapes the controller through the API server's proxy, and gives its own URL.
 func prometheus(s *Scenario) string {
-	s.Expect(s.Env.Tools.Ensure(s.Ctx, tools.Prometheus)).To(Succeed())
+	s.Expect(s.Env.Tools.Ensure(s.Ctx, programs.Prometheus)).To(Succeed())
 	path, dir := "/api/v1/namespaces/"+localcluster.Namespace+"/pods/"+controllerPods(s)[0].Name+":8080/proxy/metrics", s.T.TempDir()
 	api := kubernetes.NewForConfigOrDie(s.Env.Admin).RESTClient()
 	target := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -73,19 +67,13 @@ func prometheus(s *Scenario) string {
 	s.T.Cleanup(target.Close)
 	config := fmt.Sprintf(
 		"scrape_configs: [{job_name: teardown, scrape_interval: 2s, static_configs: [{targets: ['%s']}]}]",
-		target.Listener.Addr(),
-	)
+		target.Listener.Addr())
 	s.Expect(os.WriteFile(filepath.Join(dir, "config.yaml"), []byte(config), 0o600)).To(Succeed())
 	log, err := os.Create(filepath.Join(dir, "log"))
 	s.Expect(err).NotTo(HaveOccurred())
 	defer log.Close()
-	server := s.Env.Command(
-		s.Ctx,
-		"prometheus",
-		"--config.file="+filepath.Join(dir, "config.yaml"),
-		"--storage.tsdb.path="+filepath.Join(dir, "data"),
-		"--web.listen-address=127.0.0.1:0",
-	)
+	server := s.Env.Command(s.Ctx, "prometheus", "--config.file="+filepath.Join(dir, "config.yaml"),
+		"--storage.tsdb.path="+filepath.Join(dir, "data"), "--web.listen-address=127.0.0.1:0")
 	server.Stderr = log
 	s.Expect(server.Start()).To(Succeed())
 	s.T.Cleanup(func() { _ = server.Wait() })
@@ -102,9 +90,7 @@ func TestEveryQueryOfTheDashboardHasAnAnswer(t *testing.T) {
 	s := parallel(t)
 	url := prometheus(s)
 	blocked := s.Deleted(PodStep("a", report(`{"permanent":true}`)+"exit 1"))
-	serial(
-		t,
-	).Deleted(PodStep("a", report(`{"leftovers":[{"kind":"Disk","id":"1"}]}`))).
+	serial(t).Deleted(PodStep("a", report(`{"leftovers":[{"kind":"Disk","id":"1"}]}`))).
 		ExpectReleased(v1alpha1.PhaseIncomplete)
 	unready := serial(t)
 	unready.Policy(PodStep("a", "true", Credentials(false)))

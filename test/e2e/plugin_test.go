@@ -17,6 +17,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/programs"
 	. "github.com/cluster-teardown/gardener-extension-teardown/test/scenario"
 )
 
@@ -55,24 +56,21 @@ func TestTheReportShowsHostileTextAsTextInChromium(t *testing.T) {
 	hostile := `</pre></title>"><script>document.title='owned'</script><img src=` + lure.URL + ` onerror=alert(1)>`
 	withText := WithMain(func(main *corev1.Container) {
 		message := Raw(
-			map[string]any{"message": hostile, "permanent": true, "leftovers": []v1alpha1.Thing{{Kind: "Disk", ID: hostile}}},
-		)
+			map[string]any{"message": hostile, "permanent": true, "leftovers": []v1alpha1.Thing{{Kind: "Disk", ID: hostile}}})
 		main.Env = []corev1.EnvVar{
 			{Name: "TEXT", Value: hostile + "\x1b[2J\u202e"},
 			{Name: "REPORT", Value: string(message.Raw)},
 		}
 	})
-	v := s.Deleted(
-		PodStep("proven", "true", Verify("true")),
-		PodStep("evil", `echo "$TEXT"; echo "$REPORT" >/dev/termination-log; exit 1`, withText),
-	)
+	v := s.Deleted(PodStep("proven", "true", Verify("true")),
+		PodStep("evil", `echo "$TEXT"; echo "$REPORT" >/dev/termination-log; exit 1`, withText))
 	v.AwaitPhase(v1alpha1.PhaseBlocked)
 	s.Kubectl("teardown", "skip", s.Name, "evil", "--reason", hostile)
 	v.ExpectReleased(v1alpha1.PhaseIncomplete)
 	page, screenshot := filepath.Join(dir, "report.html"), filepath.Join(dir, "report.png")
 	s.Expect(os.WriteFile(page, []byte(s.Kubectl("teardown", "report", s.Name, "-o", "html")), 0o600)).To(Succeed())
 
-	source, err := s.Env.Tools.Browse(s.Ctx, page, screenshot, 900)
+	source, err := programs.Browse(s.Ctx, s.Env.Tools, page, screenshot, 900)
 
 	s.Expect(err).NotTo(HaveOccurred())
 	document, err := html.Parse(strings.NewReader(source))
@@ -84,12 +82,10 @@ func TestTheReportShowsHostileTextAsTextInChromium(t *testing.T) {
 			texts[node.Parent.Data] += node.Data + "\n"
 		}
 	}
-	s.Expect(texts).To(And(
-		HaveKeyWithValue("title", "Teardown of "+s.Name+": Incomplete\n"),
+	s.Expect(texts).To(And(HaveKeyWithValue("title", "Teardown of "+s.Name+": Incomplete\n"),
 		HaveKeyWithValue("pre", ContainSubstring(hostile+`\x1b[2J\u202e`)),
 		HaveKeyWithValue("li", ContainAll("Disk "+hostile, "The verify command passed", "/evil by admin: "+hostile)),
-		HaveKeyWithValue("code", MatchRegexp(`sha256:[0-9a-f]{64}`)),
-	))
+		HaveKeyWithValue("code", MatchRegexp(`sha256:[0-9a-f]{64}`))))
 	s.Expect(requests.Load()).To(BeZero())
 	picture, err := os.Open(screenshot)
 	s.Expect(err).NotTo(HaveOccurred())

@@ -45,11 +45,8 @@ func (f *faultyAPI) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 func runner(s *Scenario, api *faultyAPI) *podrunner.Runner {
-	factory := informers.NewSharedInformerFactoryWithOptions(
-		kubernetes.NewForConfigOrDie(s.Env.Admin),
-		0,
-		informers.WithNamespace(s.Name),
-	)
+	factory := informers.NewSharedInformerFactoryWithOptions(kubernetes.NewForConfigOrDie(s.Env.Admin), 0,
+		informers.WithNamespace(s.Name))
 	config := rest.CopyConfig(s.Env.Admin)
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
 		api.next = next
@@ -79,10 +76,8 @@ func TestPodrunnerAsksTheAPINothingWhileAPodRuns(t *testing.T) {
 	runner, pod := runner(s, api), barePod(s, "echo started; "+untilSignalled)
 	results, output := make(chan podrunner.Result, 1), gbytes.NewBuffer()
 	go func() {
-		result, _ := runner.Run(
-			s.Ctx,
-			podrunner.Request{Pod: pod, Logs: func(*corev1.Pod, string) io.Writer { return output }},
-		)
+		result, _ := runner.Run(s.Ctx,
+			podrunner.Request{Pod: pod, Logs: func(*corev1.Pod, string) io.Writer { return output }})
 		results <- result
 	}()
 	s.Eventually(output).Should(gbytes.Say("started"))
@@ -120,10 +115,8 @@ func TestPodrunnerRidesOutAPIErrors(t *testing.T) {
 
 func TestPodrunnerRecordsAFailedLogFetchAndGoesOn(t *testing.T) {
 	s := parallel(t)
-	runner := runner(
-		s,
-		&faultyAPI{refuse: func(request *http.Request) bool { return strings.HasSuffix(request.URL.Path, "/log") }},
-	)
+	runner := runner(s,
+		&faultyAPI{refuse: func(request *http.Request) bool { return strings.HasSuffix(request.URL.Path, "/log") }})
 
 	result, err := runner.Run(s.Ctx, podrunner.Request{Pod: barePod(s, "echo lost; exit 2"), Logs: into(&bytes.Buffer{})})
 
@@ -158,11 +151,8 @@ func TestPodrunnerGivesTheSameVerdictWhenCalledAgain(t *testing.T) {
 		case <-s.Ctx.Done():
 		}
 	}()
-	stopped := And(
-		HaveField("Outcome", podrunner.Interrupted),
-		HaveField("Reason", podrunner.ReasonStopped),
-		HaveField("ExitCode", HaveValue(BeZero())),
-	)
+	stopped := And(HaveField("Outcome", podrunner.Interrupted), HaveField("Reason", podrunner.ReasonStopped),
+		HaveField("ExitCode", HaveValue(BeZero())))
 
 	s.Expect(runner.Run(s.Ctx, podrunner.Request{Pod: pod, Stop: stop, Logs: func(*corev1.Pod, string) io.Writer { return output }})).
 		To(stopped)
@@ -175,11 +165,6 @@ func TestPodrunnerNamesTheObstacleEvenIfTheDeadlinePassedWhileItWasAway(t *testi
 	pod.Spec.ServiceAccountName = "absent"
 
 	s.Expect(runner(s, &faultyAPI{}).Run(s.Ctx, podrunner.Request{Pod: pod, StartedAt: time.Now().Add(-time.Hour)})).
-		To(And(
-			HaveField(
-				"Outcome",
-				podrunner.CreationTimedOut,
-			),
-			HaveField("Message", ContainSubstring(`serviceaccount "absent" not found`)),
-		))
+		To(And(HaveField("Outcome", podrunner.CreationTimedOut),
+			HaveField("Message", ContainSubstring(`serviceaccount "absent" not found`))))
 }

@@ -119,8 +119,7 @@ func TestTheMainContainerDecidesAndTheSidecarIsStopped(t *testing.T) {
 			s := parallel(t)
 			v := s.Deleted(
 				PodStep("a", "until [ -e /shared/up ]; do sleep 0.2; done; "+onceOnly+"exit "+test.exit, WithPod(test.add), share,
-					WithStep(func(step *v1alpha1.Step) { step.Pod.Container = "main" })),
-			)
+					WithStep(func(step *v1alpha1.Step) { step.Pod.Container = "main" })))
 
 			s.Expect(v.Ended("a", 1)).To(And(HaveField("Result.Outcome", test.outcome), HaveField("Result.Container", "main")))
 			s.Expect(v.Logs("--attempt=1")).To(ContainSubstring("container sidecar\nsidecar stopped\n"))
@@ -147,8 +146,7 @@ func TestNothingStartsOrIsReleasedWhileAnOldPodIgnoresTERM(t *testing.T) {
 	s := parallel(t)
 	v := s.Deleted(
 		PodStep("a", "echo start $(date +%s); "+onceOnly+"trap '' TERM; while true; do echo wrote $(date +%s); sleep 1; done",
-			Timeout(20), WithPod(func(pod *corev1.PodSpec) { pod.TerminationGracePeriodSeconds = new(int64(12)) })),
-	)
+			Timeout(20), WithPod(func(pod *corev1.PodSpec) { pod.TerminationGracePeriodSeconds = new(int64(12)) })))
 
 	v.AwaitMessage("the pod is stopping")
 	v.ExpectHeld()
@@ -179,8 +177,7 @@ func TestEachFailureHasItsReasonContainerAndExitCode(t *testing.T) {
 		v := s.Deleted(
 			PodStep("a", "sleep 2; exec dd if=/dev/zero of=/dev/null bs=512M count=1", WithMain(func(main *corev1.Container) {
 				main.Resources.Limits = corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("32Mi")}
-			})),
-		)
+			})))
 		s.Expect(v.Ended("a", 1)).To(And(EndedAs(v1alpha1.OutcomeFailed, "OOMKilled"), Exited("main", 137)))
 	})
 	t.Run("evicted", func(t *testing.T) {
@@ -233,11 +230,8 @@ func TestAPodThatWillNotGoKeepsTheFinalizer(t *testing.T) {
 			Should(ContainSubstring("STRAY"))
 		s.Delete(v.Holder)
 
-		v.AwaitMessage(
-			"every step has ended",
-			"not clean after the cleaning deadline",
-			"pod "+stray.Name+" is still terminating on node local",
-		)
+		v.AwaitMessage("every step has ended", "not clean after the cleaning deadline",
+			"pod "+stray.Name+" is still terminating on node local")
 		s.Expect(v.Logs()).To(HaveSuffix("\nSTRAY [masked]\nIGNORED\n"))
 		v.ExpectHeld()
 

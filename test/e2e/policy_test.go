@@ -28,21 +28,18 @@ func TestPromise7_ATenantsTextStaysText(t *testing.T) {
 				WithMain(func(main *corev1.Container) { main.EnvFrom = fromSecret(secret) })),
 		},
 	})
-	config, _ := json.Marshal(
-		v1alpha1.TeardownConfig{
-			Policies: []v1alpha1.PolicyChoice{{Name: s.Name, Parameters: map[string]string{"free-text": hostile}}},
-		},
-	)
+	config, _ := json.Marshal(v1alpha1.TeardownConfig{
+		Policies: []v1alpha1.PolicyChoice{{Name: s.Name, Parameters: map[string]string{"free-text": hostile}}},
+	})
 	v := s.Cluster(Configured(string(config)))
 
 	s.Delete(v.Holder)
 
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
-	s.Expect(strings.Split(v.Logs(), "\n")).To(ContainElements(
-		"TEARDOWN_PARAM_FREE_TEXT="+hostile, "TEARDOWN_PARAM_MODE=soft", "TEARDOWN_STEP=a", "TEARDOWN_ATTEMPT=1",
-		"TEARDOWN_CLUSTER_NAME="+s.Name, "TEARDOWN_CLUSTER_NAMESPACE="+s.Name, "TEARDOWN_CLUSTER_UID="+string(v.UID),
-		"TEARDOWN_CLUSTER_KIND=DemoCluster.example.com", "no token", ContainSubstring(`"uid":"`+string(v.UID)+`"`),
-	))
+	s.Expect(strings.Split(v.Logs(), "\n")).To(ContainElements("TEARDOWN_PARAM_FREE_TEXT="+hostile,
+		"TEARDOWN_PARAM_MODE=soft", "TEARDOWN_STEP=a", "TEARDOWN_ATTEMPT=1", "TEARDOWN_CLUSTER_NAME="+s.Name,
+		"TEARDOWN_CLUSTER_NAMESPACE="+s.Name, "TEARDOWN_CLUSTER_UID="+string(v.UID),
+		"TEARDOWN_CLUSTER_KIND=DemoCluster.example.com", "no token", ContainSubstring(`"uid":"`+string(v.UID)+`"`)))
 
 	// The API server's own check of the restricted level accepts the pod.
 	s.Kubectl("label", "namespace", s.Name, "pod-security.kubernetes.io/enforce=restricted")

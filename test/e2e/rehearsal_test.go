@@ -14,13 +14,8 @@ import (
 func TestARehearsalShowsABadImageAndBadCredentials(t *testing.T) {
 	s := parallel(t)
 	s.Policy(
-		PodStep(
-			"image",
-			"true",
-			Preflight("true"),
-			CreationTimeout(15),
-			WithMain(func(main *corev1.Container) { main.Image = "localhost/absent:dev" }),
-		),
+		PodStep("image", "true", Preflight("true"), CreationTimeout(15),
+			WithMain(func(main *corev1.Container) { main.Image = "localhost/absent:dev" })),
 		PodStep("token", "true", Preflight("echo the token has expired; exit 3")),
 	)
 	v := s.Cluster()
@@ -52,10 +47,7 @@ func TestARehearsalRunsOnlyThePreflightCommands(t *testing.T) {
 		PodStep("pod", "echo FORBIDDEN", company, WithStep(func(step *v1alpha1.Step) { step.Pod.Container = "main" }),
 			Credentials(false), Verify("echo FORBIDDEN"), ClusterAccess("view"),
 			Preflight("echo attempt $TEARDOWN_ATTEMPT with $(cat /teardown/inputs/creds/token) and kubeconfig [$KUBECONFIG]")),
-		AsJob(
-			PodStep("job", "echo FORBIDDEN", Preflight("echo the job can start")),
-			batchv1.JobSpec{},
-		),
+		AsJob(PodStep("job", "echo FORBIDDEN", Preflight("echo the job can start")), batchv1.JobSpec{}),
 		PodStep("plain", "echo FORBIDDEN"),
 	)
 	v := s.Cluster()

@@ -42,11 +42,8 @@ func TestControllersComeAndGo(t *testing.T) {
 
 func testKilledController(t *testing.T, crash func()) {
 	s := serial(t)
-	v := s.Deleted(
-		PodStep("done", "echo once"),
-		PodStep("waits", "echo started; "+untilSignalled),
-		PodStep("hangs", hang, Timeout(35)),
-	)
+	v := s.Deleted(PodStep("done", "echo once"), PodStep("waits", "echo started; "+untilSignalled),
+		PodStep("hangs", hang, Timeout(35)))
 	v.AwaitStep("done", v1alpha1.StepSucceeded)
 	pod, hanging := v.RunningPod("waits"), v.RunningPod("hangs")
 	started := v.Step("hangs").Attempts[0].StartedAt
@@ -79,15 +76,11 @@ func testOutage(t *testing.T) {
 	s := onBareNode(t)
 	deletedPod := New(t, bare.env).Deleted(PodStep("a", "[ $TEARDOWN_ATTEMPT = 2 ] || { "+untilSignalled+"; }"))
 	finishing := New(t, bare.env).Deleted(PodStep("a", untilSignalled+"; echo finished alone"))
-	job := New(
-		t,
-		bare.env,
-	).Deleted(AsJob(PodStep("a", untilSignalled+"; echo job finished", Verify("true")), batchv1.JobSpec{}))
+	job := New(t,
+		bare.env).Deleted(AsJob(PodStep("a", untilSignalled+"; echo job finished", Verify("true")), batchv1.JobSpec{}))
 	secret := s.Secret(WorkNamespace, s.Name, "old-token")
-	rotated := New(
-		t,
-		bare.env,
-	).Deleted(PodStep("a", "echo $token; "+untilSignalled+"; echo $token >/dev/termination-log; exit 1",
+	rotated := New(t,
+		bare.env).Deleted(PodStep("a", "echo $token; "+untilSignalled+"; echo $token >/dev/termination-log; exit 1",
 		WithMain(func(main *corev1.Container) { main.EnvFrom = fromSecret(secret) })))
 	backingOff := New(t, bare.env).Deleted(PodStep("a", failsForAnHour))
 	backingOff.AwaitStep("a", v1alpha1.StepBackingOff)

@@ -13,11 +13,8 @@ import (
 func TestVerifyBlocksWhatExit0OnlyClaims(t *testing.T) {
 	s := parallel(t)
 	v := s.Deleted(
-		PodStep(
-			"a",
-			"echo deleted lb-1",
-			Verify(`echo checking; `+report(`{"leftovers":[{"kind":"LoadBalancer","id":"lb-2"}]}`)+"exit 1"),
-		),
+		PodStep("a", "echo deleted lb-1",
+			Verify(`echo checking; `+report(`{"leftovers":[{"kind":"LoadBalancer","id":"lb-2"}]}`)+"exit 1")),
 	)
 
 	s.Expect(v.Ended("a", 1)).To(EndedAs(v1alpha1.OutcomeFailed, "VerifyFailed"))
@@ -46,12 +43,8 @@ func TestAContinueStepThatTimesOutLetsTheClusterGoIncomplete(t *testing.T) {
 	s := parallel(t)
 	const left = `{"leftovers":[{"kind":"Disk","id":"d-1"},{"kind":"Disk","id":"d-2"}]}`
 	v := s.Deleted(
-		PodStep(
-			"a",
-			report(left)+hang,
-			Timeout(15),
-			WithStep(func(step *v1alpha1.Step) { step.OnFailure, step.MaxAttempts = v1alpha1.FailureContinues, 2 }),
-		),
+		PodStep("a", report(left)+hang, Timeout(15),
+			WithStep(func(step *v1alpha1.Step) { step.OnFailure, step.MaxAttempts = v1alpha1.FailureContinues, 2 })),
 		PodStep("b", report(`{"resolved":[{"kind":"Disk","id":"d-1"}]}`), DependsOn("a")),
 	)
 
@@ -61,8 +54,7 @@ func TestAContinueStepThatTimesOutLetsTheClusterGoIncomplete(t *testing.T) {
 	s.Expect(v.Message()).To(HaveSuffix("given up: " + s.Name + "/a; left over: Disk d-2"))
 	s.Expect(metrics(s)).To(And(MatchRegexp(`teardown_ended_total\{phase="Incomplete"\} [1-9]`), ContainAll(
 		`teardown_steps_ended_total{phase="GivenUp",policy="`+s.Name+`",step="a"} 1`,
-		`teardown_leftovers_total{policy="`+s.Name+`",step="a"} 1`,
-	)))
+		`teardown_leftovers_total{policy="`+s.Name+`",step="a"} 1`)))
 }
 
 func TestAStepCanSayThatRetryingIsFutile(t *testing.T) {

@@ -95,8 +95,7 @@ func TestChaos(t *testing.T) {
 }
 
 var ofATask = regexp.MustCompile(
-	`/pkg/podrunner\.|/pkg/internal/(step|logarchive|inventory)[./]|\(\*Supervisor\)\.launch|/pkg/utils/retry\.`,
-)
+	`/pkg/podrunner\.|/pkg/internal/(step|logarchive|inventory)[./]|\(\*Supervisor\)\.launch|/pkg/utils/retry\.`)
 
 // taskGoroutines ends the controller, and gives the stacks of those that were at work for a teardown.
 func (tr *trial) taskGoroutines(controller *fleet.Controller) []string {
@@ -237,11 +236,6 @@ func TestTheCallLogCatchesBrokenPromises(t *testing.T) {
 	tr.Expect(host.Client.DeleteAllOf(tr.ctx, &corev1.Secret{}, client.InNamespace("teardown-work"), member.Selector())).
 		To(Succeed())
 
-	tr.Expect(tr.callLog.verdict(member)).To(ContainElements(
-		HavePrefix("early release"),
-		HavePrefix("overlap"),
-		HavePrefix("living cluster touched"),
-		HavePrefix("pod left"),
-		HavePrefix("lost outcome"),
-	))
+	tr.Expect(tr.callLog.verdict(member)).To(ContainElements(HavePrefix("early release"), HavePrefix("overlap"),
+		HavePrefix("living cluster touched"), HavePrefix("pod left"), HavePrefix("lost outcome")))
 }

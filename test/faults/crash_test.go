@@ -99,10 +99,8 @@ func (tr *trial) live(member *fleet.Member) error {
 		err = await(func(teardown v1alpha1.Teardown) bool { return teardown.Status.Phase == v1alpha1.PhaseArmed })
 	}
 	if _, isShoot := member.Holder.(*extensionsv1alpha1.Extension); isShoot && err == nil {
-		err = errors.Join(
-			member.Mark(tr.ctx),
-			await(func(teardown v1alpha1.Teardown) bool { return teardown.Spec.Cluster.DeletionTimestamp != nil }),
-		)
+		err = errors.Join(member.Mark(tr.ctx),
+			await(func(teardown v1alpha1.Teardown) bool { return teardown.Spec.Cluster.DeletionTimestamp != nil }))
 	}
 	if err != nil {
 		return err

@@ -19,8 +19,7 @@ import (
 )
 
 var resourceInPath = regexp.MustCompile(
-	`^/(?:api|apis/[^/]+)/[^/]+(?:/namespaces/[^/]+)?/([a-z]+)(?:/[^/]+(/[a-z]+)?)?$`,
-)
+	`^/(?:api|apis/[^/]+)/[^/]+(?:/namespaces/[^/]+)?/([a-z]+)(?:/[^/]+(/[a-z]+)?)?$`)
 
 // describe names a write by what it does, so that it has the same name in every run.
 func (r request) describe() string {
@@ -44,10 +43,8 @@ func (r request) describe() string {
 }
 
 func mentioned(body []byte, words ...string) string {
-	return strings.Join(
-		slices.DeleteFunc(words, func(word string) bool { return !bytes.Contains(body, []byte(word)) }),
-		" ",
-	)
+	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return !bytes.Contains(body, []byte(word)) }),
+		" ")
 }
 
 func stageOf(status v1alpha1.TeardownStatus) string {

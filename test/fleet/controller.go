@@ -54,11 +54,8 @@ func (h *Host) Launch(ctx context.Context, api *rest.Config, flags ...string) (*
 	cmd := exec.CommandContext(
 		ctx,
 		h.Program,
-		slices.Concat(
-			h.flags,
-			flags,
-			[]string{"--kubeconfig", kubeconfig, "--metrics-bind-address", free.Addr().String(), "--health-bind-address=0"},
-		)...)
+		slices.Concat(h.flags, flags,
+			[]string{"--kubeconfig", kubeconfig, "--metrics-bind-address", free.Addr().String(), "--health-bind-address=0"})...)
 	cmd.Env, cmd.Stderr = []string{"LEADER_ELECTION_NAMESPACE=" + localcluster.Namespace}, log
 	if err := cmd.Start(); err != nil {
 		return nil, err

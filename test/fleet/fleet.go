@@ -48,16 +48,11 @@ func Start(ctx context.Context, cluster *localcluster.Cluster) (*Host, error) {
 		return nil, err
 	}
 	deployment := &appsv1.Deployment{}
-	if err := h.Client.Get(
-		ctx,
-		client.ObjectKey{Namespace: localcluster.Namespace, Name: localcluster.Release},
-		deployment,
-	); err != nil {
+	if err := h.Client.Get(ctx, client.ObjectKey{Namespace: localcluster.Namespace, Name: localcluster.Release},
+		deployment); err != nil {
 		return nil, err
 	}
-	h.flags = slices.DeleteFunc(
-		deployment.Spec.Template.Spec.Containers[0].Args,
-		func(flag string) bool { return strings.HasPrefix(flag, "--policies-file") },
-	)
+	h.flags = slices.DeleteFunc(deployment.Spec.Template.Spec.Containers[0].Args,
+		func(flag string) bool { return strings.HasPrefix(flag, "--policies-file") })
 	return h, nil
 }

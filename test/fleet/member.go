@@ -45,9 +45,7 @@ type Member struct {
 // Member gives a cluster for the policy of that name. It has yet to be created.
 func (h *Host) Member(trigger Trigger, name, policy string) *Member {
 	m, labels := &Member{
-		Name:   name,
-		client: h.Client,
-		Holder: localcluster.DemoCluster(metav1.NamespaceDefault, name),
+		Name: name, client: h.Client, Holder: localcluster.DemoCluster(metav1.NamespaceDefault, name),
 	}, map[string]string{
 		policyLabel: policy,
 	}

@@ -50,19 +50,11 @@ func NewShoot(seed client.Client, name string, labels map[string]string) *Shoot 
 
 // Sync copies the Shoot to the seed, with this as its last operation.
 func (s *Shoot) Sync(
-	ctx context.Context,
-	operation gardencorev1beta1.LastOperationType,
-	state gardencorev1beta1.LastOperationState,
+	ctx context.Context, operation gardencorev1beta1.LastOperationType, state gardencorev1beta1.LastOperationState,
 ) error {
 	s.Status.LastOperation = &gardencorev1beta1.LastOperation{Type: operation, State: state, LastUpdateTime: metav1.Now()}
-	return extensions.SyncClusterResourceToSeed(
-		ctx,
-		s.seed,
-		s.Status.TechnicalID,
-		&s.Shoot,
-		&gardencorev1beta1.CloudProfile{},
-		&gardencorev1beta1.Seed{},
-	)
+	return extensions.SyncClusterResourceToSeed(ctx, s.seed, s.Status.TechnicalID, &s.Shoot,
+		&gardencorev1beta1.CloudProfile{}, &gardencorev1beta1.Seed{})
 }
 
 // Reconcile deploys the Extension or, if the Shoot no longer wants it, deletes it.
@@ -74,27 +66,15 @@ func (s *Shoot) Reconcile(ctx context.Context) error {
 		return err
 	}
 	component := s.Extensions()
-	return s.flow(
-		ctx,
-		gardencorev1beta1.LastOperationTypeReconcile,
-		component.DeployBeforeKubeAPIServer,
-		component.WaitBeforeKubeAPIServer,
-		component.DeleteStaleResources,
-		component.WaitCleanupStaleResources,
-	)
+	return s.flow(ctx, gardencorev1beta1.LastOperationTypeReconcile, component.DeployBeforeKubeAPIServer,
+		component.WaitBeforeKubeAPIServer, component.DeleteStaleResources, component.WaitCleanupStaleResources)
 }
 
 // Migrate prepares the move to another seed, and deletes the Extension.
 func (s *Shoot) Migrate(ctx context.Context) error {
 	component := s.Extensions()
-	return s.flow(
-		ctx,
-		gardencorev1beta1.LastOperationTypeMigrate,
-		component.MigrateBeforeKubeAPIServer,
-		component.WaitMigrateBeforeKubeAPIServer,
-		component.Destroy,
-		component.WaitCleanup,
-	)
+	return s.flow(ctx, gardencorev1beta1.LastOperationTypeMigrate, component.MigrateBeforeKubeAPIServer,
+		component.WaitMigrateBeforeKubeAPIServer, component.Destroy, component.WaitCleanup)
 }
 
 // Restore deploys the Extension as the new seed does.
@@ -112,12 +92,8 @@ func (s *Shoot) Delete(ctx context.Context) error {
 		s.DeletionTimestamp = new(metav1.Now())
 	}
 	component := s.Extensions()
-	return s.flow(
-		ctx,
-		gardencorev1beta1.LastOperationTypeDelete,
-		component.DestroyBeforeKubeAPIServer,
-		component.DeleteStaleResources,
-	)
+	return s.flow(ctx, gardencorev1beta1.LastOperationTypeDelete, component.DestroyBeforeKubeAPIServer,
+		component.DeleteStaleResources)
 }
 
 // AwaitRelease waits until the Extension is gone. Its error is what the Shoot's owner would read.
@@ -126,10 +102,8 @@ func (s *Shoot) AwaitRelease(ctx context.Context) error { return s.Extensions().
 // RemoveFromSeed deletes the control-plane namespace and the Cluster.
 func (s *Shoot) RemoveFromSeed(ctx context.Context) error {
 	meta := metav1.ObjectMeta{Name: s.Status.TechnicalID}
-	return errors.Join(
-		client.IgnoreNotFound(s.seed.Delete(ctx, &corev1.Namespace{ObjectMeta: meta})),
-		client.IgnoreNotFound(s.seed.Delete(ctx, &extensionsv1alpha1.Cluster{ObjectMeta: meta})),
-	)
+	return errors.Join(client.IgnoreNotFound(s.seed.Delete(ctx, &corev1.Namespace{ObjectMeta: meta})),
+		client.IgnoreNotFound(s.seed.Delete(ctx, &extensionsv1alpha1.Cluster{ObjectMeta: meta})))
 }
 
 // Extensions is gardenlet's component for the extensions that the Shoot wants now.
@@ -155,9 +129,7 @@ func (s *Shoot) Extensions() extension.Interface {
 }
 
 func (s *Shoot) flow(
-	ctx context.Context,
-	operation gardencorev1beta1.LastOperationType,
-	tasks ...func(context.Context) error,
+	ctx context.Context, operation gardencorev1beta1.LastOperationType, tasks ...func(context.Context) error,
 ) error {
 	if err := s.Sync(ctx, operation, gardencorev1beta1.LastOperationStateProcessing); err != nil {
 		return err

@@ -16,13 +16,8 @@ import (
 
 func TestStepsInsideAShootThatNeverHadAnAPIServerDoNotApply(t *testing.T) {
 	p := inSharedCluster(t)
-	p.Policy(
-		p.BuiltIn("fence: {}"),
-		p.BuiltIn("name: b, loadBalancers: {}"),
-		p.BuiltIn("name: c, volumes: {}"),
-		p.BuiltIn("name: d, "+SweepOf("cm")),
-		PodStep("e", "exit 1", ClusterAccess("view")),
-	)
+	p.Policy(p.BuiltIn("fence: {}"), p.BuiltIn("name: b, loadBalancers: {}"), p.BuiltIn("name: c, volumes: {}"),
+		p.BuiltIn("name: d, "+SweepOf("cm")), PodStep("e", "exit 1", ClusterAccess("view")))
 	shoot, v := p.Shoot()
 
 	p.Expect(shoot.Delete(p.Ctx)).To(Succeed())
@@ -61,8 +56,7 @@ func TestASilentShootSlowsNoOtherClusterAndCanBeForceDeleted(t *testing.T) {
 	}
 	p.Policy(steps...)
 	shoot, v := p.ShootWithAPIServer(
-		[]byte(strings.ReplaceAll(string(p.Kubeconfig()), p.Bridge.URL(), "https://"+silence.Addr().String())),
-	)
+		[]byte(strings.ReplaceAll(string(p.Kubeconfig()), p.Bridge.URL(), "https://"+silence.Addr().String())))
 	p.Expect(shoot.Delete(p.Ctx)).To(Succeed())
 	v.AwaitMessage("reaching the cluster")
 

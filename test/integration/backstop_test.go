@@ -41,10 +41,8 @@ func TestALogThatCannotBeStoredBlocksByTheDeadlineAndLeavesAWayOut(t *testing.T)
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := parallel(t)
-			s.PolicyNamed(
-				s.Name,
-				v1alpha1.TeardownPolicySpec{MaxConcurrent: 1, Steps: []v1alpha1.Step{s.QuickStep("a", Timeout(5))}},
-			)
+			s.PolicyNamed(s.Name,
+				v1alpha1.TeardownPolicySpec{MaxConcurrent: 1, Steps: []v1alpha1.Step{s.QuickStep("a", Timeout(5))}})
 			v, next := s.Cluster(), s.Cluster(Named("next"))
 			refuseLogs(v)
 

@@ -20,10 +20,8 @@ func fencedOut() OmegaMatcher { return MatchError(ContainSubstring("the cluster 
 func TestBehindAFenceAServiceCannotBeRecreated(t *testing.T) {
 	p := inOwnCluster(t)
 	p.UnfenceLater()
-	plain := p.Inside.LoadBalancer(
-		"plain",
-		func(service *corev1.Service) { service.Spec.Type = corev1.ServiceTypeClusterIP },
-	)
+	plain := p.Inside.LoadBalancer("plain",
+		func(service *corev1.Service) { service.Spec.Type = corev1.ServiceTypeClusterIP })
 	claim := p.NewClaim("old")
 	p.Inside.Create(claim)
 	gitOps(p.Inside, gitOpsService)
@@ -70,15 +68,8 @@ func gitOps(s *Scenario, object string) (stop func()) {
 	ctx, cancel := context.WithCancel(s.Ctx)
 	done := make(chan struct{})
 	apply := func() {
-		cmd := s.Env.Command(
-			context.WithoutCancel(ctx),
-			"kubectl",
-			"apply",
-			"--server-side",
-			"--field-manager=gitops",
-			"-f",
-			"-",
-		)
+		cmd := s.Env.Command(context.WithoutCancel(ctx), "kubectl", "apply", "--server-side", "--field-manager=gitops", "-f",
+			"-")
 		cmd.Stdin, cmd.Stdout = strings.NewReader(s.Expand("---\n"+object)), io.Discard
 		_ = cmd.Run() // a fence refuses it
 	}

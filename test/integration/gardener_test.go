@@ -147,8 +147,7 @@ func TestAMalformedProviderConfigIsReportedWhileTheShootLives(t *testing.T) {
 
 	s.Eventually(func() error { return shoot.Reconcile(s.Ctx) }).Should(And(
 		MatchError(ContainSubstring(`unknown field "policies[0].image"`)),
-		WithTransform(v1beta1helper.ExtractErrorCodes, ConsistOf(gardencorev1beta1.ErrorConfigurationProblem)),
-	))
+		WithTransform(v1beta1helper.ExtractErrorCodes, ConsistOf(gardencorev1beta1.ErrorConfigurationProblem))))
 
 	s.Expect(shoot.Delete(s.Ctx)).To(Succeed())
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)

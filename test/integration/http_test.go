@@ -16,14 +16,9 @@ func TestAnHTTPStepWaitsAsEachAnswerAsks(t *testing.T) {
 	s := parallel(t)
 	r := s.Remote(s.Name, "remote")
 	r.Answers(http.MethodPost, Reply{Status: http.StatusServiceUnavailable}, Reply{Status: http.StatusAccepted})
-	r.Answers(
-		http.MethodGet,
-		InState("Busy"),
-		InState("Stalled"),
+	r.Answers(http.MethodGet, InState("Busy"), InState("Stalled"),
 		Reply{Status: http.StatusTooManyRequests, Header: "Retry-After", Value: "4"},
-		Reply{Status: http.StatusTemporaryRedirect, Header: "Location", Value: "/elsewhere"},
-		InState("Gone"),
-	)
+		Reply{Status: http.StatusTemporaryRedirect, Header: "Location", Value: "/elsewhere"}, InState("Gone"))
 	step := r.Step("", `request: {url: 'URL/retire/${params.p}?p=${params.p}', body: '{"p":"${params.p}"}'}`)
 	s.PolicyNamed(
 		s.Name,
@@ -40,14 +35,9 @@ func TestAnHTTPStepWaitsAsEachAnswerAsks(t *testing.T) {
 	s.Expect(v.Step("a").Attempts).To(ConsistOf(EndedAs(v1alpha1.OutcomeSucceeded, "Done")))
 	posts, polls := r.Got(http.MethodPost), r.Got(http.MethodGet)
 	s.Expect(posts).To(HaveLen(2))
-	s.Expect(posts).To(HaveEach(And(
-		HaveField("Key", And(Not(BeEmpty()), Equal(posts[0].Key))),
-		HaveField(
-			"URI",
-			"/retire/a%2Fb%3Fc%3D%22d%22%26e?p=a%2Fb%3Fc%3D%22d%22%26e",
-		),
-		HaveField("Body", MatchJSON(`{"p":"a/b?c=\"d\"&e"}`)),
-	)))
+	s.Expect(posts).To(HaveEach(And(HaveField("Key", And(Not(BeEmpty()), Equal(posts[0].Key))),
+		HaveField("URI", "/retire/a%2Fb%3Fc%3D%22d%22%26e?p=a%2Fb%3Fc%3D%22d%22%26e"),
+		HaveField("Body", MatchJSON(`{"p":"a/b?c=\"d\"&e"}`)))))
 	s.Expect(posts[1].At).To(BeTemporally(">=", posts[0].At.Add(2*time.Second)))
 	s.Expect(polls).To(HaveLen(5))
 	for i, wait := range []time.Duration{time.Second, 3 * time.Second, 4 * time.Second} {
@@ -113,10 +103,8 @@ func TestOnTimeoutIsSentOnceAndTheStepIsBlockedEitherWay(t *testing.T) {
 
 			v := s.Deleted(r.Step("timeout: 3s, ", "onTimeout: {method: PUT, url: URL/give-up, every: 1s, for: 4s}"))
 
-			timedOut := And(
-				EndedAs(v1alpha1.OutcomeTimedOut, "DeadlineExceeded"),
-				HaveField("Result.Message", ContainAll(`"Busy"`, want)),
-			)
+			timedOut := And(EndedAs(v1alpha1.OutcomeTimedOut, "DeadlineExceeded"),
+				HaveField("Result.Message", ContainAll(`"Busy"`, want)))
 			s.Expect(v.Ended("a", 1)).To(timedOut)
 			v.AwaitPhase(v1alpha1.PhaseBlocked)
 			sent := r.Got(http.MethodPut)

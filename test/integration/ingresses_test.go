@@ -54,23 +54,16 @@ func hostname(address string) string {
 func TestIngressesAndGatewaysWithALoadBalancerAreDeletedAndAwaited(t *testing.T) {
 	p := inOwnCluster(t)
 	serveGateways(p.Inside)
-	p.Inside.Apply(
-		ingress("alb", "ingress.k8s.aws/resources"),
-		ingress("nginx", ""),
-		gateway("edge", "example.com/gateway"),
-	)
+	p.Inside.Apply(ingress("alb", "ingress.k8s.aws/resources"), ingress("nginx", ""),
+		gateway("edge", "example.com/gateway"))
 	setStatus(p.Inside, "ingress -n NAME alb", hostname("alb.example.com"))
 	setStatus(p.Inside, "ingress -n NAME nginx", hostname("shared.example.com"))
 	setStatus(p.Inside, "gateway -n NAME edge", `{"addresses":[{"value":"192.0.2.9"}]}`)
 
 	v := p.Deleted(p.BuiltIn(LoadBalancersStep))
 
-	v.AwaitMessage(
-		"/alb (held by finalizer ingress.k8s.aws/resources",
-		"alb.example.com",
-		"/edge (held by finalizer example.com/gateway",
-		"192.0.2.9",
-	)
+	v.AwaitMessage("/alb (held by finalizer ingress.k8s.aws/resources", "alb.example.com",
+		"/edge (held by finalizer example.com/gateway", "192.0.2.9")
 	p.Inside.SetFinalizers("ingress -n NAME alb")
 	p.Inside.SetFinalizers("gateway -n NAME edge")
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)

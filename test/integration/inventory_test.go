@@ -12,13 +12,10 @@ import (
 )
 
 func withInventory(p *Pair) (*gardenlet.Shoot, *Cluster) {
-	p.PolicyNamed(
-		p.Name,
-		v1alpha1.TeardownPolicySpec{
-			Inventory: true,
-			Steps:     []v1alpha1.Step{p.BuiltIn(LoadBalancersStep), p.BuiltIn("name: b, " + VolumesStep)},
-		},
-	)
+	p.PolicyNamed(p.Name, v1alpha1.TeardownPolicySpec{
+		Inventory: true,
+		Steps:     []v1alpha1.Step{p.BuiltIn(LoadBalancersStep), p.BuiltIn("name: b, " + VolumesStep)},
+	})
 	return p.ShootWithAPIServer(p.Kubeconfig())
 }
 
@@ -52,10 +49,8 @@ func TestAnInventoryRaisesNoFalseAlarmWithAPromptCloud(t *testing.T) {
 	// What goes in normal life drops out.
 	p.Inside.Delete(early)
 	p.Inside.Delete(earlyClaim)
-	v.AwaitInventory(
-		Asset("/web", v1alpha1.AssetAwaited, AddressOf(web)),
-		Asset(volume.Name, v1alpha1.AssetAwaited, volume.Spec.CSI.VolumeHandle),
-	)
+	v.AwaitInventory(Asset("/web", v1alpha1.AssetAwaited, AddressOf(web)),
+		Asset(volume.Name, v1alpha1.AssetAwaited, volume.Spec.CSI.VolumeHandle))
 	v.BeginDeletion(shoot)
 	p.Inside.Delete(web)
 	p.Inside.Delete(claim)

@@ -22,10 +22,8 @@ func ofAnotherController(service *corev1.Service) {
 func TestEveryLoadBalancerIsNamedAndAwaitedAndNothingIsStripped(t *testing.T) {
 	p := inOwnCluster(t)
 	held, going := p.Inside.LoadBalancer("held"), p.Inside.LoadBalancer("going")
-	blank := p.Inside.LoadBalancer(
-		"blank",
-		func(service *corev1.Service) { service.Annotations = map[string]string{testcloud.NoAddress: "true"} },
-	)
+	blank := p.Inside.LoadBalancer("blank",
+		func(service *corev1.Service) { service.Annotations = map[string]string{testcloud.NoAddress: "true"} })
 	p.Inside.LoadBalancer("plain", func(service *corev1.Service) { service.Spec.Type = corev1.ServiceTypeClusterIP })
 	spared := p.Inside.LoadBalancer("spared", func(service *corev1.Service) {
 		service.Labels = map[string]string{"shoot.gardener.cloud/no-cleanup": "true"}
@@ -77,10 +75,7 @@ func deletedLoadBalancerEvent(s *Scenario, service *corev1.Service) {
 	s.Create(&corev1.Event{
 		ObjectMeta: metav1.ObjectMeta{Namespace: service.Namespace, GenerateName: service.Name + "."},
 		InvolvedObject: corev1.ObjectReference{
-			Kind:      "Service",
-			Namespace: service.Namespace,
-			Name:      service.Name,
-			UID:       service.UID,
+			Kind: "Service", Namespace: service.Namespace, Name: service.Name, UID: service.UID,
 		},
 		Reason:        "DeletedLoadBalancer",
 		LastTimestamp: metav1.Now(),
@@ -89,16 +84,10 @@ func deletedLoadBalancerEvent(s *Scenario, service *corev1.Service) {
 
 func TestAnEventConfirmsALoadBalancerAndOneWithoutIsLeftOver(t *testing.T) {
 	p := inOwnCluster(t)
-	confirmed, silent := p.Inside.LoadBalancer(
-		"confirmed",
-		ofAnotherController,
-	), p.Inside.LoadBalancer(
-		"silent",
-		ofAnotherController,
-	)
+	confirmed, silent := p.Inside.LoadBalancer("confirmed", ofAnotherController), p.Inside.LoadBalancer("silent",
+		ofAnotherController)
 	p.Inside.Run(
-		`patch service -n NAME silent --subresource=status -p {"status":{"loadBalancer":{"ingress":[{"ip":"192.0.2.7"}]}}}`,
-	)
+		`patch service -n NAME silent --subresource=status -p {"status":{"loadBalancer":{"ingress":[{"ip":"192.0.2.7"}]}}}`)
 	// Neither an event about an earlier load balancer counts, nor one about a namesake.
 	deletedLoadBalancerEvent(p.Inside, silent)
 	namesake := silent.DeepCopy()
@@ -137,11 +126,8 @@ func TestAnEventConfirmsALoadBalancerAndOneWithoutIsLeftOver(t *testing.T) {
 func TestWhatComesBackReopensItsStep(t *testing.T) {
 	p := inOwnCluster(t)
 	last := p.Task()
-	v := p.Deleted(
-		p.BuiltIn(LoadBalancersStep),
-		p.BuiltIn("name: b, "+SweepOf("cm")),
-		last.Step("last", DependsOn("a", "b")),
-	)
+	v := p.Deleted(p.BuiltIn(LoadBalancersStep), p.BuiltIn("name: b, "+SweepOf("cm")),
+		last.Step("last", DependsOn("a", "b")))
 	v.AwaitStep("last", v1alpha1.StepRunning)
 	p.Inside.LoadBalancer("late")
 	p.Inside.Apply(ConfigMap("late", ""))

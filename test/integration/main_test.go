@@ -31,11 +31,8 @@ func TestMain(m *testing.M) {
 		if err := host.InstallCRDs(ctx); err != nil {
 			return err
 		}
-		values := append(
-			QuickValues(),
-			"hostSweep.rules[0].apiGroups[0]=",
-			"hostSweep.rules[0].resources={configmaps,namespaces}",
-		)
+		values := append(QuickValues(), "hostSweep.rules[0].apiGroups[0]=",
+			"hostSweep.rules[0].resources={configmaps,namespaces}")
 		if err := host.Install(ctx, localcluster.Chart, "--set", strings.Join(values, ",")); err != nil {
 			return err
 		}

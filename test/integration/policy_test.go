@@ -67,15 +67,8 @@ func TestARefusedParameterHoldsTheDeletionUntilItIsCorrected(t *testing.T) {
 	v.AwaitMessage("parameter zone", "must match [a-z.]+")
 	s.Expect(v.EverCreated()).To(BeEmpty())
 
-	s.Kubectl(
-		"-n",
-		s.Name,
-		"annotate",
-		"--overwrite",
-		"democluster",
-		s.Name,
-		v1alpha1.AnnotationConfig+"="+config("example.org"),
-	)
+	s.Kubectl("-n", s.Name, "annotate", "--overwrite", "democluster", s.Name,
+		v1alpha1.AnnotationConfig+"="+config("example.org"))
 	s.Expect(v.LaunchedPod("a").Spec.Containers[0].Env).
 		To(ContainElement(corev1.EnvVar{Name: "TEARDOWN_PARAM_ZONE", Value: "example.org"}))
 }
@@ -113,10 +106,8 @@ func TestPoliciesRunInTheirOrderAndOnlyWhereTheyApply(t *testing.T) {
 		change(&spec)
 		return s.PolicyNamed(s.Name+"-"+step, spec)
 	}
-	second := spec(
-		"second",
-		func(spec *v1alpha1.TeardownPolicySpec) { spec.After = []string{s.Name + "-zero", s.Name + "-shoots"} },
-	)
+	second := spec("second",
+		func(spec *v1alpha1.TeardownPolicySpec) { spec.After = []string{s.Name + "-zero", s.Name + "-shoots"} })
 	s.AwaitValid(second, metav1.ConditionFalse, "there is no such policy")
 	spec("shoots", func(spec *v1alpha1.TeardownPolicySpec) { spec.Kinds = []string{"Shoot.core.gardener.cloud"} })
 	spec("zero", func(spec *v1alpha1.TeardownPolicySpec) { spec.After = []string{second.Name} })

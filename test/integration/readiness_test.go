@@ -37,33 +37,20 @@ func TestEmptyCredentialsAreAWarningInLifeAndABlockerThatCanBeSkipped(t *testing
 func TestReadinessFollowsThePolicyAndWritesOnlyOnChange(t *testing.T) {
 	s := parallel(t)
 	privileged := WithMain(
-		func(main *corev1.Container) { main.SecurityContext = &corev1.SecurityContext{Privileged: new(true)} },
-	)
-	s.Policy(
-		PodStep("a", "true", privileged),
-		AsJob(
-			PodStep("b", "true", DependsOn("a"), WithPod(func(pod *corev1.PodSpec) { pod.ServiceAccountName = "none" })),
-			batchv1.JobSpec{},
-		),
-	)
+		func(main *corev1.Container) { main.SecurityContext = &corev1.SecurityContext{Privileged: new(true)} })
+	s.Policy(PodStep("a", "true", privileged),
+		AsJob(PodStep("b", "true", DependsOn("a"), WithPod(func(pod *corev1.PodSpec) { pod.ServiceAccountName = "none" })),
+			batchv1.JobSpec{}))
 	v := s.Cluster()
-	v.AwaitReadiness(
-		"PodRejected",
-		"/a would fail: the pod would be rejected",
-		"privileged",
-		"/b would fail",
-		`serviceaccount "none" not found`,
-	)
+	v.AwaitReadiness("PodRejected", "/a would fail: the pod would be rejected", "privileged", "/b would fail",
+		`serviceaccount "none" not found`)
 	s.Expect(v.Teardown().Status.Plan).
 		To(HaveExactElements(HaveField("Kind", "pod"), And(HaveField("Kind", "job"), HaveField("DependsOn", ConsistOf("a")))))
 
-	s.PolicyNamed(
-		s.Name,
-		v1alpha1.TeardownPolicySpec{
-			Parameters: []v1alpha1.Parameter{{Name: "zone", Pattern: ".+"}},
-			Steps:      []v1alpha1.Step{PodStep("a", "true")},
-		},
-	)
+	s.PolicyNamed(s.Name, v1alpha1.TeardownPolicySpec{
+		Parameters: []v1alpha1.Parameter{{Name: "zone", Pattern: ".+"}},
+		Steps:      []v1alpha1.Step{PodStep("a", "true")},
+	})
 	v.AwaitReadiness("InvalidConfig", "parameter zone")
 	s.Policy(PodStep("a", "true", DependsOn("a")))
 	v.AwaitReadiness("InvalidPolicy", "a cycle")
@@ -96,8 +83,7 @@ func TestAnUnreachableShootIsNotReadyUnlessItIsHibernated(t *testing.T) {
 func TestAHostSweepThatTheChartsRulesDoNotCoverIsNotReady(t *testing.T) {
 	s := parallel(t)
 	s.Policy(
-		s.BuiltIn("sweep: {target: Host, resources: [storageclasses], selector: {matchLabels: {owner: '${cluster.uid}'}}}"),
-	)
+		s.BuiltIn("sweep: {target: Host, resources: [storageclasses], selector: {matchLabels: {owner: '${cluster.uid}'}}}"))
 
 	v := s.Cluster()
 

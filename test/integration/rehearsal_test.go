@@ -16,22 +16,13 @@ func TestAPlanListsWhatWouldGoAndChangesNothing(t *testing.T) {
 	p := inOwnCluster(t)
 	web := p.Inside.LoadBalancer("web")
 	_, volume := p.Inside.Disk("data", corev1.PersistentVolumeReclaimDelete)
-	p.Inside.Apply(
-		ConfigMap("doomed", ""),
-		Labelled("v1", "ConfigMap", "NAME/spared", Ours+", shoot.gardener.cloud/no-cleanup: 'true'", ""),
-	)
+	p.Inside.Apply(ConfigMap("doomed", ""),
+		Labelled("v1", "ConfigMap", "NAME/spared", Ours+", shoot.gardener.cloud/no-cleanup: 'true'", ""))
 	r := p.Remote(p.Name, "remote")
 	r.Answers(http.MethodGet, InState("Busy"))
-	p.Policy(
-		p.BuiltIn(
-			"name: fence, fence: {}",
-		),
-		p.BuiltIn("name: balancers, dependsOn: [fence], "+LoadBalancersStep),
-		p.BuiltIn("name: volumes, "+VolumesStep),
-		p.BuiltIn("name: sweep, "+SweepOf("cm")),
-		r.Step("name: http, ", "request: {url: URL/retire}"),
-		PodStep("pod", "true", DependsOn("balancers")),
-	)
+	p.Policy(p.BuiltIn("name: fence, fence: {}"), p.BuiltIn("name: balancers, dependsOn: [fence], "+LoadBalancersStep),
+		p.BuiltIn("name: volumes, "+VolumesStep), p.BuiltIn("name: sweep, "+SweepOf("cm")),
+		r.Step("name: http, ", "request: {url: URL/retire}"), PodStep("pod", "true", DependsOn("balancers")))
 	v := p.Cluster()
 	const everything = "get services,pvc,configmaps,validatingadmissionpolicies,clusterrolebindings -n NAME -o yaml"
 	before, name := p.Inside.Run(everything), v.Teardown().Name

@@ -24,10 +24,8 @@ func TestAStepThatAlwaysFailsBlocksAndNeverGivesUp(t *testing.T) {
 	s.Eventually(func() *metav1.Condition { return meta.FindStatusCondition(v.Teardown().Status.Conditions, "Blocked") }).
 		Should(And(
 			HaveField("Reason", "StepKeepsFailing"),
-			HaveField(
-				"Message",
-				MatchRegexp(s.Name+`/a failed on attempt \d+: the cluster cannot be reached: .*; next attempt at \d\d:\d\d:\d\dZ`),
-			),
+			HaveField("Message",
+				MatchRegexp(s.Name+`/a failed on attempt \d+: the cluster cannot be reached: .*; next attempt at \d\d:\d\d:\d\dZ`)),
 		))
 
 	// The ninth delay would be 8 s without the cap of 5 s.
@@ -40,12 +38,10 @@ func TestAStepThatAlwaysFailsBlocksAndNeverGivesUp(t *testing.T) {
 	s.Expect(step.NextAttemptAt.Sub(last.Result.FinishedAt.Time)).
 		To(BeNumerically("~", 4500*time.Millisecond, 500*time.Millisecond))
 
-	s.Create(
-		&corev1.Secret{
-			ObjectMeta: metav1.ObjectMeta{Namespace: s.Name, Name: s.Name + "-kubeconfig"},
-			Data:       map[string][]byte{"value": s.Kubeconfig()},
-		},
-	)
+	s.Create(&corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: s.Name, Name: s.Name + "-kubeconfig"},
+		Data:       map[string][]byte{"value": s.Kubeconfig()},
+	})
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
 	var history, archived []string
 	for _, attempt := range v.Step("a").Attempts {

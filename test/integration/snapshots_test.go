@@ -13,12 +13,8 @@ const snapshotFinalizer = "snapshot.storage.kubernetes.io/volumesnapshotcontent-
 
 func serveSnapshots(s *Scenario) {
 	const crd = "config/crd/snapshot.storage.k8s.io_"
-	serve(
-		s,
-		"github.com/kubernetes-csi/external-snapshotter/client/v4",
-		crd+"volumesnapshots.yaml",
-		crd+"volumesnapshotcontents.yaml",
-	)
+	serve(s, "github.com/kubernetes-csi/external-snapshotter/client/v4", crd+"volumesnapshots.yaml",
+		crd+"volumesnapshotcontents.yaml")
 }
 
 func volumeSnapshot(name string) string {

@@ -31,17 +31,10 @@ func TestAFinalizerIsNamedAndStrippedOnlyWhenThePolicySaysSo(t *testing.T) {
 
 	v := p.Deleted(p.BuiltIn("timeout: 15s, " + presetSweep + "}"))
 
-	p.Expect(v.Ended("a", 1)).To(And(
-		EndedAs(v1alpha1.OutcomeTimedOut, "DeadlineExceeded"),
-		HaveField(
-			"Result.Message",
-			ContainSubstring(
-				p.Expand(
-					"1 gone, 2 left; waiting for Widget.NAME.example.com NAME/stuck (held by finalizer example.com/nobody, example.com/other)",
-				),
-			),
-		),
-	))
+	p.Expect(v.Ended("a", 1)).To(And(EndedAs(v1alpha1.OutcomeTimedOut, "DeadlineExceeded"),
+		HaveField("Result.Message", ContainSubstring(p.Expand(
+			"1 gone, 2 left; waiting for Widget.NAME.example.com NAME/stuck (held by finalizer example.com/nobody, example.com/other)",
+		)))))
 	p.Expect(v.Step("a").Leftovers).
 		To(HaveExactElements(HaveField("Note", ContainSubstring("example.com/nobody")), HaveField("Kind", HavePrefix("CustomResourceDefinition"))))
 	p.Inside.ExpectUntouched("crd widgets.NAME.example.com")
@@ -83,20 +76,10 @@ func TestCustomResourcesGoBeforeTheirOperator(t *testing.T) {
 	p.Inside.Apply(
 		Labelled("v1", "Namespace", "NAME-operator", Ours, ""),
 		Labelled("rbac.authorization.k8s.io/v1", "ClusterRole", "NAME", Ours, ""),
-		Labelled(
-			"apps/v1",
-			"Deployment",
-			"NAME/operator",
-			Ours,
+		Labelled("apps/v1", "Deployment", "NAME/operator", Ours,
 			"spec: {replicas: 0, selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: "+PodSpecUsing(
-				"none",
-			)+"}}",
-		),
-		Custom(
-			"Widget",
-			"NAME/selected",
-			Ours,
-		),
+				"none")+"}}"),
+		Custom("Widget", "NAME/selected", Ours),
 		Custom("Widget", "NAME-operator/beside", ""),
 		Custom("Widget", "NAME/foreign", ""),
 	)
@@ -120,11 +103,8 @@ func TestCustomResourcesGoBeforeTheirOperator(t *testing.T) {
 
 func TestASweepDeletesOnlyThisClustersObjects(t *testing.T) {
 	p := inSharedCluster(t)
-	p.Inside.Apply(
-		ConfigMap("ours", ""),
-		Labelled("v1", "ConfigMap", "NAME/similar", "owner: NAME-2", ""),
-		Labelled("v1", "ConfigMap", "NAME/blank", "owner: ''", ""),
-	)
+	p.Inside.Apply(ConfigMap("ours", ""), Labelled("v1", "ConfigMap", "NAME/similar", "owner: NAME-2", ""),
+		Labelled("v1", "ConfigMap", "NAME/blank", "owner: ''", ""))
 	all := p.Inside.Names("cm -n NAME ours similar blank")
 	policy := p.Policy(p.BuiltIn("sweep: {resources: [cm], selector: {}}"))
 	v := p.Cluster(Configured(p.Expand("policies: [{name: NAME, parameters: {owner: 'x,owner notin (y)'}}]")))
@@ -164,13 +144,8 @@ func TestTheWorkloadPresetSparesWhatIsKept(t *testing.T) {
 	p.Inside.Apply(
 		Labelled(rbac, "ClusterRole", "NAME", Ours, ""),
 		Labelled(rbac, "ClusterRole", "NAME-spared", Ours+", shoot.gardener.cloud/no-cleanup: 'true'", ""),
-		Labelled(
-			rbac,
-			"ClusterRoleBinding",
-			"NAME",
-			Ours,
-			"roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: NAME}",
-		),
+		Labelled(rbac, "ClusterRoleBinding", "NAME", Ours,
+			"roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: NAME}"),
 		Labelled("storage.k8s.io/v1", "StorageClass", "NAME", Ours, "provisioner: example.com/none"),
 		Labelled("v1", "Namespace", "NAME-gone", Ours, ""),
 		Labelled("v1", "Namespace", "NAME-kept", Ours, ""),
@@ -182,28 +157,17 @@ func TestTheWorkloadPresetSparesWhatIsKept(t *testing.T) {
 		Custom("Stranger", "NAME/s", ""),
 		Labelled(admission, "MutatingWebhookConfiguration", "NAME", Ours, ""),
 		// Its server does not exist, so it refuses to let a Widget go.
-		Labelled(
-			admission,
-			"ValidatingWebhookConfiguration",
-			"NAME",
-			Ours,
+		Labelled(admission, "ValidatingWebhookConfiguration", "NAME", Ours,
 			"webhooks: [{name: w.example.com, sideEffects: None, admissionReviewVersions: [v1], "+
-				"clientConfig: {service: {namespace: NAME, name: none}}, rules: [{operations: [DELETE], apiGroups: [NAME.example.com], apiVersions: [v1], resources: [widgets]}]}]",
-		),
+				"clientConfig: {service: {namespace: NAME, name: none}}, rules: [{operations: [DELETE], apiGroups: [NAME.example.com], apiVersions: [v1], resources: [widgets]}]}]"),
 	)
 
 	v := p.Deleted(p.BuiltIn(presetSweep + ", resources: [absent.example.com]}"))
 
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
 	p.Expect(p.Inside.Names("-A -l owner=NAME cm,ns,crd,sc,clusterroles,clusterrolebindings,validatingwebhookconfigurations,mutatingwebhookconfigurations")).
-		To(ConsistOf(
-			"configmap/not-in-the-preset",
-			"namespace/NAME-kept",
-			"namespace/kube-public",
-			HaveSuffix("/NAME-spared"),
-			HaveSuffix("/keepers.NAME.example.com"),
-			HaveSuffix("/strangers.NAME.example.com"),
-		))
+		To(ConsistOf("configmap/not-in-the-preset", "namespace/NAME-kept", "namespace/kube-public",
+			HaveSuffix("/NAME-spared"), HaveSuffix("/keepers.NAME.example.com"), HaveSuffix("/strangers.NAME.example.com")))
 	p.Inside.ExpectUntouched("-A -l owner=NAME ns,crd,keepers.NAME.example.com")
 	p.Expect(v.Record("a")).To(And(HaveField("Removed", int32(8)), HaveField("Kept", HaveLen(6))))
 	p.Expect(v.Status()).
@@ -231,22 +195,12 @@ func lock(p *Pair) {
 	p.Inside.Apply(
 		ConfigMap("locked", ""),
 		Labelled("v1", "Secret", "NAME/locked", Ours, ""),
-		Labelled(
-			admission,
-			"ValidatingAdmissionPolicy",
-			"NAME",
-			"",
+		Labelled(admission, "ValidatingAdmissionPolicy", "NAME", "",
 			"spec: {matchConstraints: {objectSelector: {matchLabels: {"+Ours+"}}, "+
 				"resourceRules: [{operations: [DELETE], apiGroups: [''], apiVersions: [v1], resources: [configmaps, secrets], resourceNames: [locked]}]}, "+
-				"validations: [{expression: 'false', messageExpression: \"'no ' + request.resource.resource + ' today'\"}]}",
-		),
-		Labelled(
-			admission,
-			"ValidatingAdmissionPolicyBinding",
-			"NAME",
-			"",
-			"spec: {policyName: NAME, validationActions: [Deny]}",
-		),
+				"validations: [{expression: 'false', messageExpression: \"'no ' + request.resource.resource + ' today'\"}]}"),
+		Labelled(admission, "ValidatingAdmissionPolicyBinding", "NAME", "",
+			"spec: {policyName: NAME, validationActions: [Deny]}"),
 	)
 	p.Eventually(func() error { return p.Inside.Refusal("", "delete", "cm", "-n", p.Name, "locked", "--dry-run=server") }).
 		Should(HaveOccurred())
@@ -297,15 +251,11 @@ func TestASweepOfSeveralPagesOutlastsAnOutage(t *testing.T) {
 	p := inSharedCluster(t)
 	const count = 520
 	for i := range count {
-		p.Inside.Create(
-			&corev1.ConfigMap{
-				ObjectMeta: metav1.ObjectMeta{
-					Namespace: p.Name,
-					Name:      fmt.Sprint("c", i),
-					Labels:    map[string]string{"owner": p.Name},
-				},
+		p.Inside.Create(&corev1.ConfigMap{
+			ObjectMeta: metav1.ObjectMeta{
+				Namespace: p.Name, Name: fmt.Sprint("c", i), Labels: map[string]string{"owner": p.Name},
 			},
-		)
+		})
 	}
 	p.Inside.SetFinalizers("cm -n NAME c0", "example.com/slow")
 	v := p.Deleted(p.BuiltIn(SweepOf("configmaps")))
@@ -328,19 +278,10 @@ func TestASweepOfTheHostNeedsItsRulesAndSparesTheController(t *testing.T) {
 	v := p.Cluster(func(object *unstructured.Unstructured) { object.SetName("without-kubeconfig") })
 	v.AwaitMessage("on the Host it has to identify one cluster")
 	mine := v1alpha1.LabelClusterUID + ": " + string(v.UID)
-	p.Apply(
-		Labelled("v1", "ConfigMap", "NAME/mine", mine, ""),
+	p.Apply(Labelled("v1", "ConfigMap", "NAME/mine", mine, ""),
 		Labelled("v1", "ConfigMap", "NAME/other", v1alpha1.LabelClusterUID+": other", ""),
-		Labelled(
-			"v1",
-			"ConfigMap",
-			WorkNamespace+"/NAME",
-			mine,
-			"",
-		),
-		Labelled("v1", "Namespace", "NAME", mine, ""),
-		Labelled("v1", "Namespace", "NAME-extra", mine, ""),
-	)
+		Labelled("v1", "ConfigMap", WorkNamespace+"/NAME", mine, ""), Labelled("v1", "Namespace", "NAME", mine, ""),
+		Labelled("v1", "Namespace", "NAME-extra", mine, ""))
 
 	p.Policy(p.BuiltIn("sweep: {resources: [cm, sc, priorityclasses], " + byUID + "}"))
 	p.Delete(v.Holder)
@@ -400,10 +341,8 @@ func TestIncompleteDiscoveryIsNeverClean(t *testing.T) {
 	p.Expect(v.Ended("a", 1)).
 		To(And(EndedAs(v1alpha1.OutcomeFailed, "DiscoveryIncomplete"), HaveField("Result.Message", ContainSubstring(p.Name+".example.com/v1 does not answer"))))
 	p.Expect(p.Inside.Names("cm -n NAME ours")).To(BeEmpty())
-	p.Policy(
-		p.BuiltIn(SweepOf("cm", "ignoreGroups: [NAME.example.com]")),
-		p.BuiltIn("name: b, "+SweepOf("ns", "ignoreGroups: [NAME.example.com]")),
-	)
+	p.Policy(p.BuiltIn(SweepOf("cm", "ignoreGroups: [NAME.example.com]")),
+		p.BuiltIn("name: b, "+SweepOf("ns", "ignoreGroups: [NAME.example.com]")))
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
 }
 

@@ -145,15 +145,8 @@ func TestDefaultRequestsYieldToALimitRange(t *testing.T) {
 		t.Run(scope, func(t *testing.T) {
 			s := parallel(t)
 			shoot, v := s.Shoot()
-			s.Apply(
-				Labelled(
-					"v1",
-					"LimitRange",
-					shoot.Status.TechnicalID+"/floor",
-					"",
-					"spec: {limits: [{type: "+scope+", min: {cpu: 100m, memory: 64Mi}}]}",
-				),
-			)
+			s.Apply(Labelled("v1", "LimitRange", shoot.Status.TechnicalID+"/floor", "",
+				"spec: {limits: [{type: "+scope+", min: {cpu: 100m, memory: 64Mi}}]}"))
 			s.Policy(PodStep("a", ""))
 			v.AwaitMessage("1 step")
 

@@ -16,11 +16,8 @@ import (
 // NewClient knows Kubernetes' kinds, Gardener's extension kinds and ours.
 func NewClient(config *rest.Config) (client.WithWatch, error) {
 	scheme := runtime.NewScheme()
-	if err := errors.Join(
-		clientgoscheme.AddToScheme(scheme),
-		extensionsv1alpha1.AddToScheme(scheme),
-		v1alpha1.AddToScheme(scheme),
-	); err != nil {
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), extensionsv1alpha1.AddToScheme(scheme),
+		v1alpha1.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}
 	return client.NewWithWatch(config, client.Options{Scheme: scheme})

@@ -13,6 +13,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/image"
 	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster/node"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/programs"
 )
 
 // Cluster is a local cluster, running or not.
@@ -121,7 +122,7 @@ func (c *Cluster) Build(ctx context.Context) (controller image.Image, err error)
 		return controller, err
 	}
 	err = c.Tools.Ensure(ctx,
-		tools.Kubernetes, tools.Kubectl, tools.Helm, tools.Containerd, tools.CNI, tools.Busybox, tools.Etcd)
+		programs.Kubernetes, programs.Kubectl, tools.Helm, programs.Containerd, programs.CNI, programs.Busybox, programs.Etcd)
 	if err != nil || c.empty {
 		return controller, err
 	}

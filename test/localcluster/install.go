@@ -30,8 +30,7 @@ func (c *Cluster) Install(ctx context.Context) error {
 	values := append([]string{"podAnnotations.image-digest=" + c.digest}, c.Values...)
 	return tools.Run(
 		c.Command(ctx, "helm", "upgrade", "--install", Release, Chart, "--namespace", Namespace, "--create-namespace",
-			"--values", Values, "--set", strings.Join(values, ","), "--wait", "--timeout", "3m"),
-	)
+			"--values", Values, "--set", strings.Join(values, ","), "--wait", "--timeout", "3m"))
 }
 
 // LoadBusybox loads the test image or, if a tool's program is named, one that has that too. It returns
@@ -68,12 +67,7 @@ func (e Endpoint) InstallCRDs(ctx context.Context) error {
 	}
 	prefix := gardener + "/pkg/component/extensions/crds/assets/crd-extensions.gardener.cloud_"
 	files := []string{
-		"-f",
-		"test/localcluster/democluster.yaml",
-		"-f",
-		prefix + "clusters.yaml",
-		"-f",
-		prefix + "extensions.yaml",
+		"-f", "test/localcluster/democluster.yaml", "-f", prefix + "clusters.yaml", "-f", prefix + "extensions.yaml",
 	}
 	if err := tools.Run(e.Command(ctx, "kubectl", append([]string{"apply", "--server-side"}, files...)...)); err != nil {
 		return err

@@ -41,20 +41,10 @@ type user struct {
 func (u user) run(dir, script string) string {
 	cmd := exec.CommandContext(u.ctx, "sh", "-euc", script)
 	cmd.Dir = dir
-	cmd.Env = append(
-		os.Environ(),
-		"KUBECONFIG="+u.cluster.Node.Kubeconfig,
-		"CHECKOUT="+u.cluster.Tools.Root,
-		"CGO_ENABLED=0",
-		"PATH="+strings.Join([]string{u.bin, u.cluster.Tools.Bin(), os.Getenv("PATH")}, ":"),
-		"HELM_CACHE_HOME="+u.bin,
-		"HELM_CONFIG_HOME="+u.bin,
-		"DOCKER_CONFIG="+u.bin,
-		"KUBECACHEDIR="+u.bin,
-		"HELM_KUBEAPISERVER=",
-		"HELM_KUBECONTEXT=",
-		"GIT_CONFIG_GLOBAL=/dev/null",
-	)
+	cmd.Env = append(os.Environ(), "KUBECONFIG="+u.cluster.Node.Kubeconfig, "CHECKOUT="+u.cluster.Tools.Root,
+		"CGO_ENABLED=0", "PATH="+strings.Join([]string{u.bin, u.cluster.Tools.Bin(), os.Getenv("PATH")}, ":"),
+		"HELM_CACHE_HOME="+u.bin, "HELM_CONFIG_HOME="+u.bin, "DOCKER_CONFIG="+u.bin, "KUBECACHEDIR="+u.bin,
+		"HELM_KUBEAPISERVER=", "HELM_KUBECONTEXT=", "GIT_CONFIG_GLOBAL=/dev/null")
 	output, err := cmd.CombinedOutput()
 	u.Expect(err).NotTo(HaveOccurred(), "%s\n%s", script, output)
 	return string(output)

@@ -230,8 +230,7 @@ func (v *Cluster) Edit(as, operations string, flags ...string) error {
 // AddOverride is an operation for Edit.
 func AddOverride(action v1alpha1.Action, step, reason, by string) string {
 	return `{"op":"add","path":"/spec/overrides/-","value":` + string(
-		Raw(v1alpha1.Override{Action: action, Step: step, Reason: reason, By: by}).Raw,
-	) + "}"
+		Raw(v1alpha1.Override{Action: action, Step: step, Reason: reason, By: by}).Raw) + "}"
 }
 
 // ExpectHeld checks for a while that the holder stays.

@@ -26,12 +26,10 @@ func NewPair(s *Scenario, dying *Environment) *Pair {
 	inside.Env = dying
 	inside.Create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: s.Name}})
 	p := &Pair{Scenario: s, Inside: &inside, Bridge: s.BridgeTo(dying.Admin.Host), Cloud: dying.Cloud}
-	s.Create(
-		&corev1.Secret{
-			ObjectMeta: metav1.ObjectMeta{Namespace: s.Name, Name: s.Name + "-kubeconfig"},
-			Data:       map[string][]byte{"value": p.Kubeconfig()},
-		},
-	)
+	s.Create(&corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: s.Name, Name: s.Name + "-kubeconfig"},
+		Data:       map[string][]byte{"value": p.Kubeconfig()},
+	})
 	return p
 }
 
@@ -61,8 +59,7 @@ func (p *Pair) SetKubeconfig(kubeconfig []byte) {
 func (p *Pair) UnfenceLater() {
 	p.T.Cleanup(func() {
 		p.Inside.Run(
-			"delete validatingadmissionpolicybindings,validatingadmissionpolicies -l shoot.gardener.cloud/no-cleanup=true",
-		)
+			"delete validatingadmissionpolicybindings,validatingadmissionpolicies -l shoot.gardener.cloud/no-cleanup=true")
 		for _, probe := range []client.Object{p.NewClaim(p.Name), &corev1.Secret{ObjectMeta: p.NewClaim(p.Name).ObjectMeta}} {
 			probe.SetNamespace("default")
 			p.Eventually(func() error { return p.Inside.Env.Client.Create(context.WithoutCancel(p.Ctx), probe, client.DryRunAll) }).

@@ -26,15 +26,8 @@ func Labelled(apiVersion, kind, name, labels, rest string) string {
 	if !namespaced {
 		namespace, name = "''", namespace
 	}
-	return fmt.Sprintf(
-		"{apiVersion: %s, kind: %s, metadata: {namespace: %s, name: %s, labels: {%s}}, %s}",
-		apiVersion,
-		kind,
-		namespace,
-		name,
-		labels,
-		rest,
-	)
+	return fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {namespace: %s, name: %s, labels: {%s}}, %s}", apiVersion,
+		kind, namespace, name, labels, rest)
 }
 
 // Define makes a CRD in the scenario's own group.
@@ -104,8 +97,7 @@ func (s *Scenario) NewClaim(name string) *corev1.PersistentVolumeClaim {
 
 // Disk creates a claim, and waits until it is bound to a disk of the cloud.
 func (s *Scenario) Disk(
-	name string,
-	policy corev1.PersistentVolumeReclaimPolicy,
+	name string, policy corev1.PersistentVolumeReclaimPolicy,
 ) (*corev1.PersistentVolumeClaim, *corev1.PersistentVolume) {
 	s.T.Helper()
 	claim := s.NewClaim(name)

@@ -36,13 +36,10 @@ func watchPods(ctx context.Context, config *rest.Config) (*PodHistory, error) {
 		overlaps: map[types.UID][]string{},
 		beside:   map[types.UID][]*corev1.Pod{},
 	}
-	informer := informers.NewSharedInformerFactoryWithOptions(
-		kubernetes.NewForConfigOrDie(config),
-		0,
+	informer := informers.NewSharedInformerFactoryWithOptions(kubernetes.NewForConfigOrDie(config), 0,
 		informers.WithTweakListOptions(
 			func(options *metav1.ListOptions) { options.LabelSelector = v1alpha1.LabelClusterUID },
-		),
-	).Core().V1().Pods().Informer()
+		)).Core().V1().Pods().Informer()
 	_, err := informer.AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: history.add, DeleteFunc: history.remove})
 	go informer.RunWithContext(ctx)
 	cache.WaitForCacheSync(ctx.Done(), informer.HasSynced)
@@ -59,10 +56,8 @@ func (h *PodHistory) add(object any) {
 		isAttempt := other.Labels[v1alpha1.LabelAttempt] != "rehearsal"
 		if isAttempt && !h.gone[other.UID] && same(v1alpha1.LabelPolicy) && same(v1alpha1.LabelStep) &&
 			!same(v1alpha1.LabelAttempt) {
-			h.overlaps[cluster] = append(
-				h.overlaps[cluster],
-				fmt.Sprintf("%s was created while %s existed", pod.Name, other.Name),
-			)
+			h.overlaps[cluster] = append(h.overlaps[cluster],
+				fmt.Sprintf("%s was created while %s existed", pod.Name, other.Name))
 		}
 	}
 	for _, pods := range h.created {
@@ -143,18 +138,8 @@ func (v *Cluster) RunningPod(step string) (found *corev1.Pod) {
 func (v *Cluster) Signal(pod *corev1.Pod) {
 	v.T.Helper()
 	// The container may end before the command has, which fails the command.
-	v.Kubectl(
-		"-n",
-		pod.Namespace,
-		"exec",
-		pod.Name,
-		"-c",
-		"main",
-		"--",
-		"sh",
-		"-c",
-		"(sleep 0.5; touch /tmp/go) >/dev/null 2>&1 &",
-	)
+	v.Kubectl("-n", pod.Namespace, "exec", pod.Name, "-c", "main", "--", "sh", "-c",
+		"(sleep 0.5; touch /tmp/go) >/dev/null 2>&1 &")
 }
 
 // LaunchedPod waits until a pod of the step has left its scheduling gate. Without a node it gets no further.

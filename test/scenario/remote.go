@@ -55,8 +55,7 @@ type Reply struct {
 // InState is an answer to a request for the status.
 func InState(state string) Reply {
 	return Reply{
-		Status: http.StatusOK,
-		Body:   `{"state":"` + state + `","error":{"message":"quota of ` + RemoteToken + `"}}`,
+		Status: http.StatusOK, Body: `{"state":"` + state + `","error":{"message":"quota of ` + RemoteToken + `"}}`,
 	}
 }
 
@@ -71,11 +70,7 @@ func (s *Scenario) Remote(namespace, secret string) *Remote {
 	s.Expect(err).NotTo(HaveOccurred())
 	server.TLS, server.Config.ErrorLog = &tls.Config{
 		Certificates: []tls.Certificate{certificate},
-	}, log.New(
-		io.Discard,
-		"",
-		0,
-	)
+	}, log.New(io.Discard, "", 0)
 	server.StartTLS()
 	r.Credentials = &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: secret},
@@ -96,16 +91,13 @@ func (r *Remote) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	body, _ := io.ReadAll(request.Body)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.calls = append(
-		r.calls,
-		Call{
-			Method: request.Method,
-			URI:    request.RequestURI,
-			Body:   string(body),
-			Key:    request.Header.Get("Idempotency-Key"),
-			At:     time.Now(),
-		},
-	)
+	r.calls = append(r.calls, Call{
+		Method: request.Method,
+		URI:    request.RequestURI,
+		Body:   string(body),
+		Key:    request.Header.Get("Idempotency-Key"),
+		At:     time.Now(),
+	})
 	replies := r.replies[request.Method]
 	switch {
 	case request.Header.Get("Authorization") != "Bearer "+RemoteToken:
@@ -131,14 +123,12 @@ func (r *Remote) Got(method string) []Call {
 
 // Step has a status and a token. URL in the further fields stands for the remote's.
 func (r *Remote) Step(stepFields, httpFields string) v1alpha1.Step {
-	return r.BuiltIn(
-		strings.ReplaceAll(
-			stepFields+"http: {token: {secret: remote}, ca: {secret: remote}, intervals: {pending: 1s, retryable: 3s, temporary: 2s}, "+
-				"status: {url: 'URL/status', statePath: .state, detailsPath: '{.error.message}', done: [Gone], pending: [Busy], retryable: [Stalled], failed: [Broken]}, "+httpFields+"}",
-			"URL",
-			r.Bridge.URL(),
-		),
-	)
+	return r.BuiltIn(strings.ReplaceAll(
+		stepFields+"http: {token: {secret: remote}, ca: {secret: remote}, intervals: {pending: 1s, retryable: 3s, temporary: 2s}, "+
+			"status: {url: 'URL/status', statePath: .state, detailsPath: '{.error.message}', done: [Gone], pending: [Busy], retryable: [Stalled], failed: [Broken]}, "+httpFields+"}",
+		"URL",
+		r.Bridge.URL(),
+	))
 }
 
 // selfSigned has an elliptic key, because an RSA key takes seconds to make under the race detector.

@@ -102,8 +102,7 @@ func (s *Scenario) Force(object client.Object) {
 // Secret creates one with the key token.
 func (s *Scenario) Secret(namespace, name, value string) *corev1.Secret {
 	secret := &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name},
-		StringData: map[string]string{"token": value},
+		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, StringData: map[string]string{"token": value},
 	}
 	s.Create(secret)
 	return secret

@@ -62,20 +62,11 @@ func (v *Cluster) BeginDeletion(shoot *gardenlet.Shoot) {
 func (p *Pair) ShootWithAPIServer(kubeconfig []byte) (*gardenlet.Shoot, *Cluster) {
 	shoot, v := p.Shoot()
 	namespace := shoot.Status.TechnicalID
-	p.Kubectl(
-		"create",
-		"deployment",
-		"-n",
-		namespace,
-		v1beta1constants.DeploymentNameKubeAPIServer,
-		"--image=localhost/none",
-		"--replicas=0",
-	)
-	p.Create(
-		&corev1.Secret{
-			ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: v1beta1constants.SecretNameGardenerInternal},
-			Data:       map[string][]byte{"kubeconfig": kubeconfig},
-		},
-	)
+	p.Kubectl("create", "deployment", "-n", namespace, v1beta1constants.DeploymentNameKubeAPIServer,
+		"--image=localhost/none", "--replicas=0")
+	p.Create(&corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: v1beta1constants.SecretNameGardenerInternal},
+		Data:       map[string][]byte{"kubeconfig": kubeconfig},
+	})
 	return shoot, v
 }

@@ -124,8 +124,7 @@ func AsJob(step v1alpha1.Step, spec batchv1.JobSpec) v1alpha1.Step {
 		panic(err)
 	}
 	step.Pod, step.Job = nil, &v1alpha1.JobStep{
-		Workload: step.Pod.Workload,
-		Template: Raw(batchv1.JobTemplateSpec{Spec: spec}),
+		Workload: step.Pod.Workload, Template: Raw(batchv1.JobTemplateSpec{Spec: spec}),
 	}
 	return step
 }

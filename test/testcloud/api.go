@@ -17,10 +17,8 @@ func (c *Cloud) API(namespace, token string) http.Handler {
 	routes.HandleFunc("POST /loadbalancers/{id}/delete", func(_ http.ResponseWriter, r *http.Request) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		maps.DeleteFunc(
-			c.loadBalancers,
-			func(_ string, found thing) bool { return found == thing{namespace: namespace, id: r.PathValue("id")} },
-		)
+		maps.DeleteFunc(c.loadBalancers,
+			func(_ string, found thing) bool { return found == thing{namespace: namespace, id: r.PathValue("id")} })
 	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Authorization") != token {

@@ -44,14 +44,8 @@ func Start(ctx context.Context, client kubernetes.Interface) (*Cloud, error) {
 	cloud.refusals = map[string]error{}
 	factory := informers.NewSharedInformerFactory(client, 0)
 	core := factory.Core().V1()
-	controller, err := service.New(
-		provider{cloud: cloud},
-		client,
-		core.Services(),
-		core.Nodes(),
-		"dying",
-		featuregate.NewFeatureGate(),
-	)
+	controller, err := service.New(provider{cloud: cloud}, client, core.Services(), core.Nodes(), "dying",
+		featuregate.NewFeatureGate())
 	if err != nil {
 		return nil, err
 	}

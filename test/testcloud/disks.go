@@ -13,9 +13,7 @@ const driver = "disk.testcloud.example.com"
 
 // Provision makes a disk and its volume for a claim. No pod can mount it.
 func (c *Cloud) Provision(
-	ctx context.Context,
-	claim *corev1.PersistentVolumeClaim,
-	policy corev1.PersistentVolumeReclaimPolicy,
+	ctx context.Context, claim *corev1.PersistentVolumeClaim, policy corev1.PersistentVolumeReclaimPolicy,
 ) (*corev1.PersistentVolume, error) {
 	c.mu.Lock()
 	c.made++

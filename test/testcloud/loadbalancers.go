@@ -29,9 +29,7 @@ func (balancer) GetLoadBalancerName(_ context.Context, _ string, service *corev1
 }
 
 func (b balancer) GetLoadBalancer(
-	_ context.Context,
-	_ string,
-	service *corev1.Service,
+	_ context.Context, _ string, service *corev1.Service,
 ) (*corev1.LoadBalancerStatus, bool, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -40,10 +38,7 @@ func (b balancer) GetLoadBalancer(
 }
 
 func (b balancer) EnsureLoadBalancer(
-	_ context.Context,
-	_ string,
-	service *corev1.Service,
-	_ []*corev1.Node,
+	_ context.Context, _ string, service *corev1.Service, _ []*corev1.Node,
 ) (*corev1.LoadBalancerStatus, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()

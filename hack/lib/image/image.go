@@ -63,8 +63,7 @@ func Busybox(ctx context.Context, busybox string) (Image, error) {
 	delete(links, "bin/busybox")
 	return Image{
 		config: v1.Config{
-			Env: []string{"PATH=/bin"},
-			Cmd: []string{"sh", "-c", "trap 'exit 0' TERM; sleep 999999999 & wait"},
+			Env: []string{"PATH=/bin"}, Cmd: []string{"sh", "-c", "trap 'exit 0' TERM; sleep 999999999 & wait"},
 		},
 		arch:  runtime.GOARCH,
 		files: map[string]string{"bin/busybox": busybox},
@@ -126,18 +125,13 @@ func (i Image) Assemble() (v1.Image, error) {
 		return nil, err
 	}
 	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil }
-	layer, err := tarball.LayerFromOpener(
-		open,
-		tarball.WithCompressedCaching,
-		tarball.WithCompressionLevel(gzip.BestSpeed),
-	)
+	layer, err := tarball.LayerFromOpener(open, tarball.WithCompressedCaching,
+		tarball.WithCompressionLevel(gzip.BestSpeed))
 	if err != nil {
 		return nil, err
 	}
-	base, err := mutate.ConfigFile(
-		empty.Image,
-		&v1.ConfigFile{OS: "linux", Architecture: i.arch, Config: i.config, RootFS: v1.RootFS{Type: "layers"}},
-	)
+	base, err := mutate.ConfigFile(empty.Image,
+		&v1.ConfigFile{OS: "linux", Architecture: i.arch, Config: i.config, RootFS: v1.RootFS{Type: "layers"}})
 	if err != nil {
 		return nil, err
 	}
@@ -165,8 +159,7 @@ func (i Image) layer() ([]byte, error) {
 	}
 	for _, link := range slices.Sorted(maps.Keys(i.links)) {
 		if err := archive.WriteHeader(
-			&tar.Header{Typeflag: tar.TypeSymlink, Name: link, Linkname: i.links[link]},
-		); err != nil {
+			&tar.Header{Typeflag: tar.TypeSymlink, Name: link, Linkname: i.links[link]}); err != nil {
 			return nil, err
 		}
 	}

@@ -13,8 +13,8 @@ import (
 	"strings"
 )
 
-// downloadPrograms fetches single-file programs, each with a .sha256 beside it.
-func downloadPrograms(ctx context.Context, baseURL, dir string, programs []string) ([]string, error) {
+// DownloadPrograms fetches single-file programs, each with a .sha256 beside it.
+func DownloadPrograms(ctx context.Context, baseURL, dir string, programs []string) ([]string, error) {
 	for _, program := range programs {
 		url := baseURL + "/" + program
 		if err := download(ctx, url, url+".sha256", filepath.Join(dir, program)); err != nil {
@@ -24,7 +24,8 @@ func downloadPrograms(ctx context.Context, baseURL, dir string, programs []strin
 	return []string{dir}, nil
 }
 
-func downloadArchive(ctx context.Context, url, checksumURL, dir string) error {
+// DownloadArchive unpacks a .tar.gz into dir.
+func DownloadArchive(ctx context.Context, url, checksumURL, dir string) error {
 	archive := filepath.Join(dir, "archive.tar.gz")
 	if err := download(ctx, url, checksumURL, archive); err != nil {
 		return err

@@ -2,19 +2,28 @@ package tools
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
-type fetchFunc = func(ctx context.Context, box Box, dir string) ([]string, error)
+const helmVersion = "4.2.0"
 
-// condaOr takes a package from conda-forge on machines that have a client for it.
-func condaOr(spec string, otherwise fetchFunc) fetchFunc {
+// Helm installs the chart.
+var Helm = Tool{
+	Name:     "helm",
+	Programs: []string{"helm"},
+	Usable:   Prints("v4.", "version", "--short"),
+	Fetch: CondaOr("kubernetes-helm="+helmVersion, func(ctx context.Context, _ Box, dir string) ([]string, error) {
+		platform := runtime.GOOS + "-" + runtime.GOARCH
+		url := "https://get.helm.sh/helm-v" + helmVersion + "-" + platform + ".tar.gz"
+		return []string{filepath.Join(dir, platform)}, DownloadArchive(ctx, url, url+".sha256sum", dir)
+	}),
+}
+
+// CondaOr takes a package from conda-forge on machines that have a client for it.
+func CondaOr(spec string, otherwise FetchFunc) FetchFunc {
 	return func(ctx context.Context, box Box, dir string) ([]string, error) {
 		for _, client := range []string{"micromamba", "mamba", "conda"} {
 			if _, err := exec.LookPath(client); err != nil {
@@ -24,120 +33,21 @@ func condaOr(spec string, otherwise fetchFunc) fetchFunc {
 			cmd := exec.CommandContext(ctx, client, "create", "--yes", "--quiet", "--prefix", dir,
 				"--override-channels", "--channel", "conda-forge", spec)
 			// The client keeps caches and a list of environments in these.
-			cmd.Env = append(
-				cmd.Environ(),
-				"HOME="+home,
-				"MAMBA_ROOT_PREFIX="+home,
-				"CONDA_PKGS_DIRS="+filepath.Join(home, "pkgs"),
-			)
+			cmd.Env = append(cmd.Environ(), "HOME="+home, "MAMBA_ROOT_PREFIX="+home,
+				"CONDA_PKGS_DIRS="+filepath.Join(home, "pkgs"))
 			return []string{filepath.Join(dir, "bin")}, Run(cmd)
 		}
 		return otherwise(ctx, box, dir)
 	}
 }
 
-// debian unpacks packages below dir.
-func debian(packages ...string) fetchFunc {
-	return func(ctx context.Context, _ Box, dir string) ([]string, error) {
-		return []string{
-				dir + "/bin",
-				dir + "/usr/bin",
-				dir + "/usr/sbin",
-				dir + "/usr/lib/cni",
-			}, unpack(
-				ctx,
-				dir,
-				[]string{"download"},
-				packages,
-			)
-	}
-}
-
-// debianChromium also unpacks the libraries that this machine lacks, and a font.
-func debianChromium(ctx context.Context, _ Box, dir string) ([]string, error) {
-	const (
-		fonts = `<fontconfig><dir prefix="relative">usr/share/fonts</dir><dir>/usr/share/fonts</dir>
-<cachedir prefix="relative">font-cache</cachedir><include>/etc/fonts/conf.d</include></fontconfig>`
-		launcher = `#!/bin/sh
-here=$(dirname "$(readlink -f "$0")")
-for dir in "$here"/usr/lib/*-linux-gnu "$here"/usr/lib/*-linux-gnu/pulseaudio "$here"/lib/*-linux-gnu; do
-  LD_LIBRARY_PATH=$dir${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
-done
-export LD_LIBRARY_PATH FONTCONFIG_FILE="$here/fonts.conf"
-exec "$here/usr/lib/chromium/chromium" "$@"
-`
-	)
-	download := []string{
-		"install",
-		"--download-only",
-		"--reinstall",
-		"--yes",
-		"--no-install-recommends",
-		"-o",
-		"Debug::NoLocking=1",
-		"-o",
-		"Dir::Cache::Archives=" + dir,
-	}
-	if err := unpack(ctx, dir, download, []string{"chromium", "chromium-common", "fonts-dejavu-core"}); err != nil {
-		return nil, err
-	}
-	return []string{
-			dir,
-		}, errors.Join(
-			os.WriteFile(dir+"/fonts.conf", []byte(fonts), 0o644),
-			os.WriteFile(dir+"/chromium", []byte(launcher), 0o755),
-		)
-}
-
-// unpack has package lists of its own, and installs nothing.
-func unpack(ctx context.Context, dir string, download, packages []string) error {
-	if _, err := exec.LookPath("apt-get"); err != nil {
-		return fmt.Errorf(
-			"it is not on PATH, and there is no apt-get to download it with: install your system's equivalent of %s",
-			strings.Join(packages, " and "),
-		)
-	}
-	lists := filepath.Join(filepath.Dir(dir), "apt-lists")
-	if err := errors.Join(
-		os.MkdirAll(filepath.Join(dir, "partial"), 0o755),
-		os.MkdirAll(filepath.Join(lists, "partial"), 0o755),
-	); err != nil {
-		return err
-	}
-	apt := func(args ...string) error {
-		cmd := exec.CommandContext(
-			ctx,
-			"apt-get",
-			append([]string{"-o", "Dir::State::Lists=" + lists, "-o", "Dir::Cache=" + dir}, args...)...)
-		cmd.Dir = dir
-		return Run(cmd)
-	}
-	// One unreachable third-party source fails the update, though the rest is usable.
-	updateErr := apt("update")
-	if err := apt(append(download, packages...)...); err != nil {
-		return errors.Join(updateErr, err)
-	}
-	archives, _ := fs.Glob(os.DirFS(dir), "*.deb") // the pattern is well formed
-	for _, archive := range archives {
-		if err := Run(exec.CommandContext(ctx, "dpkg-deb", "--extract", filepath.Join(dir, archive), dir)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// goTool builds the tool that a module under hack/tools pins.
-func goTool(name string) fetchFunc {
-	return func(ctx context.Context, box Box, dir string) ([]string, error) {
-		module := filepath.Join(box.Root, "hack", "tools", name)
-		return []string{dir}, Run(Go(ctx, module, "build", "-o", filepath.Join(dir, name), "tool"))
-	}
-}
-
-func goInstall(pkg string) fetchFunc {
-	return func(ctx context.Context, box Box, dir string) ([]string, error) {
-		cmd := Go(ctx, box.Root, "install", pkg)
-		cmd.Env = append(cmd.Env, "GOBIN="+dir)
-		return []string{dir}, Run(cmd)
+// Prints accepts a program whose output has the text.
+func Prints(text string, args ...string) func(context.Context, string) bool {
+	return func(ctx context.Context, path string) bool {
+		cmd := exec.CommandContext(ctx, path, args...)
+		// Some kubectl wrappers ask the current context's server for its version.
+		cmd.Env = append(cmd.Environ(), "KUBECONFIG=/dev/null")
+		output, err := cmd.CombinedOutput()
+		return err == nil && strings.Contains(string(output), text)
 	}
 }

@@ -25,15 +25,17 @@ type Box struct {
 
 // A Tool is a set of programs that come from one place.
 type Tool struct {
-	name     string
-	programs []string
-	// usable vets a program that is already on the machine. Nil accepts any.
-	usable func(ctx context.Context, path string) bool
-	// alsoIn names directories to search after PATH.
-	alsoIn []string
-	// fetch puts the programs somewhere below dir and returns the directories to look in.
-	fetch func(ctx context.Context, box Box, dir string) ([]string, error)
+	Name     string
+	Programs []string
+	// Usable vets a program that is already on the machine. Nil accepts any.
+	Usable func(ctx context.Context, path string) bool
+	// AlsoIn names directories to search after PATH.
+	AlsoIn []string
+	Fetch  FetchFunc
 }
+
+// FetchFunc puts a tool's programs somewhere below dir and returns the directories to look in.
+type FetchFunc func(ctx context.Context, box Box, dir string) ([]string, error)
 
 // Bin is the directory that holds the programs.
 func (b Box) Bin() string { return filepath.Join(b.Root, ".dev", "bin") }
@@ -56,7 +58,7 @@ func (b Box) Ensure(ctx context.Context, tools ...Tool) error {
 	}
 	for _, tool := range tools {
 		if err := b.ensure(ctx, tool); err != nil {
-			return fmt.Errorf("providing %s: %w", tool.name, err)
+			return fmt.Errorf("providing %s: %w", tool.Name, err)
 		}
 	}
 	return nil
@@ -66,19 +68,19 @@ func (b Box) ensure(ctx context.Context, tool Tool) error {
 	if _, ok := tool.locate(ctx, []string{b.Bin()}); ok {
 		return nil
 	}
-	paths, ok := tool.locate(ctx, append(filepath.SplitList(os.Getenv("PATH")), tool.alsoIn...))
+	paths, ok := tool.locate(ctx, append(filepath.SplitList(os.Getenv("PATH")), tool.AlsoIn...))
 	if !ok {
-		fmt.Fprintf(b.Progress, "Fetching %s into .dev/tools\n", tool.name)
-		dir := filepath.Join(b.Root, ".dev", "tools", tool.name)
+		fmt.Fprintf(b.Progress, "Fetching %s into .dev/tools\n", tool.Name)
+		dir := filepath.Join(b.Root, ".dev", "tools", tool.Name)
 		if err := os.RemoveAll(dir); err != nil {
 			return err
 		}
-		dirs, err := tool.fetch(ctx, b, dir)
+		dirs, err := tool.Fetch(ctx, b, dir)
 		if err != nil {
 			return err
 		}
 		if paths, ok = tool.locate(ctx, dirs); !ok {
-			return fmt.Errorf("the download holds no usable %s", strings.Join(tool.programs, ", "))
+			return fmt.Errorf("the download holds no usable %s", strings.Join(tool.Programs, ", "))
 		}
 	}
 	for _, path := range paths {
@@ -99,16 +101,16 @@ func (b Box) ensure(ctx context.Context, tool Tool) error {
 // locate finds all of the tool's programs, or reports false.
 func (t Tool) locate(ctx context.Context, dirs []string) ([]string, bool) {
 	var paths []string
-	for _, program := range t.programs {
+	for _, program := range t.Programs {
 		for _, dir := range dirs {
 			path, err := exec.LookPath(filepath.Join(dir, program))
-			if err == nil && filepath.IsAbs(path) && (t.usable == nil || t.usable(ctx, path)) {
+			if err == nil && filepath.IsAbs(path) && (t.Usable == nil || t.Usable(ctx, path)) {
 				paths = append(paths, path)
 				break
 			}
 		}
 	}
-	return paths, len(paths) == len(t.programs)
+	return paths, len(paths) == len(t.Programs)
 }
 
 // Run runs a command quietly. If it fails, the error holds what it printed.

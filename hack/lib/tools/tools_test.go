@@ -26,10 +26,10 @@ func TestDownloadKeepsOnlyWhatMatchesItsChecksum(t *testing.T) {
 	defer server.Close()
 	dir := t.TempDir()
 
-	g.Expect(downloadPrograms(t.Context(), server.URL, dir, []string{"good"})).To(ConsistOf(dir))
+	g.Expect(DownloadPrograms(t.Context(), server.URL, dir, []string{"good"})).To(ConsistOf(dir))
 	g.Expect(os.ReadFile(filepath.Join(dir, "good"))).To(BeEquivalentTo("genuine"))
 	for program, want := range map[string]string{"bad": "has checksum", "unsigned": "404"} {
-		_, err := downloadPrograms(t.Context(), server.URL, dir, []string{program})
+		_, err := DownloadPrograms(t.Context(), server.URL, dir, []string{program})
 		g.Expect(err).To(MatchError(ContainSubstring(want)))
 		g.Expect(filepath.Join(dir, program)).NotTo(BeAnExistingFile())
 	}
@@ -46,8 +46,8 @@ func TestEnsureFetchesOnlyWhatPathLacks(t *testing.T) {
 			t.Setenv("PATH", t.TempDir())
 			install(os.Getenv("PATH"), onPath)
 			fetches := 0
-			tool := Tool{name: "thing", programs: []string{"thing"}, usable: prints("v2"),
-				fetch: func(_ context.Context, _ Box, dir string) ([]string, error) {
+			tool := Tool{Name: "thing", Programs: []string{"thing"}, Usable: Prints("v2"),
+				Fetch: func(_ context.Context, _ Box, dir string) ([]string, error) {
 					fetches++
 					install(dir, "v2")
 					return []string{dir}, nil

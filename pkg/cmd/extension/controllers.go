@@ -73,13 +73,10 @@ func addControllers(ctx context.Context, mgr manager.Manager, o *options, counte
 		Archive:     environment.Archive,
 		Runners:     runners,
 	}
-	return errors.Join(
-		teardowns.AddToManager(mgr, o.controllerOptions()),
-		ready.AddToManager(mgr, teardowns.Unended),
+	return errors.Join(teardowns.AddToManager(mgr, o.controllerOptions()), ready.AddToManager(mgr, teardowns.Unended),
 		rehearsals.AddToManager(mgr),
 		(&policy.Reconciler{Client: mgr.GetClient(), PolicyStore: policies, WatchedKinds: watchedKinds}).AddToManager(mgr),
-		mgr.Add(&retention.Sweeper{Client: mgr.GetClient(), PolicyStore: policies, Limits: o.retention}),
-	)
+		mgr.Add(&retention.Sweeper{Client: mgr.GetClient(), PolicyStore: policies, Limits: o.retention}))
 }
 
 func newTriggerEnvironment(ctx context.Context, mgr manager.Manager, o *options) (trigger.Environment, error) {
@@ -99,9 +96,7 @@ func newTriggerEnvironment(ctx context.Context, mgr manager.Manager, o *options)
 // controllerOptions caps the delay after errors, so that deletions resume soon after an outage.
 func (o *options) controllerOptions() controller.Options {
 	options := o.controller.Completed().Options()
-	options.RateLimiter = workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](
-		10*time.Millisecond,
-		15*time.Second,
-	)
+	options.RateLimiter = workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](10*time.Millisecond,
+		15*time.Second)
 	return options
 }

@@ -39,11 +39,8 @@ func run(ctx context.Context, o *options) error {
 		return err
 	}
 	defer ctrlmetrics.Registry.Unregister(counters)
-	if err := errors.Join(
-		addControllers(ctx, mgr, o, counters),
-		mgr.AddHealthzCheck("ping", healthz.Ping),
-		mgr.AddReadyzCheck("informers", gardenerhealthz.NewCacheSyncHealthz(mgr.GetCache())),
-	); err != nil {
+	if err := errors.Join(addControllers(ctx, mgr, o, counters), mgr.AddHealthzCheck("ping", healthz.Ping),
+		mgr.AddReadyzCheck("informers", gardenerhealthz.NewCacheSyncHealthz(mgr.GetCache()))); err != nil {
 		return err
 	}
 	return mgr.Start(ctx)
@@ -55,11 +52,8 @@ func prepareClients(o *options) (*rest.Config, manager.Options, error) {
 	config.QPS = -1 // the API server's priority and fairness does this better
 	logf.SetLogger(options.Logger)
 	options.Scheme = runtime.NewScheme()
-	return config, options, errors.Join(
-		clientgoscheme.AddToScheme(options.Scheme),
-		extensionsv1alpha1.AddToScheme(options.Scheme),
-		v1alpha1.AddToScheme(options.Scheme),
-	)
+	return config, options, errors.Join(clientgoscheme.AddToScheme(options.Scheme),
+		extensionsv1alpha1.AddToScheme(options.Scheme), v1alpha1.AddToScheme(options.Scheme))
 }
 
 func newManager(o *options) (manager.Manager, error) {

@@ -62,60 +62,34 @@ func newOptions() *options {
 		retentionBytes: apiresource.QuantityValue{Quantity: apiresource.MustParse("256Mi")},
 	}
 	addExtension := func(context.Context, manager.Manager) error { return o.addExtension() }
-	o.switches = controllercmd.NewSwitchOptions(
-		controllercmd.Switch("extension", addExtension),
-		controllercmd.Switch(heartbeat.ControllerName, o.addHeartbeat),
-	)
+	o.switches = controllercmd.NewSwitchOptions(controllercmd.Switch("extension", addExtension),
+		controllercmd.Switch(heartbeat.ControllerName, o.addHeartbeat))
 	return o
 }
 
 // standard are the options that every Gardener extension has.
 func (o *options) standard() *controllercmd.OptionAggregator {
 	return new(
-		controllercmd.NewOptionAggregator(
-			&o.general,
-			&o.rest,
-			&o.manager,
-			&o.controller,
-			&o.reconciler,
-			o.switches,
-			controllercmd.PrefixOption("heartbeat-", &o.heartbeat),
-		),
-	)
+		controllercmd.NewOptionAggregator(&o.general, &o.rest, &o.manager, &o.controller, &o.reconciler, o.switches,
+			controllercmd.PrefixOption("heartbeat-", &o.heartbeat)))
 }
 
 func (o *options) addFlags(flags *pflag.FlagSet) {
 	o.standard().AddFlags(flags)
-	flags.StringVar(
-		&o.workNamespace,
-		"work-namespace",
-		"teardown-work",
-		"The namespace for pods, logs, snapshots and saved inputs.",
-	)
+	flags.StringVar(&o.workNamespace, "work-namespace", "teardown-work",
+		"The namespace for pods, logs, snapshots and saved inputs.")
 	flags.StringVar(
 		&o.policiesFile,
 		"policies-file",
 		"",
 		"A JSON object with the specs of policies by their names. They are made, changed and removed to match it at the start.",
 	)
-	flags.StringVar(
-		&o.podPriorityClass,
-		"pod-priority-class",
-		"",
-		"The PriorityClass of teardown pods whose template names none.",
-	)
-	flags.StringVar(
-		&o.clusterAPI.Version,
-		"cluster-api-trigger",
-		"",
-		"Hold Cluster API's Clusters, in this API version, such as v1beta2.",
-	)
-	flags.StringVar(
-		&o.clusterAPI.CertDir,
-		"cluster-api-cert-dir",
-		"",
-		"The directory with the tls.crt and tls.key of Cluster API's hook.",
-	)
+	flags.StringVar(&o.podPriorityClass, "pod-priority-class", "",
+		"The PriorityClass of teardown pods whose template names none.")
+	flags.StringVar(&o.clusterAPI.Version, "cluster-api-trigger", "",
+		"Hold Cluster API's Clusters, in this API version, such as v1beta2.")
+	flags.StringVar(&o.clusterAPI.CertDir, "cluster-api-cert-dir", "",
+		"The directory with the tls.crt and tls.key of Cluster API's hook.")
 	flags.IntVar(&o.clusterAPI.Port, "cluster-api-port", 9443, "The port of Cluster API's hook.")
 	flags.BoolVar(&o.gardenerTrigger, "gardener-trigger", true, "Serve Gardener's Extensions of type teardown.")
 	flags.StringArrayVar(
@@ -127,50 +101,22 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 	)
 	backoff, defaults := &o.teardowns.Backoff, engine.DefaultBackoff
 	flags.DurationVar(&backoff.Delay, "backoff-delay", defaults.Delay, "The delay after a step's first failures.")
-	flags.Int32Var(
-		&backoff.QuickRetries,
-		"backoff-quick-retries",
-		defaults.QuickRetries,
-		"After how many failures the delay starts to grow, and a step can count as blocked.",
-	)
+	flags.Int32Var(&backoff.QuickRetries, "backoff-quick-retries", defaults.QuickRetries,
+		"After how many failures the delay starts to grow, and a step can count as blocked.")
 	flags.DurationVar(&backoff.MaxDelay, "backoff-max-delay", defaults.MaxDelay, "The longest delay between attempts.")
-	flags.DurationVar(
-		&backoff.BlockedAfter,
-		"backoff-blocked-after",
-		defaults.BlockedAfter,
-		"How long a step has to have been failing to count as blocked.",
-	)
-	flags.IntVar(
-		&o.teardowns.MaxConcurrent,
-		"max-concurrent-steps",
-		200,
-		"How many steps may run at once, across all clusters.",
-	)
+	flags.DurationVar(&backoff.BlockedAfter, "backoff-blocked-after", defaults.BlockedAfter,
+		"How long a step has to have been failing to count as blocked.")
+	flags.IntVar(&o.teardowns.MaxConcurrent, "max-concurrent-steps", 200,
+		"How many steps may run at once, across all clusters.")
 	flags.BoolVar(&o.teardowns.Suspend, "suspend", false, "Start no attempt. Running ones go on, and deletions stay held.")
-	flags.DurationVar(
-		&o.teardowns.CopyInterval,
-		"input-copy-interval",
-		5*time.Minute,
-		"How often the copies of a living cluster's inputs are renewed.",
-	)
-	flags.DurationVar(
-		&o.readiness.Interval,
-		"readiness-interval",
-		time.Hour,
-		"How often an armed Teardown is checked when nothing changes.",
-	)
-	flags.IntVar(
-		&o.readiness.ChecksPerSecond,
-		"readiness-checks-per-second",
-		10,
-		"How many Teardowns may be checked in a second.",
-	)
-	flags.DurationVar(
-		&o.inventoryInterval,
-		"inventory-interval",
-		10*time.Minute,
-		"How often a living cluster's inventory is taken.",
-	)
+	flags.DurationVar(&o.teardowns.CopyInterval, "input-copy-interval", 5*time.Minute,
+		"How often the copies of a living cluster's inputs are renewed.")
+	flags.DurationVar(&o.readiness.Interval, "readiness-interval", time.Hour,
+		"How often an armed Teardown is checked when nothing changes.")
+	flags.IntVar(&o.readiness.ChecksPerSecond, "readiness-checks-per-second", 10,
+		"How many Teardowns may be checked in a second.")
+	flags.DurationVar(&o.inventoryInterval, "inventory-interval", 10*time.Minute,
+		"How often a living cluster's inventory is taken.")
 	flags.DurationVar(&o.retention.MaxAge, "retention-max-age", 30*24*time.Hour, "How long receipts are kept.")
 	flags.IntVar(&o.retention.MaxCount, "retention-max-count", 5000, "How many receipts are kept.")
 	flags.Var(&o.retentionBytes, "retention-max-bytes", "How large all receipts and their logs may be together.")

@@ -28,10 +28,8 @@ func providePolicies(ctx context.Context, mgr manager.Manager, file string) erro
 	if err != nil {
 		return fmt.Errorf("--policies-file: %w", err)
 	}
-	uncached, err := client.New(
-		mgr.GetConfig(),
-		client.Options{Scheme: mgr.GetScheme(), HTTPClient: mgr.GetHTTPClient(), Mapper: mgr.GetRESTMapper()},
-	)
+	uncached, err := client.New(mgr.GetConfig(),
+		client.Options{Scheme: mgr.GetScheme(), HTTPClient: mgr.GetHTTPClient(), Mapper: mgr.GetRESTMapper()})
 	if err != nil {
 		return err
 	}

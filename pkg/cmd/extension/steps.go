@@ -16,10 +16,7 @@ import (
 )
 
 func newStepEnvironment(
-	ctx context.Context,
-	mgr manager.Manager,
-	o *options,
-	triggers trigger.Environment,
+	ctx context.Context, mgr manager.Manager, o *options, triggers trigger.Environment,
 ) (step.Environment, error) {
 	clientset, err := kubernetes.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
 	if err != nil {

@@ -21,10 +21,8 @@ func prepareUninstall(ctx context.Context, o *options) error {
 	}
 	return uninstall.Uninstaller{
 		Client: uncached,
-		TeardownStore: trigger.UncachedTeardownStore(
-			uncached,
-			inputs.Store{Client: uncached, APIReader: uncached, Namespace: o.workNamespace},
-		),
+		TeardownStore: trigger.UncachedTeardownStore(uncached,
+			inputs.Store{Client: uncached, APIReader: uncached, Namespace: o.workNamespace}),
 		Controller: client.ObjectKey{Namespace: o.manager.LeaderElectionNamespace, Name: name},
 		Triggers:   o.triggers,
 	}.Run(ctx)

@@ -70,10 +70,8 @@ func suggest(teardown *v1alpha1.Teardown) (commands []string) {
 	} else if slices.ContainsFunc(status.Steps, func(step v1alpha1.StepStatus) bool { return len(step.Attempts) > 0 }) {
 		commands = append(commands, "logs "+name)
 	}
-	if slices.ContainsFunc(
-		status.Steps,
-		func(step v1alpha1.StepStatus) bool { return step.Phase == v1alpha1.StepBackingOff },
-	) {
+	if slices.ContainsFunc(status.Steps,
+		func(step v1alpha1.StepStatus) bool { return step.Phase == v1alpha1.StepBackingOff }) {
 		commands = append(commands, "retry "+name)
 	}
 	switch {

@@ -35,14 +35,9 @@ func describeInventory(out io.Writer, inventory *v1alpha1.Inventory) {
 		counts[asset.State]++
 	}
 	if inventory.TakenAt != nil {
-		taken = fmt.Sprintf(
-			"%d there, %d kept, %d confirmed as gone, %d gone unconfirmed, at %s",
-			counts[v1alpha1.AssetAwaited],
-			counts[v1alpha1.AssetKept],
-			counts[v1alpha1.AssetGone],
-			counts[v1alpha1.AssetUnconfirmed],
-			receipt.Stamp(inventory.TakenAt.Time),
-		)
+		taken = fmt.Sprintf("%d there, %d kept, %d confirmed as gone, %d gone unconfirmed, at %s",
+			counts[v1alpha1.AssetAwaited], counts[v1alpha1.AssetKept], counts[v1alpha1.AssetGone],
+			counts[v1alpha1.AssetUnconfirmed], receipt.Stamp(inventory.TakenAt.Time))
 	}
 	fmt.Fprintf(out, "\nInventory: %s\n", taken)
 	for _, note := range []string{inventory.Problem, inventory.Gap} {

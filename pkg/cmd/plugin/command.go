@@ -25,9 +25,7 @@ func NewCommand(streams genericiooptions.IOStreams) *cobra.Command {
 }
 
 func newCommand(
-	streams genericiooptions.IOStreams,
-	flags *genericclioptions.ConfigFlags,
-	connect opener,
+	streams genericiooptions.IOStreams, flags *genericclioptions.ConfigFlags, connect opener,
 ) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "kubectl-teardown",
@@ -50,16 +48,8 @@ func newCommand(
 		}
 		return s, err
 	})
-	named := append(
-		overrideCommands(open),
-		statusCommand(open),
-		logsCommand(open),
-		watchCommand(open),
-		waitCommand(open),
-		reportCommand(open),
-		planCommand(open),
-		rehearseCommand(open),
-	)
+	named := append(overrideCommands(open), statusCommand(open), logsCommand(open), watchCommand(open), waitCommand(open),
+		reportCommand(open), planCommand(open), rehearseCommand(open))
 	for _, command := range named {
 		command.ValidArgsFunction = open.completeArguments
 	}
@@ -105,8 +95,7 @@ func explain(command string, err error) error {
 	switch {
 	case meta.IsNoMatchError(err):
 		return errors.New(
-			"this cluster has no Teardown CRD: gardener-extension-teardown is not installed here; for a Shoot, ask its seed",
-		)
+			"this cluster has no Teardown CRD: gardener-extension-teardown is not installed here; for a Shoot, ask its seed")
 	case apierrors.IsUnauthorized(err):
 		return fmt.Errorf("you are not logged in to this cluster: %w", err)
 	// An admission policy gives causes, and speaks for itself.

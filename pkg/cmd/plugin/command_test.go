@@ -28,11 +28,9 @@ func teardown(name, namespace, cluster string, created time.Time) *v1alpha1.Tear
 	attempt := func(number int32, secret string) v1alpha1.Attempt {
 		began := start.Add(time.Duration(number-1) * 6 * time.Second)
 		return v1alpha1.Attempt{Number: number, StartedAt: metav1.NewMicroTime(began), Result: &v1alpha1.Result{
-			FinishedAt: metav1.NewMicroTime(
-				began.Add(2 * time.Second),
-			),
-			Outcome: v1alpha1.OutcomeFailed,
-			Reason:  "ContainerFailed",
+			FinishedAt: metav1.NewMicroTime(began.Add(2 * time.Second)),
+			Outcome:    v1alpha1.OutcomeFailed,
+			Reason:     "ContainerFailed",
 			Details: &v1alpha1.Details{
 				LastLines: []string{"AccessDenied"},
 			},
@@ -70,12 +68,8 @@ func newClient(t *testing.T) client.Client {
 		WithScheme(scheme).
 		WithIndex(&coordinationv1.Lease{}, "metadata.name", func(lease client.Object) []string { return []string{lease.GetName()} }).
 		WithObjects(
-			teardown(
-				"prod-1",
-				"team-a",
-				"prod",
-				start,
-			), teardown("prod-2", "team-a", "prod", start.Add(time.Hour)), teardown("prod-3", "team-b", "prod", start),
+			teardown("prod-1", "team-a", "prod",
+				start), teardown("prod-2", "team-a", "prod", start.Add(time.Hour)), teardown("prod-3", "team-b", "prod", start),
 		).
 		Build()
 	logs := []logarchive.Log{

@@ -11,9 +11,7 @@ import (
 
 // completeArguments offers clusters, and then steps to a command that takes one. It stays silent about errors.
 func (open opener) completeArguments(
-	command *cobra.Command,
-	args []string,
-	prefix string,
+	command *cobra.Command, args []string, prefix string,
 ) ([]cobra.Completion, cobra.ShellCompDirective) {
 	if len(args) == 1 && strings.Contains(command.Use, "STEP") {
 		return open.completeSteps(command, args, prefix)
@@ -29,9 +27,7 @@ func (open opener) completeArguments(
 }
 
 func (open opener) completeSteps(
-	command *cobra.Command,
-	args []string,
-	prefix string,
+	command *cobra.Command, args []string, prefix string,
 ) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var names []cobra.Completion
 	if s, err := open(); err == nil && len(args) > 0 {
@@ -46,8 +42,6 @@ func (open opener) completeSteps(
 
 func offer(names []cobra.Completion, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	slices.Sort(names)
-	return slices.DeleteFunc(
-		slices.Compact(names),
-		func(name string) bool { return !strings.HasPrefix(name, prefix) },
-	), cobra.ShellCompDirectiveNoFileComp
+	return slices.DeleteFunc(slices.Compact(names),
+		func(name string) bool { return !strings.HasPrefix(name, prefix) }), cobra.ShellCompDirectiveNoFileComp
 }

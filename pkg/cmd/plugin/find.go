@@ -33,10 +33,8 @@ func (s *session) find(ctx context.Context, name string) (*v1alpha1.Teardown, er
 		return cluster.Name != name && qualifiedName(cluster) != name && (name == "" || cluster.TechnicalID() != name)
 	})
 	if len(matches) == 0 {
-		return nil, fmt.Errorf(
-			"no Teardown or cluster is named %q; \"kubectl teardown list\" shows them",
-			path.Join(s.namespace, name),
-		)
+		return nil, fmt.Errorf("no Teardown or cluster is named %q; \"kubectl teardown list\" shows them",
+			path.Join(s.namespace, name))
 	}
 	if slices.ContainsFunc(matches, func(other v1alpha1.Teardown) bool {
 		return other.Spec.Holder.Kind != matches[0].Spec.Holder.Kind ||
@@ -46,10 +44,8 @@ func (s *session) find(ctx context.Context, name string) (*v1alpha1.Teardown, er
 	}
 	// What is left is one name, used again and again.
 	slices.SortStableFunc(matches, func(a, b v1alpha1.Teardown) int {
-		return cmp.Or(
-			b.CreationTimestamp.Compare(a.CreationTimestamp.Time),
-			cmp.Compare(a.Annotations[v1alpha1.AnnotationCopyOf], b.Annotations[v1alpha1.AnnotationCopyOf]),
-		)
+		return cmp.Or(b.CreationTimestamp.Compare(a.CreationTimestamp.Time),
+			cmp.Compare(a.Annotations[v1alpha1.AnnotationCopyOf], b.Annotations[v1alpha1.AnnotationCopyOf]))
 	})
 	if len(matches) > 1 {
 		fmt.Fprintf(s.ErrOut, "%d clusters have had this name; this is the newest, %s.\n", len(matches), matches[0].Name)
@@ -60,22 +56,12 @@ func (s *session) find(ctx context.Context, name string) (*v1alpha1.Teardown, er
 func ambiguous(name string, matches []v1alpha1.Teardown) error {
 	var lines []string
 	for _, match := range matches {
-		lines = append(
-			lines,
-			fmt.Sprintf(
-				"  %s  %s %s  %s",
-				match.Name,
-				match.Spec.Cluster.Kind,
-				qualifiedName(match.Spec.Cluster),
-				match.Status.Phase,
-			),
-		)
+		lines = append(lines,
+			fmt.Sprintf("  %s  %s %s  %s", match.Name, match.Spec.Cluster.Kind, qualifiedName(match.Spec.Cluster),
+				match.Status.Phase))
 	}
-	return fmt.Errorf(
-		"several clusters are named %q; add --namespace, or give the Teardown's name:\n%s",
-		name,
-		strings.Join(lines, "\n"),
-	)
+	return fmt.Errorf("several clusters are named %q; add --namespace, or give the Teardown's name:\n%s", name,
+		strings.Join(lines, "\n"))
 }
 
 // list gives the Teardowns of the clusters in the session's namespace, or in all.

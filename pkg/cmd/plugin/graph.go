@@ -29,15 +29,8 @@ func describeGraph(out io.Writer, steps []stepReport) {
 	}
 	byDepth := func(a, b stepReport) int { return cmp.Compare(depthOf(a), depthOf(b)) }
 	for _, step := range slices.SortedStableFunc(slices.Values(steps), byDepth) {
-		fmt.Fprintf(
-			out,
-			"\n%d. %s/%s (%s)%s\n",
-			depthOf(step),
-			step.Policy,
-			step.Name,
-			step.Kind,
-			describeOrder(step.PlannedStep),
-		)
+		fmt.Fprintf(out, "\n%d. %s/%s (%s)%s\n", depthOf(step), step.Policy, step.Name, step.Kind,
+			describeOrder(step.PlannedStep))
 		body := step.Message
 		if step.Fails {
 			body = "FAILS: " + body

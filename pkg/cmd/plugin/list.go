@@ -86,11 +86,8 @@ func (o *listOptions) run(ctx context.Context, s *session) error {
 		Items: slices.DeleteFunc(all, func(teardown v1alpha1.Teardown) bool { return !o.matches(teardown) }),
 	}
 	slices.SortFunc(list.Items, func(a, b v1alpha1.Teardown) int {
-		return cmp.Or(
-			cmp.Compare(urgency(a.Status), urgency(b.Status)),
-			cmp.Compare(qualifiedName(a.Spec.Cluster), qualifiedName(b.Spec.Cluster)),
-			cmp.Compare(a.Name, b.Name),
-		)
+		return cmp.Or(cmp.Compare(urgency(a.Status), urgency(b.Status)),
+			cmp.Compare(qualifiedName(a.Spec.Cluster), qualifiedName(b.Spec.Cluster)), cmp.Compare(a.Name, b.Name))
 	})
 	list.SetGroupVersionKind(v1alpha1.SchemeGroupVersion.WithKind("TeardownList"))
 	switch {
@@ -150,10 +147,8 @@ func printTable(out io.Writer, teardowns []v1alpha1.Teardown, wide bool) error {
 
 // progress counts only the steps that have succeeded.
 func progress(status v1alpha1.TeardownStatus) string {
-	succeeded := slices.DeleteFunc(
-		slices.Clone(status.Steps),
-		func(step v1alpha1.StepStatus) bool { return step.Phase != v1alpha1.StepSucceeded },
-	)
+	succeeded := slices.DeleteFunc(slices.Clone(status.Steps),
+		func(step v1alpha1.StepStatus) bool { return step.Phase != v1alpha1.StepSucceeded })
 	return fmt.Sprintf("%d/%d", len(succeeded), len(status.Steps)+len(status.Plan))
 }
 
@@ -183,16 +178,9 @@ func printCauses(out io.Writer, blocked []v1alpha1.Teardown) error {
 		for _, teardown := range groups[cause] {
 			names = append(names, qualifiedName(teardown.Spec.Cluster))
 		}
-		parts = append(
-			parts,
-			fmt.Sprintf(
-				"%s: %s\n  %s\n  For example: %s\n",
-				text.Count(len(names), "cluster"),
-				cause,
-				text.List(names),
-				groups[cause][0].Status.Message,
-			),
-		)
+		parts = append(parts,
+			fmt.Sprintf("%s: %s\n  %s\n  For example: %s\n", text.Count(len(names), "cluster"), cause, text.List(names),
+				groups[cause][0].Status.Message))
 	}
 	_, err := io.WriteString(out, text.Printable(strings.Join(parts, "\n")))
 	return err

@@ -50,12 +50,8 @@ func (s *stream) wasWhole(archived int64) bool {
 func (p *logPrinter) printLive(ctx context.Context, title string, scope step.Scope, attempt v1alpha1.Attempt) error {
 	var pods corev1.PodList
 	if len(attempt.Objects) > 0 {
-		if err := p.client.List(
-			ctx,
-			&pods,
-			client.InNamespace(attempt.Objects[0].Namespace),
-			client.MatchingLabels(scope.Labels()),
-		); err != nil {
+		if err := p.client.List(ctx, &pods, client.InNamespace(attempt.Objects[0].Namespace),
+			client.MatchingLabels(scope.Labels())); err != nil {
 			return err
 		}
 	}

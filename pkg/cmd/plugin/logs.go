@@ -89,11 +89,8 @@ func (p *logPrinter) run(ctx context.Context, teardown *v1alpha1.Teardown) error
 	case err != nil || p.heading != "":
 		return err
 	case p.found && p.container != "":
-		return fmt.Errorf(
-			"no container %q has a log; these have: %s",
-			p.container,
-			cmp.Or(strings.Join(p.others, ", "), "none"),
-		)
+		return fmt.Errorf("no container %q has a log; these have: %s", p.container,
+			cmp.Or(strings.Join(p.others, ", "), "none"))
 	case p.attempt != 0:
 		return fmt.Errorf("there is no attempt %d; the first attempt of a step and its latest ones are kept", p.attempt)
 	}
@@ -132,12 +129,8 @@ func selectSteps(teardown *v1alpha1.Teardown, name string) ([]v1alpha1.StepStatu
 		}
 	}
 	if name != "" && len(selected) == 0 {
-		return nil, fmt.Errorf(
-			"teardown %s has no step %q; its steps are: %s",
-			teardown.Name,
-			name,
-			cmp.Or(strings.Join(all, ", "), "none yet"),
-		)
+		return nil, fmt.Errorf("teardown %s has no step %q; its steps are: %s", teardown.Name, name,
+			cmp.Or(strings.Join(all, ", "), "none yet"))
 	}
 	return selected, nil
 }

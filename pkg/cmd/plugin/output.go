@@ -37,10 +37,8 @@ func (c *choice) Set(value string) error {
 
 func (c *choice) addTo(command *cobra.Command) {
 	command.Flags().VarP(c, "output", "o", "One of "+strings.Join(c.allowed, ", "))
-	_ = command.RegisterFlagCompletionFunc(
-		"output",
-		cobra.FixedCompletions(c.allowed, cobra.ShellCompDirectiveNoFileComp),
-	) // the flag exists
+	_ = command.RegisterFlagCompletionFunc("output",
+		cobra.FixedCompletions(c.allowed, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 }
 
 func (c *choice) isData() bool { return c.value == "json" || c.value == "yaml" }
@@ -51,10 +49,8 @@ func (c *choice) printData(out io.Writer, object runtime.Object) error {
 		return (&printers.OmitManagedFieldsPrinter{Delegate: &printers.YAMLPrinter{}}).PrintObj(object, out)
 	}
 	var encoded strings.Builder
-	if err := (&printers.OmitManagedFieldsPrinter{Delegate: &printers.JSONPrinter{}}).PrintObj(
-		object,
-		&encoded,
-	); err != nil {
+	if err := (&printers.OmitManagedFieldsPrinter{Delegate: &printers.JSONPrinter{}}).PrintObj(object,
+		&encoded); err != nil {
 		return err
 	}
 	_, err := io.WriteString(out, text.PrintableJSON(encoded.String()))

@@ -108,17 +108,9 @@ func (o *overrideCommand) run(ctx context.Context, s *session, teardown *v1alpha
 
 func (s *session) confirm(teardown *v1alpha1.Teardown, warning string) bool {
 	cluster := teardown.Spec.Cluster.Kind + " " + qualifiedName(teardown.Spec.Cluster)
-	fmt.Fprint(
-		s.ErrOut,
-		text.Printable(
-			fmt.Sprintf(
-				"%s: %s\n\n%s Go on? [y/N] ",
-				teardown.Status.Phase,
-				teardown.Status.Message,
-				fmt.Sprintf(warning, cluster),
-			),
-		),
-	)
+	fmt.Fprint(s.ErrOut,
+		text.Printable(fmt.Sprintf("%s: %s\n\n%s Go on? [y/N] ", teardown.Status.Phase, teardown.Status.Message,
+			fmt.Sprintf(warning, cluster))))
 	answer, _ := bufio.NewReader(s.In).ReadString('\n') // no answer is a no
 	answer = strings.ToLower(strings.TrimSpace(answer))
 	return answer == "y" || answer == "yes"
@@ -130,39 +122,25 @@ func (s *session) record(ctx context.Context, teardown *v1alpha1.Teardown, overr
 	if err != nil {
 		return err
 	}
-	patch := fmt.Appendf(
-		nil,
-		`[{"op":"test","path":"/metadata/uid","value":%q},{"op":"add","path":"/spec/overrides/-","value":%s}]`,
-		teardown.UID,
-		entry,
-	)
+	patch := fmt.Appendf(nil,
+		`[{"op":"test","path":"/metadata/uid","value":%q},{"op":"add","path":"/spec/overrides/-","value":%s}]`, teardown.UID,
+		entry)
 	if err := s.client.Patch(ctx, teardown, client.RawPatch(types.JSONPatchType, patch)); err != nil {
 		return err
 	}
 	index := len(teardown.Spec.Overrides) - 1
-	if wait.PollUntilContextTimeout(
-		ctx,
-		100*time.Millisecond,
-		answerTimeout,
-		true,
+	if wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, answerTimeout, true,
 		func(ctx context.Context) (bool, error) {
 			return s.client.Get(ctx, client.ObjectKeyFromObject(teardown), teardown) == nil &&
 				len(teardown.Status.Overrides) > index, nil
-		},
-	) != nil {
+		}) != nil {
 		return errors.New(
-			"the override is recorded, but the controller has not answered; it takes effect once the controller runs",
-		)
+			"the override is recorded, but the controller has not answered; it takes effect once the controller runs")
 	}
 	if refusal := teardown.Status.Overrides[index].Refusal; refusal != "" {
 		return errors.New("the override was refused: " + text.Printable(refusal))
 	}
-	_, err = fmt.Fprintf(
-		s.Out,
-		"Recorded: %s\n%s: %s\n",
-		engine.DescribeOverride(override, ""),
-		teardown.Status.Phase,
-		text.Printable(teardown.Status.Message),
-	)
+	_, err = fmt.Fprintf(s.Out, "Recorded: %s\n%s: %s\n", engine.DescribeOverride(override, ""), teardown.Status.Phase,
+		text.Printable(teardown.Status.Message))
 	return err
 }

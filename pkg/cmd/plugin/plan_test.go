@@ -32,9 +32,7 @@ func TestAnOfflinePlanShowsTheGraphOfAFileAsPeopleTypeIt(t *testing.T) {
 		) +
 		"{apiVersion: v1, kind: Secret, metadata: {name: beside}}\n---\n" + cluster
 
-	NewWithT(
-		t,
-	).Expect(planFile(t, strings.NewReplacer("}\n", "}\r", "\n", "\r\n").Replace(content))).
+	NewWithT(t).Expect(planFile(t, strings.NewReplacer("}\n", "}\r", "\n", "\r\n").Replace(content))).
 		To(Equal(`Policy first is valid: 2 steps
 Policy last is valid: 1 step
 
@@ -72,9 +70,7 @@ func TestAnOfflinePlanFailsOnWhatTheClusterWouldRefuse(t *testing.T) {
 }
 
 func TestAnOfflinePlanReadsAShootsChoices(t *testing.T) {
-	NewWithT(
-		t,
-	).Expect(execute(nil, "plan -f ../../../example/policy-dns.yaml -f ../../../example/gardener/shoot.yaml")).
+	NewWithT(t).Expect(execute(nil, "plan -f ../../../example/policy-dns.yaml -f ../../../example/gardener/shoot.yaml")).
 		To(HaveSuffix(`
 garden-dev/playground (Shoot.core.gardener.cloud): 1 step
 

@@ -81,13 +81,8 @@ func (r planReport) describe(out io.Writer) {
 		if policy.Valid {
 			fmt.Fprintf(out, "Policy %s is valid: %s\n", policy.Name, text.Count(policy.Steps, "step"))
 		} else {
-			fmt.Fprintf(
-				out,
-				"Policy %s is invalid: %s in %s\n",
-				policy.Name,
-				text.Count(len(policy.Faults), "fault"),
-				policy.File,
-			)
+			fmt.Fprintf(out, "Policy %s is invalid: %s in %s\n", policy.Name, text.Count(len(policy.Faults), "fault"),
+				policy.File)
 		}
 		printEach(out, "  ", policy.Faults)
 		printEach(out, "  Warning: ", policy.Warnings)

@@ -111,8 +111,7 @@ func (s *session) awaitRehearsal(ctx context.Context, name, request string) (tea
 		}
 		for _, step := range rehearsal.Steps {
 			if line := text.Printable(
-				fmt.Sprintf("%s/%s: %s", step.Policy, step.Name, step.Message),
-			); step.Message != "" && step.Outcome == "" &&
+				fmt.Sprintf("%s/%s: %s", step.Policy, step.Name, step.Message)); step.Message != "" && step.Outcome == "" &&
 				!said[line] {
 				said[line], heardAt = true, time.Now()
 				fmt.Fprintln(s.ErrOut, line)

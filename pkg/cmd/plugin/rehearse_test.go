@@ -39,9 +39,7 @@ func TestAnOnlinePlanAsJSON(t *testing.T) {
 		output, err := execute(withArmed(t, interceptor.Funcs{Get: answer}), command+" living -o json")
 
 		NewWithT(t).Expect(err).To(MatchError("1 step would fail"))
-		NewWithT(
-			t,
-		).Expect(strings.TrimSuffix(output, "Error: 1 step would fail\n")).
+		NewWithT(t).Expect(strings.TrimSuffix(output, "Error: 1 step would fail\n")).
 			To(MatchJSON(`{"version": 1, "clusters": [{
   "kind": "Demo.example.com", "namespace": "team-c", "name": "living", "teardown": "armed", "steps": [
     {"policy": "p", "name": "a", "kind": "http", "fails": true, "message": "401 Unauthorized", "log": "\u001b[2Jhostile"}]}]}`))

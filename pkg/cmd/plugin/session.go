@@ -38,12 +38,8 @@ func connect(flags *genericclioptions.ConfigFlags, out io.Writer) (*session, err
 	}
 	config.QPS = -1 // a step's logs take a few dozen requests
 	scheme := runtime.NewScheme()
-	if err := errors.Join(
-		corev1.AddToScheme(scheme),
-		authenticationv1.AddToScheme(scheme),
-		coordinationv1.AddToScheme(scheme),
-		v1alpha1.AddToScheme(scheme),
-	); err != nil {
+	if err := errors.Join(corev1.AddToScheme(scheme), authenticationv1.AddToScheme(scheme),
+		coordinationv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}
 	s := &session{terminal: isSmartTerminal(out), now: time.Now}

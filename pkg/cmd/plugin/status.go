@@ -46,13 +46,8 @@ func (s *session) describe(ctx context.Context, teardown *v1alpha1.Teardown, wid
 	if !status.Phase.Ended() {
 		s.describeAbsence(ctx, &out)
 	}
-	fmt.Fprintf(
-		&out,
-		"Cluster:   %s (%s)\nTeardown:  %s\n",
-		qualifiedName(teardown.Spec.Cluster),
-		teardown.Spec.Cluster.Kind,
-		teardown.Name,
-	)
+	fmt.Fprintf(&out, "Cluster:   %s (%s)\nTeardown:  %s\n", qualifiedName(teardown.Spec.Cluster),
+		teardown.Spec.Cluster.Kind, teardown.Name)
 	describeReadiness(&out, status)
 	if reached := status.FirstReachedAt; reached != nil && status.StartedAt == nil {
 		fmt.Fprintf(&out, "           The API server was first reached at %s.\n", receipt.Stamp(reached.Time))
@@ -80,11 +75,8 @@ func (s *session) describe(ctx context.Context, teardown *v1alpha1.Teardown, wid
 }
 
 func verdict(status v1alpha1.TeardownStatus) string {
-	return fmt.Sprintf(
-		"%s: %s",
-		cmp.Or(status.Phase, "New"),
-		cmp.Or(status.Message, "the controller has not looked at this Teardown yet"),
-	)
+	return fmt.Sprintf("%s: %s", cmp.Or(status.Phase, "New"),
+		cmp.Or(status.Message, "the controller has not looked at this Teardown yet"))
 }
 
 // describeStep does not repeat a message that is the verdict.

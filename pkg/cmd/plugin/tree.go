@@ -43,26 +43,12 @@ func describeTree(out io.Writer, status v1alpha1.TeardownStatus, now time.Time, 
 			branch, stem = "└─ ", "   "
 		}
 		count := cmp.Or(engine.Latest(step), &v1alpha1.Attempt{}).Number
-		fmt.Fprintf(
-			table,
-			"%s%s\t%s\t%d\t%s\t%s\n",
-			branch,
-			step.Name,
-			step.Phase,
-			count,
-			bar(timeline, step.Attempts...),
-			describeResult(lastEnded(step)),
-		)
+		fmt.Fprintf(table, "%s%s\t%s\t%d\t%s\t%s\n", branch, step.Name, step.Phase, count, bar(timeline, step.Attempts...),
+			describeResult(lastEnded(step)))
 		for _, attempt := range step.Attempts {
 			if wide {
-				fmt.Fprintf(
-					table,
-					"%s  attempt %d\t\t\t%s\t%s\n",
-					stem,
-					attempt.Number,
-					bar(timeline, attempt),
-					describeResult(&attempt),
-				)
+				fmt.Fprintf(table, "%s  attempt %d\t\t\t%s\t%s\n", stem, attempt.Number, bar(timeline, attempt),
+					describeResult(&attempt))
 			}
 		}
 	}

@@ -60,11 +60,8 @@ func waitCommand(open opener) *cobra.Command {
 				ctx, cancel = context.WithTimeout(ctx, timeout)
 				defer cancel()
 			}
-			status, err := s.awaitEnd(
-				ctx,
-				teardown,
-				func(fresh *v1alpha1.Teardown) bool { return failIfBlocked && fresh.Status.Blocked() },
-			)
+			status, err := s.awaitEnd(ctx, teardown,
+				func(fresh *v1alpha1.Teardown) bool { return failIfBlocked && fresh.Status.Blocked() })
 			if err == nil {
 				_, err = fmt.Fprintf(s.Out, "%s: %s\n", status.Phase, text.Printable(status.Message))
 			}
@@ -78,9 +75,7 @@ func waitCommand(open opener) *cobra.Command {
 
 // awaitEnd returns nil once the teardown has succeeded.
 func (s *session) awaitEnd(
-	ctx context.Context,
-	teardown *v1alpha1.Teardown,
-	giveUp func(*v1alpha1.Teardown) bool,
+	ctx context.Context, teardown *v1alpha1.Teardown, giveUp func(*v1alpha1.Teardown) bool,
 ) (status v1alpha1.TeardownStatus, err error) {
 	status = teardown.Status
 	err = s.poll(ctx, teardown, func(fresh *v1alpha1.Teardown) (bool, error) {
@@ -101,9 +96,7 @@ func (s *session) awaitEnd(
 
 // poll outlasts an API server that is away, and says so once.
 func (s *session) poll(
-	ctx context.Context,
-	teardown *v1alpha1.Teardown,
-	done func(*v1alpha1.Teardown) (bool, error),
+	ctx context.Context, teardown *v1alpha1.Teardown, done func(*v1alpha1.Teardown) (bool, error),
 ) error {
 	away := false
 	return wait.PollUntilContextCancel(ctx, followInterval, true, func(ctx context.Context) (bool, error) {

@@ -58,11 +58,8 @@ func see(seen Observation, deleted bool, finalizers []string) move {
 }
 
 func service(deleted bool, finalizers ...string) move {
-	return see(
-		Observation{Kind: v1alpha1.AssetLoadBalancer, ObjectKind: Service, IDs: []string{"192.0.2.1"}},
-		deleted,
-		finalizers,
-	)
+	return see(Observation{Kind: v1alpha1.AssetLoadBalancer, ObjectKind: Service, IDs: []string{"192.0.2.1"}}, deleted,
+		finalizers)
 }
 
 func volume(released, deleted bool, finalizers ...string) move {
@@ -126,9 +123,7 @@ func TestWhatConfirmsAVolumeThatHasGone(t *testing.T) {
 }
 
 func TestAnAssumptionIsNamedAsOne(t *testing.T) {
-	NewWithT(
-		t,
-	).Expect(play(Rules{Deleting: true, Assume: true}, service(living), lose).State).
+	NewWithT(t).Expect(play(Rules{Deleting: true, Assume: true}, service(living), lose).State).
 		To(Equal(v1alpha1.AssetAssumed))
 }
 
@@ -141,19 +136,12 @@ func TestALivingServiceHasItsPresentAddressAndADyingOneItsLast(t *testing.T) {
 }
 
 func TestALeftoverNamesWhatHeldItAndWhatTheCloudSaid(t *testing.T) {
-	asset := play(
-		stepRules,
-		service(deleted, ServiceFinalizer, "example.com/a"),
-		event(SyncFailedEvent),
-		wait(2*time.Hour),
-	)
+	asset := play(stepRules, service(deleted, ServiceFinalizer, "example.com/a"), event(SyncFailedEvent),
+		wait(2*time.Hour))
 
 	NewWithT(t).Expect(ThingOf(asset)).To(And(HaveField("ID", "192.0.2.1"), HaveField("Note", And(
-		HavePrefix(
-			"Service shop/web, held by finalizer example.com/a",
-		),
-		HaveSuffix("SyncLoadBalancerFailed: it is protected"),
-	))))
+		HavePrefix("Service shop/web, held by finalizer example.com/a"),
+		HaveSuffix("SyncLoadBalancerFailed: it is protected")))))
 }
 
 func setOf(count int) *Set {

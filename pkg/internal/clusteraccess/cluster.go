@@ -12,6 +12,8 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
 )
 
 const (
@@ -63,7 +65,7 @@ func (c *Cluster) Identity(ctx context.Context) (types.UID, error) {
 		return "", err
 	}
 	if length := len(namespace.UID); length == 0 || length > 64 {
-		return "", Refusal("namespace kube-system has no proper UID")
+		return "", dial.Refusal("namespace kube-system has no proper UID")
 	}
 	return namespace.UID, nil
 }
@@ -92,7 +94,7 @@ type readOnly struct{ bounded }
 
 func (r readOnly) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.Method != http.MethodGet {
-		return nil, Refusal("only reading is allowed here")
+		return nil, dial.Refusal("only reading is allowed here")
 	}
 	return r.next.RoundTrip(request)
 }

@@ -83,15 +83,12 @@ func (c *Cluster) Discover(ctx context.Context) (*Served, error) {
 			return nil, fmt.Errorf("discovery failed: %w", err)
 		}
 		for _, found := range list.APIResources {
-			served.Resources = append(
-				served.Resources,
-				&Resource{
-					GroupVersionResource: version.WithResource(found.Name),
-					Kind:                 found.Kind,
-					Namespaced:           found.Namespaced,
-					Verbs:                found.Verbs,
-				},
-			)
+			served.Resources = append(served.Resources, &Resource{
+				GroupVersionResource: version.WithResource(found.Name),
+				Kind:                 found.Kind,
+				Namespaced:           found.Namespaced,
+				Verbs:                found.Verbs,
+			})
 		}
 	}
 	slices.SortFunc(served.Silent, func(a, b schema.GroupVersion) int { return cmp.Compare(a.String(), b.String()) })
@@ -123,20 +120,15 @@ func (s *Served) Resolve(ctx context.Context, name string) ([]schema.GroupResour
 	}
 	if versioned != nil && apiVersion.MatchString(versioned.Version) {
 		if found, err := s.mapper.ResourceForWithContext(ctx, versioned.GroupResource().WithVersion("")); err == nil {
-			return nil, fmt.Errorf(
-				"the cluster serves %s, but not in version %s; leave the version out",
-				found.GroupResource(),
-				versioned.Version,
-			)
+			return nil, fmt.Errorf("the cluster serves %s, but not in version %s; leave the version out", found.GroupResource(),
+				versioned.Version)
 		}
 	}
 	if isCustomGroup(plain.Group) && (versioned == nil || !scheme.Scheme.IsGroupRegistered(versioned.Group)) {
 		return nil, nil
 	}
 	return nil, fmt.Errorf(
-		"the cluster has no resource %q; if it is a custom resource that some clusters lack, write it with its group",
-		name,
-	)
+		"the cluster has no resource %q; if it is a custom resource that some clusters lack, write it with its group", name)
 }
 
 // VersionOf gives a version in which the cluster serves a resource. It is empty if there is none.
@@ -150,15 +142,11 @@ func (c *Cluster) VersionOf(ctx context.Context, resource schema.GroupResource) 
 			Get().
 			AbsPath("/apis", version.GroupVersion).
 			Do(ctx).
-			Into(&list); client.IgnoreNotFound(
-			err,
-		) != nil {
+			Into(&list); client.IgnoreNotFound(err) != nil {
 			break
 		}
-		if slices.ContainsFunc(
-			list.APIResources,
-			func(found metav1.APIResource) bool { return found.Name == resource.Resource },
-		) {
+		if slices.ContainsFunc(list.APIResources,
+			func(found metav1.APIResource) bool { return found.Name == resource.Resource }) {
 			return version.Version, nil
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -21,33 +22,35 @@ const maxAliasBytes = 256 << 10
 func FromKubeconfig(data []byte) (*rest.Config, error) {
 	kubeconfig, err := loadKubeconfig(data)
 	if errors.Is(err, text.ErrAliases) {
-		return nil, Refusal(err.Error())
+		return nil, dial.Refusal(err.Error())
 	} else if err != nil {
 		// The parser's error can quote the credentials.
-		return nil, Refusal("it is not a kubeconfig")
+		return nil, dial.Refusal("it is not a kubeconfig")
 	}
 	current := kubeconfig.Contexts[kubeconfig.CurrentContext]
 	if current == nil {
-		return nil, Refusal("current-context: it names no context")
+		return nil, dial.Refusal("current-context: it names no context")
 	}
 	cluster, user := kubeconfig.Clusters[current.Cluster], kubeconfig.AuthInfos[current.AuthInfo]
 	if cluster == nil || user == nil {
-		return nil, Refusal("current-context: its cluster or its user is missing")
+		return nil, dial.Refusal("current-context: its cluster or its user is missing")
 	}
 	if fields := forbiddenFields(cluster, user); len(fields) > 0 {
-		return nil, Refusal("exec plugins, file references and proxies are refused, and it has " + strings.Join(fields, ", "))
+		return nil, dial.Refusal(
+			"exec plugins, file references and proxies are refused, and it has " + strings.Join(fields, ", "),
+		)
 	}
 	server, err := url.Parse(cluster.Server)
 	if err != nil || server.Scheme != "https" || server.Hostname() == "" || server.User != nil {
-		return nil, Refusal("server: it must be https://HOST")
+		return nil, dial.Refusal("server: it must be https://HOST")
 	}
-	if address, err := netip.ParseAddr(server.Hostname()); err == nil && vetAddress(address) != nil {
-		return nil, Refusal("server: " + vetAddress(address).Error())
+	if address, err := netip.ParseAddr(server.Hostname()); err == nil && dial.Vet(address) != nil {
+		return nil, dial.Refusal("server: " + dial.Vet(address).Error())
 	}
 	config, err := clientcmd.NewNonInteractiveClientConfig(*kubeconfig, kubeconfig.CurrentContext, &clientcmd.ConfigOverrides{}, nil).
 		ClientConfig()
 	if err != nil {
-		return nil, Refusal(err.Error())
+		return nil, dial.Refusal(err.Error())
 	}
 	return config, nil
 }

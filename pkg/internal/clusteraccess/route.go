@@ -1,16 +1,19 @@
-// Package clusteraccess connects to dying clusters, and to other addresses that users have chosen. A trigger
-// says how to reach its clusters, and steps use the connection.
+// Package clusteraccess connects to dying clusters. A trigger says how to reach its clusters, and steps use the
+// connection.
 package clusteraccess
 
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"net/url"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/rest"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
 )
 
 // Absence says that a cluster's API server, or the way to it, does not exist. One that is down is another matter.
@@ -21,11 +24,6 @@ type Absence struct {
 }
 
 func (a Absence) Error() string { return a.Detail }
-
-// Refusal says why an address or a kubeconfig is not used. Trying again cannot help.
-type Refusal string
-
-func (r Refusal) Error() string { return string(r) }
 
 // Route is a trigger's way into its clusters.
 type Route interface {
@@ -83,15 +81,13 @@ func (r Routes) ConnectReadOnly(ctx context.Context, teardown *v1alpha1.Teardown
 }
 
 func (r Routes) connect(
-	ctx context.Context,
-	teardown *v1alpha1.Teardown,
-	adapt func(*rest.Config) *rest.Config,
+	ctx context.Context, teardown *v1alpha1.Teardown, adapt func(*rest.Config) *rest.Config,
 ) (*Cluster, error) {
 	config, err := r.For(teardown).Config(ctx, teardown)
 	if err != nil {
 		return nil, err
 	}
-	config.Dial, config.Proxy = Dial, noProxy
+	config.Dial, config.Proxy = dial.Context, noProxy
 	return Connect(adapt(config))
 }
 
@@ -105,3 +101,6 @@ type Off struct {
 func (Off) Config(_ context.Context, teardown *v1alpha1.Teardown) (*rest.Config, error) {
 	return nil, fmt.Errorf("no trigger for %s is switched on", teardown.Spec.Holder.Kind)
 }
+
+// noProxy overrides the environment's: behind a proxy, the dialer would not see the real address.
+func noProxy(*http.Request) (*url.URL, error) { return nil, nil } //nolint:nilnil // That is how net/http says it.

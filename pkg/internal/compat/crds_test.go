@@ -47,12 +47,10 @@ func TestTheCRDsOfferWhatTheReleaseDid(t *testing.T) {
 			today, todaysVersion := loadCRD(t, todaysCRDs, kind)
 
 			g.Expect(schemaBreaks(schemaOf(t, releasedVersion), schemaOf(t, todaysVersion))).To(BeEmpty())
-			g.Expect(today).To(And(
-				HaveField("Group", released.Group), HaveField("Scope", released.Scope),
+			g.Expect(today).To(And(HaveField("Group", released.Group), HaveField("Scope", released.Scope),
 				HaveField("Names.Kind", released.Names.Kind), HaveField("Names.ListKind", released.Names.ListKind),
 				HaveField("Names.Plural", released.Names.Plural), HaveField("Names.Singular", released.Names.Singular),
-				HaveField("Names.ShortNames", ContainElements(released.Names.ShortNames)),
-			))
+				HaveField("Names.ShortNames", ContainElements(released.Names.ShortNames))))
 			g.Expect(todaysVersion.Subresources).To(HaveField("Status", releasedVersion.Subresources.Status))
 			g.Expect(todaysVersion.AdditionalPrinterColumns).To(ContainElements(releasedVersion.AdditionalPrinterColumns))
 		})

@@ -112,10 +112,8 @@ func TestASavedInputIsFoundAndSavedAsInTheRelease(t *testing.T) {
 			g.Expect(saveInput(t.Context(), c, teardown, test.source)).To(Succeed())
 
 			var released client.Object
-			g.Expect(copies).To(ContainElement(HaveField("GetLabels()", And(
-				HaveKeyWithValue(v1alpha1.LabelInput, "saved"),
-				HaveKeyWithValue(v1alpha1.LabelClusterUID, string(teardown.Spec.Cluster.UID)),
-			)), &released))
+			g.Expect(copies).To(ContainElement(HaveField("GetLabels()", And(HaveKeyWithValue(v1alpha1.LabelInput, "saved"),
+				HaveKeyWithValue(v1alpha1.LabelClusterUID, string(teardown.Spec.Cluster.UID)))), &released))
 			today := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: test.source.Kind}}
 			g.Expect(c.Get(t.Context(), client.ObjectKeyFromObject(released), today)).To(Succeed())
 			expectSameMeta(g, released, today)

@@ -37,11 +37,8 @@ func compilePolicy(policy *v1alpha1.TeardownPolicy) (revision string, snapshot [
 }
 
 func readSnapshot(ctx context.Context, c client.Client, policy, revision string) (v1alpha1.TeardownPolicySpec, error) {
-	snapshot, err := (&policystore.Store{Client: c, APIReader: c, Namespace: workNamespace}).Snapshot(
-		ctx,
-		policy,
-		revision,
-	)
+	snapshot, err := (&policystore.Store{Client: c, APIReader: c, Namespace: workNamespace}).Snapshot(ctx, policy,
+		revision)
 	return snapshot.Spec, err
 }
 

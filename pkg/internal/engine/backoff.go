@@ -24,10 +24,7 @@ type Backoff struct {
 
 // DefaultBackoff rides out a short outage at a steady pace, and spares a service that stays down.
 var DefaultBackoff = Backoff{
-	Delay:        4 * time.Second,
-	QuickRetries: 6,
-	MaxDelay:     5 * time.Minute,
-	BlockedAfter: 3 * time.Minute,
+	Delay: 4 * time.Second, QuickRetries: 6, MaxDelay: 5 * time.Minute, BlockedAfter: 3 * time.Minute,
 }
 
 // maxJitter is the share of a delay that may be taken off it, so MaxDelay is never exceeded.

@@ -62,14 +62,10 @@ func (d *decider) enforceAttemptDeadline(status *v1alpha1.StepStatus, definition
 	toldAt := attempt.StopRequestedAt.Time
 	if (stuck || attempt.Overdue) && d.hasPassed(toldAt.Add(stuckPatience)) || d.outlasts(toldAt, definition) {
 		// The cleaning that follows removes its pods, so no other attempt can meet them.
-		message := "it did not end when it was told to, so its logs may be missing: " + cmp.Or(
-			attempt.Progress,
-			"no progress is known",
-		)
-		d.absorbRun(
-			attempt,
-			Report{Result: &v1alpha1.Result{Outcome: v1alpha1.OutcomeInterrupted, Reason: reason.Stopped, Message: message}},
-		)
+		message := "it did not end when it was told to, so its logs may be missing: " + cmp.Or(attempt.Progress,
+			"no progress is known")
+		d.absorbRun(attempt,
+			Report{Result: &v1alpha1.Result{Outcome: v1alpha1.OutcomeInterrupted, Reason: reason.Stopped, Message: message}})
 		d.enforceDeadlines(status)
 	}
 }
@@ -93,10 +89,8 @@ func (d *decider) enforceCheckDeadline(status *v1alpha1.StepStatus) {
 	}
 	if d.hasPassed(began.Add(plan.CheckTimeout + reportMargin)) {
 		message := fmt.Sprintf("it gave no answer within %s", plan.CheckTimeout)
-		d.absorbCheck(
-			status,
-			Report{Result: &v1alpha1.Result{Outcome: v1alpha1.OutcomeTimedOut, Reason: reason.Overdue, Message: message}},
-		)
+		d.absorbCheck(status,
+			Report{Result: &v1alpha1.Result{Outcome: v1alpha1.OutcomeTimedOut, Reason: reason.Overdue, Message: message}})
 	}
 }
 

@@ -56,10 +56,8 @@ func blockerFor(why string, step v1alpha1.StepStatus) *v1alpha1.Blocker {
 	}
 	if attempt := Latest(step); len(blocker.Objects) == 0 && attempt != nil && !isDone(attempt.Cleaning) {
 		for _, object := range attempt.Objects {
-			blocker.Objects = append(
-				blocker.Objects,
-				v1alpha1.Thing{Kind: object.Kind, ID: object.Namespace + "/" + object.Name},
-			)
+			blocker.Objects = append(blocker.Objects,
+				v1alpha1.Thing{Kind: object.Kind, ID: object.Namespace + "/" + object.Name})
 		}
 	}
 	blocker.Objects = blocker.Objects[:min(len(blocker.Objects), maxObjects)]

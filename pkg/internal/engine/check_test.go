@@ -49,23 +49,16 @@ func TestAReopenedStepThatIsGivenUpLeavesTheTeardownIncomplete(t *testing.T) {
 
 func TestAnIncompleteStepCountsUntilAllOfItsLeftoversAreResolved(t *testing.T) {
 	one, two := v1alpha1.Thing{
-		Kind: "LoadBalancer",
-		ID:   "1",
-		Note: "Service web",
+		Kind: "LoadBalancer", ID: "1", Note: "Service web",
 	}, v1alpha1.Thing{
-		Kind: "LoadBalancer",
-		ID:   "2",
+		Kind: "LoadBalancer", ID: "2",
 	}
 	for phase, resolved := range map[v1alpha1.Phase][]v1alpha1.Thing{v1alpha1.PhaseIncomplete: {two}, v1alpha1.PhaseSucceeded: {{Kind: "LoadBalancer", ID: "1"}, two}} {
 		w := newWorld(t, "a", "b")
 		w.decide()
-		w.finish(
-			"a",
-			v1alpha1.Result{
-				Outcome: v1alpha1.OutcomeIncomplete,
-				Details: &v1alpha1.Details{Leftovers: []v1alpha1.Thing{one, two}},
-			},
-		)
+		w.finish("a", v1alpha1.Result{
+			Outcome: v1alpha1.OutcomeIncomplete, Details: &v1alpha1.Details{Leftovers: []v1alpha1.Thing{one, two}},
+		})
 		w.Expect(w.step("a").Phase).To(Equal(v1alpha1.StepIncomplete))
 
 		w.finish("b", v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded, Details: &v1alpha1.Details{Resolved: resolved}})
@@ -78,9 +71,7 @@ func TestAnIncompleteStepCountsUntilAllOfItsLeftoversAreResolved(t *testing.T) {
 func TestReopeningAStepDoesNotUndoWhatAnotherHasResolved(t *testing.T) {
 	things := []v1alpha1.Thing{{Kind: "LoadBalancer", ID: "1"}}
 	unconfirmed := v1alpha1.Result{
-		Outcome: v1alpha1.OutcomeIncomplete,
-		Recheck: true,
-		Details: &v1alpha1.Details{Leftovers: things},
+		Outcome: v1alpha1.OutcomeIncomplete, Recheck: true, Details: &v1alpha1.Details{Leftovers: things},
 	}
 	w := newWorld(t, "a", "b")
 	w.decide()

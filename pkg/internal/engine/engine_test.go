@@ -185,11 +185,8 @@ func TestAnAbandonedTeardownStopsWhatRunsAndStartsNothing(t *testing.T) {
 	w.finish("done", success)
 	w.finish("failed", failure)
 	w.Teardown.Spec.Abandon, w.Now = &v1alpha1.Cause{
-		Reason:  "ForceDeleted",
-		Message: "it was force-deleted",
-	}, w.Now.Add(
-		time.Hour,
-	)
+		Reason: "ForceDeleted", Message: "it was force-deleted",
+	}, w.Now.Add(time.Hour)
 
 	w.Expect(w.decide()).
 		To(And(HaveField("Phase", v1alpha1.PhaseAbandoned), HaveField("Message", "it was force-deleted; not done: dns/running, dns/failed")))

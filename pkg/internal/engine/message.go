@@ -36,13 +36,8 @@ func Ending(step plan.StepID, attempt v1alpha1.Attempt) string {
 	if Reopened(attempt) {
 		return fmt.Sprintf("%s was reopened by the final check: %s", step, attempt.Check.Objection.Message)
 	}
-	return fmt.Sprintf(
-		"%s %s on attempt %d: %s",
-		step,
-		verbs[attempt.Result.Outcome],
-		attempt.Number,
-		attempt.Result.Message,
-	)
+	return fmt.Sprintf("%s %s on attempt %d: %s", step, verbs[attempt.Result.Outcome], attempt.Number,
+		attempt.Result.Message)
 }
 
 // DescribeOverride says what an operator decided, and why it was refused if it was.
@@ -59,10 +54,8 @@ func DescribeOverride(override v1alpha1.Override, refusal string) string {
 
 func describeCleaning(cleaning v1alpha1.Cleaning) (message, blocked string) {
 	if cleaning.TimedOut {
-		return "the environment is not clean after the cleaning deadline: " + cmp.Or(
-			cleaning.Progress,
-			"it is unknown whether pods are left",
-		), reason.CleaningTimedOut
+		return "the environment is not clean after the cleaning deadline: " + cmp.Or(cleaning.Progress,
+			"it is unknown whether pods are left"), reason.CleaningTimedOut
 	}
 	return cmp.Or(cleaning.Progress, "confirming that no pod is left"), ""
 }
@@ -70,17 +63,12 @@ func describeCleaning(cleaning v1alpha1.Cleaning) (message, blocked string) {
 // describeSteps speaks of the step that most needs attention.
 func (d *decider) describeSteps() string {
 	urgency := []v1alpha1.StepPhase{
-		v1alpha1.StepQueued,
-		v1alpha1.StepCleaning,
-		v1alpha1.StepRunning,
-		v1alpha1.StepBackingOff,
+		v1alpha1.StepQueued, v1alpha1.StepCleaning, v1alpha1.StepRunning, v1alpha1.StepBackingOff,
 	}
 	open := slices.DeleteFunc(slices.Clone(d.Status.Steps), func(step v1alpha1.StepStatus) bool { return !isOpen(step) })
 	message := slices.MaxFunc(open, func(a, b v1alpha1.StepStatus) int {
-		return cmp.Or(
-			cmp.Compare(slices.Index(urgency, a.Phase), slices.Index(urgency, b.Phase)),
-			cmp.Compare(d.awaited[plan.IDOf(b)], d.awaited[plan.IDOf(a)]),
-		)
+		return cmp.Or(cmp.Compare(slices.Index(urgency, a.Phase), slices.Index(urgency, b.Phase)),
+			cmp.Compare(d.awaited[plan.IDOf(b)], d.awaited[plan.IDOf(a)]))
 	}).Message
 	if total := len(d.Status.Steps); total > 1 {
 		message += fmt.Sprintf(" (%d of %d steps have ended)", total-len(open), total)
@@ -170,11 +158,8 @@ func (d *decider) describeArmed() string {
 	}
 	message := "no policy applies to the cluster"
 	if len(policies) > 0 {
-		message = fmt.Sprintf(
-			"%s from %s will run when the cluster is deleted",
-			text.Count(len(d.Plan.Steps), "step"),
-			text.List(policies),
-		)
+		message = fmt.Sprintf("%s from %s will run when the cluster is deleted", text.Count(len(d.Plan.Steps), "step"),
+			text.List(policies))
 	}
 	for _, step := range d.Plan.Steps {
 		if step.Hold != nil {

@@ -31,10 +31,8 @@ func (d *decider) answerOverrides() {
 			return // it might start the steps against a namesake
 		}
 		if i == len(d.Status.Overrides) {
-			d.Status.Overrides = append(
-				d.Status.Overrides,
-				v1alpha1.OverrideStatus{SeenAt: d.micros(), Refusal: d.refusal(override)},
-			)
+			d.Status.Overrides = append(d.Status.Overrides,
+				v1alpha1.OverrideStatus{SeenAt: d.micros(), Refusal: d.refusal(override)})
 		}
 		if answer := d.Status.Overrides[i]; answer.Refusal == "" {
 			d.overrides = append(d.overrides, acceptedOverride{Override: override, at: answer.SeenAt.Time})
@@ -62,10 +60,8 @@ func (d *decider) refusal(override v1alpha1.Override) string {
 		}
 		return "no step is waiting to be tried again"
 	}
-	i := slices.IndexFunc(
-		d.Status.Steps,
-		func(step v1alpha1.StepStatus) bool { return plan.IDOf(step).String() == override.Step },
-	)
+	i := slices.IndexFunc(d.Status.Steps,
+		func(step v1alpha1.StepStatus) bool { return plan.IDOf(step).String() == override.Step })
 	switch {
 	case i < 0:
 		return "there is no step " + override.Step

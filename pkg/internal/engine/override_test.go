@@ -14,10 +14,8 @@ import (
 
 func (w *world) override(action v1alpha1.Action, step string) v1alpha1.TeardownStatus {
 	w.Now = w.Now.Add(time.Second)
-	w.Teardown.Spec.Overrides = append(
-		w.Teardown.Spec.Overrides,
-		v1alpha1.Override{Action: action, Step: step, Reason: "why", By: "admin"},
-	)
+	w.Teardown.Spec.Overrides = append(w.Teardown.Spec.Overrides,
+		v1alpha1.Override{Action: action, Step: step, Reason: "why", By: "admin"})
 	return w.decide()
 }
 
@@ -86,14 +84,9 @@ func TestWhatCutsABackoffShort(t *testing.T) {
 		w := newWorld(t, "a")
 		w.decide()
 		w.Inputs = map[plan.StepID]string{id("a"): "old"}
-		w.finish(
-			"a",
-			v1alpha1.Result{
-				Outcome:    v1alpha1.OutcomeFailed,
-				Inputs:     "old",
-				RetryAfter: &metav1.Duration{Duration: 99 * time.Hour},
-			},
-		)
+		w.finish("a", v1alpha1.Result{
+			Outcome: v1alpha1.OutcomeFailed, Inputs: "old", RetryAfter: &metav1.Duration{Duration: 99 * time.Hour},
+		})
 		w.Expect(w.last.WakeAt).To(BeTemporally("==", w.Now.Add(maxRetryAfter)))
 
 		change(w)

@@ -82,10 +82,8 @@ func newSimulation(t *testing.T, seed uint64) *simulation {
 		}
 		s.Plan.Steps = append(s.Plan.Steps, step)
 	}
-	s.random.Shuffle(
-		len(s.Plan.Steps),
-		func(i, j int) { s.Plan.Steps[i], s.Plan.Steps[j] = s.Plan.Steps[j], s.Plan.Steps[i] },
-	)
+	s.random.Shuffle(len(s.Plan.Steps),
+		func(i, j int) { s.Plan.Steps[i], s.Plan.Steps[j] = s.Plan.Steps[j], s.Plan.Steps[i] })
 	return s
 }
 
@@ -102,8 +100,7 @@ func (s *simulation) move() {
 	case roll < 160 && spec.DeletionConfirmedAt == nil, roll < 10:
 		s.note("doubt")
 		spec.Doubt = &v1alpha1.Cause{
-			Reason:  []string{"Vanished", v1alpha1.ReasonClusterReplaced}[s.random.IntN(2)],
-			Message: "in doubt",
+			Reason: []string{"Vanished", v1alpha1.ReasonClusterReplaced}[s.random.IntN(2)], Message: "in doubt",
 		}
 	case roll < 700:
 		s.progress(s.chance(50))
@@ -225,37 +222,27 @@ func (s *simulation) checkStart(before, after v1alpha1.TeardownStatus) {
 	spec := s.Teardown.Spec
 	if before.StartedAt == nil && after.StartedAt != nil && spec.DeletionConfirmedAt == nil && spec.Abandon == nil {
 		s.require(spec.Doubt != nil, "promise 1: a living cluster's teardown started")
-		s.require(
-			s.forced() || s.accepted(v1alpha1.ActionStart, "") && spec.Doubt.Reason != v1alpha1.ReasonClusterReplaced,
-			"promise 1: a doubt started a teardown",
-		)
+		s.require(s.forced() || s.accepted(v1alpha1.ActionStart, "") && spec.Doubt.Reason != v1alpha1.ReasonClusterReplaced,
+			"promise 1: a doubt started a teardown")
 	}
 	s.require(after.StartedAt != nil || len(Tasks(after)) == 0, "promise 1: an armed teardown has tasks")
 }
 
 func (s *simulation) checkVerdict(before, after v1alpha1.TeardownStatus) {
-	s.require(
-		!before.Phase.Ended() || before.Phase == after.Phase && before.Message == after.Message,
-		"promise 5: a receipt changed its verdict",
-	)
+	s.require(!before.Phase.Ended() || before.Phase == after.Phase && before.Message == after.Message,
+		"promise 5: a receipt changed its verdict")
 	s.require(after.Message != "", "promise 6: no message")
 	s.require(after.Phase != v1alpha1.PhaseAbandoned || s.forced(), "promise 3: abandoned without a record")
 	if after.Phase == v1alpha1.PhaseSucceeded || after.Phase == v1alpha1.PhaseIncomplete {
-		s.require(
-			len(s.pods) == 0 && s.confirmed && len(after.Steps) == len(s.Plan.Steps),
-			"promise 3: released before the environment was clean",
-		)
+		s.require(len(s.pods) == 0 && s.confirmed && len(after.Steps) == len(s.Plan.Steps),
+			"promise 3: released before the environment was clean")
 		s.require(before.Phase.Ended() || !s.forced(), "promise 6: a forced release reads as an end in order")
 	}
 	for _, step := range after.Steps {
-		s.require(
-			after.Phase != v1alpha1.PhaseSucceeded || step.Phase == v1alpha1.StepSucceeded,
-			"promise 2: success with a step that is "+string(step.Phase),
-		)
-		s.require(
-			after.Phase != v1alpha1.PhaseSucceeded || !s.unchecked[plan.IDOf(step)],
-			"promise 2: success without a check after the last attempt",
-		)
+		s.require(after.Phase != v1alpha1.PhaseSucceeded || step.Phase == v1alpha1.StepSucceeded,
+			"promise 2: success with a step that is "+string(step.Phase))
+		s.require(after.Phase != v1alpha1.PhaseSucceeded || !s.unchecked[plan.IDOf(step)],
+			"promise 2: success without a check after the last attempt")
 		s.require(after.Phase != v1alpha1.PhaseIncomplete || step.Phase.Ended(), "promise 3: released with an open step")
 		s.require(step.Message != "" && len(step.Attempts) <= MaxHistory, "a step has no message, or too long a history")
 	}
@@ -266,42 +253,26 @@ func (s *simulation) checkStep(step plan.Step, before, after v1alpha1.StepStatus
 	s.require(after.Phase != v1alpha1.StepSucceeded || s.succeeded[step.ID], "promise 2: a success that nobody reported")
 	s.require(after.Phase != v1alpha1.StepSucceeded || !skipped, "promise 6: a skip reads as success")
 	s.require(after.Phase != v1alpha1.StepSkipped || skipped, "promise 6: a skip without a record")
-	s.require(
-		after.Phase != v1alpha1.StepGivenUp || step.Definition.OnFailure == v1alpha1.FailureContinues,
-		"a blocking step was given up",
-	)
-	s.require(
-		!before.Phase.Ended() || before.Phase == after.Phase || s.objected[step.ID],
-		"promise 4: an ended step was reopened",
-	)
-	s.require(
-		len(before.Attempts) == 0 || before.Attempts[0].StartedAt.Equal(&after.Attempts[0].StartedAt),
-		"promise 5: the first attempt was dropped",
-	)
+	s.require(after.Phase != v1alpha1.StepGivenUp || step.Definition.OnFailure == v1alpha1.FailureContinues,
+		"a blocking step was given up")
+	s.require(!before.Phase.Ended() || before.Phase == after.Phase || s.objected[step.ID],
+		"promise 4: an ended step was reopened")
+	s.require(len(before.Attempts) == 0 || before.Attempts[0].StartedAt.Equal(&after.Attempts[0].StartedAt),
+		"promise 5: the first attempt was dropped")
 	if attemptCount(after) == attemptCount(before) {
-		s.require(
-			len(after.Attempts) == 0 || Latest(before).StartedAt.Equal(&Latest(after).StartedAt),
-			"promise 4: a deadline moved",
-		)
+		s.require(len(after.Attempts) == 0 || Latest(before).StartedAt.Equal(&Latest(after).StartedAt),
+			"promise 4: a deadline moved")
 		return
 	}
-	s.require(
-		attemptCount(after) == attemptCount(before)+1 && (!finished(before) || s.objected[step.ID]),
-		"promise 4: a finished step was repeated",
-	)
-	s.require(
-		!slices.ContainsFunc(slices.Collect(maps.Keys(s.pods)), func(pod Task) bool { return pod.Step == step.ID }),
-		"promise 4: attempts overlap",
-	)
-	s.require(
-		step.Hold == nil && !step.Suspended && s.Admitted[step.ID] && !skipped,
-		"an attempt started that was not allowed to",
-	)
+	s.require(attemptCount(after) == attemptCount(before)+1 && (!finished(before) || s.objected[step.ID]),
+		"promise 4: a finished step was repeated")
+	s.require(!slices.ContainsFunc(slices.Collect(maps.Keys(s.pods)), func(pod Task) bool { return pod.Step == step.ID }),
+		"promise 4: attempts overlap")
+	s.require(step.Hold == nil && !step.Suspended && s.Admitted[step.ID] && !skipped,
+		"an attempt started that was not allowed to")
 	s.require(!s.forced(), "an attempt started after the release")
-	s.require(
-		s.Teardown.Spec.Doubt == nil || s.Teardown.Spec.Doubt.Reason != v1alpha1.ReasonClusterReplaced,
-		"promise 7: an attempt started against a namesake",
-	)
+	s.require(s.Teardown.Spec.Doubt == nil || s.Teardown.Spec.Doubt.Reason != v1alpha1.ReasonClusterReplaced,
+		"promise 7: an attempt started against a namesake")
 	s.requireEnded(step.DependsOn)
 }
 

@@ -71,10 +71,8 @@ func (d *decider) absorbThings(step *v1alpha1.StepStatus, details v1alpha1.Detai
 	if finished(*step) {
 		for i := range d.Status.Steps {
 			other := &d.Status.Steps[i]
-			other.Leftovers = slices.DeleteFunc(
-				other.Leftovers,
-				func(thing v1alpha1.Thing) bool { return slices.ContainsFunc(step.Resolved, thing.Is) },
-			)
+			other.Leftovers = slices.DeleteFunc(other.Leftovers,
+				func(thing v1alpha1.Thing) bool { return slices.ContainsFunc(step.Resolved, thing.Is) })
 		}
 	}
 	if len(details.Leftovers) > 0 || finished(*step) {
@@ -87,10 +85,8 @@ func (d *decider) absorbThings(step *v1alpha1.StepStatus, details v1alpha1.Detai
 }
 
 func (d *decider) wasResolved(thing v1alpha1.Thing) bool {
-	return slices.ContainsFunc(
-		d.Status.Steps,
-		func(step v1alpha1.StepStatus) bool { return slices.ContainsFunc(Resolved(step), thing.Is) },
-	)
+	return slices.ContainsFunc(d.Status.Steps,
+		func(step v1alpha1.StepStatus) bool { return slices.ContainsFunc(Resolved(step), thing.Is) })
 }
 
 // Resolved gives what a step has shown to be gone. That is nothing unless it has succeeded.

@@ -22,14 +22,9 @@ func TestWhatAnAttemptResolvesCountsOnlyOnceItsStepHasSucceeded(t *testing.T) {
 		w.decide()
 		w.finish("a", v1alpha1.Result{Outcome: v1alpha1.OutcomeIncomplete, Details: &v1alpha1.Details{Leftovers: things}})
 
-		w.finish(
-			"b",
-			v1alpha1.Result{
-				Outcome: v1alpha1.OutcomeFailed,
-				Reason:  "VerifyFailed",
-				Details: &v1alpha1.Details{Resolved: things},
-			},
-		)
+		w.finish("b", v1alpha1.Result{
+			Outcome: v1alpha1.OutcomeFailed, Reason: "VerifyFailed", Details: &v1alpha1.Details{Resolved: things},
+		})
 
 		w.Expect(w.step("a").Leftovers).To(Equal(things), name)
 		w.Now = w.last.WakeAt

@@ -28,11 +28,8 @@ func (d *decider) givesUp(step plan.Step, failed v1alpha1.Attempt) bool {
 func (d *decider) mustWait(status *v1alpha1.StepStatus, step plan.Step) bool {
 	failed := Latest(*status)
 	if status.NextAttemptAt == nil {
-		delay := d.Backoff.after(
-			failed.Number,
-			failed.Result.Permanent,
-			jitter(d.Teardown.Spec.Cluster.UID, step.ID, failed.Number),
-		)
+		delay := d.Backoff.after(failed.Number, failed.Result.Permanent,
+			jitter(d.Teardown.Spec.Cluster.UID, step.ID, failed.Number))
 		if asked := failed.Result.RetryAfter; asked != nil {
 			delay = min(max(asked.Duration, minRetryAfter), maxRetryAfter)
 		}

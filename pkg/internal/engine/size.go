@@ -74,10 +74,8 @@ func shedDetails(step *v1alpha1.StepStatus) {
 		}
 	}
 	if step.Record != nil {
-		step.Record.Assets = slices.DeleteFunc(
-			step.Record.Assets,
-			func(asset v1alpha1.Asset) bool { return asset.State == v1alpha1.AssetGone },
-		)
+		step.Record.Assets = slices.DeleteFunc(step.Record.Assets,
+			func(asset v1alpha1.Asset) bool { return asset.State == v1alpha1.AssetGone })
 		step.Record.Kept = step.Record.Kept[:min(len(step.Record.Kept), keptThings)]
 		step.Record.Stripped = step.Record.Stripped[:min(len(step.Record.Stripped), keptThings)]
 	}

@@ -131,10 +131,8 @@ func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) stat
 		message := fmt.Sprintf("%s; next attempt at %s", Ending(step.ID, *failed), text.Clock(status.NextAttemptAt.Time))
 		return state{phase: v1alpha1.StepBackingOff, message: message, blocked: d.failing(*status)}
 	case !d.Admitted[step.ID]:
-		message := fmt.Sprintf(
-			"%s is queued, because as many steps are running as its policy or the controller allows",
-			step.ID,
-		)
+		message := fmt.Sprintf("%s is queued, because as many steps are running as its policy or the controller allows",
+			step.ID)
 		return state{
 			phase:   v1alpha1.StepQueued,
 			message: message + describeLastFailure(*status),
@@ -208,10 +206,8 @@ func (d *decider) start(status *v1alpha1.StepStatus, step plan.Step) {
 	if len(status.Attempts) >= MaxHistory {
 		status.Attempts = slices.Delete(status.Attempts, 1, 2)
 	}
-	status.Attempts = append(
-		status.Attempts,
-		v1alpha1.Attempt{Number: number, StartedAt: d.micros(), Revision: step.Revision, Parameters: step.Parameters},
-	)
+	status.Attempts = append(status.Attempts,
+		v1alpha1.Attempt{Number: number, StartedAt: d.micros(), Revision: step.Revision, Parameters: step.Parameters})
 }
 
 // replaced is not nil while another cluster has this one's name, and so perhaps its inputs and things.

@@ -51,17 +51,12 @@ func (d *decider) checkFinally() {
 func (d *decider) abandon(why abandonment) {
 	if len(d.Stop) > 0 && d.Now.Before(why.deadline) {
 		d.wakeAt(why.deadline)
-		d.set(
-			v1alpha1.PhaseRunning,
-			"an operator has released the cluster; first stopping "+text.Count(len(d.Stop), "attempt")+" to keep the logs",
-			"",
-		)
+		d.set(v1alpha1.PhaseRunning,
+			"an operator has released the cluster; first stopping "+text.Count(len(d.Stop), "attempt")+" to keep the logs", "")
 		return
 	}
-	d.end(
-		v1alpha1.PhaseAbandoned,
-		why.message+"; "+cmp.Or(d.describeShortfall(), "the environment was not confirmed clean"),
-	)
+	d.end(v1alpha1.PhaseAbandoned,
+		why.message+"; "+cmp.Or(d.describeShortfall(), "the environment was not confirmed clean"))
 }
 
 func isOpen(step v1alpha1.StepStatus) bool { return !step.Phase.Ended() }

@@ -22,10 +22,8 @@ func (d *decider) rememberPolicies() {
 		}
 	}
 	for _, policy := range plan.Applied(d.Status) {
-		if slices.ContainsFunc(
-			d.Plan.Policies,
-			func(planned v1alpha1.PolicySnapshot) bool { return planned.Name == policy.Name },
-		) {
+		if slices.ContainsFunc(d.Plan.Policies,
+			func(planned v1alpha1.PolicySnapshot) bool { return planned.Name == policy.Name }) {
 			continue
 		}
 		if policy.WithdrawnAt == nil {

@@ -16,11 +16,8 @@ var host *inprocess.Host
 func TestMain(m *testing.M) {
 	inprocess.Main(m, "extensibility", 0, func(ctx context.Context, suite inprocess.Suite) error {
 		host = suite.Host
-		if err := errors.Join(
-			host.InstallCRDs(ctx),
-			host.Install(ctx, localcluster.Chart),
-			allowToyTrigger(ctx),
-		); err != nil {
+		if err := errors.Join(host.InstallCRDs(ctx), host.Install(ctx, localcluster.Chart),
+			allowToyTrigger(ctx)); err != nil {
 			return err
 		}
 		return host.Start(ctx)

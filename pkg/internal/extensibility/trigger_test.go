@@ -76,10 +76,8 @@ func holdToy(ctx context.Context, environment trigger.Environment, key client.Ob
 		return err
 	case teardown.Status.Phase.Ended():
 		controllerutil.RemoveFinalizer(object, v1alpha1.Finalizer)
-		return errors.Join(
-			environment.Client.Update(ctx, object),
-			environment.TeardownStore.Unheld(ctx, teardown, trigger.Vanished),
-		)
+		return errors.Join(environment.Client.Update(ctx, object),
+			environment.TeardownStore.Unheld(ctx, teardown, trigger.Vanished))
 	case controllerutil.AddFinalizer(object, v1alpha1.Finalizer):
 		return environment.Client.Update(ctx, object)
 	}

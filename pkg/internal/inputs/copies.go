@@ -18,10 +18,8 @@ import (
 func Wanted(teardown *v1alpha1.Teardown, work plan.Plan) (wanted []v1alpha1.InputSource) {
 	for _, step := range work.Steps {
 		for _, input := range plan.DefinitionOf(step.Definition).Inputs() {
-			source, err := plan.InputSource(
-				input.Input,
-				plan.Variables{Cluster: teardown.Spec.Cluster, Parameters: step.Parameters},
-			)
+			source, err := plan.InputSource(input.Input,
+				plan.Variables{Cluster: teardown.Spec.Cluster, Parameters: step.Parameters})
 			if input.KeepCopy && err == nil && !slices.Contains(wanted, source) {
 				wanted = append(wanted, source)
 			}
@@ -32,9 +30,7 @@ func Wanted(teardown *v1alpha1.Teardown, work plan.Plan) (wanted []v1alpha1.Inpu
 
 // Save copies the wanted inputs that exist and are not empty, and gives all that now have a copy.
 func (s Store) Save(
-	ctx context.Context,
-	teardown *v1alpha1.Teardown,
-	wanted []v1alpha1.InputSource,
+	ctx context.Context, teardown *v1alpha1.Teardown, wanted []v1alpha1.InputSource,
 ) ([]v1alpha1.InputSource, error) {
 	saved := slices.Clone(teardown.Status.SavedInputs)
 	var errs []error
@@ -59,9 +55,7 @@ func (s Store) Save(
 
 // Prune removes the saved copies that are not wanted, and gives those that are left.
 func (s Store) Prune(
-	ctx context.Context,
-	teardown *v1alpha1.Teardown,
-	saved, wanted []v1alpha1.InputSource,
+	ctx context.Context, teardown *v1alpha1.Teardown, saved, wanted []v1alpha1.InputSource,
 ) []v1alpha1.InputSource {
 	return slices.DeleteFunc(saved, func(source v1alpha1.InputSource) bool {
 		return !slices.Contains(wanted, source) && s.Remove(ctx, source.Kind, s.copyKey(teardown, source)) == nil
@@ -71,10 +65,8 @@ func (s Store) Prune(
 // Discard removes all of a teardown's saved copies, whether its status lists them or not.
 func (s Store) Discard(ctx context.Context, teardown *v1alpha1.Teardown) error {
 	options := []client.DeleteAllOfOption{client.InNamespace(s.Namespace), client.MatchingLabels(savedLabels(teardown))}
-	return errors.Join(
-		s.Client.DeleteAllOf(ctx, &corev1.Secret{}, options...),
-		s.Client.DeleteAllOf(ctx, &corev1.ConfigMap{}, options...),
-	)
+	return errors.Join(s.Client.DeleteAllOf(ctx, &corev1.Secret{}, options...),
+		s.Client.DeleteAllOf(ctx, &corev1.ConfigMap{}, options...))
 }
 
 // copyKey goes by the Teardown's UID, so that a copy is never another cluster's.

@@ -38,10 +38,7 @@ type Resolved struct {
 
 // Resolve prefers the live object. Only its absence, never an error, leads to the saved copy.
 func (s Store) Resolve(
-	ctx context.Context,
-	teardown *v1alpha1.Teardown,
-	inputs []plan.Input,
-	parameters map[string]string,
+	ctx context.Context, teardown *v1alpha1.Teardown, inputs []plan.Input, parameters map[string]string,
 ) Resolved {
 	var resolved Resolved
 	var versions []string
@@ -59,10 +56,7 @@ func (s Store) Resolve(
 }
 
 func (s Store) resolve(
-	ctx context.Context,
-	teardown *v1alpha1.Teardown,
-	input plan.Input,
-	parameters map[string]string,
+	ctx context.Context, teardown *v1alpha1.Teardown, input plan.Input, parameters map[string]string,
 ) (Object, *v1alpha1.Cause) {
 	source, err := plan.InputSource(input.Input, plan.Variables{Cluster: teardown.Spec.Cluster, Parameters: parameters})
 	if err != nil {
@@ -84,15 +78,13 @@ func (s Store) resolve(
 		return object, &v1alpha1.Cause{Reason: reason.InputMissing, Message: subject + " " + missing}
 	case err != nil:
 		return object, &v1alpha1.Cause{
-			Reason:  reason.InputUnavailable,
-			Message: fmt.Sprintf("%s cannot be read: %v", subject, err),
+			Reason: reason.InputUnavailable, Message: fmt.Sprintf("%s cannot be read: %v", subject, err),
 		}
 	case object.isEmpty():
 		return object, &v1alpha1.Cause{Reason: reason.InputEmpty, Message: subject + " is empty"}
 	case input.Key != "" && object.Value(input.Key) == "":
 		return object, &v1alpha1.Cause{
-			Reason:  reason.InputEmpty,
-			Message: subject + " has nothing under the key " + input.Key,
+			Reason: reason.InputEmpty, Message: subject + " has nothing under the key " + input.Key,
 		}
 	}
 	return object, nil

@@ -37,12 +37,8 @@ func TestOnlyAbsenceLeadsToTheSavedCopy(t *testing.T) {
 	}}
 	wanted := []v1alpha1.InputSource{{Kind: "Secret", Name: "dns"}}
 	resolve := func() Resolved {
-		return store.Resolve(
-			ctx,
-			teardown,
-			[]plan.Input{{Input: v1alpha1.Input{Name: "creds", Secret: "dns", KeepCopy: true}}},
-			nil,
-		)
+		return store.Resolve(ctx, teardown,
+			[]plan.Input{{Input: v1alpha1.Input{Name: "creds", Secret: "dns", KeepCopy: true}}}, nil)
 	}
 	g.Expect(store.Save(ctx, teardown, wanted)).To(Equal(wanted))
 

@@ -40,9 +40,6 @@ func (c *capture) render(m *masker, limit int) ([]byte, int64) {
 		return m.window(kept, 0, len(kept)), 0
 	}
 	head, cut := limit/4, c.total-int64(limit)
-	return slices.Concat(
-		m.window(kept, 0, head),
-		fmt.Appendf(nil, "\n[... %d bytes cut ...]\n", cut),
-		m.window(kept, len(kept)-(limit-head), len(kept)),
-	), cut
+	return slices.Concat(m.window(kept, 0, head), fmt.Appendf(nil, "\n[... %d bytes cut ...]\n", cut),
+		m.window(kept, len(kept)-(limit-head), len(kept))), cut
 }

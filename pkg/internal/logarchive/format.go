@@ -78,12 +78,8 @@ func Decode(data map[string][]byte) ([]Log, error) {
 		return nil, fmt.Errorf("%s: %w", indexKey, err)
 	}
 	if listing.Version != formatVersion {
-		return nil, fmt.Errorf(
-			"%s: the archive has format version %d, and this program reads version %d",
-			indexKey,
-			listing.Version,
-			formatVersion,
-		)
+		return nil, fmt.Errorf("%s: the archive has format version %d, and this program reads version %d", indexKey,
+			listing.Version, formatVersion)
 	}
 	budget := int64(maxContent)
 	for i := range listing.Logs {

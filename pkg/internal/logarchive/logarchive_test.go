@@ -90,10 +90,8 @@ func TestHeadAndTailAreExactHoweverTheLogIsWritten(t *testing.T) {
 }
 
 func TestLastLinesAreFewShortAndPrintable(t *testing.T) {
-	lines := record(
-		strings.Repeat("old\n", 50)+"\x1b[31mtoken hunter2\r\n"+strings.Repeat("x", 999),
-		"hunter2",
-	).LastLines("pod", "main")
+	lines := record(strings.Repeat("old\n", 50)+"\x1b[31mtoken hunter2\r\n"+strings.Repeat("x", 999),
+		"hunter2").LastLines("pod", "main")
 
 	g := NewWithT(t)
 	g.Expect(lines).To(HaveLen(lastLineCount))

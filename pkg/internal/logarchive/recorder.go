@@ -99,10 +99,8 @@ func (r *Recorder) Logs() []Log {
 		log := r.captures[source]
 		content, cut := log.render(&r.masker, int(min(maxLog, budget/int64(len(sources)-i))))
 		budget -= log.total - cut
-		logs = append(
-			logs,
-			Log{Source: source, TotalBytes: log.total, CutBytes: cut, Problem: r.problems[source], Content: content},
-		)
+		logs = append(logs,
+			Log{Source: source, TotalBytes: log.total, CutBytes: cut, Problem: r.problems[source], Content: content})
 	}
 	slices.SortFunc(logs, func(a, b Log) int { return a.compare(b.Source) })
 	return logs

@@ -48,13 +48,9 @@ func Save(ctx context.Context, c client.Client, meta metav1.ObjectMeta, logs []L
 
 // Delete removes the selected archives, and no other Secret.
 func Delete(ctx context.Context, c client.Client, namespace string, selector labels.Selector) error {
-	return c.DeleteAllOf(
-		ctx,
-		&corev1.Secret{},
-		client.InNamespace(namespace),
+	return c.DeleteAllOf(ctx, &corev1.Secret{}, client.InNamespace(namespace),
 		client.MatchingLabelsSelector{Selector: selector},
-		client.MatchingFieldsSelector{Selector: fields.OneTermEqualSelector("type", string(secretType))},
-	)
+		client.MatchingFieldsSelector{Selector: fields.OneTermEqualSelector("type", string(secretType))})
 }
 
 func size(data map[string][]byte) (total int64) {

@@ -18,18 +18,10 @@ var (
 
 	teardownsDesc  = prometheus.NewDesc("teardown_teardowns", "Teardowns that exist, by phase.", []string{"phase"}, nil)
 	blockedDesc    = prometheus.NewDesc("teardown_blocked", "Teardowns that are blocked, by cause.", causeLabels, nil)
-	blockedAgeDesc = prometheus.NewDesc(
-		"teardown_blocked_age_seconds",
-		"How long the oldest of them has been blocked.",
-		causeLabels,
-		nil,
-	)
-	notReadyDesc = prometheus.NewDesc(
-		"teardown_not_ready",
-		"Living clusters whose teardown would fail, by reason.",
-		[]string{"reason"},
-		nil,
-	)
+	blockedAgeDesc = prometheus.NewDesc("teardown_blocked_age_seconds", "How long the oldest of them has been blocked.",
+		causeLabels, nil)
+	notReadyDesc = prometheus.NewDesc("teardown_not_ready", "Living clusters whose teardown would fail, by reason.",
+		[]string{"reason"}, nil)
 	queuedDesc = prometheus.NewDesc("teardown_steps_queued", "Steps that wait for a slot.", nil, nil)
 )
 
@@ -89,18 +81,11 @@ func count(teardowns []v1alpha1.Teardown) totals {
 		status := teardowns[i].Status
 		c.phases[status.Phase]++
 		if status.Blocked() {
-			cause, since := engine.BlockerOf(
-				status,
-			), meta.FindStatusCondition(
-				status.Conditions,
-				v1alpha1.ConditionBlocked,
-			).LastTransitionTime
+			cause, since := engine.BlockerOf(status), meta.FindStatusCondition(status.Conditions,
+				v1alpha1.ConditionBlocked).LastTransitionTime
 			c.blocked[cause], c.oldest[cause] = c.blocked[cause]+1, max(c.oldest[cause], time.Since(since.Time))
 		}
-		if ready := meta.FindStatusCondition(
-			status.Conditions,
-			v1alpha1.ConditionReady,
-		); ready != nil &&
+		if ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady); ready != nil &&
 			ready.Status == metav1.ConditionFalse {
 			c.notReady[ready.Reason]++
 		}

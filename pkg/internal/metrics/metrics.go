@@ -25,26 +25,13 @@ func New(cache client.Reader) *Metrics {
 	m := &Metrics{
 		fleet: fleet{cache},
 		ended: counter("ended_total", "Teardowns that have ended, by phase.", "phase"),
-		steps: counter(
-			"steps_ended_total",
-			"Steps of teardowns that have ended, by the step's phase.",
-			"policy",
-			"step",
-			"phase",
-		),
-		leftovers: counter(
-			"leftovers_total",
-			"Things that were reported as left over when a teardown ended.",
-			"policy",
-			"step",
-		),
+		steps: counter("steps_ended_total", "Steps of teardowns that have ended, by the step's phase.", "policy", "step",
+			"phase"),
+		leftovers: counter("leftovers_total", "Things that were reported as left over when a teardown ended.", "policy",
+			"step"),
 
-		staleLoadBalancers: counter(
-			"stale_load_balancers_total",
-			"Load balancers whose removal was not confirmed in time.",
-			"policy",
-			"step",
-		),
+		staleLoadBalancers: counter("stale_load_balancers_total", "Load balancers whose removal was not confirmed in time.",
+			"policy", "step"),
 		failures: counter("attempt_failures_total", "Attempts that did not succeed, by reason.", causeLabels...),
 		durations: prometheus.NewHistogramVec(prometheus.HistogramOpts{
 			Namespace: "teardown",

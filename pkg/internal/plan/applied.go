@@ -52,8 +52,6 @@ func (b *builder) applies(policy Policy) bool {
 	_, chosen := policy.choice(b.teardown.Spec)
 	lostParameters := policy.Spec.OptIn && !chosen && len(policy.Spec.Parameters) > 0
 	return !lostParameters &&
-		slices.ContainsFunc(
-			AppliedAtDeletion(b.teardown),
-			func(applied v1alpha1.AppliedPolicy) bool { return applied.Name == policy.Name },
-		)
+		slices.ContainsFunc(AppliedAtDeletion(b.teardown),
+			func(applied v1alpha1.AppliedPolicy) bool { return applied.Name == policy.Name })
 }

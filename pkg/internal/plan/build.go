@@ -57,10 +57,8 @@ type builder struct {
 
 func (b *builder) admit(policy Policy) {
 	hold := b.inadmissible(policy)
-	b.plan.Policies = append(
-		b.plan.Policies,
-		v1alpha1.PolicySnapshot{Name: policy.Name, Revision: policy.Revision, Provisional: hold != nil},
-	)
+	b.plan.Policies = append(b.plan.Policies,
+		v1alpha1.PolicySnapshot{Name: policy.Name, Revision: policy.Revision, Provisional: hold != nil})
 	if hold == nil {
 		b.after[policy.Name] = policy.Spec.After
 		b.fixedSteps += len(policy.Spec.Steps)
@@ -87,17 +85,11 @@ func (b *builder) resume(fixed v1alpha1.PolicySnapshot) {
 	snapshot, readable := b.library.Snapshots[fixed.Revision]
 	switch {
 	case fixed.Provisional:
-		b.holdAll(
-			fixed.Name,
-			reason.InvalidPolicy,
-			"policy "+fixed.Name+" could not be used, and has been deleted; create it again",
-		)
+		b.holdAll(fixed.Name, reason.InvalidPolicy,
+			"policy "+fixed.Name+" could not be used, and has been deleted; create it again")
 	case !readable:
-		b.holdAll(
-			fixed.Name,
-			reason.SnapshotUnavailable,
-			fmt.Sprintf("the snapshot of policy %s cannot be read: %v", fixed.Name, b.library.Unavailable[fixed.Revision]),
-		)
+		b.holdAll(fixed.Name, reason.SnapshotUnavailable,
+			fmt.Sprintf("the snapshot of policy %s cannot be read: %v", fixed.Name, b.library.Unavailable[fixed.Revision]))
 	default:
 		for _, original := range snapshot.Spec.Steps {
 			step := b.newest(original, snapshot, live)
@@ -132,15 +124,10 @@ func (b *builder) inadmissible(policy Policy) *v1alpha1.Cause {
 	if hold := b.unusable(policy, policy.ProblemAmong(b.policies)); hold != nil {
 		return hold
 	}
-	if cycle := cycleThrough(
-		policy.Name,
-		policy.Spec.After,
-		func(name string) []string { return b.after[name] },
-	); cycle != nil {
-		return b.unusable(
-			policy,
-			"spec.after: with the policies as they were at the start, this is a cycle: "+strings.Join(cycle, " -> "),
-		)
+	if cycle := cycleThrough(policy.Name, policy.Spec.After,
+		func(name string) []string { return b.after[name] }); cycle != nil {
+		return b.unusable(policy,
+			"spec.after: with the policies as they were at the start, this is a cycle: "+strings.Join(cycle, " -> "))
 	}
 	if b.fixedSteps+len(policy.Spec.Steps) > maxSteps {
 		return &v1alpha1.Cause{

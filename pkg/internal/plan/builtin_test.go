@@ -36,9 +36,7 @@ func TestAMistakeInABuiltInStepIsNamed(t *testing.T) {
 		"http: {status: {url: 'https://a/'}, token: {secret: '${params.p}'}}":                "http.token.secret: Invalid value: \"${params.p}\": a parameter may not choose a Secret",
 		"http: {status: {url: 'https://a/'}, ca: {secret: '${cluster.name}', shared: true}}": "may not choose among shared Secrets",
 	} {
-		NewWithT(
-			t,
-		).Expect(withStep(fields).Problem).
+		NewWithT(t).Expect(withStep(fields).Problem).
 			To(And(ContainSubstring(want), Not(ContainSubstring("password"))), fields)
 	}
 }
@@ -63,9 +61,7 @@ func TestASweepOfTheHostIdentifiesOneCluster(t *testing.T) {
 		if !identifies {
 			want = ContainSubstring("has to identify one cluster")
 		}
-		NewWithT(
-			t,
-		).Expect(withStep("sweep: {target: Host, resources: [cm], selector: "+selector+"}").Problem).
+		NewWithT(t).Expect(withStep("sweep: {target: Host, resources: [cm], selector: "+selector+"}").Problem).
 			To(want, selector)
 	}
 }

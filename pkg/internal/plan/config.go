@@ -58,11 +58,8 @@ func parseDocument(document []byte, named sets.Set[string]) ([]v1alpha1.PolicyCh
 	var config rawConfig
 	mistyped, err := strictjson.UnmarshalStrict(document, &config)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return nil, fmt.Errorf(
-			"%s: unexpected %s; the form is policies: [{name: NAME, parameters: {KEY: VALUE}}]",
-			cmp.Or(wrong.Field, "top level"),
-			wrong.Value,
-		)
+		return nil, fmt.Errorf("%s: unexpected %s; the form is policies: [{name: NAME, parameters: {KEY: VALUE}}]",
+			cmp.Or(wrong.Field, "top level"), wrong.Value)
 	}
 	if err := errors.Join(append(mistyped, err)...); err != nil {
 		return nil, err

@@ -20,9 +20,7 @@ func TestAConfigIsReadAsPeopleTypeIt(t *testing.T) {
 		"comments":          "# ours\n" + plain + "# end",
 		"several documents": "---\n# nothing\n---\n" + plain + "---\npolicies: []\n",
 	} {
-		NewWithT(
-			t,
-		).Expect(ParseConfig([]byte(source))).
+		NewWithT(t).Expect(ParseConfig([]byte(source))).
 			To(Equal([]v1alpha1.PolicyChoice{{Name: "dns", Parameters: map[string]string{"zone": "example.org"}}}), name)
 	}
 	NewWithT(t).Expect(ParseConfig(nil)).To(BeEmpty())

@@ -53,11 +53,8 @@ func validateDependencies(steps []v1alpha1.Step, at *field.Path) (errs field.Err
 				errs = append(errs, field.Invalid(at.Index(j), name, "this policy has no such step"))
 			}
 		}
-		if cycle := cycleThrough(
-			step.Name,
-			step.DependsOn,
-			func(name string) []string { return dependsOn[name] },
-		); cycle != nil &&
+		if cycle := cycleThrough(step.Name, step.DependsOn,
+			func(name string) []string { return dependsOn[name] }); cycle != nil &&
 			!reported.Has(step.Name) {
 			errs = append(errs, cycleError(at, cycle))
 			reported.Insert(cycle...)

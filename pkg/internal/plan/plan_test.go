@@ -18,10 +18,8 @@ import (
 func compile(name, spec string) Policy {
 	spec = strings.ReplaceAll(spec, "POD", "pod: {template: {spec: {containers: [{MAIN}]}}}")
 	var decoded v1alpha1.TeardownPolicySpec
-	if err := yaml.UnmarshalStrict(
-		[]byte(strings.ReplaceAll(spec, "MAIN", "name: main, image: x")),
-		&decoded,
-	); err != nil {
+	if err := yaml.UnmarshalStrict([]byte(strings.ReplaceAll(spec, "MAIN", "name: main, image: x")),
+		&decoded); err != nil {
 		panic(err)
 	}
 	return Compile(name, decoded)
@@ -108,9 +106,7 @@ func TestAnUnreadableConfigHoldsOnlyThePoliciesThatNeedIt(t *testing.T) {
 
 	built := Build(&v1alpha1.Teardown{Spec: v1alpha1.TeardownSpec{ConfigError: "unreadable"}}, Library{Live: live})
 
-	NewWithT(
-		t,
-	).Expect(built.Steps).
+	NewWithT(t).Expect(built.Steps).
 		To(HaveExactElements(HaveField("Hold", BeNil()), HaveField("Hold.Message", "unreadable")))
 }
 
@@ -169,9 +165,7 @@ func TestAfterTheStart(t *testing.T) {
 func TestWhichClustersAPolicyMatches(t *testing.T) {
 	spec := v1alpha1.TeardownSpec{
 		Cluster: v1alpha1.Cluster{
-			Kind:      "Shoot.core.gardener.cloud",
-			Namespace: "garden-dev",
-			Labels:    map[string]string{"a": "b"},
+			Kind: "Shoot.core.gardener.cloud", Namespace: "garden-dev", Labels: map[string]string{"a": "b"},
 		},
 		Choices: []v1alpha1.PolicyChoice{{Name: "chosen"}},
 	}
@@ -192,14 +186,10 @@ func TestWhichClustersAPolicyMatches(t *testing.T) {
 }
 
 func TestAnUnreadableConfigMightHaveOptedIn(t *testing.T) {
-	built := Build(
-		&v1alpha1.Teardown{Spec: v1alpha1.TeardownSpec{ConfigError: "unreadable"}},
-		Library{Live: []Policy{compile("p", "{optIn: true, steps: [{name: a, POD}]}")}},
-	)
+	built := Build(&v1alpha1.Teardown{Spec: v1alpha1.TeardownSpec{ConfigError: "unreadable"}},
+		Library{Live: []Policy{compile("p", "{optIn: true, steps: [{name: a, POD}]}")}})
 
-	NewWithT(
-		t,
-	).Expect(built).
+	NewWithT(t).Expect(built).
 		To(And(HaveField("Policies", ConsistOf(HaveField("Provisional", true))), HaveField("Steps", ConsistOf(HaveField("Hold.Reason", reason.InvalidConfig)))))
 }
 
@@ -234,9 +224,7 @@ func TestAClusterHasAtMost300Steps(t *testing.T) {
 
 	steps := Build(&v1alpha1.Teardown{}, Library{Live: live}).Steps
 
-	NewWithT(
-		t,
-	).Expect(steps[299:301]).
+	NewWithT(t).Expect(steps[299:301]).
 		To(HaveExactElements(HaveField("Hold", BeNil()), HaveField("Hold.Message", ContainSubstring("more than 300 steps"))))
 }
 

@@ -42,9 +42,7 @@ func TestAllFaultsOfAPastedJobShowAtOnce(t *testing.T) {
 		}
 	}
 
-	NewWithT(
-		t,
-	).Expect(fields).
+	NewWithT(t).Expect(fields).
 		To(ConsistOf("backoffLimit", "ttlSecondsAfterFinished", "activeDeadlineSeconds", "paralelism",
 			"restartPolicy", "nodeName", "containers[0].command", "containers[0].env[0].value",
 			"containers[0].resources.limits.memory", "containers[0].volumeMounts[0].name"), policy.Problem)
@@ -61,10 +59,8 @@ func TestWhatMattersInAPastedObjectGetsItsRemedy(t *testing.T) {
 }
 
 func TestAFaultHidesNoOtherAndBringsNoOther(t *testing.T) {
-	problem := compile(
-		"p",
-		"{after: [x], steps: [{name: a, pod: {template: {spec: {containers: [{name: a, image: 5}]}}}}]}",
-	).
+	problem := compile("p",
+		"{after: [x], steps: [{name: a, pod: {template: {spec: {containers: [{name: a, image: 5}]}}}}]}").
 		ProblemAmong(nil)
 
 	NewWithT(t).Expect(problem).To(And(ContainSubstring("containers[0].image: Invalid value"),
@@ -97,8 +93,7 @@ func TestAMountNeedsAVolumeOfTheTemplateOrTheController(t *testing.T) {
 				`": the pod has no such volume`)
 		}
 		NewWithT(
-			t,
-		).Expect(withStep("pod: {" + test.settings + " template: {spec: {volumes: [{name: own}], containers: [{MAIN}], " +
+			t).Expect(withStep("pod: {" + test.settings + " template: {spec: {volumes: [{name: own}], containers: [{MAIN}], " +
 			"initContainers: [{name: init, image: x, volumeMounts: [{name: " + test.volume + ", mountPath: /v}]}]}}}").Problem).
 			To(want)
 	}

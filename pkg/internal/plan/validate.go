@@ -17,11 +17,8 @@ const maxFault, maxProblem = 400, 8 << 10
 // validate finds what the CRD's schema cannot.
 func validate(spec v1alpha1.TeardownPolicySpec) field.ErrorList {
 	path := field.NewPath("spec")
-	errs := metav1validation.ValidateLabelSelector(
-		&spec.Selector,
-		metav1validation.LabelSelectorValidationOptions{},
-		path.Child("selector"),
-	)
+	errs := metav1validation.ValidateLabelSelector(&spec.Selector, metav1validation.LabelSelectorValidationOptions{},
+		path.Child("selector"))
 	errs = append(errs, validateParameters(spec.Parameters, path.Child("parameters"))...)
 	for i, step := range spec.Steps {
 		errs = append(errs, validateStep(step, sampleVariables(spec.Parameters), path.Child("steps").Index(i))...)

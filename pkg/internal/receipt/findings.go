@@ -36,16 +36,12 @@ func findingsOf(status v1alpha1.TeardownStatus) (found findings) {
 		}
 		for _, asset := range record.Assets {
 			if asset.State == v1alpha1.AssetGone {
-				add(
-					&found.Verified,
-					fmt.Sprintf("%s %s (%s) is confirmed as gone", asset.Kind, strings.Join(asset.IDs, ", "), asset.Object),
-				)
+				add(&found.Verified,
+					fmt.Sprintf("%s %s (%s) is confirmed as gone", asset.Kind, strings.Join(asset.IDs, ", "), asset.Object))
 			}
 		}
 		addThings(&found.Verified, " is reported as resolved", engine.Resolved(step))
-		if attempt := engine.Latest(
-			step,
-		); attempt != nil && attempt.Result != nil &&
+		if attempt := engine.Latest(step); attempt != nil && attempt.Result != nil &&
 			attempt.Result.Reason == reason.NeverSeen {
 			add(&found.Leaked, "Unknown, because what this step waited for was never seen to exist:")
 		}
@@ -55,10 +51,8 @@ func findingsOf(status v1alpha1.TeardownStatus) (found findings) {
 	}
 	for _, policy := range status.AppliedPolicies {
 		if status.StartedAt != nil {
-			found.Leaked = append(
-				found.Leaked,
-				finding{What: "Unknown, because this policy stopped applying just before the deletion:", Source: policy.Name},
-			)
+			found.Leaked = append(found.Leaked,
+				finding{What: "Unknown, because this policy stopped applying just before the deletion:", Source: policy.Name})
 		}
 	}
 	if final := status.FinalCleaning; final != nil && final.FinishedAt != nil {

@@ -36,15 +36,12 @@ func (r Receipt) WriteHTML(out io.Writer) error {
 	}
 	var rendered strings.Builder
 	status := r.Teardown.Status
-	if err := layout.Execute(
-		&rendered,
-		page{
-			Receipt:       r,
-			findings:      findingsOf(status),
-			Timeline:      TimelineOf(status, r.ExportedAt.Time),
-			OverrideLines: OverridesOf(r.Teardown),
-		},
-	); err != nil {
+	if err := layout.Execute(&rendered, page{
+		Receipt:       r,
+		findings:      findingsOf(status),
+		Timeline:      TimelineOf(status, r.ExportedAt.Time),
+		OverrideLines: OverridesOf(r.Teardown),
+	}); err != nil {
 		return err
 	}
 	_, err = io.WriteString(out, text.Printable(rendered.String()))
@@ -53,10 +50,8 @@ func (r Receipt) WriteHTML(out io.Writer) error {
 
 // LogsOf gives the logs of an attempt.
 func (p page) LogsOf(step v1alpha1.StepStatus, attempt v1alpha1.Attempt) []Log {
-	return slices.DeleteFunc(
-		slices.Clone(p.Logs),
-		func(log Log) bool { return log.Step != plan.IDOf(step).String() || log.Attempt != attempt.Number },
-	)
+	return slices.DeleteFunc(slices.Clone(p.Logs),
+		func(log Log) bool { return log.Step != plan.IDOf(step).String() || log.Attempt != attempt.Number })
 }
 
 // StrayLogs gives those of no attempt.

@@ -62,17 +62,14 @@ func Gather(ctx context.Context, reader client.Reader, teardown *v1alpha1.Teardo
 			if log.Damaged {
 				errs = append(errs, errors.New(log.Problem))
 			}
-			receipt.Logs = append(
-				receipt.Logs,
-				Log{
-					Step:      step,
-					Attempt:   attempt,
-					Pod:       log.Pod,
-					Container: log.Container,
-					Problem:   log.Problem,
-					Content:   string(log.Content),
-				},
-			)
+			receipt.Logs = append(receipt.Logs, Log{
+				Step:      step,
+				Attempt:   attempt,
+				Pod:       log.Pod,
+				Container: log.Container,
+				Problem:   log.Problem,
+				Content:   string(log.Content),
+			})
 		}
 	}
 	for _, step := range teardown.Status.Steps {

@@ -29,10 +29,7 @@ type Archive struct {
 // Keep stores the logs, if there are any. It waits out an API server that is away, because the pods
 // are deleted next. A refusal, such as a full quota, is recorded and blocks nothing.
 func (a Archive) Keep(
-	ctx context.Context,
-	scope Scope,
-	logs []logarchive.Log,
-	progress func(string),
+	ctx context.Context, scope Scope, logs []logarchive.Log, progress func(string),
 ) (*v1alpha1.Logs, error) {
 	if len(logs) == 0 {
 		return nil, nil //nolint:nilnil // No container ran.
@@ -74,11 +71,8 @@ func (a Archive) Prune(ctx context.Context, scope Scope, history []v1alpha1.Atte
 		return err
 	}
 	// A deposed leader must not reach the logs of attempts that it has never heard of.
-	earlier, err := labels.NewRequirement(
-		v1alpha1.LabelAttempt,
-		selection.LessThan,
-		[]string{strconv.Itoa(int(scope.Number))},
-	)
+	earlier, err := labels.NewRequirement(v1alpha1.LabelAttempt, selection.LessThan,
+		[]string{strconv.Itoa(int(scope.Number))})
 	if err != nil {
 		return err
 	}

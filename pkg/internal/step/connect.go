@@ -26,16 +26,10 @@ func (a Attempt) Connect(ctx context.Context, routes clusteraccess.Routes) (*clu
 
 // Reconnect is Connect for a teardown that has met its cluster.
 func Reconnect(
-	ctx context.Context,
-	teardown *v1alpha1.Teardown,
-	routes clusteraccess.Routes,
+	ctx context.Context, teardown *v1alpha1.Teardown, routes clusteraccess.Routes,
 ) (*clusteraccess.Cluster, error) {
-	return connect(
-		ctx,
-		teardown,
-		routes.Connect,
-		func(context.Context, types.UID) (types.UID, error) { return teardown.Status.KubeSystemUID, nil },
-	)
+	return connect(ctx, teardown, routes.Connect,
+		func(context.Context, types.UID) (types.UID, error) { return teardown.Status.KubeSystemUID, nil })
 }
 
 // NotApplicable is how an attempt ends that needs a cluster for which Connect gives ErrNoAPIServer.
@@ -56,10 +50,7 @@ type (
 var ErrNoAPIServer = errors.New("the cluster has no API server")
 
 func connect(
-	ctx context.Context,
-	teardown *v1alpha1.Teardown,
-	open opener,
-	pin pinner,
+	ctx context.Context, teardown *v1alpha1.Teardown, open opener, pin pinner,
 ) (*clusteraccess.Cluster, error) {
 	cluster, err := open(ctx, teardown)
 	absence, isAbsent := errors.AsType[clusteraccess.Absence](err)
@@ -81,9 +72,7 @@ func connect(
 func identify(ctx context.Context, teardown *v1alpha1.Teardown, cluster *clusteraccess.Cluster, pin pinner) error {
 	identity, err := cluster.Identity(ctx)
 	// Cluster API writes the kubeconfig before there is a server to answer it.
-	if _, unanswered := errors.AsType[*url.Error](
-		err,
-	); unanswered && ctx.Err() == nil &&
+	if _, unanswered := errors.AsType[*url.Error](err); unanswered && ctx.Err() == nil &&
 		plan.NeverHadAPIServer(teardown) {
 		return ErrNoAPIServer
 	} else if err != nil {
@@ -96,12 +85,9 @@ func identify(ctx context.Context, teardown *v1alpha1.Teardown, cluster *cluster
 	}
 	pinned, err := pin(ctx, met)
 	if err == nil && pinned != identity {
-		return Block(
-			reason.DifferentCluster,
-			"the kubeconfig now leads to another cluster, which is not touched: its kube-system has UID %s, not %s",
-			identity,
-			pinned,
-		)
+		return Block(reason.DifferentCluster,
+			"the kubeconfig now leads to another cluster, which is not touched: its kube-system has UID %s, not %s", identity,
+			pinned)
 	}
 	return err
 }

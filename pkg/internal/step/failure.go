@@ -9,7 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
@@ -37,7 +37,7 @@ func FailureOf(err error) Failure {
 	if failure, ok := errors.AsType[Failure](err); ok {
 		return failure
 	}
-	if _, refused := errors.AsType[clusteraccess.Refusal](err); refused {
+	if _, refused := errors.AsType[dial.Refusal](err); refused {
 		return Failure{Reason: reason.AccessRefused, Permanent: true}
 	}
 	if _, unanswered := errors.AsType[*url.Error](err); unanswered {

@@ -30,16 +30,13 @@ const (
 func Rehearsal(teardown *v1alpha1.Teardown, planned plan.Step, purpose Purpose, progress func(string)) Attempt {
 	return Attempt{
 		Scope: Scope{
-			Teardown: teardown,
-			Step:     planned.ID,
-			Number:   rehearsal,
+			Teardown: teardown, Step: planned.ID, Number: rehearsal,
 		},
 		Definition: planned.Definition,
 		Checking:   true,
 		Purpose:    purpose,
 		Saved: v1alpha1.Attempt{
-			StartedAt:  metav1.NowMicro(),
-			Parameters: planned.Parameters,
+			StartedAt: metav1.NowMicro(), Parameters: planned.Parameters,
 		},
 		Journal: unsavedJournal(progress),
 	}

@@ -113,12 +113,8 @@ func (s Scope) Ordinal() string {
 func (s Scope) Meta(namespace, suffix string) metav1.ObjectMeta {
 	const maxClusterName, maxStem = 16, 44
 	cluster := s.Teardown.Spec.Cluster.Name
-	name := text.Name(
-		cluster[:min(len(cluster), maxClusterName)]+" "+s.Step.Name,
-		maxStem,
-		string(s.Teardown.UID),
-		s.Step.String(),
-	)
+	name := text.Name(cluster[:min(len(cluster), maxClusterName)]+" "+s.Step.Name, maxStem, string(s.Teardown.UID),
+		s.Step.String())
 	if s.Number != 0 {
 		name += "-" + s.Ordinal()
 	}

@@ -15,10 +15,8 @@ import (
 
 // Printable spells out whatever could steer a terminal or reorder a line. Newlines and tabs stay.
 func Printable(text string) string {
-	return spellOut(
-		strings.ReplaceAll(text, "\r\n", "\n"),
-		func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") },
-	)
+	return spellOut(strings.ReplaceAll(text, "\r\n", "\n"),
+		func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
 }
 
 // PrintableJSON is Printable for JSON, whose meaning it keeps.
@@ -82,10 +80,8 @@ func Count(n int, noun string) string {
 // the name unique.
 func Name(readable string, limit int, identity ...string) string {
 	hash := fmt.Sprintf("%.5x", sha256.Sum256([]byte(strings.Join(identity, "\x00"))))
-	words := strings.FieldsFunc(
-		strings.ToLower(readable),
-		func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') },
-	)
+	words := strings.FieldsFunc(strings.ToLower(readable),
+		func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 	slug := strings.Join(words, "-")
 	slug = strings.TrimRight(slug[:min(len(slug), limit-len(hash)-1)], "-")
 	return strings.Join(slices.DeleteFunc([]string{slug, hash}, func(part string) bool { return part == "" }), "-")

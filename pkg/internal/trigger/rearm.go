@@ -63,13 +63,8 @@ func (l *TeardownStore) copyReceipt(ctx context.Context, original *v1alpha1.Tear
 		return err
 	}
 	for _, logs := range archivesOf(receipt.Status) {
-		if err := l.handOver(
-			ctx,
-			client.ObjectKey{Namespace: logs.Namespace, Name: logs.Secret},
-			receipt,
-		); client.IgnoreNotFound(
-			err,
-		) != nil {
+		if err := l.handOver(ctx, client.ObjectKey{Namespace: logs.Namespace, Name: logs.Secret},
+			receipt); client.IgnoreNotFound(err) != nil {
 			return err
 		}
 	}
@@ -80,11 +75,8 @@ func archivesOf(status v1alpha1.TeardownStatus) []*v1alpha1.Logs {
 	archives := []*v1alpha1.Logs{ptr.Deref(status.FinalCleaning, v1alpha1.Cleaning{}).Logs}
 	for _, step := range status.Steps {
 		for _, attempt := range step.Attempts {
-			archives = append(
-				archives,
-				ptr.Deref(attempt.Result, v1alpha1.Result{}).Logs,
-				ptr.Deref(attempt.Cleaning, v1alpha1.Cleaning{}).Logs,
-			)
+			archives = append(archives, ptr.Deref(attempt.Result, v1alpha1.Result{}).Logs,
+				ptr.Deref(attempt.Cleaning, v1alpha1.Cleaning{}).Logs)
 		}
 	}
 	return slices.DeleteFunc(archives, func(logs *v1alpha1.Logs) bool { return logs == nil || logs.Secret == "" })

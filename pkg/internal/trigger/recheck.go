@@ -31,12 +31,8 @@ func (l *TeardownStore) Recheck(ctx context.Context, teardown *v1alpha1.Teardown
 	// If the kind is no longer served, no other cluster can have the name.
 	if err := recheck(ctx, teardown); err != nil && !meta.IsNoMatchError(err) {
 		holder := teardown.Spec.Holder
-		return fmt.Errorf(
-			"%s %s cannot be read, to make sure that no other cluster has its name: %w",
-			holder.Kind,
-			path.Join(holder.Namespace, holder.Name),
-			err,
-		)
+		return fmt.Errorf("%s %s cannot be read, to make sure that no other cluster has its name: %w", holder.Kind,
+			path.Join(holder.Namespace, holder.Name), err)
 	}
 	return nil
 }

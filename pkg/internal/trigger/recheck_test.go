@@ -24,8 +24,7 @@ func TestOnlyAReleaseThatStandsSparesTheSearchForANamesake(t *testing.T) {
 
 		g.Expect(teardownStore.Recheck(t.Context(), &v1alpha1.Teardown{
 			Spec: v1alpha1.TeardownSpec{
-				Holder:    v1alpha1.Holder{Kind: "Cluster"},
-				Overrides: []v1alpha1.Override{{Action: v1alpha1.ActionRelease}},
+				Holder: v1alpha1.Holder{Kind: "Cluster"}, Overrides: []v1alpha1.Override{{Action: v1alpha1.ActionRelease}},
 			},
 			Status: v1alpha1.TeardownStatus{StartedAt: &metav1.Time{}, Overrides: test.answers},
 		})).To(Succeed())

@@ -40,10 +40,7 @@ type TeardownStore struct {
 // NewTeardownStore has to be called once for a manager, before it starts.
 func NewTeardownStore(ctx context.Context, mgr manager.Manager, inputs inputs.Store) (*TeardownStore, error) {
 	teardownStore := &TeardownStore{
-		client:    mgr.GetClient(),
-		apiReader: mgr.GetAPIReader(),
-		inputs:    inputs,
-		rechecks:  map[string]Recheck{},
+		client: mgr.GetClient(), apiReader: mgr.GetAPIReader(), inputs: inputs, rechecks: map[string]Recheck{},
 	}
 	return teardownStore, mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.Teardown{}, holderIndex,
 		func(object client.Object) []string {
@@ -90,10 +87,7 @@ func (l *TeardownStore) Record(ctx context.Context, spec v1alpha1.TeardownSpec) 
 }
 
 func (l *TeardownStore) record(
-	ctx context.Context,
-	reader client.Reader,
-	key client.ObjectKey,
-	spec v1alpha1.TeardownSpec,
+	ctx context.Context, reader client.Reader, key client.ObjectKey, spec v1alpha1.TeardownSpec,
 ) (*v1alpha1.Teardown, error) {
 	teardown := &v1alpha1.Teardown{}
 	err := reader.Get(ctx, key, teardown)
@@ -151,10 +145,8 @@ func (l *TeardownStore) Fresh(ctx context.Context, cluster v1alpha1.Cluster) (*v
 func (l *TeardownStore) HeldBy(ctx context.Context, holder v1alpha1.Holder) ([]v1alpha1.Teardown, error) {
 	var list v1alpha1.TeardownList
 	err := l.client.List(ctx, &list, client.MatchingFields{holderIndex: holderKey(holder)})
-	return slices.DeleteFunc(
-		list.Items,
-		func(teardown v1alpha1.Teardown) bool { return teardown.Spec.Holder.Released },
-	), err
+	return slices.DeleteFunc(list.Items,
+		func(teardown v1alpha1.Teardown) bool { return teardown.Spec.Holder.Released }), err
 }
 
 // Disarm removes the saved inputs and the Teardown of a cluster that leaves alive, unless it has
@@ -169,8 +161,7 @@ func (l *TeardownStore) Disarm(ctx context.Context, teardown *v1alpha1.Teardown)
 		}
 	}
 	return client.IgnoreNotFound(
-		l.client.Delete(ctx, teardown, client.Preconditions{UID: &teardown.UID, ResourceVersion: &teardown.ResourceVersion}),
-	)
+		l.client.Delete(ctx, teardown, client.Preconditions{UID: &teardown.UID, ResourceVersion: &teardown.ResourceVersion}))
 }
 
 // Abandon ends a teardown that has started.

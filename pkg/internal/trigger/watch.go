@@ -30,10 +30,8 @@ type requests = workqueue.TypedRateLimitingInterface[reconcile.Request]
 func Teardowns(mgr manager.Manager, holderKind string) source.Source {
 	wake := func(queue requests, teardown *v1alpha1.Teardown, delay time.Duration) {
 		if holder := teardown.Spec.Holder; holder.Kind == holderKind && !holder.Released {
-			queue.AddAfter(
-				reconcile.Request{NamespacedName: client.ObjectKey{Namespace: holder.Namespace, Name: holder.Name}},
-				delay,
-			)
+			queue.AddAfter(reconcile.Request{NamespacedName: client.ObjectKey{Namespace: holder.Namespace, Name: holder.Name}},
+				delay)
 		}
 	}
 	return source.Kind(mgr.GetCache(), &v1alpha1.Teardown{}, handler.TypedFuncs[*v1alpha1.Teardown, reconcile.Request]{

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/programs"
 )
 
 var statusBlock = regexp.MustCompile("(?s)\\$ kubectl teardown status prod\n.*?```")
@@ -31,7 +32,7 @@ func Illustrate(ctx context.Context, cluster *localcluster.Cluster, out io.Write
 	page, report := filepath.Join(cluster.Tools.Root, ".dev", "report.html"), s.output(ctx, "teardown report prod -o html")
 	s.do(func() error { return os.WriteFile(page, []byte(report), 0o600) })
 	s.do(func() error {
-		_, err := cluster.Tools.Browse(ctx, page, filepath.Join(cluster.Tools.Root, "docs", "report.png"), 920)
+		_, err := programs.Browse(ctx, cluster.Tools, page, filepath.Join(cluster.Tools.Root, "docs", "report.png"), 920)
 		return err
 	})
 	s.do(func() error {
@@ -40,11 +41,8 @@ func Illustrate(ctx context.Context, cluster *localcluster.Cluster, out io.Write
 		if err != nil {
 			return err
 		}
-		return os.WriteFile(
-			file,
-			statusBlock.ReplaceAllLiteral(readme, []byte("$ kubectl teardown status prod\n"+status+"```")),
-			0o644,
-		)
+		return os.WriteFile(file,
+			statusBlock.ReplaceAllLiteral(readme, []byte("$ kubectl teardown status prod\n"+status+"```")), 0o644)
 	})
 	return s.err
 }

@@ -123,11 +123,7 @@ func inPhase(phase v1alpha1.Phase) func(v1alpha1.TeardownStatus) bool {
 func (s *story) follow(ctx context.Context, cluster types.UID, reached func(v1alpha1.TeardownStatus) bool) {
 	s.until(ctx, func() (bool, error) {
 		var list v1alpha1.TeardownList
-		if err := s.client.List(
-			ctx,
-			&list,
-			client.MatchingLabels{v1alpha1.LabelClusterUID: string(cluster)},
-		); err != nil ||
+		if err := s.client.List(ctx, &list, client.MatchingLabels{v1alpha1.LabelClusterUID: string(cluster)}); err != nil ||
 			len(list.Items) == 0 {
 			return false, err
 		}
@@ -142,12 +138,8 @@ func (s *story) follow(ctx context.Context, cluster types.UID, reached func(v1al
 
 func (s *story) until(ctx context.Context, done func() (bool, error)) {
 	s.do(func() error {
-		return wait.PollUntilContextCancel(
-			ctx,
-			100*time.Millisecond,
-			true,
-			func(context.Context) (bool, error) { return done() },
-		)
+		return wait.PollUntilContextCancel(ctx, 100*time.Millisecond, true,
+			func(context.Context) (bool, error) { return done() })
 	})
 }
 

@@ -27,10 +27,7 @@ var undertakings = []func(*Pair) undertaking{
 	func(p *Pair) undertaking {
 		p.Inside.Apply(ConfigMap("slow", "finalizers: [example.com/slow]"))
 		return undertaking{
-			p.BuiltIn(SweepOf("cm")),
-			"example.com/slow",
-			func() { p.Inside.SetFinalizers("cm -n NAME slow") },
-			p.Bridge,
+			p.BuiltIn(SweepOf("cm")), "example.com/slow", func() { p.Inside.SetFinalizers("cm -n NAME slow") }, p.Bridge,
 		}
 	},
 	func(p *Pair) undertaking {

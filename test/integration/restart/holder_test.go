@@ -16,14 +16,8 @@ func TestAHolderThatCannotBeReadAfterARestartIsNamedInTheTeardown(t *testing.T) 
 	v := s.Deleted(task.Step("a"))
 	v.AwaitMessage("Busy")
 	setVerbs := func(verbs string) {
-		s.Kubectl(
-			"patch",
-			"clusterrole",
-			localcluster.Release+"-resources",
-			"--type=json",
-			"-p",
-			`[{"op":"replace","path":"/rules/0/verbs","value":[`+verbs+`]}]`,
-		)
+		s.Kubectl("patch", "clusterrole", localcluster.Release+"-resources", "--type=json", "-p",
+			`[{"op":"replace","path":"/rules/0/verbs","value":[`+verbs+`]}]`)
 	}
 
 	whileControllerIsDown(s, func() {

@@ -32,10 +32,8 @@ func prepareUninstall(s *Scenario) error {
 	hooks, err := s.Try("", "helm", "get", "hooks", localcluster.Release, "--namespace", localcluster.Namespace)
 	s.Expect(err).NotTo(HaveOccurred())
 	s.Apply(
-		slices.DeleteFunc(
-			strings.Split(hooks, "---\n"),
-			func(hook string) bool { return !strings.Contains(hook, "\nkind: Role") },
-		)...)
+		slices.DeleteFunc(strings.Split(hooks, "---\n"),
+			func(hook string) bool { return !strings.Contains(hook, "\nkind: Role") })...)
 	s.Eventually(s.ControllerMay).WithArguments("list", "pods", "-n", localcluster.Namespace).Should(BeTrue())
 	return host.Run(s.Ctx, "prepare-uninstall")
 }

@@ -32,11 +32,9 @@ func TestPoliciesFollowTheValuesAndOneThatIsRefusedHoldsItsClusters(t *testing.T
 	s.Run(`patch teardownpolicy first --type=merge -p {"spec":{"suspend":true}}`)
 	byHand := s.PolicyNamed(s.Name+"-by-hand", v1alpha1.TeardownPolicySpec{Steps: []v1alpha1.Step{s.QuickStep("b")}})
 
-	provide(
-		policy(
-			"timout",
-		) + ", Not_A_Name: {selector: {matchLabels: {test: none}}}, first: {selector: {matchLabels: {test: none}}, steps: [{name: a, fence: {gracePeriod: 1s}}]}",
-	)
+	provide(policy(
+		"timout",
+	) + ", Not_A_Name: {selector: {matchLabels: {test: none}}}, first: {selector: {matchLabels: {test: none}}, steps: [{name: a, fence: {gracePeriod: 1s}}]}")
 
 	s.Eventually(s.Run).
 		WithArguments("get teardownpolicies").

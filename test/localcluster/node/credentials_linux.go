@@ -48,12 +48,9 @@ func (n Node) writeCredentials(hostAddress string) error {
 	if err := errors.Join(serverErr, adminErr, kubeletErr, keyErr); err != nil {
 		return err
 	}
-	return errors.Join(
-		os.WriteFile(n.path("tokens.key"), tokenKey, 0o600),
-		admin.writeKubeconfig(n.Kubeconfig, hostAddress, ca),
-		admin.writeKubeconfig(n.path("admin.kubeconfig"), nodeIP, ca),
-		kubelet.writeKubeconfig(n.path("kubelet.kubeconfig"), nodeIP, ca),
-	)
+	return errors.Join(os.WriteFile(n.path("tokens.key"), tokenKey, 0o600),
+		admin.writeKubeconfig(n.Kubeconfig, hostAddress, ca), admin.writeKubeconfig(n.path("admin.kubeconfig"), nodeIP, ca),
+		kubelet.writeKubeconfig(n.path("kubelet.kubeconfig"), nodeIP, ca))
 }
 
 func user(name, group string) x509.Certificate {
@@ -84,10 +81,8 @@ func (n Node) issue(name string, issuer *identity, template x509.Certificate) (*
 	if issued.keyPEM, err = keyutil.MarshalPrivateKeyToPEM(key); err != nil {
 		return nil, err
 	}
-	return issued, errors.Join(
-		os.WriteFile(n.path(name+".crt"), issued.certPEM, 0o600),
-		os.WriteFile(n.path(name+".key"), issued.keyPEM, 0o600),
-	)
+	return issued, errors.Join(os.WriteFile(n.path(name+".crt"), issued.certPEM, 0o600),
+		os.WriteFile(n.path(name+".key"), issued.keyPEM, 0o600))
 }
 
 func (i *identity) writeKubeconfig(path, address string, ca *identity) error {

@@ -39,30 +39,22 @@ func (n Node) Start(ctx context.Context, program string, detached bool) error {
 		return err
 	}
 	defer listener.Close()
-	if err := errors.Join(
-		n.writeCredentials(listener.Addr().String()),
-		n.writeConfiguration(),
-		n.createCgroups(),
-	); err != nil {
+	if err := errors.Join(n.writeCredentials(listener.Addr().String()), n.writeConfiguration(),
+		n.createCgroups()); err != nil {
 		return err
 	}
 	ended, err := n.spawn(program, listener, detached)
 	if err != nil {
 		return fmt.Errorf("starting the node in namespaces of its own: %w", err)
 	}
-	err = wait.PollUntilContextTimeout(
-		ctx,
-		100*time.Millisecond,
-		3*time.Minute,
-		false,
+	err = wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 3*time.Minute, false,
 		func(context.Context) (bool, error) {
 			if len(ended) > 0 {
 				return false, fmt.Errorf("it ended: %w", <-ended)
 			}
 			_, err := os.Stat(n.path(readyFile))
 			return err == nil, nil
-		},
-	)
+		})
 	if err != nil {
 		output, _ := os.ReadFile(n.path("log", "node")) // the error is useful without it
 		return fmt.Errorf("the node did not come up: %w\n%sIts logs are in %s", err, output, n.path("log"))
@@ -144,16 +136,11 @@ func (n Node) RestartAPIServer(ctx context.Context) error {
 	if err := os.WriteFile(n.path(restartFile), nil, 0o644); err != nil {
 		return err
 	}
-	return wait.PollUntilContextTimeout(
-		ctx,
-		100*time.Millisecond,
-		3*time.Minute,
-		false,
+	return wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 3*time.Minute, false,
 		func(context.Context) (bool, error) {
 			_, err := os.Stat(n.path(restartFile))
 			return errors.Is(err, os.ErrNotExist), nil
-		},
-	)
+		})
 }
 
 // Ctr runs containerd's client against the node.
@@ -163,10 +150,8 @@ func (n Node) Ctr(ctx context.Context, args ...string) error {
 		return errors.New("the node is not running")
 	}
 	socket := fmt.Sprintf("/proc/%d/root%s", pid, containerdSocket)
-	return tools.Run(
-		exec.CommandContext(
-			ctx,
-			filepath.Join(n.Bin, "ctr"),
-			append([]string{"--address", socket, "--namespace", "k8s.io"}, args...)...),
-	)
+	return tools.Run(exec.CommandContext(
+		ctx,
+		filepath.Join(n.Bin, "ctr"),
+		append([]string{"--address", socket, "--namespace", "k8s.io"}, args...)...))
 }

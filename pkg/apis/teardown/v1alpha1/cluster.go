@@ -23,8 +23,6 @@ func (c Cluster) ReferencedResource(name string) (InputSource, error) {
 			return InputSource{Kind: resource.Kind, Name: resource.Copy}, nil
 		}
 	}
-	return InputSource{}, fmt.Errorf(
-		"the Shoot's spec.resources has no Secret, ConfigMap or WorkloadIdentity named %q",
-		name,
-	)
+	return InputSource{}, fmt.Errorf("the Shoot's spec.resources has no Secret, ConfigMap or WorkloadIdentity named %q",
+		name)
 }

@@ -55,11 +55,8 @@ func (r *Recorder) Keep(ctx context.Context, teardown *v1alpha1.Teardown, report
 		k.deletedAt = deleted.Time
 		return k.repeat(ctx, 0, dyingRetry)
 	}
-	return k.repeat(
-		ctx,
-		time.Until(ptr.Deref(k.draft.TakenAt, metav1.Time{}).Add(r.interval)),
-		min(r.interval, livingRetry),
-	)
+	return k.repeat(ctx, time.Until(ptr.Deref(k.draft.TakenAt, metav1.Time{}).Add(r.interval)),
+		min(r.interval, livingRetry))
 }
 
 type keeper struct {
@@ -134,8 +131,7 @@ func (k *keeper) visit(ctx context.Context) error {
 
 // listAll reports nothing of half a list.
 func (k *keeper) listAll(
-	ctx context.Context,
-	cluster *clusteraccess.Cluster,
+	ctx context.Context, cluster *clusteraccess.Cluster,
 ) (watch func(context.Context) error, err error) {
 	now, living := time.Now(), k.deletedAt.IsZero()
 	if living {

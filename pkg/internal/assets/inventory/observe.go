@@ -32,10 +32,7 @@ var (
 
 // observeMetadata fills in what all kinds have in common.
 func observeMetadata(
-	kind v1alpha1.AssetKind,
-	object metav1.Object,
-	cleanupFinalizers []string,
-	ids ...string,
+	kind v1alpha1.AssetKind, object metav1.Object, cleanupFinalizers []string, ids ...string,
 ) assets.Observation {
 	seen := assets.Observation{Kind: kind, Object: text.Line(path.Join(object.GetNamespace(), object.GetName()), 317)}
 	if deleted := object.GetDeletionTimestamp(); deleted != nil {
@@ -157,8 +154,7 @@ func observeSnapshot(content *snapshotv1.VolumeSnapshotContent) (assets.Observat
 	seen.Released = !seen.DeletedAt.IsZero() && content.Status != nil && status.SnapshotHandle == nil &&
 		status.Error == nil
 	seen.Claim = types.NamespacedName{
-		Namespace: content.Spec.VolumeSnapshotRef.Namespace,
-		Name:      content.Spec.VolumeSnapshotRef.Name,
+		Namespace: content.Spec.VolumeSnapshotRef.Namespace, Name: content.Spec.VolumeSnapshotRef.Name,
 	}
 	if policy := content.Spec.DeletionPolicy; policy != snapshotv1.VolumeSnapshotContentDelete {
 		seen.KeptBecause = "its deletion policy is " + string(policy)

@@ -49,9 +49,7 @@ func TestNothingThatExistsIsGoneUnlessTheConfirmationWasForged(t *testing.T) {
 	}
 	for _, variety := range varieties {
 		for _, state := range []string{" Gone", " Unconfirmed"} {
-			NewWithT(
-				t,
-			).Expect(endings[variety.objectKind+state]).
+			NewWithT(t).Expect(endings[variety.objectKind+state]).
 				To(BeNumerically(">", 50), "too few runs ended so to show anything: %v", endings)
 		}
 	}

@@ -32,9 +32,7 @@ type Source struct {
 }
 
 func newSource[T any](
-	resource schema.GroupVersionResource,
-	kind string,
-	observe func(*T) (assets.Observation, bool),
+	resource schema.GroupVersionResource, kind string, observe func(*T) (assets.Observation, bool),
 ) Source {
 	return Source{
 		Resource:  &clusteraccess.Resource{GroupVersionResource: resource, Kind: kind, Verbs: []string{"watch"}},
@@ -55,29 +53,20 @@ func newSource[T any](
 // that are known.
 func LoadBalancers(finalizers []string) []Source {
 	return []Source{
-		newSource(
-			corev1.SchemeGroupVersion.WithResource("services"),
-			assets.Service,
+		newSource(corev1.SchemeGroupVersion.WithResource("services"), assets.Service,
 			func(service *corev1.Service) (assets.Observation, bool) {
 				return observeService(service, finalizers)
-			},
-		),
+			}),
 		newSource(networkingv1.SchemeGroupVersion.WithResource("ingresses"), assets.Ingress, observeIngress),
-		newSource(
-			schema.GroupVersionResource{Group: gatewayv1.GroupName, Resource: "gateways"},
-			assets.Gateway,
-			observeGateway,
-		),
+		newSource(schema.GroupVersionResource{Group: gatewayv1.GroupName, Resource: "gateways"}, assets.Gateway,
+			observeGateway),
 	}
 }
 
 // The sources of volumes and snapshots.
 var (
-	Volumes = newSource(
-		corev1.SchemeGroupVersion.WithResource("persistentvolumes"),
-		assets.PersistentVolume,
-		observeVolume,
-	)
+	Volumes = newSource(corev1.SchemeGroupVersion.WithResource("persistentvolumes"), assets.PersistentVolume,
+		observeVolume)
 	Snapshots = newSource(schema.GroupVersionResource{Group: snapshotv1.GroupName, Resource: "volumesnapshotcontents"},
 		assets.VolumeSnapshotContent, observeSnapshot)
 )
@@ -103,23 +92,17 @@ func Served(ctx context.Context, cluster *clusteraccess.Cluster, sources ...Sour
 // List visits the objects that stand for assets, and gives the list's resource version. That is empty if the CRD
 // has just been deleted.
 func (s Source) List(
-	ctx context.Context,
-	cluster *clusteraccess.Cluster,
-	visit func(metav1.Object, assets.Observation),
+	ctx context.Context, cluster *clusteraccess.Cluster, visit func(metav1.Object, assets.Observation),
 ) (string, error) {
 	var unreadable error
-	version, err := deletion.ListPages(
-		ctx,
-		s.client(cluster),
-		metav1.ListOptions{},
+	version, err := deletion.ListPages(ctx, s.client(cluster), metav1.ListOptions{},
 		func(object *unstructured.Unstructured) {
 			seen, isAsset, err := s.observe(object)
 			unreadable = cmp.Or(unreadable, err)
 			if isAsset {
 				visit(object, seen)
 			}
-		},
-	)
+		})
 	if s.Resource.Custom() && apierrors.IsNotFound(err) {
 		return "", nil
 	} else if err = cmp.Or(err, unreadable); err != nil {

@@ -35,25 +35,16 @@ type StepAssets struct {
 
 // Track goes on from the step's record and the teardown's inventory. It returns once the sources have been listed.
 func Track(
-	ctx context.Context,
-	session *builtin.Session,
-	cluster *clusteraccess.Cluster,
-	rules assets.Rules,
-	sources ...Source,
+	ctx context.Context, session *builtin.Session, cluster *clusteraccess.Cluster, rules assets.Rules, sources ...Source,
 ) (*StepAssets, error) {
 	rules.Deleting = true
 	a := &StepAssets{
-		session: session,
-		tracker: tracker{set: assets.NewSet(rules, session.Record.Assets, session.Record.Gap)},
+		session: session, tracker: tracker{set: assets.NewSet(rules, session.Record.Assets, session.Record.Gap)},
 	}
 	a.set.Changed = func(asset v1alpha1.Asset, why string) {
 		thing := assets.ThingOf(asset)
-		session.Narrate(
-			"%s (%s) is %s",
-			thing,
-			thing.Note,
-			strings.TrimSuffix(strings.ToLower(string(asset.State))+": "+why, ": "),
-		)
+		session.Narrate("%s (%s) is %s", thing, thing.Note,
+			strings.TrimSuffix(strings.ToLower(string(asset.State))+": "+why, ": "))
 	}
 	watch, err := a.list(ctx, cluster, sources, a.inherit(sources))
 	if err != nil {
@@ -121,8 +112,7 @@ func (a *StepAssets) All() (all []v1alpha1.Asset) {
 
 // Unlisted gives the objects that a look lacks, but whose assets are still awaited.
 func (a *StepAssets) Unlisted(
-	resource *clusteraccess.Resource,
-	listed []*deletion.Object,
+	resource *clusteraccess.Resource, listed []*deletion.Object,
 ) (objects []*deletion.Object) {
 	known := sets.New[types.UID]()
 	for _, object := range listed {

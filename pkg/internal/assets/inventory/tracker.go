@@ -48,10 +48,7 @@ func (t *tracker) read(do func(set *assets.Set, now time.Time)) {
 // list lists the sources, and forgets the missing assets that forget picks. The function that it gives watches
 // from there, and returns only with an error.
 func (t *tracker) list(
-	ctx context.Context,
-	cluster *clusteraccess.Cluster,
-	sources []Source,
-	forget func(v1alpha1.Asset) bool,
+	ctx context.Context, cluster *clusteraccess.Cluster, sources []Source, forget func(v1alpha1.Asset) bool,
 ) (func(context.Context) error, error) {
 	served, err := Served(ctx, cluster, sources...)
 	if err != nil {
@@ -88,10 +85,7 @@ func (t *tracker) list(
 }
 
 func (t *tracker) listObjects(
-	ctx context.Context,
-	cluster *clusteraccess.Cluster,
-	source Source,
-	forget func(v1alpha1.Asset) bool,
+	ctx context.Context, cluster *clusteraccess.Cluster, source Source, forget func(v1alpha1.Asset) bool,
 ) (string, error) {
 	list := assets.List{ObjectKind: source.Resource.Kind, UIDs: sets.New[types.UID](), Forget: forget}
 	version, err := source.List(ctx, cluster, func(_ metav1.Object, seen assets.Observation) {
@@ -112,10 +106,7 @@ func (t *tracker) endList(list assets.List) {
 }
 
 func listClaims(ctx context.Context, cluster *clusteraccess.Cluster) (claims []assets.Claim, _ error) {
-	_, err := deletion.ListPages(
-		ctx,
-		cluster.CoreV1().PersistentVolumeClaims(metav1.NamespaceAll),
-		metav1.ListOptions{},
+	_, err := deletion.ListPages(ctx, cluster.CoreV1().PersistentVolumeClaims(metav1.NamespaceAll), metav1.ListOptions{},
 		func(claim *corev1.PersistentVolumeClaim) {
 			claims = append(claims, assets.Claim{
 				Object: claim.Namespace + "/" + claim.Name,
@@ -123,8 +114,7 @@ func listClaims(ctx context.Context, cluster *clusteraccess.Cluster) (claims []a
 				Volume: claim.Spec.VolumeName,
 				Lost:   claim.Status.Phase == corev1.ClaimLost,
 			})
-		},
-	)
+		})
 	if err != nil {
 		return nil, fmt.Errorf("persistentvolumeclaims cannot be listed: %w", err)
 	}
@@ -133,10 +123,7 @@ func listClaims(ctx context.Context, cluster *clusteraccess.Cluster) (claims []a
 
 // watchObjects returns nil if the resource's CRD has been deleted.
 func (t *tracker) watchObjects(
-	ctx context.Context,
-	cluster *clusteraccess.Cluster,
-	source Source,
-	version string,
+	ctx context.Context, cluster *clusteraccess.Cluster, source Source, version string,
 ) (err error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
@@ -173,9 +160,7 @@ func takeChange(set *assets.Set, seen assets.Observation, isAsset, removed bool,
 
 // listEvents learns of the events about one kind of object. The function that it gives learns of those after them.
 func (t *tracker) listEvents(
-	ctx context.Context,
-	cluster *clusteraccess.Cluster,
-	kind string,
+	ctx context.Context, cluster *clusteraccess.Cluster, kind string,
 ) (func(context.Context) error, error) {
 	source, selector := cluster.CoreV1().
 		Events(metav1.NamespaceAll),

@@ -23,9 +23,7 @@ const connectTimeout = 20 * time.Second
 
 // check names every step that would fail. The reason is the first one's. reached means that the cluster answered.
 func (r *Reconciler) check(
-	ctx context.Context,
-	teardown *v1alpha1.Teardown,
-	work plan.Plan,
+	ctx context.Context, teardown *v1alpha1.Teardown, work plan.Plan,
 ) (ready metav1.Condition, reached bool) {
 	ready = metav1.Condition{
 		Type:    v1alpha1.ConditionReady,
@@ -49,10 +47,8 @@ func (r *Reconciler) check(
 	var causes []string
 	failing := map[string][]string{}
 	for _, planned := range work.Steps {
-		result, err := r.Runners.DryRun(
-			ctx,
-			step.DryRun{Teardown: teardown, Step: planned, Purpose: step.ForReadiness, Progress: func(string) {}, Probe: probe},
-		)
+		result, err := r.Runners.DryRun(ctx,
+			step.DryRun{Teardown: teardown, Step: planned, Purpose: step.ForReadiness, Progress: func(string) {}, Probe: probe})
 		if err != nil {
 			result = step.Failed(err)
 		}

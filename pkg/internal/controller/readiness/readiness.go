@@ -95,17 +95,11 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 
 // save gives the condition as it is saved, or nil if it came too late.
 func (r *Reconciler) save(
-	ctx context.Context,
-	checked *v1alpha1.Teardown,
-	ready metav1.Condition,
-	reached bool,
+	ctx context.Context, checked *v1alpha1.Teardown, ready metav1.Condition, reached bool,
 ) (*metav1.Condition, error) {
 	teardown := &v1alpha1.Teardown{}
-	if err := r.Client.Get(
-		ctx,
-		client.ObjectKeyFromObject(checked),
-		teardown,
-	); err != nil || teardown.Generation != checked.Generation ||
+	if err := r.Client.Get(ctx, client.ObjectKeyFromObject(checked),
+		teardown); err != nil || teardown.Generation != checked.Generation ||
 		teardown.Started() {
 		return nil, err
 	}

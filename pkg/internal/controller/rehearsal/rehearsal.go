@@ -67,12 +67,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, key reconcile.Request) (reco
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	if err := logarchive.Delete(
-		ctx,
-		r.Client,
-		r.Archive.Namespace,
-		labels.SelectorFromSet(step.AllRehearsals(teardown).Labels()),
-	); err != nil {
+	if err := logarchive.Delete(ctx, r.Client, r.Archive.Namespace,
+		labels.SelectorFromSet(step.AllRehearsals(teardown).Labels())); err != nil {
 		return reconcile.Result{}, err
 	}
 	wanted, cancel := context.WithCancel(ctx)

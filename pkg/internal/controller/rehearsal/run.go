@@ -78,11 +78,7 @@ func (p *run) save(ctx context.Context, change func(*v1alpha1.Rehearsal)) error 
 	change(&p.status)
 	return client.IgnoreNotFound(retry.RetryOnConflict(retry.DefaultRetry, func() error {
 		teardown := &v1alpha1.Teardown{}
-		if err := p.APIReader.Get(
-			ctx,
-			client.ObjectKeyFromObject(p.teardown),
-			teardown,
-		); err != nil ||
+		if err := p.APIReader.Get(ctx, client.ObjectKeyFromObject(p.teardown), teardown); err != nil ||
 			!isWanted(teardown, p.status.Request) {
 			return err
 		}

@@ -74,12 +74,8 @@ func (s *Sweeper) removeSnapshots(ctx context.Context, teardowns []v1alpha1.Tear
 		used.Insert(policy.Revision)
 	}
 	var snapshots appsv1.ControllerRevisionList
-	if err := s.Client.List(
-		ctx,
-		&snapshots,
-		client.InNamespace(s.PolicyStore.Namespace),
-		client.HasLabels{v1alpha1.LabelPolicy},
-	); err != nil {
+	if err := s.Client.List(ctx, &snapshots, client.InNamespace(s.PolicyStore.Namespace),
+		client.HasLabels{v1alpha1.LabelPolicy}); err != nil {
 		return err
 	}
 	unusedBefore := s.unused

@@ -64,14 +64,8 @@ func TestASnapshotGoesWhenTwoSweepsFindItUnused(t *testing.T) {
 		}
 	}
 	foreign := &appsv1.ControllerRevision{ObjectMeta: metav1.ObjectMeta{Namespace: "work", Name: "foreign"}}
-	s := sweeper(
-		g,
-		Limits{MaxAge: time.Hour, MaxCount: 9, MaxBytes: 1 << 30},
-		receipt("used", 0),
-		snapshot("used"),
-		snapshot("unused"),
-		foreign,
-	)
+	s := sweeper(g, Limits{MaxAge: time.Hour, MaxCount: 9, MaxBytes: 1 << 30}, receipt("used", 0), snapshot("used"),
+		snapshot("unused"), foreign)
 	sweep := func() []appsv1.ControllerRevision {
 		var left appsv1.ControllerRevisionList
 		g.Expect(errors.Join(s.sweep(t.Context(), now), s.Client.List(t.Context(), &left))).To(Succeed())

@@ -53,22 +53,14 @@ func (r *Reconciler) announceStep(ctx context.Context, teardown *v1alpha1.Teardo
 		case !engine.Reopened(*was) && engine.Reopened(attempt):
 			logf.FromContext(ctx).
 				Info("Step reopened", "step", id.String(), "reason", attempt.Check.Objection.Reason, "message", attempt.Check.Objection.Message)
-			r.event(
-				teardown,
-				corev1.EventTypeWarning,
-				"StepReopened",
-				text.Clip("Check "+id.String(), 128),
-				engine.Ending(id, attempt),
-			)
+			r.event(teardown, corev1.EventTypeWarning, "StepReopened", text.Clip("Check "+id.String(), 128),
+				engine.Ending(id, attempt))
 		}
 	}
 }
 
 func (r *Reconciler) announceAttempt(
-	ctx context.Context,
-	teardown *v1alpha1.Teardown,
-	id plan.StepID,
-	attempt v1alpha1.Attempt,
+	ctx context.Context, teardown *v1alpha1.Teardown, id plan.StepID, attempt v1alpha1.Attempt,
 ) {
 	result := attempt.Result
 	log := logf.FromContext(ctx).
@@ -79,31 +71,18 @@ func (r *Reconciler) announceAttempt(
 	log.Info("Attempt ended")
 	r.Metrics.AttemptEnded(id, attempt)
 	if result.Outcome != v1alpha1.OutcomeSucceeded {
-		r.event(
-			teardown,
-			corev1.EventTypeWarning,
-			"AttemptFailed",
-			text.Clip("Run "+id.String(), 128),
-			engine.Ending(id, attempt),
-		)
+		r.event(teardown, corev1.EventTypeWarning, "AttemptFailed", text.Clip("Run "+id.String(), 128),
+			engine.Ending(id, attempt))
 	}
 }
 
 func (r *Reconciler) announceOverride(
-	ctx context.Context,
-	teardown *v1alpha1.Teardown,
-	override v1alpha1.Override,
-	refusal string,
+	ctx context.Context, teardown *v1alpha1.Teardown, override v1alpha1.Override, refusal string,
 ) {
 	logf.FromContext(ctx).
 		Info("Override seen", "action", override.Action, "step", override.Step, "by", override.By, "reason", override.Reason, "refusal", refusal)
-	r.event(
-		teardown,
-		corev1.EventTypeWarning,
-		"Override",
-		string(override.Action),
-		engine.DescribeOverride(override, refusal),
-	)
+	r.event(teardown, corev1.EventTypeWarning, "Override", string(override.Action),
+		engine.DescribeOverride(override, refusal))
 }
 
 func (r *Reconciler) event(teardown *v1alpha1.Teardown, kind, reason, action, note string) {

@@ -24,9 +24,7 @@ const (
 
 // pollInputs gives the digests of the steps that a changed input would wake.
 func (r *Reconciler) pollInputs(
-	ctx context.Context,
-	teardown *v1alpha1.Teardown,
-	work plan.Plan,
+	ctx context.Context, teardown *v1alpha1.Teardown, work plan.Plan,
 ) map[plan.StepID]string {
 	digests := map[plan.StepID]string{}
 	for _, step := range work.Steps {
@@ -43,10 +41,7 @@ func (r *Reconciler) pollInputs(
 // keepCopies brings the saved inputs in line with a new status, and says when to look at the inputs
 // again, or 0. Nothing that goes wrong here holds up the teardown.
 func (r *Reconciler) keepCopies(
-	ctx context.Context,
-	teardown *v1alpha1.Teardown,
-	work plan.Plan,
-	status *v1alpha1.TeardownStatus,
+	ctx context.Context, teardown *v1alpha1.Teardown, work plan.Plan, status *v1alpha1.TeardownStatus,
 ) time.Duration {
 	wanted := inputs.Wanted(teardown, work)
 	var err error

@@ -21,11 +21,8 @@ func (r *Reconciler) removeOrphanedPods(ctx context.Context, teardown *v1alpha1.
 		return nil // the garbage collector has them
 	}
 	var pods corev1.PodList
-	if err := r.Client.List(
-		ctx,
-		&pods,
-		client.MatchingLabels{v1alpha1.LabelClusterUID: string(teardown.Spec.Cluster.UID)},
-	); err != nil {
+	if err := r.Client.List(ctx, &pods,
+		client.MatchingLabels{v1alpha1.LabelClusterUID: string(teardown.Spec.Cluster.UID)}); err != nil {
 		return err
 	}
 	for _, pod := range pods.Items {
@@ -41,10 +38,8 @@ func (r *Reconciler) removeOrphanedPods(ctx context.Context, teardown *v1alpha1.
 }
 
 func isOwnedBy(pod *corev1.Pod, teardown *v1alpha1.Teardown) bool {
-	return slices.ContainsFunc(
-		pod.OwnerReferences,
-		func(owner metav1.OwnerReference) bool { return owner.UID == teardown.UID },
-	)
+	return slices.ContainsFunc(pod.OwnerReferences,
+		func(owner metav1.OwnerReference) bool { return owner.UID == teardown.UID })
 }
 
 func created() predicate.Predicate {

@@ -29,9 +29,7 @@ func TestNothingIsResumedOrStartedBeforeTheTriggerHasLooked(t *testing.T) {
 		test.teardown.Name = "prod"
 		c := fake.NewClientBuilder().WithScheme(scheme).WithObjects(&test.teardown).Build()
 		r := &Reconciler{
-			Client:    c,
-			APIReader: c,
-			Recheck:   func(context.Context, *v1alpha1.Teardown) error { return unanswered },
+			Client: c, APIReader: c, Recheck: func(context.Context, *v1alpha1.Teardown) error { return unanswered },
 		}
 
 		_, err := r.read(t.Context(), client.ObjectKey{Name: "prod"})

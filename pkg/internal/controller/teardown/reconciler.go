@@ -119,10 +119,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	r.lastSaved.keep(teardown)
 	r.supervisor.Sync(ctx, teardown.Name, r.orders(teardown, decision))
 
-	if wake := max(
-		time.Until(decision.WakeAt),
-		time.Millisecond,
-	); !decision.WakeAt.IsZero() &&
+	if wake := max(time.Until(decision.WakeAt), time.Millisecond); !decision.WakeAt.IsZero() &&
 		(nextLook == 0 || wake < nextLook) {
 		nextLook = wake
 	}

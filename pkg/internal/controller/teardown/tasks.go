@@ -36,14 +36,12 @@ func (r *Reconciler) orders(teardown *v1alpha1.Teardown, decision engine.Decisio
 		orders = append(orders, order)
 	}
 	if task, calledFor := engine.InventoryTaskOf(teardown); calledFor {
-		orders = append(
-			orders,
+		orders = append(orders,
 			supervisor.Order{Task: task, Do: func(ctx context.Context, journal *supervisor.Journal) error {
 				return r.Inventory.Keep(ctx, teardown, func(taken v1alpha1.Inventory) {
 					journal.Report(func(report *engine.Report) { report.Inventory = &taken })
 				})
-			}},
-		)
+			}})
 	}
 	return orders
 }
@@ -100,9 +98,7 @@ func (r *Reconciler) run(ctx context.Context, scope step.Scope, journal *supervi
 
 // definition is the one that the step's latest attempt began with, whatever the policy says by now.
 func (r *Reconciler) definition(
-	ctx context.Context,
-	teardown *v1alpha1.Teardown,
-	id plan.StepID,
+	ctx context.Context, teardown *v1alpha1.Teardown, id plan.StepID,
 ) (v1alpha1.Step, error) {
 	revision := engine.Latest(engine.Find(teardown.Status, id)).Revision
 	policy, err := r.PolicyStore.Snapshot(ctx, id.Policy, revision)

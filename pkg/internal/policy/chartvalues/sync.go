@@ -56,13 +56,8 @@ func Sync(ctx context.Context, c client.Client, specs Specs) error {
 	for name, meta := range existing {
 		if meta.Labels[valuesLabel] != "" {
 			logf.FromContext(ctx).Info("Removing a policy that is no longer in the values", "policy", name)
-			if err := c.Delete(
-				ctx,
-				&v1alpha1.TeardownPolicy{ObjectMeta: meta},
-				client.Preconditions{UID: &meta.UID},
-			); client.IgnoreNotFound(
-				err,
-			) != nil {
+			if err := c.Delete(ctx, &v1alpha1.TeardownPolicy{ObjectMeta: meta},
+				client.Preconditions{UID: &meta.UID}); client.IgnoreNotFound(err) != nil {
 				return err
 			}
 		}

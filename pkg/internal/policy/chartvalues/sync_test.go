@@ -24,11 +24,8 @@ func TestAForbiddenWriteThatPassesLeavesNoStandIn(t *testing.T) {
 		c := fake.NewClientBuilder().WithScheme(scheme).WithInterceptorFuncs(interceptor.Funcs{
 			Create: func(ctx context.Context, c client.WithWatch, object client.Object, options ...client.CreateOption) error {
 				if left--; left >= 0 {
-					return apierrors.NewForbidden(
-						schema.GroupResource{},
-						object.GetName(),
-						errors.New("the role binding has not arrived yet"),
-					)
+					return apierrors.NewForbidden(schema.GroupResource{}, object.GetName(),
+						errors.New("the role binding has not arrived yet"))
 				}
 				return c.Create(ctx, object, options...)
 			},

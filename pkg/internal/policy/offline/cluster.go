@@ -90,16 +90,12 @@ func describeShoot(encoded []byte, cluster *v1alpha1.Cluster) (config []byte, _ 
 	var decoded shoot
 	err := json.Unmarshal(encoded, &decoded)
 	cluster.Shoot = &v1alpha1.Shoot{
-		TechnicalID: cmp.Or(
-			decoded.Status.TechnicalID,
-			"shoot--"+strings.TrimPrefix(cluster.Namespace, "garden-")+"--"+cluster.Name,
-		),
+		TechnicalID: cmp.Or(decoded.Status.TechnicalID,
+			"shoot--"+strings.TrimPrefix(cluster.Namespace, "garden-")+"--"+cluster.Name),
 	}
 	for _, resource := range decoded.Spec.Resources {
-		cluster.Shoot.Resources = append(
-			cluster.Shoot.Resources,
-			v1alpha1.ShootResource{Name: resource.Name, Kind: resource.ResourceRef.Kind, Copy: resource.ResourceRef.Name},
-		)
+		cluster.Shoot.Resources = append(cluster.Shoot.Resources,
+			v1alpha1.ShootResource{Name: resource.Name, Kind: resource.ResourceRef.Kind, Copy: resource.ResourceRef.Name})
 	}
 	for _, extension := range decoded.Spec.Extensions {
 		if extension.Type == v1alpha1.ExtensionType {

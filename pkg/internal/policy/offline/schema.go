@@ -37,10 +37,7 @@ var loadSchema = sync.OnceValues(func() (s policySchema, err error) {
 		return s, err
 	}
 	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(
-		crd.Spec.Versions[0].Schema.OpenAPIV3Schema,
-		&properties,
-		nil,
-	); err != nil {
+		crd.Spec.Versions[0].Schema.OpenAPIV3Schema, &properties, nil); err != nil {
 		return s, err
 	}
 	if s.structure, err = schema.NewStructural(&properties); err != nil {

@@ -18,21 +18,13 @@ import (
 // save stores a policy's spec as a ControllerRevision, which is immutable and named by its content.
 func (c *Store) save(ctx context.Context, policy plan.Policy) error {
 	key := client.ObjectKey{Namespace: c.Namespace, Name: policy.Revision}
-	if err := c.Client.Get(
-		ctx,
-		key,
-		&appsv1.ControllerRevision{},
-		client.UnsafeDisableDeepCopy,
-	); !apierrors.IsNotFound(
-		err,
-	) {
+	if err := c.Client.Get(ctx, key, &appsv1.ControllerRevision{}, client.UnsafeDisableDeepCopy); !apierrors.IsNotFound(
+		err) {
 		return err
 	}
 	return client.IgnoreAlreadyExists(c.Client.Create(ctx, &appsv1.ControllerRevision{
 		ObjectMeta: metav1.ObjectMeta{
-			Namespace: key.Namespace,
-			Name:      key.Name,
-			Labels:    map[string]string{v1alpha1.LabelPolicy: policy.Name},
+			Namespace: key.Namespace, Name: key.Name, Labels: map[string]string{v1alpha1.LabelPolicy: policy.Name},
 		},
 		Data: runtime.RawExtension{Raw: policy.Snapshot},
 	}))

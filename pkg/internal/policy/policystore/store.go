@@ -124,8 +124,6 @@ func takesPart(policy plan.Policy, teardown *v1alpha1.Teardown) bool {
 		isApplied := func(applied v1alpha1.AppliedPolicy) bool { return applied.Name == policy.Name }
 		return policy.Matches(teardown.Spec) || slices.ContainsFunc(plan.AppliedAtDeletion(teardown), isApplied)
 	}
-	return slices.ContainsFunc(
-		teardown.Status.Policies,
-		func(fixed v1alpha1.PolicySnapshot) bool { return fixed.Name == policy.Name },
-	)
+	return slices.ContainsFunc(teardown.Status.Policies,
+		func(fixed v1alpha1.PolicySnapshot) bool { return fixed.Name == policy.Name })
 }

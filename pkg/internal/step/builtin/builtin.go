@@ -78,10 +78,7 @@ func (s *Session) judge(done Done, err, ended error, limit time.Duration) v1alph
 		}
 	case err == nil:
 		return v1alpha1.Result{
-			Outcome: v1alpha1.OutcomeSucceeded,
-			Reason:  done.Reason,
-			Message: done.Message,
-			Recheck: done.Recheck,
+			Outcome: v1alpha1.OutcomeSucceeded, Reason: done.Reason, Message: done.Message, Recheck: done.Recheck,
 		}
 	}
 	failure, waitingFor := step.FailureOf(err), cmp.Or(s.waitingFor, "starting")
@@ -97,10 +94,7 @@ func (s *Session) judge(done Done, err, ended error, limit time.Duration) v1alph
 		result.Outcome = v1alpha1.OutcomeTimedOut
 	case errors.Is(ended, errDeadline) && !failure.Permanent:
 		result.Outcome, result.Reason, result.Message = v1alpha1.OutcomeTimedOut, reason.DeadlineExceeded, fmt.Sprintf(
-			"not done within %s: %s",
-			limit,
-			waitingFor,
-		)
+			"not done within %s: %s", limit, waitingFor)
 	}
 	if errors.Is(context.Cause(s.overtime), errStopped) {
 		result.Outcome, result.Reason = v1alpha1.OutcomeInterrupted, reason.Stopped

@@ -16,9 +16,7 @@ import (
 // Resolve looks up a policy's names of resources, and gives those that stand for nothing in this
 // cluster too. A name keeps the meaning that the record has for it.
 func (s *Session) Resolve(
-	ctx context.Context,
-	served *clusteraccess.Served,
-	names []string,
+	ctx context.Context, served *clusteraccess.Served, names []string,
 ) (resources []schema.GroupResource, absent []string, _ error) {
 	var errs []error
 	for _, name := range strings.FieldsFunc(strings.Join(names, ","), func(r rune) bool { return r == ',' }) {
@@ -35,18 +33,14 @@ func (s *Session) Resolve(
 	if err := step.Join(errs...); err != nil {
 		// A group that does not answer may yet bring the name.
 		return resources, absent, step.Failure{
-			Reason:    reason.UnknownResource,
-			Message:   err.Error(),
-			Permanent: len(served.Silent) == 0,
+			Reason: reason.UnknownResource, Message: err.Error(), Permanent: len(served.Silent) == 0,
 		}
 	}
 	return resources, absent, nil
 }
 
 func (s *Session) resolve(
-	ctx context.Context,
-	served *clusteraccess.Served,
-	name string,
+	ctx context.Context, served *clusteraccess.Served, name string,
 ) (resources []schema.GroupResource, _ error) {
 	found, err := served.Resolve(ctx, name)
 	i := slices.IndexFunc(s.Record.Resources, func(resolved v1alpha1.ResolvedName) bool { return resolved.Name == name })

@@ -51,10 +51,8 @@ func newSession(environment step.Environment, attempt step.Attempt) *Session {
 		waitingFor:  attempt.Saved.Progress,
 	}
 	// Each call has a log of its own, so one that is resumed adds to what was kept before the crash.
-	s.logWriter = s.log.Writer(
-		"",
-		fmt.Sprintf("%s-%s", plan.KindOf(attempt.Definition), time.Now().UTC().Format("20060102T150405.000Z")),
-	)
+	s.logWriter = s.log.Writer("",
+		fmt.Sprintf("%s-%s", plan.KindOf(attempt.Definition), time.Now().UTC().Format("20060102T150405.000Z")))
 	return s
 }
 
@@ -179,12 +177,8 @@ func (s *Session) keepLogBriefly(ctx context.Context) {
 	if changed && !s.Checking {
 		ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 		defer cancel()
-		_, _ = s.environment.Archive.Keep(
-			ctx,
-			s.Scope,
-			s.logs(),
-			func(string) {},
-		) // the attempt's end keeps it again, and reports
+		_, _ = s.environment.Archive.Keep(ctx, s.Scope, s.logs(),
+			func(string) {}) // the attempt's end keeps it again, and reports
 	}
 }
 

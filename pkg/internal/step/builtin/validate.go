@@ -13,14 +13,8 @@ var resourceNames = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9.-]*(,[A-Za-z0-9][
 func ValidateResources(names []string, at *field.Path) (errs field.ErrorList) {
 	for i, name := range names {
 		if !resourceNames.MatchString(name) {
-			errs = append(
-				errs,
-				field.Invalid(
-					at.Index(i),
-					name,
-					"must be a resource as kubectl spells it, such as pvc, ConfigMap or certificates.cert-manager.io",
-				),
-			)
+			errs = append(errs, field.Invalid(at.Index(i), name,
+				"must be a resource as kubectl spells it, such as pvc, ConfigMap or certificates.cert-manager.io"))
 		}
 	}
 	return errs
@@ -30,10 +24,8 @@ func ValidateResources(names []string, at *field.Path) (errs field.ErrorList) {
 func ValidateFinalizers(names []string, at *field.Path) (errs field.ErrorList) {
 	for i, name := range names {
 		if len(validation.IsQualifiedName(name)) > 0 {
-			errs = append(
-				errs,
-				field.Invalid(at.Index(i), name, "must be a finalizer's whole name, such as example.com/cleanup"),
-			)
+			errs = append(errs,
+				field.Invalid(at.Index(i), name, "must be a finalizer's whole name, such as example.com/cleanup"))
 		}
 	}
 	return errs

@@ -108,11 +108,8 @@ func (r *Deleter) remove(ctx context.Context, findings Findings) error {
 	if recreated := r.recreated(findings); len(recreated) > 0 {
 		r.recreations++
 		if r.recreations == maxRecreations {
-			return r.report(
-				reason.Recreated,
-				"recreated as fast as it is deleted; stop what makes it, or put a fence first: ",
-				recreated,
-			)
+			return r.report(reason.Recreated, "recreated as fast as it is deleted; stop what makes it, or put a fence first: ",
+				recreated)
 		}
 		r.recreation = "recreated: " + describe(recreated, madeBy)
 	}

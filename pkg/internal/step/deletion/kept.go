@@ -14,10 +14,8 @@ const ReasonNoCleanup = "it has the label " + NoCleanup
 
 // Keep records what a look has spared, in place of what the one before had. The log gets all of it.
 func (r *Deleter) Keep(things []v1alpha1.Thing) {
-	slices.SortFunc(
-		things,
-		func(a, b v1alpha1.Thing) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.ID, b.ID)) },
-	)
+	slices.SortFunc(things,
+		func(a, b v1alpha1.Thing) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.ID, b.ID)) })
 	if kept := step.Capped(things); len(things) != r.kept || !slices.Equal(kept, r.Session.Record.Kept) {
 		r.Session.Record.Kept, r.kept = kept, len(things)
 		for _, thing := range things {

@@ -35,10 +35,7 @@ type List interface {
 // ListPages lists with one page in memory at a time, and gives the list's resource version. client-go's
 // pager gives none, unless it collects all pages.
 func ListPages[Item runtime.Object, L List](
-	ctx context.Context,
-	source Source[L],
-	options metav1.ListOptions,
-	visit func(Item),
+	ctx context.Context, source Source[L], options metav1.ListOptions, visit func(Item),
 ) (version string, _ error) {
 	for options.Limit = pageSize; ; {
 		page, err := source.List(ctx, options)
@@ -61,10 +58,7 @@ func ListPages[Item runtime.Object, L List](
 // Watch watches from options.ResourceVersion, and returns only with an error. Unlike client-go's
 // watchers, it does not hide that a cluster has gone away.
 func Watch[Item metav1.Object, L List](
-	ctx context.Context,
-	source Source[L],
-	options metav1.ListOptions,
-	visit func(watch.EventType, Item),
+	ctx context.Context, source Source[L], options metav1.ListOptions, visit func(watch.EventType, Item),
 ) error {
 	options.AllowWatchBookmarks, options.TimeoutSeconds = true, new(watchSeconds)
 	for {
@@ -90,10 +84,7 @@ func Watch[Item metav1.Object, L List](
 func IsExpired(err error) bool { return apierrors.IsResourceExpired(err) || apierrors.IsGone(err) }
 
 func watchOnce[Item metav1.Object, L List](
-	ctx context.Context,
-	source Source[L],
-	options *metav1.ListOptions,
-	visit func(watch.EventType, Item),
+	ctx context.Context, source Source[L], options *metav1.ListOptions, visit func(watch.EventType, Item),
 ) error {
 	watcher, err := source.Watch(ctx, *options)
 	if err != nil {

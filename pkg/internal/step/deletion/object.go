@@ -128,12 +128,8 @@ type key struct {
 func (o *Object) key() key { return key{o.Resource, o.Namespace, o.Name, o.UID} }
 
 func compare(a, b *Object) int {
-	return cmp.Or(
-		cmp.Compare(a.Resource.Kind, b.Resource.Kind),
-		cmp.Compare(a.Namespace, b.Namespace),
-		cmp.Compare(a.Name, b.Name),
-		cmp.Compare(a.UID, b.UID),
-	)
+	return cmp.Or(cmp.Compare(a.Resource.Kind, b.Resource.Kind), cmp.Compare(a.Namespace, b.Namespace),
+		cmp.Compare(a.Name, b.Name), cmp.Compare(a.UID, b.UID))
 }
 
 // Batch holds the objects from one list that have to go.

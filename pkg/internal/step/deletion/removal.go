@@ -120,17 +120,13 @@ func (r *removal) send(ctx context.Context, absorb func() error) {
 // follow watches without a selector: with one, an object that loses its label would look deleted.
 func (r *removal) follow(ctx context.Context, batch Batch) {
 	source := r.Cluster.Metadata.Resource(batch.Resource.GroupVersionResource)
-	err := Watch(
-		ctx,
-		source,
-		metav1.ListOptions{ResourceVersion: batch.Version},
+	err := Watch(ctx, source, metav1.ListOptions{ResourceVersion: batch.Version},
 		func(change watch.EventType, item *metav1.PartialObjectMetadata) {
 			r.send(ctx, func() error {
 				r.changed(batch, change, item)
 				return nil
 			})
-		},
-	)
+		})
 	r.send(ctx, func() error {
 		if !apierrors.IsNotFound(err) && !IsExpired(err) {
 			return fmt.Errorf("watching %s: %w", batch.Resource.GroupResource(), err)
@@ -242,21 +238,15 @@ func (r *removal) review() {
 
 func (r *removal) publish() {
 	if len(r.awaited) > 0 {
-		r.Session.Waiting(
-			r.describe(),
-			leftovers(append(slices.Collect(maps.Values(r.awaited)), objectsOf(r.findings.Later)...)),
-		)
+		r.Session.Waiting(r.describe(),
+			leftovers(append(slices.Collect(maps.Values(r.awaited)), objectsOf(r.findings.Later)...)))
 	}
 }
 
 func (r *removal) describe() string {
 	record := r.Session.Record
-	message := fmt.Sprintf(
-		"%d gone, %d left; waiting for %s",
-		record.Removed,
-		record.Remaining,
-		describe(slices.Collect(maps.Values(r.awaited)), cause),
-	)
+	message := fmt.Sprintf("%d gone, %d left; waiting for %s", record.Removed, record.Remaining,
+		describe(slices.Collect(maps.Values(r.awaited)), cause))
 	if r.findings.Problem != nil {
 		message = text.Join(message, r.findings.Problem.Error())
 	}

@@ -38,8 +38,7 @@ var (
 		{Resource: "persistentvolumeclaims"},
 		{Group: "networking.k8s.io", Resource: "ingresses"},
 		{
-			Group:    "gateway.networking.k8s.io",
-			Resource: "gateways",
+			Group: "gateway.networking.k8s.io", Resource: "gateways",
 		},
 		{Group: "snapshot.storage.k8s.io", Resource: "volumesnapshots"},
 	}
@@ -56,9 +55,7 @@ type admissionPolicy struct {
 }
 
 func newAdmissionPolicy(
-	ctx context.Context,
-	session *builtin.Session,
-	cluster *clusteraccess.Cluster,
+	ctx context.Context, session *builtin.Session, cluster *clusteraccess.Cluster,
 ) (*admissionPolicy, error) {
 	names := session.Definition.Fence.Resources
 	d := &admissionPolicy{
@@ -89,8 +86,7 @@ func newAdmissionPolicy(
 
 func (d *admissionPolicy) install(ctx context.Context) error {
 	options, client := metav1.ApplyOptions{
-		FieldManager: "gardener-extension-teardown",
-		Force:        true,
+		FieldManager: "gardener-extension-teardown", Force: true,
 	}, d.cluster.AdmissionregistrationV1()
 	spared := map[string]string{v1alpha1.LabelNoCleanup: "true"}
 	if _, err := client.ValidatingAdmissionPolicies().
@@ -116,8 +112,7 @@ func (d *admissionPolicy) spec() *apply.ValidatingAdmissionPolicySpecApplyConfig
 		refused, admitted = byDefault, isHarmlessUpdate+" || "+isPlainService
 	} else {
 		match.WithResourceRules(
-			rule(admissionv1.Create, schema.GroupResource{Resource: "configmaps"}).WithResourceNames(d.name),
-		)
+			rule(admissionv1.Create, schema.GroupResource{Resource: "configmaps"}).WithResourceNames(d.name))
 	}
 	for _, resource := range refused {
 		match.WithResourceRules(rule(admissionv1.Create, resource))

@@ -52,11 +52,8 @@ func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 			record.QuietSince = new(metav1.NewMicroTime(quietAt))
 			return builtin.Done{
 				Reason: reason.Fenced,
-				Message: fmt.Sprintf(
-					"the cluster has admitted no %s since %s",
-					admissionPolicy.subject,
-					quietAt.UTC().Format(time.RFC3339),
-				),
+				Message: fmt.Sprintf("the cluster has admitted no %s since %s", admissionPolicy.subject,
+					quietAt.UTC().Format(time.RFC3339)),
 			}, nil
 		}
 		session.Waiting("draining: the fence is shut, and requests in flight have until "+text.Clock(quietAt), nil)
@@ -74,11 +71,8 @@ func enforce(ctx context.Context, session *builtin.Session, admissionPolicy *adm
 	if err := admissionPolicy.install(ctx); err != nil {
 		return fmt.Errorf("ValidatingAdmissionPolicy %s cannot be installed: %w", admissionPolicy.name, err)
 	}
-	session.Logf(
-		"installed ValidatingAdmissionPolicy %s, which refuses every %s",
-		admissionPolicy.name,
-		admissionPolicy.subject,
-	)
+	session.Logf("installed ValidatingAdmissionPolicy %s, which refuses every %s", admissionPolicy.name,
+		admissionPolicy.subject)
 	for delay := firstProbeDelay; ; delay = min(delay*3/2, maxProbeDelay) {
 		open := admissionPolicy.probe(ctx)
 		if open == nil {
@@ -92,8 +86,7 @@ func enforce(ctx context.Context, session *builtin.Session, admissionPolicy *adm
 		}
 	}
 	session.Record.Fence = &v1alpha1.FenceRecord{
-		Policy: admissionPolicy.name,
-		ShutAt: metav1.NewMicroTime(time.Now().Truncate(time.Microsecond)),
+		Policy: admissionPolicy.name, ShutAt: metav1.NewMicroTime(time.Now().Truncate(time.Microsecond)),
 	}
 	return session.Save(ctx)
 }

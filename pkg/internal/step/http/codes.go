@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
 )
 
 // is reports whether a whole response came, with one of these codes.
@@ -34,6 +34,6 @@ func (a answer) mayHaveBeenAccepted() bool { return a.connected && !a.isRefused(
 
 // isRefused means that the controller would not go to an address.
 func (a answer) isRefused() bool {
-	_, refused := errors.AsType[clusteraccess.Refusal](a.err)
+	_, refused := errors.AsType[dial.Refusal](a.err)
 	return refused
 }

@@ -34,9 +34,7 @@ func exchangeOf(step v1alpha1.HTTPStep, variables plan.Variables) (Exchange, err
 }
 
 func expandExchange(
-	step v1alpha1.HTTPStep,
-	variables plan.Variables,
-	at *field.Path,
+	step v1alpha1.HTTPStep, variables plan.Variables, at *field.Path,
 ) (exchange Exchange, errs field.ErrorList) {
 	expand := func(template v1alpha1.HTTPRequest, name string) *Request {
 		request, more := expandRequest(template, variables, at.Child(name))
@@ -53,17 +51,10 @@ func expandExchange(
 		}
 		return path
 	}
-	exchange.Status = expand(
-		v1alpha1.HTTPRequest{HTTPEndpoint: step.Status.HTTPEndpoint, Method: http.MethodGet},
-		"status",
-	)
-	exchange.State, exchange.Details = parse(
-		step.Status.StatePath,
-		"statePath",
-	), parse(
-		step.Status.DetailsPath,
-		"detailsPath",
-	)
+	exchange.Status = expand(v1alpha1.HTTPRequest{HTTPEndpoint: step.Status.HTTPEndpoint, Method: http.MethodGet},
+		"status")
+	exchange.State, exchange.Details = parse(step.Status.StatePath, "statePath"), parse(step.Status.DetailsPath,
+		"detailsPath")
 	if step.Request != nil {
 		exchange.Request = expand(*step.Request, "request")
 	}
@@ -75,9 +66,7 @@ func expandExchange(
 
 // parseJSONPath takes {.a.b}, .a.b, $.a.b and a.b.
 func parseJSONPath(expression string) (*jsonpath.JSONPath, error) {
-	if expression = strings.TrimSpace(
-		expression,
-	); strings.HasPrefix(expression, "{") &&
+	if expression = strings.TrimSpace(expression); strings.HasPrefix(expression, "{") &&
 		strings.HasSuffix(expression, "}") {
 		expression = expression[1 : len(expression)-1]
 	}

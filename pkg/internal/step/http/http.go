@@ -183,13 +183,8 @@ func (c *poller) sendOnTimeout(ctx context.Context) error {
 		}
 	}
 	record, settings := c.Record.OnTimeout, c.settings.OnTimeout
-	every, period := cmp.Or(
-		plan.Duration(settings.Every),
-		defaultLastResortEvery,
-	), cmp.Or(
-		plan.Duration(settings.For),
-		defaultOnTimeoutFor,
-	)
+	every, period := cmp.Or(plan.Duration(settings.Every), defaultLastResortEvery), cmp.Or(plan.Duration(settings.For),
+		defaultOnTimeoutFor)
 	for record.Outcome == "" {
 		c.Waiting("the deadline has passed; sending the onTimeout request", nil)
 		// Even after a crash that outlasted the period, it gets one fair try.

@@ -227,8 +227,7 @@ func TestARehearsalReadsTheStatusAndSendsNothingElse(t *testing.T) {
 			g, f := NewWithT(t), newFixture(t, deleteThing+onTimeout+test.status, replies{"GET": test.reply})
 
 			result := f.run(
-				step.Rehearsal(&v1alpha1.Teardown{}, plan.Step{Definition: f.definition}, step.ForPreflight, func(string) {}),
-			)
+				step.Rehearsal(&v1alpha1.Teardown{}, plan.Step{Definition: f.definition}, step.ForPreflight, func(string) {}))
 
 			g.Expect(result).To(And(HaveField("Outcome", test.outcome), HaveField("Message", ContainSubstring(test.message))))
 			g.Expect(f.received()).To(HaveExactElements("GET"))

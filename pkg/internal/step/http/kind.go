@@ -64,14 +64,11 @@ const (
 
 func (d definition) Inputs() (inputs []plan.Input) {
 	add := func(name string, key v1alpha1.SecretKey, defaultKey string) {
-		inputs = append(
-			inputs,
-			plan.Input{
-				Input:  v1alpha1.Input{Name: name, Secret: key.Secret, KeepCopy: key.KeepCopy},
-				Shared: key.Shared,
-				Key:    cmp.Or(key.Key, defaultKey),
-			},
-		)
+		inputs = append(inputs, plan.Input{
+			Input:  v1alpha1.Input{Name: name, Secret: key.Secret, KeepCopy: key.KeepCopy},
+			Shared: key.Shared,
+			Key:    cmp.Or(key.Key, defaultKey),
+		})
 	}
 	if d.Token != nil {
 		add(inputToken, d.Token.SecretKey, "token")

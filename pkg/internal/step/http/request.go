@@ -32,9 +32,7 @@ func (r Request) String() string {
 }
 
 func expandRequest(
-	template v1alpha1.HTTPRequest,
-	variables plan.Variables,
-	at *field.Path,
+	template v1alpha1.HTTPRequest, variables plan.Variables, at *field.Path,
 ) (_ *Request, errs field.ErrorList) {
 	request := &Request{Method: cmp.Or(template.Method, http.MethodPost), Header: http.Header{}}
 	var err error
@@ -95,8 +93,7 @@ func expandURL(template string, variables plan.Variables) (*url.URL, error) {
 	// Some servers decode a path before they clean it.
 	if slices.ContainsFunc(
 		strings.FieldsFunc(parsed.Path, func(r rune) bool { return r == '/' || r == '\\' || r == ';' }),
-		func(s string) bool { return s == "." || s == ".." },
-	) {
+		func(s string) bool { return s == "." || s == ".." }) {
 		return nil, errors.New("the path may have no . or .. in it")
 	}
 	parsed.RawQuery, err = variables.Expand(query, url.QueryEscape)

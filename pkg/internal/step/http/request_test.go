@@ -18,10 +18,8 @@ func TestATenantsTextStaysTextInARequest(t *testing.T) {
   onTimeout: {url: 'https://a/', body: '["${params.p}"]'}}`), &step)).
 		To(Succeed())
 	with := func(value string) (Exchange, error) {
-		return exchangeOf(
-			step,
-			plan.Variables{Cluster: v1alpha1.Cluster{Name: "prod"}, Parameters: map[string]string{"p": value}},
-		)
+		return exchangeOf(step,
+			plan.Variables{Cluster: v1alpha1.Cluster{Name: "prod"}, Parameters: map[string]string{"p": value}})
 	}
 
 	exchange, err := with(`a/b:c #?&="\${cluster.name}`)

@@ -17,7 +17,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -43,12 +43,8 @@ type answer struct {
 
 // send reads the Secrets anew, so a rotation reaches a running attempt. Its error is about them.
 func (c *poller) send(ctx context.Context, template *Request) (answer, error) {
-	request, err := http.NewRequestWithContext(
-		ctx,
-		template.Method,
-		template.URL.String(),
-		strings.NewReader(template.Body),
-	)
+	request, err := http.NewRequestWithContext(ctx, template.Method, template.URL.String(),
+		strings.NewReader(template.Body))
 	if err != nil {
 		return answer{}, err
 	}
@@ -78,16 +74,8 @@ func setDefault(header http.Header, name, value string) {
 
 // idempotencyKey is the same in every attempt, unless the request is another.
 func (c *poller) idempotencyKey(request *Request) string {
-	return string(
-		c.Teardown.UID,
-	) + "-" + text.Name(
-		"",
-		63,
-		c.Step.String(),
-		request.Method,
-		request.URL.String(),
-		request.Body,
-	)
+	return string(c.Teardown.UID) + "-" + text.Name("", 63, c.Step.String(), request.Method, request.URL.String(),
+		request.Body)
 }
 
 func (c *poller) authorize(header http.Header, token string) error {
@@ -118,7 +106,7 @@ func (c *poller) roots(bundle string) (roots *x509.CertPool, _ error) {
 // roundTrip can stop at a 303. What that points to may be gone already, and only the status decides.
 func roundTrip(request *http.Request, roots *x509.CertPool, stopAtSeeOther bool) (result answer) {
 	client := http.Client{Timeout: requestTimeout, Transport: &http.Transport{
-		DialContext:            clusteraccess.Dial,
+		DialContext:            dial.Context,
 		TLSClientConfig:        &tls.Config{RootCAs: roots},
 		DisableKeepAlives:      true,
 		MaxResponseHeaderBytes: 64 << 10,
@@ -148,15 +136,13 @@ func vetRedirect(next *http.Request, earlier []*http.Request) error {
 	first := earlier[0]
 	switch {
 	case next.URL.Scheme != first.URL.Scheme || !strings.EqualFold(next.URL.Host, first.URL.Host):
-		return clusteraccess.Refusal(
-			fmt.Sprintf("a redirect to another host, %s://%s, is refused", next.URL.Scheme, text.Line(next.URL.Host, 100)),
-		)
+		return dial.Refusal(
+			fmt.Sprintf("a redirect to another host, %s://%s, is refused", next.URL.Scheme, text.Line(next.URL.Host, 100)))
 	case next.Method != first.Method && next.Response.StatusCode != http.StatusSeeOther:
-		return clusteraccess.Refusal(
-			fmt.Sprintf("a redirect that would turn the %s into a %s is refused", first.Method, next.Method),
-		)
+		return dial.Refusal(
+			fmt.Sprintf("a redirect that would turn the %s into a %s is refused", first.Method, next.Method))
 	case len(earlier) > maxRedirects:
-		return clusteraccess.Refusal("there are too many redirects")
+		return dial.Refusal("there are too many redirects")
 	}
 	return nil
 }

@@ -83,8 +83,7 @@ func (r reader) judgeStatus(a answer) verdict {
 		return verdict{says: says + r.details(a), again: pending}
 	case slices.Contains(lists.Retryable, state):
 		return verdict{
-			says:  says + r.details(a),
-			again: cmp.Or(plan.Duration(r.settings.Intervals.Retryable), defaultRetryable),
+			says: says + r.details(a), again: cmp.Or(plan.Duration(r.settings.Intervals.Retryable), defaultRetryable),
 		}
 	case slices.Contains(lists.Failed, state):
 		return verdict{says: says + r.details(a), blocks: reason.RemoteFailed}

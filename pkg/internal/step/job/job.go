@@ -60,7 +60,6 @@ func render(session *workload.Session, template batchv1.JobTemplateSpec) *batchv
 	// The Job's own deadline would delete the pods, and their logs with them.
 	timeout := plan.Timeout(session.Definition)
 	job.Spec.Template.Spec.ActiveDeadlineSeconds = new(
-		int64(min(math.Ceil(timeout.Seconds())+kubeletMargin, math.MaxInt32)),
-	)
+		int64(min(math.Ceil(timeout.Seconds())+kubeletMargin, math.MaxInt32)))
 	return job
 }

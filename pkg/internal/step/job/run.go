@@ -147,12 +147,8 @@ func (r *run) look(ctx context.Context, reader client.Reader) error {
 		err = apierrors.NewNotFound(batchv1.Resource("jobs"), r.job.Name)
 	}
 	var pods corev1.PodList
-	if err := reader.List(
-		ctx,
-		&pods,
-		client.InNamespace(r.job.Namespace),
-		client.MatchingLabels{batchv1.ControllerUidLabel: string(r.job.UID)},
-	); err != nil {
+	if err := reader.List(ctx, &pods, client.InNamespace(r.job.Namespace),
+		client.MatchingLabels{batchv1.ControllerUidLabel: string(r.job.UID)}); err != nil {
 		return err
 	}
 	for _, pod := range pods.Items {
@@ -202,17 +198,11 @@ func (r *run) overdue() *workload.Ending {
 	case r.stopRequested():
 		return ending(podrunner.Interrupted, podrunner.ReasonStopped, "the Job was stopped on request")
 	case len(r.seen) == 0 && elapsed >= creation:
-		return ending(
-			podrunner.CreationTimedOut,
-			podrunner.ReasonPodRejected,
-			fmt.Sprintf("the Job had no pod after %s", creation),
-		)
+		return ending(podrunner.CreationTimedOut, podrunner.ReasonPodRejected,
+			fmt.Sprintf("the Job had no pod after %s", creation))
 	case elapsed >= timeout:
-		return ending(
-			podrunner.TimedOut,
-			podrunner.ReasonDeadlineExceeded,
-			fmt.Sprintf("the Job had not ended after %s", timeout),
-		)
+		return ending(podrunner.TimedOut, podrunner.ReasonDeadlineExceeded,
+			fmt.Sprintf("the Job had not ended after %s", timeout))
 	}
 	return nil
 }

@@ -16,14 +16,10 @@ import (
 // verdict takes a Job's success only if each pod that it counts was seen to succeed. The Job also
 // counts a deleted pod whose TERM handler exits 0.
 func verdict(job *batchv1.Job, endings []workload.Ending, fatal *workload.Ending) workload.Work {
-	successes := slices.DeleteFunc(
-		slices.Clone(endings),
-		func(e workload.Ending) bool { return e.Outcome != podrunner.Succeeded },
-	)
-	failures := slices.DeleteFunc(
-		slices.Clone(endings),
-		func(e workload.Ending) bool { return e.Outcome == podrunner.Succeeded },
-	)
+	successes := slices.DeleteFunc(slices.Clone(endings),
+		func(e workload.Ending) bool { return e.Outcome != podrunner.Succeeded })
+	failures := slices.DeleteFunc(slices.Clone(endings),
+		func(e workload.Ending) bool { return e.Outcome == podrunner.Succeeded })
 	complete := condition(job, batchv1.JobComplete) != nil && len(successes) >= max(1, int(job.Status.Succeeded))
 	// Stopping the sidecar of a Job's only pod fails the Job, but the main container has decided.
 	sidecarStopped := len(job.Spec.Template.Spec.Containers) > 1 && len(successes) == 1

@@ -18,8 +18,7 @@ func TestVerdict(t *testing.T) {
 	job := func(end batchv1.JobConditionType, succeeded int32) *batchv1.Job {
 		return &batchv1.Job{
 			Status: batchv1.JobStatus{
-				Succeeded:  succeeded,
-				Conditions: []batchv1.JobCondition{{Type: end, Status: corev1.ConditionTrue}},
+				Succeeded: succeeded, Conditions: []batchv1.JobCondition{{Type: end, Status: corev1.ConditionTrue}},
 			},
 		}
 	}
@@ -51,9 +50,7 @@ func TestVerdict(t *testing.T) {
 			&batchv1.Job{}, []workload.Ending{pod("a", podrunner.Failed)}, ending(podrunner.TimedOut, "", ""), podrunner.TimedOut, "a",
 		},
 	} {
-		NewWithT(
-			t,
-		).Expect(verdict(test.job, test.endings, test.fatal)).
+		NewWithT(t).Expect(verdict(test.job, test.endings, test.fatal)).
 			To(And(HaveField("Outcome", test.outcome), HaveField("Pod", test.pod)), name)
 	}
 }

@@ -101,11 +101,8 @@ func (r *remover) look(ctx context.Context) (findings deletion.Findings, _ error
 	}
 	r.Keep(kept)
 	if r.assets.Full() {
-		findings.Problem = step.Block(
-			reason.TooManyLoadBalancers,
-			"the cluster has more than %d load balancers, and no more can be tracked",
-			assets.MaxTracked,
-		)
+		findings.Problem = step.Block(reason.TooManyLoadBalancers,
+			"the cluster has more than %d load balancers, and no more can be tracked", assets.MaxTracked)
 	}
 	return findings, r.assets.Record()
 }

@@ -46,8 +46,6 @@ func decode(raw []byte, at *field.Path) (corev1.PodTemplateSpec, field.ErrorList
 func (d definition) Validate(variables plan.Variables, at *field.Path) field.ErrorList {
 	template, undecoded := decode(d.Raw, at.Child("template"))
 	errs := workload.ValidatePodTemplate(template, d.Settings, at.Child("template"))
-	return plan.MergeFaults(
-		undecoded,
-		append(errs, workload.ValidateWorkload(d.Settings, template.Spec, variables, at)...),
-	)
+	return plan.MergeFaults(undecoded,
+		append(errs, workload.ValidateWorkload(d.Settings, template.Spec, variables, at)...))
 }

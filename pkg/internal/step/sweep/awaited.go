@@ -42,10 +42,8 @@ func (s *sweep) rememberFindings(findings deletion.Findings) {
 	for _, batch := range findings.Later {
 		s.found = append(
 			s.found,
-			slices.DeleteFunc(
-				slices.Clone(batch.Objects),
-				func(object *deletion.Object) bool { return !object.Terminating() },
-			)...)
+			slices.DeleteFunc(slices.Clone(batch.Objects),
+				func(object *deletion.Object) bool { return !object.Terminating() })...)
 	}
 	s.remember()
 }

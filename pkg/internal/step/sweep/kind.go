@@ -29,11 +29,9 @@ func read(step v1alpha1.Step) plan.Definition {
 func (d definition) Validate(variables plan.Variables, at *field.Path) field.ErrorList {
 	_, errs := expandSelectors(d.SweepStep, variables, at)
 	if d.Target == v1alpha1.SweepHost && !identifiesOneCluster(d.Selector) {
-		errs = append(errs, field.Forbidden(
-			at.Child("selector"),
+		errs = append(errs, field.Forbidden(at.Child("selector"),
 			"on the Host it has to identify one cluster: by a label with ${cluster.uid} or ${cluster.technicalID}, "+
-				"or by one with ${cluster.namespace} and one with ${cluster.name}",
-		))
+				"or by one with ${cluster.namespace} and one with ${cluster.name}"))
 	}
 	if d.StripFinalizers != nil {
 		errs = append(errs, builtin.ValidateFinalizers(d.StripFinalizers.Names, at.Child("stripFinalizers", "names"))...)

@@ -28,8 +28,7 @@ var (
 	// workload has all custom resources as well.
 	workload = slices.Concat(webhooks, []schema.GroupResource{
 		{
-			Group:    "rbac.authorization.k8s.io",
-			Resource: "clusterrolebindings",
+			Group: "rbac.authorization.k8s.io", Resource: "clusterrolebindings",
 		},
 		{Group: "rbac.authorization.k8s.io", Resource: "clusterroles"},
 		{Group: "storage.k8s.io", Resource: "storageclasses"},
@@ -74,9 +73,7 @@ func (v *selection) consider(resource *clusteraccess.Resource, asked, preset boo
 			v.named = append(v.named, resource)
 		}
 	case asked:
-		v.problems = append(
-			v.problems,
-			step.Block(reason.InvalidStep, "%s cannot be listed and deleted", resource.GroupResource()),
-		)
+		v.problems = append(v.problems,
+			step.Block(reason.InvalidStep, "%s cannot be listed and deleted", resource.GroupResource()))
 	}
 }

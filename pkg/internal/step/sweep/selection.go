@@ -97,11 +97,8 @@ func (s *sweep) selection(ctx context.Context) (*selection, error) {
 		v.blind = v.blind || v.incomplete
 	}
 	v.emptying = v.deletesAny(namespaces) && !v.blind
-	inParallel(
-		s.served,
-		func(resource *clusteraccess.Resource) bool { return !isContainer(resource) },
-		func(resource *clusteraccess.Resource) { v.collect(ctx, resource) },
-	)
+	inParallel(s.served, func(resource *clusteraccess.Resource) bool { return !isContainer(resource) },
+		func(resource *clusteraccess.Resource) { v.collect(ctx, resource) })
 	v.spareUnseen()
 	return v, nil
 }
@@ -113,9 +110,7 @@ func isContainer(resource *clusteraccess.Resource) bool {
 func isNamespaced(resource *clusteraccess.Resource) bool { return resource.Namespaced }
 
 func inParallel(
-	resources []*clusteraccess.Resource,
-	only func(*clusteraccess.Resource) bool,
-	do func(*clusteraccess.Resource),
+	resources []*clusteraccess.Resource, only func(*clusteraccess.Resource) bool, do func(*clusteraccess.Resource),
 ) {
 	var group errgroup.Group
 	group.SetLimit(parallelLists)
@@ -143,10 +138,8 @@ func (v *selection) deletesAny(kind schema.GroupResource) bool {
 func (v *selection) findKept(ctx context.Context, resource *clusteraccess.Resource) {
 	for _, selector := range v.guard.selectors() {
 		_, err := v.list(ctx, resource, selector, func(object item) {
-			v.spare(
-				container{namespaces, object.Namespace},
-				"it has "+deletion.NewObject(resource, object).String()+", which is kept",
-			)
+			v.spare(container{namespaces, object.Namespace},
+				"it has "+deletion.NewObject(resource, object).String()+", which is kept")
 		})
 		if err != nil {
 			v.fail(resource, err, false, true)
@@ -214,21 +207,14 @@ func (v *selection) classify(batch *deletion.Batch, object item, chosen, defined
 
 // list calls visit with the lock held.
 func (v *selection) list(
-	ctx context.Context,
-	resource *clusteraccess.Resource,
-	selector string,
-	visit func(item),
+	ctx context.Context, resource *clusteraccess.Resource, selector string, visit func(item),
 ) (version string, _ error) {
-	return deletion.ListPages(
-		ctx,
-		v.Cluster.Metadata.Resource(resource.GroupVersionResource),
-		metav1.ListOptions{LabelSelector: selector},
-		func(object item) {
+	return deletion.ListPages(ctx, v.Cluster.Metadata.Resource(resource.GroupVersionResource),
+		metav1.ListOptions{LabelSelector: selector}, func(object item) {
 			v.mu.Lock()
 			defer v.mu.Unlock()
 			visit(object)
-		},
-	)
+		})
 }
 
 // spare comes too late for a container that is terminating, which is awaited.
@@ -243,10 +229,8 @@ func (v *selection) spare(which container, why string) {
 func (v *selection) spareUnseen() {
 	for which := range v.targets {
 		if which.resource == crds &&
-			!slices.ContainsFunc(
-				v.served,
-				func(resource *clusteraccess.Resource) bool { return resource.GroupResource().String() == which.name },
-			) {
+			!slices.ContainsFunc(v.served,
+				func(resource *clusteraccess.Resource) bool { return resource.GroupResource().String() == which.name }) {
 			v.spare(which, "its objects are not served, or not looked at")
 		}
 	}
@@ -272,10 +256,8 @@ func (v *selection) fail(resource *clusteraccess.Resource, err error, asked, hid
 
 func (v *selection) findings() deletion.Findings {
 	var first, rest []deletion.Batch
-	slices.SortFunc(
-		v.batches,
-		func(a, b deletion.Batch) int { return strings.Compare(a.Resource.String(), b.Resource.String()) },
-	)
+	slices.SortFunc(v.batches,
+		func(a, b deletion.Batch) int { return strings.Compare(a.Resource.String(), b.Resource.String()) })
 	for _, batch := range v.batches {
 		resource := batch.Resource.GroupResource()
 		if isContainer(batch.Resource) {

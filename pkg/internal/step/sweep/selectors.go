@@ -29,9 +29,7 @@ func selectorsOf(step v1alpha1.SweepStep, variables plan.Variables) (labelSelect
 }
 
 func expandSelectors(
-	step v1alpha1.SweepStep,
-	variables plan.Variables,
-	at *field.Path,
+	step v1alpha1.SweepStep, variables plan.Variables, at *field.Path,
 ) (selectors labelSelectors, errs field.ErrorList) {
 	if selectors.Select, errs = expandSelector(step.Selector, variables, at.Child("selector")); step.Exclude == nil {
 		return selectors, errs
@@ -42,9 +40,7 @@ func expandSelectors(
 }
 
 func expandSelector(
-	template metav1.LabelSelector,
-	variables plan.Variables,
-	at *field.Path,
+	template metav1.LabelSelector, variables plan.Variables, at *field.Path,
 ) (_ labels.Selector, errs field.ErrorList) {
 	expand := func(value string, at *field.Path) string {
 		expanded, err := variables.Expand(value, plan.Verbatim)
@@ -65,19 +61,13 @@ func expandSelector(
 		}
 	}
 	if !requiresLabel {
-		errs = append(
-			errs,
-			field.Required(
-				at,
-				"an empty selector, or one of only NotIn and DoesNotExist, would match objects that have no label at all",
-			),
-		)
+		errs = append(errs, field.Required(at,
+			"an empty selector, or one of only NotIn and DoesNotExist, would match objects that have no label at all"))
 	}
 	if errs = append(
 		errs,
 		metav1validation.ValidateLabelSelector(selector, metav1validation.LabelSelectorValidationOptions{}, at)...); len(
-		errs,
-	) > 0 {
+		errs) > 0 {
 		return nil, errs
 	}
 	parsed, err := metav1.LabelSelectorAsSelector(selector)
@@ -104,13 +94,7 @@ func identifiesOneCluster(selector metav1.LabelSelector) bool {
 		})
 	}
 	const namespace, name = "${cluster.namespace}", "${cluster.name}"
-	return has(
-		"${cluster.uid}",
-		"${cluster.technicalID}",
-		namespace+"."+name,
-		namespace+"_"+name,
-		name+"."+namespace,
-		name+"_"+namespace,
-	) ||
+	return has("${cluster.uid}", "${cluster.technicalID}", namespace+"."+name, namespace+"_"+name, name+"."+namespace,
+		name+"_"+namespace) ||
 		has(namespace) && has(name)
 }

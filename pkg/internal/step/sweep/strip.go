@@ -46,12 +46,9 @@ func (s *sweep) strip(ctx context.Context, objects []*deletion.Object) error {
 	record := &s.Session.Record
 	things := make([]v1alpha1.Thing, len(due))
 	for i, object := range due {
-		things[i] = object.Thing(
-			strings.Join(
-				slices.DeleteFunc(slices.Clone(object.Finalizers), func(finalizer string) bool { return !isNamed(finalizer) }),
-				", ",
-			),
-		)
+		things[i] = object.Thing(strings.Join(
+			slices.DeleteFunc(slices.Clone(object.Finalizers), func(finalizer string) bool { return !isNamed(finalizer) }),
+			", "))
 	}
 	before := record.Stripped
 	record.Stripped = step.Capped(slices.Concat(before, things))

@@ -35,10 +35,8 @@ func (s *sweep) handleStuck(ctx context.Context, awaited []*deletion.Object) err
 		}
 	}
 	if len(due) > 0 {
-		namespace := slices.MinFunc(
-			due,
-			func(a, b *deletion.Object) int { return s.inspected[a.UID].Compare(s.inspected[b.UID]) },
-		)
+		namespace := slices.MinFunc(due,
+			func(a, b *deletion.Object) int { return s.inspected[a.UID].Compare(s.inspected[b.UID]) })
 		held := s.heldIn(ctx, namespace.Name)
 		namespace.Cause, s.inspected[namespace.UID] = s.explain(ctx, namespace.Name, held), time.Now()
 		awaited = append(awaited, held...)
@@ -51,18 +49,14 @@ func (s *sweep) heldIn(ctx context.Context, namespace string) (held []*deletion.
 	var mu sync.Mutex
 	inParallel(s.served, isNamespaced, func(resource *clusteraccess.Resource) {
 		// The namespace's conditions tell of what cannot be listed.
-		_, _ = deletion.ListPages(
-			ctx,
-			s.Cluster.Metadata.Resource(resource.GroupVersionResource).Namespace(namespace),
-			metav1.ListOptions{},
-			func(object item) {
+		_, _ = deletion.ListPages(ctx, s.Cluster.Metadata.Resource(resource.GroupVersionResource).Namespace(namespace),
+			metav1.ListOptions{}, func(object item) {
 				if len(object.Finalizers) > 0 && s.guard.spares(resource, object) == "" {
 					mu.Lock()
 					defer mu.Unlock()
 					held = append(held, deletion.NewObject(resource, object))
 				}
-			},
-		)
+			})
 	})
 	return held
 }

@@ -53,12 +53,8 @@ func (r *remover) listVolumes(ctx context.Context) (_ *volumeSet, err error) {
 		keptClaims: map[types.NamespacedName]string{},
 	}
 	client, all := r.Cluster.CoreV1(), metav1.ListOptions{}
-	if s.claims.Version, err = deletion.ListPages(
-		ctx,
-		client.PersistentVolumeClaims(metav1.NamespaceAll),
-		all,
-		s.addClaim,
-	); err != nil {
+	if s.claims.Version, err = deletion.ListPages(ctx, client.PersistentVolumeClaims(metav1.NamespaceAll), all,
+		s.addClaim); err != nil {
 		return nil, fmt.Errorf("persistentvolumeclaims cannot be listed: %w", err)
 	}
 	if len(s.claims.Objects) > 0 {
@@ -125,10 +121,8 @@ func (s *volumeSet) dropKept() {
 		going.Insert(nameOf(claim))
 		return false
 	})
-	s.pods.Objects = slices.DeleteFunc(
-		s.pods.Objects,
-		func(pod *deletion.Object) bool { return !going.HasAny(s.uses[pod]...) },
-	)
+	s.pods.Objects = slices.DeleteFunc(s.pods.Objects,
+		func(pod *deletion.Object) bool { return !going.HasAny(s.uses[pod]...) })
 }
 
 func nameOf(object *deletion.Object) types.NamespacedName {

@@ -41,22 +41,15 @@ func (r *remover) listSnapshots(ctx context.Context) (s snapshotSet, _ error) {
 	snapshots, contents := deletion.Batch{
 		Resource: &resource,
 	}, deletion.Batch{
-		Resource:  served[0].Resource,
-		AwaitOnly: true,
+		Resource: served[0].Resource, AwaitOnly: true,
 	}
 	keptBecause, bound := map[types.NamespacedName]string{}, sets.New[types.NamespacedName]()
-	if snapshots.Version, err = deletion.ListPages(
-		ctx,
-		r.Cluster.Metadata.Resource(resource.GroupVersionResource),
-		metav1.ListOptions{},
-		func(item *metav1.PartialObjectMetadata) {
+	if snapshots.Version, err = deletion.ListPages(ctx, r.Cluster.Metadata.Resource(resource.GroupVersionResource),
+		metav1.ListOptions{}, func(item *metav1.PartialObjectMetadata) {
 			if snapshot := snapshots.Add(item); deletion.IsNoCleanup(item) && !snapshot.Terminating() {
 				keptBecause[nameOf(snapshot)] = "its VolumeSnapshot has the label " + deletion.NoCleanup
 			}
-		},
-	); client.IgnoreNotFound(
-		err,
-	) != nil {
+		}); client.IgnoreNotFound(err) != nil {
 		return s, fmt.Errorf("volumesnapshots cannot be listed: %w", err)
 	}
 	var byPolicy string
@@ -71,27 +64,21 @@ func (r *remover) listSnapshots(ctx context.Context) (s snapshotSet, _ error) {
 	}); err != nil {
 		return s, err
 	}
-	snapshots.Objects = slices.DeleteFunc(
-		snapshots.Objects,
-		func(snapshot *deletion.Object) bool { return cmp.Or(keptBecause[nameOf(snapshot)], byPolicy) != "" },
-	)
+	snapshots.Objects = slices.DeleteFunc(snapshots.Objects,
+		func(snapshot *deletion.Object) bool { return cmp.Or(keptBecause[nameOf(snapshot)], byPolicy) != "" })
 	if r.settings.Snapshots == v1alpha1.SnapshotsDelete {
 		contents.Objects = append(contents.Objects, r.assets.Unlisted(contents.Resource, contents.Objects)...)
 		s.batches = []deletion.Batch{snapshots, contents}
 		return s, nil
 	}
 	for _, content := range contents.Objects {
-		s.left = append(
-			s.left,
-			deletion.Thing(content.Asset.Kind, content.Asset.ID, text.Join(content.Asset.Note, snapshotAdvice)),
-		)
+		s.left = append(s.left,
+			deletion.Thing(content.Asset.Kind, content.Asset.ID, text.Join(content.Asset.Note, snapshotAdvice)))
 	}
 	for _, snapshot := range snapshots.Objects {
 		if name := nameOf(snapshot); !bound.Has(name) {
-			s.left = append(
-				s.left,
-				deletion.Thing(string(v1alpha1.AssetSnapshot), name.String(), "its VolumeSnapshot has no content; "+snapshotAdvice),
-			)
+			s.left = append(s.left,
+				deletion.Thing(string(v1alpha1.AssetSnapshot), name.String(), "its VolumeSnapshot has no content; "+snapshotAdvice))
 		}
 	}
 	return s, nil

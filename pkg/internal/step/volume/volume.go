@@ -47,14 +47,8 @@ func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 	}
 	defer cluster.Close()
 	r := &remover{settings: *session.Definition.Volumes, slow: sets.New[types.UID]()}
-	if r.assets, err = inventory.Track(
-		ctx,
-		session,
-		cluster,
-		assets.Rules{},
-		inventory.Volumes,
-		inventory.Snapshots,
-	); err != nil {
+	if r.assets, err = inventory.Track(ctx, session, cluster, assets.Rules{}, inventory.Volumes,
+		inventory.Snapshots); err != nil {
 		return builtin.Done{}, err
 	}
 	defer r.assets.Stop()
@@ -105,15 +99,11 @@ func (r *remover) look(ctx context.Context) (deletion.Findings, error) {
 
 // addAsset puts an object in a batch, or else gives the thing that is kept.
 func (r *remover) addAsset(
-	batch *deletion.Batch,
-	object metav1.Object,
-	seen assets.Observation,
-	sparedBecause string,
+	batch *deletion.Batch, object metav1.Object, seen assets.Observation, sparedBecause string,
 ) []v1alpha1.Thing {
 	r.assets.See(seen, sparedBecause)
 	thing := assets.ThingOf(
-		v1alpha1.Asset{Kind: seen.Kind, ObjectKind: seen.ObjectKind, Object: seen.Object, IDs: seen.IDs},
-	)
+		v1alpha1.Asset{Kind: seen.Kind, ObjectKind: seen.ObjectKind, Object: seen.Object, IDs: seen.IDs})
 	if why := cmp.Or(seen.KeptBecause, sparedBecause); why != "" {
 		return []v1alpha1.Thing{deletion.Thing(thing.Kind, thing.ID, seen.ObjectKind+" "+seen.Object+": "+why)}
 	}
@@ -153,8 +143,7 @@ func (r *remover) done() builtin.Done {
 		done.Reason = reason.VolumesUnconfirmed
 	case len(left) > 0:
 		done = r.Done(
-			"no PersistentVolumeClaim is left, but the step is not asked to delete these snapshots: " + text.List(left),
-		)
+			"no PersistentVolumeClaim is left, but the step is not asked to delete these snapshots: " + text.List(left))
 		done.Reason = reason.SnapshotsLeft
 	case len(reclaimed) > 0:
 		done = r.Done("no PersistentVolumeClaim is left; reclaimed: " + text.List(reclaimed))

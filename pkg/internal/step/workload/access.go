@@ -119,10 +119,8 @@ func (s *Session) mountAccess(ctx context.Context, spec *corev1.PodSpec) error {
 	s.evidence.secrets[client.ObjectKey{Namespace: s.Namespace, Name: mount.Public}] = &secret{known: true, public: true}
 	spec.Volumes = append(spec.Volumes, corev1.Volume{Name: accessVolume, VolumeSource: mount.Volume})
 	for _, container := range containersOf(spec) {
-		container.VolumeMounts = append(
-			container.VolumeMounts,
-			corev1.VolumeMount{Name: accessVolume, MountPath: mount.Path, ReadOnly: true},
-		)
+		container.VolumeMounts = append(container.VolumeMounts,
+			corev1.VolumeMount{Name: accessVolume, MountPath: mount.Path, ReadOnly: true})
 		container.Env = append(
 			[]corev1.EnvVar{{Name: "KUBECONFIG", Value: path.Join(mount.Path, clusteraccess.KubeconfigFile)}},
 			container.Env...)
@@ -152,10 +150,7 @@ func (r Runner) unbind(ctx context.Context, teardown *v1alpha1.Teardown, name st
 		return err
 	}
 	defer cluster.Close()
-	return cmp.Or(
-		client.IgnoreNotFound(cluster.RbacV1().ClusterRoleBindings().Delete(ctx, name, metav1.DeleteOptions{})),
+	return cmp.Or(client.IgnoreNotFound(cluster.RbacV1().ClusterRoleBindings().Delete(ctx, name, metav1.DeleteOptions{})),
 		client.IgnoreNotFound(
-			cluster.CoreV1().ServiceAccounts(clusteraccess.AccountNamespace).Delete(ctx, name, metav1.DeleteOptions{}),
-		),
-	)
+			cluster.CoreV1().ServiceAccounts(clusteraccess.AccountNamespace).Delete(ctx, name, metav1.DeleteOptions{})))
 }

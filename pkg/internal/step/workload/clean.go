@@ -70,12 +70,10 @@ func (r Runner) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cleaned
 	if cleaning.Number != 0 {
 		// A pod that will not go loses its access too.
 		token := r.token(cleaning.Scope, cleaning.Definitions[0]).Secret
-		patiently(
-			"the cluster may still have the ClusterRoleBinding and the ServiceAccount "+token.Name,
+		patiently("the cluster may still have the ClusterRoleBinding and the ServiceAccount "+token.Name,
 			func(ctx context.Context) error {
 				return r.revoke(ctx, cleaning)
-			},
-		)
+			})
 	}
 	if result.Clean && cleaning.Number != 0 {
 		patiently("a copy of an input cannot be removed", func(ctx context.Context) error {
@@ -114,12 +112,8 @@ func (r Runner) hasNoPodsLeft(ctx context.Context, teardown *v1alpha1.Teardown) 
 	defer cancel()
 	return !slices.ContainsFunc(r.namespacesOf(teardown), func(namespace string) bool {
 		var pods corev1.PodList
-		err := r.APIReader.List(
-			ctx,
-			&pods,
-			client.InNamespace(namespace),
-			client.MatchingLabels(step.Scope{Teardown: teardown}.Labels()),
-		)
+		err := r.APIReader.List(ctx, &pods, client.InNamespace(namespace),
+			client.MatchingLabels(step.Scope{Teardown: teardown}.Labels()))
 		return err != nil || len(pods.Items) > 0
 	})
 }
@@ -131,21 +125,13 @@ func mayBeJob(definition v1alpha1.Step) bool {
 func (r Runner) deleteJobs(ctx context.Context, scope step.Scope, namespaces []string) error {
 	for _, namespace := range namespaces {
 		var jobs batchv1.JobList
-		if err := r.APIReader.List(
-			ctx,
-			&jobs,
-			client.InNamespace(namespace),
-			client.MatchingLabels(scope.Labels()),
-		); err != nil {
+		if err := r.APIReader.List(ctx, &jobs, client.InNamespace(namespace),
+			client.MatchingLabels(scope.Labels())); err != nil {
 			return err
 		}
 		for _, job := range jobs.Items {
-			err := r.Client.Delete(
-				ctx,
-				&job,
-				client.PropagationPolicy(metav1.DeletePropagationBackground),
-				client.Preconditions{UID: &job.UID},
-			)
+			err := r.Client.Delete(ctx, &job, client.PropagationPolicy(metav1.DeletePropagationBackground),
+				client.Preconditions{UID: &job.UID})
 			if client.IgnoreNotFound(err) != nil {
 				return err
 			}

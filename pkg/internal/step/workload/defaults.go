@@ -13,8 +13,7 @@ import (
 const nonRoot int64 = 65532
 
 var smallRequests = corev1.ResourceList{
-	corev1.ResourceCPU:    resource.MustParse("10m"),
-	corev1.ResourceMemory: resource.MustParse("32Mi"),
+	corev1.ResourceCPU: resource.MustParse("10m"), corev1.ResourceMemory: resource.MustParse("32Mi"),
 }
 
 // defaultRequests are small, but yield to the namespace's LimitRanges. The API server gives each limit on containers a

@@ -52,8 +52,7 @@ func (d Definition) Warnings(parameters []v1alpha1.Parameter, at *field.Path) (w
 			at.Child("template", "metadata", "annotations").Key(helmHook)))
 	}
 	commands, _ := json.Marshal(
-		v1alpha1.Workload{Verify: d.Settings.Verify, Preflight: d.Settings.Preflight},
-	) // plain data
+		v1alpha1.Workload{Verify: d.Settings.Verify, Preflight: d.Settings.Preflight}) // plain data
 	return slices.Concat(warnings,
 		plan.WarnOfVariables(d.Raw, parameters, at.Child("template")), plan.WarnOfVariables(commands, parameters, at))
 }

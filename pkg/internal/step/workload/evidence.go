@@ -111,8 +111,7 @@ func (e *evidence) keep(ctx context.Context, scope step.Scope, progress func(str
 	logs, err := e.archive.Keep(ctx, scope, e.Logs(), progress)
 	if unmasked := e.unmasked(); logs != nil && logs.Secret != "" && len(unmasked) > 0 {
 		logs.Problem = "Secret " + text.List(
-			unmasked,
-		) + " could not be read as the pod had it, so its values may not be masked"
+			unmasked) + " could not be read as the pod had it, so its values may not be masked"
 	}
 	return logs, err
 }

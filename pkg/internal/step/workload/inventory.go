@@ -50,10 +50,7 @@ func describeInventory(teardown *v1alpha1.Teardown, now time.Time) inventoryFile
 		file.AgeSeconds = new(int64(max(0, now.Sub(inventory.TakenAt.Time).Seconds())))
 	}
 	order := []v1alpha1.AssetState{
-		v1alpha1.AssetUnconfirmed,
-		v1alpha1.AssetAwaited,
-		v1alpha1.AssetKept,
-		v1alpha1.AssetGone,
+		v1alpha1.AssetUnconfirmed, v1alpha1.AssetAwaited, v1alpha1.AssetKept, v1alpha1.AssetGone,
 	}
 	room := maxInventoryBytes
 	for _, asset := range slices.SortedStableFunc(slices.Values(inventory.Assets), func(a, b v1alpha1.Asset) int {

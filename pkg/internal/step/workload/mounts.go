@@ -87,10 +87,8 @@ func (s *Session) mountInputs(spec *corev1.PodSpec) {
 		}
 		spec.Volumes = append(spec.Volumes, volume)
 		for _, container := range containersOf(spec) {
-			container.VolumeMounts = append(
-				container.VolumeMounts,
-				corev1.VolumeMount{Name: volume.Name, MountPath: path.Join(mountPath, "inputs", input.Name), ReadOnly: true},
-			)
+			container.VolumeMounts = append(container.VolumeMounts,
+				corev1.VolumeMount{Name: volume.Name, MountPath: path.Join(mountPath, "inputs", input.Name), ReadOnly: true})
 		}
 	}
 }

@@ -68,8 +68,7 @@ func (r Runner) preflight(ctx context.Context, attempt step.Attempt) (result v1a
 	// A crash may have left a pod, whose outcome would be an older request's.
 	if cleaned, err := clean(ctx); err != nil || !cleaned.Clean {
 		return v1alpha1.Result{
-			Outcome: v1alpha1.OutcomeFailed,
-			Message: "an earlier rehearsal is in the way: " + cleaned.Message,
+			Outcome: v1alpha1.OutcomeFailed, Message: "an earlier rehearsal is in the way: " + cleaned.Message,
 		}, err
 	}
 	attempt.Saved.StartedAt = metav1.NowMicro()

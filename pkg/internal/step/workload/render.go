@@ -37,10 +37,8 @@ func (s *Session) render(ctx context.Context, template corev1.PodTemplateSpec) (
 		}
 		// Ours come first, so that the template's can refer to them.
 		container.Env = append(s.variables(), container.Env...)
-		container.VolumeMounts = append(
-			container.VolumeMounts,
-			corev1.VolumeMount{Name: ownVolume, MountPath: mountPath, ReadOnly: true},
-		)
+		container.VolumeMounts = append(container.VolumeMounts,
+			corev1.VolumeMount{Name: ownVolume, MountPath: mountPath, ReadOnly: true})
 		// The other policy would copy logs into the termination message, which tenants may read.
 		container.TerminationMessagePolicy = corev1.TerminationMessageReadFile
 	}
@@ -58,9 +56,7 @@ func (s *Session) render(ctx context.Context, template corev1.PodTemplateSpec) (
 
 // attach has an annotation carry NAME.json, so that the file needs no object of its own.
 func attach[T v1alpha1.Cluster | inventoryFile](
-	template *corev1.PodTemplateSpec,
-	name string,
-	content T,
+	template *corev1.PodTemplateSpec, name string, content T,
 ) corev1.DownwardAPIVolumeFile {
 	annotation := v1alpha1.GroupName + "/" + name
 	encoded, _ := json.Marshal(content) // plain data always encodes

@@ -142,10 +142,8 @@ func (s *Session) describe(ending Ending) v1alpha1.Result {
 func (s *Session) masked(things []v1alpha1.Thing) (masked []v1alpha1.Thing) {
 	line := func(value string, limit int) string { return text.Line(s.evidence.Mask(value), limit) }
 	for _, thing := range things {
-		masked = append(
-			masked,
-			v1alpha1.Thing{Kind: line(thing.Kind, 63), ID: line(thing.ID, maxThingName), Note: line(thing.Note, maxThingName)},
-		)
+		masked = append(masked,
+			v1alpha1.Thing{Kind: line(thing.Kind, 63), ID: line(thing.ID, maxThingName), Note: line(thing.Note, maxThingName)})
 	}
 	return masked
 }
@@ -155,10 +153,8 @@ func (s *Session) masked(things []v1alpha1.Thing) (masked []v1alpha1.Thing) {
 func (s *Session) resolved(things []v1alpha1.Thing) []v1alpha1.Thing {
 	masked := s.masked(things)
 	for i, thing := range things {
-		if slices.ContainsFunc(
-			s.Teardown.Status.Steps,
-			func(step v1alpha1.StepStatus) bool { return slices.ContainsFunc(step.Leftovers, thing.Is) },
-		) {
+		if slices.ContainsFunc(s.Teardown.Status.Steps,
+			func(step v1alpha1.StepStatus) bool { return slices.ContainsFunc(step.Leftovers, thing.Is) }) {
 			masked[i].Kind, masked[i].ID = thing.Kind, thing.ID
 		}
 	}

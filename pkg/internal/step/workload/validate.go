@@ -46,10 +46,7 @@ func WithoutIdentity(meta metav1.ObjectMeta) metav1.ObjectMeta {
 
 // ValidateWorkload checks the settings beside a template.
 func ValidateWorkload(
-	workload v1alpha1.Workload,
-	pod corev1.PodSpec,
-	variables plan.Variables,
-	at *field.Path,
+	workload v1alpha1.Workload, pod corev1.PodSpec, variables plan.Variables, at *field.Path,
 ) field.ErrorList {
 	errs := validateInputs(workload.Inputs, variables, at.Child("inputs"))
 	var names []string
@@ -60,13 +57,8 @@ func ValidateWorkload(
 		errs = append(errs, field.NotSupported(at.Child("container"), workload.Container, names))
 	}
 	if workload.ClusterAccess != nil && workload.RunIn == v1alpha1.RunInWorkNamespace {
-		errs = append(
-			errs,
-			field.Forbidden(
-				at.Child("runIn"),
-				"with clusterAccess, a Shoot's pods have to run in its control plane; leave it out",
-			),
-		)
+		errs = append(errs, field.Forbidden(at.Child("runIn"),
+			"with clusterAccess, a Shoot's pods have to run in its control plane; leave it out"))
 	}
 	return errs
 }
@@ -80,19 +72,13 @@ func ValidatePodTemplate(template corev1.PodTemplateSpec, workload v1alpha1.Work
 			errs = append(errs, field.Forbidden(at, why))
 		}
 	}
-	forbid(
-		spec.RestartPolicy != "" && spec.RestartPolicy != corev1.RestartPolicyNever,
-		at.Child("restartPolicy"),
-		"the controller does the retries; leave it out or use Never",
-	)
+	forbid(spec.RestartPolicy != "" && spec.RestartPolicy != corev1.RestartPolicyNever, at.Child("restartPolicy"),
+		"the controller does the retries; leave it out or use Never")
 	forbid(spec.ActiveDeadlineSeconds != nil, at.Child("activeDeadlineSeconds"), "remove it, and use the step's timeout")
 	forbid(spec.NodeName != "", at.Child("nodeName"), "pods start behind a scheduling gate; use nodeSelector")
 	for i, volume := range spec.Volumes {
-		forbid(
-			volume.Name == ownVolume || volume.Name == accessVolume || strings.HasPrefix(volume.Name, inputVolumePrefix),
-			at.Child("volumes").Index(i).Child("name"),
-			"the controller uses this name",
-		)
+		forbid(volume.Name == ownVolume || volume.Name == accessVolume || strings.HasPrefix(volume.Name, inputVolumePrefix),
+			at.Child("volumes").Index(i).Child("name"), "the controller uses this name")
 	}
 	if len(spec.Containers) == 0 {
 		errs = append(errs, field.Required(at.Child("containers"), ""))
@@ -103,11 +89,8 @@ func ValidatePodTemplate(template corev1.PodTemplateSpec, workload v1alpha1.Work
 	}
 	for i, container := range spec.Containers {
 		errs = append(errs, validateContainer(container, names, volumes, at.Child("containers").Index(i))...)
-		forbid(
-			container.RestartPolicy != nil,
-			at.Child("containers").Index(i).Child("restartPolicy"),
-			"the controller does the retries",
-		)
+		forbid(container.RestartPolicy != nil, at.Child("containers").Index(i).Child("restartPolicy"),
+			"the controller does the retries")
 	}
 	return errs
 }
@@ -135,10 +118,8 @@ func ValidateMetadata(meta metav1.ObjectMeta, at *field.Path) field.ErrorList {
 		errs = append(errs, field.Forbidden(at.Child("namespace"), "the step's runIn chooses the namespace; remove it"))
 	}
 	meta.Namespace = ""
-	if !equality.Semantic.DeepEqual(
-		meta,
-		metav1.ObjectMeta{Labels: meta.Labels, Annotations: meta.Annotations, Finalizers: meta.Finalizers},
-	) {
+	if !equality.Semantic.DeepEqual(meta,
+		metav1.ObjectMeta{Labels: meta.Labels, Annotations: meta.Annotations, Finalizers: meta.Finalizers}) {
 		errs = append(errs, field.Forbidden(at, "only labels, annotations and finalizers may be set"))
 	}
 	for key := range meta.Labels {
@@ -150,9 +131,7 @@ func ValidateMetadata(meta metav1.ObjectMeta, at *field.Path) field.ErrorList {
 }
 
 func validateContainer(
-	container corev1.Container,
-	names, volumes sets.Set[string],
-	at *field.Path,
+	container corev1.Container, names, volumes sets.Set[string], at *field.Path,
 ) (errs field.ErrorList) {
 	if problems := validation.IsDNS1123Label(container.Name); len(problems) > 0 {
 		errs = append(errs, field.Invalid(at.Child("name"), container.Name, problems[0]))
@@ -174,10 +153,8 @@ func validateContainer(
 	for i, mount := range container.VolumeMounts {
 		requireVolume(mount.Name, at.Child("volumeMounts").Index(i))
 		if strings.HasPrefix(path.Join("/", mount.MountPath)+"/", mountPath+"/") {
-			errs = append(
-				errs,
-				field.Forbidden(at.Child("volumeMounts").Index(i).Child("mountPath"), "the controller mounts "+mountPath),
-			)
+			errs = append(errs,
+				field.Forbidden(at.Child("volumeMounts").Index(i).Child("mountPath"), "the controller mounts "+mountPath))
 		}
 	}
 	return errs

@@ -57,9 +57,7 @@ type Session struct {
 
 // Execute carries out an attempt: inputs, then the work, then the proof, and last the logs.
 func (r Runner) Execute(
-	ctx context.Context,
-	attempt step.Attempt,
-	do func(context.Context, *Session) (Work, error),
+	ctx context.Context, attempt step.Attempt, do func(context.Context, *Session) (Work, error),
 ) (v1alpha1.Result, error) {
 	template, err := definitionOf(attempt.Definition).PodTemplate()
 	if err != nil {
@@ -73,10 +71,7 @@ func (r Runner) Execute(
 	// What was launched has its inputs, and must not be given up because one has gone since.
 	if problem := s.stage(ctx, s.inputs); problem != nil && len(s.Saved.Objects) == 0 {
 		return v1alpha1.Result{
-			Outcome: v1alpha1.OutcomeFailed,
-			Reason:  problem.Reason,
-			Message: problem.Message,
-			Inputs:  s.inputs.Digest,
+			Outcome: v1alpha1.OutcomeFailed, Reason: problem.Reason, Message: problem.Message, Inputs: s.inputs.Digest,
 		}, ctx.Err()
 	}
 	if ended := s.grant(ctx); ended != nil {
@@ -158,10 +153,8 @@ func (s *Session) Request(pod *corev1.Pod) podrunner.Request {
 		Timeout:         plan.Timeout(s.Definition),
 		UID:             s.SavedObject(pod.Name).UID,
 		SaveUID: func(ctx context.Context, uid types.UID) error {
-			return s.Journal.Launched(
-				ctx,
-				v1alpha1.Object{Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name, UID: uid, LaunchedAt: metav1.NowMicro()},
-			)
+			return s.Journal.Launched(ctx,
+				v1alpha1.Object{Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name, UID: uid, LaunchedAt: metav1.NowMicro()})
 		},
 		Stop:     s.Journal.Stop(),
 		Progress: s.Journal.Progress,

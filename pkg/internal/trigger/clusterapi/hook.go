@@ -61,19 +61,15 @@ func Register(server webhook.Server, ask Ask) {
 }
 
 func discover(w http.ResponseWriter, _ *http.Request) {
-	reply(
-		w,
-		"DiscoveryResponse",
-		response{
-			Handlers: []handler{
-				{
-					Name:          handlerName,
-					RequestHook:   hook{APIVersion: hooksVersion, Hook: "BeforeClusterDelete"},
-					FailurePolicy: "Fail",
-				},
+	reply(w, "DiscoveryResponse", response{
+		Handlers: []handler{
+			{
+				Name:          handlerName,
+				RequestHook:   hook{APIVersion: hooksVersion, Hook: "BeforeClusterDelete"},
+				FailurePolicy: "Fail",
 			},
 		},
-	)
+	})
 }
 
 // ServeHTTP believes nothing in a request but which cluster it is about: anyone may have sent it.

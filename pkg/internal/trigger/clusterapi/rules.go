@@ -73,11 +73,8 @@ func (r *Rules) Unheld(ctx context.Context, object metav1.Object) (string, error
 	if !found || known.generation < object.GetGeneration() {
 		cluster := &unstructured.Unstructured{}
 		cluster.SetGroupVersionKind(schema.GroupVersionKind{Group: Group, Version: r.Version, Kind: Kind})
-		if err := r.APIReader.Get(
-			ctx,
-			client.ObjectKey{Namespace: object.GetNamespace(), Name: object.GetName()},
-			cluster,
-		); err != nil {
+		if err := r.APIReader.Get(ctx, client.ObjectKey{Namespace: object.GetNamespace(), Name: object.GetName()},
+			cluster); err != nil {
 			return "", err
 		}
 		known = shape{generation: cluster.GetGeneration(), hasTopology: hasTopology(cluster)}
@@ -117,8 +114,7 @@ func (*Rules) Turn(cluster *unstructured.Unstructured, asked bool) (unheld strin
 	}
 	if !finished {
 		awaited = &v1alpha1.Cause{
-			Reason:  reason.AwaitingTurn,
-			Message: "waiting for Cluster API to finish with the cluster; " + unheld,
+			Reason: reason.AwaitingTurn, Message: "waiting for Cluster API to finish with the cluster; " + unheld,
 		}
 	}
 	return unheld, awaited

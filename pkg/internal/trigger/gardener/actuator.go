@@ -54,9 +54,7 @@ func (a *actuator) Reconcile(ctx context.Context, _ logr.Logger, extension *exte
 
 // follow brings the Teardown of an Extension that is not being deleted up to date.
 func follow(
-	ctx context.Context,
-	teardownStore *trigger.TeardownStore,
-	extension *extensionsv1alpha1.Extension,
+	ctx context.Context, teardownStore *trigger.TeardownStore, extension *extensionsv1alpha1.Extension,
 	shoot *gardencorev1beta1.Shoot,
 ) (*v1alpha1.Teardown, error) {
 	if shoot.DeletionTimestamp == nil {
@@ -126,8 +124,7 @@ func (a *actuator) delete(ctx context.Context, extension *extensionsv1alpha1.Ext
 
 // read goes past the cache for both, because what follows cannot be undone. The Teardown may be nil.
 func (a *actuator) read(
-	ctx context.Context,
-	extension *extensionsv1alpha1.Extension,
+	ctx context.Context, extension *extensionsv1alpha1.Extension,
 ) (*gardencorev1beta1.Shoot, *v1alpha1.Teardown, error) {
 	shoot, err := shootOf(ctx, a.apiReader, extension.Namespace)
 	if err != nil {
@@ -144,10 +141,8 @@ func verdict(teardown *v1alpha1.Teardown) error {
 	case teardown.Status.Phase.Ended(), teardown.Spec.Abandon != nil:
 		return nil
 	case !teardown.Started():
-		return waiting(
-			subject+" has started nothing: "+teardown.Spec.Doubt.Message,
-			gardencorev1beta1.ErrorCleanupClusterResources,
-		)
+		return waiting(subject+" has started nothing: "+teardown.Spec.Doubt.Message,
+			gardencorev1beta1.ErrorCleanupClusterResources)
 	case teardown.Status.Phase == v1alpha1.PhaseBlocked:
 		// This is the only code with which Gardener both keeps trying and allows force deletion.
 		return waiting(subject+" is blocked: "+teardown.Status.Message, gardencorev1beta1.ErrorCleanupClusterResources)
@@ -160,8 +155,7 @@ func verdict(teardown *v1alpha1.Teardown) error {
 // waiting must not be wrapped, or Gardener's reconciler does not recognise it.
 func waiting(message string, codes ...gardencorev1beta1.ErrorCode) error {
 	return &reconcilerutils.RequeueAfterError{
-		Cause:        v1beta1helper.NewErrorWithCodes(errors.New(message), codes...),
-		RequeueAfter: recheckInterval,
+		Cause: v1beta1helper.NewErrorWithCodes(errors.New(message), codes...), RequeueAfter: recheckInterval,
 	}
 }
 

@@ -24,17 +24,13 @@ import (
 
 // addController adds the controller, which starts once Gardener's kinds are served.
 func (t Trigger) addController(
-	mgr manager.Manager,
-	teardownStore *trigger.TeardownStore,
-	options controller.Options,
+	mgr manager.Manager, teardownStore *trigger.TeardownStore, options controller.Options,
 ) error {
 	ours := predicate.And(predicateutils.HasType(v1alpha1.ExtensionType), predicateutils.HasClass(t.ExtensionClasses()...))
 	actuator := &actuator{apiReader: mgr.GetAPIReader(), teardownStore: teardownStore}
 	r := &reconciler{
-		gardeners: extensioncontroller.NewReconciler(
-			mgr,
-			extensioncontroller.AddArgs{Actuator: actuator, FinalizerSuffix: v1alpha1.ExtensionType},
-		),
+		gardeners: extensioncontroller.NewReconciler(mgr,
+			extensioncontroller.AddArgs{Actuator: actuator, FinalizerSuffix: v1alpha1.ExtensionType}),
 		actuator:      actuator,
 		client:        mgr.GetClient(),
 		apiReader:     mgr.GetAPIReader(),
@@ -46,9 +42,7 @@ func (t Trigger) addController(
 	teardownStore.OnRecheck(HolderKind, r.recheck)
 	// Gardener's ShootNotFailed predicate is left out: it would hide an Extension without a Cluster.
 	requested := predicate.Or(
-		predicate.And(extensionspredicate.DefaultControllerPredicates(t.IgnoreOperationAnnotation)...),
-		comesOrGoes(),
-	)
+		predicate.And(extensionspredicate.DefaultControllerPredicates(t.IgnoreOperationAnnotation)...), comesOrGoes())
 	options.ReconciliationTimeout = controllerutils.DefaultReconciliationTimeout
 	version := extensionsv1alpha1.SchemeGroupVersion
 	return trigger.WhenServed(mgr, func() error {

@@ -75,9 +75,7 @@ func (r *reconciler) reconcile(ctx context.Context, request reconcile.Request) (
 
 // isUnderWay reports whether Gardener's reconciler has begun the deletion, and would only wait for it.
 func isUnderWay(
-	extension *extensionsv1alpha1.Extension,
-	shoot *gardencorev1beta1.Shoot,
-	teardown *v1alpha1.Teardown,
+	extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot, teardown *v1alpha1.Teardown,
 ) bool {
 	last := extension.Status.LastOperation
 	return extension.DeletionTimestamp != nil && extension.Annotations[v1beta1constants.GardenerOperation] == "" &&
@@ -89,9 +87,7 @@ func isUnderWay(
 // wasMissed reports whether a Shoot's deletion has failed before its teardown began, as it does while the
 // controller is down. Gardener's reconciler would ignore it, and report nothing.
 func wasMissed(
-	extension *extensionsv1alpha1.Extension,
-	shoot *gardencorev1beta1.Shoot,
-	teardown *v1alpha1.Teardown,
+	extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot, teardown *v1alpha1.Teardown,
 ) bool {
 	return extension.DeletionTimestamp != nil && !extensionscontroller.IsMigrated(extension) &&
 		shoot.DeletionTimestamp != nil && extensionscontroller.IsShootFailed(shoot) && !v1beta1helper.ShootNeedsForceDeletion(shoot) &&
@@ -100,9 +96,7 @@ func wasMissed(
 
 // relay passes the Shoot's config on to its running Teardown, and that one's message back.
 func (r *reconciler) relay(
-	ctx context.Context,
-	extension *extensionsv1alpha1.Extension,
-	shoot *gardencorev1beta1.Shoot,
+	ctx context.Context, extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot,
 ) (reconcile.Result, error) {
 	teardown, err := r.teardownStore.Record(ctx, describe(extension, shoot))
 	if err != nil || verdict(teardown) == nil {
@@ -122,9 +116,7 @@ func (r *reconciler) isDue(extension *extensionsv1alpha1.Extension) bool {
 // withoutShoot starts nothing and says why. A teardown that has started goes on, and one that has ended
 // releases.
 func (r *reconciler) withoutShoot(
-	ctx context.Context,
-	extension *extensionsv1alpha1.Extension,
-	cause error,
+	ctx context.Context, extension *extensionsv1alpha1.Extension, cause error,
 ) (reconcile.Result, error) {
 	if extension.DeletionTimestamp == nil {
 		if !r.isDue(extension) {
@@ -139,8 +131,7 @@ func (r *reconciler) withoutShoot(
 	}
 	// If no Teardown knows the Shoot, one stands in for it, so that there is something to release.
 	spec := v1alpha1.TeardownSpec{
-		Holder:  holder,
-		Cluster: v1alpha1.Cluster{Kind: HolderKind, Name: extension.Namespace, UID: extension.UID},
+		Holder: holder, Cluster: v1alpha1.Cluster{Kind: HolderKind, Name: extension.Namespace, UID: extension.UID},
 	}
 	for _, teardown := range known {
 		if !teardown.CreationTimestamp.Before(&extension.CreationTimestamp) {
@@ -166,9 +157,7 @@ func (r *reconciler) withoutShoot(
 
 // report writes only what is new. It logs nothing, because a wait is no error.
 func (r *reconciler) report(
-	ctx context.Context,
-	extension *extensionsv1alpha1.Extension,
-	operation gardencorev1beta1.LastOperationType,
+	ctx context.Context, extension *extensionsv1alpha1.Extension, operation gardencorev1beta1.LastOperationType,
 	wait error,
 ) (reconcile.Result, error) {
 	cause, status := reconcilerutils.ReconcileErrCauseOrErr(wait), extension.Status

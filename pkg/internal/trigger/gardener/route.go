@@ -41,13 +41,8 @@ func (r Route) Config(ctx context.Context, teardown *v1alpha1.Teardown) (*rest.C
 	if err := r.requireAPIServer(ctx, namespace); err != nil {
 		return nil, err
 	}
-	config, _, err := util.NewClientForShoot(
-		ctx,
-		r.Client,
-		namespace,
-		client.Options{},
-		extensionsconfigv1alpha1.RESTOptions{Timeout: new(clusteraccess.RequestTimeout)},
-	)
+	config, _, err := util.NewClientForShoot(ctx, r.Client, namespace, client.Options{},
+		extensionsconfigv1alpha1.RESTOptions{Timeout: new(clusteraccess.RequestTimeout)})
 	if err != nil {
 		return nil, fmt.Errorf("the Shoot's kubeconfig in namespace %s: %w", namespace, err)
 	}
@@ -59,11 +54,8 @@ func (r Route) Config(ctx context.Context, teardown *v1alpha1.Teardown) (*rest.C
 func (r Route) requireAPIServer(ctx context.Context, namespace string) error {
 	deployment := &metav1.PartialObjectMetadata{}
 	deployment.SetGroupVersionKind(appsv1.SchemeGroupVersion.WithKind("Deployment"))
-	err := r.APIReader.Get(
-		ctx,
-		client.ObjectKey{Namespace: namespace, Name: v1beta1constants.DeploymentNameKubeAPIServer},
-		deployment,
-	)
+	err := r.APIReader.Get(ctx,
+		client.ObjectKey{Namespace: namespace, Name: v1beta1constants.DeploymentNameKubeAPIServer}, deployment)
 	if !apierrors.IsNotFound(err) {
 		return err
 	}
@@ -96,36 +88,24 @@ func (r Route) Issue(ctx context.Context, _ *clusteraccess.Cluster, token cluste
 			return retry.Ok()
 		}
 		return retry.MinorError(
-			errors.Join(
-				fmt.Errorf("the Shoot's gardener-resource-manager has put no token in Secret %s", access.Secret.Name),
-				err,
-			),
-		)
+			errors.Join(fmt.Errorf("the Shoot's gardener-resource-manager has put no token in Secret %s", access.Secret.Name),
+				err))
 	})
 }
 
 // Mount joins the token with the kubeconfig that all of a control plane's pods share.
 func (r Route) Mount(
-	ctx context.Context,
-	teardown *v1alpha1.Teardown,
-	token clusteraccess.AccessToken,
+	ctx context.Context, teardown *v1alpha1.Teardown, token clusteraccess.AccessToken,
 ) (clusteraccess.Mount, error) {
 	cluster := &extensionsv1alpha1.Cluster{}
 	// A pod that is running has to be adopted even if the Cluster has gone.
-	if err := r.Client.Get(
-		ctx,
-		client.ObjectKey{Name: teardown.Spec.Holder.Namespace},
-		cluster,
-	); client.IgnoreNotFound(
-		err,
-	) != nil {
+	if err := r.Client.Get(ctx, client.ObjectKey{Name: teardown.Spec.Holder.Namespace}, cluster); client.IgnoreNotFound(
+		err) != nil {
 		return clusteraccess.Mount{}, err
 	}
 	generic := extensions.GenericTokenKubeconfigSecretNameFromCluster(&extensions.Cluster{ObjectMeta: cluster.ObjectMeta})
 	volume := gardenerutils.GenerateGenericKubeconfigVolume(generic, token.Secret.Name, "")
 	return clusteraccess.Mount{
-		Volume: volume.VolumeSource,
-		Path:   gardenerutils.VolumeMountPathGenericKubeconfig,
-		Public: generic,
+		Volume: volume.VolumeSource, Path: gardenerutils.VolumeMountPathGenericKubeconfig, Public: generic,
 	}, nil
 }

@@ -54,10 +54,8 @@ func declares(shoot *gardencorev1beta1.Shoot) bool {
 }
 
 func entryOf(shoot *gardencorev1beta1.Shoot) gardencorev1beta1.Extension {
-	if i := slices.IndexFunc(
-		shoot.Spec.Extensions,
-		func(e gardencorev1beta1.Extension) bool { return e.Type == v1alpha1.ExtensionType },
-	); i >= 0 {
+	if i := slices.IndexFunc(shoot.Spec.Extensions,
+		func(e gardencorev1beta1.Extension) bool { return e.Type == v1alpha1.ExtensionType }); i >= 0 {
 		return shoot.Spec.Extensions[i]
 	}
 	return gardencorev1beta1.Extension{}
@@ -93,10 +91,8 @@ func describe(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.
 		raw = config.Raw
 	}
 	spec := trigger.Describe(cluster, holder, raw, "the providerConfig of extension "+v1alpha1.ExtensionType)
-	if available := v1beta1helper.GetCondition(
-		shoot.Status.Conditions,
-		gardencorev1beta1.ShootAPIServerAvailable,
-	); available != nil &&
+	if available := v1beta1helper.GetCondition(shoot.Status.Conditions,
+		gardencorev1beta1.ShootAPIServerAvailable); available != nil &&
 		available.Status == gardencorev1beta1.ConditionTrue {
 		spec.APIServer = v1alpha1.APIServerStarted
 	}
@@ -108,23 +104,15 @@ func resourcesOf(shoot *gardencorev1beta1.Shoot) (resources []v1alpha1.ShootReso
 	for _, resource := range shoot.Spec.Resources {
 		switch target := resource.ResourceRef; target.Kind {
 		case plan.KindSecret, plan.KindConfigMap:
-			resources = append(
-				resources,
-				v1alpha1.ShootResource{
-					Name: resource.Name,
-					Kind: target.Kind,
-					Copy: v1beta1constants.ReferencedResourcesPrefix + target.Name,
-				},
-			)
+			resources = append(resources, v1alpha1.ShootResource{
+				Name: resource.Name, Kind: target.Kind, Copy: v1beta1constants.ReferencedResourcesPrefix + target.Name,
+			})
 		case "WorkloadIdentity":
-			resources = append(
-				resources,
-				v1alpha1.ShootResource{
-					Name: resource.Name,
-					Kind: plan.KindSecret,
-					Copy: v1beta1constants.ReferencedWorkloadIdentityPrefix + target.Name,
-				},
-			)
+			resources = append(resources, v1alpha1.ShootResource{
+				Name: resource.Name,
+				Kind: plan.KindSecret,
+				Copy: v1beta1constants.ReferencedWorkloadIdentityPrefix + target.Name,
+			})
 		}
 	}
 	return resources
@@ -134,9 +122,7 @@ func resourcesOf(shoot *gardencorev1beta1.Shoot) (resources []v1alpha1.ShootReso
 // have any name, so it does not tell.
 func projectOf(technicalID, shootName string) string {
 	return strings.Trim(
-		strings.TrimSuffix(strings.TrimPrefix(technicalID, v1beta1constants.TechnicalIDPrefix), shootName),
-		"-",
-	)
+		strings.TrimSuffix(strings.TrimPrefix(technicalID, v1beta1constants.TechnicalIDPrefix), shootName), "-")
 }
 
 func holderOf(key client.ObjectKey) v1alpha1.Holder {

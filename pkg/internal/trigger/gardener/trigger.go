@@ -32,9 +32,7 @@ func (Trigger) Holder() (schema.GroupVersionKind, string) {
 
 // IsDeleting asks the Cluster resource, because gardenlet deletes the Extension late.
 func (Trigger) IsDeleting(
-	ctx context.Context,
-	reader client.Reader,
-	holder *metav1.PartialObjectMetadata,
+	ctx context.Context, reader client.Reader, holder *metav1.PartialObjectMetadata,
 ) (bool, error) {
 	if holder.DeletionTimestamp != nil {
 		return true, nil
@@ -49,9 +47,6 @@ func (Trigger) Route(environment trigger.Environment) clusteraccess.Route {
 
 // AddToManager implements trigger.Trigger.
 func (t Trigger) AddToManager(ctx context.Context, mgr manager.Manager, environment trigger.Environment) error {
-	return t.Switches(
-		ctx,
-		mgr,
-		func() error { return t.addController(mgr, environment.TeardownStore, environment.Controller) },
-	)
+	return t.Switches(ctx, mgr,
+		func() error { return t.addController(mgr, environment.TeardownStore, environment.Controller) })
 }

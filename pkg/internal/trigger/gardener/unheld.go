@@ -32,9 +32,7 @@ func (r *reconciler) handleRemoved(ctx context.Context, key client.ObjectKey) er
 
 // handleNamesakes deals with the Teardowns of the Shoot's earlier namesakes, and gives its own or nil.
 func (r *reconciler) handleNamesakes(
-	ctx context.Context,
-	extension *extensionsv1alpha1.Extension,
-	shoot *gardencorev1beta1.Shoot,
+	ctx context.Context, extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot,
 ) (own *v1alpha1.Teardown, err error) {
 	teardowns, err := r.teardownStore.HeldBy(ctx, holderOf(client.ObjectKeyFromObject(extension)))
 	for _, teardown := range teardowns {
@@ -52,9 +50,7 @@ func (r *reconciler) handleNamesakes(
 
 // handleUnheld is given the Shoot that has the Teardown's namespace now, or nil.
 func (r *reconciler) handleUnheld(
-	ctx context.Context,
-	teardown *v1alpha1.Teardown,
-	shoot *gardencorev1beta1.Shoot,
+	ctx context.Context, teardown *v1alpha1.Teardown, shoot *gardencorev1beta1.Shoot,
 ) error {
 	same := shoot != nil && shoot.UID == teardown.Spec.Cluster.UID
 	standIn := teardown.Spec.Cluster.Kind == HolderKind

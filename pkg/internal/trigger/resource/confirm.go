@@ -20,8 +20,7 @@ import (
 // confirm reads past the cache whether the object's deletion is the cluster's. held is false if the
 // cache was behind.
 func (r *Reconciler) confirm(
-	ctx context.Context,
-	cached *metav1.PartialObjectMetadata,
+	ctx context.Context, cached *metav1.PartialObjectMetadata,
 ) (spec v1alpha1.TeardownSpec, held bool, err error) {
 	object, kindDeleted, err := r.read(ctx, client.ObjectKeyFromObject(cached))
 	if err != nil || object.GetUID() != cached.UID || !isHeld(object) {
@@ -33,8 +32,7 @@ func (r *Reconciler) confirm(
 // read asks for the CRD first: it is marked before its objects are deleted, and stays for as long as one
 // of them does.
 func (r *Reconciler) read(
-	ctx context.Context,
-	key client.ObjectKey,
+	ctx context.Context, key client.ObjectKey,
 ) (object *unstructured.Unstructured, kindDeleted bool, err error) {
 	if kindDeleted, err = r.kindIsBeingDeleted(ctx); err != nil {
 		return nil, false, err
@@ -59,9 +57,7 @@ func (r *Reconciler) judge(object *unstructured.Unstructured, kindDeleted, asked
 		spec.Doubt = &v1alpha1.Cause{
 			Reason: reason.PausedOrMoving,
 			Message: fmt.Sprintf(
-				"the object has %s, so the cluster may be paused or moving; remove that to let the teardown start",
-				marker,
-			),
+				"the object has %s, so the cluster may be paused or moving; remove that to let the teardown start", marker),
 		}
 	case spec.Doubt == nil:
 		spec.DeletionConfirmedAt = new(metav1.Now())
@@ -72,11 +68,8 @@ func (r *Reconciler) judge(object *unstructured.Unstructured, kindDeleted, asked
 // recheck is a trigger.Recheck.
 func (r *Reconciler) recheck(ctx context.Context, teardown *v1alpha1.Teardown) error {
 	object, holder := r.metadata(), teardown.Spec.Holder
-	if err := r.APIReader.Get(
-		ctx,
-		client.ObjectKey{Namespace: holder.Namespace, Name: holder.Name},
-		object,
-	); err != nil ||
+	if err := r.APIReader.Get(ctx, client.ObjectKey{Namespace: holder.Namespace, Name: holder.Name},
+		object); err != nil ||
 		object.UID == teardown.Spec.Cluster.UID {
 		return client.IgnoreNotFound(err)
 	}

@@ -16,9 +16,7 @@ func (r *Reconciler) release(ctx context.Context, object *metav1.PartialObjectMe
 }
 
 func (r *Reconciler) changeFinalizer(
-	ctx context.Context,
-	object *metav1.PartialObjectMetadata,
-	change func(client.Object, string) bool,
+	ctx context.Context, object *metav1.PartialObjectMetadata, change func(client.Object, string) bool,
 ) error {
 	patch := client.MergeFromWithOptions(object.DeepCopy(), client.MergeFromWithOptimisticLock{})
 	if !change(object, v1alpha1.Finalizer) {

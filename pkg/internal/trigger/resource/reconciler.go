@@ -56,9 +56,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 
 // handleUnheld deals with the Teardowns of this name that the present object, which may be nil, does not hold.
 func (r *Reconciler) handleUnheld(
-	ctx context.Context,
-	key client.ObjectKey,
-	present *metav1.PartialObjectMetadata,
+	ctx context.Context, key client.ObjectKey, present *metav1.PartialObjectMetadata,
 ) error {
 	teardowns, err := r.TeardownStore.HeldBy(ctx, r.holder(key))
 	left, _ := r.left.Load(key)
@@ -109,9 +107,7 @@ func (r *Reconciler) leave(ctx context.Context, object *metav1.PartialObjectMeta
 
 // disarmAndRelease is for a cluster that no policy has matched for a while, or that leaves.
 func (r *Reconciler) disarmAndRelease(
-	ctx context.Context,
-	object *metav1.PartialObjectMetadata,
-	spec v1alpha1.TeardownSpec,
+	ctx context.Context, object *metav1.PartialObjectMetadata, spec v1alpha1.TeardownSpec,
 ) error {
 	if known, err := r.TeardownStore.HeldBy(ctx, spec.Holder); err != nil || len(known) == 0 && !isHeld(object) {
 		return err
@@ -132,10 +128,8 @@ func (r *Reconciler) tearDown(ctx context.Context, object *metav1.PartialObjectM
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(
-		known,
-		func(t v1alpha1.Teardown) bool { return t.Spec.Cluster.UID == object.UID && t.Started() },
-	) {
+	if !slices.ContainsFunc(known,
+		func(t v1alpha1.Teardown) bool { return t.Spec.Cluster.UID == object.UID && t.Started() }) {
 		var held bool
 		if spec, held, err = r.confirm(ctx, object); err != nil || !held {
 			return err
@@ -189,12 +183,8 @@ func (r *Reconciler) describe(object client.Object) v1alpha1.TeardownSpec {
 	}
 	cluster.DeletionTimestamp = object.GetDeletionTimestamp()
 	config := object.GetAnnotations()[v1alpha1.AnnotationConfig]
-	return trigger.Describe(
-		cluster,
-		r.holder(client.ObjectKeyFromObject(object)),
-		[]byte(config),
-		"annotation "+v1alpha1.AnnotationConfig,
-	)
+	return trigger.Describe(cluster, r.holder(client.ObjectKeyFromObject(object)), []byte(config),
+		"annotation "+v1alpha1.AnnotationConfig)
 }
 
 func (r *Reconciler) holder(key client.ObjectKey) v1alpha1.Holder {

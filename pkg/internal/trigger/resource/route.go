@@ -49,8 +49,7 @@ type Route struct {
 func (r Route) Config(ctx context.Context, teardown *v1alpha1.Teardown) (*rest.Config, error) {
 	input := plan.Input{
 		Input: v1alpha1.Input{
-			Name:   "kubeconfig",
-			Secret: "${cluster.name}" + cmp.Or(r.Kubeconfig.SecretSuffix, "-kubeconfig"),
+			Name: "kubeconfig", Secret: "${cluster.name}" + cmp.Or(r.Kubeconfig.SecretSuffix, "-kubeconfig"),
 		},
 		Key: cmp.Or(r.Kubeconfig.Key, "value"),
 	}

@@ -26,12 +26,8 @@ func (u Uninstaller) stopController(ctx context.Context) (restart func() error, 
 	if err := u.Client.Get(ctx, u.Controller, deployment); err != nil {
 		return func() error { return nil }, client.IgnoreNotFound(err)
 	}
-	replicas, selector := ptr.Deref(
-		deployment.Spec.Replicas,
-		1,
-	), client.MatchingLabels(
-		deployment.Spec.Selector.MatchLabels,
-	)
+	replicas, selector := ptr.Deref(deployment.Spec.Replicas, 1), client.MatchingLabels(
+		deployment.Spec.Selector.MatchLabels)
 	scale := func(ctx context.Context, replicas int32) error {
 		patch := client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec":{"replicas":%d}}`, replicas))
 		return u.Client.SubResource("scale").Patch(ctx, deployment, patch, client.WithSubResourceBody(&autoscalingv1.Scale{}))
@@ -39,27 +35,18 @@ func (u Uninstaller) stopController(ctx context.Context) (restart func() error, 
 	restart = func() error {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), restartTimeout)
 		defer cancel()
-		return wait.PollUntilContextCancel(
-			ctx,
-			time.Second,
-			true,
-			func(ctx context.Context) (bool, error) { return scale(ctx, replicas) == nil, nil },
-		)
+		return wait.PollUntilContextCancel(ctx, time.Second, true,
+			func(ctx context.Context) (bool, error) { return scale(ctx, replicas) == nil, nil })
 	}
 	if err := scale(ctx, 0); err != nil {
 		return restart, err
 	}
-	if err := wait.PollUntilContextTimeout(
-		ctx,
-		250*time.Millisecond,
-		stopTimeout,
-		true,
+	if err := wait.PollUntilContextTimeout(ctx, 250*time.Millisecond, stopTimeout, true,
 		func(ctx context.Context) (bool, error) {
 			var pods corev1.PodList
 			err := u.Client.List(ctx, &pods, client.InNamespace(u.Controller.Namespace), selector)
 			return !slices.ContainsFunc(pods.Items, mayRun), err
-		},
-	); err != nil {
+		}); err != nil {
 		return restart, fmt.Errorf("waiting for the controller's pods to stop: %w", err)
 	}
 	return restart, nil

@@ -114,12 +114,8 @@ func (q *Queue) next() (next []*claim) {
 		return nil
 	}
 	slices.SortFunc(waiting, func(a, b *claim) int {
-		return cmp.Or(
-			a.queuedAt.Compare(b.queuedAt),
-			cmp.Compare(a.teardown, b.teardown),
-			cmp.Compare(a.step.Policy, b.step.Policy),
-			cmp.Compare(a.step.Name, b.step.Name),
-		)
+		return cmp.Or(a.queuedAt.Compare(b.queuedAt), cmp.Compare(a.teardown, b.teardown),
+			cmp.Compare(a.step.Policy, b.step.Policy), cmp.Compare(a.step.Name, b.step.Name))
 	})
 	for _, claim := range waiting {
 		if rule := q.rules[claim.step.Policy]; total < q.limit && !rule.Suspended &&

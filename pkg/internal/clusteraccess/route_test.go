@@ -8,13 +8,13 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
 )
 
 func kubeconfig(cluster, user string) []byte {
 	return []byte(
 		"apiVersion: v1\nkind: Config\ncurrent-context: c\ncontexts: [{name: c, context: {cluster: c, user: u}}]\n" +
-			"clusters: [{name: c, cluster: {" + cluster + "}}]\nusers: [{name: u, user: {" + user + "}}]\n",
-	)
+			"clusters: [{name: c, cluster: {" + cluster + "}}]\nusers: [{name: u, user: {" + user + "}}]\n")
 }
 
 func TestAKubeconfigBringsNothingButItsOwnCredentials(t *testing.T) {
@@ -32,33 +32,19 @@ func TestAKubeconfigBringsNothingButItsOwnCredentials(t *testing.T) {
 		"it is not a kubeconfig":                kubeconfig(server, token+", ["),
 	} {
 		_, err := FromKubeconfig(data)
-		_, refused := errors.AsType[Refusal](err)
+		_, refused := errors.AsType[dial.Refusal](err)
 		NewWithT(t).Expect(refused).To(BeTrue(), want)
 		NewWithT(t).Expect(err).To(MatchError(And(ContainSubstring(want), Not(ContainSubstring("hunter2")))))
 	}
 	typed := "\ufeff# mine\n" + strings.ReplaceAll(string(kubeconfig(server, token)), "\n", "\r\n")
-	NewWithT(
-		t,
-	).Expect(FromKubeconfig([]byte(typed))).
+	NewWithT(t).Expect(FromKubeconfig([]byte(typed))).
 		To(And(HaveField("Host", "https://api.example.com"), HaveField("BearerToken", "hunter2")))
-}
-
-// The guard is asked directly, so that no packet could leave even if it were broken.
-func TestLinkLocalAddressesAreRefusedInEverySpelling(t *testing.T) {
-	for address, refused := range map[string]bool{
-		"169.254.0.7:80": true, "[::ffff:169.254.0.7]:80": true, "[fe80::1%eth0]:443": true, "[fd00:ec2::254]:80": true, "100.100.100.200:80": true,
-		"10.0.0.1:443": false, "[2001:db8::1]:443": false,
-	} {
-		NewWithT(t).Expect(vetConnection("tcp", address, nil) != nil).To(Equal(refused), address)
-	}
 }
 
 func TestAKindWithoutATriggerGetsNoOthersWay(t *testing.T) {
 	teardown := &v1alpha1.Teardown{Spec: v1alpha1.TeardownSpec{Holder: v1alpha1.Holder{Kind: "Other"}}}
 
-	NewWithT(
-		t,
-	).Expect(Routes{"Known": nil}.Connect(t.Context(), teardown)).
+	NewWithT(t).Expect(Routes{"Known": nil}.Connect(t.Context(), teardown)).
 		Error().
 		To(MatchError("no trigger for Other is switched on"))
 }

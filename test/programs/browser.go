@@ -1,4 +1,4 @@
-package tools
+package programs
 
 import (
 	"context"
@@ -7,11 +7,13 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 )
 
 // Browse opens a file in Chromium, saves a screenshot, and gives the document as it then is. No host name resolves.
 // Both paths are absolute.
-func (b Box) Browse(ctx context.Context, page, screenshot string, height int) (string, error) {
+func Browse(ctx context.Context, b tools.Box, page, screenshot string, height int) (string, error) {
 	if err := b.Ensure(ctx, Chromium); err != nil {
 		return "", err
 	}
@@ -22,18 +24,12 @@ func (b Box) Browse(ctx context.Context, page, screenshot string, height int) (s
 	defer os.RemoveAll(profile)
 	args := strings.Fields(
 		"--headless --disable-gpu --disable-quic --disable-dev-shm-usage --no-first-run --hide-scrollbars " +
-			"--disable-background-networking --disable-component-update --disable-sync --dump-dom",
-	)
+			"--disable-background-networking --disable-component-update --disable-sync --dump-dom")
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")
 	}
-	args = append(
-		args,
-		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-		"--user-data-dir="+profile,
-		"--screenshot="+screenshot,
-		fmt.Sprint("--window-size=1040,", height),
-	)
+	args = append(args, "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--user-data-dir="+profile,
+		"--screenshot="+screenshot, fmt.Sprint("--window-size=1040,", height))
 	var complaints strings.Builder
 	cmd := exec.CommandContext(ctx, b.Path("chromium"), append(args, (&url.URL{Scheme: "file", Path: page}).String())...)
 	cmd.Dir = profile // its font cache goes to the working directory

@@ -1,0 +1,43 @@
+// Package dial connects to addresses that users have chosen, and never to a metadata service.
+package dial
+
+import (
+	"context"
+	"net"
+	"net/netip"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// Refusal says why an address or a kubeconfig is not used. Trying again cannot help.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+// metadataAddresses are those of clouds' metadata services that are not link-local: AWS's and Alibaba's.
+var metadataAddresses = []netip.Addr{netip.MustParseAddr("fd00:ec2::254"), netip.MustParseAddr("100.100.100.200")}
+
+// Context refuses link-local addresses. It looks at the address of each connection, so a name that
+// resolves to one, now or later, is refused too.
+func Context(ctx context.Context, network, address string) (net.Conn, error) {
+	dialer := net.Dialer{Timeout: 10 * time.Second, Control: vetConnection}
+	return dialer.DialContext(ctx, network, address)
+}
+
+func vetConnection(_, address string, _ syscall.RawConn) error {
+	target, err := netip.ParseAddrPort(address)
+	if err != nil {
+		return err
+	}
+	return Vet(target.Addr())
+}
+
+// Vet gives a Refusal for an address to which Context would not connect.
+func Vet(address netip.Addr) error {
+	address = address.WithZone("").Unmap()
+	if address.IsLinkLocalUnicast() || address.IsLinkLocalMulticast() || slices.Contains(metadataAddresses, address) {
+		return Refusal(address.String() + " is a link-local or metadata address, which is refused")
+	}
+	return nil
+}
