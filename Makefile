@@ -23,7 +23,7 @@ RACE_TEST := CGO_ENABLED=1 go test -race -vet=off -tags=kustomize_disable_go_plu
 MIN_COVERAGE := 80
 SEED ?= 1
 
-.PHONY: help demo up down image dist image-push test test-fast test-unit test-e2e test-conformance test-release test-faults crashes chaos bench readme registration generate check check-api verify
+.PHONY: help demo up down cloud-tool image dist image-push test test-fast test-unit test-e2e test-conformance test-release test-faults crashes chaos bench readme registration generate check check-api verify
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "%-17s %s\n", $$1, $$2}' Makefile
@@ -36,6 +36,9 @@ up: ## Start the local cluster, and install or upgrade the chart in it
 
 down: ## Remove the local cluster, and what a crashed test run has left
 	@$(DEV) down
+
+cloud-tool: ## Build teardown-cloud as .dev/bin/teardown-cloud
+	go build -ldflags='-s -w' -o .dev/bin/teardown-cloud ./cmd/teardown-cloud
 
 image: ## Build the controller's image, named IMAGE, as dist/image.tar
 	@$(DEV) image '$(IMAGE)' dist/image.tar

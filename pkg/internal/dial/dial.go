@@ -41,3 +41,15 @@ func Vet(address netip.Addr) error {
 	}
 	return nil
 }
+
+// NewTransport is for a program that calls one API many times at once. It uses the proxy of its environment.
+func NewTransport() *http.Transport {
+	return &http.Transport{
+		DialContext:           Context,
+		Proxy:                 http.ProxyFromEnvironment,
+		MaxIdleConnsPerHost:   32,
+		IdleConnTimeout:       time.Minute,
+		TLSHandshakeTimeout:   10 * time.Second,
+		ResponseHeaderTimeout: time.Minute,
+	}
+}

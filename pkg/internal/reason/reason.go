@@ -109,7 +109,7 @@ const (
 	// InputEmpty (Failed) means that an input holds nothing.
 	InputEmpty = "InputEmpty"
 	// InputInvalid (Failed) means that an input's name cannot be made from the variables, or that an http step's token
-	// or CA is malformed.
+	// or CA, or a cloud step's credentials, are malformed.
 	InputInvalid = "InputInvalid"
 	// InputUnavailable (Failed) means that an input cannot be read or copied.
 	InputUnavailable = "InputUnavailable"
@@ -175,6 +175,29 @@ const (
 	// LoadBalancersUnconfirmable appears only in readiness and plans. A Service has no cleanup finalizer, so the step
 	// may wait 2 hours. Set the step's confirmation.
 	LoadBalancersUnconfirmable = "LoadBalancersUnconfirmable"
+)
+
+// How a cloud step ended.
+const (
+	// CloudClean (Succeeded) means that the cloud was asked twice, and has nothing of the cluster that is meant to go.
+	CloudClean = "CloudClean"
+	// CloudResourcesLeft (Incomplete) means that the step only reports, or has spared something out of doubt. Each
+	// leftover has its reason.
+	CloudResourcesLeft = "CloudResourcesLeft"
+	// CloudResourcesInUse (Failed) means that something is still attached, in use or being deleted. It is never forced.
+	CloudResourcesInUse = "CloudResourcesInUse"
+	// CloudRequestFailed (Failed) means that a call to the cloud failed. The message names the call.
+	CloudRequestFailed = "CloudRequestFailed"
+	// ReportUnreadable (Failed) means that the pod ended, but its report did not arrive whole.
+	ReportUnreadable = "ReportUnreadable"
+	// TooManyDeletions (Failed) means that there is more to delete than maxDeletions allows. It blocks at once. Check
+	// the list, and raise the limit.
+	TooManyDeletions = "TooManyDeletions"
+	// DifferentAccount (Failed) means that the credentials lead to another account or region than the recorded one.
+	// It blocks at once. Restore the credentials.
+	DifferentAccount = "DifferentAccount"
+	// ClusterIDInUse (Failed) means that a living cluster has the same cluster ID. It blocks at once.
+	ClusterIDInUse = "ClusterIDInUse"
 )
 
 // A condition that has nothing to report has one of these, or the phase.

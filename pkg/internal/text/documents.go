@@ -10,21 +10,17 @@ import (
 	"strings"
 
 	yamlnode "go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"k8s.io/apimachinery/pkg/util/sets"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
 )
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // Documents reads YAML as any editor may have saved it: with a byte order mark, and with any line ends.
 // It yields each document as JSON, or its error. All aliases together may add aliasLimit bytes.
 func Documents(content []byte, aliasLimit int) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
-		decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-		documents := utilyaml.NewYAMLReader(bufio.NewReader(strings.NewReader(lineEnds.Replace(string(decoded)))))
+		decoded, err := decode(content)
+		documents := utilyaml.NewYAMLReader(bufio.NewReader(strings.NewReader(decoded)))
 		aliases := &aliasBudget{limit: aliasLimit}
 		for err == nil {
 			var document []byte

@@ -1,0 +1,14 @@
+// Package openstack is a provider.
+package openstack
+
+import (
+	"context"
+	"errors"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud"
+)
+
+// Connect is a cloud.ConnectFunc.
+func Connect(context.Context, cloud.Connection) (cloud.Provider, error) {
+	return nil, errors.ErrUnsupported
+}

@@ -1,0 +1,35 @@
+package text
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// decode reads text as any editor may have saved it: with a byte order mark, and with any line ends.
+func decode(content []byte) (string, error) {
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	return lineEnds.Replace(string(decoded)), err
+}
+
+// ReadFile gives a file's text, without a byte order mark and with plain line ends.
+func ReadFile(path string, limit int) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
+	if err != nil {
+		return "", err
+	} else if len(content) > limit {
+		return "", fmt.Errorf("%s has more than %d KiB", path, limit>>10)
+	}
+	return decode(content)
+}
