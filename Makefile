@@ -2,6 +2,7 @@
 export CGO_ENABLED := 0
 
 IMAGE ?= localhost/gardener-extension-teardown:dev
+CLOUD_IMAGE ?= $(dir $(IMAGE))teardown-cloud:$(lastword $(subst :, ,$(IMAGE)))
 REGISTRY ?= registry.example
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 DOWNLOAD_URL ?= https://downloads.example
@@ -40,13 +41,14 @@ down: ## Remove the local cluster, and what a crashed test run has left
 cloud-tool: ## Build teardown-cloud as .dev/bin/teardown-cloud
 	go build -ldflags='-s -w' -o .dev/bin/teardown-cloud ./cmd/teardown-cloud
 
-image: ## Build the controller's image, named IMAGE, as dist/image.tar
-	@$(DEV) image '$(IMAGE)' dist/image.tar
+image: ## Build the controller's image, named IMAGE, as dist/image.tar, and CLOUD_IMAGE as dist/cloud-image.tar
+	@$(DEV) image gardener-extension-teardown '$(IMAGE)' dist/image.tar
+	@$(DEV) image teardown-cloud '$(CLOUD_IMAGE)' dist/cloud-image.tar
 
-dist: ## Build a release into dist/: binaries for PLATFORMS, the image, the chart, a krew manifest and checksums
+dist: ## Build a release into dist/: binaries for PLATFORMS, the images, the chart, a krew manifest and checksums
 	@$(RELEASE) dist
 
-image-push: ## Push the image and the chart to REGISTRY
+image-push: ## Push the images and the chart to REGISTRY
 	@$(RELEASE) push
 
 # The suites on real nodes mostly wait, so two run at a time.

@@ -5,6 +5,12 @@ image:
   tag: ""
   pullPolicy: IfNotPresent
 imagePullSecrets: []
+# The image that cloud steps run.
+cloudImage:
+  # The default is teardown-cloud, beside image.repository.
+  repository: ""
+  # A tag or a digest. The default is image.tag or, if that is a digest, the chart's appVersion.
+  tag: ""
 
 # TeardownPolicies: each one's spec, by its name.
 policies: {}

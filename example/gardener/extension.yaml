@@ -21,6 +21,9 @@ spec:
         ociRepository:
           ref: registry.example/charts/gardener-extension-teardown:0.1.0-dev
       values:
+        cloudImage:
+          repository: registry.example/teardown-cloud
+          tag: dev
         image:
           repository: registry.example/gardener-extension-teardown
           tag: dev

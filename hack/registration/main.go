@@ -38,9 +38,9 @@ type registration struct {
 }
 
 func main() {
-	registry := flag.String("registry", "registry.example", "Where the image is, and the chart below charts/")
+	registry := flag.String("registry", "registry.example", "Where the images are, and the chart below charts/")
 	valuesFile := flag.String("values", "", "A file with the chart's values, such as policies")
-	version := flag.String("version", "", "That of the pushed image and chart; by default those in Chart.yaml")
+	version := flag.String("version", "", "That of the pushed images and chart; by default those in Chart.yaml")
 	out := flag.String("out", "example/gardener", "The directory to write to")
 	flag.Parse()
 	if err := run(strings.TrimSuffix(*registry, "/"), *version, *valuesFile, *out); err != nil {
@@ -59,8 +59,12 @@ func run(registry, version, valuesFile, out string) error {
 		return err
 	}
 	r := registration{OCIChart: fmt.Sprintf("%s/charts/%s:%s", registry, project, cmp.Or(version, chart.Version))}
-	if r.Values, err = readValues(valuesFile,
-		values{Image: image{Repository: registry + "/" + project, Tag: cmp.Or(version, chart.AppVersion)}}); err != nil {
+	tag := cmp.Or(version, chart.AppVersion)
+	defaults := values{
+		Image:      image{Repository: registry + "/" + project, Tag: tag},
+		CloudImage: image{Repository: registry + "/teardown-cloud", Tag: tag},
+	}
+	if r.Values, err = readValues(valuesFile, defaults); err != nil {
 		return err
 	}
 	archive, err := pack(os.DirFS(chartDir))

@@ -15,8 +15,9 @@ import (
 )
 
 type values struct {
-	Image    image    `json:"image"`
-	Policies struct{} `json:"policies"`
+	Image      image    `json:"image"`
+	CloudImage image    `json:"cloudImage"`
+	Policies   struct{} `json:"policies"`
 }
 
 type image struct {

@@ -10,17 +10,23 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/image"
 	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 )
 
 const distDir = "dist"
 
 func (r *release) build(ctx context.Context) error {
-	index, err := r.buildImages(ctx)
-	if err != nil {
-		return err
+	for _, released := range r.images {
+		index, err := r.buildImage(ctx, released.program)
+		if err != nil {
+			return err
+		}
+		if err := r.writeImageArchive(released, index); err != nil {
+			return err
+		}
 	}
-	if err := r.writeImageArchive(index); err != nil {
+	if err := r.buildCloudTools(ctx); err != nil {
 		return err
 	}
 	if _, err := r.packageChart(ctx); err != nil {
@@ -32,7 +38,43 @@ func (r *release) build(ctx context.Context) error {
 	return r.writeChecksums()
 }
 
-// packageChart makes the chart name the release's image.
+// buildCloudTools is for the platforms that have no image.
+func (r *release) buildCloudTools(ctx context.Context) error {
+	for _, target := range r.platforms {
+		if target.system == "linux" {
+			continue
+		}
+		binary, err := r.compile(ctx, image.CloudTool, target)
+		if err != nil {
+			return err
+		}
+		if err := r.writeBinary(image.CloudTool, target, binary); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// compile gives the binary's path.
+func (r *release) compile(ctx context.Context, program string, target platform) (string, error) {
+	fmt.Fprintf(os.Stderr, "Building %s for %s/%s\n", program, target.system, target.arch)
+	binary := filepath.Join(r.tools.Root, ".dev", "build", target.system+"-"+target.arch, program)
+	if target.system == "windows" {
+		binary += ".exe"
+	}
+	return binary, tools.Build(ctx, r.tools.Root, program, target.system, target.arch, binary)
+}
+
+func (r *release) writeBinary(program string, target platform, binary string) error {
+	content, err := os.ReadFile(binary)
+	if err != nil {
+		return err
+	}
+	name := fmt.Sprintf("%s_%s_%s_%s%s", program, r.version, target.system, target.arch, filepath.Ext(binary))
+	return r.write(name, content, 0o755)
+}
+
+// packageChart makes the chart name the release's image. That of cloud steps is beside it.
 func (r *release) packageChart(ctx context.Context) (file string, _ error) {
 	source := filepath.Join(r.tools.Root, ".dev", "build", "chart")
 	if err := errors.Join(r.tools.Ensure(ctx, tools.Helm), os.RemoveAll(source),

@@ -18,22 +18,20 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/image"
 )
 
-// buildImages also writes the controller's binaries.
-func (r *release) buildImages(ctx context.Context) (v1.ImageIndex, error) {
+// buildImage also writes the program's binaries for Linux.
+func (r *release) buildImage(ctx context.Context, program string) (v1.ImageIndex, error) {
 	var images []mutate.IndexAddendum
 	for _, target := range r.platforms {
 		if target.system != "linux" {
 			continue
 		}
-		fmt.Fprintf(os.Stderr, "Building the controller for linux/%s\n", target.arch)
-		controller, err := image.Controller(ctx, r.tools.Root, target.arch)
+		fmt.Fprintf(os.Stderr, "Building %s for linux/%s\n", program, target.arch)
+		built, err := image.Of(ctx, r.tools.Root, program, target.arch)
 		if err != nil {
 			return nil, err
 		}
-		assembled, err := controller.Assemble()
-		binary, readErr := os.ReadFile(controller.Program())
-		if err := errors.Join(err, readErr,
-			r.write(fmt.Sprintf("%s_%s_linux_%s", project, r.version, target.arch), binary, 0o755)); err != nil {
+		assembled, err := built.Assemble()
+		if err := errors.Join(err, r.writeBinary(program, target, built.Program())); err != nil {
 			return nil, err
 		}
 		images = append(images, mutate.IndexAddendum{
@@ -48,7 +46,7 @@ func (r *release) buildImages(ctx context.Context) (v1.ImageIndex, error) {
 }
 
 // writeImageArchive writes an OCI layout, the one archive format that holds several platforms.
-func (r *release) writeImageArchive(index v1.ImageIndex) error {
+func (r *release) writeImageArchive(released releasedImage, index v1.ImageIndex) error {
 	dir := filepath.Join(r.tools.Root, ".dev", "build", "layout")
 	if err := os.RemoveAll(dir); err != nil {
 		return err
@@ -58,11 +56,11 @@ func (r *release) writeImageArchive(index v1.ImageIndex) error {
 		return err
 	}
 	names := layout.WithAnnotations(
-		map[string]string{"io.containerd.image.name": r.image.Name(), "org.opencontainers.image.ref.name": r.version})
+		map[string]string{"io.containerd.image.name": released.tag.Name(), "org.opencontainers.image.ref.name": r.version})
 	var content bytes.Buffer
 	archive := tar.NewWriter(&content)
 	if err := errors.Join(files.AppendIndex(index, names), archive.AddFS(os.DirFS(dir)), archive.Close()); err != nil {
 		return err
 	}
-	return r.write(fmt.Sprintf("%s_%s_image.tar", project, r.version), content.Bytes(), 0o644)
+	return r.write(fmt.Sprintf("%s_%s_image.tar", released.program, r.version), content.Bytes(), 0o644)
 }

@@ -1,4 +1,4 @@
-// Command release builds a release's files, and pushes its image and chart.
+// Command release builds a release's files, and pushes its images and chart.
 package main
 
 import (
@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-containerregistry/pkg/name"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/image"
 	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 )
 
@@ -26,11 +27,16 @@ type release struct {
 	// version has no "v", and fits an image's tag.
 	version     string
 	registry    string
-	image       name.Tag
+	images      []releasedImage
 	platforms   []platform
 	downloadURL string
 	// written names the files in dist.
 	written []string
+}
+
+type releasedImage struct {
+	program string
+	tag     name.Tag
 }
 
 type platform struct{ system, arch string }
@@ -68,8 +74,12 @@ func newRelease(registry, platforms, downloadURL string) (*release, error) {
 		registry:    registry,
 		downloadURL: downloadURL,
 	}
-	if r.image, err = name.NewTag(registry+"/"+project+":"+r.version, name.StrictValidation); err != nil {
-		return nil, fmt.Errorf("REGISTRY has to be HOST or HOST/PATH, without a scheme: %w", err)
+	for _, program := range []string{image.Controller, image.CloudTool} {
+		tag, err := name.NewTag(registry+"/"+program+":"+r.version, name.StrictValidation)
+		if err != nil {
+			return nil, fmt.Errorf("REGISTRY has to be HOST or HOST/PATH, without a scheme: %w", err)
+		}
+		r.images = append(r.images, releasedImage{program: program, tag: tag})
 	}
 	for entry := range strings.FieldsSeq(strings.ReplaceAll(platforms, ",", " ")) {
 		system, arch, found := strings.Cut(entry, "/")

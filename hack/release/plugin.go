@@ -11,8 +11,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-
-	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 )
 
 const (
@@ -39,13 +37,8 @@ spec:
 func (r *release) buildPlugins(ctx context.Context) error {
 	manifest := fmt.Appendf(nil, krewManifest, r.version)
 	for _, target := range r.platforms {
-		fmt.Fprintf(os.Stderr, "Building the plugin for %s/%s\n", target.system, target.arch)
-		program := plugin
-		if target.system == "windows" {
-			program += ".exe"
-		}
-		binary := filepath.Join(r.tools.Root, ".dev", "build", target.system+"-"+target.arch, program)
-		if err := tools.Build(ctx, r.tools.Root, plugin, target.system, target.arch, binary); err != nil {
+		binary, err := r.compile(ctx, plugin, target)
+		if err != nil {
 			return err
 		}
 		archive, err := pack(binary, filepath.Join(r.tools.Root, "LICENSE")) // krew requires it
@@ -54,7 +47,7 @@ func (r *release) buildPlugins(ctx context.Context) error {
 			return err
 		}
 		manifest = fmt.Appendf(manifest, krewPlatform, target.system, target.arch, r.downloadURL+"/"+file,
-			sha256.Sum256(archive), program)
+			sha256.Sum256(archive), filepath.Base(binary))
 	}
 	return r.write("teardown.yaml", manifest, 0o644)
 }

@@ -10,28 +10,36 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 )
 
-// push sends the image first, so that no chart ever names one that is missing.
+// push sends the images first, so that no chart ever names one that is missing.
 func (r *release) push(ctx context.Context) error {
-	if strings.HasSuffix(r.image.RegistryStr(), ".example") {
+	host := r.images[0].tag.RegistryStr()
+	if strings.HasSuffix(host, ".example") {
 		return errors.New("name your registry: make image-push REGISTRY=HOST/PATH")
-	}
-	index, err := r.buildImages(ctx)
-	if err != nil {
-		return err
 	}
 	chart, err := r.packageChart(ctx)
 	if err != nil {
 		return err
 	}
-	if err := remote.WriteIndex(r.image, index, remote.WithContext(ctx),
-		remote.WithAuthFromKeychain(authn.DefaultKeychain)); err != nil {
-		return err
+	for _, released := range r.images {
+		index, err := r.buildImage(ctx, released.program)
+		if err != nil {
+			return err
+		}
+		err = remote.WriteIndex(
+			released.tag,
+			index,
+			remote.WithContext(ctx),
+			remote.WithAuthFromKeychain(authn.DefaultKeychain),
+		)
+		if err != nil {
+			return err
+		}
+		fmt.Println("Pushed", released.tag)
 	}
-	if err := r.helm(ctx, "push", chart, "oci://"+r.registry+"/charts",
-		fmt.Sprint("--plain-http=", isLoopback(r.image.RegistryStr()))); err != nil {
-		return err
+	err = r.helm(ctx, "push", chart, "oci://"+r.registry+"/charts", fmt.Sprint("--plain-http=", isLoopback(host)))
+	if err == nil {
+		fmt.Printf("Pushed oci://%s/charts/%s, version %s\n", r.registry, project, r.version)
 	}
-	_, err = fmt.Printf("Pushed %s\nPushed oci://%s/charts/%s, version %s\n", r.image, r.registry, project, r.version)
 	return err
 }
 

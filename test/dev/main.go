@@ -15,7 +15,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/test/programs"
 )
 
-var errUsage = errors.New("usage: dev up | down | build | linter | image NAME ARCHIVE")
+var errUsage = errors.New("usage: dev up | down | build | linter | image PROGRAM NAME ARCHIVE")
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
@@ -48,14 +48,18 @@ func run(args []string) error {
 		return err
 	case args[0] == "linter":
 		return cluster.Tools.Ensure(ctx, programs.Linter)
-	case args[0] == "image" && len(args) == 3:
-		return buildImage(ctx, root, args[1], args[2])
+	case args[0] == "image" && len(args) == 4:
+		return buildImage(ctx, root, args[1], args[2], args[3])
 	}
 	return errUsage
 }
 
 func up(ctx context.Context, cluster *localcluster.Cluster) error {
-	if err := cluster.Up(ctx); err != nil {
+	err := cluster.Up(ctx)
+	if err == nil {
+		err = cluster.LoadCloudTool(ctx)
+	}
+	if err != nil {
 		if _, running := cluster.Node.PID(); running {
 			return fmt.Errorf("%w\nThe node is still running; \"make down\" lets you start afresh", err)
 		}
@@ -72,12 +76,12 @@ func down(ctx context.Context, root string) (err error) {
 	return err
 }
 
-func buildImage(ctx context.Context, root, name, archive string) error {
-	controller, err := image.Controller(ctx, root, runtime.GOARCH)
+func buildImage(ctx context.Context, root, program, name, archive string) error {
+	built, err := image.Of(ctx, root, program, runtime.GOARCH)
 	if err != nil {
 		return err
 	}
-	digest, err := controller.Write(name, archive)
+	digest, err := built.Write(name, archive)
 	if err == nil {
 		fmt.Printf("Wrote %s to %s (%s)\n", name, archive, digest)
 	}

@@ -127,7 +127,7 @@ func (c *Cluster) Build(ctx context.Context) (controller image.Image, err error)
 		return controller, err
 	}
 	c.say("Building the controller, which takes minutes the first time")
-	if controller, err = image.Controller(ctx, c.Tools.Root, runtime.GOARCH); err != nil {
+	if controller, err = image.Of(ctx, c.Tools.Root, image.Controller, runtime.GOARCH); err != nil {
 		return controller, err
 	}
 	c.Program = controller.Program()

@@ -3,6 +3,7 @@ package localcluster
 import (
 	"context"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/image"
@@ -47,6 +48,16 @@ func (c *Cluster) LoadBusybox(ctx context.Context, programs ...string) (string, 
 		_, err = c.Load(ctx, content, reference)
 	}
 	return reference, err
+}
+
+// LoadCloudTool builds and loads the image of cloud steps. Up leaves it out, because few tests need it.
+func (c *Cluster) LoadCloudTool(ctx context.Context) error {
+	c.say("Building " + image.CloudTool)
+	content, err := image.Of(ctx, c.Tools.Root, image.CloudTool, runtime.GOARCH)
+	if err == nil {
+		_, err = c.Load(ctx, content, "localhost/"+image.CloudTool+":dev")
+	}
+	return err
 }
 
 // Load makes an image available to pods, and returns its digest.

@@ -45,7 +45,7 @@ func buildPreviousRelease(t *testing.T, u user) previousRelease {
 	u.run(string(previous), `
 		git -C "$CHECKOUT" archive `+previousCommit+` | tar -x
 		go build -ldflags='-s -w' -o "`+previous.plugin()+`" ./cmd/kubectl-teardown`)
-	controller, err := image.Controller(u.ctx, string(previous), runtime.GOARCH)
+	controller, err := image.Of(u.ctx, string(previous), image.Controller, runtime.GOARCH)
 	u.Expect(err).NotTo(HaveOccurred())
 	u.Expect(u.cluster.Load(u.ctx, controller, previousImage+":dev")).Error().NotTo(HaveOccurred())
 	return previous

@@ -14,9 +14,20 @@ securityContext:
 {{- end }}
 {{- end }}
 
+{{- /* From a repository, and a tag or a digest. */ -}}
+{{- define "teardown.reference" -}}
+{{ first . }}{{ ternary "@" ":" (hasPrefix "sha256:" (last .)) }}{{ last . }}
+{{- end }}
+
+{{- /* The values of an older release, which --reuse-values keeps, have no cloudImage. */ -}}
+{{- define "teardown.cloudImage" -}}
+{{- $beside := regexReplaceAll "[^/]+$" .Values.image.repository "teardown-cloud" }}
+{{- $tag := regexReplaceAll "^sha256:.*" (.Values.image.tag | default "") "" | default .Chart.AppVersion }}
+{{- include "teardown.reference" (list ((.Values.cloudImage).repository | default $beside) ((.Values.cloudImage).tag | default $tag)) }}
+{{- end }}
+
 {{- define "teardown.container" -}}
-{{- $tag := .Values.image.tag | default .Chart.AppVersion -}}
-image: {{ printf "%s%s%s" .Values.image.repository (ternary "@" ":" (hasPrefix "sha256:" $tag)) $tag | quote }}
+image: {{ include "teardown.reference" (list .Values.image.repository (.Values.image.tag | default .Chart.AppVersion)) | quote }}
 imagePullPolicy: {{ .Values.image.pullPolicy }}
 resources: {{- toYaml .Values.resources | nindent 2 }}
 securityContext:

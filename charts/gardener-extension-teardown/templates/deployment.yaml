@@ -37,6 +37,7 @@ spec:
         {{- include "teardown.triggerFlags" . | nindent 8 }}
         - --policies-file=/etc/teardown/config/policies.json
         - --pod-priority-class={{ .Values.teardownPods.priorityClassName | default (and $seed "gardener-system-300") }}
+        - {{ printf "--cloud-image=%s" (include "teardown.cloudImage" .) | quote }}
         {{- if $hook }}
         - --cluster-api-cert-dir=/etc/teardown/hook
         {{- end }}

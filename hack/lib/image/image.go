@@ -36,9 +36,14 @@ type Image struct {
 	links map[string]string
 }
 
-// Controller compiles the controller and returns the image that the Dockerfile describes.
-func Controller(ctx context.Context, root, arch string) (Image, error) {
-	const program = "gardener-extension-teardown"
+// The programs that have an image, which has the same name.
+const (
+	Controller = "gardener-extension-teardown"
+	CloudTool  = "teardown-cloud"
+)
+
+// Of compiles a program and returns the image that the Dockerfile describes.
+func Of(ctx context.Context, root, program, arch string) (Image, error) {
 	binary := filepath.Join(root, ".dev", "build", "linux-"+arch, program)
 	return Image{
 		config: v1.Config{Entrypoint: []string{"/" + program}, User: "65532:65532"},

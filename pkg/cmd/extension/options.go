@@ -37,6 +37,7 @@ type options struct {
 	workNamespace     string
 	policiesFile      string
 	podPriorityClass  string
+	cloudImage        string
 	clusterAPI        clusterapi.Options
 	gardenerTrigger   bool
 	kindFlags         []string
@@ -86,6 +87,7 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 	)
 	flags.StringVar(&o.podPriorityClass, "pod-priority-class", "",
 		"The PriorityClass of teardown pods whose template names none.")
+	flags.StringVar(&o.cloudImage, "cloud-image", "localhost/teardown-cloud:dev", "The image that cloud steps run.")
 	flags.StringVar(&o.clusterAPI.Version, "cluster-api-trigger", "",
 		"Hold Cluster API's Clusters, in this API version, such as v1beta2.")
 	flags.StringVar(&o.clusterAPI.CertDir, "cluster-api-cert-dir", "",

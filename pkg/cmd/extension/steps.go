@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/cloud"
 	_ "github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/kinds" // it registers them
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
@@ -26,7 +27,8 @@ func newStepEnvironment(
 	if err != nil {
 		return step.Environment{}, err
 	}
-	images, _, err := imagevector.WithEnvOverride(nil, nil, imagevector.OverrideEnv)
+	images := imagevector.ImageVector{{Name: cloud.Image, Ref: &o.cloudImage}}
+	images, _, err = imagevector.WithEnvOverride(images, nil, imagevector.OverrideEnv)
 	if err != nil {
 		return step.Environment{}, fmt.Errorf("%s: %w", imagevector.OverrideEnv, err)
 	}

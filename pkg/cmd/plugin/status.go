@@ -14,6 +14,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
 )
 
 func statusCommand(open opener) *cobra.Command {
@@ -99,6 +100,7 @@ func describeStep(out io.Writer, step v1alpha1.StepStatus, isVerdict bool) {
 	if step.Record != nil {
 		describeThings(out, "Stripped", step.Record.Stripped)
 		describeThings(out, "Kept", step.Record.Kept)
+		describeThings(out, "Deleted", receipt.Deleted(*step.Record))
 	}
 	if ended == nil || ended.Result.Details == nil {
 		return
@@ -124,8 +126,8 @@ func notesOn(step v1alpha1.StepStatus) (notes []string) {
 	return notes
 }
 
-func describeThings(out io.Writer, title string, things []v1alpha1.Thing) {
-	for _, thing := range things {
+func describeThings(out io.Writer, title string, list []v1alpha1.Thing) {
+	for _, thing := range things.Capped(list) {
 		fmt.Fprintf(out, "  %s: %s\n", title, receipt.Describe(thing))
 	}
 }

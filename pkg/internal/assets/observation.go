@@ -38,6 +38,8 @@ type Observation struct {
 	UID    types.UID
 	// IDs are the addresses or the handle.
 	IDs []string
+	// Driver is that of a volume or a snapshot.
+	Driver string
 	// OnlyIfKnown means that this state alone does not show that there is an asset.
 	OnlyIfKnown bool
 

@@ -62,10 +62,32 @@ func Fit(all []v1alpha1.Asset, count, bytes int) (kept []v1alpha1.Asset, gap str
 func sizeOf(asset v1alpha1.Asset) int {
 	const fixed = 200
 	size := fixed + len(asset.Object) + len(asset.UID) + len(asset.Finalizer) + len(asset.Complaint)
+	size += len(asset.Driver)
 	for _, value := range slices.Concat(asset.IDs, asset.HeldBy) {
 		size += len(value)
 	}
 	return size
+}
+
+// OmitsKept reports whether what Save has given lacks an asset that is meant to stay.
+func (s *Set) OmitsKept(saved []v1alpha1.Asset) bool {
+	omitted := 0
+	for _, e := range s.entries {
+		if e.State == v1alpha1.AssetKept {
+			omitted++
+		}
+	}
+	for _, asset := range saved {
+		if asset.State == v1alpha1.AssetKept {
+			omitted--
+		}
+	}
+	return omitted > 0
+}
+
+// IsRetained reports whether an asset is a volume or a snapshot that is meant to outlive its object.
+func IsRetained(asset v1alpha1.Asset) bool {
+	return asset.State == v1alpha1.AssetKept && asset.Kind != v1alpha1.AssetLoadBalancer
 }
 
 // IsOpen reports whether an asset is meant to go, and may still exist.

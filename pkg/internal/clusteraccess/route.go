@@ -42,10 +42,13 @@ type Placement interface {
 	// PodNamespace is empty for the work namespace.
 	PodNamespace(teardown *v1alpha1.Teardown) string
 	// PodLabels yield to the template's own.
-	PodLabels(withClusterAccess bool) labels.Set
+	PodLabels(traffic Traffic) labels.Set
 	// PodEnv is added to the variables that every pod gets.
 	PodEnv(cluster v1alpha1.Cluster) []corev1.EnvVar
 }
+
+// Traffic is what a pod has to reach, besides DNS and public networks.
+type Traffic struct{ Cluster, PrivateNetworks bool }
 
 // InWorkNamespace is the Placement of a trigger that has nothing to add.
 type InWorkNamespace struct{}
@@ -54,7 +57,7 @@ type InWorkNamespace struct{}
 func (InWorkNamespace) PodNamespace(*v1alpha1.Teardown) string { return "" }
 
 // PodLabels is empty.
-func (InWorkNamespace) PodLabels(bool) labels.Set { return nil }
+func (InWorkNamespace) PodLabels(Traffic) labels.Set { return nil }
 
 // PodEnv is empty.
 func (InWorkNamespace) PodEnv(v1alpha1.Cluster) []corev1.EnvVar { return nil }

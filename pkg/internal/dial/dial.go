@@ -4,6 +4,7 @@ package dial
 import (
 	"context"
 	"net"
+	"net/http"
 	"net/netip"
 	"slices"
 	"syscall"

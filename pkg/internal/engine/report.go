@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"k8s.io/utils/ptr"
-
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -26,7 +24,7 @@ func (d *decider) absorb(step *v1alpha1.StepStatus) {
 		d.absorbRecord(step, reportOf(Run))
 		d.absorbRun(attempt, reportOf(Run))
 		if attempt.Result != nil {
-			d.absorbThings(step, ptr.Deref(attempt.Result.Details, v1alpha1.Details{}))
+			d.absorbThings(step, cmp.Or(attempt.Result.Details, &v1alpha1.Details{}))
 		}
 	case isChecking(attempt):
 		d.absorbCheck(step, reportOf(Check))
@@ -56,49 +54,6 @@ func (d *decider) absorbRun(attempt *v1alpha1.Attempt, report Report) {
 	attempt.Result.FinishedAt = d.micros()
 	attempt.Result.Message = text.Line(attempt.Result.Message, maxCause)
 	attempt.Cleaning = &v1alpha1.Cleaning{StartedAt: d.micros()}
-}
-
-// absorbThings keeps a step's leftovers through a failure that says nothing about them. What an attempt has
-// resolved counts only once its step has succeeded.
-func (d *decider) absorbThings(step *v1alpha1.StepStatus, details v1alpha1.Details) {
-	const maxResolved = 100
-	// An attempt that reports a thing as still there overrules an earlier attempt that resolved it.
-	earlier := slices.DeleteFunc(step.Resolved, func(thing v1alpha1.Thing) bool {
-		return slices.ContainsFunc(details.Resolved, thing.Is) || slices.ContainsFunc(details.Leftovers, thing.Is)
-	})
-	step.Resolved = slices.Concat(details.Resolved, earlier)
-	step.Resolved = step.Resolved[:min(len(step.Resolved), maxResolved)]
-	if finished(*step) {
-		for i := range d.Status.Steps {
-			other := &d.Status.Steps[i]
-			other.Leftovers = slices.DeleteFunc(other.Leftovers,
-				func(thing v1alpha1.Thing) bool { return slices.ContainsFunc(step.Resolved, thing.Is) })
-		}
-	}
-	if len(details.Leftovers) > 0 || finished(*step) {
-		step.Leftovers = slices.Clone(details.Leftovers)
-	}
-	// A step that was reopened repeats what it could not confirm, and knows nothing new about it.
-	if Latest(*step).Result.Outcome == v1alpha1.OutcomeIncomplete {
-		step.Leftovers = slices.DeleteFunc(step.Leftovers, d.wasResolved)
-	}
-}
-
-func (d *decider) wasResolved(thing v1alpha1.Thing) bool {
-	return slices.ContainsFunc(d.Status.Steps,
-		func(step v1alpha1.StepStatus) bool { return slices.ContainsFunc(Resolved(step), thing.Is) })
-}
-
-// Resolved gives what a step has shown to be gone. That is nothing unless it has succeeded.
-func Resolved(step v1alpha1.StepStatus) []v1alpha1.Thing {
-	if !finished(step) {
-		return nil
-	}
-	// A status of an earlier release has them only in the attempt.
-	if details := Latest(step).Result.Details; len(step.Resolved) == 0 && details != nil {
-		return details.Resolved
-	}
-	return step.Resolved
 }
 
 func (d *decider) absorbCleaning(cleaning *v1alpha1.Cleaning, report Report) {

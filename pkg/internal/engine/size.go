@@ -40,7 +40,8 @@ func (d *decider) fits() bool {
 	measured := *d.Teardown
 	measured.Status, measured.Status.Steps = d.Status, slices.Clone(d.Status.Steps)
 	for i, step := range d.Status.Steps {
-		recorded += len(ptr.Deref(step.Record, v1alpha1.Record{}).Assets)
+		record := ptr.Deref(step.Record, v1alpha1.Record{})
+		recorded += len(record.Assets) + len(ptr.Deref(record.Cloud, v1alpha1.CloudRecord{}).Resources)
 		measured.Status.Steps[i].Message = "" // it is about to be written anew
 	}
 	if len(d.Status.Steps) <= fewSteps && recorded <= fewAssets {
@@ -95,13 +96,16 @@ func shedHistory(step *v1alpha1.StepStatus) {
 	if len(step.Leftovers) > keptThings+1 {
 		step.Leftovers = append(step.Leftovers[:keptThings], v1alpha1.Thing{Kind: "more", ID: "than fit in this status"})
 	}
-	step.Resolved = step.Resolved[:min(len(step.Resolved), keptThings)]
+	step.Resolved, step.MoreLeftovers = step.Resolved[:min(len(step.Resolved), keptThings)], nil
 }
 
 func shedAssets(step *v1alpha1.StepStatus) {
 	if record := step.Record; record != nil {
 		kept, gap := assets.Fit(record.Assets, keptThings, maxObjectBytes)
 		record.Assets, record.Gap = kept, cmp.Or(record.Gap, gap)
+		if cloud := record.Cloud; cloud != nil {
+			cloud.Resources, cloud.Omitted = nil, cloud.Omitted+int32(len(cloud.Resources))
+		}
 	}
 }
 

@@ -164,7 +164,8 @@ func (b *builder) step(policy Policy, definition v1alpha1.Step, hold *v1alpha1.C
 		Revision:   policy.Revision,
 		Hold:       hold,
 	}
-	step.MaxConcurrent, b.plan.Inventory = policy.Spec.MaxConcurrent, b.plan.Inventory || policy.Spec.Inventory
+	step.MaxConcurrent = policy.Spec.MaxConcurrent
+	b.plan.Inventory = b.plan.Inventory || policy.Spec.Inventory || DefinitionOf(definition).NeedsInventory()
 	if hold != nil {
 		return step
 	}

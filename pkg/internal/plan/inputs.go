@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -25,6 +26,18 @@ type Input struct {
 	Shared bool
 	// Key, if set, is the one that must not be empty.
 	Key string
+}
+
+// Validate is for an input that names a Secret. at is that name's field.
+func (i Input) Validate(variables Variables, at *field.Path) field.ErrorList {
+	_, err := InputSource(i.Input, variables)
+	if i.Shared && HasVariable(i.Secret) {
+		err = errors.New("a cluster's name may not choose among shared Secrets")
+	}
+	if err != nil {
+		return field.ErrorList{field.Invalid(at, i.Secret, err.Error())}
+	}
+	return nil
 }
 
 // InputSource names the object that an input stands for with one cluster.

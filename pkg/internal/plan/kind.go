@@ -27,6 +27,8 @@ type Definition interface {
 	Describe(variables Variables) (string, error)
 	// InCluster reports whether the step works inside the dying cluster.
 	InCluster() bool
+	// NeedsInventory reports whether the step turns the inventory on.
+	NeedsInventory() bool
 	// Inputs gives the Secrets and ConfigMaps that the step reads, in their order.
 	Inputs() []Input
 	// TimeToStop is how long an attempt may go on by design, once it is told to stop.
@@ -73,6 +75,9 @@ func (Defaults) Describe(Variables) (string, error) { return "", nil }
 
 // InCluster has nothing to say.
 func (Defaults) InCluster() bool { return false }
+
+// NeedsInventory has nothing to say.
+func (Defaults) NeedsInventory() bool { return false }
 
 // Inputs has nothing to say.
 func (Defaults) Inputs() []Input { return nil }

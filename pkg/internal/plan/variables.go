@@ -30,6 +30,22 @@ func sampleVariables(declared []v1alpha1.Parameter) Variables {
 // HasVariable reports whether a template has a ${...}.
 func HasVariable(template string) bool { return strings.Contains(template, "${") }
 
+// IdentifiesOneCluster reports whether no two clusters expand all the templates alike. It allows no second variable
+// in one, with which a tenant could make it read as another cluster's: a-b in c and a in b-c would be the same.
+// A namespace has no dot or underscore.
+func IdentifiesOneCluster(templates ...string) bool {
+	has := func(variables ...string) bool {
+		return slices.ContainsFunc(templates, func(template string) bool {
+			return slices.ContainsFunc(variables, func(variable string) bool {
+				return strings.Contains(template, variable) && !HasVariable(strings.Replace(template, variable, "", 1))
+			})
+		})
+	}
+	const namespace, name = "${cluster.namespace}", "${cluster.name}"
+	return has("${cluster.uid}", "${cluster.technicalID}") || has(namespace) && has(name) ||
+		has(namespace+"."+name, namespace+"_"+name, name+"."+namespace, name+"_"+namespace)
+}
+
 // Verbatim is the escaping for a place where any text is safe.
 func Verbatim(value string) string { return value }
 

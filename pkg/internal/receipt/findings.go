@@ -2,11 +2,13 @@ package receipt
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/utils/ptr"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
@@ -27,9 +29,10 @@ func findingsOf(status v1alpha1.TeardownStatus) (found findings) {
 				add(list, Describe(thing)+remark)
 			}
 		}
-		addThings(&found.Leaked, "", step.Leftovers)
+		addThings(&found.Leaked, "", leftoversOf(step, record))
 		addThings(&found.Leaked, ": its finalizers were removed by force", record.Stripped)
-		addThings(&found.Kept, "", record.Kept)
+		addThings(&found.Kept, "", keptOf(record))
+		addThings(&found.Verified, " is deleted, and the cloud no longer lists it", Deleted(record))
 		if (step.Phase.Ended() || status.Phase.Ended()) && step.Phase != v1alpha1.StepSucceeded &&
 			step.Phase != v1alpha1.StepIncomplete {
 			add(&found.Leaked, fmt.Sprintf("Unknown, because this step is %s:", step.Phase))
@@ -61,11 +64,43 @@ func findingsOf(status v1alpha1.TeardownStatus) (found findings) {
 	return found
 }
 
+// leftoversOf gives each leftover its note, which a long list has only in the cloud's record.
+func leftoversOf(step v1alpha1.StepStatus, record v1alpha1.Record) []v1alpha1.Thing {
+	leftovers, described := engine.Leftovers(step), inCloud(record, cloud.Left)
+	for i, leftover := range leftovers {
+		if known := slices.IndexFunc(described, leftover.Is); known >= 0 {
+			leftovers[i] = described[known]
+		}
+	}
+	return leftovers
+}
+
+func keptOf(record v1alpha1.Record) []v1alpha1.Thing {
+	if record.Cloud != nil {
+		return inCloud(record, cloud.Kept)
+	}
+	return record.Kept
+}
+
+// Deleted gives what a step has deleted from a cloud.
+func Deleted(record v1alpha1.Record) []v1alpha1.Thing { return inCloud(record, cloud.Deleted) }
+
+func inCloud(record v1alpha1.Record, state cloud.State) (found []v1alpha1.Thing) {
+	for _, resource := range ptr.Deref(record.Cloud, v1alpha1.CloudRecord{}).Resources {
+		if resource.State == string(state) {
+			found = append(found, resource.Thing)
+		}
+	}
+	return found
+}
+
 func proofOf(attempt *v1alpha1.Attempt) string {
 	switch {
 	case attempt == nil || attempt.Result == nil:
 	case attempt.Result.Reason == reason.Verified || attempt.Result.Reason == reason.AlreadyClean:
 		return "The verify command passed"
+	case attempt.Result.Reason == reason.CloudClean:
+		return "The cloud has nothing left: " + attempt.Result.Message
 	case attempt.Check != nil && attempt.Check.FinishedAt != nil && attempt.Check.Objection == nil:
 		return "Nothing had come back at the final check"
 	}

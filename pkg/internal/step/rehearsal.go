@@ -11,8 +11,8 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 )
 
-// rehearsal is the number of an attempt for a cluster that lives.
-const rehearsal = -1
+// The numbers of attempts for a cluster that lives. They differ, so that neither removes the other's pods.
+const rehearsal, readiness = -1, -2
 
 // Purpose says who has asked for a rehearsal.
 type Purpose int
@@ -20,7 +20,7 @@ type Purpose int
 const (
 	// ForReadiness does what ForPlan does, so that the two never disagree. It keeps no log.
 	ForReadiness Purpose = iota + 1
-	// ForPlan looks at clusters only.
+	// ForPlan looks at clusters and clouds only.
 	ForPlan
 	// ForPreflight may also read from other systems.
 	ForPreflight
@@ -28,9 +28,13 @@ const (
 
 // Rehearsal is an attempt that may only look.
 func Rehearsal(teardown *v1alpha1.Teardown, planned plan.Step, purpose Purpose, progress func(string)) Attempt {
+	number := int32(rehearsal)
+	if purpose == ForReadiness {
+		number = readiness
+	}
 	return Attempt{
 		Scope: Scope{
-			Teardown: teardown, Step: planned.ID, Number: rehearsal,
+			Teardown: teardown, Step: planned.ID, Number: number,
 		},
 		Definition: planned.Definition,
 		Checking:   true,
@@ -48,7 +52,7 @@ func AllRehearsals(teardown *v1alpha1.Teardown) Scope {
 }
 
 // Rehearsing reports whether the cluster lives.
-func (s Scope) Rehearsing() bool { return s.Number == rehearsal }
+func (s Scope) Rehearsing() bool { return s.Number < 0 }
 
 // UnsavedJournal saves nothing, so whatever has to be saved first never happens. It passes on progress.
 func UnsavedJournal(progress func(waitingFor string)) Journal { return unsavedJournal(progress) }

@@ -100,10 +100,13 @@ func (s Scope) Labels() map[string]string {
 	return labels
 }
 
-// Ordinal is the attempt's number, or "rehearsal".
+// Ordinal is the attempt's number, "rehearsal" or "readiness".
 func (s Scope) Ordinal() string {
-	if s.Rehearsing() {
+	switch s.Number {
+	case rehearsal:
 		return "rehearsal"
+	case readiness:
+		return "readiness"
 	}
 	return strconv.Itoa(int(s.Number))
 }

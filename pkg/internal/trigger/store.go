@@ -67,6 +67,14 @@ func Describe(cluster v1alpha1.Cluster, holder v1alpha1.Holder, config []byte, o
 	return spec
 }
 
+// CreationOf is nil for an object that does not say when it was created.
+func CreationOf(object metav1.Object) *metav1.Time {
+	if created := object.GetCreationTimestamp(); !created.IsZero() {
+		return &created
+	}
+	return nil
+}
+
 func keyOf(cluster v1alpha1.Cluster) client.ObjectKey {
 	return client.ObjectKey{Name: text.Name(cluster.Name, 63, string(cluster.UID))}
 }

@@ -206,6 +206,131 @@ spec:
                           or 24h
                         rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
                           && duration(self) >= duration('1s')
+                    cloud:
+                      description: Cloud finds what the cluster has left in AWS or
+                        OpenStack, and reports or deletes it.
+                      properties:
+                        action:
+                          description: Action is Report, the default, to name what
+                            is left, or Delete.
+                          enum:
+                          - Report
+                          - Delete
+                          type: string
+                        clusterID:
+                          description: |-
+                            ClusterID is the ID with which the cluster's controllers mark what they make. It may have variables, but no
+                            parameters. A Shoot's default is its technical ID.
+                          maxLength: 255
+                          minLength: 1
+                          type: string
+                        credentials:
+                          description: Credentials are the only ones that are used.
+                            The default is the Secret cloudprovider.
+                          properties:
+                            keepCopy:
+                              description: KeepCopy saves a copy while the cluster
+                                lives, as it does for an input.
+                              type: boolean
+                            secret:
+                              description: Secret names a Secret in the cluster's
+                                namespace, as an input does.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            shared:
+                              description: |-
+                                Shared takes the Secret from the work namespace, for all clusters. Its name has no variables, and clusterID
+                                has to identify one cluster.
+                              type: boolean
+                          required:
+                          - secret
+                          type: object
+                        disks:
+                          description: |-
+                            Disks says which volumes and snapshots may go. Reclaimable, the default, is those that the inventory saw with
+                            the policy Delete. All adds those that it never saw. One that it saw with the policy Retain always stays.
+                          enum:
+                          - Reclaimable
+                          - All
+                          type: string
+                        dns:
+                          description: DNS has the records of external-dns looked
+                            at too.
+                          properties:
+                            ownerID:
+                              description: OwnerID is its --txt-owner-id. The rules
+                                of clusterID apply.
+                              maxLength: 255
+                              type: string
+                            txtPrefix:
+                              description: TXTPrefix is its --txt-prefix.
+                              maxLength: 255
+                              type: string
+                            txtSuffix:
+                              description: TXTSuffix is its --txt-suffix.
+                              maxLength: 255
+                              type: string
+                            zones:
+                              description: Zones are domain names, or the IDs of hosted
+                                zones.
+                              items:
+                                maxLength: 255
+                                type: string
+                              maxItems: 32
+                              minItems: 1
+                              type: array
+                              x-kubernetes-list-type: set
+                          required:
+                          - ownerID
+                          - zones
+                          type: object
+                          x-kubernetes-validations:
+                          - message: external-dns takes txtPrefix or txtSuffix, not
+                              both
+                            rule: '!has(self.txtPrefix) || !has(self.txtSuffix)'
+                        endpoint:
+                          description: Endpoint is the URL of all AWS services, or
+                            of Keystone. It has no variables.
+                          maxLength: 2048
+                          type: string
+                        kinds:
+                          description: Kinds limits the step to these. The default
+                            is all that the provider has.
+                          items:
+                            enum:
+                            - LoadBalancer
+                            - TargetGroup
+                            - SecurityGroup
+                            - NetworkInterface
+                            - FloatingIP
+                            - Volume
+                            - Snapshot
+                            - DNSRecord
+                            type: string
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: set
+                        maxDeletions:
+                          description: |-
+                            MaxDeletions guards against a wrong ID. With more to delete, the step deletes nothing and blocks. The default
+                            is 200.
+                          format: int32
+                          minimum: 1
+                          type: integer
+                        provider:
+                          description: Provider is aws or openstack. A Shoot's default
+                            is its own.
+                          enum:
+                          - aws
+                          - openstack
+                          type: string
+                        region:
+                          description: Region may have variables and parameters. A
+                            Shoot's default is its own.
+                          maxLength: 255
+                          type: string
+                      type: object
                     creationTimeout:
                       description: |-
                         CreationTimeout limits the time until the main container runs: admission, scheduling, mounts,
@@ -1076,10 +1201,10 @@ spec:
                   type: object
                   x-kubernetes-validations:
                   - message: exactly one of pod, job, fence, sweep, loadBalancers,
-                      volumes and http is required
+                      volumes, http and cloud is required
                     rule: '[has(self.pod), has(self.job), has(self.fence), has(self.sweep),
-                      has(self.loadBalancers), has(self.volumes), has(self.http)].exists_one(set,
-                      set)'
+                      has(self.loadBalancers), has(self.volumes), has(self.http),
+                      has(self.cloud)].exists_one(set, set)'
                   - message: 'maxAttempts needs onFailure: Continue'
                     rule: '!has(self.maxAttempts) || has(self.onFailure) && self.onFailure
                       == ''Continue'''

@@ -108,6 +108,10 @@ spec:
                 description: Cluster identifies the cluster. It is fixed once the
                   teardown starts.
                 properties:
+                  creationTimestamp:
+                    description: CreationTimestamp is that of the cluster's object.
+                    format: date-time
+                    type: string
                   deletionTimestamp:
                     description: DeletionTimestamp is when the cluster's deletion
                       was asked for.
@@ -364,6 +368,42 @@ spec:
                 required:
                 - reason
                 type: object
+              cloudAccounts:
+                description: CloudAccounts has an entry for each cloud step whose
+                  credentials have been used.
+                items:
+                  description: CloudAccount is where a cloud step's credentials first
+                    led. The step blocks if they lead elsewhere later.
+                  properties:
+                    account:
+                      description: Account is the ID of an AWS account or of an OpenStack
+                        project.
+                      type: string
+                    checked:
+                      description: Checked is a digest of the step's settings and
+                        of the Secret's version that readiness last tried with success.
+                      type: string
+                    clusterID:
+                      description: ClusterID is the cluster's in that account.
+                      type: string
+                    recordedAt:
+                      description: RecordedAt is when the cloud first named the account.
+                      format: date-time
+                      type: string
+                    region:
+                      description: Region is the cloud's.
+                      type: string
+                    step:
+                      description: Step has the form POLICY/STEP.
+                      type: string
+                  required:
+                  - account
+                  - clusterID
+                  - recordedAt
+                  - step
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               conditions:
                 description: Conditions holds Blocked and, until the teardown starts,
                   Ready.
@@ -493,6 +533,10 @@ spec:
                           description: Complaint quotes the latest event in which
                             the cloud has refused the removal.
                           type: string
+                        driver:
+                          description: Driver is that of a volume or a snapshot. It
+                            tells which storage system the handle belongs to.
+                          type: string
                         eventsUpTo:
                           description: EventsUpTo is the time up to which events are
                             about an earlier load balancer of the same Service.
@@ -576,6 +620,10 @@ spec:
                   kubeSystemUID:
                     description: KubeSystemUID identifies the cluster that was listed.
                     type: string
+                  omitsKept:
+                    description: OmitsKept means that it has had no room for something
+                      that is meant to stay.
+                    type: boolean
                   problem:
                     description: Problem says why the inventory is not current.
                     type: string
@@ -1137,6 +1185,29 @@ spec:
                     message:
                       description: Message says where the step stands and why.
                       type: string
+                    moreLeftovers:
+                      description: MoreLeftovers are those for which the last entry
+                        of leftovers stands, if they are known.
+                      items:
+                        description: Thing is something that a step names.
+                        properties:
+                          id:
+                            description: ID identifies the thing among those of its
+                              kind.
+                            type: string
+                          kind:
+                            description: Kind is chosen by the step, such as LoadBalancer.
+                            type: string
+                          note:
+                            description: Note says more about it, such as what holds
+                              it.
+                            type: string
+                        required:
+                        - id
+                        - kind
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
                     name:
                       description: Name is the step's.
                       type: string
@@ -1170,6 +1241,11 @@ spec:
                               complaint:
                                 description: Complaint quotes the latest event in
                                   which the cloud has refused the removal.
+                                type: string
+                              driver:
+                                description: Driver is that of a volume or a snapshot.
+                                  It tells which storage system the handle belongs
+                                  to.
                                 type: string
                               eventsUpTo:
                                 description: EventsUpTo is the time up to which events
@@ -1254,6 +1330,54 @@ spec:
                             type: string
                           type: array
                           x-kubernetes-list-type: atomic
+                        cloud:
+                          description: Cloud is set once a cloud has answered a cloud
+                            step.
+                          properties:
+                            account:
+                              description: Account is the ID of an AWS account or
+                                of an OpenStack project.
+                              type: string
+                            omitted:
+                              description: Omitted counts the resources that do not
+                                fit in a status. The attempts' logs name them.
+                              format: int32
+                              type: integer
+                            region:
+                              description: Region is the cloud's.
+                              type: string
+                            resources:
+                              description: Resources are those of the latest attempt,
+                                and those that earlier attempts have deleted.
+                              items:
+                                description: CloudResource is one of the cluster's
+                                  resources in a cloud.
+                                properties:
+                                  id:
+                                    description: ID identifies the thing among those
+                                      of its kind.
+                                    type: string
+                                  kind:
+                                    description: Kind is chosen by the step, such
+                                      as LoadBalancer.
+                                    type: string
+                                  note:
+                                    description: Note says more about it, such as
+                                      what holds it.
+                                    type: string
+                                  state:
+                                    description: State is Left, Deleted or Kept.
+                                    type: string
+                                required:
+                                - id
+                                - kind
+                                - state
+                                type: object
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - account
+                          type: object
                         fence:
                           description: Fence is set once a fence has been seen to
                             refuse a request.

@@ -10,6 +10,12 @@ import (
 // TechnicalID is the name under which the cluster's platform knows it in the cloud. Only a Shoot has one.
 func (c Cluster) TechnicalID() string { return ptr.Deref(c.Shoot, Shoot{}).TechnicalID }
 
+// Infrastructure names the cloud that the cluster runs in. Only a Shoot says.
+func (c Cluster) Infrastructure() (provider, region string) {
+	shoot := ptr.Deref(c.Shoot, Shoot{})
+	return shoot.Provider, shoot.Region
+}
+
 // Hibernated reports whether the cluster's API server is switched off on purpose.
 func (c Cluster) Hibernated() bool { return c.Shoot != nil && c.Shoot.Hibernated }
 

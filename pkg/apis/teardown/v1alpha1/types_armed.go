@@ -14,7 +14,7 @@ const AnnotationRehearse = GroupName + "/rehearse"
 
 // The beginnings of the value of AnnotationRehearse.
 const (
-	// RehearsePlan lists what the built-in steps would do.
+	// RehearsePlan lists what the built-in steps and the cloud steps would do.
 	RehearsePlan = "plan-"
 	// RehearsePreflight also runs each preflight command.
 	RehearsePreflight = "preflight-"
@@ -75,6 +75,8 @@ type Inventory struct {
 	FailingSince *metav1.Time `json:"failingSince,omitempty"`
 	// Gap says why it may have missed something. That counts as a leftover.
 	Gap string `json:"gap,omitempty"`
+	// OmitsKept means that it has had no room for something that is meant to stay.
+	OmitsKept bool `json:"omitsKept,omitempty"`
 	// Assets are the load balancers, volumes and snapshots.
 	// +listType=atomic
 	Assets []Asset `json:"assets,omitempty"`

@@ -107,7 +107,7 @@ type Parameter struct {
 
 // Step is one piece of cleanup. It runs at least once, so it has to be safe to repeat.
 //
-// +kubebuilder:validation:XValidation:rule="[has(self.pod), has(self.job), has(self.fence), has(self.sweep), has(self.loadBalancers), has(self.volumes), has(self.http)].exists_one(set, set)",message="exactly one of pod, job, fence, sweep, loadBalancers, volumes and http is required"
+// +kubebuilder:validation:XValidation:rule="[has(self.pod), has(self.job), has(self.fence), has(self.sweep), has(self.loadBalancers), has(self.volumes), has(self.http), has(self.cloud)].exists_one(set, set)",message="exactly one of pod, job, fence, sweep, loadBalancers, volumes, http and cloud is required"
 // +kubebuilder:validation:XValidation:rule="!has(self.maxAttempts) || has(self.onFailure) && self.onFailure == 'Continue'",message="maxAttempts needs onFailure: Continue"
 type Step struct {
 	// Name is unique within the policy.
@@ -145,6 +145,8 @@ type Step struct {
 	Volumes *VolumesStep `json:"volumes,omitempty"`
 	// HTTP asks another system, and waits until it reports that it is done.
 	HTTP *HTTPStep `json:"http,omitempty"`
+	// Cloud finds what the cluster has left in AWS or OpenStack, and reports or deletes it.
+	Cloud *CloudStep `json:"cloud,omitempty"`
 }
 
 // Duration is at least 1s, such as 90s, 5m or 24h.

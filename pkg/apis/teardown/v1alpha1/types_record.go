@@ -40,6 +40,8 @@ type Record struct {
 	HTTP HTTPRecord `json:"http,omitzero"`
 	// OnTimeout is set once an HTTP step's onTimeout request is due.
 	OnTimeout *LastResortRecord `json:"onTimeout,omitempty"`
+	// Cloud is set once a cloud has answered a cloud step.
+	Cloud *CloudRecord `json:"cloud,omitempty"`
 }
 
 // Asset is something in the cloud that an object in the cluster stands for.
@@ -56,6 +58,8 @@ type Asset struct {
 	// IDs are a load balancer's addresses, or the handle of a volume or a snapshot.
 	// +listType=atomic
 	IDs []string `json:"ids,omitempty"`
+	// Driver is that of a volume or a snapshot. It tells which storage system the handle belongs to.
+	Driver string `json:"driver,omitempty"`
 	// State is Awaited, Gone, Assumed, Unconfirmed or Kept.
 	State AssetState `json:"state"`
 	// Since is when it came into that state.

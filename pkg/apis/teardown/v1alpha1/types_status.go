@@ -71,6 +71,9 @@ type TeardownStatus struct {
 	// KubeSystemUID identifies the dying cluster. It is noted when a step first reaches the cluster,
 	// and no step touches one that has another.
 	KubeSystemUID types.UID `json:"kubeSystemUID,omitempty"`
+	// CloudAccounts has an entry for each cloud step whose credentials have been used.
+	// +listType=atomic
+	CloudAccounts []CloudAccount `json:"cloudAccounts,omitempty"`
 	// FinalCleaning is the last check that no pod of the teardown is left.
 	FinalCleaning *Cleaning `json:"finalCleaning,omitempty"`
 	// Overrides answers spec.overrides, in the same order.
@@ -183,6 +186,9 @@ type StepStatus struct {
 	// Leftovers are what the step last reported as still there, less what a step has resolved since.
 	// +listType=atomic
 	Leftovers []Thing `json:"leftovers,omitempty"`
+	// MoreLeftovers are those for which the last entry of leftovers stands, if they are known.
+	// +listType=atomic
+	MoreLeftovers []Thing `json:"moreLeftovers,omitempty"`
 	// Resolved are what the step's attempts have reported as gone. They count once the step has succeeded.
 	// +listType=atomic
 	Resolved []Thing `json:"resolved,omitempty"`

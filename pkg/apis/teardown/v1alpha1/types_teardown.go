@@ -116,6 +116,8 @@ type Cluster struct {
 	UID types.UID `json:"uid"`
 	// Labels are the cluster's. Its owner controls them.
 	Labels map[string]string `json:"labels,omitempty"`
+	// CreationTimestamp is that of the cluster's object.
+	CreationTimestamp *metav1.Time `json:"creationTimestamp,omitempty"`
 	// DeletionTimestamp is when the cluster's deletion was asked for.
 	DeletionTimestamp *metav1.Time `json:"deletionTimestamp,omitempty"`
 	// Shoot is set for Gardener's Shoots.

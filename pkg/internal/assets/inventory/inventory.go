@@ -138,9 +138,10 @@ func (k *keeper) listAll(
 		k.set = assets.NewSet(assets.Rules{}, k.draft.Assets, "")
 	}
 	// What a list has found gone stays until the next one, in case the deletion had begun and was not known yet.
-	k.set.Forget(wentBefore(cmp.Or(k.deletedAt, now)))
+	k.set.Forget(unlessRetained(wentBefore(cmp.Or(k.deletedAt, now))))
 	sources := append(LoadBalancers(nil), Volumes, Snapshots)
-	if watch, err = k.list(ctx, cluster, sources, wentInLastInterval(k.draft, k.deletedAt, now)); err != nil {
+	forget := unlessRetained(wentInLastInterval(k.draft, k.deletedAt, now))
+	if watch, err = k.list(ctx, cluster, sources, forget); err != nil {
 		return nil, err
 	}
 	if !living && k.draft.WatchedSince == nil {
@@ -152,6 +153,12 @@ func (k *keeper) listAll(
 	return watch, nil
 }
 
+// unlessRetained keeps a retained disk in the inventory after its PersistentVolume has gone. Nothing else tells it
+// from a leaked one.
+func unlessRetained(forget func(v1alpha1.Asset) bool) func(v1alpha1.Asset) bool {
+	return func(asset v1alpha1.Asset) bool { return forget(asset) && !assets.IsRetained(asset) }
+}
+
 func (k *keeper) copyAssets() {
 	k.read(func(set *assets.Set, now time.Time) {
 		saved, gap := set.Save()
@@ -159,6 +166,7 @@ func (k *keeper) copyAssets() {
 			k.draft.TakenAt = new(assets.Seconds(now))
 		}
 		k.draft.Assets, k.draft.Gap = saved, cmp.Or(k.late, gap)
+		k.draft.OmitsKept = k.draft.OmitsKept || set.OmitsKept(saved)
 	})
 }
 

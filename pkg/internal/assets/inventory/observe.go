@@ -30,6 +30,9 @@ var (
 	snapshotFinalizers = []string{"snapshot.storage.kubernetes.io/volumesnapshotcontent-bound-protection"}
 )
 
+// maxDriver is the longest name that CSI allows.
+const maxDriver = 63
+
 // observeMetadata fills in what all kinds have in common.
 func observeMetadata(
 	kind v1alpha1.AssetKind, object metav1.Object, cleanupFinalizers []string, ids ...string,
@@ -105,7 +108,9 @@ func observeRoute(object metav1.Object, addresses []string) (assets.Observation,
 }
 
 func observeVolume(volume *corev1.PersistentVolume) (assets.Observation, bool) {
-	seen := observeMetadata(v1alpha1.AssetVolume, volume, volumeFinalizers, handleOf(volume))
+	handle, driver := sourceOf(volume)
+	seen := observeMetadata(v1alpha1.AssetVolume, volume, volumeFinalizers, cmp.Or(handle, volume.Name))
+	seen.Driver = text.Line(driver, maxDriver)
 	seen.Released = volume.Status.Phase == corev1.VolumeReleased
 	seen.DeletedWhileBound = !seen.DeletedAt.IsZero() && !seen.Released
 	claim := ptr.Deref(volume.Spec.ClaimRef, corev1.ObjectReference{})
@@ -127,29 +132,30 @@ func observeVolume(volume *corev1.PersistentVolume) (assets.Observation, bool) {
 	return seen, true
 }
 
-// handleOf knows the in-tree sources too, because migration to CSI leaves old volumes as they are.
-func handleOf(volume *corev1.PersistentVolume) (handle string) {
+// sourceOf knows the in-tree sources too, because migration to CSI leaves old volumes as they are.
+func sourceOf(volume *corev1.PersistentVolume) (handle, driver string) {
 	switch source := volume.Spec.PersistentVolumeSource; {
 	case source.CSI != nil:
-		handle = source.CSI.VolumeHandle
+		return source.CSI.VolumeHandle, source.CSI.Driver
 	case source.AWSElasticBlockStore != nil:
-		handle = source.AWSElasticBlockStore.VolumeID
+		return source.AWSElasticBlockStore.VolumeID, "kubernetes.io/aws-ebs"
 	case source.GCEPersistentDisk != nil:
-		handle = source.GCEPersistentDisk.PDName
+		return source.GCEPersistentDisk.PDName, "kubernetes.io/gce-pd"
 	case source.AzureDisk != nil:
-		handle = source.AzureDisk.DataDiskURI
+		return source.AzureDisk.DataDiskURI, "kubernetes.io/azure-disk"
 	case source.Cinder != nil:
-		handle = source.Cinder.VolumeID
+		return source.Cinder.VolumeID, "kubernetes.io/cinder"
 	case source.VsphereVolume != nil:
-		handle = source.VsphereVolume.VolumePath
+		return source.VsphereVolume.VolumePath, "kubernetes.io/vsphere-volume"
 	}
-	return cmp.Or(handle, volume.Name)
+	return "", "other"
 }
 
 func observeSnapshot(content *snapshotv1.VolumeSnapshotContent) (assets.Observation, bool) {
 	status := ptr.Deref(content.Status, snapshotv1.VolumeSnapshotContentStatus{})
 	handle := ptr.Deref(cmp.Or(status.SnapshotHandle, content.Spec.Source.SnapshotHandle), "")
 	seen := observeMetadata(v1alpha1.AssetSnapshot, content, snapshotFinalizers, handle)
+	seen.Driver = text.Line(content.Spec.Driver, maxDriver)
 	// The CSI sidecar clears the handle once the driver has deleted the snapshot.
 	seen.Released = !seen.DeletedAt.IsZero() && content.Status != nil && status.SnapshotHandle == nil &&
 		status.Error == nil

@@ -13,6 +13,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
 )
 
 var (
@@ -74,7 +75,7 @@ func (s *Session) judge(done Done, err, ended error, limit time.Duration) v1alph
 			Reason:  done.Reason,
 			Message: done.Message,
 			Recheck: done.Recheck,
-			Details: details(done.Leftovers),
+			Details: &v1alpha1.Details{Leftovers: done.Leftovers},
 		}
 	case err == nil:
 		return v1alpha1.Result{
@@ -107,7 +108,7 @@ func details(leftovers []v1alpha1.Thing) *v1alpha1.Details {
 	if len(leftovers) == 0 {
 		return nil
 	}
-	return &v1alpha1.Details{Leftovers: step.Capped(leftovers)}
+	return &v1alpha1.Details{Leftovers: things.Capped(leftovers)}
 }
 
 // Sleep returns the context's error if that ends first.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
 )
 
 const maxCause = 300
@@ -61,7 +61,7 @@ func describe(objects []*Object, say func(*Object) string) string {
 }
 
 // leftovers puts what is outside the cluster first, and then what has a cause, since not all may fit.
-func leftovers(objects []*Object) (things []v1alpha1.Thing) {
+func leftovers(objects []*Object) (list []v1alpha1.Thing) {
 	rank := func(object *Object) int {
 		switch {
 		case object.Asset != nil:
@@ -72,12 +72,12 @@ func leftovers(objects []*Object) (things []v1alpha1.Thing) {
 		return 2
 	}
 	slices.SortFunc(objects, func(a, b *Object) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), compare(a, b)) })
-	for _, object := range objects[:min(len(objects), step.MaxThings+1)] {
+	for _, object := range objects[:min(len(objects), things.MaxListed+1)] {
 		if object.Asset != nil {
-			things = append(things, Thing(object.Asset.Kind, object.Asset.ID, text.Join(object.String(), cause(object))))
+			list = append(list, Thing(object.Asset.Kind, object.Asset.ID, text.Join(object.String(), cause(object))))
 		} else {
-			things = append(things, object.Thing(cause(object)))
+			list = append(list, object.Thing(cause(object)))
 		}
 	}
-	return things
+	return list
 }

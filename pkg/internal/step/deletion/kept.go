@@ -5,20 +5,20 @@ import (
 	"slices"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
 )
 
 // ReasonNoCleanup is why an object with that label is kept.
 const ReasonNoCleanup = "it has the label " + NoCleanup
 
 // Keep records what a look has spared, in place of what the one before had. The log gets all of it.
-func (r *Deleter) Keep(things []v1alpha1.Thing) {
-	slices.SortFunc(things,
+func (r *Deleter) Keep(list []v1alpha1.Thing) {
+	slices.SortFunc(list,
 		func(a, b v1alpha1.Thing) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.ID, b.ID)) })
-	if kept := step.Capped(things); len(things) != r.kept || !slices.Equal(kept, r.Session.Record.Kept) {
-		r.Session.Record.Kept, r.kept = kept, len(things)
-		for _, thing := range things {
+	if kept := things.Capped(list); len(list) != r.kept || !slices.Equal(kept, r.Session.Record.Kept) {
+		r.Session.Record.Kept, r.kept = kept, len(list)
+		for _, thing := range list {
 			r.Session.Logf("keep %s: %s", thing, thing.Note)
 		}
 	}

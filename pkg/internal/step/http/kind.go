@@ -2,7 +2,6 @@ package http
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"time"
 
@@ -31,13 +30,7 @@ func read(step v1alpha1.Step) plan.Definition {
 func (d definition) Validate(variables plan.Variables, at *field.Path) field.ErrorList {
 	_, errs := expandExchange(d.HTTPStep, variables, at)
 	for _, input := range d.Inputs() {
-		_, err := plan.InputSource(input.Input, variables)
-		if input.Shared && plan.HasVariable(input.Secret) {
-			err = errors.New("a cluster's name may not choose among shared Secrets")
-		}
-		if err != nil {
-			errs = append(errs, field.Invalid(at.Child(input.Name, "secret"), input.Secret, err.Error()))
-		}
+		errs = append(errs, input.Validate(variables, at.Child(input.Name, "secret"))...)
 	}
 	if token := d.Token; token != nil && token.Header != "" {
 		if err := checkHeader(token.Header, ""); err != nil {

@@ -3,6 +3,7 @@ package kinds
 
 import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/cloud"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/fence"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/http"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/job"
@@ -13,7 +14,9 @@ import (
 )
 
 func init() {
-	for _, kind := range []step.Kind{pod.Kind, job.Kind, fence.Kind, sweep.Kind, loadbalancer.Kind, volume.Kind, http.Kind} {
+	for _, kind := range []step.Kind{
+		pod.Kind, job.Kind, fence.Kind, sweep.Kind, loadbalancer.Kind, volume.Kind, http.Kind, cloud.Kind,
+	} {
 		step.Register(kind)
 	}
 }

@@ -3,7 +3,6 @@ package sweep
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	metav1validation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
@@ -77,8 +76,6 @@ func expandSelector(
 	return parsed, errs
 }
 
-// identifiesOneCluster allows no second variable in a value, with which a tenant could make it read as
-// another cluster's: a-b in c and a in b-c would be the same. A namespace has no dot or underscore.
 func identifiesOneCluster(selector metav1.LabelSelector) bool {
 	values := slices.Collect(maps.Values(selector.MatchLabels))
 	for _, requirement := range selector.MatchExpressions {
@@ -86,15 +83,5 @@ func identifiesOneCluster(selector metav1.LabelSelector) bool {
 			values = append(values, requirement.Values[0])
 		}
 	}
-	has := func(variables ...string) bool {
-		return slices.ContainsFunc(values, func(value string) bool {
-			return slices.ContainsFunc(variables, func(variable string) bool {
-				return strings.Contains(value, variable) && !plan.HasVariable(strings.Replace(value, variable, "", 1))
-			})
-		})
-	}
-	const namespace, name = "${cluster.namespace}", "${cluster.name}"
-	return has("${cluster.uid}", "${cluster.technicalID}", namespace+"."+name, namespace+"_"+name, name+"."+namespace,
-		name+"_"+namespace) ||
-		has(namespace) && has(name)
+	return plan.IdentifiesOneCluster(values...)
 }

@@ -15,9 +15,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
 )
 
 const (
@@ -44,14 +44,14 @@ func (s *sweep) strip(ctx context.Context, objects []*deletion.Object) error {
 		return nil
 	}
 	record := &s.Session.Record
-	things := make([]v1alpha1.Thing, len(due))
+	list := make([]v1alpha1.Thing, len(due))
 	for i, object := range due {
-		things[i] = object.Thing(strings.Join(
+		list[i] = object.Thing(strings.Join(
 			slices.DeleteFunc(slices.Clone(object.Finalizers), func(finalizer string) bool { return !isNamed(finalizer) }),
 			", "))
 	}
 	before := record.Stripped
-	record.Stripped = step.Capped(slices.Concat(before, things))
+	record.Stripped = things.Capped(slices.Concat(before, list))
 	if err := s.Session.Save(ctx); err != nil {
 		return err
 	}
@@ -59,16 +59,16 @@ func (s *sweep) strip(ctx context.Context, objects []*deletion.Object) error {
 	for i, object := range due {
 		err := s.setFinalizers(ctx, object, slices.DeleteFunc(slices.Clone(object.Finalizers), isNamed))
 		if err == nil || !s.wasRefused(ctx, object, err, isNamed) {
-			stripped = append(stripped, things[i])
+			stripped = append(stripped, list[i])
 		}
 		if err == nil {
-			s.Session.Logf("stripped finalizer %s from %s", things[i].Note, object)
+			s.Session.Logf("stripped finalizer %s from %s", list[i].Note, object)
 		} else if !apierrors.IsNotFound(err) {
-			s.Session.Logf("cannot strip finalizer %s from %s: %v", things[i].Note, object, err)
+			s.Session.Logf("cannot strip finalizer %s from %s: %v", list[i].Note, object, err)
 			object.Cause, s.stripFailed[object.UID] = "stripping it is refused: "+text.Line(err.Error(), 200), time.Now()
 		}
 	}
-	record.Stripped = step.Capped(stripped)
+	record.Stripped = things.Capped(stripped)
 	return ctx.Err()
 }
 

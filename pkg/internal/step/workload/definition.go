@@ -28,6 +28,8 @@ type Definition struct {
 	PodTemplate func() (corev1.PodTemplateSpec, error)
 	// MakesJob means that a Job has to be deleted before the pods are.
 	MakesJob bool
+	// PrivateNetworks means that the pods have to reach them.
+	PrivateNetworks bool
 }
 
 func (d Definition) workload() Definition { return d }

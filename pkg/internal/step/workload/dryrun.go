@@ -35,7 +35,7 @@ func (r Runner) DryRun(ctx context.Context, attempt step.Attempt) (v1alpha1.Resu
 	if err != nil {
 		return step.Failed(err), nil
 	}
-	return v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded}, nil
+	return v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded, Inputs: s.inputs.Digest}, nil
 }
 
 func (s *Session) checkRole(ctx context.Context) error {

@@ -102,13 +102,15 @@ func (e *evidence) noteFailures(failures []podrunner.LogError) {
 }
 
 // keep archives the logs. It reads the Secrets once more, as they may have been rotated meanwhile.
-func (e *evidence) keep(ctx context.Context, scope step.Scope, progress func(string)) (*v1alpha1.Logs, error) {
+func (e *evidence) keep(
+	ctx context.Context, scope step.Scope, progress func(string), attachments ...logarchive.Log,
+) (*v1alpha1.Logs, error) {
 	for key, use := range e.secrets {
 		if !use.public {
 			e.learn(ctx, key)
 		}
 	}
-	logs, err := e.archive.Keep(ctx, scope, e.Logs(), progress)
+	logs, err := e.archive.Keep(ctx, scope, append(e.Logs(), attachments...), progress)
 	if unmasked := e.unmasked(); logs != nil && logs.Secret != "" && len(unmasked) > 0 {
 		logs.Problem = "Secret " + text.List(
 			unmasked) + " could not be read as the pod had it, so its values may not be masked"

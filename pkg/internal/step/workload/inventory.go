@@ -13,6 +13,9 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 )
 
+// InventoryPath is where a pod finds the inventory.
+const InventoryPath = mountPath + "/inventory.json"
+
 // maxInventoryBytes leaves room for the template's own among a pod's 256 KiB of annotations.
 const maxInventoryBytes = 160 << 10
 
@@ -22,6 +25,7 @@ type inventoryFile struct {
 	AgeSeconds   *int64           `json:"ageSeconds"`
 	WatchedSince *metav1.Time     `json:"watchedSince,omitempty"`
 	Problem      string           `json:"problem,omitempty"`
+	OmitsKept    bool             `json:"omitsKept,omitempty"`
 	Things       []inventoryEntry `json:"things"`
 }
 
@@ -33,6 +37,7 @@ type inventoryEntry struct {
 	Object     string              `json:"object"`
 	UID        types.UID           `json:"uid"`
 	Addresses  []string            `json:"addresses,omitempty"`
+	Driver     string              `json:"driver,omitempty"`
 	ObjectKind string              `json:"objectKind"`
 	HeldBy     []string            `json:"heldBy,omitempty"`
 }
@@ -44,6 +49,7 @@ func describeInventory(teardown *v1alpha1.Teardown, now time.Time) inventoryFile
 		TakenAt:      inventory.TakenAt,
 		WatchedSince: inventory.WatchedSince,
 		Problem:      cmp.Or(inventory.Gap, inventory.Problem),
+		OmitsKept:    inventory.OmitsKept,
 		Things:       []inventoryEntry{},
 	}
 	if inventory.TakenAt != nil {
@@ -56,7 +62,7 @@ func describeInventory(teardown *v1alpha1.Teardown, now time.Time) inventoryFile
 	for _, asset := range slices.SortedStableFunc(slices.Values(inventory.Assets), func(a, b v1alpha1.Asset) int {
 		return cmp.Compare(slices.Index(order, a.State), slices.Index(order, b.State))
 	}) {
-		if deletedAt := teardown.Spec.Cluster.DeletionTimestamp; asset.Vanished &&
+		if deletedAt := teardown.Spec.Cluster.DeletionTimestamp; asset.Vanished && !assets.IsRetained(asset) &&
 			(deletedAt == nil || asset.Since.Before(deletedAt)) {
 			continue // it went while the cluster lived
 		}
@@ -67,7 +73,7 @@ func describeInventory(teardown *v1alpha1.Teardown, now time.Time) inventoryFile
 			Object: asset.Object,
 			UID:    asset.UID,
 		}
-		entry.ObjectKind, entry.HeldBy = assets.ObjectKindOf(asset), asset.HeldBy
+		entry.ObjectKind, entry.HeldBy, entry.Driver = assets.ObjectKindOf(asset), asset.HeldBy, asset.Driver
 		if asset.Kind == v1alpha1.AssetLoadBalancer {
 			entry.Addresses = asset.IDs
 		}
@@ -75,7 +81,8 @@ func describeInventory(teardown *v1alpha1.Teardown, now time.Time) inventoryFile
 		room -= len(encoded)
 		if room < 0 {
 			file.Problem = "not all of the inventory fits in this file"
-			break
+			file.OmitsKept = file.OmitsKept || asset.State == v1alpha1.AssetKept
+			continue
 		}
 		file.Things = append(file.Things, entry)
 	}

@@ -20,6 +20,9 @@ import (
 // renewInterval is about as often as the kubelet updates a mounted Secret.
 const renewInterval = time.Minute
 
+// InputPath is where a pod finds an input.
+func InputPath(name string) string { return path.Join(mountPath, "inputs", name) }
+
 // stagedMeta is for the copy that lets a pod mount an input from another namespace.
 func stagedMeta(scope step.Scope, namespace string, input v1alpha1.Input) metav1.ObjectMeta {
 	meta := scope.Meta(namespace, "-in-"+input.Name)
@@ -88,7 +91,7 @@ func (s *Session) mountInputs(spec *corev1.PodSpec) {
 		spec.Volumes = append(spec.Volumes, volume)
 		for _, container := range containersOf(spec) {
 			container.VolumeMounts = append(container.VolumeMounts,
-				corev1.VolumeMount{Name: volume.Name, MountPath: path.Join(mountPath, "inputs", input.Name), ReadOnly: true})
+				corev1.VolumeMount{Name: volume.Name, MountPath: InputPath(input.Name), ReadOnly: true})
 		}
 	}
 }

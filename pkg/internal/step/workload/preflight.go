@@ -13,6 +13,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 )
 
@@ -34,9 +35,9 @@ func preflightOf(step v1alpha1.Step) (v1alpha1.Step, error) {
 	encoded, err := json.Marshal(template)
 	return v1alpha1.Step{
 		Name:            step.Name,
-		CreationTimeout: atMost(step.CreationTimeout, maxPreflightCreation),
-		Timeout:         atMost(step.Timeout, maxPreflight),
-		CleaningTimeout: atMost(step.CleaningTimeout, time.Minute),
+		CreationTimeout: step.CreationTimeout,
+		Timeout:         step.Timeout,
+		CleaningTimeout: step.CleaningTimeout,
 		Pod: &v1alpha1.PodStep{
 			Workload: v1alpha1.Workload{RunIn: workload.RunIn, Inputs: workload.Inputs},
 			Template: runtime.RawExtension{Raw: encoded},
@@ -51,7 +52,7 @@ func atMost(setting *v1alpha1.Duration, limit time.Duration) *v1alpha1.Duration 
 	return &v1alpha1.Duration{Duration: metav1.Duration{Duration: limit}}
 }
 
-// preflight runs a step's preflight command, and removes its pod.
+// preflight runs a step's preflight command.
 func (r Runner) preflight(ctx context.Context, attempt step.Attempt) (result v1alpha1.Result, err error) {
 	if settingsOf(attempt.Definition).Preflight == nil {
 		return v1alpha1.Result{Message: "not rehearsed, because it has no preflight command"}, nil
@@ -59,6 +60,17 @@ func (r Runner) preflight(ctx context.Context, attempt step.Attempt) (result v1a
 	if attempt.Definition, err = preflightOf(attempt.Definition); err != nil {
 		return result, err
 	}
+	return r.Rehearse(ctx, attempt, r.Run)
+}
+
+// Rehearse lets a run make pods for a cluster that lives, under short deadlines, and removes them.
+func (r Runner) Rehearse(
+	ctx context.Context, attempt step.Attempt, run func(context.Context, step.Attempt) (v1alpha1.Result, error),
+) (v1alpha1.Result, error) {
+	definition := &attempt.Definition
+	definition.CreationTimeout = atMost(definition.CreationTimeout, maxPreflightCreation)
+	definition.Timeout = atMost(definition.Timeout, maxPreflight)
+	definition.CleaningTimeout = atMost(definition.CleaningTimeout, time.Minute)
 	clean := func(ctx context.Context) (step.Cleaned, error) {
 		return r.Clean(ctx, step.Cleaning{
 			Scope: attempt.Scope, Definitions: []v1alpha1.Step{attempt.Definition},
@@ -68,11 +80,13 @@ func (r Runner) preflight(ctx context.Context, attempt step.Attempt) (result v1a
 	// A crash may have left a pod, whose outcome would be an older request's.
 	if cleaned, err := clean(ctx); err != nil || !cleaned.Clean {
 		return v1alpha1.Result{
-			Outcome: v1alpha1.OutcomeFailed, Message: "an earlier rehearsal is in the way: " + cleaned.Message,
+			Outcome: v1alpha1.OutcomeFailed,
+			Reason:  reason.CleaningTimedOut,
+			Message: "an earlier rehearsal is in the way: " + cleaned.Message,
 		}, err
 	}
 	attempt.Saved.StartedAt = metav1.NowMicro()
-	result, err = r.Run(ctx, attempt)
+	result, err := run(ctx, attempt)
 	_, cleanErr := clean(r.lifetime) // also when the rehearsal is no longer wanted
 	return result, errors.Join(err, cleanErr)
 }

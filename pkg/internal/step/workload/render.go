@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 )
 
@@ -44,7 +45,10 @@ func (s *Session) render(ctx context.Context, template corev1.PodTemplateSpec) (
 	}
 	s.mountInputs(spec)
 	spec.PriorityClassName = cmp.Or(spec.PriorityClassName, s.PriorityClass)
-	template.Labels = labels.Merge(s.Routes.For(s.Teardown).PodLabels(s.settings.ClusterAccess != nil), template.Labels)
+	traffic := clusteraccess.Traffic{
+		Cluster: s.settings.ClusterAccess != nil, PrivateNetworks: definitionOf(s.Definition).PrivateNetworks,
+	}
+	template.Labels = labels.Merge(s.Routes.For(s.Teardown).PodLabels(traffic), template.Labels)
 	var limits corev1.LimitRangeList
 	if err := s.Client.List(ctx, &limits, client.InNamespace(s.Namespace)); err != nil {
 		return template, fmt.Errorf("limitranges cannot be listed: %w", err)
@@ -70,8 +74,7 @@ func attach[T v1alpha1.Cluster | inventoryFile](
 func (s *Session) variables() []corev1.EnvVar {
 	var variables []corev1.EnvVar
 	set := func(name, value string) {
-		// The kubelet would expand $(OTHER) in a tenant's text, Secrets included.
-		variables = append(variables, corev1.EnvVar{Name: name, Value: strings.ReplaceAll(value, "$", "$$")})
+		variables = append(variables, corev1.EnvVar{Name: name, Value: Literal(value)})
 	}
 	cluster := s.Teardown.Spec.Cluster
 	set("TEARDOWN_CLUSTER_NAME", cluster.Name)
@@ -89,6 +92,9 @@ func (s *Session) variables() []corev1.EnvVar {
 	}
 	return variables
 }
+
+// Literal is for a variable's value or an argument. The kubelet would expand $(OTHER) in it, Secrets included.
+func Literal(value string) string { return strings.ReplaceAll(value, "$", "$$") }
 
 func containersOf(spec *corev1.PodSpec) []*corev1.Container {
 	var all []*corev1.Container

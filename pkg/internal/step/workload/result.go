@@ -6,9 +6,11 @@ import (
 	"slices"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/logarchive"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
 
@@ -27,14 +29,19 @@ type Work struct {
 	Ending
 	// Others are the rest of a Job's pods. Only their images count, and what they report of things.
 	Others []Ending
+	// Attachments go into the archive as they are, beside the pods' logs.
+	Attachments []logarchive.Log
 }
 
 // close archives the logs of all the session's pods, and makes the attempt's result. proof is the
 // verify pod's ending, if it ran.
 func (s *Session) close(ctx context.Context, work Work, proof *Ending) (v1alpha1.Result, error) {
-	logs, err := s.evidence.keep(ctx, s.Scope, s.Journal.Obstacle)
-	if err != nil {
-		return v1alpha1.Result{}, err
+	var logs *v1alpha1.Logs
+	if s.Purpose != step.ForReadiness {
+		var err error
+		if logs, err = s.evidence.keep(ctx, s.Scope, s.Journal.Obstacle, work.Attachments...); err != nil {
+			return v1alpha1.Result{}, err
+		}
 	}
 	result := s.describe(work.Ending)
 	for _, other := range work.Others {
@@ -60,8 +67,8 @@ func (s *Session) close(ctx context.Context, work Work, proof *Ending) (v1alpha1
 
 // capThings has no entry stand for more that is resolved: it would resolve the one for more leftovers.
 func capThings(details *v1alpha1.Details) {
-	resolved := step.Capped(details.Resolved)
-	details.Leftovers, details.Resolved = step.Capped(details.Leftovers), resolved[:min(len(resolved), step.MaxThings)]
+	resolved := things.Capped(details.Resolved)
+	details.Leftovers, details.Resolved = things.Capped(details.Leftovers), resolved[:min(len(resolved), things.MaxListed)]
 }
 
 // imagesOf leaves out the verify pod, which has the same template.
@@ -139,9 +146,9 @@ func (s *Session) describe(ending Ending) v1alpha1.Result {
 	return result
 }
 
-func (s *Session) masked(things []v1alpha1.Thing) (masked []v1alpha1.Thing) {
+func (s *Session) masked(list []v1alpha1.Thing) (masked []v1alpha1.Thing) {
 	line := func(value string, limit int) string { return text.Line(s.evidence.Mask(value), limit) }
-	for _, thing := range things {
+	for _, thing := range list {
 		masked = append(masked,
 			v1alpha1.Thing{Kind: line(thing.Kind, 63), ID: line(thing.ID, maxThingName), Note: line(thing.Note, maxThingName)})
 	}
@@ -150,9 +157,9 @@ func (s *Session) masked(things []v1alpha1.Thing) (masked []v1alpha1.Thing) {
 
 // resolved keeps a name that the status has already. A disk's may have a Secret's account ID in it, and
 // would resolve nothing if that were masked.
-func (s *Session) resolved(things []v1alpha1.Thing) []v1alpha1.Thing {
-	masked := s.masked(things)
-	for i, thing := range things {
+func (s *Session) resolved(list []v1alpha1.Thing) []v1alpha1.Thing {
+	masked := s.masked(list)
+	for i, thing := range list {
 		if slices.ContainsFunc(s.Teardown.Status.Steps,
 			func(step v1alpha1.StepStatus) bool { return slices.ContainsFunc(step.Leftovers, thing.Is) }) {
 			masked[i].Kind, masked[i].ID = thing.Kind, thing.ID

@@ -5,6 +5,7 @@ package workload
 import (
 	"cmp"
 	"context"
+	"io"
 	"slices"
 	"sync"
 	"time"
@@ -128,8 +129,7 @@ func (s *Session) verify(ctx context.Context, work Ending) (*Ending, error) {
 		return nil, nil //nolint:nilnil // There is nothing to prove.
 	}
 	pod.Spec.Containers[main].Command, pod.Spec.Containers[main].Args = s.settings.Verify.Command, s.settings.Verify.Args
-	request := s.Request(pod)
-	request.LaunchedAt = cmp.Or(s.SavedObject(pod.Name).LaunchedAt.Time, time.Now())
+	request := s.LaterRequest(pod)
 	request.Progress = func(waitingFor string) { s.Journal.Progress("verifying: " + waitingFor) }
 	proof, err := s.Run(ctx, request)
 	return &proof, err
@@ -161,6 +161,13 @@ func (s *Session) Request(pod *corev1.Pod) podrunner.Request {
 	}
 }
 
+// LaterRequest is for a pod that may not be the attempt's first. Its creation deadline counts from its own launch.
+func (s *Session) LaterRequest(pod *corev1.Pod) podrunner.Request {
+	request := s.Request(pod)
+	request.LaunchedAt = cmp.Or(s.SavedObject(pod.Name).LaunchedAt.Time, time.Now())
+	return request
+}
+
 // Pod makes a pod from the template.
 func (s *Session) Pod(suffix string) *corev1.Pod {
 	template := s.Template.DeepCopy()
@@ -178,8 +185,19 @@ type Ending struct {
 
 // Run runs one pod of the attempt, and records its logs. It is safe for concurrent use.
 func (s *Session) Run(ctx context.Context, request podrunner.Request) (Ending, error) {
-	request.Logs = s.evidence.sink(ctx)
+	return s.RunFiltered(ctx, request, func(_ string, log io.Writer) io.Writer { return log })
+}
+
+// RunFiltered is Run with a writer in front of each container's log.
+func (s *Session) RunFiltered(
+	ctx context.Context, request podrunner.Request, filter func(container string, log io.Writer) io.Writer,
+) (Ending, error) {
+	sink := s.evidence.sink(ctx)
+	request.Logs = func(pod *corev1.Pod, container string) io.Writer { return filter(container, sink(pod, container)) }
 	result, err := s.Pods.Run(ctx, request)
 	s.evidence.noteFailures(result.LogErrors)
 	return Ending{Result: result, Pod: request.Pod.Name}, err
 }
+
+// Mask hides the values of the pods' Secrets in a message.
+func (s *Session) Mask(message string) string { return s.evidence.Mask(message) }

@@ -8,19 +8,23 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 )
 
 // PodNamespace is the Shoot's control plane.
 func (Route) PodNamespace(teardown *v1alpha1.Teardown) string { return teardown.Spec.Holder.Namespace }
 
 // PodLabels open the network policies of a control plane, which deny all other traffic.
-func (Route) PodLabels(withClusterAccess bool) labels.Set {
+func (Route) PodLabels(needed clusteraccess.Traffic) labels.Set {
 	const allowed = v1beta1constants.LabelNetworkPolicyAllowed
 	traffic := labels.Set{
 		v1beta1constants.LabelNetworkPolicyToDNS:            allowed,
 		v1beta1constants.LabelNetworkPolicyToPublicNetworks: allowed,
 	}
-	if withClusterAccess {
+	if needed.PrivateNetworks {
+		traffic[v1beta1constants.LabelNetworkPolicyToPrivateNetworks] = allowed
+	}
+	if needed.Cluster {
 		traffic[gardenerutils.NetworkPolicyLabel(v1beta1constants.DeploymentNameKubeAPIServer, 443)] = allowed
 	}
 	return traffic

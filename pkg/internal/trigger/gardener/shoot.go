@@ -69,6 +69,7 @@ func describe(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.
 		Name:              shoot.Name,
 		UID:               shoot.UID,
 		Labels:            shoot.Labels,
+		CreationTimestamp: trigger.CreationOf(shoot),
 		DeletionTimestamp: shoot.DeletionTimestamp,
 		Shoot: &v1alpha1.Shoot{
 			Project:     projectOf(technicalID, shoot.Name),

@@ -181,7 +181,7 @@ func (r *Reconciler) describe(object client.Object) v1alpha1.TeardownSpec {
 		UID:       object.GetUID(),
 		Labels:    object.GetLabels(),
 	}
-	cluster.DeletionTimestamp = object.GetDeletionTimestamp()
+	cluster.CreationTimestamp, cluster.DeletionTimestamp = trigger.CreationOf(object), object.GetDeletionTimestamp()
 	config := object.GetAnnotations()[v1alpha1.AnnotationConfig]
 	return trigger.Describe(cluster, r.holder(client.ObjectKeyFromObject(object)), []byte(config),
 		"annotation "+v1alpha1.AnnotationConfig)

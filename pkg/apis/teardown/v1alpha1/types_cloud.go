@@ -1,0 +1,132 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// CloudStep asks a cloud what the cluster has left in it. It runs teardown-cloud in a pod, and turns the inventory on.
+type CloudStep struct {
+	// Action is Report, the default, to name what is left, or Delete.
+	Action CloudAction `json:"action,omitempty"`
+	// Provider is aws or openstack. A Shoot's default is its own.
+	// +kubebuilder:validation:Enum=aws;openstack
+	Provider string `json:"provider,omitempty"`
+	// Region may have variables and parameters. A Shoot's default is its own.
+	// +kubebuilder:validation:MaxLength=255
+	Region string `json:"region,omitempty"`
+	// ClusterID is the ID with which the cluster's controllers mark what they make. It may have variables, but no
+	// parameters. A Shoot's default is its technical ID.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=255
+	ClusterID string `json:"clusterID,omitempty"`
+	// Credentials are the only ones that are used. The default is the Secret cloudprovider.
+	Credentials *CloudCredentials `json:"credentials,omitempty"`
+	// Kinds limits the step to these. The default is all that the provider has.
+	// +listType=set
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:items:Enum=LoadBalancer;TargetGroup;SecurityGroup;NetworkInterface;FloatingIP;Volume;Snapshot;DNSRecord
+	Kinds []string `json:"kinds,omitempty"`
+	// Disks says which volumes and snapshots may go. Reclaimable, the default, is those that the inventory saw with
+	// the policy Delete. All adds those that it never saw. One that it saw with the policy Retain always stays.
+	Disks CloudDisks `json:"disks,omitempty"`
+	// DNS has the records of external-dns looked at too.
+	DNS *CloudDNS `json:"dns,omitempty"`
+	// MaxDeletions guards against a wrong ID. With more to delete, the step deletes nothing and blocks. The default
+	// is 200.
+	// +kubebuilder:validation:Minimum=1
+	MaxDeletions int32 `json:"maxDeletions,omitempty"`
+	// Endpoint is the URL of all AWS services, or of Keystone. It has no variables.
+	// +kubebuilder:validation:MaxLength=2048
+	Endpoint string `json:"endpoint,omitempty"`
+}
+
+// CloudAction is what a cloud step does with what it finds.
+//
+// +kubebuilder:validation:Enum=Report;Delete
+type CloudAction string
+
+// The actions of a cloud step.
+const (
+	CloudReport CloudAction = "Report"
+	CloudDelete CloudAction = "Delete"
+)
+
+// CloudDisks says which volumes and snapshots a cloud step may delete.
+//
+// +kubebuilder:validation:Enum=Reclaimable;All
+type CloudDisks string
+
+// The choices of disks.
+const (
+	CloudDisksReclaimable CloudDisks = "Reclaimable"
+	CloudDisksAll         CloudDisks = "All"
+)
+
+// CloudCredentials name a Secret with the keys of Gardener's cloudprovider Secret, or with a cloud's own file.
+type CloudCredentials struct {
+	// Secret names a Secret in the cluster's namespace, as an input does.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Secret string `json:"secret"`
+	// Shared takes the Secret from the work namespace, for all clusters. Its name has no variables, and clusterID
+	// has to identify one cluster.
+	Shared bool `json:"shared,omitempty"`
+	// KeepCopy saves a copy while the cluster lives, as it does for an input.
+	KeepCopy bool `json:"keepCopy,omitempty"`
+}
+
+// CloudDNS repeats the settings of the cluster's external-dns. Each may have variables.
+//
+// +kubebuilder:validation:XValidation:rule="!has(self.txtPrefix) || !has(self.txtSuffix)",message="external-dns takes txtPrefix or txtSuffix, not both"
+type CloudDNS struct {
+	// OwnerID is its --txt-owner-id. The rules of clusterID apply.
+	// +kubebuilder:validation:MaxLength=255
+	OwnerID string `json:"ownerID"`
+	// Zones are domain names, or the IDs of hosted zones.
+	// +listType=set
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=32
+	// +kubebuilder:validation:items:MaxLength=255
+	Zones []string `json:"zones"`
+	// TXTPrefix is its --txt-prefix.
+	// +kubebuilder:validation:MaxLength=255
+	TXTPrefix string `json:"txtPrefix,omitempty"`
+	// TXTSuffix is its --txt-suffix.
+	// +kubebuilder:validation:MaxLength=255
+	TXTSuffix string `json:"txtSuffix,omitempty"`
+}
+
+// CloudAccount is where a cloud step's credentials first led. The step blocks if they lead elsewhere later.
+type CloudAccount struct {
+	// Step has the form POLICY/STEP.
+	Step string `json:"step"`
+	// Account is the ID of an AWS account or of an OpenStack project.
+	Account string `json:"account"`
+	// Region is the cloud's.
+	Region string `json:"region,omitempty"`
+	// ClusterID is the cluster's in that account.
+	ClusterID string `json:"clusterID"`
+	// RecordedAt is when the cloud first named the account.
+	RecordedAt metav1.Time `json:"recordedAt"`
+	// Checked is a digest of the step's settings and of the Secret's version that readiness last tried with success.
+	Checked string `json:"checked,omitempty"`
+}
+
+// CloudRecord is what the cloud has told a step.
+type CloudRecord struct {
+	// Account is the ID of an AWS account or of an OpenStack project.
+	Account string `json:"account"`
+	// Region is the cloud's.
+	Region string `json:"region,omitempty"`
+	// Resources are those of the latest attempt, and those that earlier attempts have deleted.
+	// +listType=atomic
+	Resources []CloudResource `json:"resources,omitempty"`
+	// Omitted counts the resources that do not fit in a status. The attempts' logs name them.
+	Omitted int32 `json:"omitted,omitempty"`
+}
+
+// CloudResource is one of the cluster's resources in a cloud.
+type CloudResource struct {
+	Thing `json:",inline"`
+
+	// State is Left, Deleted or Kept.
+	State string `json:"state"`
+}

@@ -1,0 +1,137 @@
+package cloud
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+)
+
+var providers = []string{"aws", "openstack"}
+
+// settingsFor gives a step's settings for one cluster, with that cluster's defaults and no variables.
+func settingsFor(written v1alpha1.CloudStep, variables plan.Variables) (v1alpha1.CloudStep, error) {
+	at := field.NewPath("cloud")
+	settings, errs := expand(written, variables, at)
+	provider, region := variables.Cluster.Infrastructure()
+	settings.Provider, settings.Region = cmp.Or(settings.Provider, provider), cmp.Or(settings.Region, region)
+	settings.MaxDeletions = cmp.Or(settings.MaxDeletions, cloud.DefaultMaxDeletions)
+	const noDefault = "this kind of cluster has no default"
+	if settings.Provider == "" {
+		errs = append(errs, field.Required(at.Child("provider"), noDefault))
+	} else if !slices.Contains(providers, settings.Provider) {
+		errs = append(errs, field.NotSupported(at.Child("provider"), settings.Provider, providers))
+	}
+	if written.ClusterID == "" {
+		if settings.ClusterID = variables.Cluster.TechnicalID(); settings.ClusterID == "" {
+			errs = append(errs, field.Required(at.Child("clusterID"), noDefault))
+		}
+	}
+	return settings, errs.ToAggregate()
+}
+
+func expand(
+	written v1alpha1.CloudStep, variables plan.Variables, at *field.Path,
+) (_ v1alpha1.CloudStep, errs field.ErrorList) {
+	expandField := func(value *string, at *field.Path, validate func(string) error) {
+		expanded, err := variables.Expand(*value, plan.Verbatim)
+		if err == nil && validate != nil {
+			err = validate(expanded)
+		}
+		if err != nil {
+			errs = append(errs, field.Invalid(at, *value, err.Error()))
+		}
+		*value = expanded
+	}
+	settings := written.DeepCopy()
+	expandField(&settings.Region, at.Child("region"), nil)
+	if written.ClusterID != "" {
+		expandField(&settings.ClusterID, at.Child("clusterID"), cloud.ValidateID)
+	}
+	if dns, at := settings.DNS, at.Child("dns"); dns != nil {
+		expandField(&dns.OwnerID, at.Child("ownerID"), cloud.ValidateID)
+		expandField(&dns.TXTPrefix, at.Child("txtPrefix"), nil)
+		expandField(&dns.TXTSuffix, at.Child("txtSuffix"), nil)
+		for i := range dns.Zones {
+			expandField(&dns.Zones[i], at.Child("zones").Index(i), validateZone)
+		}
+	}
+	return *settings, errs
+}
+
+func validateZone(zone string) error {
+	if zone == "" || strings.ContainsAny(zone, `,"* `) {
+		return errors.New("it must be one domain name, or the ID of one zone")
+	}
+	return nil
+}
+
+// validateSettings finds what is wrong whatever the cluster is.
+func validateSettings(settings v1alpha1.CloudStep, at *field.Path) (errs field.ErrorList) {
+	validateID := func(id string, at *field.Path) {
+		if strings.Contains(id, "${params.") {
+			errs = append(errs, field.Invalid(at, id, "a parameter may not choose whose resources are deleted"))
+		} else if id != "" && credentialsOf(settings).Shared && !plan.IdentifiesOneCluster(id) {
+			errs = append(errs, field.Invalid(at, id, "with shared credentials it has to identify one cluster: use "+
+				"${cluster.uid}, ${cluster.technicalID}, or ${cluster.namespace} and ${cluster.name} with . or _ between them"))
+		}
+	}
+	validateID(settings.ClusterID, at.Child("clusterID"))
+	listsDNS := slices.Contains(settings.Kinds, string(cloud.DNSRecord))
+	if settings.DNS != nil {
+		validateID(settings.DNS.OwnerID, at.Child("dns", "ownerID"))
+		if len(settings.Kinds) > 0 && !listsDNS {
+			errs = append(errs, field.Invalid(at.Child("kinds"), settings.Kinds, "dns is set, so add DNSRecord"))
+		}
+	} else if listsDNS {
+		errs = append(errs, field.Required(at.Child("dns"), "kinds has DNSRecord"))
+	}
+	err := cloud.ValidateEndpoint(settings.Endpoint)
+	if plan.HasVariable(settings.Endpoint) {
+		err = errors.New("it may have no variable, because the credentials are sent there")
+	}
+	if err != nil {
+		errs = append(errs, field.Invalid(at.Child("endpoint"), field.OmitValueType{}, err.Error()))
+	}
+	return errs
+}
+
+// flags are a command line in which each value is joined to its flag, so that none can be read as another flag.
+type flags []string
+
+func (f *flags) add(name string, values ...string) {
+	for _, value := range values {
+		if value != "" {
+			*f = append(*f, fmt.Sprintf("--%s=%s", name, value))
+		}
+	}
+}
+
+// connectionFlags are those of every command of teardown-cloud.
+func connectionFlags(settings v1alpha1.CloudStep) (f flags) {
+	f.add("provider", settings.Provider)
+	f.add("region", settings.Region)
+	f.add("endpoint", settings.Endpoint)
+	return f
+}
+
+// selectionFlags say which resources are meant.
+func selectionFlags(settings v1alpha1.CloudStep) (f flags) {
+	f.add("cluster-id", settings.ClusterID)
+	f.add("kinds", settings.Kinds...)
+	f.add("disks", strings.ToLower(string(settings.Disks)))
+	if dns := settings.DNS; dns != nil {
+		f.add("dns-owner", dns.OwnerID)
+		f.add("dns-zone", dns.Zones...)
+		f.add("dns-txt-prefix", dns.TXTPrefix)
+		f.add("dns-txt-suffix", dns.TXTSuffix)
+	}
+	return f
+}
