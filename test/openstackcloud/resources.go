@@ -1,0 +1,216 @@
+package openstackcloud
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	loadBalancers  = "/octavia/v2/lbaas/loadbalancers"
+	floatingIPs    = "/neutron/v2.0/floatingips"
+	securityGroups = "/neutron/v2.0/security-groups"
+	ports          = "/neutron/v2.0/ports"
+
+	// StaysPending is the tag of a load balancer that never leaves PENDING_CREATE.
+	StaysPending = "stays-pending"
+)
+
+// Resource is something that was planted.
+type Resource struct {
+	ID string
+
+	path string
+}
+
+// LoadBalancer is what the cloud controller makes for a Service.
+type LoadBalancer struct {
+	Resource
+
+	// Address is the one in the Service's status: the floating IP, if there is one, or else the VIP.
+	Address, VIP, PortID      string
+	FloatingIP, SecurityGroup Resource
+}
+
+// PlantLoadBalancer makes a load balancer, its floating IP and its security group as the cloud controller does.
+// service is NAMESPACE/NAME.
+func (p *Project) PlantLoadBalancer(ctx context.Context, clusterID, service string) (LoadBalancer, error) {
+	name := LoadBalancerName(clusterID, service)
+	lb, err := p.PlantOctavia(ctx, name, LoadBalancerDescription(clusterID, service), name)
+	if err != nil {
+		return lb, err
+	}
+	lb.FloatingIP, lb.Address, err = p.PlantFloatingIP(ctx, FloatingIPDescription(clusterID, service), lb.PortID)
+	if err != nil {
+		return lb, err
+	}
+	lb.SecurityGroup, err = p.PlantSecurityGroup(ctx, "lb-sg-"+newUID()+"-"+strings.ReplaceAll(service, "/", "-"),
+		SecurityGroupDescription(clusterID, service))
+	return lb, err
+}
+
+// LoadBalancerName is also the tag of each Service that uses a load balancer.
+func LoadBalancerName(clusterID, service string) string {
+	name := "kube_service_" + clusterID + "_" + strings.ReplaceAll(service, "/", "_")
+	return name[:min(len(name), 255)]
+}
+
+// LoadBalancerDescription is the cloud controller's.
+func LoadBalancerDescription(clusterID, service string) string {
+	return "Kubernetes external service " + service + " from cluster " + clusterID
+}
+
+// FloatingIPDescription is the cloud controller's.
+func FloatingIPDescription(clusterID, service string) string {
+	return "Floating IP for " + LoadBalancerDescription(clusterID, service)
+}
+
+// SecurityGroupDescription is the cloud controller's.
+func SecurityGroupDescription(clusterID, service string) string {
+	return "Security Group for " + service + " Service LoadBalancer in cluster " + clusterID
+}
+
+// PlantOctavia makes only a load balancer, with any marks.
+func (p *Project) PlantOctavia(ctx context.Context, name, description string, tags ...string) (LoadBalancer, error) {
+	encodedTags, _ := json.Marshal(append([]string{}, tags...)) // strings can be encoded
+	made, err := p.post(ctx, loadBalancers, fmt.Sprintf(
+		`{"loadbalancer": {"name": %q, "description": %q, "tags": %s, "vip_subnet_id": %q}}`,
+		name, description, encodedTags, p.cloud.subnet))
+	lb := LoadBalancer{
+		Resource: Resource{made.ID, loadBalancers + "/" + made.ID},
+		Address:  made.VIPAddress, VIP: made.VIPAddress, PortID: made.VIPPortID,
+	}
+	if err == nil && !slices.Contains(tags, StaysPending) {
+		err = p.await(ctx, lb.Resource, "ACTIVE")
+	}
+	return lb, err
+}
+
+// PlantFloatingIP gives the address too. portID may be empty.
+func (p *Project) PlantFloatingIP(ctx context.Context, description, portID string) (Resource, string, error) {
+	fields := fmt.Sprintf(`"floating_network_id": %q, "description": %q`, p.cloud.externalNetwork, description)
+	if portID != "" {
+		fields += fmt.Sprintf(`, "port_id": %q`, portID)
+	}
+	made, err := p.post(ctx, floatingIPs, `{"floatingip": {`+fields+`}}`)
+	return Resource{made.ID, floatingIPs + "/" + made.ID}, made.FloatingIPAddress, err
+}
+
+// PlantSecurityGroup makes one with any marks.
+func (p *Project) PlantSecurityGroup(ctx context.Context, name, description string) (Resource, error) {
+	made, err := p.post(ctx, securityGroups,
+		fmt.Sprintf(`{"security_group": {"name": %q, "description": %q}}`, name, description))
+	return Resource{made.ID, securityGroups + "/" + made.ID}, err
+}
+
+// PlantPort makes a port like a node's.
+func (p *Project) PlantPort(ctx context.Context, securityGroup Resource) (Resource, error) {
+	made, err := p.post(ctx, ports,
+		fmt.Sprintf(`{"port": {"network_id": %q, "security_groups": [%q]}}`, p.cloud.network, securityGroup.ID))
+	return Resource{made.ID, ports + "/" + made.ID}, err
+}
+
+// PlantVolume makes a volume as the CSI driver does. Its ID is the PersistentVolume's handle. With no cluster ID it
+// has no marks.
+func (p *Project) PlantVolume(ctx context.Context, clusterID, persistentVolume string) (Resource, error) {
+	return p.plantInCinder(ctx, "volume", fmt.Sprintf(`"size": 1, "name": %q, "metadata": %s`,
+		persistentVolume, csiMetadata(clusterID, "pv/name", persistentVolume)))
+}
+
+// PlantSnapshot makes a snapshot as the CSI driver does. With no cluster ID it has no marks.
+func (p *Project) PlantSnapshot(ctx context.Context, clusterID, name string, volume Resource) (Resource, error) {
+	return p.plantInCinder(ctx, "snapshot", fmt.Sprintf(`"volume_id": %q, "name": %q, "metadata": %s`,
+		volume.ID, name, csiMetadata(clusterID, "volumesnapshot/name", name)))
+}
+
+// PlantCopy makes a volume from a snapshot with the snapshot's metadata, as some tools and Cinder's backups do.
+func (p *Project) PlantCopy(
+	ctx context.Context,
+	clusterID, name, persistentVolume string,
+	snapshot Resource,
+) (Resource, error) {
+	return p.plantInCinder(ctx, "volume", fmt.Sprintf(`"size": 1, "snapshot_id": %q, "name": %q, "metadata": %s`,
+		snapshot.ID, name, csiMetadata(clusterID, "pv/name", persistentVolume)))
+}
+
+func csiMetadata(clusterID, key, value string) string {
+	if clusterID == "" {
+		return "{}"
+	}
+	return fmt.Sprintf(`{"cinder.csi.openstack.org/cluster": %q, "csi.storage.k8s.io/%s": %q}`, clusterID, key, value)
+}
+
+func (p *Project) plantInCinder(ctx context.Context, kind, fields string) (Resource, error) {
+	path := p.cinder("/" + kind + "s")
+	made, err := p.post(ctx, path, fmt.Sprintf(`{%q: {%s}}`, kind, fields))
+	if err != nil {
+		return Resource{}, err
+	}
+	resource := Resource{made.ID, path + "/" + made.ID}
+	return resource, p.await(ctx, resource, "available")
+}
+
+// Attach attaches a volume to an instance that does not exist.
+func (p *Project) Attach(ctx context.Context, volume Resource) error {
+	_, err := p.post(ctx, volume.path+"/action",
+		fmt.Sprintf(`{"os-attach": {"instance_uuid": %q, "mountpoint": "/dev/vdb"}}`, newUID()))
+	if err != nil {
+		return err
+	}
+	return p.await(ctx, volume, "in-use")
+}
+
+// Detach undoes Attach.
+func (p *Project) Detach(ctx context.Context, volume Resource) error {
+	_, err := p.post(ctx, volume.path+"/action", `{"os-detach": {}}`)
+	return err
+}
+
+// Delete asks for a deletion, and does not wait.
+func (p *Project) Delete(ctx context.Context, resource Resource) error {
+	_, err := p.call(ctx, http.MethodDelete, resource.path, "")
+	return err
+}
+
+// Exists asks the resource's service.
+func (p *Project) Exists(ctx context.Context, resource Resource) (bool, error) {
+	if resource.ID == "" {
+		return false, errors.New("the resource was not planted")
+	}
+	_, err := p.call(ctx, http.MethodGet, resource.path, "")
+	if refusal, refused := errors.AsType[statusError](err); refused && refusal.status == http.StatusNotFound {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+func (p *Project) await(ctx context.Context, resource Resource, wanted string) error {
+	for {
+		found, err := p.call(ctx, http.MethodGet, resource.path, "")
+		status := cmp.Or(found.ProvisioningStatus, found.Status)
+		if err != nil || status == wanted {
+			return err
+		}
+		if strings.EqualFold(status, "error") {
+			return fmt.Errorf("%s has the status %s\n%s", resource.path, status, p.cloud.Logs())
+		}
+		select {
+		case <-ctx.Done():
+			return fmt.Errorf("%s is still %s: %w", resource.path, status, context.Cause(ctx))
+		case <-time.After(300 * time.Millisecond):
+		}
+	}
+}
+
+func newUID() string {
+	var id [16]byte
+	_, _ = rand.Read(id[:]) // it never fails
+	return fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
+}
