@@ -65,6 +65,8 @@ func (o *options) addQueryFlags(command *cobra.Command) {
 	flags.StringSliceVar(&o.dns.Zones, "dns-zone", nil, "Look at external-dns's records in this `zone`. Can be repeated")
 	flags.StringVar(&o.dns.TXTPrefix, "dns-txt-prefix", "", "external-dns's --txt-prefix")
 	flags.StringVar(&o.dns.TXTSuffix, "dns-txt-suffix", "", "external-dns's --txt-suffix")
+	flags.StringVar(&o.dns.TXTWildcardReplacement, "dns-txt-wildcard-replacement", "",
+		"external-dns's --txt-wildcard-replacement")
 }
 
 func (o *options) addClusterFlags(command *cobra.Command) {

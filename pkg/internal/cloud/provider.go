@@ -82,6 +82,8 @@ type DNS struct {
 	// Zones are domain names or the IDs of zones. One that does not exist is an error.
 	Zones                []string
 	TXTPrefix, TXTSuffix string
+	// TXTWildcardReplacement stands for the asterisk in the name of a wildcard's TXT record.
+	TXTWildcardReplacement string
 }
 
 // Resource is what the cloud says of one thing. It holds facts, and Rules decides.
@@ -100,6 +102,8 @@ type Resource struct {
 	Owners []string
 	// Ambiguous means that the marks name one of Owners, and that it cannot be told which.
 	Ambiguous bool
+	// Doubt says why its marks are not enough to delete it.
+	Doubt string
 	// SharedWith are the cluster IDs that use it without owning it.
 	SharedWith []string
 	// Protection says why it is meant to stay, such as "it has deletion protection".

@@ -65,6 +65,8 @@ func (r Rules) spare(resource Resource, id string) (State, string) {
 		return Kept, "the inventory says that it is meant to stay"
 	case resource.Ambiguous:
 		return Left, "its marks are ambiguous: it could belong to " + strings.Join(resource.Owners, " or ")
+	case resource.Doubt != "":
+		return Left, resource.Doubt
 	case len(others) > 0:
 		return Kept, "it is shared with cluster " + text.List(others)
 	case slices.Contains(resource.SharedWith, id):
