@@ -24,7 +24,7 @@ RACE_TEST := CGO_ENABLED=1 go test -race -vet=off -tags=kustomize_disable_go_plu
 MIN_COVERAGE := 80
 SEED ?= 1
 
-.PHONY: help demo up down cloud-tool image dist image-push test test-fast test-unit test-e2e test-conformance test-release test-faults crashes chaos bench readme registration generate check check-api verify
+.PHONY: help demo up down cloud-tool image dist image-push test test-fast test-unit test-e2e test-conformance test-openstack test-release test-faults crashes chaos bench readme registration generate check check-api verify
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "%-17s %s\n", $$1, $$2}' Makefile
@@ -75,6 +75,9 @@ test-e2e: ## Run the end-to-end tests on a real node; RUN=pattern picks some
 
 test-conformance: ## Run the tests against Gardener's and Cluster API's own code; RUN=pattern picks some
 	go -C test/conformance test . -count=1 -v -parallel=12 -timeout=45m -run '$(RUN)'
+
+test-openstack: ## Run teardown-cloud against real OpenStack servers; RUN=pattern picks some, and RECORD=true records
+	go test ./test/cloud/openstack -tags=openstack -count=1 -v -timeout=30m -run '$(RUN)' -record=$(or $(RECORD),false)
 
 test-release: ## Install from a release's files, from a registry's chart and from a clone
 	go test ./test/release -count=1 -v -timeout=45m

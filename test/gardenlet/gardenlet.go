@@ -38,7 +38,13 @@ func NewShoot(seed client.Client, name string, labels map[string]string) *Shoot 
 	before := new(gardencorev1beta1.BeforeKubeAPIServer)
 	lifecycle := &gardencorev1beta1.ControllerResourceLifecycle{Reconcile: before, Delete: before, Migrate: before}
 	return &Shoot{seed: seed, Lifecycle: lifecycle, Patience: extension.DefaultTimeout, Shoot: gardencorev1beta1.Shoot{
-		ObjectMeta: metav1.ObjectMeta{Namespace: "garden-dev", Name: name, UID: uuid.NewUUID(), Labels: labels},
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace:         "garden-dev",
+			Name:              name,
+			UID:               uuid.NewUUID(),
+			Labels:            labels,
+			CreationTimestamp: metav1.Now(),
+		},
 		Spec: gardencorev1beta1.ShootSpec{
 			Provider:   gardencorev1beta1.Provider{Type: "local"},
 			Region:     "north",

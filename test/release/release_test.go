@@ -93,37 +93,43 @@ func TestWhatOthersGet(t *testing.T) {
 	as("the files of make dist, away from any checkout", func(t *testing.T, u user) {
 		downloads := t.TempDir()
 		u.run(clone, "make dist REGISTRY=localhost/dist "+platform+" && mv dist/* "+downloads)
-		u.Expect(u.run(downloads, "sha256sum -c checksums.txt | wc -l")).To(Equal("5\n"))
+		u.Expect(u.run(downloads, "sha256sum -c checksums.txt | wc -l")).To(Equal("7\n"))
 		u.run(
 			downloads,
 			"sha256sum -c checksums.txt && grep -q $(sha256sum kubectl-teardown_*.tar.gz | cut -c-64) teardown.yaml && tar -xzf kubectl-teardown_*.tar.gz -C "+u.bin+" kubectl-teardown LICENSE",
 		)
 		u.Expect(u.run(downloads, "kubectl teardown --version; ./"+project+"_*_linux_* --version")).
 			To(Equal("kubectl teardown version v" + version + "\n" + project + " version v" + version + "\n"))
-		u.Expect(cluster.Node.Ctr(u.ctx, "images", "import", filepath.Join(downloads, project+"_"+version+"_image.tar"))).
-			To(Succeed())
+		u.Expect(u.run(downloads, "./teardown-cloud_*_linux_* --version")).
+			To(Equal("teardown-cloud version v" + version + "\n"))
+		for _, program := range []string{project, "teardown-cloud"} {
+			u.Expect(cluster.Node.Ctr(u.ctx, "images", "import", filepath.Join(downloads, program+"_"+version+"_image.tar"))).
+				To(Succeed())
+		}
 
 		u.runMainJob(downloads, project+"-"+version+".tgz")
 	})
 
-	as("a registry gets the image, and a chart that names it", func(t *testing.T, u user) {
+	as("a registry gets the images, and a chart that names them", func(t *testing.T, u user) {
 		server := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
 		defer server.Close()
 		host := server.Listener.Addr().String()
 
 		u.run(clone, "make image-push registration REGISTRY="+host+"/team "+platform)
 
-		reference := host + "/team/" + project + ":" + version
+		reference, cloudTool := host+"/team/"+project+":"+version, host+"/team/teardown-cloud:"+version
 		u.Expect(u.run(t.TempDir(), "helm template --plain-http oci://"+host+"/team/charts/"+project+" --version "+version)).
-			To(ContainSubstring(`image: "` + reference + `"`))
+			To(And(ContainSubstring(`image: "`+reference+`"`), ContainSubstring("--cloud-image="+cloudTool)))
 		u.Expect(u.run(clone, "cat dist/extension.yaml")).
-			To(ContainSubstring("ref: " + host + "/team/charts/" + project + ":" + version))
-		tag, err := containername.NewTag(reference)
-		u.Expect(err).NotTo(HaveOccurred())
-		index, err := remote.Index(tag)
-		u.Expect(err).NotTo(HaveOccurred())
-		u.Expect(index.IndexManifest()).
-			To(HaveField("Manifests", ConsistOf(HaveField("Platform.Architecture", runtime.GOARCH))))
+			To(And(ContainSubstring("ref: "+host+"/team/charts/"+project+":"+version), ContainSubstring(host+"/team/teardown-cloud")))
+		for _, pushed := range []string{reference, cloudTool} {
+			tag, err := containername.NewTag(pushed)
+			u.Expect(err).NotTo(HaveOccurred())
+			index, err := remote.Index(tag)
+			u.Expect(err).NotTo(HaveOccurred())
+			u.Expect(index.IndexManifest()).
+				To(HaveField("Manifests", ConsistOf(HaveField("Platform.Architecture", runtime.GOARCH))))
+		}
 	})
 
 	as("a clone", func(_ *testing.T, u user) {

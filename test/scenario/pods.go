@@ -53,7 +53,7 @@ func (h *PodHistory) add(object any) {
 	cluster := types.UID(pod.Labels[v1alpha1.LabelClusterUID])
 	for _, other := range h.created[cluster] {
 		same := func(label string) bool { return other.Labels[label] == pod.Labels[label] }
-		isAttempt := other.Labels[v1alpha1.LabelAttempt] != "rehearsal"
+		isAttempt := !slices.Contains([]string{"rehearsal", "readiness"}, other.Labels[v1alpha1.LabelAttempt])
 		if isAttempt && !h.gone[other.UID] && same(v1alpha1.LabelPolicy) && same(v1alpha1.LabelStep) &&
 			!same(v1alpha1.LabelAttempt) {
 			h.overlaps[cluster] = append(h.overlaps[cluster],

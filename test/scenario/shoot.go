@@ -59,8 +59,8 @@ func (v *Cluster) BeginDeletion(shoot *gardenlet.Shoot) {
 }
 
 // ShootWithAPIServer puts in the control plane what gardenlet would.
-func (p *Pair) ShootWithAPIServer(kubeconfig []byte) (*gardenlet.Shoot, *Cluster) {
-	shoot, v := p.Shoot()
+func (p *Pair) ShootWithAPIServer(kubeconfig []byte, changes ...func(*gardenlet.Shoot)) (*gardenlet.Shoot, *Cluster) {
+	shoot, v := p.Shoot(changes...)
 	namespace := shoot.Status.TechnicalID
 	p.Kubectl("create", "deployment", "-n", namespace, v1beta1constants.DeploymentNameKubeAPIServer,
 		"--image=localhost/none", "--replicas=0")

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"strconv"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -31,5 +32,33 @@ func TestWhatAnAttemptResolvesCountsOnlyOnceItsStepHasSucceeded(t *testing.T) {
 		w.decide()
 		w.finish("b", test.second)
 		w.Expect(w.step("a").Leftovers).To(Equal(test.left), name)
+	}
+}
+
+func TestLeftoversBeyondTheListedOnesAreResolvedToo(t *testing.T) {
+	var disks []v1alpha1.Thing
+	for i := range 1000 {
+		disks = append(disks, v1alpha1.Thing{Kind: "Volume", ID: strconv.Itoa(i)})
+	}
+	for name, test := range map[string]struct {
+		order    []string
+		resolved int
+	}{
+		"all": {[]string{"a", "b"}, 1000}, "all, beforehand": {[]string{"b", "a"}, 1000}, "all but one": {[]string{"a", "b"}, 999},
+	} {
+		w := newWorld(t, "a", "b")
+		w.decide()
+		results := map[string]v1alpha1.Result{
+			"a": {Outcome: v1alpha1.OutcomeIncomplete, Details: &v1alpha1.Details{Leftovers: disks}},
+			"b": {Outcome: v1alpha1.OutcomeSucceeded, Details: &v1alpha1.Details{Resolved: disks[:test.resolved]}},
+		}
+
+		for _, step := range test.order {
+			w.finish(step, results[step])
+			w.Expect(len(w.step("a").Leftovers)).To(BeNumerically("<=", 51), name)
+		}
+
+		w.Expect(w.step("a").Leftovers).To(ConsistOf(disks[test.resolved:]), name)
+		w.Expect(w.confirmClean().Phase == v1alpha1.PhaseSucceeded).To(Equal(test.resolved == len(disks)), name)
 	}
 }
