@@ -45,7 +45,9 @@ func install(ctx context.Context, box tools.Box) (installation, error) {
 	if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX); err != nil {
 		return "", err
 	}
-	if err := os.WriteFile(i.path("launcher.py"), launcher, 0o644); err != nil {
+	// Another process may be reading the launcher.
+	script := i.path("launcher.py")
+	if err := errors.Join(os.WriteFile(script+".new", launcher, 0o644), os.Rename(script+".new", script)); err != nil {
 		return "", err
 	}
 	err = fillOnce(i.path("root"), func(dir string) error {

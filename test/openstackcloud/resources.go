@@ -130,7 +130,7 @@ func (p *Project) PlantSnapshot(ctx context.Context, clusterID, name string, vol
 		volume.ID, name, csiMetadata(clusterID, "volumesnapshot/name", name)))
 }
 
-// PlantCopy makes a volume from a snapshot with the snapshot's metadata, as some tools and Cinder's backups do.
+// PlantCopy makes a volume from a snapshot with the marks of another PersistentVolume, as a backup tool may.
 func (p *Project) PlantCopy(
 	ctx context.Context,
 	clusterID, name, persistentVolume string,

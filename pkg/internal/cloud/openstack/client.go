@@ -58,7 +58,7 @@ func (c *client) logIn(ctx context.Context) (token, error) {
 	id := result.Header.Get("X-Subject-Token")
 	switch status := statusOf(err); {
 	case status == http.StatusUnauthorized || status == http.StatusBadRequest:
-		return granted, invalid("%s: %s; check %s", name, statusText(status), c.settings.authKeys)
+		return granted, invalid(name + ": " + statusText(status) + "; check " + c.settings.authKeys)
 	case status != 0:
 		return granted, fmt.Errorf("%s: %s", name, statusText(status))
 	case err != nil:

@@ -54,9 +54,7 @@ func readCloudsYAML(credentials cloud.Credentials) (fields, error) {
 	entry, found := entries[cmp.Or(name, "openstack")]
 	if !found {
 		return fields{}, invalid(
-			"%s has the clouds %s; set the key cloud to one of them",
-			cloudsKey,
-			strings.Join(names, ", "),
+			cloudsKey + " has the clouds " + strings.Join(names, ", ") + "; set the key cloud to one of them",
 		)
 	}
 	f, err := entry.fields()
@@ -74,25 +72,25 @@ func parseClouds(content string) (map[string]cloudEntry, error) {
 	for document, err := range text.Documents([]byte(content), maxAliasBytes) {
 		if err != nil {
 			if line := lineNumber.FindString(err.Error()); line != "" {
-				return nil, invalid("%s is not valid YAML, near %s", cloudsKey, line)
+				return nil, invalid(cloudsKey + " is not valid YAML, near " + line)
 			}
-			return nil, invalid("%s is not valid YAML, or its aliases are too large", cloudsKey)
+			return nil, invalid(cloudsKey + " is not valid YAML, or its aliases are too large")
 		}
 		var file struct {
 			Clouds map[string]cloudEntry `json:"clouds"`
 		}
 		if json.Unmarshal(document, &file) != nil {
-			return nil, invalid("%s must have the form clouds: {NAME: {auth: {...}}}", cloudsKey)
+			return nil, invalid(cloudsKey + " must have the form clouds: {NAME: {auth: {...}}}")
 		}
 		for name, entry := range file.Clouds {
 			if _, repeated := entries[name]; repeated {
-				return nil, invalid("%s has the cloud %s twice", cloudsKey, name)
+				return nil, invalid(cloudsKey + " has the cloud " + name + " twice")
 			}
 			entries[name] = entry
 		}
 	}
 	if len(entries) == 0 {
-		return nil, invalid("%s has no clouds", cloudsKey)
+		return nil, invalid(cloudsKey + " has no clouds")
 	}
 	return entries, nil
 }
@@ -136,7 +134,7 @@ func (e cloudEntry) fields() (fields, error) {
 			return f, missing(f.applicationSecret)
 		}
 	default:
-		return f, invalid("auth_type in %s is none of password, v3password, v3applicationcredential", cloudsKey)
+		return f, invalid("auth_type in " + cloudsKey + " is none of password, v3password, v3applicationcredential")
 	}
 	return f, nil
 }
@@ -149,8 +147,9 @@ func findCACert(credentials cloud.Credentials, file string) (field, error) {
 		}
 	}
 	if file != "" {
-		return field{}, invalid("cacert in %s names a file that is not beside it; put the certificates in the key cacert",
-			cloudsKey)
+		return field{}, invalid(
+			"cacert in " + cloudsKey + " names a file that is not beside it; put the certificates in the key cacert",
+		)
 	}
 	return field{}, nil
 }

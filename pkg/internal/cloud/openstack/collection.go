@@ -93,14 +93,17 @@ func (t *timestamp) UnmarshalJSON(encoded []byte) (err error) {
 	return fmt.Errorf("%q is no time", value)
 }
 
+var errEndless = errors.New("the pages do not end")
+
 // list gives all of the project's resources in a collection, or an error.
 func list[T listed](ctx context.Context, p *provider, c collection) (items []T, err error) {
-	// A listing breaks off if the last item of a page is deleted before the next page is read.
+	// If a page's last item is deleted before the next page is read, a server refuses the call or begins again.
 	const tries = 4
 	for range tries {
 		var pages int
 		items, pages, err = listPages[T](ctx, p, c)
-		if status := statusOf(err); pages == 0 || status != http.StatusBadRequest && status != http.StatusNotFound {
+		refused := statusOf(err) == http.StatusBadRequest || statusOf(err) == http.StatusNotFound
+		if pages == 0 || !refused && !errors.Is(err, errEndless) {
 			break
 		}
 	}
@@ -109,9 +112,12 @@ func list[T listed](ctx context.Context, p *provider, c collection) (items []T, 
 	} else if err != nil {
 		return nil, err
 	}
-	// An admin is shown every project's resources by a server that ignores the filter.
+	seen := map[string]bool{}
 	return slices.DeleteFunc(items, func(item T) bool {
-		return cmp.Or(item.fields().ProjectID, p.location.Account) != p.location.Account
+		repeated := seen[item.fields().ID]
+		seen[item.fields().ID] = true
+		// An admin is shown every project's resources by a server that ignores the filter.
+		return repeated || cmp.Or(item.fields().ProjectID, p.location.Account) != p.location.Account
 	}), nil
 }
 
@@ -132,7 +138,7 @@ func listPages[T listed](ctx context.Context, p *provider, c collection) (items 
 		}
 		found, next, err := parsePage[T](body, c.key)
 		if err == nil && markers[next.Get("marker")] {
-			err = errors.New("the pages do not end")
+			err = errEndless
 		}
 		if err != nil {
 			return nil, pages, onPage(pages, fmt.Errorf("%s: %w", page.name(http.MethodGet), err))

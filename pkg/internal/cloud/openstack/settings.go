@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/tls"
 	"crypto/x509"
-	"fmt"
 	"strings"
 
 	"github.com/gophercloud/gophercloud/v2"
@@ -39,8 +38,8 @@ type fields struct {
 	region, endpointInterface                         string
 }
 
-func invalid(format string, args ...any) error {
-	return cloud.Failure{Reason: reason.InputInvalid, Message: "the credentials: " + fmt.Sprintf(format, args...)}
+func invalid(message string) error {
+	return cloud.Failure{Reason: reason.InputInvalid, Message: "the credentials: " + message}
 }
 
 func readSettings(connection cloud.Connection) (settings, error) {
@@ -62,14 +61,14 @@ func readSettings(connection cloud.Connection) (settings, error) {
 		return settings{}, missing(f.authURL)
 	}
 	if err := cloud.ValidateEndpoint(authURL); err != nil {
-		return settings{}, invalid("%s: %v", f.authURL.key, err)
+		return settings{}, invalid(f.authURL.key + ": " + err.Error())
 	}
 	s.identityURL = withoutVersion(authURL) + "/v3/"
 	s.tls = &tls.Config{InsecureSkipVerify: f.insecure, MinVersion: tls.VersionTLS12}
 	if f.caCert.value != "" {
 		s.tls.RootCAs = x509.NewCertPool()
 		if !s.tls.RootCAs.AppendCertsFromPEM([]byte(f.caCert.value)) {
-			return settings{}, invalid("%s has no certificate in PEM format", f.caCert.key)
+			return settings{}, invalid(f.caCert.key + " has no certificate in PEM format")
 		}
 	}
 	return s, nil
@@ -81,8 +80,8 @@ func readFields(credentials cloud.Credentials) (fields, error) {
 		if credentials.Value(cloudsKey) != "" {
 			return readCloudsYAML(credentials)
 		}
-		return fields{}, invalid("none of password, applicationCredentialSecret and %s is set; the keys are %s",
-			cloudsKey, strings.Join(credentials.Keys(), ", "))
+		return fields{}, invalid("none of password, applicationCredentialSecret and " + cloudsKey +
+			" is set; the keys are " + strings.Join(credentials.Keys(), ", "))
 	}
 	return fields{
 		authURL: get("authURL"), username: get("username"), password: get("password"),
@@ -94,13 +93,13 @@ func readFields(credentials cloud.Credentials) (fields, error) {
 	}, nil
 }
 
-func missing(f field) error { return invalid("%s is missing or empty", f.key) }
+func missing(f field) error { return invalid(f.key + " is missing or empty") }
 
 // applicationLogin has no scope, because an application credential belongs to one project.
 func (f fields) applicationLogin() (auth gophercloud.AuthOptions, keys string, err error) {
 	switch {
 	case f.password.value != "":
-		return auth, "", invalid("both %s and %s are set; remove one", f.password.key, f.applicationSecret.key)
+		return auth, "", invalid("both " + f.password.key + " and " + f.applicationSecret.key + " are set; remove one")
 	case f.applicationID.value != "":
 		auth.ApplicationCredentialID = f.applicationID.value
 		keys = keysOf(f.applicationID, f.applicationSecret)
@@ -109,7 +108,7 @@ func (f fields) applicationLogin() (auth gophercloud.AuthOptions, keys string, e
 		auth.ApplicationCredentialName = f.applicationName.value
 		keys = keysOf(f.applicationName, f.applicationSecret, f.username, f.userID, f.userDomainName, f.userDomainID)
 	default:
-		err = invalid("%s needs %s or %s", f.applicationSecret.key, f.applicationID.key, f.applicationName.key)
+		err = invalid(f.applicationSecret.key + " needs " + f.applicationID.key + " or " + f.applicationName.key)
 	}
 	auth.ApplicationCredentialSecret = f.applicationSecret.value
 	return auth, keys, err

@@ -1,0 +1,209 @@
+//go:build openstack
+
+package openstack
+
+import (
+	"context"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/test/openstackcloud"
+)
+
+func listsVolumes(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, "/volumes/detail") }
+
+func TestK6AFailingSecondPageIsNeverClean(t *testing.T) {
+	p := newProject(t)
+	p.volume("other", "pvc-1")
+	p.volume("other", "pvc-2")
+	p.proxy.PageSize = 1
+	p.proxy.Fault = func(call openstackcloud.Call) int {
+		if call.Service == openstackcloud.Cinder && call.IsLaterPage() {
+			return http.StatusInternalServerError
+		}
+		return 0
+	}
+	r := p.run(deleteAll("prod")...)
+	p.Expect(r.Exit).To(Equal(exitUnknown))
+	p.Expect(r.Error).To(HavePrefix("page 2 of Cinder: GET /v3/volumes/detail: 500"))
+	p.Expect(r.Reason).To(Equal("CloudRequestFailed"))
+}
+
+func TestK6AServiceThatRefusesIsNeverCleanAndCanBeLeftOut(t *testing.T) {
+	p := newProject(t)
+	volume := p.volume("prod", "pvc-1")
+	// Octavia itself refuses a member who lacks its roles.
+	p.useApplicationCredential("member")
+	r := p.run(deleteAll("prod")...)
+	p.Expect(r.Exit).To(Equal(exitUnknown))
+	p.Expect(r.Error).To(And(HavePrefix("Octavia: GET /v2/lbaas/loadbalancers: 403"), ContainSubstring("--kinds")))
+	p.expectGone()
+
+	p.expect(p.run(deleteAll("prod", "--kinds=Volume,Snapshot")...), exitClean, "Volume pvc-1: Deleted")
+	p.expectGone(volume)
+}
+
+func TestAListingIsCompleteWhenTheLastItemOfAPageIsDeleted(t *testing.T) {
+	p := newProject(t)
+	p.proxy.PageSize = 1
+	groups := map[string]resource{}
+	for _, service := range []string{"shop/a", "shop/b", "shop/c"} {
+		group := p.securityGroup("lb-sg-1", openstackcloud.SecurityGroupDescription("prod", service))
+		groups[group.ID] = group
+	}
+	// The second group to end a page is deleted. Neutron then begins again, with a page that was already read.
+	var markers atomic.Int32
+	p.connectThrough(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if group, found := groups[r.URL.Query().Get("marker")]; found && markers.Add(1) == 2 {
+			if err := p.Delete(t.Context(), group); err != nil {
+				t.Error(err)
+			}
+		}
+		p.proxy.ServeHTTP(w, r)
+	}))
+	deletable := HaveSuffix(": Left, it can be deleted")
+	p.expectLike(p.run("list", "--cluster-id=prod"), exitLeft, deletable, deletable)
+}
+
+func TestK8ARefusedSecurityGroupIsAwaited(t *testing.T) {
+	p := newProject(t)
+	group := p.securityGroup("lb-sg-1-shop-web", openstackcloud.SecurityGroupDescription("prod", "shop/web"))
+	// A port appears after the listing, so Neutron itself refuses the first deletion.
+	var once sync.Once
+	var status atomic.Int32
+	p.connectThrough(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		answer := httptest.NewRecorder()
+		serve := sync.OnceFunc(func() { p.proxy.ServeHTTP(answer, r) })
+		if r.Method == http.MethodDelete {
+			once.Do(func() {
+				port, err := p.PlantPort(t.Context(), group)
+				serve()
+				status.Store(int32(answer.Code))
+				if err != nil || p.Delete(t.Context(), port) != nil {
+					t.Error("the port was not made and deleted:", err)
+				}
+			})
+		}
+		serve()
+		forward(w, answer)
+	}))
+	p.expect(p.run(deleteAll("prod")...), exitClean, "SecurityGroup shop/web: Deleted")
+	p.Expect(status.Load()).To(BeEquivalentTo(http.StatusConflict))
+	p.expectGone(group)
+}
+
+func TestK8AVolumeThatIsStillListedIsAwaited(t *testing.T) {
+	p := newProject(t)
+	volume := p.volume("prod", "pvc-1")
+	var listings atomic.Int32
+	stale := httptest.NewRecorder()
+	const staleListings = 3
+	p.connectThrough(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !listsVolumes(r) || listings.Add(1) > staleListings {
+			p.proxy.ServeHTTP(w, r)
+			return
+		}
+		if listings.Load() == 1 {
+			p.proxy.ServeHTTP(stale, r)
+		}
+		forward(w, stale)
+	}))
+	p.expect(p.run(deleteAll("prod")...), exitClean, "Volume pvc-1: Deleted")
+	p.Expect(listings.Load()).To(BeNumerically(">=", staleListings+2))
+	p.Expect(deletions(p.proxy.Calls())).To(HaveLen(1))
+	p.expectGone(volume)
+}
+
+func TestK8AVolumeThatAppearsBetweenTheListingsGoesToo(t *testing.T) {
+	p := newProject(t)
+	var listings atomic.Int32
+	p.connectThrough(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if listsVolumes(r) && listings.Add(1) == 2 {
+			if _, err := p.PlantVolume(t.Context(), "prod", "late"); err != nil {
+				t.Error(err)
+			}
+		}
+		p.proxy.ServeHTTP(w, r)
+	}))
+	p.expect(p.run(deleteAll("prod")...), exitClean, "Volume late: Deleted")
+	p.Expect(listings.Load()).To(BeNumerically(">=", 4))
+}
+
+func TestThrottlingAndAnExpiredTokenAreWaitedOut(t *testing.T) {
+	p := newProject(t)
+	p.loadBalancer("prod", "shop/web")
+	p.volume("prod", "pvc-1")
+	var failed sync.Map
+	statuses := map[openstackcloud.Service]int{
+		openstackcloud.Keystone: http.StatusServiceUnavailable, openstackcloud.Octavia: http.StatusTooManyRequests,
+		openstackcloud.Neutron: http.StatusBadGateway, openstackcloud.Cinder: http.StatusUnauthorized,
+	}
+	p.proxy.Fault = func(call openstackcloud.Call) int {
+		if _, before := failed.LoadOrStore(call, true); !before {
+			return statuses[call.Service]
+		}
+		return 0
+	}
+	p.Expect(p.run(deleteAll("prod")...).Exit).To(Equal(exitClean))
+	p.expectGone(p.planted...)
+}
+
+// killedAt gives a run that ends when a call is chosen. The server carries that call out, and its answer is lost.
+func (p *project) killedAt(chosen func(*http.Request) bool) result {
+	ctx, kill := context.WithCancel(p.t.Context())
+	defer kill()
+	p.connectThrough(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		answer := httptest.NewRecorder()
+		p.proxy.ServeHTTP(answer, r)
+		if chosen(r) {
+			kill()
+			panic(http.ErrAbortHandler)
+		}
+		forward(w, answer)
+	}))
+	return p.runUntil(ctx, deleteAll("prod")...)
+}
+
+func (p *project) plantOneOfEachKind() []resource {
+	own := partsOf(p.loadBalancer("prod", "shop/web"))
+	volume := p.volume("prod", "pvc-1")
+	p.volume("prod2", "pvc-2")
+	return append(own, volume, p.snapshot("prod", "snapshot-1", volume))
+}
+
+func TestKilledAtAnyDeletionAndRunAgainItEndsInTheSameState(t *testing.T) {
+	t.Parallel()
+	for _, kind := range []string{"loadbalancers", "floatingips", "security-groups", "snapshots", "volumes"} {
+		t.Run(kind, func(t *testing.T) {
+			p := newProject(t)
+			own := p.plantOneOfEachKind()
+			r := p.killedAt(func(r *http.Request) bool {
+				return r.Method == http.MethodDelete && strings.Contains(r.URL.Path, "/"+kind+"/")
+			})
+			p.Expect(r.Exit).To(Equal(exitUnknown))
+			p.Expect(p.killedAt(func(*http.Request) bool { return false }).Exit).To(Equal(exitClean))
+			p.expectGone(own...)
+		})
+	}
+}
+
+func TestKilledAtEachCallInTurnItEndsInTheSameState(t *testing.T) {
+	p := newProject(t)
+	own := p.plantOneOfEachKind()
+	for last := int32(1); ; last++ {
+		var calls atomic.Int32
+		r := p.killedAt(func(*http.Request) bool { return calls.Add(1) == last })
+		if calls.Load() < last {
+			p.Expect(r.Exit).To(Equal(exitClean))
+			break
+		}
+		p.Expect(r.Exit).To(Equal(exitUnknown))
+	}
+	p.expectGone(own...)
+}
