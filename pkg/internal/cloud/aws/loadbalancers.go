@@ -169,6 +169,8 @@ func (p *provider) addProtection(ctx context.Context, resource *cloud.Resource) 
 		return nil
 	} else if err != nil {
 		return err
+	} else if answer.Attributes == nil {
+		return callError{"elasticloadbalancing:DescribeLoadBalancerAttributes", errNoList}
 	}
 	for _, attribute := range answer.Attributes {
 		if sdk.ToString(attribute.Key) == "deletion_protection.enabled" && sdk.ToString(attribute.Value) == "true" {
