@@ -29,7 +29,17 @@ func TestEveryExampleIsAppliedAndWorks(t *testing.T) {
 	files, err := os.ReadDir(filepath.Join(s.Env.Tools.Root, "example"))
 	s.Expect(files, err).To(HaveEach(HaveField("Name()", Or(HaveSuffix(".yaml"), Equal("gardener")))))
 	s.Kubectl("apply", "-f", "example")
-	s.Kubectl("wait", "--for=condition=Valid", "teardownpolicy", "dns", "storage", "opentofu", "everything", "leaks")
+	s.Kubectl(
+		"wait",
+		"--for=condition=Valid",
+		"teardownpolicy",
+		"dns",
+		"storage",
+		"opentofu",
+		"everything",
+		"leaks",
+		"cloud",
+	)
 	t.Parallel()
 
 	existing := func(s *Scenario, name string) *Cluster {

@@ -92,6 +92,10 @@ type CloudDNS struct {
 	// TXTSuffix is its --txt-suffix.
 	// +kubebuilder:validation:MaxLength=255
 	TXTSuffix string `json:"txtSuffix,omitempty"`
+	// TXTWildcardReplacement is its --txt-wildcard-replacement. It has no variables.
+	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9_-]*$`
+	// +kubebuilder:validation:MaxLength=63
+	TXTWildcardReplacement string `json:"txtWildcardReplacement,omitempty"`
 }
 
 // CloudAccount is where a cloud step's credentials first led. The step blocks if they lead elsewhere later.

@@ -132,6 +132,7 @@ func selectionFlags(settings v1alpha1.CloudStep) (f flags) {
 		f.add("dns-zone", dns.Zones...)
 		f.add("dns-txt-prefix", dns.TXTPrefix)
 		f.add("dns-txt-suffix", dns.TXTSuffix)
+		f.add("dns-txt-wildcard-replacement", dns.TXTWildcardReplacement)
 	}
 	return f
 }
