@@ -63,8 +63,6 @@ func (r Rules) spare(resource Resource, id string) (State, string) {
 	switch {
 	case kept:
 		return Kept, "the inventory says that it is meant to stay"
-	case resource.Ambiguous && len(resource.Owners) == 1:
-		return Left, "its marks are ambiguous: they name " + resource.Owners[0] + ", but may be copied or changed"
 	case resource.Ambiguous:
 		return Left, "its marks are ambiguous: it could belong to " + strings.Join(resource.Owners, " or ")
 	case resource.Doubt != "":

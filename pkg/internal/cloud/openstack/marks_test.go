@@ -58,7 +58,7 @@ func TestALoadBalancerHasOneOwnerOnlyIfItsMarksLeaveNoDoubt(t *testing.T) {
 			resource := network{}.describeLoadBalancer(lb, test.wanted)
 			g.Expect(resource.Owners).To(ConsistOf(test.owners))
 			g.Expect(resource.SharedWith).To(ConsistOf(test.sharedWith))
-			g.Expect(resource.Ambiguous).To(Equal(test.ambiguous))
+			g.Expect(resource.Ambiguous || resource.Doubt != "").To(Equal(test.ambiguous))
 			g.Expect(resource.Maker != "").To(Equal(len(test.owners)+len(test.sharedWith) > 0))
 		})
 	}
@@ -79,7 +79,7 @@ func TestAFloatingIPsOwnerIsAllThatFollowsTheService(t *testing.T) {
 	}
 }
 
-func TestADiskWithCopiedMarksIsAmbiguous(t *testing.T) {
+func TestADiskWithCopiedMarksIsInDoubt(t *testing.T) {
 	for _, test := range []struct {
 		kind       cloud.Kind
 		key, value string
@@ -94,7 +94,7 @@ func TestADiskWithCopiedMarksIsAmbiguous(t *testing.T) {
 		{cloud.Snapshot, persistentVolumeKey, "pvc-1", true},
 	} {
 		d := disk{common: common{Name: "pvc-1"}, Metadata: map[string]string{clusterKey: "prod", test.key: test.value}}
-		NewWithT(t).Expect(d.describe(test.kind).Ambiguous).To(Equal(test.copied), "%v", test)
+		NewWithT(t).Expect(d.describe(test.kind).Doubt != "").To(Equal(test.copied), "%v", test)
 	}
 }
 

@@ -106,6 +106,9 @@ func (n network) describeLoadBalancer(lb loadBalancer, wanted string) cloud.Reso
 		Addresses: n.addressesOf(lb), CreatedAt: lb.CreatedAt.Time,
 	}
 	resource.Owners, resource.Ambiguous = ownersOf(lb.Name, lb.Description, wanted)
+	if resource.Ambiguous && len(resource.Owners) == 1 {
+		resource.Ambiguous, resource.Doubt = false, "its name and its description do not both name the cluster"
+	}
 	resource.SharedWith = usersOf(lb.Name, lb.Tags, resource.Owners, wanted)
 	if len(resource.Owners)+len(resource.SharedWith) > 0 {
 		resource.Maker = cloudController

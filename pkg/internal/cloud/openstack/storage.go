@@ -77,7 +77,10 @@ func (p *provider) listStorage(ctx context.Context, query cloud.Query) (resource
 func (d disk) describe(kind cloud.Kind) cloud.Resource {
 	resource := cloud.Resource{Kind: kind, ID: d.ID, Name: d.Name, CreatedAt: d.CreatedAt.Time}
 	if id := d.Metadata[clusterKey]; id != "" {
-		resource.Maker, resource.Owners, resource.Ambiguous = csiDriver, []string{id}, d.hasCopiedMarks(kind)
+		resource.Maker, resource.Owners = csiDriver, []string{id}
+	}
+	if d.hasCopiedMarks(kind) {
+		resource.Doubt = "its metadata seems to be copied from another volume or snapshot"
 	}
 	switch {
 	case d.Status == "deleting":
