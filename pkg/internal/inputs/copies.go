@@ -37,10 +37,9 @@ func (s Store) Save(
 	for _, source := range wanted {
 		live, err := s.readLive(ctx, source.Kind, s.liveKey(teardown, source))
 		if err == nil && !live.isEmpty() {
-			key := s.copyKey(teardown, source)
 			err = s.Copy(ctx, live, metav1.ObjectMeta{
-				Namespace:       key.Namespace,
-				Name:            key.Name,
+				Namespace:       s.Namespace,
+				Name:            s.copyKey(teardown, source).Name,
 				Labels:          savedLabels(teardown),
 				OwnerReferences: []metav1.OwnerReference{teardown.Reference()},
 			})

@@ -45,7 +45,7 @@ func (s Store) Resolve(
 	for _, input := range inputs {
 		object, problem := s.resolve(ctx, teardown, input, parameters)
 		if problem != nil && resolved.Problem == nil {
-			resolved.Problem = &v1alpha1.Cause{Reason: problem.Reason, Message: "input " + input.Name + ": " + problem.Message}
+			resolved.Problem = plan.Causef(problem.Reason, "input %s: %s", input.Name, problem.Message)
 		}
 		resolved.Found, versions = append(resolved.Found, object), append(versions, object.version)
 	}
@@ -60,7 +60,7 @@ func (s Store) resolve(
 ) (Object, *v1alpha1.Cause) {
 	source, err := plan.InputSource(input.Input, plan.Variables{Cluster: teardown.Spec.Cluster, Parameters: parameters})
 	if err != nil {
-		return Object{}, &v1alpha1.Cause{Reason: reason.InputInvalid, Message: err.Error()}
+		return Object{}, plan.Causef(reason.InputInvalid, "%v", err)
 	}
 	key := s.liveKey(teardown, source)
 	if input.Shared {
@@ -75,17 +75,13 @@ func (s Store) resolve(
 	}
 	switch {
 	case apierrors.IsNotFound(err):
-		return object, &v1alpha1.Cause{Reason: reason.InputMissing, Message: subject + " " + missing}
+		return object, plan.Causef(reason.InputMissing, "%s %s", subject, missing)
 	case err != nil:
-		return object, &v1alpha1.Cause{
-			Reason: reason.InputUnavailable, Message: fmt.Sprintf("%s cannot be read: %v", subject, err),
-		}
+		return object, plan.Causef(reason.InputUnavailable, "%s cannot be read: %v", subject, err)
 	case object.isEmpty():
-		return object, &v1alpha1.Cause{Reason: reason.InputEmpty, Message: subject + " is empty"}
+		return object, plan.Causef(reason.InputEmpty, "%s is empty", subject)
 	case input.Key != "" && object.Value(input.Key) == "":
-		return object, &v1alpha1.Cause{
-			Reason: reason.InputEmpty, Message: subject + " has nothing under the key " + input.Key,
-		}
+		return object, plan.Causef(reason.InputEmpty, "%s has nothing under the key %s", subject, input.Key)
 	}
 	return object, nil
 }

@@ -85,6 +85,6 @@ func (s Store) Copy(ctx context.Context, from Object, to metav1.ObjectMeta) erro
 
 // Remove deletes a copy, if it exists.
 func (s Store) Remove(ctx context.Context, kind string, key client.ObjectKey) error {
-	return client.IgnoreNotFound(
-		s.Client.Delete(ctx, build(kind, metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}, nil)))
+	object := build(kind, metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}, nil)
+	return client.IgnoreNotFound(s.Client.Delete(ctx, object))
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/base64"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 )
 
 const (
@@ -19,7 +21,7 @@ const (
 
 // masker hides the values of Secrets: whole, line by line, and in base64.
 type masker struct {
-	patterns map[string]struct{}
+	patterns sets.Set[string]
 }
 
 func (m *masker) add(value []byte) {
@@ -40,12 +42,12 @@ func (m *masker) add(value []byte) {
 
 func (m *masker) addPattern(pattern []byte) {
 	if m.patterns == nil {
-		m.patterns = map[string]struct{}{}
+		m.patterns = sets.New[string]()
 	}
 	// The last piece overlaps its neighbour, so that no piece is short.
 	for start := 0; start < len(pattern); start += maxPattern {
 		end := min(start+maxPattern, len(pattern))
-		m.patterns[string(pattern[max(0, end-maxPattern):end])] = struct{}{}
+		m.patterns.Insert(string(pattern[max(0, end-maxPattern):end]))
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -49,8 +48,7 @@ func Save(ctx context.Context, c client.Client, meta metav1.ObjectMeta, logs []L
 // Delete removes the selected archives, and no other Secret.
 func Delete(ctx context.Context, c client.Client, namespace string, selector labels.Selector) error {
 	return c.DeleteAllOf(ctx, &corev1.Secret{}, client.InNamespace(namespace),
-		client.MatchingLabelsSelector{Selector: selector},
-		client.MatchingFieldsSelector{Selector: fields.OneTermEqualSelector("type", string(secretType))})
+		client.MatchingLabelsSelector{Selector: selector}, client.MatchingFields{"type": string(secretType)})
 }
 
 func size(data map[string][]byte) (total int64) {

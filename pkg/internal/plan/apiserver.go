@@ -8,8 +8,7 @@ import (
 func HadAPIServer(teardown *v1alpha1.Teardown) bool {
 	status := teardown.Status
 	return teardown.Spec.APIServer == v1alpha1.APIServerStarted || status.FirstReachedAt != nil ||
-		status.KubeSystemUID != "" ||
-		status.Inventory != nil && status.Inventory.KubeSystemUID != ""
+		status.KubeSystemUID != "" || status.Inventory != nil && status.Inventory.KubeSystemUID != ""
 }
 
 // NeverHadAPIServer reports whether the cluster's object says so, and nothing contradicts it.

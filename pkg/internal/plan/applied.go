@@ -51,7 +51,11 @@ func (b *builder) applies(policy Policy) bool {
 	// An owner who has opted out has taken the parameters along, and a default might name something else.
 	_, chosen := policy.choice(b.teardown.Spec)
 	lostParameters := policy.Spec.OptIn && !chosen && len(policy.Spec.Parameters) > 0
-	return !lostParameters &&
-		slices.ContainsFunc(AppliedAtDeletion(b.teardown),
-			func(applied v1alpha1.AppliedPolicy) bool { return applied.Name == policy.Name })
+	return !lostParameters && DidApply(b.teardown, policy)
+}
+
+// DidApply reports whether a policy is among those of AppliedAtDeletion.
+func DidApply(teardown *v1alpha1.Teardown, policy Policy) bool {
+	return slices.ContainsFunc(AppliedAtDeletion(teardown),
+		func(applied v1alpha1.AppliedPolicy) bool { return applied.Name == policy.Name })
 }

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -21,8 +20,7 @@ func Build(teardown *v1alpha1.Teardown, library Library) Plan {
 	b := builder{teardown: teardown, library: library, after: map[string][]string{}}
 	for _, fixed := range teardown.Status.Policies {
 		if !fixed.Provisional {
-			b.after[fixed.Name] = library.Snapshots[fixed.Revision].Spec.After
-			b.fixedSteps += len(library.Snapshots[fixed.Revision].Spec.Steps)
+			b.fix(fixed.Name, library.Snapshots[fixed.Revision].Spec)
 		}
 	}
 	b.policies = b.candidates()
@@ -38,8 +36,7 @@ func Build(teardown *v1alpha1.Teardown, library Library) Plan {
 	for _, fixed := range teardown.Status.Policies {
 		b.resume(fixed)
 	}
-	b.orderPolicies()
-	b.applyFleetLimits()
+	b.orderAndLimit()
 	b.plan.Warning = b.warning()
 	return b.plan
 }
@@ -55,13 +52,18 @@ type builder struct {
 	fixedSteps int
 }
 
+// fix counts in a policy that is not provisional.
+func (b *builder) fix(name string, spec v1alpha1.TeardownPolicySpec) {
+	b.after[name] = spec.After
+	b.fixedSteps += len(spec.Steps)
+}
+
 func (b *builder) admit(policy Policy) {
 	hold := b.inadmissible(policy)
 	b.plan.Policies = append(b.plan.Policies,
 		v1alpha1.PolicySnapshot{Name: policy.Name, Revision: policy.Revision, Provisional: hold != nil})
 	if hold == nil {
-		b.after[policy.Name] = policy.Spec.After
-		b.fixedSteps += len(policy.Spec.Steps)
+		b.fix(policy.Name, policy.Spec)
 	}
 	for _, definition := range policy.Spec.Steps {
 		step := b.step(policy, definition, hold)
@@ -85,11 +87,11 @@ func (b *builder) resume(fixed v1alpha1.PolicySnapshot) {
 	snapshot, readable := b.library.Snapshots[fixed.Revision]
 	switch {
 	case fixed.Provisional:
-		b.holdAll(fixed.Name, reason.InvalidPolicy,
-			"policy "+fixed.Name+" could not be used, and has been deleted; create it again")
+		b.holdAll(fixed.Name,
+			Causef(reason.InvalidPolicy, "policy %s could not be used, and has been deleted; create it again", fixed.Name))
 	case !readable:
-		b.holdAll(fixed.Name, reason.SnapshotUnavailable,
-			fmt.Sprintf("the snapshot of policy %s cannot be read: %v", fixed.Name, b.library.Unavailable[fixed.Revision]))
+		b.holdAll(fixed.Name, Causef(reason.SnapshotUnavailable, "the snapshot of policy %s cannot be read: %v",
+			fixed.Name, b.library.Unavailable[fixed.Revision]))
 	default:
 		for _, original := range snapshot.Spec.Steps {
 			step := b.newest(original, snapshot, live)
@@ -111,10 +113,10 @@ func (b *builder) newest(original v1alpha1.Step, snapshot, live Policy) Step {
 	return b.step(snapshot, original, nil)
 }
 
-func (b *builder) holdAll(policy, reason, message string) {
+func (b *builder) holdAll(policy string, hold *v1alpha1.Cause) {
 	for _, status := range b.teardown.Status.Steps {
 		if status.Policy == policy {
-			b.plan.Steps = append(b.plan.Steps, Step{ID: IDOf(status), Hold: &v1alpha1.Cause{Reason: reason, Message: message}})
+			b.plan.Steps = append(b.plan.Steps, Step{ID: IDOf(status), Hold: hold})
 		}
 	}
 }
@@ -124,53 +126,45 @@ func (b *builder) inadmissible(policy Policy) *v1alpha1.Cause {
 	if hold := b.unusable(policy, policy.ProblemAmong(b.policies)); hold != nil {
 		return hold
 	}
-	if cycle := cycleThrough(policy.Name, policy.Spec.After,
-		func(name string) []string { return b.after[name] }); cycle != nil {
+	if cycle := cycleThrough(policy.Name, policy.Spec.After, b.after); cycle != nil {
 		return b.unusable(policy,
 			"spec.after: with the policies as they were at the start, this is a cycle: "+strings.Join(cycle, " -> "))
 	}
 	if b.fixedSteps+len(policy.Spec.Steps) > maxSteps {
-		return &v1alpha1.Cause{
-			Reason:  reason.InvalidPolicy,
-			Message: fmt.Sprintf("with policy %s the cluster would have more than %d steps", policy.Name, maxSteps),
-		}
+		return Causef(reason.InvalidPolicy, "with policy %s the cluster would have more than %d steps", policy.Name, maxSteps)
 	}
 	if unreadable := b.teardown.Spec.ConfigError; unreadable != "" && policy.Spec.OptIn {
-		return &v1alpha1.Cause{
-			Reason:  reason.InvalidConfig,
-			Message: "it is unknown whether the cluster has opted into policy " + policy.Name + ": " + unreadable,
-		}
+		return Causef(reason.InvalidConfig, "it is unknown whether the cluster has opted into policy %s: %s",
+			policy.Name, unreadable)
 	}
 	return nil
 }
 
 func (b *builder) unusable(policy Policy, problem string) *v1alpha1.Cause {
 	if problem != "" {
-		return &v1alpha1.Cause{Reason: reason.InvalidPolicy, Message: "policy " + policy.Name + " is invalid: " + problem}
+		return Causef(reason.InvalidPolicy, "policy %s is invalid: %s", policy.Name, problem)
 	}
 	if err := b.library.Unavailable[policy.Revision]; err != nil {
-		return &v1alpha1.Cause{
-			Reason:  reason.SnapshotUnavailable,
-			Message: fmt.Sprintf("the snapshot of policy %s cannot be saved: %v", policy.Name, err),
-		}
+		return Causef(reason.SnapshotUnavailable, "the snapshot of policy %s cannot be saved: %v", policy.Name, err)
 	}
 	return nil
 }
 
 func (b *builder) step(policy Policy, definition v1alpha1.Step, hold *v1alpha1.Cause) Step {
+	b.plan.Inventory = b.plan.Inventory || policy.Spec.Inventory
 	step := Step{
-		ID:         StepID{Policy: policy.Name, Name: definition.Name},
-		Definition: definition,
-		Revision:   policy.Revision,
-		Hold:       hold,
+		ID:            StepID{Policy: policy.Name, Name: definition.Name},
+		Definition:    definition,
+		Revision:      policy.Revision,
+		MaxConcurrent: policy.Spec.MaxConcurrent,
+		Hold:          hold,
 	}
-	step.MaxConcurrent, b.plan.Inventory = policy.Spec.MaxConcurrent, b.plan.Inventory || policy.Spec.Inventory
 	if hold != nil {
 		return step
 	}
 	var err error
 	if step.Parameters, err = policy.parameters(b.teardown.Spec); err != nil {
-		step.Hold = &v1alpha1.Cause{Reason: reason.InvalidConfig, Message: err.Error()}
+		step.Hold = Causef(reason.InvalidConfig, "%v", err)
 	}
 	return step
 }
@@ -182,8 +176,9 @@ func dependencies(policy string, step v1alpha1.Step) (ids []StepID) {
 	return ids
 }
 
-// orderPolicies makes a policy's first steps depend on all steps of the policies before it.
-func (b *builder) orderPolicies() {
+// orderAndLimit makes a policy's first steps depend on all steps of the policies before it. It takes the fleet's
+// limits from the live policy, whichever version a step runs.
+func (b *builder) orderAndLimit() {
 	for i := range b.plan.Steps {
 		step := &b.plan.Steps[i]
 		if after := b.after[step.ID.Policy]; len(after) > 0 && len(step.DependsOn) == 0 {
@@ -193,13 +188,6 @@ func (b *builder) orderPolicies() {
 				}
 			}
 		}
-	}
-}
-
-// applyFleetLimits takes them from the live policy, whichever version a step runs.
-func (b *builder) applyFleetLimits() {
-	for i := range b.plan.Steps {
-		step := &b.plan.Steps[i]
 		if live, exists := find(b.library.Live, step.ID.Policy); exists {
 			step.MaxConcurrent, step.Suspended = live.Spec.MaxConcurrent, live.Spec.Suspend
 		}
@@ -209,7 +197,7 @@ func (b *builder) applyFleetLimits() {
 func (b *builder) warning() string {
 	var unknown []string
 	for _, choice := range b.teardown.Spec.Choices {
-		if !slices.ContainsFunc(b.plan.Policies, func(p v1alpha1.PolicySnapshot) bool { return p.Name == choice.Name }) {
+		if !HasPolicy(b.plan.Policies, choice.Name) {
 			unknown = append(unknown, choice.Name)
 		}
 	}

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -18,16 +17,16 @@ const (
 )
 
 // Timeout limits an attempt.
-func Timeout(step v1alpha1.Step) time.Duration { return cmp.Or(Duration(step.Timeout), defaultTimeout) }
+func Timeout(step v1alpha1.Step) time.Duration { return DurationOr(step.Timeout, defaultTimeout) }
 
 // CreationTimeout limits the time until its main container runs.
 func CreationTimeout(step v1alpha1.Step) time.Duration {
-	return min(cmp.Or(Duration(step.CreationTimeout), defaultCreationTimeout), Timeout(step))
+	return min(DurationOr(step.CreationTimeout, defaultCreationTimeout), Timeout(step))
 }
 
 // CleaningTimeout limits the wait for its pods to go.
 func CleaningTimeout(step v1alpha1.Step) time.Duration {
-	return cmp.Or(Duration(step.CleaningTimeout), defaultCleaningTimeout)
+	return DurationOr(step.CleaningTimeout, defaultCleaningTimeout)
 }
 
 // WindDown is the longest that an attempt may need to end, once its deadline has passed or it is told to stop.

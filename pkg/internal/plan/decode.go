@@ -10,14 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	strictjson "sigs.k8s.io/json"
-
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 )
-
-// DecodePolicy gives what can be read of a policy in JSON, and an error for each field that cannot.
-func DecodePolicy(encoded []byte) (v1alpha1.TeardownPolicy, field.ErrorList) {
-	return DecodeStrictly[v1alpha1.TeardownPolicy](encoded, nil)
-}
 
 // DecodeStrictly leaves out each value that has the wrong type, so that it hides no other fault.
 func DecodeStrictly[T any](encoded []byte, at *field.Path) (decoded T, errs field.ErrorList) {
@@ -64,7 +57,7 @@ func explainType(err error) string {
 	if !ok {
 		return strings.TrimPrefix(err.Error(), "json: ")
 	}
-	var want string
+	want := "a whole number"
 	switch wrong.Type.Kind() {
 	case reflect.Slice:
 		want = "a list"
@@ -74,8 +67,6 @@ func explainType(err error) string {
 		want = "a string in quotes"
 	case reflect.Bool:
 		want = "true or false"
-	default:
-		want = "a whole number"
 	}
 	return fmt.Sprintf("unexpected %s; it must be %s", wrong.Value, want)
 }

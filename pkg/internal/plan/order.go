@@ -8,13 +8,13 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // ProblemAmong says why the policy is invalid, by itself or in its order with the others, which are
 // sorted by name.
 func (p Policy) ProblemAmong(others []Policy) string {
-	problems := []string{p.Problem, Summarize(p.orderFaults(others), "error")}
-	return strings.Join(slices.DeleteFunc(problems, func(problem string) bool { return problem == "" }), "; ")
+	return text.Join(p.Problem, Summarize(p.orderFaults(others), "error"))
 }
 
 // FaultsAmong is ProblemAmong as a list that is never cut.
@@ -23,17 +23,12 @@ func (p Policy) FaultsAmong(others []Policy) []string {
 }
 
 func (p Policy) orderFaults(others []Policy) []string {
+	after := map[string][]string{}
+	for _, other := range others {
+		after[other.Name] = other.Spec.After
+	}
 	at := field.NewPath("spec", "after")
-	var errs field.ErrorList
-	for i, name := range p.Spec.After {
-		if _, exists := find(others, name); !exists {
-			errs = append(errs, field.Invalid(at.Index(i), name, "there is no such policy"))
-		}
-	}
-	after := func(name string) []string {
-		other, _ := find(others, name)
-		return other.Spec.After
-	}
+	errs := findMissing(p.Spec.After, after, at, "there is no such policy")
 	if cycle := cycleThrough(p.Name, p.Spec.After, after); cycle != nil {
 		errs = append(errs, cycleError(at, cycle))
 	}
@@ -48,16 +43,19 @@ func validateDependencies(steps []v1alpha1.Step, at *field.Path) (errs field.Err
 	reported := sets.New[string]()
 	for i, step := range steps {
 		at := at.Index(i).Child("dependsOn")
-		for j, name := range step.DependsOn {
-			if _, exists := dependsOn[name]; !exists {
-				errs = append(errs, field.Invalid(at.Index(j), name, "this policy has no such step"))
-			}
-		}
-		if cycle := cycleThrough(step.Name, step.DependsOn,
-			func(name string) []string { return dependsOn[name] }); cycle != nil &&
-			!reported.Has(step.Name) {
+		errs = append(errs, findMissing(step.DependsOn, dependsOn, at, "this policy has no such step")...)
+		if cycle := cycleThrough(step.Name, step.DependsOn, dependsOn); cycle != nil && !reported.Has(step.Name) {
 			errs = append(errs, cycleError(at, cycle))
 			reported.Insert(cycle...)
+		}
+	}
+	return errs
+}
+
+func findMissing(names []string, graph map[string][]string, at *field.Path, detail string) (errs field.ErrorList) {
+	for i, name := range names {
+		if _, exists := graph[name]; !exists {
+			errs = append(errs, field.Invalid(at.Index(i), name, detail))
 		}
 	}
 	return errs
@@ -68,25 +66,22 @@ func cycleError(at *field.Path, cycle []string) *field.Error {
 }
 
 // cycleThrough gives a path that leads from start, by one of its first edges, back to start.
-func cycleThrough(start string, first []string, edges func(string) []string) []string {
+func cycleThrough(start string, first []string, edges map[string][]string) []string {
 	visited := sets.New[string]()
-	var walk func(next []string) []string
-	walk = func(next []string) []string {
+	var walk func(path, next []string) []string
+	walk = func(path, next []string) []string {
 		for _, name := range next {
 			if name == start {
-				return []string{start}
+				return append(path, start)
 			}
 			if !visited.Has(name) {
 				visited.Insert(name)
-				if rest := walk(edges(name)); rest != nil {
-					return slices.Insert(rest, 0, name)
+				if cycle := walk(append(path, name), edges[name]); cycle != nil {
+					return cycle
 				}
 			}
 		}
 		return nil
 	}
-	if rest := walk(first); rest != nil {
-		return slices.Insert(rest, 0, start)
-	}
-	return nil
+	return walk([]string{start}, first)
 }

@@ -31,12 +31,10 @@ func validateParameters(parameters []v1alpha1.Parameter, at *field.Path) (errs f
 			errs = append(errs, field.Invalid(at.Child("name"), parameter.Name, "another parameter is "+variable+" too"))
 		}
 		variables.Insert(variable)
-		if _, err := regexp.Compile(parameter.Pattern); err != nil {
-			errs = append(errs, field.Invalid(at.Child("pattern"), parameter.Pattern, err.Error()))
-		} else if parameter.Default != nil {
-			if err := accept(parameter, *parameter.Default); err != nil {
-				errs = append(errs, field.Invalid(at.Child("default"), *parameter.Default, err.Error()))
-			}
+		_, err := regexp.Compile(parameter.Pattern)
+		AddInvalid(&errs, at.Child("pattern"), parameter.Pattern, err)
+		if value := parameter.Default; err == nil && value != nil {
+			AddInvalid(&errs, at.Child("default"), *value, accept(parameter, *value))
 		}
 	}
 	return errs

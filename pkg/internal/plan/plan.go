@@ -2,8 +2,11 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
+
+	"k8s.io/utils/ptr"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 )
@@ -67,10 +70,22 @@ func find(sorted []Policy, name string) (Policy, bool) {
 
 // Duration is zero for a setting that is left to its default.
 func Duration(setting *v1alpha1.Duration) time.Duration {
-	if setting == nil {
-		return 0
-	}
-	return setting.Duration.Duration
+	return ptr.Deref(setting, v1alpha1.Duration{}).Duration.Duration
+}
+
+// DurationOr gives a setting, or else its default.
+func DurationOr(setting *v1alpha1.Duration, byDefault time.Duration) time.Duration {
+	return cmp.Or(Duration(setting), byDefault)
+}
+
+// Causef makes a cause with a formatted message.
+func Causef(reason, format string, args ...any) *v1alpha1.Cause {
+	return &v1alpha1.Cause{Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+// HasPolicy reports whether one of a teardown's policies has that name.
+func HasPolicy(policies []v1alpha1.PolicySnapshot, name string) bool {
+	return slices.ContainsFunc(policies, func(policy v1alpha1.PolicySnapshot) bool { return policy.Name == name })
 }
 
 // Held reports whether a step cannot start. Such a plan may want more than it can say.

@@ -57,9 +57,10 @@ func (p Policy) Matches(spec v1alpha1.TeardownSpec) bool {
 
 // Step finds a step's definition.
 func (p Policy) Step(name string) (v1alpha1.Step, bool) {
-	i := slices.IndexFunc(p.Spec.Steps, func(step v1alpha1.Step) bool { return step.Name == name })
-	if i < 0 {
-		return v1alpha1.Step{}, false
+	for _, step := range p.Spec.Steps {
+		if step.Name == name {
+			return step, true
+		}
 	}
-	return p.Spec.Steps[i], true
+	return v1alpha1.Step{}, false
 }

@@ -10,8 +10,8 @@ import (
 
 // rawCollection is a JSON object or array whose members are not decoded. Any other value has no members.
 type rawCollection struct {
-	isObject, isArray bool
-	members           []rawMember
+	isObject bool
+	members  []rawMember
 }
 
 type rawMember struct {
@@ -23,7 +23,8 @@ type rawMember struct {
 func splitJSON(value json.RawMessage, at *field.Path) (c rawCollection) {
 	var object map[string]json.RawMessage
 	var array []json.RawMessage
-	c.isObject, c.isArray = json.Unmarshal(value, &object) == nil, json.Unmarshal(value, &array) == nil
+	c.isObject = json.Unmarshal(value, &object) == nil
+	_ = json.Unmarshal(value, &array) // it stays empty for any other value
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		c.members = append(c.members, rawMember{key: key, at: at.Child(key), value: object[key]})
 	}
@@ -39,10 +40,10 @@ func (c rawCollection) join(members ...rawMember) (encoded json.RawMessage) {
 	for _, member := range members {
 		object[member.key], array = member.value, append(array, member.value)
 	}
+	var collection any = array
 	if c.isObject {
-		encoded, _ = json.Marshal(object) // its members were decoded from JSON
-	} else {
-		encoded, _ = json.Marshal(array)
+		collection = object
 	}
+	encoded, _ = json.Marshal(collection) // its members were decoded from JSON
 	return encoded
 }

@@ -20,18 +20,23 @@ func validate(spec v1alpha1.TeardownPolicySpec) field.ErrorList {
 	errs := metav1validation.ValidateLabelSelector(&spec.Selector, metav1validation.LabelSelectorValidationOptions{},
 		path.Child("selector"))
 	errs = append(errs, validateParameters(spec.Parameters, path.Child("parameters"))...)
+	variables := sampleVariables(spec.Parameters)
 	for i, step := range spec.Steps {
-		errs = append(errs, validateStep(step, sampleVariables(spec.Parameters), path.Child("steps").Index(i))...)
+		at := path.Child("steps").Index(i)
+		kind, definition := read(step)
+		if kind == "" {
+			errs = append(errs, field.Required(at, "the step has no kind"))
+		}
+		errs = append(errs, definition.Validate(variables, at.Child(kind))...)
 	}
 	return append(errs, validateDependencies(spec.Steps, path.Child("steps"))...)
 }
 
-func validateStep(step v1alpha1.Step, variables Variables, at *field.Path) field.ErrorList {
-	kind, definition := read(step)
-	if kind == "" {
-		return field.ErrorList{field.Required(at, "the step has no kind")}
+// AddInvalid adds a field's error to a list, unless the error is nil.
+func AddInvalid(errs *field.ErrorList, at *field.Path, value any, err error) {
+	if err != nil {
+		*errs = append(*errs, field.Invalid(at, value, err.Error()))
 	}
-	return definition.Validate(variables, at.Child(kind))
 }
 
 // describe sorts the errors, so that an unchanged policy gets an unchanged message.

@@ -15,11 +15,9 @@ type WatchedKinds struct {
 }
 
 // NamesKind reports whether an entry of a policy's kinds stands for a Kind.group.
-func NamesKind(entry, kind string) bool { return entry == kind || entry == bareKind(kind) }
-
-func bareKind(kind string) string {
+func NamesKind(entry, kind string) bool {
 	bare, _, _ := strings.Cut(kind, ".")
-	return bare
+	return entry == kind || entry == bare
 }
 
 // warn is empty for an entry of a policy's kinds that is watched, or may be.

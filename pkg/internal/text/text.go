@@ -59,13 +59,26 @@ func Clip(text string, limit int) string {
 	return text[:end] + mark
 }
 
-// List gives the first three items and counts the rest.
-func List(items []string) string {
+// List prints the first three items and counts the rest.
+func List[T any](items []T) string {
 	const shown = 3
-	if len(items) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
+	var parts []string
+	for _, item := range items[:min(len(items), shown)] {
+		parts = append(parts, fmt.Sprint(item))
 	}
-	return strings.Join(items, ", ")
+	list := strings.Join(parts, ", ")
+	if len(items) > shown {
+		list += fmt.Sprintf(" and %d more", len(items)-shown)
+	}
+	return list
+}
+
+// Optional formats a part of a message around a value. Without a value there is no such part.
+func Optional(format, value string) string {
+	if value == "" {
+		return ""
+	}
+	return fmt.Sprintf(format, value)
 }
 
 // Count gives "1 step" or "2 steps".
@@ -84,7 +97,7 @@ func Name(readable string, limit int, identity ...string) string {
 		func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 	slug := strings.Join(words, "-")
 	slug = strings.TrimRight(slug[:min(len(slug), limit-len(hash)-1)], "-")
-	return strings.Join(slices.DeleteFunc([]string{slug, hash}, func(part string) bool { return part == "" }), "-")
+	return strings.TrimPrefix(slug+"-"+hash, "-")
 }
 
 // Clock gives a time of day, for a message.

@@ -56,8 +56,8 @@ func Sync(ctx context.Context, c client.Client, specs Specs) error {
 	for name, meta := range existing {
 		if meta.Labels[valuesLabel] != "" {
 			logf.FromContext(ctx).Info("Removing a policy that is no longer in the values", "policy", name)
-			if err := c.Delete(ctx, &v1alpha1.TeardownPolicy{ObjectMeta: meta},
-				client.Preconditions{UID: &meta.UID}); client.IgnoreNotFound(err) != nil {
+			err := c.Delete(ctx, &v1alpha1.TeardownPolicy{ObjectMeta: meta}, client.Preconditions{UID: &meta.UID})
+			if client.IgnoreNotFound(err) != nil {
 				return err
 			}
 		}
@@ -116,12 +116,9 @@ func standIn(spec v1alpha1.TeardownPolicySpec) json.RawMessage {
 
 func write(ctx context.Context, c client.Client, meta metav1.ObjectMeta, spec json.RawMessage) error {
 	meta.ManagedFields = nil
-	kind := metav1.TypeMeta{APIVersion: v1alpha1.SchemeGroupVersion.String(), Kind: "TeardownPolicy"}
-	encoded, err := json.Marshal(struct {
-		metav1.PartialObjectMetadata
-
-		Spec json.RawMessage `json:"spec"`
-	}{metav1.PartialObjectMetadata{TypeMeta: kind, ObjectMeta: meta}, spec})
+	encoded, err := json.Marshal(map[string]any{
+		"apiVersion": v1alpha1.SchemeGroupVersion.String(), "kind": "TeardownPolicy", "metadata": meta, "spec": spec,
+	})
 	if err != nil {
 		return err
 	}

@@ -51,7 +51,7 @@ func (r *reader) chooseClusters() {
 			r.report(c.source, err)
 			continue
 		}
-		r.Clusters = append(r.Clusters, Cluster{Spec: describe(c.object), Warnings: warnings})
+		r.Clusters = append(r.Clusters, Cluster{Spec: c.describe(), Warnings: warnings})
 		r.Watched.Kinds = append(r.Watched.Kinds, c.kind())
 	}
 }

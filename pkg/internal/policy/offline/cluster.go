@@ -58,11 +58,10 @@ type shoot struct {
 	Status struct{ TechnicalID string }
 }
 
-func describe(object *unstructured.Unstructured) v1alpha1.TeardownSpec {
+func (c candidate) describe() v1alpha1.TeardownSpec {
+	object := c.object
 	cluster := v1alpha1.Cluster{
-		Kind: object.GroupVersionKind().
-			GroupKind().
-			String(),
+		Kind:      c.kind(),
 		Namespace: cmp.Or(object.GetNamespace(), metav1.NamespaceDefault),
 		Name:      object.GetName(),
 		UID:       cmp.Or(object.GetUID(), noUID),

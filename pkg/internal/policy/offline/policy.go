@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 )
 
@@ -28,7 +29,7 @@ func (r *reader) addPolicy(ctx context.Context, at source, object *unstructured.
 	}
 	refusals := schema.check(ctx, object)
 	encoded, _ := object.MarshalJSON() // it was decoded from JSON
-	policy, undecoded := plan.DecodePolicy(encoded)
+	policy, undecoded := plan.DecodeStrictly[v1alpha1.TeardownPolicy](encoded, nil)
 	// The schema says better what is wrong with a value that neither takes.
 	for _, err := range undecoded {
 		if !slices.ContainsFunc(refusals, func(refusal *field.Error) bool { return refusal.Field == err.Field }) {

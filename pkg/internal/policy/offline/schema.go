@@ -50,9 +50,8 @@ var loadSchema = sync.OnceValues(func() (s policySchema, err error) {
 
 func (s policySchema) check(ctx context.Context, policy *unstructured.Unstructured) field.ErrorList {
 	defaulting.PruneNonNullableNullsWithoutDefaults(policy.Object, s.structure)
-	errs := append(
-		validation.ValidateCustomResource(nil, policy.Object, s.values),
-		listtype.ValidateListSetsAndMaps(nil, s.structure, policy.Object)...)
+	errs := validation.ValidateCustomResource(nil, policy.Object, s.values)
+	errs = append(errs, listtype.ValidateListSetsAndMaps(nil, s.structure, policy.Object)...)
 	// The rules take the types for granted.
 	if len(errs) == 0 {
 		errs, _ = s.rules.Validate(ctx, nil, s.structure, policy.Object, nil, celconfig.RuntimeCELCostBudget)

@@ -18,8 +18,8 @@ import (
 // save stores a policy's spec as a ControllerRevision, which is immutable and named by its content.
 func (c *Store) save(ctx context.Context, policy plan.Policy) error {
 	key := client.ObjectKey{Namespace: c.Namespace, Name: policy.Revision}
-	if err := c.Client.Get(ctx, key, &appsv1.ControllerRevision{}, client.UnsafeDisableDeepCopy); !apierrors.IsNotFound(
-		err) {
+	err := c.Client.Get(ctx, key, &appsv1.ControllerRevision{}, client.UnsafeDisableDeepCopy)
+	if !apierrors.IsNotFound(err) {
 		return err
 	}
 	return client.IgnoreAlreadyExists(c.Client.Create(ctx, &appsv1.ControllerRevision{

@@ -121,9 +121,7 @@ func (c *Store) Plan(ctx context.Context, teardown *v1alpha1.Teardown) (plan.Pla
 
 func takesPart(policy plan.Policy, teardown *v1alpha1.Teardown) bool {
 	if teardown.Status.StartedAt == nil {
-		isApplied := func(applied v1alpha1.AppliedPolicy) bool { return applied.Name == policy.Name }
-		return policy.Matches(teardown.Spec) || slices.ContainsFunc(plan.AppliedAtDeletion(teardown), isApplied)
+		return policy.Matches(teardown.Spec) || plan.DidApply(teardown, policy)
 	}
-	return slices.ContainsFunc(teardown.Status.Policies,
-		func(fixed v1alpha1.PolicySnapshot) bool { return fixed.Name == policy.Name })
+	return plan.HasPolicy(teardown.Status.Policies, policy.Name)
 }
