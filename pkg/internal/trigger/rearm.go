@@ -41,7 +41,7 @@ func (l *TeardownStore) Arm(ctx context.Context, spec v1alpha1.TeardownSpec) (*v
 	if client.IgnoreNotFound(err) != nil {
 		return nil, err
 	}
-	return l.record(ctx, l.apiReader, keyOf(spec.Cluster), spec)
+	return l.record(ctx, l.apiReader, spec)
 }
 
 // copyReceipt can be called again after a crash. The copy is released from the start, so nothing ever runs for it.
@@ -63,8 +63,8 @@ func (l *TeardownStore) copyReceipt(ctx context.Context, original *v1alpha1.Tear
 		return err
 	}
 	for _, logs := range archivesOf(receipt.Status) {
-		if err := l.handOver(ctx, client.ObjectKey{Namespace: logs.Namespace, Name: logs.Secret},
-			receipt); client.IgnoreNotFound(err) != nil {
+		err := l.handOver(ctx, client.ObjectKey{Namespace: logs.Namespace, Name: logs.Secret}, receipt)
+		if client.IgnoreNotFound(err) != nil {
 			return err
 		}
 	}

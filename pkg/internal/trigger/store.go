@@ -74,22 +74,21 @@ func keyOf(cluster v1alpha1.Cluster) client.ObjectKey {
 // Record creates the cluster's Teardown or brings it up to date. That arms it, or starts it if the spec
 // confirms the deletion or abandons it.
 func (l *TeardownStore) Record(ctx context.Context, spec v1alpha1.TeardownSpec) (*v1alpha1.Teardown, error) {
-	key := keyOf(spec.Cluster)
-	teardown, err := l.record(ctx, l.client, key, spec)
+	teardown, err := l.record(ctx, l.client, spec)
 	// The controller writes status at the same time, and the cache lags behind both.
 	for tries := 0; tries < 5 && (apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err)); tries++ {
-		teardown, err = l.record(ctx, l.apiReader, key, spec)
+		teardown, err = l.record(ctx, l.apiReader, spec)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("saving Teardown %s: %w", key.Name, err)
+		return nil, fmt.Errorf("saving Teardown %s: %w", keyOf(spec.Cluster).Name, err)
 	}
 	return teardown, nil
 }
 
 func (l *TeardownStore) record(
-	ctx context.Context, reader client.Reader, key client.ObjectKey, spec v1alpha1.TeardownSpec,
+	ctx context.Context, reader client.Reader, spec v1alpha1.TeardownSpec,
 ) (*v1alpha1.Teardown, error) {
-	teardown := &v1alpha1.Teardown{}
+	key, teardown := keyOf(spec.Cluster), &v1alpha1.Teardown{}
 	err := reader.Get(ctx, key, teardown)
 	if apierrors.IsNotFound(err) {
 		teardown = &v1alpha1.Teardown{ObjectMeta: metav1.ObjectMeta{Name: key.Name}}
@@ -160,8 +159,17 @@ func (l *TeardownStore) Disarm(ctx context.Context, teardown *v1alpha1.Teardown)
 			return err
 		}
 	}
-	return client.IgnoreNotFound(
-		l.client.Delete(ctx, teardown, client.Preconditions{UID: &teardown.UID, ResourceVersion: &teardown.ResourceVersion}))
+	unchanged := client.Preconditions{UID: &teardown.UID, ResourceVersion: &teardown.ResourceVersion}
+	return client.IgnoreNotFound(l.client.Delete(ctx, teardown, unchanged))
+}
+
+// DisarmCluster is Disarm for whichever Teardown a cluster has now, if any.
+func (l *TeardownStore) DisarmCluster(ctx context.Context, cluster v1alpha1.Cluster) error {
+	teardown, err := l.Fresh(ctx, cluster)
+	if teardown == nil {
+		return err
+	}
+	return l.Disarm(ctx, teardown)
 }
 
 // Abandon ends a teardown that has started.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/workqueue"
@@ -28,22 +29,19 @@ type requests = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
 // Teardowns wakes the holders of one kind when their Teardowns come, go or have something new to say.
 func Teardowns(mgr manager.Manager, holderKind string) source.Source {
-	wake := func(queue requests, teardown *v1alpha1.Teardown, delay time.Duration) {
-		if holder := teardown.Spec.Holder; holder.Kind == holderKind && !holder.Released {
-			queue.AddAfter(reconcile.Request{NamespacedName: client.ObjectKey{Namespace: holder.Namespace, Name: holder.Name}},
-				delay)
+	wake := func(queue requests, object client.Object, delay time.Duration) {
+		if holder := object.(*v1alpha1.Teardown).Spec.Holder; holder.Kind == holderKind && !holder.Released {
+			key := client.ObjectKey{Namespace: holder.Namespace, Name: holder.Name}
+			queue.AddAfter(reconcile.Request{NamespacedName: key}, delay)
 		}
 	}
-	return source.Kind(mgr.GetCache(), &v1alpha1.Teardown{}, handler.TypedFuncs[*v1alpha1.Teardown, reconcile.Request]{
-		CreateFunc: func(_ context.Context, e event.TypedCreateEvent[*v1alpha1.Teardown], queue requests) {
-			wake(queue, e.Object, 0)
-		},
-		DeleteFunc: func(_ context.Context, e event.TypedDeleteEvent[*v1alpha1.Teardown], queue requests) {
-			wake(queue, e.Object, 0)
-		},
-		UpdateFunc: func(_ context.Context, e event.TypedUpdateEvent[*v1alpha1.Teardown], queue requests) {
-			switch before, now := e.ObjectOld.Status, e.ObjectNew.Status; {
-			case before.Phase == now.Phase && before.Message == now.Message && len(before.AppliedPolicies) == len(now.AppliedPolicies):
+	return source.Kind[client.Object](mgr.GetCache(), &v1alpha1.Teardown{}, handler.Funcs{
+		CreateFunc: func(_ context.Context, e event.CreateEvent, queue requests) { wake(queue, e.Object, 0) },
+		DeleteFunc: func(_ context.Context, e event.DeleteEvent, queue requests) { wake(queue, e.Object, 0) },
+		UpdateFunc: func(_ context.Context, e event.UpdateEvent, queue requests) {
+			switch before, now := e.ObjectOld.(*v1alpha1.Teardown).Status, e.ObjectNew.(*v1alpha1.Teardown).Status; {
+			case before.Phase == now.Phase && before.Message == now.Message &&
+				len(before.AppliedPolicies) == len(now.AppliedPolicies):
 			case now.Phase == v1alpha1.PhaseRunning:
 				wake(queue, e.ObjectNew, progressDelay)
 			default:
@@ -51,6 +49,20 @@ func Teardowns(mgr manager.Manager, holderKind string) source.Source {
 			}
 		},
 	})
+}
+
+// Metadata gives an empty object of a kind, of which a client reads and caches only the metadata.
+func Metadata(kind schema.GroupVersionKind) *metav1.PartialObjectMetadata {
+	object := &metav1.PartialObjectMetadata{}
+	object.SetGroupVersionKind(kind)
+	return object
+}
+
+// MetadataList is Metadata for a list.
+func MetadataList(kind schema.GroupVersionKind) *metav1.PartialObjectMetadataList {
+	list := &metav1.PartialObjectMetadataList{}
+	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+	return list
 }
 
 // WhenServed calls add once the API server serves all of the kinds. Their CRDs may come at any time,
@@ -75,7 +87,7 @@ func WhenServed(mgr manager.Manager, add func() error, kinds ...schema.GroupVers
 }
 
 // RetryConflicts retries soon, and without an error in the log, when a write was based on a stale read.
-func RetryConflicts(do func(context.Context, reconcile.Request) (reconcile.Result, error)) reconcile.Func {
+func RetryConflicts(do reconcile.Func) reconcile.Func {
 	return func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 		result, err := do(ctx, request)
 		if apierrors.IsConflict(err) {

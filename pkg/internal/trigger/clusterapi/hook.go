@@ -31,28 +31,18 @@ type Ask func(ctx context.Context, key client.ObjectKey, uid types.UID) (*v1alph
 
 // The wire format is written out here, because only the metadata of the Cluster in a request is the
 // same in all of Cluster API's releases.
-type (
-	request struct {
-		Cluster metav1.PartialObjectMetadata `json:"cluster"`
-	}
-	response struct {
-		metav1.TypeMeta `json:",inline"`
+type response struct {
+	metav1.TypeMeta `json:",inline"`
 
-		Status            string    `json:"status"`
-		Message           string    `json:"message,omitempty"`
-		RetryAfterSeconds int32     `json:"retryAfterSeconds"`
-		Handlers          []handler `json:"handlers,omitempty"`
-	}
-	handler struct {
-		Name          string `json:"name"`
-		RequestHook   hook   `json:"requestHook"`
-		FailurePolicy string `json:"failurePolicy"`
-	}
-	hook struct {
-		APIVersion string `json:"apiVersion"`
-		Hook       string `json:"hook"`
-	}
-)
+	Status            string          `json:"status"`
+	Message           string          `json:"message,omitempty"`
+	RetryAfterSeconds int32           `json:"retryAfterSeconds"`
+	Handlers          json.RawMessage `json:"handlers,omitempty"`
+}
+
+// handlers is what discovery finds.
+const handlers = `[{"name":"` + handlerName + `","requestHook":{"apiVersion":"` + hooksVersion +
+	`","hook":"BeforeClusterDelete"},"failurePolicy":"Fail"}]`
 
 // Register adds the runtime extension to a server. Any replica can answer.
 func Register(server webhook.Server, ask Ask) {
@@ -61,23 +51,16 @@ func Register(server webhook.Server, ask Ask) {
 }
 
 func discover(w http.ResponseWriter, _ *http.Request) {
-	reply(w, "DiscoveryResponse", response{
-		Handlers: []handler{
-			{
-				Name:          handlerName,
-				RequestHook:   hook{APIVersion: hooksVersion, Hook: "BeforeClusterDelete"},
-				FailurePolicy: "Fail",
-			},
-		},
-	})
+	reply(w, "DiscoveryResponse", response{Handlers: []byte(handlers)})
 }
 
 // ServeHTTP believes nothing in a request but which cluster it is about: anyone may have sent it.
 func (ask Ask) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	var call request
-	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequest)).
-		Decode(&call); err != nil || call.Cluster.Namespace == "" || call.Cluster.Name == "" ||
-		call.Cluster.UID == "" {
+	var call struct {
+		Cluster metav1.PartialObjectMetadata `json:"cluster"`
+	}
+	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequest)).Decode(&call)
+	if err != nil || call.Cluster.Namespace == "" || call.Cluster.Name == "" || call.Cluster.UID == "" {
 		http.Error(w, "the request has to be JSON with cluster.metadata.namespace, name and uid", http.StatusBadRequest)
 		return
 	}

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
@@ -42,9 +43,8 @@ type Rules struct {
 	APIReader client.Reader
 	Version   string
 
-	mu sync.Mutex
-	// known saves reading a Cluster for each change of its status. Only metadata is cached.
-	known map[types.UID]shape
+	// known holds a shape by UID, to save reading a Cluster for each change of its status. Only metadata is cached.
+	known sync.Map
 }
 
 type shape struct {
@@ -59,31 +59,21 @@ func (*Rules) Leaves(object metav1.Object) bool {
 }
 
 // Forget is for an object that is gone.
-func (r *Rules) Forget(uid types.UID) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	delete(r.known, uid)
-}
+func (r *Rules) Forget(uid types.UID) { r.known.Delete(uid) }
 
 // Unheld says why a living cluster's deletion will not wait for its teardown, if it will not.
 func (r *Rules) Unheld(ctx context.Context, object metav1.Object) (string, error) {
-	r.mu.Lock()
-	known, found := r.known[object.GetUID()]
-	r.mu.Unlock()
+	stored, _ := r.known.Load(object.GetUID())
+	known, found := stored.(shape)
 	if !found || known.generation < object.GetGeneration() {
 		cluster := &unstructured.Unstructured{}
 		cluster.SetGroupVersionKind(schema.GroupVersionKind{Group: Group, Version: r.Version, Kind: Kind})
-		if err := r.APIReader.Get(ctx, client.ObjectKey{Namespace: object.GetNamespace(), Name: object.GetName()},
-			cluster); err != nil {
+		key := client.ObjectKey{Namespace: object.GetNamespace(), Name: object.GetName()}
+		if err := r.APIReader.Get(ctx, key, cluster); err != nil {
 			return "", err
 		}
 		known = shape{generation: cluster.GetGeneration(), hasTopology: hasTopology(cluster)}
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		if r.known == nil {
-			r.known = map[types.UID]shape{}
-		}
-		r.known[cluster.GetUID()] = known
+		r.known.Store(cluster.GetUID(), known)
 	}
 	if known.hasTopology {
 		return "", nil
@@ -107,15 +97,11 @@ func (*Rules) Turn(cluster *unstructured.Unstructured, asked bool) (unheld strin
 	case asked:
 		return "", nil
 	default:
-		return "", &v1alpha1.Cause{
-			Reason:  reason.AwaitingTurn,
-			Message: "waiting for Cluster API to call the BeforeClusterDelete hook, or to finish with the cluster",
-		}
+		return "", plan.Causef(reason.AwaitingTurn,
+			"waiting for Cluster API to call the BeforeClusterDelete hook, or to finish with the cluster")
 	}
 	if !finished {
-		awaited = &v1alpha1.Cause{
-			Reason: reason.AwaitingTurn, Message: "waiting for Cluster API to finish with the cluster; " + unheld,
-		}
+		awaited = plan.Causef(reason.AwaitingTurn, "waiting for Cluster API to finish with the cluster; %s", unheld)
 	}
 	return unheld, awaited
 }

@@ -18,14 +18,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
-const (
-	// recheckInterval is only a net: watches bring the news.
-	recheckInterval = 10 * time.Minute
-)
+// recheckInterval is only a net: watches bring the news.
+const recheckInterval = 10 * time.Minute
 
 var (
 	errNoShoot = errors.New("no Shoot is known")
@@ -34,18 +33,15 @@ var (
 )
 
 // actuator never blocks. It tells the Teardown about the Shoot, and Gardener about the Teardown.
-type actuator struct {
-	apiReader     client.Reader
-	teardownStore *trigger.TeardownStore
-}
+type actuator struct{ trigger.Environment }
 
 // Reconcile arms the Teardown. The only thing that it blames on the Shoot is the Shoot's own config.
 func (a *actuator) Reconcile(ctx context.Context, _ logr.Logger, extension *extensionsv1alpha1.Extension) error {
-	shoot, err := shootOf(ctx, a.apiReader, extension.Namespace)
+	shoot, err := shootOf(ctx, a.APIReader, extension.Namespace)
 	if err != nil {
 		return err
 	}
-	teardown, err := follow(ctx, a.teardownStore, extension, shoot)
+	teardown, err := a.follow(ctx, extension, shoot)
 	if err == nil && teardown.Spec.ConfigError != "" {
 		return waiting(teardown.Spec.ConfigError, gardencorev1beta1.ErrorConfigurationProblem)
 	}
@@ -53,14 +49,14 @@ func (a *actuator) Reconcile(ctx context.Context, _ logr.Logger, extension *exte
 }
 
 // follow brings the Teardown of an Extension that is not being deleted up to date.
-func follow(
-	ctx context.Context, teardownStore *trigger.TeardownStore, extension *extensionsv1alpha1.Extension,
-	shoot *gardencorev1beta1.Shoot,
+func (a *actuator) follow(
+	ctx context.Context, extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot,
 ) (*v1alpha1.Teardown, error) {
+	spec := describe(extension, shoot)
 	if shoot.DeletionTimestamp == nil {
-		return teardownStore.Arm(ctx, describe(extension, shoot))
+		return a.TeardownStore.Arm(ctx, spec)
 	}
-	return teardownStore.Record(ctx, describe(extension, shoot))
+	return a.TeardownStore.Record(ctx, spec)
 }
 
 // Restore arms the Teardown on the new seed. There is no state to bring along.
@@ -75,11 +71,11 @@ func (a *actuator) Migrate(ctx context.Context, _ logr.Logger, extension *extens
 		return err
 	}
 	if !teardown.Started() {
-		return a.teardownStore.Disarm(ctx, teardown)
+		return a.TeardownStore.Disarm(ctx, teardown)
 	}
 	spec := describe(extension, shoot)
-	spec.Abandon = &v1alpha1.Cause{Reason: reason.Migrated, Message: "the Shoot was migrated to another seed"}
-	_, err = a.teardownStore.Record(ctx, spec)
+	spec.Abandon = plan.Causef(reason.Migrated, "the Shoot was migrated to another seed")
+	_, err = a.TeardownStore.Record(ctx, spec)
 	return err
 }
 
@@ -90,7 +86,7 @@ func (a *actuator) Delete(ctx context.Context, _ logr.Logger, extension *extensi
 
 // ForceDelete does not wait: the controller stops the pods and keeps their logs afterwards.
 func (a *actuator) ForceDelete(ctx context.Context, _ logr.Logger, extension *extensionsv1alpha1.Extension) error {
-	return a.delete(ctx, extension, &v1alpha1.Cause{Reason: reason.ForceDeleted, Message: "the Shoot was force-deleted"})
+	return a.delete(ctx, extension, plan.Causef(reason.ForceDeleted, "the Shoot was force-deleted"))
 }
 
 func (a *actuator) delete(ctx context.Context, extension *extensionsv1alpha1.Extension, abandon *v1alpha1.Cause) error {
@@ -103,7 +99,7 @@ func (a *actuator) delete(ctx context.Context, extension *extensionsv1alpha1.Ext
 	case shootState == leaving && teardown == nil:
 		return nil
 	case shootState == leaving && !teardown.Started():
-		return a.teardownStore.Disarm(ctx, teardown)
+		return a.TeardownStore.Disarm(ctx, teardown)
 	case shoot.DeletionTimestamp == nil:
 		spec.Abandon = new(alive)
 	case abandon != nil:
@@ -111,12 +107,10 @@ func (a *actuator) delete(ctx context.Context, extension *extensionsv1alpha1.Ext
 	case shootState == dying:
 		spec.DeletionConfirmedAt = new(metav1.Now())
 	default:
-		spec.Doubt = &v1alpha1.Cause{
-			Reason:  reason.DeletionNotBegun,
-			Message: "the Shoot is marked for deletion, but its last operation is not Delete",
-		}
+		spec.Doubt = plan.Causef(reason.DeletionNotBegun,
+			"the Shoot is marked for deletion, but its last operation is not Delete")
 	}
-	if teardown, err = a.teardownStore.Record(ctx, spec); err != nil {
+	if teardown, err = a.TeardownStore.Record(ctx, spec); err != nil {
 		return err
 	}
 	return verdict(teardown)
@@ -126,11 +120,11 @@ func (a *actuator) delete(ctx context.Context, extension *extensionsv1alpha1.Ext
 func (a *actuator) read(
 	ctx context.Context, extension *extensionsv1alpha1.Extension,
 ) (*gardencorev1beta1.Shoot, *v1alpha1.Teardown, error) {
-	shoot, err := shootOf(ctx, a.apiReader, extension.Namespace)
+	shoot, err := shootOf(ctx, a.APIReader, extension.Namespace)
 	if err != nil {
 		return nil, nil, err
 	}
-	teardown, err := a.teardownStore.Fresh(ctx, v1alpha1.Cluster{Name: shoot.Name, UID: shoot.UID})
+	teardown, err := a.TeardownStore.Fresh(ctx, v1alpha1.Cluster{Name: shoot.Name, UID: shoot.UID})
 	return shoot, teardown, err
 }
 
@@ -172,13 +166,4 @@ func shootOf(ctx context.Context, reader client.Reader, namespace string) (*gard
 		return nil, fmt.Errorf("%w: Cluster resource %s holds no readable Shoot with a UID", errNoShoot, namespace)
 	}
 	return shoot, nil
-}
-
-// isDying reports whether the Shoot of a control-plane namespace is known to be marked for deletion.
-func isDying(ctx context.Context, reader client.Reader, namespace string) (bool, error) {
-	shoot, err := shootOf(ctx, reader, namespace)
-	if errors.Is(err, errNoShoot) {
-		return false, nil
-	}
-	return err == nil && shoot.DeletionTimestamp != nil, err
 }

@@ -29,5 +29,5 @@ func mayGo(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Sho
 // release removes the finalizer, which lets gardenlet go on. Gardener's reconciler does so too, once the actuator's
 // Delete has returned nil.
 func (r *reconciler) release(ctx context.Context, extension *extensionsv1alpha1.Extension) error {
-	return controllerutils.RemoveFinalizers(ctx, r.client, extension, Finalizer)
+	return controllerutils.RemoveFinalizers(ctx, r.Client, extension, Finalizer)
 }

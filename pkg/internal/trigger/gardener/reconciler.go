@@ -17,60 +17,56 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
 // reconciler wraps Gardener's, which gives up before the actuator when the Cluster is missing or the
 // Shoot has failed, and which knows nothing of Teardowns that outlast their Extension.
 type reconciler struct {
-	gardeners     reconcile.Reconciler
-	actuator      *actuator
-	client        client.Client
-	apiReader     client.Reader
-	teardownStore *trigger.TeardownStore
-	isOurs        func(client.Object) bool
+	*actuator
+
+	gardeners reconcile.Reconciler
+	isOurs    func(client.Object) bool
 
 	ignoreOperationAnnotation bool
 }
 
 func (r *reconciler) reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	extension := &extensionsv1alpha1.Extension{}
-	if err := r.client.Get(ctx, request.NamespacedName, extension); client.IgnoreNotFound(err) != nil {
+	if err := r.Client.Get(ctx, request.NamespacedName, extension); client.IgnoreNotFound(err) != nil {
 		return reconcile.Result{}, err
 	} else if apierrors.IsNotFound(err) || !r.isOurs(extension) || extension.DeletionTimestamp != nil && !isHeld(extension) {
 		return reconcile.Result{}, r.handleRemoved(ctx, request.NamespacedName)
 	}
 
-	shoot, err := shootOf(ctx, r.client, extension.Namespace)
+	shoot, err := shootOf(ctx, r.Client, extension.Namespace)
 	if errors.Is(err, errNoShoot) {
-		shoot, err = shootOf(ctx, r.apiReader, extension.Namespace)
+		shoot, err = shootOf(ctx, r.APIReader, extension.Namespace)
 	}
-	switch {
-	case errors.Is(err, errNoShoot):
-		return r.withoutShoot(ctx, extension, err)
-	case err != nil:
+	if errors.Is(err, errNoShoot) {
+		return reconcilerutils.ReconcileErr(r.withoutShoot(ctx, extension, err))
+	} else if err != nil {
 		return reconcile.Result{}, err
 	}
 
 	present, err := r.handleNamesakes(ctx, extension, shoot)
 	switch {
 	case err != nil:
-		return reconcile.Result{}, err
 	case mayGo(extension, shoot, present):
-		return reconcile.Result{}, r.release(ctx, extension)
+		err = r.release(ctx, extension)
 	case isUnderWay(extension, shoot, present):
-		return r.relay(ctx, extension, shoot)
+		err = r.relay(ctx, extension, shoot)
 	case wasMissed(extension, shoot, present):
-		return reconcilerutils.ReconcileErr(r.actuator.delete(ctx, extension, nil))
+		err = r.delete(ctx, extension, nil)
 	// One that an uninstall has let go is held again without waiting for gardenlet.
 	case r.isDue(extension), !isHeld(extension) && !extensionscontroller.IsMigrated(extension):
 		return r.gardeners.Reconcile(ctx, request)
 	case !extensionscontroller.IsMigrated(extension):
 		// Between gardenlet's reconciliations the Teardown follows the Shoot, and the Extension is left alone.
-		_, err = follow(ctx, r.teardownStore, extension, shoot)
+		_, err = r.follow(ctx, extension, shoot)
 	}
-	return reconcile.Result{}, err
+	return reconcilerutils.ReconcileErr(err)
 }
 
 // isUnderWay reports whether Gardener's reconciler has begun the deletion, and would only wait for it.
@@ -97,10 +93,10 @@ func wasMissed(
 // relay passes the Shoot's config on to its running Teardown, and that one's message back.
 func (r *reconciler) relay(
 	ctx context.Context, extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot,
-) (reconcile.Result, error) {
-	teardown, err := r.teardownStore.Record(ctx, describe(extension, shoot))
+) error {
+	teardown, err := r.TeardownStore.Record(ctx, describe(extension, shoot))
 	if err != nil || verdict(teardown) == nil {
-		return reconcile.Result{}, err // its end is on the way through the watch
+		return err // its end is on the way through the watch
 	}
 	return r.report(ctx, extension, gardencorev1beta1.LastOperationTypeDelete, verdict(teardown))
 }
@@ -115,19 +111,17 @@ func (r *reconciler) isDue(extension *extensionsv1alpha1.Extension) bool {
 
 // withoutShoot starts nothing and says why. A teardown that has started goes on, and one that has ended
 // releases.
-func (r *reconciler) withoutShoot(
-	ctx context.Context, extension *extensionsv1alpha1.Extension, cause error,
-) (reconcile.Result, error) {
+func (r *reconciler) withoutShoot(ctx context.Context, extension *extensionsv1alpha1.Extension, cause error) error {
 	if extension.DeletionTimestamp == nil {
 		if !r.isDue(extension) {
-			return reconcile.Result{}, nil
+			return nil
 		}
 		return r.report(ctx, extension, gardencorev1beta1.LastOperationTypeReconcile, waiting(cause.Error()))
 	}
 	holder := holderOf(client.ObjectKeyFromObject(extension))
-	known, err := r.teardownStore.HeldBy(ctx, holder)
+	known, err := r.TeardownStore.HeldBy(ctx, holder)
 	if err != nil {
-		return reconcile.Result{}, err
+		return err
 	}
 	// If no Teardown knows the Shoot, one stands in for it, so that there is something to release.
 	spec := v1alpha1.TeardownSpec{
@@ -138,38 +132,33 @@ func (r *reconciler) withoutShoot(
 			spec = teardown.Spec
 		}
 	}
-	spec.Doubt = &v1alpha1.Cause{
-		Reason:  reason.ClusterUnknown,
-		Message: "cannot decide whether the Shoot is being deleted, because " + cause.Error(),
-	}
+	spec.Doubt = plan.Causef(reason.ClusterUnknown, "cannot decide whether the Shoot is being deleted, because %v", cause)
 	if spec.Cluster.Kind == HolderKind {
 		spec.Doubt.Reason = reason.ClusterUnidentified
 	}
-	teardown, err := r.teardownStore.Record(ctx, spec)
+	teardown, err := r.TeardownStore.Record(ctx, spec)
 	if err != nil {
-		return reconcile.Result{}, err
+		return err
 	}
 	if wait := verdict(teardown); wait != nil {
 		return r.report(ctx, extension, gardencorev1beta1.LastOperationTypeDelete, wait)
 	}
-	return reconcile.Result{}, r.release(ctx, extension)
+	return r.release(ctx, extension)
 }
 
-// report writes only what is new. It logs nothing, because a wait is no error.
+// report writes only what is new, and passes the wait on. It logs nothing, because a wait is no error.
 func (r *reconciler) report(
 	ctx context.Context, extension *extensionsv1alpha1.Extension, operation gardencorev1beta1.LastOperationType,
 	wait error,
-) (reconcile.Result, error) {
-	cause, status := reconcilerutils.ReconcileErrCauseOrErr(wait), extension.Status
-	if last := status.LastOperation; last != nil && last.Type == operation &&
-		last.State == gardencorev1beta1.LastOperationStateError &&
-		status.ObservedGeneration == extension.Generation &&
-		strings.HasSuffix(last.Description, cause.Error()) {
-		return reconcilerutils.ReconcileErr(wait)
+) error {
+	cause, last := reconcilerutils.ReconcileErrCauseOrErr(wait), extension.Status.LastOperation
+	if last != nil && last.Type == operation && last.State == gardencorev1beta1.LastOperationStateError &&
+		extension.Status.ObservedGeneration == extension.Generation && strings.HasSuffix(last.Description, cause.Error()) {
+		return wait
 	}
-	if err := extensionscontroller.NewStatusUpdater(r.client).
-		Error(ctx, logr.Discard(), extension, cause, operation, "Waiting"); err != nil {
-		return reconcile.Result{}, client.IgnoreNotFound(err)
+	status := extensionscontroller.NewStatusUpdater(r.Client)
+	if err := status.Error(ctx, logr.Discard(), extension, cause, operation, "Waiting"); err != nil {
+		return client.IgnoreNotFound(err)
 	}
-	return reconcilerutils.ReconcileErr(wait)
+	return wait
 }

@@ -17,12 +17,12 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
 // maxTokenLifetime can be short, because the token requestor renews a token.
@@ -52,10 +52,9 @@ func (r Route) Config(ctx context.Context, teardown *v1alpha1.Teardown) (*rest.C
 // requireAPIServer decides as gardenlet does, by the Deployment. In a namespace that is going, its
 // absence does not show that there never was one.
 func (r Route) requireAPIServer(ctx context.Context, namespace string) error {
-	deployment := &metav1.PartialObjectMetadata{}
-	deployment.SetGroupVersionKind(appsv1.SchemeGroupVersion.WithKind("Deployment"))
-	err := r.APIReader.Get(ctx,
-		client.ObjectKey{Namespace: namespace, Name: v1beta1constants.DeploymentNameKubeAPIServer}, deployment)
+	deployment := trigger.Metadata(appsv1.SchemeGroupVersion.WithKind("Deployment"))
+	key := client.ObjectKey{Namespace: namespace, Name: v1beta1constants.DeploymentNameKubeAPIServer}
+	err := r.APIReader.Get(ctx, key, deployment)
 	if !apierrors.IsNotFound(err) {
 		return err
 	}
@@ -65,10 +64,7 @@ func (r Route) requireAPIServer(ctx context.Context, namespace string) error {
 	} else if controlPlane.DeletionTimestamp != nil {
 		return fmt.Errorf("the control plane's namespace %s is being deleted", namespace)
 	}
-	return clusteraccess.Absence{
-		Detail:     "there is no Deployment " + namespace + "/" + v1beta1constants.DeploymentNameKubeAPIServer,
-		Conclusive: true,
-	}
+	return clusteraccess.Absence{Detail: "there is no Deployment " + key.String(), Conclusive: true}
 }
 
 // Issue has the Shoot's token requestor make the ServiceAccount and its token.
@@ -87,9 +83,8 @@ func (r Route) Issue(ctx context.Context, _ *clusteraccess.Cluster, token cluste
 		if err == nil && len(secret.Data[resourcesv1alpha1.DataKeyToken]) > 0 {
 			return retry.Ok()
 		}
-		return retry.MinorError(
-			errors.Join(fmt.Errorf("the Shoot's gardener-resource-manager has put no token in Secret %s", access.Secret.Name),
-				err))
+		missing := fmt.Errorf("the Shoot's gardener-resource-manager has put no token in Secret %s", access.Secret.Name)
+		return retry.MinorError(errors.Join(missing, err))
 	})
 }
 
@@ -99,8 +94,8 @@ func (r Route) Mount(
 ) (clusteraccess.Mount, error) {
 	cluster := &extensionsv1alpha1.Cluster{}
 	// A pod that is running has to be adopted even if the Cluster has gone.
-	if err := r.Client.Get(ctx, client.ObjectKey{Name: teardown.Spec.Holder.Namespace}, cluster); client.IgnoreNotFound(
-		err) != nil {
+	err := r.Client.Get(ctx, client.ObjectKey{Name: teardown.Spec.Holder.Namespace}, cluster)
+	if client.IgnoreNotFound(err) != nil {
 		return clusteraccess.Mount{}, err
 	}
 	generic := extensions.GenericTokenKubeconfigSecretNameFromCluster(&extensions.Cluster{ObjectMeta: cluster.ObjectMeta})

@@ -2,13 +2,13 @@ package gardener
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -54,9 +54,10 @@ func declares(shoot *gardencorev1beta1.Shoot) bool {
 }
 
 func entryOf(shoot *gardencorev1beta1.Shoot) gardencorev1beta1.Extension {
-	if i := slices.IndexFunc(shoot.Spec.Extensions,
-		func(e gardencorev1beta1.Extension) bool { return e.Type == v1alpha1.ExtensionType }); i >= 0 {
-		return shoot.Spec.Extensions[i]
+	for _, entry := range shoot.Spec.Extensions {
+		if entry.Type == v1alpha1.ExtensionType {
+			return entry
+		}
 	}
 	return gardencorev1beta1.Extension{}
 }
@@ -75,10 +76,10 @@ func describe(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.
 			TechnicalID: technicalID,
 			Provider:    shoot.Spec.Provider.Type,
 			Region:      shoot.Spec.Region,
+			Resources:   resourcesOf(shoot),
+			Hibernated:  shoot.Status.IsHibernated || v1beta1helper.HibernationIsEnabled(shoot),
 		},
 	}
-	cluster.Shoot.Resources = resourcesOf(shoot)
-	cluster.Shoot.Hibernated = shoot.Status.IsHibernated || v1beta1helper.HibernationIsEnabled(shoot)
 	holder := holderOf(client.ObjectKeyFromObject(extension))
 	holder.Declared = declares(shoot)
 	// The delete flow never redeploys the Extension, so the Shoot's copy is the newer one.
@@ -86,14 +87,10 @@ func describe(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.
 	if entry := entryOf(shoot); entry.Type != "" {
 		config = entry.ProviderConfig
 	}
-	var raw []byte
-	if config != nil {
-		raw = config.Raw
-	}
+	raw := ptr.Deref(config, runtime.RawExtension{}).Raw
 	spec := trigger.Describe(cluster, holder, raw, "the providerConfig of extension "+v1alpha1.ExtensionType)
-	if available := v1beta1helper.GetCondition(shoot.Status.Conditions,
-		gardencorev1beta1.ShootAPIServerAvailable); available != nil &&
-		available.Status == gardencorev1beta1.ConditionTrue {
+	available := v1beta1helper.GetCondition(shoot.Status.Conditions, gardencorev1beta1.ShootAPIServerAvailable)
+	if available != nil && available.Status == gardencorev1beta1.ConditionTrue {
 		spec.APIServer = v1alpha1.APIServerStarted
 	}
 	return spec
@@ -102,17 +99,13 @@ func describe(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.
 // resourcesOf names the copies that gardenlet makes in the control-plane namespace.
 func resourcesOf(shoot *gardencorev1beta1.Shoot) (resources []v1alpha1.ShootResource) {
 	for _, resource := range shoot.Spec.Resources {
-		switch target := resource.ResourceRef; target.Kind {
-		case plan.KindSecret, plan.KindConfigMap:
-			resources = append(resources, v1alpha1.ShootResource{
-				Name: resource.Name, Kind: target.Kind, Copy: v1beta1constants.ReferencedResourcesPrefix + target.Name,
-			})
-		case "WorkloadIdentity":
-			resources = append(resources, v1alpha1.ShootResource{
-				Name: resource.Name,
-				Kind: plan.KindSecret,
-				Copy: v1beta1constants.ReferencedWorkloadIdentityPrefix + target.Name,
-			})
+		kind, prefix := resource.ResourceRef.Kind, v1beta1constants.ReferencedResourcesPrefix
+		if kind == "WorkloadIdentity" {
+			kind, prefix = plan.KindSecret, v1beta1constants.ReferencedWorkloadIdentityPrefix
+		}
+		if kind == plan.KindSecret || kind == plan.KindConfigMap {
+			resources = append(resources,
+				v1alpha1.ShootResource{Name: resource.Name, Kind: kind, Copy: prefix + resource.ResourceRef.Name})
 		}
 	}
 	return resources
@@ -121,8 +114,8 @@ func resourcesOf(shoot *gardencorev1beta1.Shoot) (resources []v1alpha1.ShootReso
 // projectOf reads shoot--PROJECT--NAME, and the older shoot-PROJECT-NAME. A project's namespace can
 // have any name, so it does not tell.
 func projectOf(technicalID, shootName string) string {
-	return strings.Trim(
-		strings.TrimSuffix(strings.TrimPrefix(technicalID, v1beta1constants.TechnicalIDPrefix), shootName), "-")
+	rest := strings.TrimPrefix(technicalID, v1beta1constants.TechnicalIDPrefix)
+	return strings.Trim(strings.TrimSuffix(rest, shootName), "-")
 }
 
 func holderOf(key client.ObjectKey) v1alpha1.Holder {

@@ -2,10 +2,14 @@ package gardener
 
 import (
 	"context"
+	"errors"
 
+	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
@@ -23,7 +27,7 @@ type Trigger struct {
 }
 
 // ClusterKind implements trigger.Trigger.
-func (Trigger) ClusterKind() string { return "Shoot.core.gardener.cloud" }
+func (Trigger) ClusterKind() string { return shootKind }
 
 // Holder is the Extension.
 func (Trigger) Holder() (schema.GroupVersionKind, string) {
@@ -37,7 +41,11 @@ func (Trigger) IsDeleting(
 	if holder.DeletionTimestamp != nil {
 		return true, nil
 	}
-	return isDying(ctx, reader, holder.Namespace)
+	shoot, err := shootOf(ctx, reader, holder.Namespace)
+	if errors.Is(err, errNoShoot) {
+		return false, nil
+	}
+	return err == nil && shoot.DeletionTimestamp != nil, err
 }
 
 // Route implements trigger.Trigger.
@@ -45,8 +53,18 @@ func (Trigger) Route(environment trigger.Environment) clusteraccess.Route {
 	return Route{Client: environment.Client, APIReader: environment.APIReader}
 }
 
-// AddToManager implements trigger.Trigger.
-func (t Trigger) AddToManager(ctx context.Context, mgr manager.Manager, environment trigger.Environment) error {
-	return t.Switches(ctx, mgr,
-		func() error { return t.addController(mgr, environment.TeardownStore, environment.Controller) })
+// Namespace is Gardener's own on a seed. No sweep may delete it, even while the trigger is off.
+const Namespace = v1beta1constants.GardenNamespace
+
+// RoutesWhileOff find the pods from the time when the trigger was on, which are in control planes.
+func RoutesWhileOff() clusteraccess.Routes {
+	return clusteraccess.Routes{HolderKind: clusteraccess.Off{Placement: Route{}}}
+}
+
+// Trim is the cache's transform. It drops what is large and never read.
+func Trim(object any) (any, error) {
+	if cluster, ok := object.(*extensionsv1alpha1.Cluster); ok {
+		cluster.Spec.CloudProfile, cluster.Spec.Seed = runtime.RawExtension{}, nil
+	}
+	return cache.TransformStripManagedFields()(object)
 }

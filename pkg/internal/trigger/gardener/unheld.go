@@ -14,11 +14,11 @@ import (
 
 // handleRemoved deals with the Teardowns of an Extension that is gone.
 func (r *reconciler) handleRemoved(ctx context.Context, key client.ObjectKey) error {
-	teardowns, err := r.teardownStore.HeldBy(ctx, holderOf(key))
+	teardowns, err := r.TeardownStore.HeldBy(ctx, holderOf(key))
 	if err != nil || len(teardowns) == 0 {
 		return err
 	}
-	shoot, err := shootOf(ctx, r.apiReader, key.Namespace)
+	shoot, err := shootOf(ctx, r.APIReader, key.Namespace)
 	if err != nil && !errors.Is(err, errNoShoot) {
 		return err
 	}
@@ -34,7 +34,7 @@ func (r *reconciler) handleRemoved(ctx context.Context, key client.ObjectKey) er
 func (r *reconciler) handleNamesakes(
 	ctx context.Context, extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot,
 ) (own *v1alpha1.Teardown, err error) {
-	teardowns, err := r.teardownStore.HeldBy(ctx, holderOf(client.ObjectKeyFromObject(extension)))
+	teardowns, err := r.TeardownStore.HeldBy(ctx, holderOf(client.ObjectKeyFromObject(extension)))
 	for _, teardown := range teardowns {
 		if teardown.Spec.Cluster.UID == shoot.UID {
 			own = &teardown
@@ -56,28 +56,28 @@ func (r *reconciler) handleUnheld(
 	standIn := teardown.Spec.Cluster.Kind == HolderKind
 	switch {
 	case !teardown.Started() && (standIn || same && stateOf(shoot, teardown.Spec.Holder.Declared) == leaving):
-		return r.teardownStore.Disarm(ctx, teardown)
+		return r.TeardownStore.Disarm(ctx, teardown)
 	case same && runsWhileAlive(teardown, shoot):
-		return r.teardownStore.Abandon(ctx, teardown, alive)
+		return r.TeardownStore.Abandon(ctx, teardown, alive)
 	case shoot != nil && !same:
-		return r.teardownStore.Unheld(ctx, teardown, trigger.Replaced)
+		return r.TeardownStore.Unheld(ctx, teardown, trigger.Replaced)
 	}
-	return r.teardownStore.Unheld(ctx, teardown, trigger.Vanished)
+	return r.TeardownStore.Unheld(ctx, teardown, trigger.Vanished)
 }
 
 // recheck is a trigger.Recheck.
 func (r *reconciler) recheck(ctx context.Context, teardown *v1alpha1.Teardown) error {
-	switch shoot, err := shootOf(ctx, r.apiReader, teardown.Spec.Holder.Namespace); {
+	switch shoot, err := shootOf(ctx, r.APIReader, teardown.Spec.Holder.Namespace); {
 	case errors.Is(err, errNoShoot):
 		return nil
 	case err != nil:
 		return err
 	case shoot.UID != teardown.Spec.Cluster.UID:
-		return r.teardownStore.Unheld(ctx, teardown, trigger.Replaced)
+		return r.TeardownStore.Unheld(ctx, teardown, trigger.Replaced)
 	case runsWhileAlive(teardown, shoot):
-		return r.teardownStore.Abandon(ctx, teardown, alive)
+		return r.TeardownStore.Abandon(ctx, teardown, alive)
 	case !teardown.Started() && teardown.Spec.Doubt != nil && shoot.DeletionTimestamp == nil:
-		return r.teardownStore.Disarm(ctx, teardown)
+		return r.TeardownStore.Disarm(ctx, teardown)
 	}
 	return nil
 }

@@ -13,21 +13,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
-
-// confirm reads past the cache whether the object's deletion is the cluster's. held is false if the
-// cache was behind.
-func (r *Reconciler) confirm(
-	ctx context.Context, cached *metav1.PartialObjectMetadata,
-) (spec v1alpha1.TeardownSpec, held bool, err error) {
-	object, kindDeleted, err := r.read(ctx, client.ObjectKeyFromObject(cached))
-	if err != nil || object.GetUID() != cached.UID || !isHeld(object) {
-		return spec, false, client.IgnoreNotFound(err)
-	}
-	return r.judge(object, kindDeleted, false), true, nil
-}
 
 // read asks for the CRD first: it is marked before its objects are deleted, and stays for as long as one
 // of them does.
@@ -47,18 +36,13 @@ func (r *Reconciler) judge(object *unstructured.Unstructured, kindDeleted, asked
 	spec := r.describe(object)
 	spec.Unheld, spec.Doubt = r.Rules.Turn(object, asked)
 	spec.APIServer = r.Kind.Kubeconfig.apiServerOf(object)
-	switch marker, marked := r.Kind.Markers.find(object); {
+	switch marker := r.Kind.Markers.find(object); {
 	case kindDeleted:
-		spec.Doubt = &v1alpha1.Cause{
-			Reason:  reason.KindBeingDeleted,
-			Message: fmt.Sprintf("CRD %s is being deleted, which deletes the objects of living clusters too", r.crdName()),
-		}
-	case marked:
-		spec.Doubt = &v1alpha1.Cause{
-			Reason: reason.PausedOrMoving,
-			Message: fmt.Sprintf(
-				"the object has %s, so the cluster may be paused or moving; remove that to let the teardown start", marker),
-		}
+		spec.Doubt = plan.Causef(reason.KindBeingDeleted,
+			"CRD %s is being deleted, which deletes the objects of living clusters too", r.crdName())
+	case marker != "":
+		spec.Doubt = plan.Causef(reason.PausedOrMoving,
+			"the object has %s, so the cluster may be paused or moving; remove that to let the teardown start", marker)
 	case spec.Doubt == nil:
 		spec.DeletionConfirmedAt = new(metav1.Now())
 	}
@@ -67,10 +51,9 @@ func (r *Reconciler) judge(object *unstructured.Unstructured, kindDeleted, asked
 
 // recheck is a trigger.Recheck.
 func (r *Reconciler) recheck(ctx context.Context, teardown *v1alpha1.Teardown) error {
-	object, holder := r.metadata(), teardown.Spec.Holder
-	if err := r.APIReader.Get(ctx, client.ObjectKey{Namespace: holder.Namespace, Name: holder.Name},
-		object); err != nil ||
-		object.UID == teardown.Spec.Cluster.UID {
+	object, holder := trigger.Metadata(r.Kind.GVK()), teardown.Spec.Holder
+	err := r.APIReader.Get(ctx, client.ObjectKey{Namespace: holder.Namespace, Name: holder.Name}, object)
+	if err != nil || object.UID == teardown.Spec.Cluster.UID {
 		return client.IgnoreNotFound(err)
 	}
 	return r.TeardownStore.Unheld(ctx, teardown, trigger.Replaced)
@@ -82,8 +65,7 @@ func (r *Reconciler) kindIsBeingDeleted(ctx context.Context) (bool, error) {
 	if !strings.Contains(r.Kind.Group, ".") {
 		return false, nil // no CRD can have such a group
 	}
-	crd := &metav1.PartialObjectMetadata{}
-	crd.SetGroupVersionKind(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"))
+	crd := trigger.Metadata(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"))
 	err := r.APIReader.Get(ctx, client.ObjectKey{Name: r.crdName()}, crd)
 	return crd.DeletionTimestamp != nil, client.IgnoreNotFound(err)
 }
@@ -94,11 +76,13 @@ var errNotDeleting = errors.New("the API server does not confirm that this clust
 // because its answer is final. The Teardown is nil if no policy applies.
 func (r *Reconciler) Ask(ctx context.Context, key client.ObjectKey, uid types.UID) (*v1alpha1.Teardown, error) {
 	object, kindDeleted, err := r.read(ctx, key)
-	if client.IgnoreNotFound(err) != nil {
+	switch {
+	case client.IgnoreNotFound(err) != nil:
 		return nil, err
-	} else if err != nil || object.GetUID() != uid || object.GetDeletionTimestamp() == nil {
+	case err != nil || object.GetUID() != uid || object.GetDeletionTimestamp() == nil:
 		return nil, errNotDeleting
-	} else if marker, marked := r.Kind.Markers.find(object); marked && r.Rules.Leaves(object) {
+	}
+	if marker := r.Kind.Markers.find(object); marker != "" && r.Rules.Leaves(object) {
 		return nil, fmt.Errorf("the cluster seems to be moving; if it is not, remove its %s", marker)
 	}
 	spec := r.judge(object, kindDeleted, true)

@@ -3,7 +3,7 @@ package resource
 import (
 	"context"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"github.com/gardener/gardener/pkg/controllerutils"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
@@ -11,18 +11,11 @@ import (
 )
 
 // release removes the finalizer, which lets the cluster go.
-func (r *Reconciler) release(ctx context.Context, object *metav1.PartialObjectMetadata) error {
-	return client.IgnoreNotFound(r.changeFinalizer(ctx, object, controllerutil.RemoveFinalizer))
-}
-
-func (r *Reconciler) changeFinalizer(
-	ctx context.Context, object *metav1.PartialObjectMetadata, change func(client.Object, string) bool,
-) error {
-	patch := client.MergeFromWithOptions(object.DeepCopy(), client.MergeFromWithOptimisticLock{})
-	if !change(object, v1alpha1.Finalizer) {
+func (r *Reconciler) release(ctx context.Context, object client.Object) error {
+	if !isHeld(object) {
 		return nil
 	}
-	return r.Client.Patch(ctx, object, patch)
+	return controllerutils.RemoveFinalizers(ctx, r.Client, object, v1alpha1.Finalizer)
 }
 
 func isHeld(object client.Object) bool {

@@ -34,13 +34,11 @@ func ParseKind(source string) (Kind, error) {
 	var kind Kind
 	decoder := json.NewDecoder(strings.NewReader(source))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&kind); err != nil {
-		return Kind{}, err
+	err := decoder.Decode(&kind)
+	if err == nil && (kind.Version == "" || kind.Kind == "" || kind.Resource == "") {
+		err = errors.New("version, kind and resource are required")
 	}
-	if kind.Version == "" || kind.Kind == "" || kind.Resource == "" {
-		return Kind{}, errors.New("version, kind and resource are required")
-	}
-	return kind, nil
+	return kind, err
 }
 
 // GVK leaves out the plural.
@@ -52,30 +50,29 @@ func (k Kind) GVK() schema.GroupVersionKind {
 func (k Kind) String() string { return k.GVK().GroupKind().String() }
 
 // find names a marker that the object carries, if any.
-func (m Markers) find(object *unstructured.Unstructured) (string, bool) {
+func (m Markers) find(object *unstructured.Unstructured) string {
 	for _, key := range m.Annotations {
 		if _, found := object.GetAnnotations()[key]; found {
-			return "annotation " + key, true
+			return "annotation " + key
 		}
 	}
 	for _, key := range m.Labels {
 		if _, found := object.GetLabels()[key]; found {
-			return "label " + key, true
+			return "label " + key
 		}
 	}
 	for _, path := range m.Fields {
 		if isSet(object, path) {
-			return "field " + path, true
+			return "field " + path
 		}
 	}
-	return "", false
+	return ""
 }
 
 // isSet takes a dotted path. Any value but false counts.
 func isSet(object *unstructured.Unstructured, path string) bool {
-	value, _, _ := unstructured.NestedFieldNoCopy(
-		object.Object,
-		strings.Split(path, ".")...) // a path that leads nowhere is not set
+	// A path that leads nowhere is not set.
+	value, _, _ := unstructured.NestedFieldNoCopy(object.Object, strings.Split(path, ".")...)
 	set, isBool := value.(bool)
 	return set || !isBool && value != nil
 }

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gardener/gardener/pkg/controllerutils"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -32,26 +32,36 @@ type Reconciler struct {
 
 // Reconcile arms a living cluster, and starts and releases a dying one.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	object := r.metadata()
-	err := r.Client.Get(ctx, request.NamespacedName, object)
-	if client.IgnoreNotFound(err) != nil {
-		return reconcile.Result{}, err
+	return reconcile.Result{}, r.follow(ctx, request.NamespacedName)
+}
+
+func (r *Reconciler) follow(ctx context.Context, key client.ObjectKey) error {
+	object := trigger.Metadata(r.Kind.GVK())
+	if err := r.Client.Get(ctx, key, object); apierrors.IsNotFound(err) {
+		return r.handleUnheld(ctx, key, nil)
+	} else if err != nil {
+		return err
 	}
-	if err == nil && r.Rules.Leaves(object) {
-		if gone, err := r.leave(ctx, object); gone || err != nil {
-			return reconcile.Result{}, err
+
+	if r.Rules.Leaves(object) {
+		// The cluster lives on elsewhere, so it may go unless its teardown has started.
+		spec := r.describe(object)
+		teardown, err := r.TeardownStore.Fresh(ctx, spec.Cluster)
+		if err != nil {
+			return err
+		}
+		if teardown == nil || !teardown.Started() {
+			return r.disarmAndRelease(ctx, object, spec)
 		}
 	}
-	if apierrors.IsNotFound(err) {
-		return reconcile.Result{}, r.handleUnheld(ctx, request.NamespacedName, nil)
-	}
-	if err := r.handleUnheld(ctx, request.NamespacedName, object); err != nil || isReleased(object) {
-		return reconcile.Result{}, err
+
+	if err := r.handleUnheld(ctx, key, object); err != nil || isReleased(object) {
+		return err
 	}
 	if object.DeletionTimestamp == nil {
-		return reconcile.Result{}, r.arm(ctx, object)
+		return r.arm(ctx, object)
 	}
-	return reconcile.Result{}, r.tearDown(ctx, object)
+	return r.tearDown(ctx, object)
 }
 
 // handleUnheld deals with the Teardowns of this name that the present object, which may be nil, does not hold.
@@ -80,29 +90,22 @@ func (r *Reconciler) handleUnheld(
 // arm adds the finalizer first, so that no armed Teardown ever promises a hold that is not there.
 func (r *Reconciler) arm(ctx context.Context, object *metav1.PartialObjectMetadata) error {
 	spec := r.describe(object)
-	switch covered, err := r.isCovered(ctx, spec); {
+	covered, err := r.isCovered(ctx, spec)
+	switch {
 	case err != nil:
 		return err
 	case !covered:
 		return r.disarmAndRelease(ctx, object, spec)
+	case !isHeld(object):
+		err = controllerutils.AddFinalizers(ctx, r.Client, object, v1alpha1.Finalizer)
 	}
-	if err := r.changeFinalizer(ctx, object, controllerutil.AddFinalizer); err != nil {
-		return client.IgnoreNotFound(err)
+	if err == nil {
+		spec.Unheld, err = r.Rules.Unheld(ctx, object)
 	}
-	var err error
-	if spec.Unheld, err = r.Rules.Unheld(ctx, object); err == nil {
+	if err == nil {
 		_, err = r.TeardownStore.Record(ctx, spec)
 	}
 	return client.IgnoreNotFound(err)
-}
-
-// leave lets a cluster go that lives on elsewhere, unless its teardown has started.
-func (r *Reconciler) leave(ctx context.Context, object *metav1.PartialObjectMetadata) (gone bool, _ error) {
-	spec := r.describe(object)
-	if teardown, err := r.TeardownStore.Fresh(ctx, spec.Cluster); err != nil || teardown != nil && teardown.Started() {
-		return false, err
-	}
-	return true, r.disarmAndRelease(ctx, object, spec)
 }
 
 // disarmAndRelease is for a cluster that no policy has matched for a while, or that leaves.
@@ -112,11 +115,7 @@ func (r *Reconciler) disarmAndRelease(
 	if known, err := r.TeardownStore.HeldBy(ctx, spec.Holder); err != nil || len(known) == 0 && !isHeld(object) {
 		return err
 	}
-	teardown, err := r.TeardownStore.Fresh(ctx, spec.Cluster)
-	if teardown != nil {
-		err = r.TeardownStore.Disarm(ctx, teardown)
-	}
-	if err != nil {
+	if err := r.TeardownStore.DisarmCluster(ctx, spec.Cluster); err != nil {
 		return err
 	}
 	return r.release(ctx, object)
@@ -128,12 +127,14 @@ func (r *Reconciler) tearDown(ctx context.Context, object *metav1.PartialObjectM
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(known,
-		func(t v1alpha1.Teardown) bool { return t.Spec.Cluster.UID == object.UID && t.Started() }) {
-		var held bool
-		if spec, held, err = r.confirm(ctx, object); err != nil || !held {
-			return err
+	hasStarted := func(t v1alpha1.Teardown) bool { return t.Spec.Cluster.UID == object.UID && t.Started() }
+	if !slices.ContainsFunc(known, hasStarted) {
+		// Only a read past the cache shows that the object's deletion is the cluster's.
+		fresh, kindDeleted, err := r.read(ctx, client.ObjectKeyFromObject(object))
+		if err != nil || fresh.GetUID() != object.UID || !isHeld(fresh) {
+			return client.IgnoreNotFound(err)
 		}
+		spec = r.judge(fresh, kindDeleted, false)
 	}
 	if spec.Doubt != nil && spec.Doubt.Reason != reason.AwaitingTurn {
 		if covered, err := r.isCovered(ctx, spec); err != nil {
@@ -175,13 +176,13 @@ func anyMatches(policies []plan.Policy, spec v1alpha1.TeardownSpec) bool {
 
 func (r *Reconciler) describe(object client.Object) v1alpha1.TeardownSpec {
 	cluster := v1alpha1.Cluster{
-		Kind:      r.Kind.String(),
-		Namespace: object.GetNamespace(),
-		Name:      object.GetName(),
-		UID:       object.GetUID(),
-		Labels:    object.GetLabels(),
+		Kind:              r.Kind.String(),
+		Namespace:         object.GetNamespace(),
+		Name:              object.GetName(),
+		UID:               object.GetUID(),
+		Labels:            object.GetLabels(),
+		DeletionTimestamp: object.GetDeletionTimestamp(),
 	}
-	cluster.DeletionTimestamp = object.GetDeletionTimestamp()
 	config := object.GetAnnotations()[v1alpha1.AnnotationConfig]
 	return trigger.Describe(cluster, r.holder(client.ObjectKeyFromObject(object)), []byte(config),
 		"annotation "+v1alpha1.AnnotationConfig)

@@ -39,14 +39,3 @@ func (t Trigger) Route(environment trigger.Environment) clusteraccess.Route {
 		Inputs:      environment.Inputs,
 	}
 }
-
-// AddToManager implements trigger.Trigger.
-func (t Trigger) AddToManager(_ context.Context, mgr manager.Manager, environment trigger.Environment) error {
-	r := &Reconciler{Environment: environment, Kind: t.Kind, Rules: NoRules{}}
-	if t.Extend != nil {
-		if err := t.Extend(mgr, r); err != nil {
-			return err
-		}
-	}
-	return r.addController(mgr, environment.Controller)
-}

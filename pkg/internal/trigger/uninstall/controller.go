@@ -26,8 +26,8 @@ func (u Uninstaller) stopController(ctx context.Context) (restart func() error, 
 	if err := u.Client.Get(ctx, u.Controller, deployment); err != nil {
 		return func() error { return nil }, client.IgnoreNotFound(err)
 	}
-	replicas, selector := ptr.Deref(deployment.Spec.Replicas, 1), client.MatchingLabels(
-		deployment.Spec.Selector.MatchLabels)
+	replicas := ptr.Deref(deployment.Spec.Replicas, 1)
+	selector := client.MatchingLabels(deployment.Spec.Selector.MatchLabels)
 	scale := func(ctx context.Context, replicas int32) error {
 		patch := client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec":{"replicas":%d}}`, replicas))
 		return u.Client.SubResource("scale").Patch(ctx, deployment, patch, client.WithSubResourceBody(&autoscalingv1.Scale{}))

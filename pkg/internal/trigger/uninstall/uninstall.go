@@ -1,5 +1,5 @@
-// Package uninstall lets every living cluster go before the controller does, so that no finalizer is
-// stranded. It starts nothing.
+// Package uninstall is the work of Helm's pre-delete hook: it stops the controller and removes its finalizer from
+// every living cluster, so that none is stranded. It starts no teardown.
 package uninstall
 
 import (
@@ -10,8 +10,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gardener/gardener/pkg/controllerutils"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -74,21 +76,15 @@ func (u Uninstaller) release(ctx context.Context, hold held) error {
 	if dying, err := hold.trigger.IsDeleting(ctx, u.Client, object); err != nil {
 		return err
 	} else if dying {
-		return refusal([]string{keyOf(object)})
+		return refusal(keyOf(object))
 	}
 	for _, known := range hold.teardowns {
-		teardown, err := u.TeardownStore.Fresh(ctx, known.Spec.Cluster)
-		if teardown != nil {
-			err = u.TeardownStore.Disarm(ctx, teardown)
-		}
-		if err != nil {
+		if err := u.TeardownStore.DisarmCluster(ctx, known.Spec.Cluster); err != nil {
 			return err
 		}
 	}
-	patch := client.MergeFromWithOptions(object.DeepCopy(), client.MergeFromWithOptimisticLock{})
 	_, finalizer := hold.trigger.Holder()
-	controllerutil.RemoveFinalizer(object, finalizer)
-	return u.Client.Patch(ctx, object, patch)
+	return controllerutils.RemoveFinalizers(ctx, u.Client, object, finalizer)
 }
 
 // listLiving gives the living clusters, or an error that names those which are not.
@@ -100,28 +96,36 @@ func (u Uninstaller) listLiving(ctx context.Context) ([]held, error) {
 	var busy []string
 	armed := map[string][]v1alpha1.Teardown{}
 	for _, teardown := range teardowns.Items {
-		key := path.Join(teardown.Spec.Holder.Kind, teardown.Spec.Holder.Namespace, teardown.Spec.Holder.Name)
+		holder := teardown.Spec.Holder
+		key := path.Join(holder.Kind, holder.Namespace, holder.Name)
 		if isAtWork(&teardown) {
 			busy = append(busy, key)
 		} else if !teardown.Started() && teardown.Spec.Doubt == nil {
 			armed[key] = append(armed[key], teardown)
 		}
 	}
-	holds, err := u.holders(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for i, hold := range holds {
-		dying, err := hold.trigger.IsDeleting(ctx, u.Client, hold.object)
-		if err != nil {
+	var holds []held
+	for _, t := range u.Triggers {
+		kind, finalizer := t.Holder()
+		list := trigger.MetadataList(kind)
+		if err := u.Client.List(ctx, list); err != nil && !meta.IsNoMatchError(err) {
 			return nil, err
-		} else if dying {
-			busy = append(busy, keyOf(hold.object))
 		}
-		holds[i].teardowns = armed[keyOf(hold.object)]
+		for _, object := range list.Items {
+			if !controllerutil.ContainsFinalizer(&object, finalizer) {
+				continue
+			}
+			object.SetGroupVersionKind(kind)
+			if dying, err := t.IsDeleting(ctx, u.Client, &object); err != nil {
+				return nil, err
+			} else if dying {
+				busy = append(busy, keyOf(&object))
+			}
+			holds = append(holds, held{trigger: t, object: &object, teardowns: armed[keyOf(&object)]})
+		}
 	}
 	if len(busy) > 0 {
-		return nil, refusal(slices.Compact(slices.Sorted(slices.Values(busy))))
+		return nil, refusal(sets.List(sets.New(busy...))...)
 	}
 	return holds, nil
 }
@@ -136,28 +140,8 @@ func keyOf(holder *metav1.PartialObjectMetadata) string {
 	return path.Join(holder.GroupVersionKind().GroupKind().String(), holder.Namespace, holder.Name)
 }
 
-func refusal(busy []string) error {
-	return fmt.Errorf(
-		"not uninstalling, because %s would be left unfinished:\n  %s\nWait, or release them; \"kubectl teardown list\" says what they wait for",
-		text.Count(len(busy), "deletion"),
-		strings.Join(busy, "\n  "),
-	)
-}
-
-func (u Uninstaller) holders(ctx context.Context) (holds []held, _ error) {
-	for _, t := range u.Triggers {
-		kind, finalizer := t.Holder()
-		list := &metav1.PartialObjectMetadataList{}
-		list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
-		if err := u.Client.List(ctx, list); err != nil && !meta.IsNoMatchError(err) {
-			return nil, err
-		}
-		for _, object := range list.Items {
-			object.SetGroupVersionKind(kind)
-			if controllerutil.ContainsFinalizer(&object, finalizer) {
-				holds = append(holds, held{trigger: t, object: &object})
-			}
-		}
-	}
-	return holds, nil
+func refusal(busy ...string) error {
+	return fmt.Errorf("not uninstalling, because %s would be left unfinished:\n  %s\n"+
+		`Wait, or release them; "kubectl teardown list" says what they wait for`,
+		text.Count(len(busy), "deletion"), strings.Join(busy, "\n  "))
 }
