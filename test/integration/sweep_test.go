@@ -281,7 +281,7 @@ func TestASweepOfTheHostNeedsItsRulesAndSparesTheController(t *testing.T) {
 	p.Apply(Labelled("v1", "ConfigMap", "NAME/mine", mine, ""),
 		Labelled("v1", "ConfigMap", "NAME/other", v1alpha1.LabelClusterUID+": other", ""),
 		Labelled("v1", "ConfigMap", WorkNamespace+"/NAME", mine, ""), Labelled("v1", "Namespace", "NAME", mine, ""),
-		Labelled("v1", "Namespace", "NAME-extra", mine, ""))
+		Labelled("v1", "Namespace", "NAME-extra", mine, ""), Labelled("v1", "Namespace", "garden", mine, ""))
 
 	p.Policy(p.BuiltIn("sweep: {resources: [cm, sc, priorityclasses], " + byUID + "}"))
 	p.Delete(v.Holder)
@@ -291,7 +291,7 @@ func TestASweepOfTheHostNeedsItsRulesAndSparesTheController(t *testing.T) {
 	p.Policy(p.BuiltIn("sweep: {resources: [cm, ns], " + byUID + "}"))
 	v.ExpectReleased(v1alpha1.PhaseSucceeded)
 	p.Expect(p.Names("-n NAME cm/mine cm/other ns/NAME ns/NAME-extra")).To(ConsistOf("configmap/other", "namespace/NAME"))
-	p.ExpectUntouched("-n " + WorkNamespace + " cm/NAME ns/NAME")
+	p.ExpectUntouched("-n " + WorkNamespace + " cm/NAME ns/NAME ns/garden")
 }
 
 // breakDiscovery adds an API group that does not answer.

@@ -22,17 +22,32 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/workload"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/gardener"
 )
 
 func addControllers(ctx context.Context, mgr manager.Manager, o *options, counters *metrics.Metrics) error {
-	triggers, err := newTriggerEnvironment(ctx, mgr, o)
+	cached, uncached := mgr.GetClient(), mgr.GetAPIReader()
+	policies := &policystore.Store{Client: cached, APIReader: uncached, Namespace: o.workNamespace}
+	inputStore := inputs.Store{Client: cached, APIReader: uncached, Namespace: o.workNamespace}
+	teardownStore, err := trigger.NewTeardownStore(ctx, mgr, inputStore)
 	if err != nil {
 		return err
 	}
+	triggers := trigger.Environment{
+		Client:        cached,
+		APIReader:     uncached,
+		Recorder:      mgr.GetEventRecorder(name),
+		Inputs:        inputStore,
+		PolicyStore:   policies,
+		TeardownStore: teardownStore,
+		Controller:    o.controllerOptions(),
+	}
+
 	environment, err := newStepEnvironment(ctx, mgr, o, triggers)
 	if err != nil {
 		return err
 	}
+	environment.PlatformNamespaces = []string{gardener.Namespace}
 	runners, err := step.NewRunners(ctx, environment, workload.NewRunner(ctx, environment).Clean)
 	if err != nil {
 		return err
@@ -44,53 +59,35 @@ func addControllers(ctx context.Context, mgr manager.Manager, o *options, counte
 		}
 		watchedKinds = append(watchedKinds, t.ClusterKind())
 	}
-	policies := triggers.PolicyStore
+
 	teardowns := &teardown.Reconciler{
 		Settings:    o.teardowns,
-		Client:      mgr.GetClient(),
-		APIReader:   mgr.GetAPIReader(),
-		Recorder:    mgr.GetEventRecorder(name),
+		Client:      cached,
+		APIReader:   uncached,
+		Recorder:    triggers.Recorder,
 		PolicyStore: policies,
-		Inputs:      environment.Inputs,
+		Inputs:      inputStore,
 		Inventory:   inventory.NewRecorder(environment.Routes, o.inventoryInterval),
 		Metrics:     counters,
 		Archive:     environment.Archive,
 		Runners:     runners,
-		Recheck:     triggers.TeardownStore.Recheck,
+		Recheck:     teardownStore.Recheck,
 	}
 	ready := &readiness.Reconciler{
 		Settings:    o.readiness,
-		Client:      mgr.GetClient(),
-		Recorder:    teardowns.Recorder,
+		Client:      cached,
+		Recorder:    triggers.Recorder,
 		PolicyStore: policies,
 		Routes:      environment.Routes,
 		Runners:     runners,
 	}
 	rehearsals := &rehearsal.Reconciler{
-		Client:      mgr.GetClient(),
-		APIReader:   mgr.GetAPIReader(),
-		PolicyStore: policies,
-		Archive:     environment.Archive,
-		Runners:     runners,
+		Client: cached, APIReader: uncached, PolicyStore: policies, Archive: environment.Archive, Runners: runners,
 	}
+	validity := &policy.Reconciler{Client: cached, PolicyStore: policies, WatchedKinds: watchedKinds}
 	return errors.Join(teardowns.AddToManager(mgr, o.controllerOptions()), ready.AddToManager(mgr, teardowns.Unended),
-		rehearsals.AddToManager(mgr),
-		(&policy.Reconciler{Client: mgr.GetClient(), PolicyStore: policies, WatchedKinds: watchedKinds}).AddToManager(mgr),
-		mgr.Add(&retention.Sweeper{Client: mgr.GetClient(), PolicyStore: policies, Limits: o.retention}))
-}
-
-func newTriggerEnvironment(ctx context.Context, mgr manager.Manager, o *options) (trigger.Environment, error) {
-	store := inputs.Store{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Namespace: o.workNamespace}
-	teardownStore, err := trigger.NewTeardownStore(ctx, mgr, store)
-	return trigger.Environment{
-		Client:        mgr.GetClient(),
-		APIReader:     mgr.GetAPIReader(),
-		Recorder:      mgr.GetEventRecorder(name),
-		Inputs:        store,
-		PolicyStore:   &policystore.Store{Client: mgr.GetClient(), APIReader: mgr.GetAPIReader(), Namespace: o.workNamespace},
-		TeardownStore: teardownStore,
-		Controller:    o.controllerOptions(),
-	}, err
+		rehearsals.AddToManager(mgr), validity.AddToManager(mgr),
+		mgr.Add(&retention.Sweeper{Client: cached, PolicyStore: policies, Limits: o.retention}))
 }
 
 // controllerOptions caps the delay after errors, so that deletions resume soon after an outage.

@@ -24,6 +24,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/metrics"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/gardener"
 )
 
 func run(ctx context.Context, o *options) error {
@@ -80,19 +81,11 @@ func newManager(o *options) (manager.Manager, error) {
 		launched.Namespaces = nil
 	}
 	options.Cache = cache.Options{
-		DefaultTransform: trim,
+		DefaultTransform: gardener.Trim,
 		ByObject: map[client.Object]cache.ByObject{
 			&corev1.Pod{}: launched, &batchv1.Job{}: launched,
 			&corev1.LimitRange{}: {Namespaces: launched.Namespaces}, &appsv1.ControllerRevision{}: {Namespaces: workNamespace},
 		},
 	}
 	return manager.New(config, options)
-}
-
-// trim drops what is large and never read.
-func trim(object any) (any, error) {
-	if cluster, ok := object.(*extensionsv1alpha1.Cluster); ok {
-		cluster.Spec.CloudProfile, cluster.Spec.Seed = runtime.RawExtension{}, nil
-	}
-	return cache.TransformStripManagedFields()(object)
 }

@@ -61,8 +61,7 @@ func holderKindOf(t trigger.Trigger) string {
 }
 
 func newRoutes(triggers []trigger.Trigger, environment trigger.Environment) clusteraccess.Routes {
-	// Pods from the time when Gardener's trigger was on are in control planes.
-	routes := clusteraccess.Routes{gardener.HolderKind: clusteraccess.Off{Placement: gardener.Route{}}}
+	routes := gardener.RoutesWhileOff()
 	for _, t := range triggers {
 		routes[holderKindOf(t)] = t.Route(environment)
 	}

@@ -1,12 +1,11 @@
-// Package assets is the state machine that says what became of a load balancer, a volume or a snapshot. The
-// inventory and the steps feed it the same observations. It holds no client, and is given the time.
+// Package assets decides whether a cluster's load balancers, disks and snapshots are gone from the cloud. The
+// inventory and the steps feed its state machine the same observations. It holds no client, and is given the time.
 //
 // An asset is Gone only if its object has left the API and something has confirmed that the cloud's part went
 // too. In any doubt it is Unconfirmed.
 package assets
 
 import (
-	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -98,14 +97,13 @@ type history struct {
 
 // with reports false for an event that does not count.
 func (h history) with(event Event) (history, bool) {
-	latest := func(at time.Time) time.Time { return slices.MaxFunc([]time.Time{at, event.At}, time.Time.Compare) }
 	switch event.Reason {
 	case EnsuringEvent:
-		h.ensuring = latest(h.ensuring)
+		h.ensuring = Later(h.ensuring, event.At)
 	case DeletingEvent:
-		h.deleting = latest(h.deleting)
+		h.deleting = Later(h.deleting, event.At)
 	case DeletedEvent:
-		h.deleted = latest(h.deleted)
+		h.deleted = Later(h.deleted, event.At)
 	case SyncFailedEvent, VolumeDeleteFailedEvent, SnapshotDeleteFailedEvent:
 		if !event.At.Before(h.complaint.At) {
 			h.complaint = event
@@ -114,6 +112,14 @@ func (h history) with(event Event) (history, bool) {
 		return h, false
 	}
 	return h, true
+}
+
+// Later gives the later of two times.
+func Later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
 }
 
 // Seconds is a time as the status keeps it.

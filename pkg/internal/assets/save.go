@@ -3,6 +3,7 @@ package assets
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -61,11 +62,8 @@ func Fit(all []v1alpha1.Asset, count, bytes int) (kept []v1alpha1.Asset, gap str
 // sizeOf estimates an asset's JSON.
 func sizeOf(asset v1alpha1.Asset) int {
 	const fixed = 200
-	size := fixed + len(asset.Object) + len(asset.UID) + len(asset.Finalizer) + len(asset.Complaint)
-	for _, value := range slices.Concat(asset.IDs, asset.HeldBy) {
-		size += len(value)
-	}
-	return size
+	return fixed + len(asset.Object) + len(asset.UID) + len(asset.Finalizer) + len(asset.Complaint) +
+		len(strings.Join(slices.Concat(asset.IDs, asset.HeldBy), ""))
 }
 
 // IsOpen reports whether an asset is meant to go, and may still exist.

@@ -55,7 +55,7 @@ func (s *Set) Inherit(asset v1alpha1.Asset, now time.Time) {
 	}
 	e := s.add(*asset.DeepCopy())
 	e.Vanished = true
-	if e.State == v1alpha1.AssetUnconfirmed || e.State == v1alpha1.AssetAwaited {
+	if IsOpen(e.Asset) {
 		e.State, e.Since = v1alpha1.AssetAwaited, Seconds(now)
 	}
 }

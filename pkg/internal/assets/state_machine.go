@@ -155,7 +155,7 @@ func (r Rules) judge(e *entry, events history, now time.Time) (v1alpha1.AssetSta
 	switch {
 	case e.presence == present:
 		return r.judgePresent(e, now)
-	case e.presence == unlisted, e.State != v1alpha1.AssetAwaited && e.State != v1alpha1.AssetUnconfirmed:
+	case e.presence == unlisted, !IsOpen(e.Asset):
 		return e.State, ""
 	case e.claimRemains:
 		return v1alpha1.AssetUnconfirmed, "its PersistentVolume went before its PersistentVolumeClaim"
@@ -190,6 +190,5 @@ func (r Rules) waitsUntil(e *entry) time.Time {
 	case e.presence == absent && e.Finalizer != "":
 		return e.lostAt.Add(eventWait)
 	}
-	limits := []time.Time{r.ClusterDeletedAt.Add(r.ConfirmWithin), e.Since.Add(min(r.ConfirmWithin, minWait))}
-	return slices.MaxFunc(limits, time.Time.Compare)
+	return Later(r.ClusterDeletedAt.Add(r.ConfirmWithin), e.Since.Add(min(r.ConfirmWithin, minWait)))
 }

@@ -38,7 +38,7 @@ func Connect(config *rest.Config) (*Cluster, error) {
 	config = rest.CopyConfig(config)
 	config.QPS, config.Timeout = -1, RequestTimeout
 	config.UserAgent, config.WarningHandlerWithContext = "gardener-extension-teardown", rest.NoWarnings{}
-	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return bounded{next} })
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return guard{next: next} })
 	client, err := rest.HTTPClientFor(config)
 	if err != nil {
 		return nil, err
@@ -53,6 +53,11 @@ func Connect(config *rest.Config) (*Cluster, error) {
 	}
 	cluster.Metadata, err = metadata.NewForConfigAndClient(config, client)
 	return cluster, err
+}
+
+// Objects gives a client for the metadata of a resource's objects.
+func (c *Cluster) Objects(of *Resource) metadata.Getter {
+	return c.Metadata.Resource(of.GroupVersionResource)
 }
 
 // Close drops the connections that are not in use.
@@ -70,10 +75,17 @@ func (c *Cluster) Identity(ctx context.Context) (types.UID, error) {
 	return namespace.UID, nil
 }
 
-type bounded struct{ next http.RoundTripper }
+// guard bounds the size of responses, and can refuse all but reading.
+type guard struct {
+	next     http.RoundTripper
+	readOnly bool
+}
 
-func (b bounded) RoundTrip(request *http.Request) (*http.Response, error) {
-	response, err := b.next.RoundTrip(request)
+func (g guard) RoundTrip(request *http.Request) (*http.Response, error) {
+	if g.readOnly && request.Method != http.MethodGet {
+		return nil, dial.Refusal("only reading is allowed here")
+	}
+	response, err := g.next.RoundTrip(request)
 	if err == nil {
 		response.Body = http.MaxBytesReader(nil, response.Body, maxResponse)
 	}
@@ -81,20 +93,11 @@ func (b bounded) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 // WrappedRoundTripper lets Close find the transport.
-func (b bounded) WrappedRoundTripper() http.RoundTripper { return b.next }
+func (g guard) WrappedRoundTripper() http.RoundTripper { return g.next }
 
 // ReadOnly gives a config with which no request but a GET leaves the controller.
 func ReadOnly(config *rest.Config) *rest.Config {
 	config = rest.CopyConfig(config)
-	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return readOnly{bounded{next}} })
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return guard{next: next, readOnly: true} })
 	return config
-}
-
-type readOnly struct{ bounded }
-
-func (r readOnly) RoundTrip(request *http.Request) (*http.Response, error) {
-	if request.Method != http.MethodGet {
-		return nil, dial.Refusal("only reading is allowed here")
-	}
-	return r.next.RoundTrip(request)
 }

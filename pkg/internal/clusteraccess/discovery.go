@@ -4,13 +4,16 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/discovery/cached/memory"
 	"k8s.io/client-go/kubernetes/scheme"
@@ -27,13 +30,16 @@ type Resource struct {
 	Verbs      []string
 }
 
+// Watchable describes a resource that is known without discovery.
+func Watchable(resource schema.GroupVersionResource, kind string) *Resource {
+	return &Resource{GroupVersionResource: resource, Kind: kind, Verbs: []string{"watch"}}
+}
+
 // String gives Kind.group.
 func (r *Resource) String() string { return schema.GroupKind{Group: r.Group, Kind: r.Kind}.String() }
 
 // Can reports whether the resource has all of the verbs.
-func (r *Resource) Can(verbs ...string) bool {
-	return !slices.ContainsFunc(verbs, func(verb string) bool { return !slices.Contains(r.Verbs, verb) })
-}
+func (r *Resource) Can(verbs ...string) bool { return sets.New(r.Verbs...).HasAll(verbs...) }
 
 // Custom reports whether a CRD or an extension API server brings the resource.
 func (r *Resource) Custom() bool { return isCustomGroup(r.Group) }
@@ -66,16 +72,11 @@ func (c *Cluster) Discover(ctx context.Context) (*Served, error) {
 	if err != nil {
 		return nil, fmt.Errorf("discovery failed: %w", err)
 	}
+	mapper := restmapper.NewDiscoveryRESTMapperWithContext(groups)
 	served := &Served{
-		mapper: restmapper.NewShortcutExpanderWithContext(
-			restmapper.NewDiscoveryRESTMapperWithContext(groups),
-			cached,
-			nil,
-		),
+		Silent:     slices.Collect(maps.Keys(silent)),
+		mapper:     restmapper.NewShortcutExpanderWithContext(mapper, cached, nil),
 		categories: restmapper.NewDiscoveryCategoryExpanderWithContext(cached),
-	}
-	for version := range silent {
-		served.Silent = append(served.Silent, version)
 	}
 	for _, list := range lists {
 		version, err := schema.ParseGroupVersion(list.GroupVersion)
@@ -133,16 +134,14 @@ func (s *Served) Resolve(ctx context.Context, name string) ([]schema.GroupResour
 
 // VersionOf gives a version in which the cluster serves a resource. It is empty if there is none.
 func (c *Cluster) VersionOf(ctx context.Context, resource schema.GroupResource) (string, error) {
+	get := func(path string, into runtime.Object) error {
+		return c.Discovery().RESTClient().Get().AbsPath("/apis", path).Do(ctx).Into(into)
+	}
 	var group metav1.APIGroup
-	err := c.Discovery().RESTClient().Get().AbsPath("/apis", resource.Group).Do(ctx).Into(&group)
+	err := get(resource.Group, &group)
 	for _, version := range group.Versions {
 		var list metav1.APIResourceList
-		if err = c.Discovery().
-			RESTClient().
-			Get().
-			AbsPath("/apis", version.GroupVersion).
-			Do(ctx).
-			Into(&list); client.IgnoreNotFound(err) != nil {
+		if err = get(version.GroupVersion, &list); client.IgnoreNotFound(err) != nil {
 			break
 		}
 		if slices.ContainsFunc(list.APIResources,

@@ -20,7 +20,11 @@ const maxAliasBytes = 256 << 10
 // FromKubeconfig is for a kubeconfig that a cluster's owner can write. It can make the controller
 // run nothing, read no file, and use no credentials but those in it. Every error is a Refusal.
 func FromKubeconfig(data []byte) (*rest.Config, error) {
-	kubeconfig, err := loadKubeconfig(data)
+	var kubeconfig *clientcmdapi.Config
+	err := text.CheckAliases(data, maxAliasBytes)
+	if err == nil {
+		kubeconfig, err = clientcmd.Load(data)
+	}
 	if errors.Is(err, text.ErrAliases) {
 		return nil, dial.Refusal(err.Error())
 	} else if err != nil {
@@ -35,10 +39,8 @@ func FromKubeconfig(data []byte) (*rest.Config, error) {
 	if cluster == nil || user == nil {
 		return nil, dial.Refusal("current-context: its cluster or its user is missing")
 	}
-	if fields := forbiddenFields(cluster, user); len(fields) > 0 {
-		return nil, dial.Refusal(
-			"exec plugins, file references and proxies are refused, and it has " + strings.Join(fields, ", "),
-		)
+	if fields := forbiddenFields(cluster, user); fields != "" {
+		return nil, dial.Refusal("exec plugins, file references and proxies are refused, and it has " + fields)
 	}
 	server, err := url.Parse(cluster.Server)
 	if err != nil || server.Scheme != "https" || server.Hostname() == "" || server.User != nil {
@@ -47,37 +49,28 @@ func FromKubeconfig(data []byte) (*rest.Config, error) {
 	if address, err := netip.ParseAddr(server.Hostname()); err == nil && dial.Vet(address) != nil {
 		return nil, dial.Refusal("server: " + dial.Vet(address).Error())
 	}
-	config, err := clientcmd.NewNonInteractiveClientConfig(*kubeconfig, kubeconfig.CurrentContext, &clientcmd.ConfigOverrides{}, nil).
-		ClientConfig()
+	loader := clientcmd.NewNonInteractiveClientConfig(*kubeconfig, kubeconfig.CurrentContext,
+		&clientcmd.ConfigOverrides{}, nil)
+	config, err := loader.ClientConfig()
 	if err != nil {
 		return nil, dial.Refusal(err.Error())
 	}
 	return config, nil
 }
 
-func loadKubeconfig(data []byte) (*clientcmdapi.Config, error) {
-	if err := text.CheckAliases(data, maxAliasBytes); err != nil {
-		return nil, err
-	}
-	return clientcmd.Load(data)
-}
-
-func forbiddenFields(cluster *clientcmdapi.Cluster, user *clientcmdapi.AuthInfo) (fields []string) {
-	for _, field := range []struct {
-		name string
-		set  bool
-	}{
-		{"exec", user.Exec != nil},
-		{"auth-provider", user.AuthProvider != nil},
-		{"tokenFile", user.TokenFile != ""},
-		{"client-certificate", user.ClientCertificate != ""},
-		{"client-key", user.ClientKey != ""},
-		{"certificate-authority", cluster.CertificateAuthority != ""},
-		{"proxy-url", cluster.ProxyURL != ""},
-	} {
-		if field.set {
-			fields = append(fields, field.name)
+func forbiddenFields(cluster *clientcmdapi.Cluster, user *clientcmdapi.AuthInfo) string {
+	var fields []string
+	forbid := func(name string, set bool) {
+		if set {
+			fields = append(fields, name)
 		}
 	}
-	return fields
+	forbid("exec", user.Exec != nil)
+	forbid("auth-provider", user.AuthProvider != nil)
+	forbid("tokenFile", user.TokenFile != "")
+	forbid("client-certificate", user.ClientCertificate != "")
+	forbid("client-key", user.ClientKey != "")
+	forbid("certificate-authority", cluster.CertificateAuthority != "")
+	forbid("proxy-url", cluster.ProxyURL != "")
+	return strings.Join(fields, ", ")
 }

@@ -53,25 +53,20 @@ func (TokenIssuer) Mount(_ context.Context, _ *v1alpha1.Teardown, token AccessTo
 // Issue is a Route's.
 func (i TokenIssuer) Issue(ctx context.Context, cluster *Cluster, token AccessToken) error {
 	accounts := cluster.CoreV1().ServiceAccounts(AccountNamespace)
-	account := &corev1.ServiceAccount{
-		ObjectMeta:                   metav1.ObjectMeta{Name: token.Secret.Name},
-		AutomountServiceAccountToken: new(false),
-	}
+	account := &corev1.ServiceAccount{AutomountServiceAccountToken: new(false)}
+	account.Name = token.Secret.Name
 	if _, err := accounts.Create(ctx, account, metav1.CreateOptions{}); client.IgnoreAlreadyExists(err) != nil {
 		return fmt.Errorf("its ServiceAccount cannot be made: %w", err)
 	}
-	request := &authenticationv1.TokenRequest{
-		Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(token.Lifetime.Seconds()))},
-	}
+	request := &authenticationv1.TokenRequest{}
+	request.Spec.ExpirationSeconds = new(int64(token.Lifetime.Seconds()))
 	request, err := accounts.CreateToken(ctx, account.Name, request, metav1.CreateOptions{})
 	if err != nil {
 		return fmt.Errorf("the cluster gives no token: %w", err)
 	}
 	// The token is a value of its own too, so that logs are masked for it.
 	secret := &corev1.Secret{ObjectMeta: token.Secret, Data: map[string][]byte{"token": []byte(request.Status.Token)}}
-	if secret.Data[KubeconfigFile], err = json.Marshal(withToken(cluster.config, request.Status.Token)); err != nil {
-		return err
-	}
+	secret.Data[KubeconfigFile], _ = json.Marshal(withToken(cluster.config, request.Status.Token)) // plain data
 	return client.IgnoreAlreadyExists(i.Client.Create(ctx, secret))
 }
 

@@ -72,8 +72,7 @@ func connect(
 func identify(ctx context.Context, teardown *v1alpha1.Teardown, cluster *clusteraccess.Cluster, pin pinner) error {
 	identity, err := cluster.Identity(ctx)
 	// Cluster API writes the kubeconfig before there is a server to answer it.
-	if _, unanswered := errors.AsType[*url.Error](err); unanswered && ctx.Err() == nil &&
-		plan.NeverHadAPIServer(teardown) {
+	if errors.As(err, new(*url.Error)) && ctx.Err() == nil && plan.NeverHadAPIServer(teardown) {
 		return ErrNoAPIServer
 	} else if err != nil {
 		return unreachable(err)

@@ -34,19 +34,19 @@ func Block(reason, format string, args ...any) error {
 
 // FailureOf gives any error a reason.
 func FailureOf(err error) Failure {
-	if failure, ok := errors.AsType[Failure](err); ok {
-		return failure
+	var failure Failure
+	switch {
+	case errors.As(err, &failure):
+	case errors.As(err, new(dial.Refusal)):
+		failure.Reason, failure.Permanent = reason.AccessRefused, true
+	case errors.As(err, new(*url.Error)):
+		failure.Reason = reason.ClusterUnreachable
+	case apierrors.IsForbidden(err):
+		failure.Reason = reason.Forbidden
+	default:
+		failure.Reason = reason.RequestFailed
 	}
-	if _, refused := errors.AsType[dial.Refusal](err); refused {
-		return Failure{Reason: reason.AccessRefused, Permanent: true}
-	}
-	if _, unanswered := errors.AsType[*url.Error](err); unanswered {
-		return Failure{Reason: reason.ClusterUnreachable}
-	}
-	if apierrors.IsForbidden(err) {
-		return Failure{Reason: reason.Forbidden}
-	}
-	return Failure{Reason: reason.RequestFailed}
+	return failure
 }
 
 // Join is errors.Join on one line.

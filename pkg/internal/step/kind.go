@@ -49,6 +49,8 @@ type Environment struct {
 	Archive Archive
 
 	WorkNamespace, ControllerNamespace string
+	// PlatformNamespaces are those of the host that a sweep must not delete, because a platform runs in them.
+	PlatformNamespaces []string
 	// PriorityClass is for pods whose template names none.
 	PriorityClass string
 	// Images holds those that a template can ask for by name.

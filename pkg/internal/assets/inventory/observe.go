@@ -66,11 +66,8 @@ func observeService(service *corev1.Service, finalizers []string) (assets.Observ
 	for _, ingress := range service.Status.LoadBalancer.Ingress {
 		addresses = append(addresses, cmp.Or(ingress.Hostname, ingress.IP))
 	}
-	seen := observeMetadata(
-		v1alpha1.AssetLoadBalancer,
-		service,
-		slices.Concat(serviceFinalizers, finalizers),
-		addresses...)
+	finalizers = slices.Concat(serviceFinalizers, finalizers)
+	seen := observeMetadata(v1alpha1.AssetLoadBalancer, service, finalizers, addresses...)
 	isLoadBalancer := service.Spec.Type == corev1.ServiceTypeLoadBalancer
 	seen.Wanted = seen.Wanted && isLoadBalancer
 	return seen, isLoadBalancer || seen.CleanupFinalizer != ""

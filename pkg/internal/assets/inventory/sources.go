@@ -35,7 +35,7 @@ func newSource[T any](
 	resource schema.GroupVersionResource, kind string, observe func(*T) (assets.Observation, bool),
 ) Source {
 	return Source{
-		Resource:  &clusteraccess.Resource{GroupVersionResource: resource, Kind: kind, Verbs: []string{"watch"}},
+		Resource:  clusteraccess.Watchable(resource, kind),
 		hasEvents: kind != assets.Ingress && kind != assets.Gateway,
 		observe: func(object *unstructured.Unstructured) (assets.Observation, bool, error) {
 			var typed T
@@ -52,11 +52,9 @@ func newSource[T any](
 // LoadBalancers gives the sources of load balancers. finalizers are a Service's cleanup finalizers beyond those
 // that are known.
 func LoadBalancers(finalizers []string) []Source {
+	observe := func(service *corev1.Service) (assets.Observation, bool) { return observeService(service, finalizers) }
 	return []Source{
-		newSource(corev1.SchemeGroupVersion.WithResource("services"), assets.Service,
-			func(service *corev1.Service) (assets.Observation, bool) {
-				return observeService(service, finalizers)
-			}),
+		newSource(corev1.SchemeGroupVersion.WithResource("services"), assets.Service, observe),
 		newSource(networkingv1.SchemeGroupVersion.WithResource("ingresses"), assets.Ingress, observeIngress),
 		newSource(schema.GroupVersionResource{Group: gatewayv1.GroupName, Resource: "gateways"}, assets.Gateway,
 			observeGateway),

@@ -15,7 +15,6 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -34,19 +33,15 @@ type StepAssets struct {
 }
 
 // Track goes on from the step's record and the teardown's inventory. It returns once the sources have been listed.
-func Track(
-	ctx context.Context, session *builtin.Session, cluster *clusteraccess.Cluster, rules assets.Rules, sources ...Source,
-) (*StepAssets, error) {
+func Track(ctx context.Context, session *builtin.Session, rules assets.Rules, sources ...Source) (*StepAssets, error) {
 	rules.Deleting = true
-	a := &StepAssets{
-		session: session, tracker: tracker{set: assets.NewSet(rules, session.Record.Assets, session.Record.Gap)},
-	}
+	a := &StepAssets{session: session}
+	a.set = assets.NewSet(rules, session.Record.Assets, session.Record.Gap)
 	a.set.Changed = func(asset v1alpha1.Asset, why string) {
-		thing := assets.ThingOf(asset)
-		session.Narrate("%s (%s) is %s", thing, thing.Note,
-			strings.TrimSuffix(strings.ToLower(string(asset.State))+": "+why, ": "))
+		thing, state := assets.ThingOf(asset), strings.ToLower(string(asset.State))
+		session.Narrate("%s (%s) is %s%s", thing, thing.Note, state, text.Optional(": %s", why))
 	}
-	watch, err := a.list(ctx, cluster, sources, a.inherit(sources))
+	watch, err := a.list(ctx, session.Cluster, sources, a.inherit(sources))
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +78,9 @@ func (a *StepAssets) inherit(sources []Source) func(v1alpha1.Asset) bool {
 
 // Record brings the step's record up to date. It gives the error of a watch that has failed.
 func (a *StepAssets) Record() error {
-	a.read(func(set *assets.Set, _ time.Time) { a.session.Record.Assets, a.session.Record.Gap = set.Save() })
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.session.Record.Assets, a.session.Record.Gap = a.set.Save()
 	return ptr.Deref(a.failure.Load(), nil)
 }
 
@@ -99,65 +96,62 @@ func (a *StepAssets) See(seen assets.Observation, sparedBecause string) (asset v
 }
 
 // Full reports whether the cluster has more assets than can be tracked.
-func (a *StepAssets) Full() (full bool) {
-	a.read(func(set *assets.Set, _ time.Time) { full = set.Full() })
-	return full
+func (a *StepAssets) Full() bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.set.Full()
 }
 
 // All gives every asset, also beyond what the record holds.
-func (a *StepAssets) All() (all []v1alpha1.Asset) {
-	a.read(func(set *assets.Set, _ time.Time) { all, _ = set.All() })
+func (a *StepAssets) All() []v1alpha1.Asset {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	all, _ := a.set.All()
 	return all
 }
 
-// Unlisted gives the objects that a look lacks, but whose assets are still awaited.
-func (a *StepAssets) Unlisted(
-	resource *clusteraccess.Resource, listed []*deletion.Object,
-) (objects []*deletion.Object) {
-	known := sets.New[types.UID]()
-	for _, object := range listed {
-		known.Insert(object.UID)
+// AddUnlisted adds the objects that a look's batch lacks, but whose assets are still awaited.
+func (a *StepAssets) AddUnlisted(batch *deletion.Batch) {
+	listed := sets.New[types.UID]()
+	for _, object := range batch.Objects {
+		listed.Insert(object.UID)
 	}
 	for _, asset := range a.All() {
-		if asset.State == v1alpha1.AssetAwaited && asset.ObjectKind == resource.Kind && !known.Has(asset.UID) &&
+		if asset.State == v1alpha1.AssetAwaited && asset.ObjectKind == batch.Resource.Kind && !listed.Has(asset.UID) &&
 			!a.session.Checking {
-			objects = append(objects, deletion.Vanished(resource, asset.Object, asset.UID, assets.ThingOf(asset)))
+			batch.AddVanished(asset.Object, asset.UID, assets.ThingOf(asset))
 		}
 	}
-	return objects
 }
 
 // Settled reports whether the wait for an object is over, and gives the object its cause.
-func (a *StepAssets) Settled(object *deletion.Object) (settled bool) {
-	a.read(func(set *assets.Set, now time.Time) {
-		asset, cause, tracked := set.Find(object.UID, now)
-		// A claim that stands for a lost volume has to go like any other.
-		settled = object.Gone
-		if tracked && asset.ObjectKind != assets.PersistentVolumeClaim {
-			object.Cause = cause
-			settled = asset.State != v1alpha1.AssetAwaited && (object.Gone || set.HasObject(object.UID))
-		}
-	})
-	return settled
+func (a *StepAssets) Settled(object *deletion.Object) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	asset, cause, tracked := a.set.Find(object.UID, time.Now())
+	// A claim that stands for a lost volume has to go like any other.
+	if !tracked || asset.ObjectKind == assets.PersistentVolumeClaim {
+		return object.Gone
+	}
+	object.Cause = cause
+	return asset.State != v1alpha1.AssetAwaited && (object.Gone || a.set.HasObject(object.UID))
 }
 
 // Leftovers gives the unconfirmed assets, and lists their IDs. One leftover stands for whatever was missed.
 func (a *StepAssets) Leftovers() (things []v1alpha1.Thing, list string) {
-	var all []v1alpha1.Asset
-	var gap string
-	a.read(func(set *assets.Set, _ time.Time) { all, gap = set.All() })
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	all, gap := a.set.All()
 	var ids []string
 	gap = cmp.Or(gap, gapOf(a.session.Teardown))
 	if gap != "" {
-		things, ids = []v1alpha1.Thing{
-			{Kind: "Inventory", ID: "gap", Note: gap},
-		}, []string{
-			"whatever the inventory has missed",
-		}
+		things = append(things, v1alpha1.Thing{Kind: "Inventory", ID: "gap", Note: gap})
+		ids = append(ids, "whatever the inventory has missed")
 	}
 	for _, asset := range all {
 		if asset.State == v1alpha1.AssetUnconfirmed {
-			things, ids = append(things, assets.ThingOf(asset)), append(ids, assets.ThingOf(asset).ID)
+			thing := assets.ThingOf(asset)
+			things, ids = append(things, thing), append(ids, thing.ID)
 		}
 	}
 	return things, text.List(ids)

@@ -162,11 +162,8 @@ func takeChange(set *assets.Set, seen assets.Observation, isAsset, removed bool,
 func (t *tracker) listEvents(
 	ctx context.Context, cluster *clusteraccess.Cluster, kind string,
 ) (func(context.Context) error, error) {
-	source, selector := cluster.CoreV1().
-		Events(metav1.NamespaceAll),
-		metav1.ListOptions{
-			FieldSelector: "involvedObject.kind=" + kind,
-		}
+	source := cluster.CoreV1().Events(metav1.NamespaceAll)
+	selector := metav1.ListOptions{FieldSelector: "involvedObject.kind=" + kind}
 	version, err := deletion.ListPages(ctx, source, selector, t.hear)
 	if err != nil {
 		return nil, fmt.Errorf("events cannot be listed: %w", err)
@@ -184,15 +181,10 @@ func (t *tracker) listEvents(
 }
 
 func (t *tracker) hear(event *corev1.Event) {
-	times := []time.Time{event.CreationTimestamp.Time, event.LastTimestamp.Time}
+	heard := assets.Event{UID: event.InvolvedObject.UID, Reason: event.Reason, Message: event.Message}
+	heard.At = assets.Later(event.CreationTimestamp.Time, event.LastTimestamp.Time)
 	if event.Series != nil {
-		times = append(times, event.Series.LastObservedTime.Time)
-	}
-	heard := assets.Event{
-		UID:     event.InvolvedObject.UID,
-		Reason:  event.Reason,
-		Message: event.Message,
-		At:      slices.MaxFunc(times, time.Time.Compare),
+		heard.At = assets.Later(heard.At, event.Series.LastObservedTime.Time)
 	}
 	t.change(func(set *assets.Set, now time.Time) { set.Hear(heard, now) })
 }

@@ -1,5 +1,5 @@
-// Package builtin is what the steps that need no pod have in common: the deadline, stopping, the
-// record, the log, and the way into the dying cluster.
+// Package builtin runs the steps that the controller carries out itself, without a pod: it keeps their deadline,
+// record and log, and connects them to the dying cluster.
 package builtin
 
 import (
@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -33,70 +34,68 @@ type Done struct {
 	Recheck bool
 }
 
+// InDyingCluster gives work that begins by connecting to the cluster that is being deleted.
+func InDyingCluster(work Work) Work {
+	return func(ctx context.Context, session *Session) (Done, error) {
+		if err := session.ConnectDying(ctx); err != nil {
+			return Done{}, err
+		}
+		return work(ctx, session)
+	}
+}
+
 func (s *Session) run(ctx context.Context, work Work) v1alpha1.Result {
+	var publishing sync.WaitGroup
+	defer publishing.Wait()
 	ctx, cancel := context.WithCancelCause(ctx)
-	published := make(chan struct{})
-	go func() {
-		defer close(published)
-		s.publish(ctx, cancel)
-	}()
-	defer func() {
-		cancel(nil)
-		<-published
-	}()
-	limit, deadline := s.deadline()
-	s.overtime = ctx
-	timely, cancelTimely := context.WithDeadlineCause(ctx, deadline, errDeadline)
+	defer cancel(nil)
+	publishing.Go(func() { s.publish(ctx, cancel) })
+
+	began, limit := s.Saved.StartedAt.Time, plan.Timeout(s.Definition)
+	if s.Checking {
+		began, limit = time.Now(), plan.CheckTimeout
+	}
+	s.Overtime = ctx
+	timely, cancelTimely := context.WithDeadlineCause(ctx, began.Add(limit), errDeadline)
 	defer cancelTimely()
+
+	defer func() {
+		if s.Cluster != nil {
+			s.Cluster.Close()
+		}
+	}()
 
 	done, err := work(timely, s)
 	result := s.judge(done, err, context.Cause(timely), limit)
-	result.Message, result.Inputs = s.log.Mask(result.Message), s.inputs
+	result.Message, result.Inputs = s.Mask(result.Message), s.inputs
 	return result
-}
-
-func (s *Session) deadline() (limit time.Duration, at time.Time) {
-	if s.Checking {
-		return plan.CheckTimeout, time.Now().Add(plan.CheckTimeout)
-	}
-	limit = plan.Timeout(s.Definition)
-	return limit, s.Saved.StartedAt.Add(limit)
 }
 
 // judge lets the end of the context explain an error: whatever was under way fails along with it.
 func (s *Session) judge(done Done, err, ended error, limit time.Duration) v1alpha1.Result {
-	switch {
-	case errors.Is(err, step.ErrNoAPIServer):
+	if errors.Is(err, step.ErrNoAPIServer) {
 		return step.NotApplicable()
-	case err == nil && len(done.Leftovers) > 0:
-		return v1alpha1.Result{
-			Outcome: v1alpha1.OutcomeIncomplete,
-			Reason:  done.Reason,
-			Message: done.Message,
-			Recheck: done.Recheck,
-			Details: details(done.Leftovers),
-		}
-	case err == nil:
-		return v1alpha1.Result{
+	}
+	if err == nil {
+		result := v1alpha1.Result{
 			Outcome: v1alpha1.OutcomeSucceeded, Reason: done.Reason, Message: done.Message, Recheck: done.Recheck,
 		}
+		if len(done.Leftovers) > 0 {
+			result.Outcome, result.Details = v1alpha1.OutcomeIncomplete, details(done.Leftovers)
+		}
+		return result
 	}
-	failure, waitingFor := step.FailureOf(err), cmp.Or(s.waitingFor, "starting")
-	result := v1alpha1.Result{
-		Outcome:   v1alpha1.OutcomeFailed,
-		Reason:    failure.Reason,
-		Message:   err.Error(),
-		Permanent: failure.Permanent,
-		Details:   details(s.left),
-	}
+
+	result, waitingFor := step.Failed(err), cmp.Or(*s.waitingFor.Load(), "starting")
+	result.Details = details(s.left)
 	switch {
-	case failure.Reason == reason.DeadlineExceeded:
+	case result.Reason == reason.DeadlineExceeded:
 		result.Outcome = v1alpha1.OutcomeTimedOut
-	case errors.Is(ended, errDeadline) && !failure.Permanent:
-		result.Outcome, result.Reason, result.Message = v1alpha1.OutcomeTimedOut, reason.DeadlineExceeded, fmt.Sprintf(
-			"not done within %s: %s", limit, waitingFor)
+	case errors.Is(ended, errDeadline) && !result.Permanent:
+		result.Outcome, result.Reason = v1alpha1.OutcomeTimedOut, reason.DeadlineExceeded
+		result.Message = fmt.Sprintf("not done within %s: %s", limit, waitingFor)
 	}
-	if errors.Is(context.Cause(s.overtime), errStopped) {
+	if errors.Is(context.Cause(s.Overtime), errStopped) {
 		result.Outcome, result.Reason = v1alpha1.OutcomeInterrupted, reason.Stopped
 		result.Message, result.Permanent = "stopped: "+waitingFor, false
 	}

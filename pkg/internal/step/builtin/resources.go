@@ -21,7 +21,8 @@ func (s *Session) Resolve(
 	var errs []error
 	for _, name := range strings.FieldsFunc(strings.Join(names, ","), func(r rune) bool { return r == ',' }) {
 		found, err := s.resolve(ctx, served, name)
-		if errs = append(errs, err); err == nil && len(found) == 0 {
+		errs = append(errs, err)
+		if err == nil && len(found) == 0 {
 			absent = append(absent, name)
 		}
 		for _, resource := range found {

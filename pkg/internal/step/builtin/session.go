@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -29,65 +30,60 @@ const (
 // safe for any.
 type Session struct {
 	step.Attempt
+	Environment step.Environment
+	// Cluster is nil until the work has connected. It is closed when the work returns.
+	Cluster *clusteraccess.Cluster
+	// Overtime goes on past the deadline, and ends when the attempt is stopped.
+	Overtime context.Context
 
-	environment step.Environment
-	overtime    context.Context
-	inputs      string
-	left        []v1alpha1.Thing
-	noted       v1alpha1.Record
+	inputs string
+	left   []v1alpha1.Thing
+	noted  v1alpha1.Record
 
-	mu         sync.Mutex
-	waitingFor string
-	log        logarchive.Recorder
-	logWriter  io.Writer
-	logChanged bool
+	waitingFor atomic.Pointer[string]
+	logChanged atomic.Bool
+	// mu keeps the log from being written while it is read.
+	mu        sync.Mutex
+	log       logarchive.Recorder
+	logWriter io.Writer
 }
 
 func newSession(environment step.Environment, attempt step.Attempt) *Session {
-	s := &Session{
-		Attempt:     attempt,
-		environment: environment,
-		noted:       *attempt.Record.DeepCopy(),
-		waitingFor:  attempt.Saved.Progress,
-	}
+	s := &Session{Attempt: attempt, Environment: environment, noted: *attempt.Record.DeepCopy()}
+	s.waitingFor.Store(&attempt.Saved.Progress)
 	// Each call has a log of its own, so one that is resumed adds to what was kept before the crash.
-	s.logWriter = s.log.Writer("",
-		fmt.Sprintf("%s-%s", plan.KindOf(attempt.Definition), time.Now().UTC().Format("20060102T150405.000Z")))
+	began := time.Now().UTC().Format("20060102T150405.000Z")
+	s.logWriter = s.log.Writer("", plan.KindOf(attempt.Definition)+"-"+began)
 	return s
 }
 
-// Dying connects to the cluster that is being deleted. The caller closes it.
-func (s *Session) Dying(ctx context.Context) (*clusteraccess.Cluster, error) {
+// ConnectDying sets Cluster to the one that is being deleted.
+func (s *Session) ConnectDying(ctx context.Context) (err error) {
 	s.Waiting("reaching the cluster", nil)
-	return s.Connect(ctx, s.environment.Routes)
+	s.Cluster, err = s.Connect(ctx, s.Environment.Routes)
+	return err
 }
 
-// Host connects to the cluster that the controller runs in. The caller closes it.
-func (s *Session) Host() (*clusteraccess.Cluster, error) {
+// ConnectHost sets Cluster to the one that the controller runs in.
+func (s *Session) ConnectHost() (err error) {
+	config := s.Environment.Host
 	if s.Checking {
-		return clusteraccess.Connect(clusteraccess.ReadOnly(s.environment.Host))
+		config = clusteraccess.ReadOnly(config)
 	}
-	return clusteraccess.Connect(s.environment.Host)
+	s.Cluster, err = clusteraccess.Connect(config)
+	return err
 }
-
-// OwnNamespaces are the controller's, on the host.
-func (s *Session) OwnNamespaces() []string {
-	return []string{s.environment.WorkNamespace, s.environment.ControllerNamespace}
-}
-
-// Overtime goes on past the deadline, and ends when the attempt is stopped.
-func (s *Session) Overtime() context.Context { return s.overtime }
 
 // Logf adds a line to the attempt's log.
 func (s *Session) Logf(format string, args ...any) {
-	line := text.Line(s.log.Mask(fmt.Sprintf(format, args...)), maxLogLine)
+	line := text.Line(s.Mask(fmt.Sprintf(format, args...)), maxLogLine)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.Rehearsing() {
 		line = time.Now().UTC().Format("2006-01-02T15:04:05.000Z ") + line
 	}
 	fmt.Fprintln(s.logWriter, line)
-	s.logChanged = true
+	s.logChanged.Store(true)
 }
 
 // Narrate is Logf for what happens, of which a rehearsal's log has nothing: that is a list to read.
@@ -108,12 +104,8 @@ func (s *Session) Mask(message string) string { return s.log.Mask(message) }
 func (s *Session) Waiting(message string, left []v1alpha1.Thing) {
 	s.left = left
 	s.noteRecord()
-	message = s.log.Mask(message)
-	s.mu.Lock()
-	changed := s.waitingFor != message
-	s.waitingFor = message
-	s.mu.Unlock()
-	if changed {
+	message = s.Mask(message)
+	if before := s.waitingFor.Swap(&message); *before != message {
 		s.Narrate("%s", message)
 	}
 }
@@ -135,7 +127,7 @@ func (s *Session) Save(ctx context.Context) error {
 // Inputs reads the values of the step's Secrets as they are now. A change to one ends the backoff after a failure.
 func (s *Session) Inputs(ctx context.Context) (map[string]string, error) {
 	wanted := plan.DefinitionOf(s.Definition).Inputs()
-	resolved := s.environment.Inputs.Resolve(ctx, s.Teardown, wanted, s.Saved.Parameters)
+	resolved := s.Environment.Inputs.Resolve(ctx, s.Teardown, wanted, s.Saved.Parameters)
 	s.inputs = resolved.Digest
 	if resolved.Problem != nil {
 		return nil, step.Fail(resolved.Problem.Reason, "%s", resolved.Problem.Message)
@@ -149,9 +141,7 @@ func (s *Session) Inputs(ctx context.Context) (map[string]string, error) {
 
 // publish passes news to the controller, and its wish to stop to the work, until the context ends.
 func (s *Session) publish(ctx context.Context, cancel context.CancelCauseFunc) {
-	news, logs := time.NewTicker(newsInterval), time.NewTicker(logInterval)
-	defer news.Stop()
-	defer logs.Stop()
+	news, logs := time.Tick(newsInterval), time.Tick(logInterval)
 	for {
 		select {
 		case <-ctx.Done():
@@ -159,32 +149,26 @@ func (s *Session) publish(ctx context.Context, cancel context.CancelCauseFunc) {
 		case <-s.Journal.Stop():
 			cancel(errStopped)
 			return
-		case <-news.C:
-			s.mu.Lock()
-			waitingFor := s.waitingFor
-			s.mu.Unlock()
-			s.Journal.Progress(waitingFor)
-		case <-logs.C:
+		case <-news:
+			s.Journal.Progress(*s.waitingFor.Load())
+		case <-logs:
 			s.keepLogBriefly(ctx)
 		}
 	}
 }
 
 func (s *Session) keepLogBriefly(ctx context.Context) {
-	s.mu.Lock()
-	changed := s.logChanged
-	s.mu.Unlock()
-	if changed && !s.Checking {
+	if s.logChanged.Load() && !s.Checking {
 		ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 		defer cancel()
-		_, _ = s.environment.Archive.Keep(ctx, s.Scope, s.logs(),
-			func(string) {}) // the attempt's end keeps it again, and reports
+		// The attempt's end keeps it again, and reports.
+		_, _ = s.Environment.Archive.Keep(ctx, s.Scope, s.logs(), func(string) {})
 	}
 }
 
 func (s *Session) logs() []logarchive.Log {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.logChanged = false
+	s.logChanged.Store(false)
 	return s.log.Logs()
 }

@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/metadata"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
@@ -35,8 +36,8 @@ type Findings struct {
 
 // Deleter clears a cluster of what Look finds. All of its functions are called from one goroutine.
 type Deleter struct {
-	Session  *builtin.Session
-	Cluster  *clusteraccess.Cluster
+	*builtin.Session
+
 	Settings v1alpha1.Removal
 
 	// Look changes nothing in the cluster.
@@ -61,35 +62,37 @@ type Deleter struct {
 // Run returns nil once a look has found nothing, a quiet period after the last removal. In the final
 // check, and in a rehearsal, it only looks.
 func (r *Deleter) Run(ctx context.Context) error {
-	record := &r.Session.Record
+	record := &r.Record
 	// An earlier attempt may have ended in the gap before something is made again.
-	disturbed := !r.Session.Checking && record.Removed+record.Remaining > 0
+	disturbed := !r.Checking && record.Removed+record.Remaining > 0
 	for {
 		findings, err := r.Look(ctx)
 		if err != nil {
 			return err
 		}
-		now, later := objectsOf(findings.Now), objectsOf(findings.Later)
+		all := slices.Concat(findings.Now, findings.Later)
+		now, later := ObjectsOf(findings.Now), ObjectsOf(findings.Later)
 		record.Remaining = int32(len(now) + len(later))
+
 		switch {
-		case r.Session.Rehearsing():
-			r.logPlan(slices.Concat(findings.Now, findings.Later))
+		case r.Rehearsing():
+			r.logPlan(all)
 			return findings.Problem
-		case r.Session.Checking && record.Remaining > 0:
-			return r.report(reason.CameBack, "found again: ", slices.Concat(now, later))
+		case r.Checking && record.Remaining > 0:
+			return r.report(reason.CameBack, "found again: ", ObjectsOf(all))
 		case len(now) > 0:
 			if err := r.remove(ctx, findings); err != nil {
 				return err
 			}
 		case findings.Problem != nil || len(later) > 0:
-			r.Session.Waiting("nothing more can be removed", leftovers(later))
+			r.Waiting("nothing more can be removed", leftovers(later))
 			return cmp.Or(findings.Problem, errors.New("objects are left that cannot be removed yet"))
 		case !disturbed:
 			return nil
 		}
 		disturbed = record.Remaining > 0
 		if !disturbed {
-			r.Session.Waiting(text.Join("all is gone; making sure that nothing comes back", r.recreation), nil)
+			r.Waiting(text.Join("all is gone; making sure that nothing comes back", r.recreation), nil)
 			if err := builtin.Sleep(ctx, r.quietPeriod()); err != nil {
 				return err
 			}
@@ -101,7 +104,7 @@ func (r *Deleter) Run(ctx context.Context) error {
 func (r *Deleter) LookAgain() { r.outdatedAt = cmp.Or(r.outdatedAt, time.Now()) }
 
 func (r *Deleter) quietPeriod() time.Duration {
-	return cmp.Or(plan.Duration(r.Settings.QuietPeriod), defaultQuietPeriod)
+	return plan.DurationOr(r.Settings.QuietPeriod, defaultQuietPeriod)
 }
 
 func (r *Deleter) remove(ctx context.Context, findings Findings) error {
@@ -113,7 +116,7 @@ func (r *Deleter) remove(ctx context.Context, findings Findings) error {
 		}
 		r.recreation = "recreated: " + describe(recreated, madeBy)
 	}
-	if err := r.Session.Save(ctx); err != nil {
+	if err := r.Save(ctx); err != nil {
 		return err
 	}
 	r.outdatedAt = time.Time{}
@@ -142,34 +145,34 @@ func (r *Deleter) report(reason, prefix string, objects []*Object) error {
 		object.Cause = madeBy(object)
 	}
 	message := prefix + describe(objects, madeBy)
-	r.Session.Waiting(message, leftovers(objects))
+	r.Waiting(message, leftovers(objects))
 	return step.Fail(reason, "%s", message)
 }
 
 func (r *Deleter) logPlan(batches []Batch) {
 	for _, batch := range batches {
 		for _, object := range batch.Objects {
-			switch {
-			case object.Gone || object.Terminating() || batch.AwaitOnly:
-				r.Session.Logf("wait for %s%s", object, describeAsset(object))
-			default:
+			line := "wait for " + object.String()
+			if batch.deletes(object) {
 				r.planned++
-				r.Session.Logf("delete %s%s", object, describeAsset(object))
+				line = "delete " + object.String()
 			}
+			if object.Asset != nil {
+				line += fmt.Sprintf(" (%s)", object.Asset)
+			}
+			r.Logf("%s", line)
 		}
 	}
 }
 
-func describeAsset(object *Object) string {
-	if object.Asset == nil {
-		return ""
-	}
-	return " (" + object.Asset.String() + ")"
+// Objects gives a client for the metadata of an object's resource, in that object's namespace.
+func (r *Deleter) Objects(like *Object) metadata.ResourceInterface {
+	return r.Cluster.Objects(like.Resource).Namespace(like.Namespace)
 }
 
 // Done is for a step whose Run has returned nil.
 func (r *Deleter) Done(remarks ...string) builtin.Done {
-	if r.Session.Rehearsing() {
+	if r.Rehearsing() {
 		return builtin.Done{Message: "would delete " + text.Count(r.planned, "object")}
 	}
 	return builtin.Done{
@@ -179,7 +182,8 @@ func (r *Deleter) Done(remarks ...string) builtin.Done {
 	}
 }
 
-func objectsOf(batches []Batch) (objects []*Object) {
+// ObjectsOf gives the objects of all batches.
+func ObjectsOf(batches []Batch) (objects []*Object) {
 	for _, batch := range batches {
 		objects = append(objects, batch.Objects...)
 	}

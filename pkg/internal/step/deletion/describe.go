@@ -2,7 +2,6 @@ package deletion
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -18,7 +17,6 @@ const maxCause = 300
 func cause(object *Object) string {
 	switch {
 	case object.Gone:
-		return object.Cause
 	case !object.Terminating() && object.refusal != "":
 		return "the delete is refused: " + object.refusal
 	case object.Terminating() && len(object.Finalizers) > 0:
@@ -45,17 +43,8 @@ func describe(objects []*Object, say func(*Object) string) string {
 	var parts []string
 	// Those with no cause come last.
 	for _, said := range slices.Backward(slices.Sorted(maps.Keys(groups))) {
-		group := groups[said]
-		slices.SortFunc(group, compare)
-		names := make([]string, len(group))
-		for i, object := range group[:min(len(group), 3)] {
-			names[i] = object.String()
-		}
-		if part := text.List(names); said == "" {
-			parts = append(parts, part)
-		} else {
-			parts = append(parts, fmt.Sprintf("%s (%s)", part, said))
-		}
+		slices.SortFunc(groups[said], compare)
+		parts = append(parts, text.List(groups[said])+text.Optional(" (%s)", said))
 	}
 	return strings.Join(parts, "; ")
 }

@@ -16,10 +16,10 @@ const ReasonNoCleanup = "it has the label " + NoCleanup
 func (r *Deleter) Keep(things []v1alpha1.Thing) {
 	slices.SortFunc(things,
 		func(a, b v1alpha1.Thing) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.ID, b.ID)) })
-	if kept := step.Capped(things); len(things) != r.kept || !slices.Equal(kept, r.Session.Record.Kept) {
-		r.Session.Record.Kept, r.kept = kept, len(things)
+	if kept := step.Capped(things); len(things) != r.kept || !slices.Equal(kept, r.Record.Kept) {
+		r.Record.Kept, r.kept = kept, len(things)
 		for _, thing := range things {
-			r.Session.Logf("keep %s: %s", thing, thing.Note)
+			r.Logf("keep %s: %s", thing, thing.Note)
 		}
 	}
 }
@@ -29,7 +29,7 @@ func (r *Deleter) describeKept() string {
 		return ""
 	}
 	names := make([]string, r.kept)
-	for i, thing := range r.Session.Record.Kept[:min(len(r.Session.Record.Kept), r.kept)] {
+	for i, thing := range r.Record.Kept[:min(len(r.Record.Kept), r.kept)] {
 		names[i] = thing.String()
 	}
 	return "kept: " + text.List(names)

@@ -1,5 +1,5 @@
-// Package deletion deletes objects and waits until they are gone, for the steps that clear a cluster. Of
-// each object it holds a small record, never the object.
+// Package deletion is the loop that the sweep, loadBalancers and volumes steps share: list objects, delete them, and
+// wait until they are gone. Of each object it holds a small record, never the object.
 package deletion
 
 import (
@@ -78,17 +78,12 @@ func digestLabels(of metav1.Object) uint64 {
 	return maphash.String(digestSeed, labels.Set(of.GetLabels()).String())
 }
 
-// Vanished is for an object that has left the API, and whose asset is still awaited.
-func Vanished(resource *clusteraccess.Resource, key string, uid types.UID, asset v1alpha1.Thing) *Object {
+// AddVanished is for an object that has left the API, and whose asset is still awaited.
+func (b *Batch) AddVanished(key string, uid types.UID, asset v1alpha1.Thing) {
 	namespace, name := path.Split(key)
-	return &Object{
-		Resource:  resource,
-		Namespace: strings.TrimSuffix(namespace, "/"),
-		Name:      name,
-		UID:       uid,
-		Gone:      true,
-		Asset:     &asset,
-	}
+	b.Objects = append(b.Objects, &Object{
+		Resource: b.Resource, Namespace: strings.TrimSuffix(namespace, "/"), Name: name, UID: uid, Gone: true, Asset: &asset,
+	})
 }
 
 func (o *Object) update(from metav1.Object) {
@@ -149,4 +144,9 @@ func (b *Batch) Add(from metav1.Object) *Object {
 	object := NewObject(b.Resource, from)
 	b.Objects = append(b.Objects, object)
 	return object
+}
+
+// deletes reports whether an object of the batch has yet to be deleted, and not just awaited.
+func (b Batch) deletes(object *Object) bool {
+	return !b.AwaitOnly && !object.Gone && !object.Terminating()
 }

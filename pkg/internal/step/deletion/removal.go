@@ -42,8 +42,10 @@ type removal struct {
 	queue    []*Object
 	inFlight int
 
-	news    chan func() error
+	news    chan func()
 	workers sync.WaitGroup
+	// err ends the removal.
+	err error
 }
 
 func newRemoval(deleter *Deleter, findings Findings) *removal {
@@ -52,26 +54,23 @@ func newRemoval(deleter *Deleter, findings Findings) *removal {
 		findings: findings,
 		foundAt:  time.Now(),
 		awaited:  map[key]*Object{},
-		news:     make(chan func() error, parallelDeletes),
+		news:     make(chan func(), parallelDeletes),
 	}
 	// One object of each kind in turn, so that no kind waits for another.
 	for i, more := 0, true; more; i++ {
 		more = false
 		for _, batch := range findings.Now {
-			if i < len(batch.Objects) {
-				more = true
-				r.add(batch.Objects[i], batch.AwaitOnly)
+			if i >= len(batch.Objects) {
+				continue
+			}
+			object := batch.Objects[i]
+			more, r.awaited[object.key()] = true, object
+			if batch.deletes(object) {
+				r.queue = append(r.queue, object)
 			}
 		}
 	}
 	return r
-}
-
-func (r *removal) add(object *Object, awaitOnly bool) {
-	r.awaited[object.key()] = object
-	if !awaitOnly && !object.Gone && !object.Terminating() {
-		r.queue = append(r.queue, object)
-	}
 }
 
 // run returns nil when no object is awaited any more, or when it is time for another look.
@@ -86,22 +85,21 @@ func (r *removal) run(ctx context.Context) error {
 			r.workers.Go(func() { r.follow(ctx, batch) })
 		}
 	}
-	ticker := time.NewTicker(time.Second)
-	defer ticker.Stop()
+	ticks := time.Tick(time.Second)
 	defer r.publish()
-	var err error
-	for r.review(); err == nil && len(r.awaited) > 0 && !r.wantsAnotherLook(); {
+
+	for r.review(); r.err == nil && len(r.awaited) > 0 && !r.wantsAnotherLook(); {
 		r.dispatch(ctx)
 		select {
 		case <-ctx.Done():
-			err = ctx.Err()
+			return ctx.Err()
 		case absorb := <-r.news:
-			err = absorb()
-		case <-ticker.C:
-			err = r.tick(ctx)
+			absorb()
+		case <-ticks:
+			r.err = r.tick(ctx)
 		}
 	}
-	return err
+	return r.err
 }
 
 func (r *removal) wantsAnotherLook() bool {
@@ -110,7 +108,7 @@ func (r *removal) wantsAnotherLook() bool {
 	return (outdated || partial) && len(r.queue)+r.inFlight == 0
 }
 
-func (r *removal) send(ctx context.Context, absorb func() error) {
+func (r *removal) send(ctx context.Context, absorb func()) {
 	select {
 	case r.news <- absorb:
 	case <-ctx.Done():
@@ -119,21 +117,15 @@ func (r *removal) send(ctx context.Context, absorb func() error) {
 
 // follow watches without a selector: with one, an object that loses its label would look deleted.
 func (r *removal) follow(ctx context.Context, batch Batch) {
-	source := r.Cluster.Metadata.Resource(batch.Resource.GroupVersionResource)
-	err := Watch(ctx, source, metav1.ListOptions{ResourceVersion: batch.Version},
+	err := Watch(ctx, r.Cluster.Objects(batch.Resource), metav1.ListOptions{ResourceVersion: batch.Version},
 		func(change watch.EventType, item *metav1.PartialObjectMetadata) {
-			r.send(ctx, func() error {
-				r.changed(batch, change, item)
-				return nil
-			})
+			r.send(ctx, func() { r.changed(batch, change, item) })
 		})
-	r.send(ctx, func() error {
-		if !apierrors.IsNotFound(err) && !IsExpired(err) {
-			return fmt.Errorf("watching %s: %w", batch.Resource.GroupResource(), err)
-		}
-		r.LookAgain() // only that can send what has become of the objects
-		return nil
-	})
+	if apierrors.IsNotFound(err) || IsExpired(err) {
+		r.send(ctx, r.LookAgain) // only that can tell what has become of the objects
+	} else {
+		r.send(ctx, func() { r.err = fmt.Errorf("watching %s: %w", batch.Resource.GroupResource(), err) })
+	}
 }
 
 func (r *removal) changed(batch Batch, change watch.EventType, item *metav1.PartialObjectMetadata) {
@@ -156,10 +148,10 @@ func (r *removal) stopAwaiting(object *Object) {
 		return
 	}
 	delete(r.awaited, object.key())
-	r.Session.Record.Remaining--
+	r.Record.Remaining--
 	if object.Gone {
-		r.Session.Record.Removed++
-		r.Session.Logf("%s is gone", object)
+		r.Record.Removed++
+		r.Logf("%s is gone", object)
 	}
 }
 
@@ -171,20 +163,14 @@ func (r *removal) dispatch(ctx context.Context) {
 		}
 		r.inFlight++
 		r.workers.Go(func() {
-			options := metav1.DeleteOptions{
+			err := r.Objects(object).Delete(ctx, object.Name, metav1.DeleteOptions{
 				PropagationPolicy: new(metav1.DeletePropagationBackground),
 				Preconditions:     metav1.NewUIDPreconditions(string(object.UID)),
-			}
-			err := r.Cluster.Metadata.Resource(object.Resource.GroupVersionResource).
-				Namespace(object.Namespace).
-				Delete(ctx, object.Name, options)
-			if err == nil {
-				r.Session.Logf("deleted %s", object)
-			}
-			r.send(ctx, func() error {
-				r.deleted(object, err)
-				return nil
 			})
+			if err == nil {
+				r.Logf("deleted %s", object)
+			}
+			r.send(ctx, func() { r.deleted(object, err) })
 		})
 	}
 }
@@ -200,7 +186,7 @@ func (r *removal) deleted(object *Object, err error) {
 		// Without its name, the same refusal of many objects is one cause.
 		refusal := text.Line(strings.ReplaceAll(err.Error(), strconv.Quote(object.Name)+" ", ""), maxCause)
 		if refusal != object.refusal && !apierrors.IsNotFound(err) {
-			r.Session.Logf("cannot delete %s: %v", object, err)
+			r.Logf("cannot delete %s: %v", object, err)
 		}
 		object.refusal, object.retryAt = refusal, time.Now().Add(min(time.Second<<min(object.refusals, 5)/2, maxRetryDelay))
 		object.refusals++
@@ -209,7 +195,7 @@ func (r *removal) deleted(object *Object, err error) {
 
 func (r *removal) tick(ctx context.Context) error {
 	if r.Attend != nil {
-		if err := r.Attend(ctx, slices.Collect(maps.Values(r.awaited))); err != nil {
+		if err := r.Attend(ctx, r.stillAwaited()); err != nil {
 			return err
 		}
 	}
@@ -217,9 +203,8 @@ func (r *removal) tick(ctx context.Context) error {
 	hopeless := len(r.awaited) > 0
 	for _, object := range r.awaited {
 		refused := object.refusals > 0 && !object.Terminating() && !object.Gone
-		if hopeless = hopeless && refused &&
-			object.refusals >= patientRefusals; refused && !object.retryAt.IsZero() &&
-			time.Now().After(object.retryAt) {
+		hopeless = hopeless && refused && object.refusals >= patientRefusals
+		if refused && !object.retryAt.IsZero() && time.Now().After(object.retryAt) {
 			object.retryAt, r.queue = time.Time{}, append(r.queue, object)
 		}
 	}
@@ -236,17 +221,17 @@ func (r *removal) review() {
 	r.publish()
 }
 
+func (r *removal) stillAwaited() []*Object { return slices.Collect(maps.Values(r.awaited)) }
+
 func (r *removal) publish() {
 	if len(r.awaited) > 0 {
-		r.Session.Waiting(r.describe(),
-			leftovers(append(slices.Collect(maps.Values(r.awaited)), objectsOf(r.findings.Later)...)))
+		r.Waiting(r.describe(), leftovers(append(r.stillAwaited(), ObjectsOf(r.findings.Later)...)))
 	}
 }
 
 func (r *removal) describe() string {
-	record := r.Session.Record
-	message := fmt.Sprintf("%d gone, %d left; waiting for %s", record.Removed, record.Remaining,
-		describe(slices.Collect(maps.Values(r.awaited)), cause))
+	message := fmt.Sprintf("%d gone, %d left; waiting for %s", r.Record.Removed, r.Record.Remaining,
+		describe(r.stillAwaited(), cause))
 	if r.findings.Problem != nil {
 		message = text.Join(message, r.findings.Problem.Error())
 	}

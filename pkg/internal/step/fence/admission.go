@@ -16,7 +16,6 @@ import (
 	apply "k8s.io/client-go/applyconfigurations/admissionregistration/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
@@ -31,22 +30,21 @@ const (
 )
 
 var (
-	services = schema.GroupResource{Resource: "services"}
+	services = corev1.Resource("services")
 	// byDefault are refused if the step lists nothing. A rule may name a resource that the cluster does not serve.
 	byDefault = []schema.GroupResource{
 		services,
-		{Resource: "persistentvolumeclaims"},
-		{Group: "networking.k8s.io", Resource: "ingresses"},
-		{
-			Group: "gateway.networking.k8s.io", Resource: "gateways",
-		},
+		corev1.Resource("persistentvolumeclaims"),
+		networkingv1.Resource("ingresses"),
+		{Group: "gateway.networking.k8s.io", Resource: "gateways"},
 		{Group: "snapshot.storage.k8s.io", Resource: "volumesnapshots"},
 	}
 )
 
 // admissionPolicy is an admission policy and its binding.
 type admissionPolicy struct {
-	cluster *clusteraccess.Cluster
+	*builtin.Session
+
 	// name follows from what is refused, so one step's fence never opens another's.
 	name    string
 	subject string
@@ -54,71 +52,63 @@ type admissionPolicy struct {
 	listed []schema.GroupResource
 }
 
-func newAdmissionPolicy(
-	ctx context.Context, session *builtin.Session, cluster *clusteraccess.Cluster,
-) (*admissionPolicy, error) {
-	names := session.Definition.Fence.Resources
+func newAdmissionPolicy(ctx context.Context, session *builtin.Session) (*admissionPolicy, error) {
 	d := &admissionPolicy{
-		cluster: cluster,
+		Session: session,
 		subject: "new LoadBalancer Service, Ingress, Gateway, PersistentVolumeClaim or VolumeSnapshot",
 	}
-	if len(names) > 0 {
-		served, err := cluster.Discover(ctx)
+	if names := d.Definition.Fence.Resources; len(names) > 0 {
+		served, err := d.Cluster.Discover(ctx)
 		if err != nil {
 			return nil, err
 		}
 		var absent []string
-		if d.listed, absent, err = session.Resolve(ctx, served, names); err != nil {
+		if d.listed, absent, err = d.Resolve(ctx, served, names); err != nil {
 			return nil, err
 		}
-		d.subject = "new object of " + text.List(names)
 		// Their CRDs may yet come.
 		for _, name := range absent {
 			d.listed = append(d.listed, schema.ParseGroupResource(strings.ToLower(name)))
 		}
-		if len(absent) > 0 {
-			d.subject += " (it does not serve " + text.List(absent) + ", so that is fenced only if spelled as PLURAL.GROUP)"
-		}
+		d.subject = "new object of " + text.List(names) +
+			text.Optional(" (it does not serve %s, so that is fenced only if spelled as PLURAL.GROUP)", text.List(absent))
 	}
 	d.name = text.Name("teardown-fence", 63, fmt.Sprint(d.listed))
 	return d, nil
 }
 
 func (d *admissionPolicy) install(ctx context.Context) error {
-	options, client := metav1.ApplyOptions{
-		FieldManager: "gardener-extension-teardown", Force: true,
-	}, d.cluster.AdmissionregistrationV1()
+	client := d.Cluster.AdmissionregistrationV1()
+	options := metav1.ApplyOptions{FieldManager: "gardener-extension-teardown", Force: true}
 	spared := map[string]string{v1alpha1.LabelNoCleanup: "true"}
-	if _, err := client.ValidatingAdmissionPolicies().
-		Apply(ctx, apply.ValidatingAdmissionPolicy(d.name).WithLabels(spared).WithSpec(d.spec()), options); err != nil {
+
+	policy := apply.ValidatingAdmissionPolicy(d.name).WithLabels(spared).WithSpec(d.spec())
+	if _, err := client.ValidatingAdmissionPolicies().Apply(ctx, policy, options); err != nil {
 		return err
 	}
-	binding := apply.ValidatingAdmissionPolicyBindingSpec().WithPolicyName(d.name).WithValidationActions(admissionv1.Deny)
-	_, err := client.ValidatingAdmissionPolicyBindings().
-		Apply(ctx, apply.ValidatingAdmissionPolicyBinding(d.name).WithLabels(spared).WithSpec(binding), options)
+	binding := apply.ValidatingAdmissionPolicyBinding(d.name).WithLabels(spared).
+		WithSpec(apply.ValidatingAdmissionPolicyBindingSpec().WithPolicyName(d.name).WithValidationActions(admissionv1.Deny))
+	_, err := client.ValidatingAdmissionPolicyBindings().Apply(ctx, binding, options)
 	return err
 }
 
 func (d *admissionPolicy) spec() *apply.ValidatingAdmissionPolicySpecApplyConfiguration {
-	rule := func(operation admissionv1.OperationType, of schema.GroupResource) *apply.NamedRuleWithOperationsApplyConfiguration {
-		return apply.NamedRuleWithOperations().
-			WithOperations(operation).
-			WithAPIGroups(of.Group).
-			WithAPIVersions("*").
-			WithResources(of.Resource)
-	}
 	match, refused, admitted := apply.MatchResources(), d.listed, isHarmlessUpdate
+	addRule := func(operation admissionv1.OperationType, of schema.GroupResource, names ...string) {
+		rule := apply.NamedRuleWithOperations().WithOperations(operation).WithResourceNames(names...)
+		match.WithResourceRules(rule.WithAPIGroups(of.Group).WithAPIVersions("*").WithResources(of.Resource))
+	}
+
 	if len(d.listed) == 0 {
 		refused, admitted = byDefault, isHarmlessUpdate+" || "+isPlainService
 	} else {
-		match.WithResourceRules(
-			rule(admissionv1.Create, schema.GroupResource{Resource: "configmaps"}).WithResourceNames(d.name))
+		addRule(admissionv1.Create, corev1.Resource("configmaps"), d.name)
 	}
 	for _, resource := range refused {
-		match.WithResourceRules(rule(admissionv1.Create, resource))
+		addRule(admissionv1.Create, resource)
 	}
 	if slices.Contains(refused, services) {
-		match.WithResourceRules(rule(admissionv1.Update, services))
+		addRule(admissionv1.Update, services)
 	}
 	return apply.ValidatingAdmissionPolicySpec().WithFailurePolicy(admissionv1.Fail).WithMatchConstraints(match).
 		WithValidations(apply.Validation().WithExpression(admitted).WithMessage(refusal).WithReason(metav1.StatusReasonForbidden))
@@ -127,40 +117,36 @@ func (d *admissionPolicy) spec() *apply.ValidatingAdmissionPolicySpecApplyConfig
 // probe is nil if dry runs are refused by a fence. A valid object of just any resource cannot be made
 // up, so a fence that lists resources refuses one ConfigMap too, and that is tried.
 func (d *admissionPolicy) probe(ctx context.Context) error {
-	core, meta, dryRun := d.cluster.CoreV1(), metav1.ObjectMeta{
-		Name: d.name,
-	}, metav1.CreateOptions{
-		DryRun: []string{metav1.DryRunAll},
-	}
+	const namespace = metav1.NamespaceDefault
+	core, meta := d.Cluster.CoreV1(), metav1.ObjectMeta{Name: d.name}
+	dryRun := metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}}
 	if len(d.listed) > 0 {
-		_, err := core.ConfigMaps(metav1.NamespaceDefault).Create(ctx, &corev1.ConfigMap{ObjectMeta: meta}, dryRun)
+		_, err := core.ConfigMaps(namespace).Create(ctx, &corev1.ConfigMap{ObjectMeta: meta}, dryRun)
 		return judge("ConfigMap", err)
 	}
-	_, err := core.Services(metav1.NamespaceDefault).
-		Create(ctx, &corev1.Service{ObjectMeta: meta, Spec: corev1.ServiceSpec{
-			Type:                          corev1.ServiceTypeLoadBalancer,
-			AllocateLoadBalancerNodePorts: new(false),
-			Ports:                         []corev1.ServicePort{{Port: 1}},
-		}}, dryRun)
+
+	_, err := core.Services(namespace).Create(ctx, &corev1.Service{ObjectMeta: meta, Spec: corev1.ServiceSpec{
+		Type:                          corev1.ServiceTypeLoadBalancer,
+		AllocateLoadBalancerNodePorts: new(false),
+		Ports:                         []corev1.ServicePort{{Port: 1}},
+	}}, dryRun)
 	if err := judge("Service", err); err != nil {
 		return err
 	}
-	backend := &networkingv1.IngressBackend{
+
+	ingress := &networkingv1.Ingress{ObjectMeta: meta}
+	ingress.Spec.DefaultBackend = &networkingv1.IngressBackend{
 		Service: &networkingv1.IngressServiceBackend{Name: d.name, Port: networkingv1.ServiceBackendPort{Number: 1}},
 	}
-	ingress := &networkingv1.Ingress{ObjectMeta: meta, Spec: networkingv1.IngressSpec{DefaultBackend: backend}}
-	_, err = d.cluster.NetworkingV1().Ingresses(metav1.NamespaceDefault).Create(ctx, ingress, dryRun)
 	// An ingress controller's webhook may refuse it first, so only its admission shows an open fence.
-	if err == nil {
+	if _, err := d.Cluster.NetworkingV1().Ingresses(namespace).Create(ctx, ingress, dryRun); err == nil {
 		return errors.New("a dry run of an Ingress is admitted")
 	}
-	_, err = core.PersistentVolumeClaims(metav1.NamespaceDefault).
-		Create(ctx, &corev1.PersistentVolumeClaim{ObjectMeta: meta, Spec: corev1.PersistentVolumeClaimSpec{
-			AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
-			Resources: corev1.VolumeResourceRequirements{
-				Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")},
-			},
-		}}, dryRun)
+
+	claim := &corev1.PersistentVolumeClaim{ObjectMeta: meta}
+	claim.Spec.AccessModes = []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce}
+	claim.Spec.Resources.Requests = corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}
+	_, err = core.PersistentVolumeClaims(namespace).Create(ctx, claim, dryRun)
 	return judge("PersistentVolumeClaim", err)
 }
 

@@ -3,7 +3,6 @@
 package fence
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -23,70 +22,66 @@ const (
 	firstProbeDelay, maxProbeDelay = 200 * time.Millisecond, 5 * time.Second
 )
 
-// work shuts the fence, and waits out the requests that were in flight.
 func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
-	cluster, err := session.Dying(ctx)
-	if err != nil {
-		return builtin.Done{}, err
-	}
-	defer cluster.Close()
-	admissionPolicy, err := newAdmissionPolicy(ctx, session, cluster)
+	policy, err := newAdmissionPolicy(ctx, session)
 	if err != nil {
 		return builtin.Done{}, err
 	}
 	if session.Checking {
-		return builtin.Done{Message: "would refuse every " + admissionPolicy.subject}, nil
+		return builtin.Done{Message: "would refuse every " + policy.subject}, nil
 	}
-	grace := cmp.Or(plan.Duration(session.Definition.Fence.GracePeriod), defaultGracePeriod)
-	for {
-		// The saved time counts only for a fence that is still shut.
-		if saved := session.Record.Fence; saved == nil || saved.Policy != admissionPolicy.name ||
-			admissionPolicy.probe(ctx) != nil {
-			if err := enforce(ctx, session, admissionPolicy); err != nil {
-				return builtin.Done{}, err
-			}
-		}
-		record := session.Record.Fence
-		quietAt := record.ShutAt.Add(grace)
-		if !time.Now().Before(quietAt) {
-			record.QuietSince = new(metav1.NewMicroTime(quietAt))
-			return builtin.Done{
-				Reason: reason.Fenced,
-				Message: fmt.Sprintf("the cluster has admitted no %s since %s", admissionPolicy.subject,
-					quietAt.UTC().Format(time.RFC3339)),
-			}, nil
-		}
-		session.Waiting("draining: the fence is shut, and requests in flight have until "+text.Clock(quietAt), nil)
-		if err := builtin.Sleep(ctx, time.Until(quietAt)); err != nil {
-			return builtin.Done{}, err
-		}
-	}
+
+	quietAt, err := policy.shutAndDrain(ctx)
+	since := quietAt.UTC().Format(time.RFC3339)
+	message := fmt.Sprintf("the cluster has admitted no %s since %s", policy.subject, since)
+	return builtin.Done{Reason: reason.Fenced, Message: message}, err
 }
 
-func enforce(ctx context.Context, session *builtin.Session, admissionPolicy *admissionPolicy) error {
-	session.Record.Fence = nil
-	if err := session.Save(ctx); err != nil {
+// shutAndDrain shuts the fence, and waits out the requests that were in flight.
+func (d *admissionPolicy) shutAndDrain(ctx context.Context) (quietAt time.Time, err error) {
+	for err == nil {
+		// The saved time counts only for a fence that is still shut.
+		if saved := d.Record.Fence; saved == nil || saved.Policy != d.name || d.probe(ctx) != nil {
+			if err := d.enforce(ctx); err != nil {
+				return quietAt, err
+			}
+		}
+
+		quietAt = d.Record.Fence.ShutAt.Add(plan.DurationOr(d.Definition.Fence.GracePeriod, defaultGracePeriod))
+		if !time.Now().Before(quietAt) {
+			d.Record.Fence.QuietSince = new(metav1.NewMicroTime(quietAt))
+			break
+		}
+		d.Waiting("draining: the fence is shut, and requests in flight have until "+text.Clock(quietAt), nil)
+		err = builtin.Sleep(ctx, time.Until(quietAt))
+	}
+	return quietAt, err
+}
+
+func (d *admissionPolicy) enforce(ctx context.Context) error {
+	d.Record.Fence = nil
+	if err := d.Save(ctx); err != nil {
 		return err
 	}
-	if err := admissionPolicy.install(ctx); err != nil {
-		return fmt.Errorf("ValidatingAdmissionPolicy %s cannot be installed: %w", admissionPolicy.name, err)
+	if err := d.install(ctx); err != nil {
+		return fmt.Errorf("ValidatingAdmissionPolicy %s cannot be installed: %w", d.name, err)
 	}
-	session.Logf("installed ValidatingAdmissionPolicy %s, which refuses every %s", admissionPolicy.name,
-		admissionPolicy.subject)
+	d.Logf("installed ValidatingAdmissionPolicy %s, which refuses every %s", d.name, d.subject)
+
 	for delay := firstProbeDelay; ; delay = min(delay*3/2, maxProbeDelay) {
-		open := admissionPolicy.probe(ctx)
+		open := d.probe(ctx)
 		if open == nil {
 			break
 		}
 		if ctx.Err() == nil {
-			session.Waiting("the fence is not shut yet: "+open.Error(), nil)
+			d.Waiting("the fence is not shut yet: "+open.Error(), nil)
 		}
 		if err := builtin.Sleep(ctx, delay); err != nil {
 			return err
 		}
 	}
-	session.Record.Fence = &v1alpha1.FenceRecord{
-		Policy: admissionPolicy.name, ShutAt: metav1.NewMicroTime(time.Now().Truncate(time.Microsecond)),
-	}
-	return session.Save(ctx)
+
+	shutAt := metav1.NewMicroTime(time.Now().Truncate(time.Microsecond))
+	d.Record.Fence = &v1alpha1.FenceRecord{Policy: d.name, ShutAt: shutAt}
+	return d.Save(ctx)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // Kind is the fence step.
-var Kind = builtin.NewKind("fence", read, work)
+var Kind = builtin.NewKind("fence", read, builtin.InDyingCluster(work))
 
 type definition struct {
 	plan.Defaults

@@ -33,7 +33,4 @@ func (a answer) mayBeRedundant() bool {
 func (a answer) mayHaveBeenAccepted() bool { return a.connected && !a.isRefused() && a.status/100 != 4 }
 
 // isRefused means that the controller would not go to an address.
-func (a answer) isRefused() bool {
-	_, refused := errors.AsType[dial.Refusal](a.err)
-	return refused
-}
+func (a answer) isRefused() bool { return errors.As(a.err, new(dial.Refusal)) }

@@ -37,24 +37,20 @@ func expandExchange(
 	step v1alpha1.HTTPStep, variables plan.Variables, at *field.Path,
 ) (exchange Exchange, errs field.ErrorList) {
 	expand := func(template v1alpha1.HTTPRequest, name string) *Request {
-		request, more := expandRequest(template, variables, at.Child(name))
-		errs = append(errs, more...)
-		return request
+		return expandRequest(template, variables, at.Child(name), &errs)
 	}
 	parse := func(expression, name string) *jsonpath.JSONPath {
 		if expression == "" {
 			return nil
 		}
 		path, err := parseJSONPath(expression)
-		if err != nil {
-			errs = append(errs, field.Invalid(at.Child("status", name), expression, err.Error()))
-		}
+		plan.AddInvalid(&errs, at.Child("status", name), expression, err)
 		return path
 	}
-	exchange.Status = expand(v1alpha1.HTTPRequest{HTTPEndpoint: step.Status.HTTPEndpoint, Method: http.MethodGet},
-		"status")
-	exchange.State, exchange.Details = parse(step.Status.StatePath, "statePath"), parse(step.Status.DetailsPath,
-		"detailsPath")
+
+	status := step.Status
+	exchange.Status = expand(v1alpha1.HTTPRequest{HTTPEndpoint: status.HTTPEndpoint, Method: http.MethodGet}, "status")
+	exchange.State, exchange.Details = parse(status.StatePath, "statePath"), parse(status.DetailsPath, "detailsPath")
 	if step.Request != nil {
 		exchange.Request = expand(*step.Request, "request")
 	}
@@ -66,8 +62,8 @@ func expandExchange(
 
 // parseJSONPath takes {.a.b}, .a.b, $.a.b and a.b.
 func parseJSONPath(expression string) (*jsonpath.JSONPath, error) {
-	if expression = strings.TrimSpace(expression); strings.HasPrefix(expression, "{") &&
-		strings.HasSuffix(expression, "}") {
+	expression = strings.TrimSpace(expression)
+	if strings.HasPrefix(expression, "{") && strings.HasSuffix(expression, "}") {
 		expression = expression[1 : len(expression)-1]
 	}
 	if strings.IndexAny(expression, ".$[") != 0 {

@@ -45,14 +45,15 @@ func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 		return builtin.Done{}, step.Block(reason.InvalidStep, "nothing is sent: %v", err)
 	}
 	if session.Checking {
-		return c.rehearse(ctx)
+		message, err := c.rehearse(ctx)
+		return builtin.Done{Message: message}, err
 	}
 	err = c.untilDone(ctx)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() != nil {
-		err = c.timeOut(c.Overtime())
+		err = c.timeOut(c.Overtime)
 	}
 	if c.neverSeen() {
-		const advice = "; the thing was never seen to exist, so check the URL"
+		advice := "; the thing was never seen to exist, so check the URL"
 		return builtin.Done{Reason: reason.NeverSeen, Message: c.lastWord + advice}, err
 	}
 	return builtin.Done{Reason: reason.Done, Message: c.lastWord}, err
@@ -183,8 +184,8 @@ func (c *poller) sendOnTimeout(ctx context.Context) error {
 		}
 	}
 	record, settings := c.Record.OnTimeout, c.settings.OnTimeout
-	every, period := cmp.Or(plan.Duration(settings.Every), defaultLastResortEvery), cmp.Or(plan.Duration(settings.For),
-		defaultOnTimeoutFor)
+	every := plan.DurationOr(settings.Every, defaultLastResortEvery)
+	period := plan.DurationOr(settings.For, defaultOnTimeoutFor)
 	for record.Outcome == "" {
 		c.Waiting("the deadline has passed; sending the onTimeout request", nil)
 		// Even after a crash that outlasted the period, it gets one fair try.
@@ -195,14 +196,15 @@ func (c *poller) sendOnTimeout(ctx context.Context) error {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err == nil && verdict.isDone():
-			record.Outcome = text.Line("was accepted: "+c.lastWord, maxOutcome)
+			record.Outcome = "was accepted: " + c.lastWord
 		case time.Since(record.StartedAt.Time)+every <= period:
 			_ = builtin.Sleep(ctx, every) // the next try notices the context's end
 		case err != nil:
-			record.Outcome = text.Line(fmt.Sprintf("failed for %s: %v", period, err), maxOutcome)
+			record.Outcome = fmt.Sprintf("failed for %s: %v", period, err)
 		default:
-			record.Outcome = text.Line(fmt.Sprintf("failed for %s: %s", period, c.lastWord), maxOutcome)
+			record.Outcome = fmt.Sprintf("failed for %s: %s", period, c.lastWord)
 		}
+		record.Outcome = text.Line(record.Outcome, maxOutcome)
 	}
 	return c.Save(ctx)
 }

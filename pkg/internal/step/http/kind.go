@@ -35,14 +35,10 @@ func (d definition) Validate(variables plan.Variables, at *field.Path) field.Err
 		if input.Shared && plan.HasVariable(input.Secret) {
 			err = errors.New("a cluster's name may not choose among shared Secrets")
 		}
-		if err != nil {
-			errs = append(errs, field.Invalid(at.Child(input.Name, "secret"), input.Secret, err.Error()))
-		}
+		plan.AddInvalid(&errs, at.Child(input.Name, "secret"), input.Secret, err)
 	}
 	if token := d.Token; token != nil && token.Header != "" {
-		if err := checkHeader(token.Header, ""); err != nil {
-			errs = append(errs, field.Invalid(at.Child("token", "header"), token.Header, err.Error()))
-		}
+		plan.AddInvalid(&errs, at.Child("token", "header"), token.Header, checkHeader(token.Header, ""))
 	}
 	states := slices.Concat(d.Status.Done, d.Status.Pending, d.Status.Retryable, d.Status.Failed)
 	for i, state := range states {
@@ -94,5 +90,5 @@ func (d definition) TimeToStop() time.Duration {
 	if d.OnTimeout == nil {
 		return 0
 	}
-	return cmp.Or(plan.Duration(d.OnTimeout.For), defaultOnTimeoutFor)
+	return plan.DurationOr(d.OnTimeout.For, defaultOnTimeoutFor)
 }

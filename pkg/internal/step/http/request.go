@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"mime"
 	"net/http"
@@ -31,30 +32,27 @@ func (r Request) String() string {
 	return r.Method + " " + r.URL.Scheme + "://" + r.URL.Host + r.URL.EscapedPath()
 }
 
+// expandRequest adds its faults to errs. They quote no value: a URL may hold the password that it is refused for.
 func expandRequest(
-	template v1alpha1.HTTPRequest, variables plan.Variables, at *field.Path,
-) (_ *Request, errs field.ErrorList) {
-	request := &Request{Method: cmp.Or(template.Method, http.MethodPost), Header: http.Header{}}
-	var err error
-	if request.URL, err = expandURL(template.URL, variables); err != nil {
-		// The URL is not quoted: it may hold the password that it is refused for.
-		errs = append(errs, field.Invalid(at.Child("url"), field.OmitValueType{}, err.Error()))
-	}
+	template v1alpha1.HTTPRequest, variables plan.Variables, at *field.Path, errs *field.ErrorList,
+) *Request {
+	var unquoted field.OmitValueType
+	address, err := expandURL(template.URL, variables)
+	plan.AddInvalid(errs, at.Child("url"), unquoted, err)
+	request := &Request{Method: cmp.Or(template.Method, http.MethodPost), URL: address, Header: http.Header{}}
+
 	for _, name := range slices.Sorted(maps.Keys(template.Headers)) {
 		value, err := variables.Expand(template.Headers[name], plan.Verbatim)
-		if err = cmp.Or(err, checkHeader(name, value)); err != nil {
-			errs = append(errs, field.Invalid(at.Child("headers").Key(name), field.OmitValueType{}, err.Error()))
-		}
+		plan.AddInvalid(errs, at.Child("headers").Key(name), unquoted, cmp.Or(err, checkHeader(name, value)))
 		request.Header.Add(name, value)
 	}
-	if template.Body == "" {
-		return request, errs
+
+	if template.Body != "" {
+		setDefault(request.Header, "Content-Type", "application/json")
+		request.Body, err = expandBody(template.Body, request.Header.Get("Content-Type"), variables)
+		plan.AddInvalid(errs, at.Child("body"), unquoted, err)
 	}
-	request.Header.Set("Content-Type", cmp.Or(request.Header.Get("Content-Type"), "application/json"))
-	if request.Body, err = expandBody(template.Body, request.Header.Get("Content-Type"), variables); err != nil {
-		errs = append(errs, field.Invalid(at.Child("body"), field.OmitValueType{}, err.Error()))
-	}
-	return request, errs
+	return request
 }
 
 func checkHeader(name, value string) error {
@@ -91,9 +89,8 @@ func expandURL(template string, variables plan.Variables) (*url.URL, error) {
 		return nil, errors.Unwrap(err)
 	}
 	// Some servers decode a path before they clean it.
-	if slices.ContainsFunc(
-		strings.FieldsFunc(parsed.Path, func(r rune) bool { return r == '/' || r == '\\' || r == ';' }),
-		func(s string) bool { return s == "." || s == ".." }) {
+	segments := strings.FieldsFunc(parsed.Path, func(r rune) bool { return r == '/' || r == '\\' || r == ';' })
+	if slices.Contains(segments, ".") || slices.Contains(segments, "..") {
 		return nil, errors.New("the path may have no . or .. in it")
 	}
 	parsed.RawQuery, err = variables.Expand(query, url.QueryEscape)
@@ -116,7 +113,7 @@ func expandBody(template, contentType string, variables plan.Variables) (string,
 			return "", err
 		}
 		if err := json.Unmarshal([]byte(probe), new(json.RawMessage)); err != nil {
-			return "", errors.New("must be JSON, with variables only inside strings: " + err.Error())
+			return "", fmt.Errorf("must be JSON, with variables only inside strings: %w", err)
 		}
 		return variables.Expand(template, escapeJSON)
 	case plan.HasVariable(template):

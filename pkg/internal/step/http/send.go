@@ -54,14 +54,8 @@ func (c *poller) send(ctx context.Context, template *Request) (answer, error) {
 	if template != c.exchange.Status {
 		setDefault(request.Header, "Idempotency-Key", c.idempotencyKey(template))
 	}
-	secrets, err := c.Inputs(ctx)
-	if err != nil {
-		return answer{}, err
-	}
-	if err := c.authorize(request.Header, secrets[inputToken]); err != nil {
-		return answer{}, err
-	}
-	roots, err := c.roots(secrets[inputCA])
+
+	roots, err := c.applySecrets(ctx, request.Header)
 	if err != nil {
 		return answer{}, err
 	}
@@ -78,25 +72,28 @@ func (c *poller) idempotencyKey(request *Request) string {
 		request.Body)
 }
 
-func (c *poller) authorize(header http.Header, token string) error {
+// applySecrets puts the token in the header, and gives the authorities to trust: nil for the public ones.
+func (c *poller) applySecrets(ctx context.Context, header http.Header) (roots *x509.CertPool, _ error) {
+	secrets, err := c.Inputs(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	token := secrets[inputToken]
 	c.Hide(token)
 	switch {
 	case c.settings.Token == nil:
 	case !httpguts.ValidHeaderFieldValue(token):
-		return step.Fail(reason.InputInvalid, "input token: it has more than one line")
+		return nil, step.Fail(reason.InputInvalid, "input token: it has more than one line")
 	case c.settings.Token.Header == "":
 		header.Set("Authorization", "Bearer "+token)
 	default:
 		header.Set(c.settings.Token.Header, token)
 	}
-	return nil
-}
 
-// roots is nil for the public authorities.
-func (c *poller) roots(bundle string) (roots *x509.CertPool, _ error) {
 	if c.settings.CA != nil {
 		roots = x509.NewCertPool()
-		if !roots.AppendCertsFromPEM([]byte(bundle)) {
+		if !roots.AppendCertsFromPEM([]byte(secrets[inputCA])) {
 			return nil, step.Fail(reason.InputInvalid, "input ca: it has no certificate in PEM")
 		}
 	}

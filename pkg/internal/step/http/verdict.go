@@ -2,7 +2,6 @@ package http
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -58,7 +57,7 @@ func (r reader) judgeRequest(a answer) verdict {
 }
 
 func (r reader) judgeStatus(a answer) verdict {
-	pending := cmp.Or(plan.Duration(r.settings.Intervals.Pending), defaultPending)
+	pending := plan.DurationOr(r.settings.Intervals.Pending, defaultPending)
 	switch plain := r.judgeRequest(a); {
 	case a.isBusy():
 		return verdict{says: plain.says, again: pending}
@@ -71,7 +70,7 @@ func (r reader) judgeStatus(a answer) verdict {
 	if err == nil && state == "" {
 		err = fmt.Errorf("the answer has nothing at %s", r.settings.Status.StatePath)
 	}
-	lists, says := r.settings.Status, fmt.Sprintf("the state is %q", r.quote(state))
+	lists, says, details := r.settings.Status, fmt.Sprintf("the state is %q", r.quote(state)), r.details(a)
 	switch {
 	case err != nil && a.is(http.StatusAccepted):
 		return verdict{says: statusOf(a), again: pending}
@@ -80,15 +79,13 @@ func (r reader) judgeStatus(a answer) verdict {
 	case slices.Contains(lists.Done, state):
 		return verdict{says: says}
 	case slices.Contains(lists.Pending, state):
-		return verdict{says: says + r.details(a), again: pending}
+		return verdict{says: says + details, again: pending}
 	case slices.Contains(lists.Retryable, state):
-		return verdict{
-			says: says + r.details(a), again: cmp.Or(plan.Duration(r.settings.Intervals.Retryable), defaultRetryable),
-		}
+		return verdict{says: says + details, again: plan.DurationOr(r.settings.Intervals.Retryable, defaultRetryable)}
 	case slices.Contains(lists.Failed, state):
-		return verdict{says: says + r.details(a), blocks: reason.RemoteFailed}
+		return verdict{says: says + details, blocks: reason.RemoteFailed}
 	}
-	return verdict{says: says + ", which is in none of the policy's lists" + r.details(a), blocks: reason.UnknownState}
+	return verdict{says: says + ", which is in none of the policy's lists" + details, blocks: reason.UnknownState}
 }
 
 // details quotes only what the policy picks out, because a cluster's owner may get to read it.
@@ -111,7 +108,7 @@ func (r reader) temporary(a answer) time.Duration {
 	} else if at, err := http.ParseTime(a.retryAfter); err == nil {
 		asked = time.Until(at).Round(time.Second)
 	} else {
-		return cmp.Or(plan.Duration(r.settings.Intervals.Temporary), defaultTemporary)
+		return plan.DurationOr(r.settings.Intervals.Temporary, defaultTemporary)
 	}
 	return min(max(asked, minRetryAfter), maxRetryAfter)
 }

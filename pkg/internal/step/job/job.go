@@ -10,6 +10,9 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -28,11 +31,16 @@ type runner struct {
 }
 
 func newRunner(ctx context.Context, environment step.Environment) (step.Runner, error) {
-	r := runner{Runner: workload.NewRunner(ctx, environment), changes: newChanges()}
+	r := runner{Runner: workload.NewRunner(ctx, environment), changes: &changes{}}
+	handler := cache.ResourceEventHandlerFuncs{
+		AddFunc:    r.changes.dispatch,
+		UpdateFunc: func(_, object any) { r.changes.dispatch(object) },
+		DeleteFunc: r.changes.dispatch,
+	}
 	for _, kind := range []client.Object{&batchv1.Job{}, &corev1.Pod{}} {
 		informer, err := environment.Informers.GetInformer(ctx, kind)
 		if err == nil {
-			_, err = informer.AddEventHandler(r.changes)
+			_, err = informer.AddEventHandler(handler)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("watching Jobs and their pods: %w", err)
@@ -44,7 +52,8 @@ func newRunner(ctx context.Context, environment step.Environment) (step.Runner, 
 func (r runner) Run(ctx context.Context, attempt step.Attempt) (v1alpha1.Result, error) {
 	template, _ := decode(attempt.Definition.Job.Template.Raw, nil) // Execute reports what cannot be read
 	return r.Execute(ctx, attempt, func(ctx context.Context, session *workload.Session) (workload.Work, error) {
-		return newRun(session, render(session, template)).execute(ctx, r.changes)
+		call := &run{Session: session, job: render(session, template), seen: sets.New[types.UID]()}
+		return call.execute(ctx, r.changes)
 	})
 }
 
@@ -58,8 +67,7 @@ func render(session *workload.Session, template batchv1.JobTemplateSpec) *batchv
 		job.Spec.BackoffLimit = new(int32(0))
 	}
 	// The Job's own deadline would delete the pods, and their logs with them.
-	timeout := plan.Timeout(session.Definition)
-	job.Spec.Template.Spec.ActiveDeadlineSeconds = new(
-		int64(min(math.Ceil(timeout.Seconds())+kubeletMargin, math.MaxInt32)))
+	seconds := math.Ceil(plan.Timeout(session.Definition).Seconds()) + kubeletMargin
+	job.Spec.Template.Spec.ActiveDeadlineSeconds = new(int64(min(seconds, math.MaxInt32)))
 	return job
 }

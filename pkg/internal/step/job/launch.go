@@ -40,11 +40,7 @@ func (r *run) launch(ctx context.Context) (*workload.Ending, error) {
 		return r.refused(err)
 	case saved == "":
 		launched := v1alpha1.Object{
-			Kind:       "Job",
-			Namespace:  r.job.Namespace,
-			Name:       r.job.Name,
-			UID:        r.job.UID,
-			LaunchedAt: metav1.NowMicro(),
+			Kind: "Job", Namespace: r.job.Namespace, Name: r.job.Name, UID: r.job.UID, LaunchedAt: metav1.NowMicro(),
 		}
 		if err := r.Journal.Launched(ctx, launched); err != nil {
 			return nil, err
@@ -83,7 +79,7 @@ func (r *run) halt(ctx context.Context) bool {
 func (r *run) refused(err error) (*workload.Ending, error) {
 	if apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err) ||
 		apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
-		rejected := ending(podrunner.Failed, reason.JobRejected, "the Job was rejected: "+err.Error())
+		rejected := ending(podrunner.Failed, reason.JobRejected, "the Job was rejected: %v", err)
 		rejected.Permanent = true
 		return rejected, nil
 	}

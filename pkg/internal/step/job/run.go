@@ -11,6 +11,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/tools/cache"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -34,16 +36,16 @@ type run struct {
 
 	job *batchv1.Job
 	// seen holds the pods that have been handed to the runner, and endings those that it has returned.
-	seen    map[types.UID]bool
+	seen    sets.Set[types.UID]
 	endings []workload.Ending
 	// fatal ends the attempt, whatever becomes of the Job.
 	fatal *workload.Ending
 
 	runners sync.WaitGroup
 	ended   chan workload.Ending
-	// stop is closed once the attempt's end is certain.
-	stop    chan struct{}
-	stopAll func()
+	// stopping ends once the attempt's end is certain.
+	stopping context.Context
+	stopAll  func()
 	// haltBy is when the wait for the Job to stop making pods is given up.
 	haltBy time.Time
 	// explained is whether the Job's events have been asked why it has no pod.
@@ -52,32 +54,24 @@ type run struct {
 	resumedAt int64
 }
 
-func newRun(session *workload.Session, job *batchv1.Job) *run {
-	stop := make(chan struct{})
-	return &run{
-		Session: session,
-		job:     job,
-		seen:    map[types.UID]bool{},
-		ended:   make(chan workload.Ending),
-		stop:    stop,
-		stopAll: sync.OnceFunc(func() { close(stop) }),
-	}
-}
-
 func (r *run) execute(ctx context.Context, changes *changes) (workload.Work, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer r.runners.Wait()
 	defer cancel()
-	changed, unlisten := changes.listen(r.job)
-	defer unlisten()
+	// The end of ctx must not stop the pods: the next leader adopts them.
+	r.stopping, r.stopAll = context.WithCancel(context.Background())
+	r.ended = make(chan workload.Ending)
+
+	changed := make(chan struct{}, 1)
+	changes.listeners.Store(changed, cache.MetaObjectToName(r.job))
+	defer changes.listeners.Delete(changed)
 	if over, err := r.launch(ctx); err != nil {
 		return workload.Work{}, err
 	} else if over != nil {
 		return workload.Work{Ending: *over}, nil
 	}
 	r.resumedAt = r.job.Generation
-	ticker := time.NewTicker(tick)
-	defer ticker.Stop()
+	ticks := time.Tick(tick)
 	for !r.isOver(ctx) {
 		select {
 		case <-ctx.Done():
@@ -85,7 +79,7 @@ func (r *run) execute(ctx context.Context, changes *changes) (workload.Work, err
 		case ending := <-r.ended:
 			r.note(ending)
 		case <-changed:
-		case <-ticker.C:
+		case <-ticks:
 		}
 	}
 	return verdict(r.job, r.endings, r.fatal), nil
@@ -121,11 +115,12 @@ func (r *run) confirmEnd(ctx context.Context) bool {
 	case err != nil:
 		r.fatal = cmp.Or(r.fatal, jobLost())
 	case !r.busy() && !r.hasVerdict():
-		isSuspended := r.isSuspended()
-		r.fatal = r.overdue()
-		if r.fatal != nil && isSuspended {
+		suspendedByOthers := r.isSuspended()
+		switch r.fatal = r.overdue(); {
+		case r.fatal == nil:
+		case suspendedByOthers:
 			r.fatal.Message += ": " + suspended
-		} else if r.fatal != nil && len(r.seen) == 0 {
+		case len(r.seen) == 0:
 			r.fatal.Message += r.obstacle(ctx)
 		}
 		return false // the Job has yet to be halted
@@ -152,8 +147,8 @@ func (r *run) look(ctx context.Context, reader client.Reader) error {
 		return err
 	}
 	for _, pod := range pods.Items {
-		if !r.seen[pod.UID] {
-			r.seen[pod.UID] = true
+		if !r.seen.Has(pod.UID) {
+			r.seen.Insert(pod.UID)
 			r.runners.Go(func() { r.follow(ctx, &pod) })
 		}
 	}
@@ -162,7 +157,8 @@ func (r *run) look(ctx context.Context, reader client.Reader) error {
 
 func (r *run) follow(ctx context.Context, pod *corev1.Pod) {
 	request := r.Request(pod)
-	request.UID, request.SaveUID, request.LaunchedAt, request.Stop = pod.UID, nil, pod.CreationTimestamp.Time, r.stop
+	request.UID, request.SaveUID, request.LaunchedAt = pod.UID, nil, pod.CreationTimestamp.Time
+	request.Stop = r.stopping.Done()
 	request.Progress = func(waitingFor string) { r.Journal.Progress("pod " + pod.Name + ": " + waitingFor) }
 	ended, err := r.Run(ctx, request)
 	if err != nil {
@@ -192,17 +188,14 @@ func (r *run) note(ended workload.Ending) {
 // overdue keeps the deadlines while there is no pod to keep them.
 func (r *run) overdue() *workload.Ending {
 	elapsed := time.Since(r.Saved.StartedAt.Time)
-	timeout := plan.Timeout(r.Definition)
-	creation := plan.CreationTimeout(r.Definition)
+	timeout, creation := plan.Timeout(r.Definition), plan.CreationTimeout(r.Definition)
 	switch {
 	case r.stopRequested():
 		return ending(podrunner.Interrupted, podrunner.ReasonStopped, "the Job was stopped on request")
 	case len(r.seen) == 0 && elapsed >= creation:
-		return ending(podrunner.CreationTimedOut, podrunner.ReasonPodRejected,
-			fmt.Sprintf("the Job had no pod after %s", creation))
+		return ending(podrunner.CreationTimedOut, podrunner.ReasonPodRejected, "the Job had no pod after %s", creation)
 	case elapsed >= timeout:
-		return ending(podrunner.TimedOut, podrunner.ReasonDeadlineExceeded,
-			fmt.Sprintf("the Job had not ended after %s", timeout))
+		return ending(podrunner.TimedOut, podrunner.ReasonDeadlineExceeded, "the Job had not ended after %s", timeout)
 	}
 	return nil
 }

@@ -16,10 +16,14 @@ import (
 // verdict takes a Job's success only if each pod that it counts was seen to succeed. The Job also
 // counts a deleted pod whose TERM handler exits 0.
 func verdict(job *batchv1.Job, endings []workload.Ending, fatal *workload.Ending) workload.Work {
-	successes := slices.DeleteFunc(slices.Clone(endings),
-		func(e workload.Ending) bool { return e.Outcome != podrunner.Succeeded })
-	failures := slices.DeleteFunc(slices.Clone(endings),
-		func(e workload.Ending) bool { return e.Outcome == podrunner.Succeeded })
+	var successes, failures []workload.Ending
+	for _, ended := range endings {
+		if ended.Outcome == podrunner.Succeeded {
+			successes = append(successes, ended)
+		} else {
+			failures = append(failures, ended)
+		}
+	}
 	complete := condition(job, batchv1.JobComplete) != nil && len(successes) >= max(1, int(job.Status.Succeeded))
 	// Stopping the sidecar of a Job's only pod fails the Job, but the main container has decided.
 	sidecarStopped := len(job.Spec.Template.Spec.Containers) > 1 && len(successes) == 1
@@ -80,6 +84,7 @@ func jobLost() *workload.Ending {
 	return ending(podrunner.Lost, reason.JobLost, "the Job is gone, and how it ended is unknown")
 }
 
-func ending(outcome podrunner.Outcome, reason podrunner.Reason, message string) *workload.Ending {
+func ending(outcome podrunner.Outcome, reason podrunner.Reason, format string, args ...any) *workload.Ending {
+	message := fmt.Sprintf(format, args...)
 	return &workload.Ending{Result: podrunner.Result{Outcome: outcome, Reason: reason, Message: message}}
 }

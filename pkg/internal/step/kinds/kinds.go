@@ -1,4 +1,4 @@
-// Package kinds registers every kind of step. A program that reads policies imports it for that effect.
+// Package kinds is the list of all kinds of step, which a program imports to register them.
 package kinds
 
 import (

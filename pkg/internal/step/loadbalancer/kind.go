@@ -9,7 +9,7 @@ import (
 )
 
 // Kind is the loadBalancers step.
-var Kind = builtin.NewKind("loadBalancers", read, work)
+var Kind = builtin.NewKind("loadBalancers", read, builtin.InDyingCluster(work))
 
 type definition struct {
 	plan.Defaults

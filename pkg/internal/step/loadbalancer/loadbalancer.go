@@ -22,43 +22,33 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
-const (
-	defaultConfirmWithin = 2 * time.Hour
-)
+const defaultConfirmWithin = 2 * time.Hour
 
 type remover struct {
 	deletion.Deleter
 
 	settings v1alpha1.LoadBalancersStep
+	sources  []inventory.Source
 	assets   *inventory.StepAssets
 	// unguarded names the Services of the latest look that have no cleanup finalizer.
 	unguarded []string
 }
 
 // work saves each load balancer before it deletes its object, after which nothing else knows of it.
-func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
-	cluster, err := session.Dying(ctx)
-	if err != nil {
-		return builtin.Done{}, err
-	}
-	defer cluster.Close()
-	r, teardown := &remover{settings: *session.Definition.LoadBalancers}, session.Teardown
+func work(ctx context.Context, session *builtin.Session) (_ builtin.Done, err error) {
+	settings, teardown := *session.Definition.LoadBalancers, session.Teardown
+	r := &remover{settings: settings, sources: inventory.LoadBalancers(settings.Finalizers)}
 	rules := assets.Rules{
-		Assume:           r.settings.Confirmation == v1alpha1.ConfirmationNone,
-		ConfirmWithin:    cmp.Or(plan.Duration(r.settings.ConfirmWithin), defaultConfirmWithin),
+		Assume:           settings.Confirmation == v1alpha1.ConfirmationNone,
+		ConfirmWithin:    plan.DurationOr(settings.ConfirmWithin, defaultConfirmWithin),
 		ClusterDeletedAt: cmp.Or(teardown.Spec.Cluster.DeletionTimestamp, teardown.Status.StartedAt, new(metav1.Now())).Time,
 	}
-	if r.assets, err = inventory.Track(
-		ctx,
-		session,
-		cluster,
-		rules,
-		inventory.LoadBalancers(r.settings.Finalizers)...); err != nil {
+	if r.assets, err = inventory.Track(ctx, session, rules, r.sources...); err != nil {
 		return builtin.Done{}, err
 	}
 	defer r.assets.Stop()
 	r.Deleter = deletion.Deleter{
-		Session: session, Cluster: cluster, Settings: r.settings.Removal, Look: r.look, Settled: r.assets.Settled,
+		Session: session, Settings: settings.Removal, Look: r.look, Settled: r.assets.Settled,
 		Attend: func(context.Context, []*deletion.Object) error { return r.assets.Record() },
 	}
 	switch err := r.Run(ctx); {
@@ -73,7 +63,7 @@ func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 
 // look finds the load balancers that are awaited, whether they still have an object or not.
 func (r *remover) look(ctx context.Context) (findings deletion.Findings, _ error) {
-	sources, err := inventory.Served(ctx, r.Cluster, inventory.LoadBalancers(r.settings.Finalizers)...)
+	sources, err := inventory.Served(ctx, r.Cluster, r.sources...)
 	if err != nil {
 		return findings, err
 	}
@@ -96,7 +86,7 @@ func (r *remover) look(ctx context.Context) (findings deletion.Findings, _ error
 		if err != nil {
 			return findings, err
 		}
-		batch.Objects = append(batch.Objects, r.assets.Unlisted(source.Resource, batch.Objects)...)
+		r.assets.AddUnlisted(&batch)
 		findings.Now = append(findings.Now, batch)
 	}
 	r.Keep(kept)
@@ -112,13 +102,10 @@ func (r *remover) foreseeWait() error {
 	if len(r.unguarded) == 0 || r.settings.Confirmation != "" || r.settings.ConfirmWithin != nil {
 		return nil
 	}
-	return step.Fail(
-		reason.LoadBalancersUnconfirmable,
+	return step.Fail(reason.LoadBalancersUnconfirmable,
 		"there is no cleanup finalizer on %s, so the step would wait up to 2h for a %s event; "+
 			"set confirmation: None if the controller sends none, as MetalLB does not, or confirmation: Required if it does",
-		text.List(r.unguarded),
-		assets.DeletedEvent,
-	)
+		text.List(r.unguarded), assets.DeletedEvent)
 }
 
 func (r *remover) done() builtin.Done {
@@ -134,7 +121,7 @@ func (r *remover) done() builtin.Done {
 	} else if len(all) == 0 {
 		how = " had to be removed"
 	}
-	return r.Done(text.Count(max(len(all), int(r.Session.Record.Removed)), "load balancer") + how)
+	return r.Done(text.Count(max(len(all), int(r.Record.Removed)), "load balancer") + how)
 }
 
 // describeHeld names the finalizers whose release did not come, or did not count.
@@ -146,8 +133,5 @@ func describeHeld(all []v1alpha1.Asset) string {
 			held = append(held, fmt.Sprintf("%s %s (finalizer %s)", asset.ObjectKind, asset.Object, finalizers))
 		}
 	}
-	if len(held) == 0 {
-		return ""
-	}
-	return "last held: " + text.List(held)
+	return text.Optional("last held: %s", text.List(held))
 }

@@ -1,18 +1,14 @@
 package sweep
 
 import (
-	"slices"
-
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
 )
 
-const (
-	// maxRemembered and uidPrefix keep the list within a status.
-	maxRemembered, uidPrefix = 5000, 8
-)
+// maxRemembered and uidPrefix keep the list within a status.
+const maxRemembered, uidPrefix = 5000, 8
 
 func shortUID(uid types.UID) string { return string(uid[:min(len(uid), uidPrefix)]) }
 
@@ -27,23 +23,19 @@ func (s *sweep) remember() {
 			uids.Insert(shortUID(object.UID))
 		}
 	}
-	s.Session.Record.Awaited = append([]string(nil), sets.List(uids)...)
+	s.Record.Awaited = append([]string(nil), sets.List(uids)...)
 }
 
 // rememberFindings keeps what was remembered before, if the look may have missed it.
 func (s *sweep) rememberFindings(findings deletion.Findings) {
-	s.found, s.unseen = nil, sets.New[string]()
+	s.found, s.unseen = deletion.ObjectsOf(findings.Now), sets.New[string]()
 	if findings.Problem != nil {
-		s.unseen.Insert(s.Session.Record.Awaited...)
+		s.unseen.Insert(s.Record.Awaited...)
 	}
-	for _, batch := range findings.Now {
-		s.found = append(s.found, batch.Objects...)
-	}
-	for _, batch := range findings.Later {
-		s.found = append(
-			s.found,
-			slices.DeleteFunc(slices.Clone(batch.Objects),
-				func(object *deletion.Object) bool { return !object.Terminating() })...)
+	for _, object := range deletion.ObjectsOf(findings.Later) {
+		if object.Terminating() {
+			s.found = append(s.found, object)
+		}
 	}
 	s.remember()
 }

@@ -23,8 +23,8 @@ type guard struct {
 }
 
 type host struct {
-	ownNamespaces []string
-	holder        v1alpha1.Holder
+	ownNamespaces, platformNamespaces []string
+	holder                            v1alpha1.Holder
 }
 
 // spares says why an object is kept, if it is.
@@ -52,8 +52,8 @@ func (h *host) needs(resource *clusteraccess.Resource, object metav1.Object) boo
 	name := object.GetName()
 	switch resource.GroupResource() {
 	case namespaces:
-		return slices.Contains(h.ownNamespaces, name) || name == h.holder.Namespace ||
-			name == "garden" // Gardener's own
+		return slices.Contains(h.ownNamespaces, name) || slices.Contains(h.platformNamespaces, name) ||
+			name == h.holder.Namespace
 	case crds:
 		return strings.HasSuffix(name, "."+v1alpha1.GroupName)
 	}

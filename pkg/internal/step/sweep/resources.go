@@ -4,6 +4,9 @@ import (
 	"context"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -13,13 +16,11 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
-const (
-	admissionGroup = "admissionregistration.k8s.io"
-)
+const admissionGroup = "admissionregistration.k8s.io"
 
 var (
-	namespaces = schema.GroupResource{Resource: "namespaces"}
-	pods       = schema.GroupResource{Resource: "pods"}
+	namespaces = corev1.Resource("namespaces")
+	pods       = corev1.Resource("pods")
 	crds       = schema.GroupResource{Group: "apiextensions.k8s.io", Resource: "customresourcedefinitions"}
 	webhooks   = []schema.GroupResource{
 		{Group: admissionGroup, Resource: "mutatingwebhookconfigurations"},
@@ -27,11 +28,9 @@ var (
 	}
 	// workload has all custom resources as well.
 	workload = slices.Concat(webhooks, []schema.GroupResource{
-		{
-			Group: "rbac.authorization.k8s.io", Resource: "clusterrolebindings",
-		},
-		{Group: "rbac.authorization.k8s.io", Resource: "clusterroles"},
-		{Group: "storage.k8s.io", Resource: "storageclasses"},
+		rbacv1.Resource("clusterrolebindings"),
+		rbacv1.Resource("clusterroles"),
+		storagev1.Resource("storageclasses"),
 		crds,
 		namespaces,
 	})
@@ -40,23 +39,21 @@ var (
 // discover finds the resources that the step names. One that it may have missed could be a custom
 // resource, which has to go before its operator.
 func (v *selection) discover(ctx context.Context, served *clusteraccess.Served) {
-	names, absent, err := v.Session.Resolve(ctx, served, v.settings.Resources)
+	names, absent, err := v.Resolve(ctx, served, v.settings.Resources)
 	v.served, v.absent, v.blind = nil, absent, err != nil
 	preset := v.settings.Preset == v1alpha1.PresetWorkload
-	var silent []string
+	var silent []schema.GroupVersion
 	for _, version := range served.Silent {
 		if !slices.Contains(v.settings.IgnoreGroups, version.Group) {
-			silent, v.incomplete = append(silent, version.String()), true
+			silent, v.incomplete = append(silent, version), true
 			v.blind = v.blind || preset || len(absent) > 0 ||
 				slices.ContainsFunc(names, func(name schema.GroupResource) bool { return name.Group == version.Group })
 		}
 	}
 	if v.incomplete {
-		v.problems = append(v.problems, step.Fail(
-			reason.DiscoveryIncomplete,
-			"discovery is incomplete, because %s does not answer; mend or delete its APIService, or name its group in ignoreGroups",
-			text.List(silent),
-		))
+		const advice = "mend or delete its APIService, or name its group in ignoreGroups"
+		v.problems = append(v.problems, step.Fail(reason.DiscoveryIncomplete,
+			"discovery is incomplete, because %s does not answer; %s", text.List(silent), advice))
 	}
 	v.problems = append(v.problems, err)
 	for _, resource := range served.Resources {

@@ -36,6 +36,10 @@ type container struct {
 	name     string
 }
 
+func crdOf(resource *clusteraccess.Resource) container {
+	return container{crds, resource.GroupResource().String()}
+}
+
 // selection is one look at the cluster.
 type selection struct {
 	*sweep
@@ -89,16 +93,15 @@ func (s *sweep) selection(ctx context.Context) (*selection, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &selection{sweep: s, awaited: sets.New(s.Session.Record.Awaited...), targets: map[container]*deletion.Object{}}
+	v := &selection{sweep: s, awaited: sets.New(s.Record.Awaited...), targets: map[container]*deletion.Object{}}
 	v.discover(ctx, served)
-	inParallel(v.named, isContainer, func(resource *clusteraccess.Resource) { v.collect(ctx, resource) })
-	if v.deletesAny(namespaces) {
-		inParallel(s.served, isNamespaced, func(resource *clusteraccess.Resource) { v.findKept(ctx, resource) })
+	inParallel(ctx, v.named, isContainer, v.collect)
+	if v.deletesNamespaces() {
+		inParallel(ctx, s.served, isNamespaced, v.findKept)
 		v.blind = v.blind || v.incomplete
 	}
-	v.emptying = v.deletesAny(namespaces) && !v.blind
-	inParallel(s.served, func(resource *clusteraccess.Resource) bool { return !isContainer(resource) },
-		func(resource *clusteraccess.Resource) { v.collect(ctx, resource) })
+	v.emptying = v.deletesNamespaces() && !v.blind
+	inParallel(ctx, s.served, func(resource *clusteraccess.Resource) bool { return !isContainer(resource) }, v.collect)
 	v.spareUnseen()
 	return v, nil
 }
@@ -110,14 +113,15 @@ func isContainer(resource *clusteraccess.Resource) bool {
 func isNamespaced(resource *clusteraccess.Resource) bool { return resource.Namespaced }
 
 func inParallel(
-	resources []*clusteraccess.Resource, only func(*clusteraccess.Resource) bool, do func(*clusteraccess.Resource),
+	ctx context.Context, resources []*clusteraccess.Resource, only func(*clusteraccess.Resource) bool,
+	do func(context.Context, *clusteraccess.Resource),
 ) {
 	var group errgroup.Group
 	group.SetLimit(parallelLists)
 	for _, resource := range resources {
 		if only(resource) {
 			group.Go(func() error {
-				do(resource)
+				do(ctx, resource)
 				return nil
 			})
 		}
@@ -125,9 +129,9 @@ func inParallel(
 	_ = group.Wait() // none fails
 }
 
-func (v *selection) deletesAny(kind schema.GroupResource) bool {
+func (v *selection) deletesNamespaces() bool {
 	for container := range v.targets {
-		if container.resource == kind {
+		if container.resource == namespaces {
 			return true
 		}
 	}
@@ -138,8 +142,7 @@ func (v *selection) deletesAny(kind schema.GroupResource) bool {
 func (v *selection) findKept(ctx context.Context, resource *clusteraccess.Resource) {
 	for _, selector := range v.guard.selectors() {
 		_, err := v.list(ctx, resource, selector, func(object item) {
-			v.spare(container{namespaces, object.Namespace},
-				"it has "+deletion.NewObject(resource, object).String()+", which is kept")
+			v.spareFor(container{namespaces, object.Namespace}, resource, object, "is kept")
 		})
 		if err != nil {
 			v.fail(resource, err, false, true)
@@ -151,9 +154,8 @@ func (v *selection) findKept(ctx context.Context, resource *clusteraccess.Resour
 // collect finds what is to go of one resource. Besides what is selected, those are the custom resources
 // in a namespace that is to go, because their operator may be in it too.
 func (v *selection) collect(ctx context.Context, resource *clusteraccess.Resource) {
-	definition := container{crds, resource.GroupResource().String()}
 	v.mu.Lock()
-	defined, inside := v.targets[definition] != nil, resource.Custom() && resource.Namespaced && v.emptying
+	defined, inside := v.targets[crdOf(resource)] != nil, resource.Custom() && resource.Namespaced && v.emptying
 	v.mu.Unlock()
 	asked := defined || slices.Contains(v.named, resource)
 	if !asked && !inside {
@@ -186,18 +188,16 @@ func (v *selection) collect(ctx context.Context, resource *clusteraccess.Resourc
 // classify puts an object in the batch, or spares its CRD. defined means that the CRD is to go.
 func (v *selection) classify(batch *deletion.Batch, object item, chosen, defined bool) {
 	resource := batch.Resource
-	definition := container{crds, resource.GroupResource().String()}
 	switch why := v.guard.spares(resource, object); {
 	case (!chosen || why != "") && object.DeletionTimestamp != nil && v.awaited.Has(shortUID(object.UID)):
 		batch.Add(object).OnlyAwaited = true
 	case !chosen && defined && object.DeletionTimestamp != nil:
 		batch.Add(object).OnlyAwaited = true // it may need its operator
 	case !chosen:
-		v.spare(definition, "it has "+deletion.NewObject(resource, object).String()+", which is not selected")
+		v.spareFor(crdOf(resource), resource, object, "is not selected")
 	case why != "":
-		kept := deletion.NewObject(resource, object)
-		v.kept = append(v.kept, kept.Thing(why))
-		v.spare(definition, "it has "+kept.String()+", which is kept")
+		v.kept = append(v.kept, deletion.NewObject(resource, object).Thing(why))
+		v.spareFor(crdOf(resource), resource, object, "is kept")
 	case isContainer(resource):
 		v.targets[container{resource.GroupResource(), object.Name}] = batch.Add(object)
 	default:
@@ -209,12 +209,12 @@ func (v *selection) classify(batch *deletion.Batch, object item, chosen, defined
 func (v *selection) list(
 	ctx context.Context, resource *clusteraccess.Resource, selector string, visit func(item),
 ) (version string, _ error) {
-	return deletion.ListPages(ctx, v.Cluster.Metadata.Resource(resource.GroupVersionResource),
-		metav1.ListOptions{LabelSelector: selector}, func(object item) {
-			v.mu.Lock()
-			defer v.mu.Unlock()
-			visit(object)
-		})
+	options := metav1.ListOptions{LabelSelector: selector}
+	return deletion.ListPages(ctx, v.Cluster.Objects(resource), options, func(object item) {
+		v.mu.Lock()
+		defer v.mu.Unlock()
+		visit(object)
+	})
 }
 
 // spare comes too late for a container that is terminating, which is awaited.
@@ -225,12 +225,16 @@ func (v *selection) spare(which container, why string) {
 	}
 }
 
+// spareFor keeps a container for the sake of an object in it.
+func (v *selection) spareFor(which container, resource *clusteraccess.Resource, object item, state string) {
+	v.spare(which, fmt.Sprintf("it has %s, which %s", deletion.NewObject(resource, object), state))
+}
+
 // spareUnseen keeps the CRDs whose objects could not be looked at.
 func (v *selection) spareUnseen() {
 	for which := range v.targets {
-		if which.resource == crds &&
-			!slices.ContainsFunc(v.served,
-				func(resource *clusteraccess.Resource) bool { return resource.GroupResource().String() == which.name }) {
+		isServed := func(resource *clusteraccess.Resource) bool { return crdOf(resource) == which }
+		if which.resource == crds && !slices.ContainsFunc(v.served, isServed) {
 			v.spare(which, "its objects are not served, or not looked at")
 		}
 	}
@@ -247,7 +251,7 @@ func (v *selection) fail(resource *clusteraccess.Resource, err error, asked, hid
 	default:
 		err = fmt.Errorf("%s cannot be listed: %w", resource.GroupResource(), err)
 	}
-	v.Session.Logf("%v", err)
+	v.Logf("%v", err)
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	v.problems, v.blind = append(v.problems, err), v.blind || hidesObjects

@@ -31,11 +31,12 @@ func selectorsOf(step v1alpha1.SweepStep, variables plan.Variables) (labelSelect
 func expandSelectors(
 	step v1alpha1.SweepStep, variables plan.Variables, at *field.Path,
 ) (selectors labelSelectors, errs field.ErrorList) {
-	if selectors.Select, errs = expandSelector(step.Selector, variables, at.Child("selector")); step.Exclude == nil {
+	selectors.Select, errs = expandSelector(step.Selector, variables, at.Child("selector"))
+	if step.Exclude == nil {
 		return selectors, errs
 	}
-	var more field.ErrorList
-	selectors.Exclude, more = expandSelector(*step.Exclude, variables, at.Child("exclude"))
+	exclude, more := expandSelector(*step.Exclude, variables, at.Child("exclude"))
+	selectors.Exclude = exclude
 	return selectors, append(errs, more...)
 }
 
@@ -44,9 +45,7 @@ func expandSelector(
 ) (_ labels.Selector, errs field.ErrorList) {
 	expand := func(value string, at *field.Path) string {
 		expanded, err := variables.Expand(value, plan.Verbatim)
-		if err != nil {
-			errs = append(errs, field.Invalid(at, value, err.Error()))
-		}
+		plan.AddInvalid(&errs, at, value, err)
 		return expanded
 	}
 	selector, requiresLabel := template.DeepCopy(), len(template.MatchLabels) > 0
@@ -64,10 +63,9 @@ func expandSelector(
 		errs = append(errs, field.Required(at,
 			"an empty selector, or one of only NotIn and DoesNotExist, would match objects that have no label at all"))
 	}
-	if errs = append(
-		errs,
-		metav1validation.ValidateLabelSelector(selector, metav1validation.LabelSelectorValidationOptions{}, at)...); len(
-		errs) > 0 {
+	var options metav1validation.LabelSelectorValidationOptions
+	errs = append(errs, metav1validation.ValidateLabelSelector(selector, options, at)...)
+	if len(errs) > 0 {
 		return nil, errs
 	}
 	parsed, err := metav1.LabelSelectorAsSelector(selector)
@@ -94,7 +92,6 @@ func identifiesOneCluster(selector metav1.LabelSelector) bool {
 		})
 	}
 	const namespace, name = "${cluster.namespace}", "${cluster.name}"
-	return has("${cluster.uid}", "${cluster.technicalID}", namespace+"."+name, namespace+"_"+name, name+"."+namespace,
-		name+"_"+namespace) ||
-		has(namespace) && has(name)
+	return has("${cluster.uid}", "${cluster.technicalID}") || has(namespace) && has(name) ||
+		has(namespace+"."+name, namespace+"_"+name, name+"."+namespace, name+"_"+namespace)
 }

@@ -43,32 +43,29 @@ func (s *sweep) strip(ctx context.Context, objects []*deletion.Object) error {
 	if len(due) == 0 {
 		return nil
 	}
-	record := &s.Session.Record
 	things := make([]v1alpha1.Thing, len(due))
 	for i, object := range due {
-		things[i] = object.Thing(strings.Join(
-			slices.DeleteFunc(slices.Clone(object.Finalizers), func(finalizer string) bool { return !isNamed(finalizer) }),
-			", "))
+		named := slices.DeleteFunc(slices.Clone(object.Finalizers), func(name string) bool { return !isNamed(name) })
+		things[i] = object.Thing(strings.Join(named, ", "))
 	}
-	before := record.Stripped
-	record.Stripped = step.Capped(slices.Concat(before, things))
-	if err := s.Session.Save(ctx); err != nil {
+	stripped := slices.Clone(s.Record.Stripped)
+	s.Record.Stripped = step.Capped(slices.Concat(stripped, things))
+	if err := s.Save(ctx); err != nil {
 		return err
 	}
-	stripped := slices.Clone(before)
 	for i, object := range due {
 		err := s.setFinalizers(ctx, object, slices.DeleteFunc(slices.Clone(object.Finalizers), isNamed))
 		if err == nil || !s.wasRefused(ctx, object, err, isNamed) {
 			stripped = append(stripped, things[i])
 		}
 		if err == nil {
-			s.Session.Logf("stripped finalizer %s from %s", things[i].Note, object)
+			s.Logf("stripped finalizer %s from %s", things[i].Note, object)
 		} else if !apierrors.IsNotFound(err) {
-			s.Session.Logf("cannot strip finalizer %s from %s: %v", things[i].Note, object, err)
+			s.Logf("cannot strip finalizer %s from %s: %v", things[i].Note, object, err)
 			object.Cause, s.stripFailed[object.UID] = "stripping it is refused: "+text.Line(err.Error(), 200), time.Now()
 		}
 	}
-	record.Stripped = step.Capped(stripped)
+	s.Record.Stripped = step.Capped(stripped)
 	return ctx.Err()
 }
 
@@ -79,9 +76,7 @@ func (s *sweep) wasRefused(ctx context.Context, object *deletion.Object, answer 
 	if !isStatus || refusal.Status().Code >= http.StatusInternalServerError {
 		return false
 	}
-	now, err := s.Cluster.Metadata.Resource(object.Resource.GroupVersionResource).
-		Namespace(object.Namespace).
-		Get(ctx, object.Name, metav1.GetOptions{})
+	now, err := s.Objects(object).Get(ctx, object.Name, metav1.GetOptions{})
 	return err == nil && now.UID == object.UID && slices.ContainsFunc(now.Finalizers, isNamed)
 }
 
@@ -90,17 +85,10 @@ func (s *sweep) setFinalizers(ctx context.Context, object *deletion.Object, fina
 	uid, _ := json.Marshal(object.UID) // strings always encode
 	was, _ := json.Marshal(object.Finalizers)
 	now, _ := json.Marshal(finalizers)
-	patch := fmt.Appendf(
-		nil,
-		`[{"op":"test","path":"/metadata/uid","value":%s},{"op":"test","path":"/metadata/finalizers","value":%s},`+
-			`{"op":"replace","path":"/metadata/finalizers","value":%s}]`,
-		uid,
-		was,
-		now,
-	)
-	_, err := s.Cluster.Metadata.Resource(object.Resource.GroupVersionResource).
-		Namespace(object.Namespace).
-		Patch(ctx, object.Name, types.JSONPatchType, patch, metav1.PatchOptions{})
+	const format = `[{"op":"test","path":"/metadata/uid","value":%s},` +
+		`{"op":"test","path":"/metadata/finalizers","value":%s},{"op":"replace","path":"/metadata/finalizers","value":%s}]`
+	patch := fmt.Appendf(nil, format, uid, was, now)
+	_, err := s.Objects(object).Patch(ctx, object.Name, types.JSONPatchType, patch, metav1.PatchOptions{})
 	if err == nil {
 		object.Finalizers = finalizers
 	}

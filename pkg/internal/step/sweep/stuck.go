@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -47,10 +46,10 @@ func (s *sweep) handleStuck(ctx context.Context, awaited []*deletion.Object) err
 // heldIn gives the objects with finalizers in a namespace, as far as they can be listed.
 func (s *sweep) heldIn(ctx context.Context, namespace string) (held []*deletion.Object) {
 	var mu sync.Mutex
-	inParallel(s.served, isNamespaced, func(resource *clusteraccess.Resource) {
+	inParallel(ctx, s.served, isNamespaced, func(ctx context.Context, resource *clusteraccess.Resource) {
 		// The namespace's conditions tell of what cannot be listed.
-		_, _ = deletion.ListPages(ctx, s.Cluster.Metadata.Resource(resource.GroupVersionResource).Namespace(namespace),
-			metav1.ListOptions{}, func(object item) {
+		_, _ = deletion.ListPages(ctx, s.Cluster.Objects(resource).Namespace(namespace), metav1.ListOptions{},
+			func(object item) {
 				if len(object.Finalizers) > 0 && s.guard.spares(resource, object) == "" {
 					mu.Lock()
 					defer mu.Unlock()
@@ -62,13 +61,10 @@ func (s *sweep) heldIn(ctx context.Context, namespace string) (held []*deletion.
 }
 
 func (s *sweep) explain(ctx context.Context, name string, held []*deletion.Object) string {
-	var causes []string
-	if len(held) > 0 {
-		causes = append(causes, "it has "+deletion.DescribeHeld(held))
-	}
+	causes := []string{text.Optional("it has %s", deletion.DescribeHeld(held))}
 	namespace, err := s.Cluster.CoreV1().Namespaces().Get(ctx, name, metav1.GetOptions{})
 	if err != nil {
-		return strings.Join(append(causes, "its status cannot be read: "+err.Error()), "; ")
+		return text.Join(causes[0], "its status cannot be read: "+err.Error())
 	}
 	for _, condition := range namespace.Status.Conditions {
 		named := len(held) > 0 &&
@@ -82,5 +78,5 @@ func (s *sweep) explain(ctx context.Context, name string, held []*deletion.Objec
 			causes = append(causes, fmt.Sprintf("its spec.finalizers has %s", finalizer))
 		}
 	}
-	return cmp.Or(strings.Join(causes, "; "), "the namespace controller has not finished with it")
+	return cmp.Or(text.Join(causes...), "the namespace controller has not finished with it")
 }

@@ -3,6 +3,7 @@ package sweep
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -36,19 +37,13 @@ type sweep struct {
 }
 
 func (s *sweep) done() builtin.Done {
-	record := s.Session.Record
-	remarks := []string{text.Count(int(record.Removed), "object") + " removed, and none is left"}
-	if len(record.Stripped) > 0 {
-		var names []string
-		for _, thing := range record.Stripped {
-			names = append(names, thing.String()+" ("+thing.Note+")")
-		}
-		remarks = append(remarks, "finalizers were stripped from "+text.List(names))
+	var stripped []string
+	for _, thing := range s.Record.Stripped {
+		stripped = append(stripped, fmt.Sprintf("%s (%s)", thing, thing.Note))
 	}
-	if len(s.absent) > 0 {
-		remarks = append(remarks, "the cluster does not serve "+text.List(s.absent))
-	}
-	return s.Done(remarks...)
+	return s.Done(text.Count(int(s.Record.Removed), "object")+" removed, and none is left",
+		text.Optional("finalizers were stripped from %s", text.List(stripped)),
+		text.Optional("the cluster does not serve %s", text.List(s.absent)))
 }
 
 func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
@@ -62,20 +57,22 @@ func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 	if s.selectors, err = selectorsOf(s.settings, session.Variables()); err != nil {
 		return builtin.Done{}, step.Block(reason.InvalidStep, "nothing is swept: %v", err)
 	}
-	s.guard = guard{exclude: s.selectors.Exclude}
-	if s.settings.Target == v1alpha1.SweepHost {
-		s.guard.host = &host{ownNamespaces: session.OwnNamespaces(), holder: session.Teardown.Spec.Holder}
-		s.Cluster, err = session.Host()
+	s.guard.exclude = s.selectors.Exclude
+	if environment := s.Environment; s.settings.Target == v1alpha1.SweepHost {
+		s.guard.host = &host{
+			ownNamespaces:      []string{environment.WorkNamespace, environment.ControllerNamespace},
+			platformNamespaces: environment.PlatformNamespaces,
+			holder:             s.Teardown.Spec.Holder,
+		}
+		err = s.ConnectHost()
 	} else {
-		s.Cluster, err = session.Dying(ctx)
+		err = s.ConnectDying(ctx)
 	}
 	if err != nil {
 		return builtin.Done{}, err
 	}
-	defer s.Cluster.Close()
-	session.Waiting("looking for objects with "+s.selectors.Select.String(), nil)
-	if err := s.Run(ctx); err != nil {
-		return builtin.Done{}, err
-	}
-	return s.done(), nil
+
+	s.Waiting("looking for objects with "+s.selectors.Select.String(), nil)
+	err = s.Run(ctx)
+	return s.done(), err
 }

@@ -18,17 +18,10 @@ import (
 )
 
 var (
-	pods   = core("pods", "Pod")
-	claims = core("persistentvolumeclaims", "PersistentVolumeClaim")
+	pods   = clusteraccess.Watchable(corev1.SchemeGroupVersion.WithResource("pods"), "Pod")
+	claims = clusteraccess.Watchable(corev1.SchemeGroupVersion.WithResource("persistentvolumeclaims"),
+		assets.PersistentVolumeClaim)
 )
-
-func core(resource, kind string) *clusteraccess.Resource {
-	return &clusteraccess.Resource{
-		GroupVersionResource: corev1.SchemeGroupVersion.WithResource(resource),
-		Kind:                 kind,
-		Verbs:                []string{"watch"},
-	}
-}
 
 // volumeSet is what one look has found of the claims, their volumes, and the pods that hold claims.
 type volumeSet struct {
@@ -44,9 +37,7 @@ type volumeSet struct {
 // The batches hold only what has to go.
 func (r *remover) listVolumes(ctx context.Context) (_ *volumeSet, err error) {
 	s := &volumeSet{
-		claims: deletion.Batch{
-			Resource: claims,
-		},
+		claims:     deletion.Batch{Resource: claims},
 		pods:       deletion.Batch{Resource: pods},
 		volumes:    deletion.Batch{Resource: inventory.Volumes.Resource, AwaitOnly: true},
 		uses:       map[*deletion.Object][]types.NamespacedName{},
@@ -78,7 +69,7 @@ func (r *remover) listVolumes(ctx context.Context) (_ *volumeSet, err error) {
 		}
 		s.kept = append(s.kept, r.addAsset(&s.volumes, volume, seen, spared)...)
 	})
-	s.volumes.Objects = append(s.volumes.Objects, r.assets.Unlisted(s.volumes.Resource, s.volumes.Objects)...)
+	r.assets.AddUnlisted(&s.volumes)
 	s.dropKept()
 	return s, err
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // Kind is the volumes step.
-var Kind = builtin.NewKind("volumes", read, work)
+var Kind = builtin.NewKind("volumes", read, builtin.InDyingCluster(work))
 
 type definition struct {
 	plan.Defaults

@@ -38,36 +38,37 @@ func (r *remover) listSnapshots(ctx context.Context) (s snapshotSet, _ error) {
 	}
 	resource := *served[0].Resource
 	resource.Resource, resource.Kind = "volumesnapshots", "VolumeSnapshot"
-	snapshots, contents := deletion.Batch{
-		Resource: &resource,
-	}, deletion.Batch{
-		Resource: served[0].Resource, AwaitOnly: true,
-	}
+	snapshots := deletion.Batch{Resource: &resource}
+	contents := deletion.Batch{Resource: served[0].Resource, AwaitOnly: true}
 	keptBecause, bound := map[types.NamespacedName]string{}, sets.New[types.NamespacedName]()
-	if snapshots.Version, err = deletion.ListPages(ctx, r.Cluster.Metadata.Resource(resource.GroupVersionResource),
-		metav1.ListOptions{}, func(item *metav1.PartialObjectMetadata) {
+
+	snapshots.Version, err = deletion.ListPages(ctx, r.Cluster.Objects(&resource), metav1.ListOptions{},
+		func(item *metav1.PartialObjectMetadata) {
 			if snapshot := snapshots.Add(item); deletion.IsNoCleanup(item) && !snapshot.Terminating() {
 				keptBecause[nameOf(snapshot)] = "its VolumeSnapshot has the label " + deletion.NoCleanup
 			}
-		}); client.IgnoreNotFound(err) != nil {
+		})
+	if client.IgnoreNotFound(err) != nil {
 		return s, fmt.Errorf("volumesnapshots cannot be listed: %w", err)
 	}
+
 	var byPolicy string
 	if r.settings.Snapshots == v1alpha1.SnapshotsKeep {
 		byPolicy = "the step has snapshots: Keep"
 	}
-	if contents.Version, err = served[0].List(ctx, r.Cluster, func(content metav1.Object, seen assets.Observation) {
+	contents.Version, err = served[0].List(ctx, r.Cluster, func(content metav1.Object, seen assets.Observation) {
 		spared := cmp.Or(keptBecause[seen.Claim], byPolicy)
 		bound.Insert(seen.Claim)
 		keptBecause[seen.Claim] = cmp.Or(seen.KeptBecause, spared)
 		s.kept = append(s.kept, r.addAsset(&contents, content, seen, spared)...)
-	}); err != nil {
+	})
+	if err != nil {
 		return s, err
 	}
 	snapshots.Objects = slices.DeleteFunc(snapshots.Objects,
 		func(snapshot *deletion.Object) bool { return cmp.Or(keptBecause[nameOf(snapshot)], byPolicy) != "" })
 	if r.settings.Snapshots == v1alpha1.SnapshotsDelete {
-		contents.Objects = append(contents.Objects, r.assets.Unlisted(contents.Resource, contents.Objects)...)
+		r.assets.AddUnlisted(&contents)
 		s.batches = []deletion.Batch{snapshots, contents}
 		return s, nil
 	}

@@ -22,10 +22,8 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
-const (
-	// patience is for a claim, and for a pod after its grace period.
-	patience = 10 * time.Second
-)
+// patience is for a claim, and for a pod after its grace period.
+const patience = 10 * time.Second
 
 type remover struct {
 	deletion.Deleter
@@ -41,24 +39,14 @@ type remover struct {
 
 // work saves the handles before it deletes anything.
 func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
-	cluster, err := session.Dying(ctx)
+	tracked, err := inventory.Track(ctx, session, assets.Rules{}, inventory.Volumes, inventory.Snapshots)
 	if err != nil {
 		return builtin.Done{}, err
 	}
-	defer cluster.Close()
-	r := &remover{settings: *session.Definition.Volumes, slow: sets.New[types.UID]()}
-	if r.assets, err = inventory.Track(ctx, session, cluster, assets.Rules{}, inventory.Volumes,
-		inventory.Snapshots); err != nil {
-		return builtin.Done{}, err
-	}
-	defer r.assets.Stop()
+	defer tracked.Stop()
+	r := &remover{settings: *session.Definition.Volumes, assets: tracked, slow: sets.New[types.UID]()}
 	r.Deleter = deletion.Deleter{
-		Session:  session,
-		Cluster:  cluster,
-		Settings: r.settings.Removal,
-		Look:     r.look,
-		Settled:  r.assets.Settled,
-		Attend:   r.attend,
+		Session: session, Settings: r.settings.Removal, Look: r.look, Settled: tracked.Settled, Attend: r.attend,
 	}
 	err = r.Run(ctx)
 	for _, snapshot := range r.snapshotsLeft {
@@ -73,26 +61,24 @@ func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 
 // look lets the first pods stop while their claims are whole. What replaces them goes along with the
 // claims, after which the scheduler places no more.
-func (r *remover) look(ctx context.Context) (deletion.Findings, error) {
+func (r *remover) look(ctx context.Context) (findings deletion.Findings, _ error) {
 	found, err := r.listVolumes(ctx)
 	if err != nil {
-		return deletion.Findings{}, err
+		return findings, err
 	}
 	snapshots, err := r.listSnapshots(ctx)
 	if err != nil {
-		return deletion.Findings{}, err
+		return findings, err
 	}
 	r.Keep(append(found.kept, snapshots.kept...))
 	r.snapshotsLeft = snapshots.left
-	findings := deletion.Findings{
-		Now: append([]deletion.Batch{found.claims, found.pods, found.volumes}, snapshots.batches...),
-	}
+
 	r.looks++
 	if r.looks == 1 && len(found.pods.Objects) > 0 {
-		findings = deletion.Findings{
-			Now:   []deletion.Batch{found.pods},
-			Later: append([]deletion.Batch{found.claims, found.volumes}, snapshots.batches...),
-		}
+		findings.Now = []deletion.Batch{found.pods}
+		findings.Later = append([]deletion.Batch{found.claims, found.volumes}, snapshots.batches...)
+	} else {
+		findings.Now = append([]deletion.Batch{found.claims, found.pods, found.volumes}, snapshots.batches...)
 	}
 	return findings, r.assets.Record()
 }
@@ -102,8 +88,8 @@ func (r *remover) addAsset(
 	batch *deletion.Batch, object metav1.Object, seen assets.Observation, sparedBecause string,
 ) []v1alpha1.Thing {
 	r.assets.See(seen, sparedBecause)
-	thing := assets.ThingOf(
-		v1alpha1.Asset{Kind: seen.Kind, ObjectKind: seen.ObjectKind, Object: seen.Object, IDs: seen.IDs})
+	asset := v1alpha1.Asset{Kind: seen.Kind, ObjectKind: seen.ObjectKind, Object: seen.Object, IDs: seen.IDs}
+	thing := assets.ThingOf(asset)
 	if why := cmp.Or(seen.KeptBecause, sparedBecause); why != "" {
 		return []v1alpha1.Thing{deletion.Thing(thing.Kind, thing.ID, seen.ObjectKind+" "+seen.Object+": "+why)}
 	}
@@ -136,18 +122,16 @@ func (r *remover) done() builtin.Done {
 		left = append(left, snapshot.ID)
 	}
 	unconfirmed, list := r.assets.Leftovers()
-	done := r.Done("no PersistentVolumeClaim is left, and no volume had to be reclaimed")
+	why, outcome := reason.Clean, ", and no volume had to be reclaimed"
 	switch {
 	case len(unconfirmed) > 0:
-		done = r.Done("no PersistentVolumeClaim is left, but this was not seen to be reclaimed: " + list)
-		done.Reason = reason.VolumesUnconfirmed
+		why, outcome = reason.VolumesUnconfirmed, ", but this was not seen to be reclaimed: "+list
 	case len(left) > 0:
-		done = r.Done(
-			"no PersistentVolumeClaim is left, but the step is not asked to delete these snapshots: " + text.List(left))
-		done.Reason = reason.SnapshotsLeft
+		why, outcome = reason.SnapshotsLeft, ", but the step is not asked to delete these snapshots: "+text.List(left)
 	case len(reclaimed) > 0:
-		done = r.Done("no PersistentVolumeClaim is left; reclaimed: " + text.List(reclaimed))
+		outcome = "; reclaimed: " + text.List(reclaimed)
 	}
-	done.Leftovers = slices.Concat(unconfirmed, r.snapshotsLeft)
+	done := r.Done("no PersistentVolumeClaim is left" + outcome)
+	done.Reason, done.Leftovers = why, slices.Concat(unconfirmed, r.snapshotsLeft)
 	return done
 }
