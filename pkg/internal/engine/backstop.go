@@ -3,12 +3,12 @@ package engine
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
@@ -25,23 +25,21 @@ const (
 
 // hasPassed reports whether a task should have answered by now. If not, the engine looks again at that time.
 func (d *decider) hasPassed(deadline time.Time) bool {
-	if earliest := d.ResumedAt.Add(resumeGrace); deadline.Before(earliest) && d.Status.StartedAt.Time.Before(d.ResumedAt) {
-		deadline = earliest
+	if d.Status.StartedAt.Time.Before(d.ResumedAt) {
+		deadline = assets.Later(deadline, d.ResumedAt.Add(resumeGrace))
 	}
-	d.wakeAt(deadline)
-	return !d.Now.Before(deadline)
+	return d.isDue(deadline)
 }
 
 // enforceDeadlines is for the task that a step's latest attempt calls for.
 func (d *decider) enforceDeadlines(status *v1alpha1.StepStatus) {
-	attempt, definition := Latest(*status), d.definitionOf(plan.IDOf(*status))
-	switch {
-	case attempt == nil:
-	case attempt.Result == nil:
+	definition := d.planned(plan.IDOf(*status)).Definition
+	switch taskOf(*status, d.Status.Phase).Activity {
+	case Run:
 		d.enforceAttemptDeadline(status, definition)
-	case !isDone(attempt.Cleaning):
-		d.enforceCleaningDeadline(attempt.Cleaning, plan.CleaningTimeout(definition))
-	case isChecking(attempt) && !d.Status.Phase.Ended():
+	case Clean:
+		d.enforceCleaningDeadline(Latest(*status).Cleaning, plan.CleaningTimeout(definition))
+	case Check:
 		d.enforceCheckDeadline(status)
 	}
 }
@@ -50,10 +48,9 @@ func (d *decider) enforceAttemptDeadline(status *v1alpha1.StepStatus, definition
 	id, attempt := plan.IDOf(*status), Latest(*status)
 	// An attempt that an earlier release has started has no deadline in its status.
 	attempt.Deadline = cmp.Or(attempt.Deadline, new(metav1.NewMicroTime(attempt.StartedAt.Add(plan.Timeout(definition)))))
-	stuck := d.Reports[Task{Activity: Run, Step: id, Attempt: attempt.Number}].Stuck
-	if attempt.Overdue || stuck && d.hasPassed(attempt.Deadline.Time) || d.outlasts(attempt.Deadline.Time, definition) {
-		attempt.Overdue = true
-	}
+	stuck := d.Reports[taskOf(*status, d.Status.Phase)].Stuck
+	attempt.Overdue = attempt.Overdue || stuck && d.hasPassed(attempt.Deadline.Time) ||
+		d.outlasts(attempt.Deadline.Time, definition)
 	if !d.mustStop(id, *attempt) {
 		attempt.StopRequestedAt = nil
 		return
@@ -62,10 +59,9 @@ func (d *decider) enforceAttemptDeadline(status *v1alpha1.StepStatus, definition
 	toldAt := attempt.StopRequestedAt.Time
 	if (stuck || attempt.Overdue) && d.hasPassed(toldAt.Add(stuckPatience)) || d.outlasts(toldAt, definition) {
 		// The cleaning that follows removes its pods, so no other attempt can meet them.
-		message := "it did not end when it was told to, so its logs may be missing: " + cmp.Or(attempt.Progress,
-			"no progress is known")
-		d.absorbRun(attempt,
-			Report{Result: &v1alpha1.Result{Outcome: v1alpha1.OutcomeInterrupted, Reason: reason.Stopped, Message: message}})
+		progress := cmp.Or(attempt.Progress, "no progress is known")
+		d.absorbRun(attempt, reportOfEnd(v1alpha1.OutcomeInterrupted, reason.Stopped,
+			"it did not end when it was told to, so its logs may be missing: "+progress))
 		d.enforceDeadlines(status)
 	}
 }
@@ -82,16 +78,17 @@ func (d *decider) enforceCleaningDeadline(cleaning *v1alpha1.Cleaning, timeout t
 
 // enforceCheckDeadline reopens the step, after which it is tried again and can be skipped.
 func (d *decider) enforceCheckDeadline(status *v1alpha1.StepStatus) {
-	began := Latest(*status).Check.StartedAt.Time
 	// A check keeps nothing, so a new leader begins it again.
-	if began.Before(d.ResumedAt) {
-		began = d.ResumedAt
-	}
+	began := assets.Later(Latest(*status).Check.StartedAt.Time, d.ResumedAt)
 	if d.hasPassed(began.Add(plan.CheckTimeout + reportMargin)) {
 		message := fmt.Sprintf("it gave no answer within %s", plan.CheckTimeout)
-		d.absorbCheck(status,
-			Report{Result: &v1alpha1.Result{Outcome: v1alpha1.OutcomeTimedOut, Reason: reason.Overdue, Message: message}})
+		d.absorbCheck(status, reportOfEnd(v1alpha1.OutcomeTimedOut, reason.Overdue, message))
 	}
+}
+
+// reportOfEnd stands in for the report of a task that has not ended by itself.
+func reportOfEnd(outcome v1alpha1.Outcome, why, message string) Report {
+	return Report{Result: &v1alpha1.Result{Outcome: outcome, Reason: why, Message: message}}
 }
 
 func (d *decider) finalCleaningTimeout() (longest time.Duration) {
@@ -101,10 +98,12 @@ func (d *decider) finalCleaningTimeout() (longest time.Duration) {
 	return cmp.Or(longest, plan.CleaningTimeout(v1alpha1.Step{}))
 }
 
-// definitionOf is empty for a step that the plan lacks.
-func (d *decider) definitionOf(id plan.StepID) v1alpha1.Step {
-	if i := slices.IndexFunc(d.Plan.Steps, func(step plan.Step) bool { return step.ID == id }); i >= 0 {
-		return d.Plan.Steps[i].Definition
+// planned is empty for a step that the plan lacks.
+func (d *decider) planned(id plan.StepID) plan.Step {
+	for _, step := range d.Plan.Steps {
+		if step.ID == id {
+			return step
+		}
 	}
-	return v1alpha1.Step{}
+	return plan.Step{}
 }

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 )
 
@@ -126,23 +127,31 @@ func Decide(facts Facts) Decision {
 }
 
 // Tasks gives the work that a saved status calls for.
-func Tasks(status v1alpha1.TeardownStatus) []Task {
-	var tasks []Task
+func Tasks(status v1alpha1.TeardownStatus) (tasks []Task) {
 	for _, step := range status.Steps {
-		switch attempt := Latest(step); {
-		case attempt == nil:
-		case attempt.Result == nil:
-			tasks = append(tasks, Task{Activity: Run, Step: plan.IDOf(step), Attempt: attempt.Number})
-		case !isDone(attempt.Cleaning):
-			tasks = append(tasks, Task{Activity: Clean, Step: plan.IDOf(step), Attempt: attempt.Number})
-		case isChecking(attempt) && !status.Phase.Ended():
-			tasks = append(tasks, Task{Activity: Check, Step: plan.IDOf(step), Attempt: attempt.Number})
+		if task := taskOf(step, status.Phase); task.Activity != "" {
+			tasks = append(tasks, task)
 		}
 	}
 	if status.FinalCleaning != nil && !isDone(status.FinalCleaning) {
 		tasks = append(tasks, finalCleaning)
 	}
 	return tasks
+}
+
+// taskOf has no activity if the step's latest attempt calls for none.
+func taskOf(step v1alpha1.StepStatus, phase v1alpha1.Phase) Task {
+	task := Task{Step: plan.IDOf(step), Attempt: AttemptCount(step)}
+	switch attempt := Latest(step); {
+	case attempt == nil:
+	case attempt.Result == nil:
+		task.Activity = Run
+	case !isDone(attempt.Cleaning):
+		task.Activity = Clean
+	case isChecking(attempt) && !phase.Ended():
+		task.Activity = Check
+	}
+	return task
 }
 
 // Latest gives a step's latest attempt, or nil.
@@ -155,8 +164,10 @@ func Latest(step v1alpha1.StepStatus) *v1alpha1.Attempt {
 
 // Find gives a step's status, which is empty if there is none.
 func Find(status v1alpha1.TeardownStatus, id plan.StepID) v1alpha1.StepStatus {
-	if i := slices.IndexFunc(status.Steps, func(step v1alpha1.StepStatus) bool { return plan.IDOf(step) == id }); i >= 0 {
-		return status.Steps[i]
+	for _, step := range status.Steps {
+		if plan.IDOf(step) == id {
+			return step
+		}
 	}
 	return v1alpha1.StepStatus{Policy: id.Policy, Name: id.Name}
 }
@@ -195,6 +206,12 @@ func (d *decider) wakeAt(at time.Time) {
 	}
 }
 
+// isDue reports whether a time has come. If not, the engine looks again then.
+func (d *decider) isDue(at time.Time) bool {
+	d.wakeAt(at)
+	return !d.Now.Before(at)
+}
+
 func (d *decider) micros() metav1.MicroTime { return metav1.NewMicroTime(d.Now) }
 
-func (d *decider) seconds() *metav1.Time { return new(metav1.NewTime(d.Now.Truncate(time.Second))) }
+func (d *decider) seconds() *metav1.Time { return new(assets.Seconds(d.Now)) }

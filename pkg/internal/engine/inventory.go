@@ -34,19 +34,20 @@ func (d *decider) absorbInventory() {
 	case !d.started && d.Teardown.Spec.Cluster.DeletionTimestamp == nil && !d.Plan.Held():
 		d.Status.Inventory = nil
 	}
+	inventory := d.Status.Inventory
+	if inventory == nil {
+		return
+	}
 	for _, report := range d.Reports {
-		if report.Inventory != nil && d.Status.Inventory != nil && report.Inventory.Revision > d.Status.Inventory.Revision {
-			d.Status.Inventory = report.Inventory.DeepCopy()
+		if report.Inventory != nil && report.Inventory.Revision > inventory.Revision {
+			report.Inventory.DeepCopyInto(inventory)
 		}
 	}
-	d.shareConfirmations()
+	d.shareConfirmations(inventory.Assets)
 }
 
 // shareConfirmations gives the inventory what only a step can vouch for: that a finalizer was released, and not stripped.
-func (d *decider) shareConfirmations() {
-	if d.Status.Inventory == nil {
-		return
-	}
+func (d *decider) shareConfirmations(recorded []v1alpha1.Asset) {
 	confirmed := map[types.UID]v1alpha1.Asset{}
 	for _, step := range d.Status.Steps {
 		for _, asset := range ptr.Deref(step.Record, v1alpha1.Record{}).Assets {
@@ -55,10 +56,10 @@ func (d *decider) shareConfirmations() {
 			}
 		}
 	}
-	for i, asset := range d.Status.Inventory.Assets {
+	for i, asset := range recorded {
 		if gone, found := confirmed[asset.UID]; found && asset.State == v1alpha1.AssetUnconfirmed {
 			gone.Vanished = true
-			d.Status.Inventory.Assets[i] = *gone.DeepCopy()
+			gone.DeepCopyInto(&recorded[i])
 		}
 	}
 }

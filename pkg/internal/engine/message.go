@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
@@ -42,20 +41,15 @@ func Ending(step plan.StepID, attempt v1alpha1.Attempt) string {
 
 // DescribeOverride says what an operator decided, and why it was refused if it was.
 func DescribeOverride(override v1alpha1.Override, refusal string) string {
-	message := fmt.Sprintf("%s %s by %s", override.Action, override.Step, override.By)
-	if override.Reason != "" {
-		message += ": " + override.Reason
-	}
-	if refusal != "" {
-		message += " (refused: " + refusal + ")"
-	}
+	message := fmt.Sprintf("%s %s by %s", override.Action, override.Step, override.By) +
+		text.Optional(": %s", override.Reason) + text.Optional(" (refused: %s)", refusal)
 	return text.Line(message, maxMessage)
 }
 
 func describeCleaning(cleaning v1alpha1.Cleaning) (message, blocked string) {
 	if cleaning.TimedOut {
-		return "the environment is not clean after the cleaning deadline: " + cmp.Or(cleaning.Progress,
-			"it is unknown whether pods are left"), reason.CleaningTimedOut
+		left := cmp.Or(cleaning.Progress, "it is unknown whether pods are left")
+		return "the environment is not clean after the cleaning deadline: " + left, reason.CleaningTimedOut
 	}
 	return cmp.Or(cleaning.Progress, "confirming that no pod is left"), ""
 }
@@ -80,7 +74,6 @@ func (d *decider) describeSuccess() string {
 	if len(d.Status.Steps) == 0 {
 		return "no policy applied to the cluster, so nothing was run"
 	}
-	message := text.Count(len(d.Status.Steps), "step") + " succeeded, and no pod is left"
 	var stripping, neverSeen []plan.StepID
 	for _, step := range d.Status.Steps {
 		if Latest(step).Result.Reason == reason.NeverSeen {
@@ -90,46 +83,35 @@ func (d *decider) describeSuccess() string {
 			stripping = append(stripping, plan.IDOf(step))
 		}
 	}
-	if len(stripping) > 0 {
-		message += "; finalizers were stripped by " + listSteps(stripping)
-	}
-	if len(neverSeen) > 0 {
-		message += "; but what " + listSteps(neverSeen) + " waited for was never seen to exist, so check its URL"
-	}
-	return message
+	return text.Join(text.Count(len(d.Status.Steps), "step")+" succeeded, and no pod is left",
+		text.Optional("finalizers were stripped by %s", text.List(stripping)),
+		text.Optional("but what %s waited for was never seen to exist, so check its URL", text.List(neverSeen)))
 }
 
 // describeShortfall is empty if every step has succeeded and nothing is known to be left.
 func (d *decider) describeShortfall() string {
 	var skipped, givenUp, notRun, undone []plan.StepID
-	var left, parts []string
+	var left []v1alpha1.Thing
 	for _, step := range d.Status.Steps {
-		switch {
+		switch id := plan.IDOf(step); {
 		case step.Phase == v1alpha1.StepSkipped:
-			skipped = append(skipped, plan.IDOf(step))
+			skipped = append(skipped, id)
 		case step.Phase == v1alpha1.StepGivenUp:
-			givenUp = append(givenUp, plan.IDOf(step))
+			givenUp = append(givenUp, id)
 		case step.Phase == v1alpha1.StepNotRun:
-			notRun = append(notRun, plan.IDOf(step))
+			notRun = append(notRun, id)
 		case !finished(step):
-			undone = append(undone, plan.IDOf(step))
+			undone = append(undone, id)
 		}
-		for _, thing := range step.Leftovers {
-			left = append(left, thing.String())
-		}
+		left = append(left, step.Leftovers...)
 	}
-	for _, part := range [][2]string{
-		{"skipped", listSteps(skipped)}, {"given up", listSteps(givenUp)}, {"not run", listSteps(notRun)},
-		{"not done", listSteps(undone)}, {"left over", text.List(left)},
-	} {
-		if part[1] != "" {
-			parts = append(parts, part[0]+": "+part[1])
-		}
-	}
-	if withdrawn := d.describeWithdrawn(); withdrawn != "" {
-		parts = append(parts, withdrawn+" just before the deletion, and was not run")
-	}
-	return strings.Join(parts, "; ")
+	return text.Join(
+		text.Optional("skipped: %s", text.List(skipped)),
+		text.Optional("given up: %s", text.List(givenUp)),
+		text.Optional("not run: %s", text.List(notRun)),
+		text.Optional("not done: %s", text.List(undone)),
+		text.Optional("left over: %s", text.List(left)),
+		text.Optional("policy %s stopped applying just before the deletion, and was not run", d.listWithdrawn()))
 }
 
 func describeLastFailure(status v1alpha1.StepStatus) string {
@@ -141,14 +123,6 @@ func describeLastFailure(status v1alpha1.StepStatus) string {
 		return "; the final check reopened it: " + failed.Check.Objection.Message
 	}
 	return fmt.Sprintf("; attempt %d %s: %s", failed.Number, verbs[failed.Result.Outcome], failed.Result.Message)
-}
-
-func listSteps(ids []plan.StepID) string {
-	var names []string
-	for _, id := range ids {
-		names = append(names, id.String())
-	}
-	return text.List(names)
 }
 
 func (d *decider) describeArmed() string {
@@ -166,14 +140,8 @@ func (d *decider) describeArmed() string {
 			return "the cluster's deletion would be held: " + step.Hold.Message
 		}
 	}
-	message += d.describeUnheld()
-	if withdrawn := d.describeWithdrawn(); withdrawn != "" {
-		message += "; " + withdrawn + ", which the receipt of a deletion within a minute of that will say"
-	}
-	if d.Plan.Warning != "" {
-		message += "; " + d.Plan.Warning
-	}
-	return message
+	const withdrawn = "policy %s stopped applying, which the receipt of a deletion within a minute of that will say"
+	return text.Join(message+d.describeUnheld(), text.Optional(withdrawn, d.listWithdrawn()), d.Plan.Warning)
 }
 
 func (d *decider) describeUnheld() string {
@@ -186,9 +154,6 @@ func (d *decider) describeUnheld() string {
 			inside = append(inside, step.ID)
 		}
 	}
-	message := ", but only once it is gone: " + d.Teardown.Spec.Unheld
-	if len(inside) > 0 {
-		message += "; so " + listSteps(inside) + " will not run"
-	}
-	return message
+	notRun := text.Optional("; so %s will not run", text.List(inside))
+	return ", but only once it is gone: " + d.Teardown.Spec.Unheld + notRun
 }

@@ -27,10 +27,10 @@ func (d acceptedOverride) String() string { return fmt.Sprintf("by %s: %s", d.By
 // answerOverrides accepts or refuses each new override, once.
 func (d *decider) answerOverrides() {
 	for i, override := range d.Teardown.Spec.Overrides {
-		if i == len(d.Status.Overrides) && !d.started && d.Unverified != nil {
-			return // it might start the steps against a namesake
-		}
 		if i == len(d.Status.Overrides) {
+			if !d.started && d.Unverified != nil {
+				return // it might start the steps against a namesake
+			}
 			d.Status.Overrides = append(d.Status.Overrides,
 				v1alpha1.OverrideStatus{SeenAt: d.micros(), Refusal: d.refusal(override)})
 		}
@@ -60,17 +60,18 @@ func (d *decider) refusal(override v1alpha1.Override) string {
 		}
 		return "no step is waiting to be tried again"
 	}
-	i := slices.IndexFunc(d.Status.Steps,
-		func(step v1alpha1.StepStatus) bool { return plan.IDOf(step).String() == override.Step })
-	switch {
-	case i < 0:
-		return "there is no step " + override.Step
-	case d.Status.Steps[i].Phase.Ended() || finished(d.Status.Steps[i]):
-		return "step " + override.Step + " has already ended"
-	case override.Action == v1alpha1.ActionRetry && len(d.Status.Steps[i].Attempts) == 0:
-		return "step " + override.Step + " has not been tried yet"
+	for _, step := range d.Status.Steps {
+		switch {
+		case plan.IDOf(step).String() != override.Step:
+			continue
+		case step.Phase.Ended() || finished(step):
+			return "step " + override.Step + " has already ended"
+		case override.Action == v1alpha1.ActionRetry && len(step.Attempts) == 0:
+			return "step " + override.Step + " has not been tried yet"
+		}
+		return ""
 	}
-	return ""
+	return "there is no step " + override.Step
 }
 
 func isRetriable(step v1alpha1.StepStatus) bool {
@@ -94,10 +95,10 @@ func RefusalWhileArmed(action v1alpha1.Action, doubt *v1alpha1.Cause) string {
 
 // findOverride gives the first accepted override of a kind. step is empty for a release.
 func (d *decider) findOverride(action v1alpha1.Action, step string) *acceptedOverride {
-	if i := slices.IndexFunc(d.overrides, func(acceptedOverride acceptedOverride) bool {
-		return acceptedOverride.Action == action && acceptedOverride.Step == step
-	}); i >= 0 {
-		return &d.overrides[i]
+	for _, override := range d.overrides {
+		if override.Action == action && override.Step == step {
+			return &override
+		}
 	}
 	return nil
 }
@@ -109,10 +110,10 @@ func (d *decider) skipped(step plan.StepID) *acceptedOverride {
 // retried reports whether an operator has asked for the attempt after this one. A retry that names no
 // step spares the attempts that were running.
 func (d *decider) retried(step plan.StepID, attempt v1alpha1.Attempt) bool {
-	return slices.ContainsFunc(d.overrides, func(acceptedOverride acceptedOverride) bool {
-		hadEnded := attempt.Result != nil && !attempt.Result.FinishedAt.After(acceptedOverride.at)
-		return acceptedOverride.Action == v1alpha1.ActionRetry && attempt.StartedAt.Time.Before(acceptedOverride.at) &&
-			(acceptedOverride.Step == step.String() || acceptedOverride.Step == "" && hadEnded)
+	return slices.ContainsFunc(d.overrides, func(override acceptedOverride) bool {
+		hadEnded := attempt.Result != nil && !attempt.Result.FinishedAt.After(override.at)
+		return override.Action == v1alpha1.ActionRetry && attempt.StartedAt.Time.Before(override.at) &&
+			(override.Step == step.String() || override.Step == "" && hadEnded)
 	})
 }
 

@@ -259,12 +259,12 @@ func (s *simulation) checkStep(step plan.Step, before, after v1alpha1.StepStatus
 		"promise 4: an ended step was reopened")
 	s.require(len(before.Attempts) == 0 || before.Attempts[0].StartedAt.Equal(&after.Attempts[0].StartedAt),
 		"promise 5: the first attempt was dropped")
-	if attemptCount(after) == attemptCount(before) {
+	if AttemptCount(after) == AttemptCount(before) {
 		s.require(len(after.Attempts) == 0 || Latest(before).StartedAt.Equal(&Latest(after).StartedAt),
 			"promise 4: a deadline moved")
 		return
 	}
-	s.require(attemptCount(after) == attemptCount(before)+1 && (!finished(before) || s.objected[step.ID]),
+	s.require(AttemptCount(after) == AttemptCount(before)+1 && (!finished(before) || s.objected[step.ID]),
 		"promise 4: a finished step was repeated")
 	s.require(!slices.ContainsFunc(slices.Collect(maps.Keys(s.pods)), func(pod Task) bool { return pod.Step == step.ID }),
 		"promise 4: attempts overlap")

@@ -46,8 +46,9 @@ func (d *decider) mustWait(status *v1alpha1.StepStatus, step plan.Step) bool {
 // failing gives the reason why a step's failures need an operator, if they do. It holds while a
 // retry runs, so that the phase does not flap.
 func (d *decider) failing(status v1alpha1.StepStatus) string {
-	failed := lastFailure(status)
-	if failed == nil || d.endsByItself(plan.IDOf(status)) {
+	failed, id := lastFailure(status), plan.IDOf(status)
+	endsByItself := d.skipped(id) != nil || d.planned(id).Definition.OnFailure == v1alpha1.FailureContinues
+	if failed == nil || endsByItself {
 		return ""
 	}
 	if Reopened(*failed) && failed.Check.Objection.Reason == reason.Overdue {
@@ -56,26 +57,25 @@ func (d *decider) failing(status v1alpha1.StepStatus) string {
 	if failed.Result.Permanent && failed.Revision == Latest(status).Revision {
 		return failed.Result.Reason
 	}
-	if failed.Number < d.Backoff.QuickRetries {
-		return ""
+	if failed.Number >= d.Backoff.QuickRetries &&
+		d.isDue(status.Attempts[0].Result.FinishedAt.Add(d.Backoff.BlockedAfter)) {
+		return reason.StepKeepsFailing
 	}
-	if blockedAt := status.Attempts[0].Result.FinishedAt.Add(d.Backoff.BlockedAfter); d.Now.Before(blockedAt) {
-		d.wakeAt(blockedAt)
-		return ""
-	}
-	return reason.StepKeepsFailing
-}
-
-func (d *decider) endsByItself(id plan.StepID) bool {
-	return d.skipped(id) != nil || slices.ContainsFunc(d.Plan.Steps, func(step plan.Step) bool {
-		return step.ID == id && step.Definition.OnFailure == v1alpha1.FailureContinues
-	})
+	return ""
 }
 
 // lastFailure gives the latest attempt that has ended, unless the step is finished.
 func lastFailure(status v1alpha1.StepStatus) *v1alpha1.Attempt {
+	if finished(status) {
+		return nil
+	}
+	return LastEnded(status)
+}
+
+// LastEnded gives a step's latest attempt that has a result, or nil.
+func LastEnded(status v1alpha1.StepStatus) *v1alpha1.Attempt {
 	for i, attempt := range slices.Backward(status.Attempts) {
-		if attempt.Result != nil && !finished(status) {
+		if attempt.Result != nil {
 			return &status.Attempts[i]
 		}
 	}

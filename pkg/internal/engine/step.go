@@ -26,18 +26,16 @@ type state struct {
 
 // advanceSteps takes each step after those that it depends on, so that one's end is the next one's start.
 func (d *decider) advanceSteps() {
-	planned, statuses := map[plan.StepID]plan.Step{}, map[plan.StepID]*v1alpha1.StepStatus{}
-	for _, step := range d.Plan.Steps {
-		planned[step.ID] = step
-	}
+	statuses := map[plan.StepID]*v1alpha1.StepStatus{}
 	for i, status := range d.Status.Steps {
 		statuses[plan.IDOf(status)] = &d.Status.Steps[i]
 	}
 	visited := map[plan.StepID]bool{}
 	var visit func(id plan.StepID) (ended bool)
 	visit = func(id plan.StepID) bool {
-		status, step := statuses[id], planned[id]
+		status := statuses[id]
 		if status != nil && !visited[id] {
+			step := d.planned(id)
 			visited[id], step.ID = true, id
 			awaited := slices.DeleteFunc(slices.Clone(step.DependsOn), visit)
 			d.awaited[id] = len(awaited)
@@ -78,13 +76,11 @@ func (d *decider) advance(status *v1alpha1.StepStatus, step plan.Step, awaited [
 	case finished(*status):
 		return finishedState(*status)
 	case d.abandoned() != nil:
-		return state{
-			phase:   v1alpha1.StepAbandoned,
-			message: fmt.Sprintf("%s was abandoned after %s", step.ID, text.Count(int(attemptCount(*status)), "attempt")),
-		}
+		attempts := text.Count(int(AttemptCount(*status)), "attempt")
+		return state{phase: v1alpha1.StepAbandoned, message: fmt.Sprintf("%s was abandoned after %s", step.ID, attempts)}
 	case len(awaited) > 0:
 		// Even a skipped step waits, or its dependents would overtake its dependencies.
-		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s waits for %s", step.ID, listSteps(awaited))}
+		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s waits for %s", step.ID, text.List(awaited))}
 	}
 	return d.advanceReady(status, step)
 }
@@ -98,11 +94,8 @@ func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) stat
 		if step.Hold.Reason == reason.SnapshotUnavailable {
 			d.wakeAt(d.Now.Add(d.Backoff.Delay))
 		}
-		return state{
-			phase:   v1alpha1.StepPending,
-			message: fmt.Sprintf("%s cannot start: %s", step.ID, step.Hold.Message),
-			blocked: step.Hold.Reason,
-		}
+		message := fmt.Sprintf("%s cannot start: %s", step.ID, step.Hold.Message)
+		return state{phase: v1alpha1.StepPending, message: message, blocked: step.Hold.Reason}
 	case apiServerIsGone(*status):
 		return state{phase: v1alpha1.StepNotRun, message: fmt.Sprintf("%s was not run: %s", step.ID, failed.Result.Message)}
 	case d.Teardown.Spec.Unheld != "" && plan.DefinitionOf(step.Definition).InCluster() && !plan.NeverHadAPIServer(d.Teardown):
@@ -114,31 +107,21 @@ func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) stat
 		return state{phase: v1alpha1.StepGivenUp, message: Ending(step.ID, *failed) + "; given up"}
 	}
 	switch backingOff := failed != nil && status.QueuedAt == nil && d.mustWait(status, step); {
-	case d.Suspended:
-		return state{
-			phase:   v1alpha1.StepPending,
-			message: fmt.Sprintf("%s waits, because all teardowns are suspended", step.ID),
-			inLine:  !backingOff,
+	case d.Suspended || step.Suspended:
+		why := "its policy is"
+		if d.Suspended {
+			why = "all teardowns are"
 		}
-	case step.Suspended:
-		return state{
-			phase:   v1alpha1.StepPending,
-			message: fmt.Sprintf("%s waits, because its policy is suspended", step.ID),
-			inLine:  !backingOff,
-		}
+		message := fmt.Sprintf("%s waits, because %s suspended", step.ID, why)
+		return state{phase: v1alpha1.StepPending, message: message, inLine: !backingOff}
 	case backingOff:
 		d.wakeAt(status.NextAttemptAt.Time)
 		message := fmt.Sprintf("%s; next attempt at %s", Ending(step.ID, *failed), text.Clock(status.NextAttemptAt.Time))
 		return state{phase: v1alpha1.StepBackingOff, message: message, blocked: d.failing(*status)}
 	case !d.Admitted[step.ID]:
-		message := fmt.Sprintf("%s is queued, because as many steps are running as its policy or the controller allows",
-			step.ID)
-		return state{
-			phase:   v1alpha1.StepQueued,
-			message: message + describeLastFailure(*status),
-			blocked: d.failing(*status),
-			inLine:  true,
-		}
+		message := fmt.Sprintf("%s is queued, because as many steps are running as its policy or the controller allows%s",
+			step.ID, describeLastFailure(*status))
+		return state{phase: v1alpha1.StepQueued, message: message, blocked: d.failing(*status), inLine: true}
 	}
 	d.start(status, step)
 	d.enforceDeadlines(status)
@@ -147,11 +130,9 @@ func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) stat
 
 // apiServerIsGone takes two attempts to tell, because a Secret that is being replaced is missing for a moment.
 func apiServerIsGone(status v1alpha1.StepStatus) bool {
-	const sightings = 2
-	return len(status.Attempts) >= sightings &&
-		!slices.ContainsFunc(status.Attempts[len(status.Attempts)-sightings:], func(attempt v1alpha1.Attempt) bool {
-			return attempt.Result.Reason != reason.APIServerGone
-		})
+	last := len(status.Attempts) - 1
+	return last > 0 && status.Attempts[last-1].Result.Reason == reason.APIServerGone &&
+		status.Attempts[last].Result.Reason == reason.APIServerGone
 }
 
 func finishedState(status v1alpha1.StepStatus) state {
@@ -169,7 +150,7 @@ func finishedState(status v1alpha1.StepStatus) state {
 func (d *decider) running(status v1alpha1.StepStatus) state {
 	id, attempt := plan.IDOf(status), Latest(status)
 	if d.mustStop(id, *attempt) {
-		d.Stop[Task{Activity: Run, Step: id, Attempt: attempt.Number}] = true
+		d.Stop[taskOf(status, d.Status.Phase)] = true
 	}
 	format, blocked := "%s is on attempt %d: %s", d.failing(status)
 	if attempt.Overdue {
@@ -195,7 +176,7 @@ func (d *decider) cleaning(status v1alpha1.StepStatus) state {
 
 // start comes after the queue, so that time spent there counts against no deadline.
 func (d *decider) start(status *v1alpha1.StepStatus, step plan.Step) {
-	number := attemptCount(*status) + 1
+	number := AttemptCount(*status) + 1
 	if previous := Latest(*status); previous != nil {
 		previous.Parameters = nil
 	}
@@ -225,9 +206,7 @@ func finished(status v1alpha1.StepStatus) bool {
 		(attempt.Result.Outcome == v1alpha1.OutcomeSucceeded || attempt.Result.Outcome == v1alpha1.OutcomeIncomplete)
 }
 
-func attemptCount(status v1alpha1.StepStatus) int32 {
-	if attempt := Latest(status); attempt != nil {
-		return attempt.Number
-	}
-	return 0
+// AttemptCount includes the attempts that are no longer kept.
+func AttemptCount(status v1alpha1.StepStatus) int32 {
+	return cmp.Or(Latest(status), &v1alpha1.Attempt{}).Number
 }

@@ -40,7 +40,7 @@ func (d *decider) conclude() {
 func (d *decider) checkFinally() {
 	switch outstanding := d.callForChecks(); {
 	case len(outstanding) > 0:
-		d.hold("every step has ended; checking that nothing has come back since " + listSteps(outstanding))
+		d.hold("every step has ended; checking that nothing has come back since " + text.List(outstanding))
 	case d.describeShortfall() != "":
 		d.end(v1alpha1.PhaseIncomplete, "released without a clean result; "+d.describeShortfall())
 	default:
@@ -49,8 +49,7 @@ func (d *decider) checkFinally() {
 }
 
 func (d *decider) abandon(why abandonment) {
-	if len(d.Stop) > 0 && d.Now.Before(why.deadline) {
-		d.wakeAt(why.deadline)
+	if len(d.Stop) > 0 && !d.isDue(why.deadline) {
 		d.set(v1alpha1.PhaseRunning,
 			"an operator has released the cluster; first stopping "+text.Count(len(d.Stop), "attempt")+" to keep the logs", "")
 		return
@@ -79,22 +78,20 @@ func (d *decider) hold(message string) {
 		d.set(v1alpha1.PhaseRunning, message, "")
 		return
 	}
-	message = d.blockers[0].Message
+	first := d.blockers[0]
+	message = first.Message
 	if others := len(d.blockers) - 1; others > 0 {
 		message += " (and " + text.Count(others, "more blocked step") + ")"
 	}
-	d.set(v1alpha1.PhaseBlocked, message, d.blockers[0].Reason)
-	if first := d.blockers[0]; first.step != nil {
+	d.set(v1alpha1.PhaseBlocked, message, first.Reason)
+	if first.step != nil {
 		d.Status.Blocker = blockerFor(first.Reason, *first.step)
 	}
 }
 
 func (d *decider) end(phase v1alpha1.Phase, message string) {
-	if d.Plan.Warning != "" {
-		message += "; " + d.Plan.Warning
-	}
 	d.Status.FinishedAt = d.seconds()
-	d.set(phase, message, "")
+	d.set(phase, text.Join(message, d.Plan.Warning), "")
 }
 
 func (d *decider) summarizeArmed() {

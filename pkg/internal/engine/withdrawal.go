@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
@@ -22,8 +23,7 @@ func (d *decider) rememberPolicies() {
 		}
 	}
 	for _, policy := range plan.Applied(d.Status) {
-		if slices.ContainsFunc(d.Plan.Policies,
-			func(planned v1alpha1.PolicySnapshot) bool { return planned.Name == policy.Name }) {
+		if plan.HasPolicy(d.Plan.Policies, policy.Name) {
 			continue
 		}
 		if policy.WithdrawnAt == nil {
@@ -44,23 +44,16 @@ func (d *decider) isForgotten(expiry time.Time) bool {
 		return false
 	}
 	// After a restart, the trigger may have yet to tell of a deletion.
-	if earliest := d.ResumedAt.Add(resumeGrace); expiry.Before(earliest) {
-		expiry = earliest
-	}
-	d.wakeAt(expiry)
-	return !d.Now.Before(expiry)
+	return d.isDue(assets.Later(expiry, d.ResumedAt.Add(resumeGrace)))
 }
 
-// describeWithdrawn is empty if every policy that is remembered still applies.
-func (d *decider) describeWithdrawn() string {
+// listWithdrawn names the policies that are remembered, and no longer apply.
+func (d *decider) listWithdrawn() string {
 	var names []string
 	for _, policy := range d.Status.AppliedPolicies {
 		if policy.WithdrawnAt != nil {
 			names = append(names, policy.Name)
 		}
 	}
-	if len(names) == 0 {
-		return ""
-	}
-	return "policy " + text.List(names) + " stopped applying"
+	return text.List(names)
 }

@@ -2,6 +2,7 @@ package metrics
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -15,6 +16,7 @@ import (
 
 var (
 	causeLabels = []string{"policy", "step", "reason"}
+	endPhases   = []v1alpha1.Phase{v1alpha1.PhaseSucceeded, v1alpha1.PhaseIncomplete, v1alpha1.PhaseAbandoned}
 
 	teardownsDesc  = prometheus.NewDesc("teardown_teardowns", "Teardowns that exist, by phase.", []string{"phase"}, nil)
 	blockedDesc    = prometheus.NewDesc("teardown_blocked", "Teardowns that are blocked, by cause.", causeLabels, nil)
@@ -45,55 +47,40 @@ func (f fleet) Collect(samples chan<- prometheus.Metric) {
 	gauge := func(description *prometheus.Desc, value float64, labels ...string) {
 		samples <- prometheus.MustNewConstMetric(description, prometheus.GaugeValue, value, labels...)
 	}
-	counted := count(list.Items)
-	for _, phase := range []v1alpha1.Phase{
-		v1alpha1.PhaseArmed, v1alpha1.PhaseRunning, v1alpha1.PhaseBlocked,
-		v1alpha1.PhaseSucceeded, v1alpha1.PhaseIncomplete, v1alpha1.PhaseAbandoned,
-	} {
-		gauge(teardownsDesc, counted.phases[phase], string(phase))
-	}
-	for cause, number := range counted.blocked {
-		gauge(blockedDesc, number, cause.Step.Policy, cause.Step.Name, cause.Reason)
-		gauge(blockedAgeDesc, counted.oldest[cause].Seconds(), cause.Step.Policy, cause.Step.Name, cause.Reason)
-	}
-	for reason, number := range counted.notReady {
-		gauge(notReadyDesc, number, reason)
-	}
-	gauge(queuedDesc, counted.queued)
-}
 
-type totals struct {
-	phases   map[v1alpha1.Phase]float64
-	blocked  map[engine.Blocker]float64
-	oldest   map[engine.Blocker]time.Duration
-	notReady map[string]float64
-	queued   float64
-}
-
-func count(teardowns []v1alpha1.Teardown) totals {
-	c := totals{
-		phases:   map[v1alpha1.Phase]float64{},
-		blocked:  map[engine.Blocker]float64{},
-		oldest:   map[engine.Blocker]time.Duration{},
-		notReady: map[string]float64{},
-	}
-	for i := range teardowns {
-		status := teardowns[i].Status
-		c.phases[status.Phase]++
+	var queued float64
+	phases, notReady := map[v1alpha1.Phase]float64{}, map[string]float64{}
+	// blockedFor has the seconds for which each blocked Teardown has been so.
+	blockedFor := map[engine.Blocker][]float64{}
+	for _, teardown := range list.Items {
+		status := teardown.Status
+		phases[status.Phase]++
 		if status.Blocked() {
-			cause, since := engine.BlockerOf(status), meta.FindStatusCondition(status.Conditions,
-				v1alpha1.ConditionBlocked).LastTransitionTime
-			c.blocked[cause], c.oldest[cause] = c.blocked[cause]+1, max(c.oldest[cause], time.Since(since.Time))
+			cause := engine.BlockerOf(status)
+			since := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionBlocked).LastTransitionTime
+			blockedFor[cause] = append(blockedFor[cause], max(0, time.Since(since.Time).Seconds()))
 		}
-		if ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady); ready != nil &&
-			ready.Status == metav1.ConditionFalse {
-			c.notReady[ready.Reason]++
+		ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
+		if ready != nil && ready.Status == metav1.ConditionFalse {
+			notReady[ready.Reason]++
 		}
 		for _, step := range status.Steps {
 			if step.Phase == v1alpha1.StepQueued {
-				c.queued++
+				queued++
 			}
 		}
 	}
-	return c
+
+	for _, phase := range append(endPhases, v1alpha1.PhaseArmed, v1alpha1.PhaseRunning, v1alpha1.PhaseBlocked) {
+		gauge(teardownsDesc, phases[phase], string(phase))
+	}
+	for cause, seconds := range blockedFor {
+		labels := []string{cause.Step.Policy, cause.Step.Name, cause.Reason}
+		gauge(blockedDesc, float64(len(seconds)), labels...)
+		gauge(blockedAgeDesc, slices.Max(seconds), labels...)
+	}
+	for reason, number := range notReady {
+		gauge(notReadyDesc, number, reason)
+	}
+	gauge(queuedDesc, queued)
 }

@@ -12,24 +12,27 @@ import (
 
 // Metrics is a prometheus.Collector. It is safe for concurrent use.
 type Metrics struct {
+	prometheus.Collector
+
 	ended, steps, leftovers, staleLoadBalancers, failures *prometheus.CounterVec
 	durations                                             *prometheus.HistogramVec
-	fleet                                                 fleet
 }
 
 // New reads the gauges from the cache.
 func New(cache client.Reader) *Metrics {
+	all := prometheus.NewRegistry()
 	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
-		return prometheus.NewCounterVec(prometheus.CounterOpts{Namespace: "teardown", Name: name, Help: help}, labels)
+		vector := prometheus.NewCounterVec(prometheus.CounterOpts{Namespace: "teardown", Name: name, Help: help}, labels)
+		all.MustRegister(vector)
+		return vector
 	}
 	m := &Metrics{
-		fleet: fleet{cache},
-		ended: counter("ended_total", "Teardowns that have ended, by phase.", "phase"),
-		steps: counter("steps_ended_total", "Steps of teardowns that have ended, by the step's phase.", "policy", "step",
-			"phase"),
-		leftovers: counter("leftovers_total", "Things that were reported as left over when a teardown ended.", "policy",
-			"step"),
-
+		Collector: all,
+		ended:     counter("ended_total", "Teardowns that have ended, by phase.", "phase"),
+		steps: counter("steps_ended_total", "Steps of teardowns that have ended, by the step's phase.",
+			"policy", "step", "phase"),
+		leftovers: counter("leftovers_total", "Things that were reported as left over when a teardown ended.",
+			"policy", "step"),
 		staleLoadBalancers: counter("stale_load_balancers_total", "Load balancers whose removal was not confirmed in time.",
 			"policy", "step"),
 		failures: counter("attempt_failures_total", "Attempts that did not succeed, by reason.", causeLabels...),
@@ -40,29 +43,13 @@ func New(cache client.Reader) *Metrics {
 			Buckets:   prometheus.ExponentialBuckets(1, 3, 9),
 		}, []string{"policy", "step", "outcome"}),
 	}
+	all.MustRegister(m.durations, fleet{cache})
+
 	// A series that first appears as 1 shows no increase.
-	for _, phase := range []v1alpha1.Phase{v1alpha1.PhaseSucceeded, v1alpha1.PhaseIncomplete, v1alpha1.PhaseAbandoned} {
+	for _, phase := range endPhases {
 		m.ended.WithLabelValues(string(phase))
 	}
 	return m
-}
-
-func (m *Metrics) collectors() []prometheus.Collector {
-	return []prometheus.Collector{m.ended, m.steps, m.leftovers, m.staleLoadBalancers, m.failures, m.durations, m.fleet}
-}
-
-// Describe implements prometheus.Collector.
-func (m *Metrics) Describe(descriptions chan<- *prometheus.Desc) {
-	for _, collector := range m.collectors() {
-		collector.Describe(descriptions)
-	}
-}
-
-// Collect implements prometheus.Collector.
-func (m *Metrics) Collect(samples chan<- prometheus.Metric) {
-	for _, collector := range m.collectors() {
-		collector.Collect(samples)
-	}
 }
 
 // AttemptEnded counts an attempt that has just got its result.

@@ -36,7 +36,7 @@ func (r *Reconciler) AddToManager(mgr manager.Manager) error {
 		For(&v1alpha1.TeardownPolicy{}).
 		Watches(&v1alpha1.TeardownPolicy{}, handler.EnqueueRequestsFromMapFunc(r.ordered),
 			builder.WithPredicates(predicate.GenerationChangedPredicate{})).
-		Complete(r)
+		Complete(reconcile.AsReconciler(r.Client, r))
 }
 
 // ordered gives the policies whose validity depends on others.
@@ -54,11 +54,7 @@ func (r *Reconciler) ordered(ctx context.Context, _ client.Object) (requests []r
 }
 
 // Reconcile writes only when the verdict has changed.
-func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	policy := &v1alpha1.TeardownPolicy{}
-	if err := r.Client.Get(ctx, request.NamespacedName, policy); err != nil {
-		return reconcile.Result{}, client.IgnoreNotFound(err)
-	}
+func (r *Reconciler) Reconcile(ctx context.Context, policy *v1alpha1.TeardownPolicy) (reconcile.Result, error) {
 	others, err := r.PolicyStore.Policies(ctx)
 	if err != nil {
 		return reconcile.Result{}, err
@@ -75,9 +71,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	for i, warning := range warnings {
 		warnings[i] = "warning: " + warning
 	}
-	if len(warnings) > 0 {
-		valid.Message += "; " + plan.Summarize(warnings, "warning")
-	}
+	valid.Message = text.Join(valid.Message, plan.Summarize(warnings, "warning"))
 	patch := client.MergeFrom(policy.DeepCopy())
 	if !meta.SetStatusCondition(&policy.Status.Conditions, valid) {
 		return reconcile.Result{}, nil

@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/yaml"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -33,7 +32,7 @@ func TestAWarningShowsInTheStatusAndLeavesThePolicyValid(t *testing.T) {
 		r := &Reconciler{Client: c, PolicyStore: &policystore.Store{Client: c}}
 		r.WatchedKinds = []string{"Shoot.core.gardener.cloud", "Demo.example.com"}
 
-		g.Expect(r.Reconcile(t.Context(), reconcile.Request{NamespacedName: client.ObjectKeyFromObject(policy)})).To(BeZero())
+		g.Expect(r.Reconcile(t.Context(), policy)).To(BeZero())
 
 		g.Expect(c.Get(t.Context(), client.ObjectKeyFromObject(policy), policy)).To(Succeed())
 		g.Expect(policy.Status.Conditions).To(ConsistOf(

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -45,7 +44,7 @@ func (r *Reconciler) check(
 		return err
 	})
 	var causes []string
-	failing := map[string][]string{}
+	failing := map[string][]plan.StepID{}
 	for _, planned := range work.Steps {
 		result, err := r.Runners.DryRun(ctx,
 			step.DryRun{Teardown: teardown, Step: planned, Purpose: step.ForReadiness, Progress: func(string) {}, Probe: probe})
@@ -59,10 +58,10 @@ func (r *Reconciler) check(
 			ready.Status, ready.Reason = metav1.ConditionFalse, result.Reason
 		}
 		cause := text.Steady(result.Message, 400)
-		failing[cause] = append(failing[cause], planned.ID.String())
-		if !slices.Contains(causes, cause) {
+		if failing[cause] == nil {
 			causes = append(causes, cause)
 		}
+		failing[cause] = append(failing[cause], planned.ID)
 	}
 	for i, cause := range causes {
 		causes[i] = fmt.Sprintf("%s would fail: %s", text.List(failing[cause]), cause)

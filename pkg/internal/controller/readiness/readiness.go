@@ -62,14 +62,13 @@ func (r *Reconciler) AddToManager(mgr manager.Manager, unended handler.MapFunc) 
 		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
 		For(&v1alpha1.Teardown{}, specChanged).
 		Watches(&v1alpha1.TeardownPolicy{}, handler.EnqueueRequestsFromMapFunc(unended), specChanged).
-		Complete(r)
+		Complete(reconcile.AsReconciler(r.Client, r))
 }
 
 // Reconcile writes only when the verdict has changed.
-func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	teardown := &v1alpha1.Teardown{}
-	if err := r.Client.Get(ctx, request.NamespacedName, teardown); err != nil || !teardown.Alive() {
-		return reconcile.Result{}, client.IgnoreNotFound(err)
+func (r *Reconciler) Reconcile(ctx context.Context, teardown *v1alpha1.Teardown) (reconcile.Result, error) {
+	if !teardown.Alive() {
+		return reconcile.Result{}, nil
 	}
 	if err := r.limiter.Wait(ctx); err != nil {
 		return reconcile.Result{}, err
@@ -85,12 +84,12 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{RequeueAfter: time.Second}, nil
 	case err != nil || ready == nil:
 		return reconcile.Result{}, client.IgnoreNotFound(err)
-	case ready.Status == metav1.ConditionTrue:
-		return reconcile.Result{RequeueAfter: wait.Jitter(r.Interval, 0.2)}, nil
 	}
-	return reconcile.Result{
-		RequeueAfter: wait.Jitter(min(max(time.Since(ready.LastTransitionTime.Time)/2, firstRetry), r.Interval), 0.2),
-	}, nil
+	delay := r.Interval
+	if ready.Status != metav1.ConditionTrue {
+		delay = min(max(time.Since(ready.LastTransitionTime.Time)/2, firstRetry), r.Interval)
+	}
+	return reconcile.Result{RequeueAfter: wait.Jitter(delay, 0.2)}, nil
 }
 
 // save gives the condition as it is saved, or nil if it came too late.
@@ -98,9 +97,8 @@ func (r *Reconciler) save(
 	ctx context.Context, checked *v1alpha1.Teardown, ready metav1.Condition, reached bool,
 ) (*metav1.Condition, error) {
 	teardown := &v1alpha1.Teardown{}
-	if err := r.Client.Get(ctx, client.ObjectKeyFromObject(checked),
-		teardown); err != nil || teardown.Generation != checked.Generation ||
-		teardown.Started() {
+	err := r.Client.Get(ctx, client.ObjectKeyFromObject(checked), teardown)
+	if err != nil || teardown.Generation != checked.Generation || teardown.Started() {
 		return nil, err
 	}
 	changed := meta.SetStatusCondition(&teardown.Status.Conditions, ready)

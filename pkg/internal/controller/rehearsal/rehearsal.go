@@ -67,8 +67,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, key reconcile.Request) (reco
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	if err := logarchive.Delete(ctx, r.Client, r.Archive.Namespace,
-		labels.SelectorFromSet(step.AllRehearsals(teardown).Labels())); err != nil {
+	earlier := labels.SelectorFromSet(step.AllRehearsals(teardown).Labels())
+	if err := logarchive.Delete(ctx, r.Client, r.Archive.Namespace, earlier); err != nil {
 		return reconcile.Result{}, err
 	}
 	wanted, cancel := context.WithCancel(ctx)
@@ -78,9 +78,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, key reconcile.Request) (reco
 		cached := &v1alpha1.Teardown{}
 		err := r.Client.Get(ctx, key.NamespacedName, cached)
 		// Until the cache has had this request, another one in it is an older one.
-		if heard = heard ||
-			requestOf(cached) == request; err != nil || !cached.Alive() ||
-			heard && requestOf(cached) != request {
+		heard = heard || requestOf(cached) == request
+		if err != nil || !cached.Alive() || heard && requestOf(cached) != request {
 			cancel()
 		}
 	}, 250*time.Millisecond)

@@ -48,18 +48,15 @@ func (p *run) tryAllSteps(ctx, wanted context.Context, work plan.Plan) error {
 					err = fmt.Errorf("internal error in %s: %v", planned.ID, cause)
 				}
 			}()
-			result, err := p.Runners.DryRun(
-				wanted,
-				step.DryRun{Teardown: p.teardown, Step: planned, Purpose: p.purpose, Progress: func(waitingFor string) {
-					_ = p.save(
-						wanted,
-						func(status *v1alpha1.Rehearsal) { status.Steps[i].Message = text.Line(waitingFor, maxMessage) },
-					) // the end is saved in any case
-				}},
-			)
+			entry := &p.status.Steps[i]
+			progress := func(waitingFor string) {
+				// The end is saved in any case.
+				_ = p.save(wanted, func() { entry.Message = text.Line(waitingFor, maxMessage) })
+			}
+			request := step.DryRun{Teardown: p.teardown, Step: planned, Purpose: p.purpose, Progress: progress}
+			result, err := p.Runners.DryRun(wanted, request)
 			p.mu.Lock()
 			defer p.mu.Unlock()
-			entry := &p.status.Steps[i]
 			entry.Outcome, entry.Message, entry.Logs = result.Outcome, text.Line(result.Message, maxMessage), result.Logs
 			return err
 		})
@@ -69,17 +66,18 @@ func (p *run) tryAllSteps(ctx, wanted context.Context, work plan.Plan) error {
 	} else if err != nil {
 		return err
 	}
-	return p.save(ctx, func(status *v1alpha1.Rehearsal) { status.FinishedAt = new(metav1.Now()) })
+	return p.save(ctx, func() { p.status.FinishedAt = new(metav1.Now()) })
 }
 
-func (p *run) save(ctx context.Context, change func(*v1alpha1.Rehearsal)) error {
+// save changes the status under the lock, and writes it.
+func (p *run) save(ctx context.Context, change func()) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	change(&p.status)
+	change()
 	return client.IgnoreNotFound(retry.RetryOnConflict(retry.DefaultRetry, func() error {
 		teardown := &v1alpha1.Teardown{}
-		if err := p.APIReader.Get(ctx, client.ObjectKeyFromObject(p.teardown), teardown); err != nil ||
-			!isWanted(teardown, p.status.Request) {
+		err := p.APIReader.Get(ctx, client.ObjectKeyFromObject(p.teardown), teardown)
+		if err != nil || !isWanted(teardown, p.status.Request) {
 			return err
 		}
 		teardown.Status.Rehearsal = p.status.DeepCopy()

@@ -30,8 +30,8 @@ func (l Limits) expired(teardowns []v1alpha1.Teardown, now time.Time) []*v1alpha
 		func(a, b *v1alpha1.Teardown) int { return b.Status.FinishedAt.Compare(a.Status.FinishedAt.Time) })
 	var bytes int64
 	for i, receipt := range receipts {
-		if bytes += size(receipt); i >= l.MaxCount || bytes > l.MaxBytes ||
-			now.Sub(receipt.Status.FinishedAt.Time) > l.MaxAge {
+		bytes += size(receipt)
+		if i >= l.MaxCount || bytes > l.MaxBytes || now.Sub(receipt.Status.FinishedAt.Time) > l.MaxAge {
 			return receipts[i:]
 		}
 	}

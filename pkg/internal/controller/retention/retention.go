@@ -4,9 +4,9 @@ package retention
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
+	"github.com/gardener/gardener/pkg/controllerutils"
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -56,9 +56,8 @@ func (s *Sweeper) sweep(ctx context.Context, now time.Time) error {
 // remove leaves the logs to the garbage collector: the Teardown owns them.
 func (s *Sweeper) remove(ctx context.Context, receipt *v1alpha1.Teardown) error {
 	logf.FromContext(ctx).Info("Removing receipt", "name", receipt.Name, "finishedAt", receipt.Status.FinishedAt)
-	patch := client.MergeFromWithOptions(receipt.DeepCopy(), client.MergeFromWithOptimisticLock{})
-	if controllerutil.RemoveFinalizer(receipt, v1alpha1.Finalizer) {
-		return s.Client.Patch(ctx, receipt, patch)
+	if controllerutil.ContainsFinalizer(receipt, v1alpha1.Finalizer) {
+		return controllerutils.RemoveFinalizers(ctx, s.Client, receipt, v1alpha1.Finalizer)
 	}
 	return s.Client.Delete(ctx, receipt, client.Preconditions{UID: &receipt.UID})
 }
@@ -80,7 +79,10 @@ func (s *Sweeper) removeSnapshots(ctx context.Context, teardowns []v1alpha1.Tear
 	}
 	unusedBefore := s.unused
 	s.unused = sets.New[string]()
-	for _, snapshot := range slices.DeleteFunc(snapshots.Items, func(s appsv1.ControllerRevision) bool { return used.Has(s.Name) }) {
+	for _, snapshot := range snapshots.Items {
+		if used.Has(snapshot.Name) {
+			continue
+		}
 		s.unused.Insert(snapshot.Name)
 		if unusedBefore.Has(snapshot.Name) {
 			err = errors.Join(err, client.IgnoreNotFound(s.Client.Delete(ctx, &snapshot)))

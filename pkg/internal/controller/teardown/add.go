@@ -44,18 +44,17 @@ func (r *Reconciler) AddToManager(mgr manager.Manager, options controller.Option
 		WithOptions(options).
 		For(&v1alpha1.Teardown{}, specChanged).
 		Watches(&v1alpha1.TeardownPolicy{}, handler.EnqueueRequestsFromMapFunc(r.Unended), specChanged).
-		Owns(&corev1.Pod{}, builder.MatchEveryOwner, builder.WithPredicates(created())).
+		Owns(&corev1.Pod{}, builder.MatchEveryOwner, builder.WithPredicates(created)).
 		WatchesRawSource(news).
 		Complete(r)
 }
 
 // Unended gives the Teardowns that the change of a policy may concern.
-func (r *Reconciler) Unended(ctx context.Context, _ client.Object) []reconcile.Request {
+func (r *Reconciler) Unended(ctx context.Context, _ client.Object) (requests []reconcile.Request) {
 	var teardowns v1alpha1.TeardownList
 	if err := r.Client.List(ctx, &teardowns, client.UnsafeDisableDeepCopy); err != nil {
 		logf.FromContext(ctx).Error(err, "Cannot list Teardowns after a policy changed")
 	}
-	var requests []reconcile.Request
 	for _, teardown := range teardowns.Items {
 		if !teardown.Status.Phase.Ended() {
 			requests = append(requests, requestFor(teardown.Name))

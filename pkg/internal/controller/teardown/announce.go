@@ -21,7 +21,11 @@ func (r *Reconciler) announce(ctx context.Context, teardown *v1alpha1.Teardown, 
 		r.announceStep(ctx, teardown, engine.Find(before, plan.IDOf(step)), step)
 	}
 	for i := len(before.Overrides); i < len(status.Overrides); i++ {
-		r.announceOverride(ctx, teardown, teardown.Spec.Overrides[i], status.Overrides[i].Refusal)
+		override, refusal := teardown.Spec.Overrides[i], status.Overrides[i].Refusal
+		log.Info("Override seen", "action", override.Action, "step", override.Step, "by", override.By,
+			"reason", override.Reason, "refusal", refusal)
+		r.event(teardown, corev1.EventTypeWarning, "Override", string(override.Action),
+			engine.DescribeOverride(override, refusal))
 	}
 	if status.Phase.Ended() && !before.Phase.Ended() {
 		r.Metrics.Ended(status)
@@ -45,44 +49,30 @@ func (r *Reconciler) announce(ctx context.Context, teardown *v1alpha1.Teardown, 
 func (r *Reconciler) announceStep(ctx context.Context, teardown *v1alpha1.Teardown, before, step v1alpha1.StepStatus) {
 	r.Metrics.StepChanged(before, step)
 	id, was := plan.IDOf(step), engine.Latest(before)
+	log := logf.FromContext(ctx).WithValues("step", id.String())
 	for _, attempt := range step.Attempts {
-		switch {
+		warn := func(reason, action string) {
+			r.event(teardown, corev1.EventTypeWarning, reason, text.Clip(action+id.String(), 128), engine.Ending(id, attempt))
+		}
+		switch result := attempt.Result; {
 		case was == nil || attempt.Number != was.Number:
-		case was.Result == nil && attempt.Result != nil:
-			r.announceAttempt(ctx, teardown, id, attempt)
+		case was.Result == nil && result != nil:
+			log := log.WithValues("attempt", attempt.Number, "outcome", result.Outcome, "reason", result.Reason,
+				"message", result.Message)
+			if result.Details != nil && len(result.Details.LastLines) > 0 {
+				log = log.WithValues("lastLines", result.Details.LastLines)
+			}
+			log.Info("Attempt ended")
+			r.Metrics.AttemptEnded(id, attempt)
+			if result.Outcome != v1alpha1.OutcomeSucceeded {
+				warn("AttemptFailed", "Run ")
+			}
 		case !engine.Reopened(*was) && engine.Reopened(attempt):
-			logf.FromContext(ctx).
-				Info("Step reopened", "step", id.String(), "reason", attempt.Check.Objection.Reason, "message", attempt.Check.Objection.Message)
-			r.event(teardown, corev1.EventTypeWarning, "StepReopened", text.Clip("Check "+id.String(), 128),
-				engine.Ending(id, attempt))
+			objection := attempt.Check.Objection
+			log.Info("Step reopened", "reason", objection.Reason, "message", objection.Message)
+			warn("StepReopened", "Check ")
 		}
 	}
-}
-
-func (r *Reconciler) announceAttempt(
-	ctx context.Context, teardown *v1alpha1.Teardown, id plan.StepID, attempt v1alpha1.Attempt,
-) {
-	result := attempt.Result
-	log := logf.FromContext(ctx).
-		WithValues("step", id.String(), "attempt", attempt.Number, "outcome", result.Outcome, "reason", result.Reason, "message", result.Message)
-	if result.Details != nil && len(result.Details.LastLines) > 0 {
-		log = log.WithValues("lastLines", result.Details.LastLines)
-	}
-	log.Info("Attempt ended")
-	r.Metrics.AttemptEnded(id, attempt)
-	if result.Outcome != v1alpha1.OutcomeSucceeded {
-		r.event(teardown, corev1.EventTypeWarning, "AttemptFailed", text.Clip("Run "+id.String(), 128),
-			engine.Ending(id, attempt))
-	}
-}
-
-func (r *Reconciler) announceOverride(
-	ctx context.Context, teardown *v1alpha1.Teardown, override v1alpha1.Override, refusal string,
-) {
-	logf.FromContext(ctx).
-		Info("Override seen", "action", override.Action, "step", override.Step, "by", override.By, "reason", override.Reason, "refusal", refusal)
-	r.event(teardown, corev1.EventTypeWarning, "Override", string(override.Action),
-		engine.DescribeOverride(override, refusal))
 }
 
 func (r *Reconciler) event(teardown *v1alpha1.Teardown, kind, reason, action, note string) {

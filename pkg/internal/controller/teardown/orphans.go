@@ -21,12 +21,13 @@ func (r *Reconciler) removeOrphanedPods(ctx context.Context, teardown *v1alpha1.
 		return nil // the garbage collector has them
 	}
 	var pods corev1.PodList
-	if err := r.Client.List(ctx, &pods,
-		client.MatchingLabels{v1alpha1.LabelClusterUID: string(teardown.Spec.Cluster.UID)}); err != nil {
+	ofCluster := client.MatchingLabels{v1alpha1.LabelClusterUID: string(teardown.Spec.Cluster.UID)}
+	if err := r.Client.List(ctx, &pods, ofCluster); err != nil {
 		return err
 	}
+	isTeardown := func(owner metav1.OwnerReference) bool { return owner.UID == teardown.UID }
 	for _, pod := range pods.Items {
-		if len(pod.Spec.SchedulingGates) == 0 || !isOwnedBy(&pod, teardown) {
+		if len(pod.Spec.SchedulingGates) == 0 || !slices.ContainsFunc(pod.OwnerReferences, isTeardown) {
 			continue
 		}
 		logf.FromContext(ctx).Info("Deleting a pod that came after the end", "pod", client.ObjectKeyFromObject(&pod))
@@ -37,14 +38,8 @@ func (r *Reconciler) removeOrphanedPods(ctx context.Context, teardown *v1alpha1.
 	return nil
 }
 
-func isOwnedBy(pod *corev1.Pod, teardown *v1alpha1.Teardown) bool {
-	return slices.ContainsFunc(pod.OwnerReferences,
-		func(owner metav1.OwnerReference) bool { return owner.UID == teardown.UID })
-}
-
-func created() predicate.Predicate {
-	return predicate.Funcs{
-		UpdateFunc: func(event.UpdateEvent) bool { return false },
-		DeleteFunc: func(event.DeleteEvent) bool { return false },
-	}
+// created lets only creations through.
+var created = predicate.Funcs{
+	UpdateFunc: func(event.UpdateEvent) bool { return false },
+	DeleteFunc: func(event.DeleteEvent) bool { return false },
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gardener/gardener/pkg/controllerutils"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/tools/events"
@@ -61,7 +62,9 @@ type Reconciler struct {
 	restoring  sync.Mutex
 	// resumedAt is when the queue was restored, which a new leader does first.
 	resumedAt time.Time
-	lastSaved lastSaved
+	// lastSaved holds, by name, each working Teardown as its last reconcile left it. A reconcile that fails leaves
+	// nothing, so the next one asks the API server.
+	lastSaved sync.Map
 	// unverifiedSince holds a time for the name of each Teardown whose holder cannot be read.
 	unverifiedSince sync.Map
 }
@@ -116,11 +119,13 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		r.supervisor.Sync(ctx, teardown.Name, startOnlyCleanings(r.orders(teardown, decision)))
 		return reconcile.Result{RequeueAfter: unverifiedPatience}, nil
 	}
-	r.lastSaved.keep(teardown)
+	if teardown.Started() && !isOver(teardown) {
+		r.lastSaved.Store(teardown.Name, teardown)
+	}
 	r.supervisor.Sync(ctx, teardown.Name, r.orders(teardown, decision))
 
-	if wake := max(time.Until(decision.WakeAt), time.Millisecond); !decision.WakeAt.IsZero() &&
-		(nextLook == 0 || wake < nextLook) {
+	wake := max(time.Until(decision.WakeAt), time.Millisecond)
+	if !decision.WakeAt.IsZero() && (nextLook == 0 || wake < nextLook) {
 		nextLook = wake
 	}
 	return reconcile.Result{RequeueAfter: nextLook}, nil
@@ -142,9 +147,9 @@ func (r *Reconciler) save(ctx context.Context, teardown *v1alpha1.Teardown, stat
 		return nil
 	}
 	// A trigger adds the finalizer as it starts a teardown. An override cannot.
-	patch := client.MergeFromWithOptions(teardown.DeepCopy(), client.MergeFromWithOptimisticLock{})
-	if before.StartedAt == nil && status.StartedAt != nil && controllerutil.AddFinalizer(teardown, v1alpha1.Finalizer) {
-		if err := r.Client.Patch(ctx, teardown, patch); err != nil {
+	starts := before.StartedAt == nil && status.StartedAt != nil
+	if starts && !controllerutil.ContainsFinalizer(teardown, v1alpha1.Finalizer) {
+		if err := controllerutils.AddFinalizers(ctx, r.Client, teardown, v1alpha1.Finalizer); err != nil {
 			return err
 		}
 	}

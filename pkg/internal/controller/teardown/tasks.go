@@ -36,12 +36,12 @@ func (r *Reconciler) orders(teardown *v1alpha1.Teardown, decision engine.Decisio
 		orders = append(orders, order)
 	}
 	if task, calledFor := engine.InventoryTaskOf(teardown); calledFor {
-		orders = append(orders,
-			supervisor.Order{Task: task, Do: func(ctx context.Context, journal *supervisor.Journal) error {
-				return r.Inventory.Keep(ctx, teardown, func(taken v1alpha1.Inventory) {
-					journal.Report(func(report *engine.Report) { report.Inventory = &taken })
-				})
-			}})
+		keep := func(ctx context.Context, journal *supervisor.Journal) error {
+			return r.Inventory.Keep(ctx, teardown, func(taken v1alpha1.Inventory) {
+				journal.Report(func(report *engine.Report) { report.Inventory = &taken })
+			})
+		}
+		orders = append(orders, supervisor.Order{Task: task, Do: keep})
 	}
 	return orders
 }
@@ -56,60 +56,53 @@ func startOnlyCleanings(orders []supervisor.Order) []supervisor.Order {
 	return orders
 }
 
-func latest(scope step.Scope) *v1alpha1.Attempt {
-	return engine.Latest(engine.Find(scope.Teardown.Status, scope.Step))
+func statusOf(scope step.Scope) v1alpha1.StepStatus {
+	return engine.Find(scope.Teardown.Status, scope.Step)
 }
 
+func latest(scope step.Scope) *v1alpha1.Attempt { return engine.Latest(statusOf(scope)) }
+
 func record(scope step.Scope) v1alpha1.Record {
-	return ptr.Deref(engine.Find(scope.Teardown.Status, scope.Step).Record.DeepCopy(), v1alpha1.Record{})
+	return ptr.Deref(statusOf(scope).Record.DeepCopy(), v1alpha1.Record{})
 }
 
 // run carries out an attempt or, if that has its result, the final check.
 func (r *Reconciler) run(ctx context.Context, scope step.Scope, journal *supervisor.Journal) error {
 	checking := latest(scope).Result != nil
 	if scope.Number > engine.MaxHistory && !checking {
-		if err := r.Archive.Prune(ctx, scope, engine.Find(scope.Teardown.Status, scope.Step).Attempts); err != nil {
+		if err := r.Archive.Prune(ctx, scope, statusOf(scope).Attempts); err != nil {
 			logf.FromContext(ctx).Error(err, "Cannot prune logs; the next attempt tries again", "step", scope.Step.String())
 		}
 	}
 	var result v1alpha1.Result
-	definition, err := r.definition(ctx, scope.Teardown, scope.Step)
-	switch {
-	case apierrors.IsNotFound(err):
+	definition, err := r.definition(ctx, statusOf(scope))
+	if apierrors.IsNotFound(err) {
 		result = v1alpha1.Result{Outcome: v1alpha1.OutcomeLost, Reason: reason.SnapshotUnavailable, Message: err.Error()}
-	case err != nil:
-		return err
-	default:
-		attempt := step.Attempt{
-			Scope:      scope,
-			Definition: definition,
-			Saved:      *latest(scope),
-			Record:     record(scope),
-			Checking:   checking,
-			Journal:    journal,
-		}
-		if result, err = r.Runners.Run(ctx, attempt); err != nil {
-			return err
-		}
+		err = nil
+	} else if err == nil {
+		result, err = r.Runners.Run(ctx, step.Attempt{
+			Scope: scope, Definition: definition, Saved: *latest(scope), Record: record(scope), Checking: checking,
+			Journal: journal,
+		})
 	}
-	journal.Report(func(report *engine.Report) { report.Result = &result })
-	return nil
+	if err == nil {
+		journal.Report(func(report *engine.Report) { report.Result = &result })
+	}
+	return err
 }
 
 // definition is the one that the step's latest attempt began with, whatever the policy says by now.
-func (r *Reconciler) definition(
-	ctx context.Context, teardown *v1alpha1.Teardown, id plan.StepID,
-) (v1alpha1.Step, error) {
-	revision := engine.Latest(engine.Find(teardown.Status, id)).Revision
-	policy, err := r.PolicyStore.Snapshot(ctx, id.Policy, revision)
+func (r *Reconciler) definition(ctx context.Context, status v1alpha1.StepStatus) (v1alpha1.Step, error) {
+	revision := engine.Latest(status).Revision
+	policy, err := r.PolicyStore.Snapshot(ctx, status.Policy, revision)
 	if err != nil {
 		return v1alpha1.Step{}, fmt.Errorf("the attempt's definition cannot be read: %w", err)
 	}
-	definition, found := policy.Step(id.Name)
+	definition, found := policy.Step(status.Name)
 	if !found {
-		return v1alpha1.Step{}, fmt.Errorf("snapshot %s has no step %s", revision, id.Name)
+		err = fmt.Errorf("snapshot %s has no step %s", revision, status.Name)
 	}
-	return definition, nil
+	return definition, err
 }
 
 func (r *Reconciler) clean(ctx context.Context, scope step.Scope, journal *supervisor.Journal) error {
@@ -125,8 +118,8 @@ func (r *Reconciler) clean(ctx context.Context, scope step.Scope, journal *super
 			return err
 		}
 		journal.Report(func(report *engine.Report) {
-			report.Cleaned, report.NoPodsLeft, report.TimedOut = cleaned.Clean, cleaned.NoPodsLeft, report.TimedOut ||
-				!cleaned.Clean
+			report.Cleaned, report.NoPodsLeft = cleaned.Clean, cleaned.NoPodsLeft
+			report.TimedOut = report.TimedOut || !cleaned.Clean
 			report.Progress, report.Problem, report.Logs = cleaned.Message, cleaned.Problem, cmp.Or(cleaned.Logs, report.Logs)
 		})
 		if cleaned.Clean {
@@ -152,8 +145,8 @@ func hasJob(attempt v1alpha1.Attempt) bool {
 // definitions leaves one that cannot be read empty, because the pods have to go all the same.
 func (r *Reconciler) definitions(ctx context.Context, scope step.Scope) (definitions []v1alpha1.Step) {
 	for _, status := range scope.Teardown.Status.Steps {
-		if id := plan.IDOf(status); len(status.Attempts) > 0 && (scope.Number == 0 || id == scope.Step) {
-			definition, _ := r.definition(ctx, scope.Teardown, id)
+		if len(status.Attempts) > 0 && (scope.Number == 0 || plan.IDOf(status) == scope.Step) {
+			definition, _ := r.definition(ctx, status)
 			definitions = append(definitions, definition)
 		}
 	}

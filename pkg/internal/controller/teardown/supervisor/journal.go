@@ -20,7 +20,7 @@ type Journal struct {
 	cancel      context.CancelFunc
 	wake        func()
 	failed      atomic.Bool
-	stop        chan struct{}
+	stop        <-chan struct{}
 	requestStop func()
 
 	mu     sync.Mutex
@@ -28,17 +28,6 @@ type Journal struct {
 	saved  Saved
 	// updated is closed, and replaced, whenever saved may have changed.
 	updated chan struct{}
-}
-
-func newJournal(cancel context.CancelFunc, wake func()) *Journal {
-	stop := make(chan struct{})
-	return &Journal{
-		cancel:      cancel,
-		wake:        wake,
-		updated:     make(chan struct{}),
-		stop:        stop,
-		requestStop: sync.OnceFunc(func() { close(stop) }),
-	}
 }
 
 // Report changes what the task has to say.
@@ -50,9 +39,7 @@ func (j *Journal) Report(change func(*engine.Report)) {
 }
 
 // Progress says what the task is waiting for.
-func (j *Journal) Progress(waitingFor string) {
-	j.say(waitingFor, false)
-}
+func (j *Journal) Progress(waitingFor string) { j.say(waitingFor, false) }
 
 // Obstacle says what keeps the task from ending.
 func (j *Journal) Obstacle(cause string) { j.say(cause, true) }

@@ -111,7 +111,11 @@ func (s *Supervisor) Sync(ctx context.Context, teardown string, orders []Order) 
 
 func (s *Supervisor) launch(ctx context.Context, teardown string, order Order) *Journal {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	journal := newJournal(cancel, func() { s.wake(teardown) })
+	stopping, requestStop := context.WithCancel(context.Background())
+	journal := &Journal{
+		cancel: cancel, wake: func() { s.wake(teardown) }, updated: make(chan struct{}),
+		stop: stopping.Done(), requestStop: requestStop,
+	}
 	journal.update(order)
 	s.running.Go(func() {
 		err := protect(ctx, order, journal)
