@@ -179,9 +179,8 @@ func (c *cleaning) delete(ctx context.Context, target *targetPod) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	err := c.client.CoreV1().
-		Pods(pod.Namespace).
-		Delete(ctx, pod.Name, *metav1.NewPreconditionDeleteOptions(string(pod.UID)))
+	options := metav1.NewPreconditionDeleteOptions(string(pod.UID))
+	err := c.client.CoreV1().Pods(pod.Namespace).Delete(ctx, pod.Name, *options)
 	if apierrors.IsNotFound(err) || apierrors.IsConflict(err) {
 		target.tracker.record(pod, true)
 		return nil

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 )
 
 // verdict is an outcome with its cause. It is saved on a pod that is stopped for it.
@@ -19,6 +20,10 @@ type verdict struct {
 	Permanent bool    `json:"permanent,omitempty"`
 }
 
+func newVerdict(outcome Outcome, reason Reason, message ...string) *verdict {
+	return &verdict{Outcome: outcome, Reason: reason, Message: sentence(message...)}
+}
+
 // judge gives the verdict that follows from the pod alone, or nil while there is none.
 func judge(seen observation, main string) *verdict {
 	pod := seen.pod
@@ -26,16 +31,11 @@ func judge(seen observation, main string) *verdict {
 	if saved != nil && saved.Outcome != Succeeded {
 		return saved
 	}
-	if interrupted := interruption(seen); interrupted != nil {
-		return interrupted
-	}
-	if saved != nil {
-		return saved
+	if decided := cmp.Or(interruption(seen), saved); decided != nil {
+		return decided
 	}
 	if stoppedByKubelet(pod, main) {
-		return &verdict{
-			Outcome: TimedOut, Reason: ReasonDeadlineExceeded, Message: "the kubelet stopped the pod at its deadline",
-		}
+		return newVerdict(TimedOut, ReasonDeadlineExceeded, "the kubelet stopped the pod at its deadline")
 	}
 	for _, status := range pod.Status.InitContainerStatuses {
 		if ended := status.State.Terminated; ended != nil && ended.ExitCode != 0 && !isSidecar(pod, status.Name) {
@@ -55,7 +55,7 @@ func judge(seen observation, main string) *verdict {
 		}
 	}
 	if isTerminal(pod) && !hasRunning(pod) {
-		return &verdict{Outcome: Lost, Reason: ReasonPodLost, Message: "the pod ended without a status for container " + main}
+		return newVerdict(Lost, ReasonPodLost, "the pod ended without a status for container "+main)
 	}
 	return nil
 }
@@ -67,29 +67,21 @@ func interruption(seen observation) *verdict {
 	going := pod.DeletionTimestamp != nil || seen.gone || isTerminal(pod)
 	switch {
 	case pod.Status.Reason == string(ReasonEvicted):
-		return &verdict{
-			Outcome: Interrupted, Reason: ReasonEvicted, Message: sentence("the pod was evicted", pod.Status.Message),
-		}
+		return newVerdict(Interrupted, ReasonEvicted, "the pod was evicted", pod.Status.Message)
 	case disruption.Status == corev1.ConditionTrue && going:
-		return &verdict{
-			Outcome: Interrupted, Reason: ReasonEvicted, Message: sentence("the pod was evicted", disruption.Message),
-		}
+		return newVerdict(Interrupted, ReasonEvicted, "the pod was evicted", disruption.Message)
 	case pod.DeletionTimestamp != nil:
-		return &verdict{Outcome: Interrupted, Reason: ReasonPodDeleted, Message: "the pod was deleted"}
+		return newVerdict(Interrupted, ReasonPodDeleted, "the pod was deleted")
 	case seen.gone:
 		return lost()
 	case isTerminal(pod) && pod.Status.Reason != "" && pod.Status.Reason != string(ReasonDeadlineExceeded):
-		return &verdict{
-			Outcome: Interrupted,
-			Reason:  Reason(pod.Status.Reason),
-			Message: sentence("the node gave up the pod", pod.Status.Message),
-		}
+		return newVerdict(Interrupted, Reason(pod.Status.Reason), "the node gave up the pod", pod.Status.Message)
 	}
 	return nil
 }
 
 func lost() *verdict {
-	return &verdict{Outcome: Lost, Reason: ReasonPodLost, Message: "the pod is gone, and how it ended is unknown"}
+	return newVerdict(Lost, ReasonPodLost, "the pod is gone, and how it ended is unknown")
 }
 
 // stoppedByKubelet reports whether the pod's own deadline passed before its main container ended.
@@ -99,28 +91,25 @@ func stoppedByKubelet(pod *corev1.Pod, main string) bool {
 	if ended == nil || ended.FinishedAt.IsZero() || pod.Status.StartTime == nil || pod.Spec.ActiveDeadlineSeconds == nil {
 		return pod.Status.Reason == string(ReasonDeadlineExceeded)
 	}
-	return !ended.FinishedAt.Time.Before(
-		pod.Status.StartTime.Add(time.Duration(*pod.Spec.ActiveDeadlineSeconds) * time.Second))
+	limit := time.Duration(*pod.Spec.ActiveDeadlineSeconds) * time.Second
+	return ended.FinishedAt.Sub(pod.Status.StartTime.Time) >= limit
 }
 
 func exitVerdict(role, container string, ended *corev1.ContainerStateTerminated, failure Reason) *verdict {
-	v := &verdict{
-		Outcome:   Failed,
-		Reason:    failure,
-		Container: container,
-		Message:   fmt.Sprintf("%s %s exited %d", role, container, ended.ExitCode),
-	}
+	subject := role + " " + container
+	v := newVerdict(Failed, failure, fmt.Sprintf("%s exited %d", subject, ended.ExitCode))
 	switch {
 	case ended.ExitCode == 0:
 		v.Outcome, v.Reason = Succeeded, ReasonCompleted
 	case ended.Reason == string(ReasonOOMKilled):
-		v.Reason, v.Message = ReasonOOMKilled, fmt.Sprintf("%s %s ran out of memory and was killed (exit %d)", role,
-			container, ended.ExitCode)
+		v.Reason = ReasonOOMKilled
+		v.Message = fmt.Sprintf("%s ran out of memory and was killed (exit %d)", subject, ended.ExitCode)
 	case ended.Reason == "StartError":
-		v.Reason, v.Message = Reason(ended.Reason), fmt.Sprintf("%s %s could not start", role, container)
+		v.Reason, v.Message = Reason(ended.Reason), subject+" could not start"
 	case ended.Reason == "ContainerStatusUnknown":
-		v.Outcome, v.Reason, v.Message = Lost, ReasonPodLost, fmt.Sprintf("the node lost track of %s %s", role, container)
+		v = newVerdict(Lost, ReasonPodLost, "the node lost track of "+subject)
 	}
+	v.Container = container
 	return v
 }
 
@@ -145,11 +134,8 @@ func pendingCause(pod *corev1.Pod) cause {
 	}
 	for _, status := range pod.Status.InitContainerStatuses {
 		if status.State.Running != nil && !status.Ready {
-			return cause{
-				reason:    ReasonPodPending,
-				message:   "init container " + status.Name + " has not finished",
-				container: status.Name,
-			}
+			message := "init container " + status.Name + " has not finished"
+			return cause{reason: ReasonPodPending, message: message, container: status.Name}
 		}
 	}
 	return cause{reason: ReasonPodPending, message: "the pod is starting"}
@@ -192,7 +178,7 @@ func isTerminal(pod *corev1.Pod) bool {
 
 func isSidecar(pod *corev1.Pod, initContainer string) bool {
 	return slices.ContainsFunc(pod.Spec.InitContainers, func(c corev1.Container) bool {
-		return c.Name == initContainer && c.RestartPolicy != nil && *c.RestartPolicy == corev1.ContainerRestartPolicyAlways
+		return c.Name == initContainer && ptr.Deref(c.RestartPolicy, "") == corev1.ContainerRestartPolicyAlways
 	})
 }
 

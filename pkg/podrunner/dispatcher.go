@@ -13,13 +13,13 @@ import (
 // dispatcher passes the informer's events to whoever waits for that pod.
 type dispatcher struct {
 	mu       sync.Mutex
-	trackers map[cache.ObjectName]map[*tracker]struct{}
+	trackers map[cache.ObjectName]sets.Set[*tracker]
 	// cached holds the pods that the informer has.
 	cached sets.Set[types.UID]
 }
 
 func newDispatcher() *dispatcher {
-	return &dispatcher{trackers: map[cache.ObjectName]map[*tracker]struct{}{}, cached: sets.New[types.UID]()}
+	return &dispatcher{trackers: map[cache.ObjectName]sets.Set[*tracker]{}, cached: sets.New[types.UID]()}
 }
 
 // OnAdd implements cache.ResourceEventHandler.
@@ -76,9 +76,9 @@ func (h *dispatcher) track(name cache.ObjectName, wake wakeup) (*tracker, func()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.trackers[name] == nil {
-		h.trackers[name] = map[*tracker]struct{}{}
+		h.trackers[name] = sets.New[*tracker]()
 	}
-	h.trackers[name][t] = struct{}{}
+	h.trackers[name].Insert(t)
 	return t, func() {
 		h.mu.Lock()
 		defer h.mu.Unlock()

@@ -2,7 +2,6 @@ package podrunner
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -47,8 +46,8 @@ func (r *run) launch(ctx context.Context) (*verdict, bool, error) {
 	if !isGated(seen.pod) || judge(seen, r.Container) != nil || r.overdue(seen.pod) != nil {
 		return nil, true, nil
 	}
-	if err := r.patch(ctx,
-		podPatch{Spec: specPatch{SchedulingGates: []gatePatch{{Name: gateName, Directive: "delete"}}}}); err != nil {
+	const lift = `{"metadata":{"uid":%q},"spec":{"schedulingGates":[{"name":%q,"$patch":"delete"}]}}`
+	if err := r.patch(ctx, fmt.Appendf(nil, lift, r.uid, gateName)); err != nil {
 		r.noteObstacle(ReasonAPIError, "the pod's scheduling gate cannot be lifted", err)
 		return nil, false, nil
 	}
@@ -119,12 +118,9 @@ func (r *run) rejected(err error) *verdict {
 	switch {
 	case apierrors.IsInvalid(err), apierrors.IsBadRequest(err), apierrors.IsRequestEntityTooLargeError(err),
 		apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
-		return &verdict{
-			Outcome:   Failed,
-			Reason:    ReasonPodRejected,
-			Message:   "the pod was rejected: " + err.Error(),
-			Permanent: true,
-		}
+		rejected := newVerdict(Failed, ReasonPodRejected, "the pod was rejected: "+err.Error())
+		rejected.Permanent = true
+		return rejected
 	case apierrors.IsForbidden(err), apierrors.IsNotFound(err):
 		r.noteObstacle(ReasonPodRejected, "the pod was rejected", err)
 	default:
@@ -150,33 +146,11 @@ func (r *run) prepared() *corev1.Pod {
 	return pod
 }
 
-// podPatch is a strategic merge patch. The UID in it keeps it from changing another pod of that name.
-type podPatch struct {
-	Metadata struct {
-		UID         types.UID         `json:"uid"`
-		Annotations map[string]string `json:"annotations,omitempty"`
-	} `json:"metadata"`
-	Spec specPatch `json:"spec"`
-}
-
-type specPatch struct {
-	ActiveDeadlineSeconds int64       `json:"activeDeadlineSeconds,omitempty"`
-	SchedulingGates       []gatePatch `json:"schedulingGates,omitempty"`
-}
-
-type gatePatch struct {
-	Name      string `json:"name"`
-	Directive string `json:"$patch"`
-}
-
-func (r *run) patch(ctx context.Context, patch podPatch) error {
+// patch sends a strategic merge patch. It has to name the UID, so that it changes no other pod of that name.
+func (r *run) patch(ctx context.Context, body []byte) error {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	patch.Metadata.UID = r.uid
-	body, err := json.Marshal(patch)
-	if err != nil {
-		return err
-	}
+
 	pod, err := r.pods.Patch(ctx, r.Pod.Name, types.StrategicMergePatchType, body, metav1.PatchOptions{})
 	if err != nil {
 		// The pod may be gone, which ends the wait that this patch is part of.

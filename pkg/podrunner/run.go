@@ -174,10 +174,10 @@ func (r *run) overdue(pod *corev1.Pod) *verdict {
 	started := pod != nil && hasRun(statusOf(pod, r.Container))
 	switch {
 	case r.stopRequested():
-		return &verdict{Outcome: Interrupted, Reason: ReasonStopped, Message: "the pod was stopped on request"}
+		return newVerdict(Interrupted, ReasonStopped, "the pod was stopped on request")
 	case started && time.Since(r.StartedAt) >= r.Timeout:
 		message := fmt.Sprintf("container %s was still running after %s", r.Container, r.Timeout)
-		return &verdict{Outcome: TimedOut, Reason: ReasonDeadlineExceeded, Message: message}
+		return newVerdict(TimedOut, ReasonDeadlineExceeded, message)
 	case !started && time.Since(r.LaunchedAt) >= r.CreationTimeout:
 		why := r.obstacle
 		if pod != nil && !isGated(pod) {
@@ -189,15 +189,10 @@ func (r *run) overdue(pod *corev1.Pod) *verdict {
 }
 
 func (r *run) creationTimedOut(why cause) *verdict {
-	message := sentence(
-		fmt.Sprintf("container %s was not running after %s", r.Container, r.CreationTimeout.Round(time.Millisecond)),
-		why.message)
-	return &verdict{
-		Outcome:   CreationTimedOut,
-		Reason:    cmp.Or(why.reason, ReasonPodPending),
-		Message:   message,
-		Container: why.container,
-	}
+	late := fmt.Sprintf("container %s was not running after %s", r.Container, r.CreationTimeout.Round(time.Millisecond))
+	timedOut := newVerdict(CreationTimedOut, cmp.Or(why.reason, ReasonPodPending), late, why.message)
+	timedOut.Container = why.container
+	return timedOut
 }
 
 func (r *run) stopRequested() bool {
@@ -233,8 +228,9 @@ func (r *run) explain(ctx context.Context, decided *verdict) Result {
 	}
 	if r.uid != "" {
 		pod := r.tracker.latest(r.uid).pod
-		if status := statusOf(pod, result.Container); status.State.Terminated != nil && hasRun(status) {
-			result.ExitCode, result.TerminationMessage = new(status.State.Terminated.ExitCode), status.State.Terminated.Message
+		status := statusOf(pod, result.Container)
+		if ended := status.State.Terminated; ended != nil && hasRun(status) {
+			result.ExitCode, result.TerminationMessage = new(ended.ExitCode), ended.Message
 		}
 		result.Images, result.LogErrors = imagesOf(pod), r.logs.finish(ctx, pod)
 	}
@@ -242,8 +238,8 @@ func (r *run) explain(ctx context.Context, decided *verdict) Result {
 		result.Events = r.warnings.list(ctx, uid)
 	}
 	if last := len(result.Events) - 1; last >= 0 && result.Reason == ReasonPodPending && decided.Container == "" {
-		timedOut := r.creationTimedOut(
-			cause{reason: Reason(result.Events[last].Reason), message: result.Events[last].String()})
+		event := result.Events[last]
+		timedOut := r.creationTimedOut(cause{reason: Reason(event.Reason), message: event.String()})
 		result.Reason, result.Message = timedOut.Reason, timedOut.Message
 	}
 	return result

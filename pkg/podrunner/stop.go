@@ -3,6 +3,7 @@ package podrunner
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/gardener/gardener/pkg/utils/retry"
@@ -13,6 +14,7 @@ import (
 const (
 	// verdictAnnotation tells whoever adopts a stopped pod why it was stopped. Its exit codes cannot.
 	verdictAnnotation = keyPrefix + "verdict"
+	stopPatch         = `{"metadata":{"uid":%q,"annotations":{%q:%s}},"spec":{"activeDeadlineSeconds":1}}`
 	// stopMargin is the kubelet's time, beyond the grace period, to report that a pod has stopped.
 	stopMargin = 30 * time.Second
 )
@@ -22,6 +24,8 @@ const (
 func (r *run) stop(ctx context.Context, decided *verdict) error {
 	grace := ptr.Deref(r.tracker.latest(r.uid).pod.Spec.TerminationGracePeriodSeconds,
 		corev1.DefaultTerminationGracePeriodSeconds)
+	encoded, _ := json.Marshal(decided) // plain data always encodes
+	quoted, _ := json.Marshal(string(encoded))
 	giveUp := time.Now().Add(time.Duration(grace)*time.Second + stopMargin)
 	return r.wake.until(ctx, func(ctx context.Context) (bool, error) {
 		seen := r.latest(ctx)
@@ -29,7 +33,7 @@ func (r *run) stop(ctx context.Context, decided *verdict) error {
 			return retry.Ok()
 		}
 		if !isTerminal(seen.pod) && seen.pod.DeletionTimestamp == nil && savedVerdict(seen.pod) == nil {
-			if err := r.requestStop(ctx, decided); err != nil {
+			if err := r.patch(ctx, fmt.Appendf(nil, stopPatch, r.uid, verdictAnnotation, quoted)); err != nil {
 				r.progress.set("the pod cannot be stopped: " + err.Error())
 				return retry.MinorError(err)
 			}
@@ -41,16 +45,6 @@ func (r *run) stop(ctx context.Context, decided *verdict) error {
 		r.progress.set(decided.Message + "; the pod is stopping")
 		return retry.NotOk()
 	})
-}
-
-func (r *run) requestStop(ctx context.Context, decided *verdict) error {
-	encoded, err := json.Marshal(decided)
-	if err != nil {
-		return err
-	}
-	patch := podPatch{Spec: specPatch{ActiveDeadlineSeconds: 1}}
-	patch.Metadata.Annotations = map[string]string{verdictAnnotation: string(encoded)}
-	return r.patch(ctx, patch)
 }
 
 // savedVerdict believes in a success only if the container's exit code agrees.

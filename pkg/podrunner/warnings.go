@@ -1,6 +1,7 @@
 package podrunner
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync/atomic"
@@ -84,10 +85,7 @@ func (w *warnings) list(ctx context.Context, uid types.UID) []Event {
 func explains(event corev1.Event) bool { return event.Reason != "MissingClusterDNS" }
 
 func lastSeen(event corev1.Event) time.Time {
-	if event.LastTimestamp.IsZero() {
-		return event.EventTime.Time
-	}
-	return event.LastTimestamp.Time
+	return cmp.Or(event.LastTimestamp.Time, event.EventTime.Time)
 }
 
 func warningsAbout(uid types.UID) metav1.ListOptions {
