@@ -14,9 +14,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
@@ -34,19 +36,14 @@ func (s *session) describeAbsence(ctx context.Context, out io.Writer) {
 	}
 	var renewed time.Time
 	for _, lease := range leases.Items {
-		if at := lease.Spec.RenewTime; at != nil && at.After(renewed) {
-			renewed = at.Time
+		if at := lease.Spec.RenewTime; at != nil {
+			renewed = assets.Later(renewed, at.Time)
 		}
 	}
 	if s.now().Sub(renewed) > leaseSilence {
-		fmt.Fprintf(
-			out,
-			"Warning: the controller was last heard of at %s, and nothing moves without it:\n"+
-				"  kubectl get pods -A -l app.kubernetes.io/name=%s%s\n\n",
-			receipt.Stamp(renewed),
-			controllerName,
-			s.clusterFlags,
-		)
+		fmt.Fprintf(out, "Warning: the controller was last heard of at %s, and nothing moves without it:\n",
+			receipt.Stamp(renewed))
+		fmt.Fprintf(out, "  kubectl get pods -A -l app.kubernetes.io/name=%s%s\n\n", controllerName, s.clusterFlags)
 	}
 }
 
@@ -94,12 +91,10 @@ var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 // clusterFlags keep a command that is pasted from reaching another cluster.
 func clusterFlags(flags *genericclioptions.ConfigFlags) (words string) {
 	add := func(name, value string) {
-		if value == "" {
-			return
-		} else if !plainWord.MatchString(value) {
+		if value != "" && !plainWord.MatchString(value) {
 			value = "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
 		}
-		words += " --" + name + "=" + value
+		words += text.Optional(" --"+name+"=%s", value)
 	}
 	add("kubeconfig", *flags.KubeConfig)
 	add("context", *flags.Context)

@@ -9,6 +9,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 func describeReadiness(out io.Writer, status v1alpha1.TeardownStatus) {
@@ -40,11 +41,7 @@ func describeInventory(out io.Writer, inventory *v1alpha1.Inventory) {
 			counts[v1alpha1.AssetUnconfirmed], receipt.Stamp(inventory.TakenAt.Time))
 	}
 	fmt.Fprintf(out, "\nInventory: %s\n", taken)
-	for _, note := range []string{inventory.Problem, inventory.Gap} {
-		if note != "" {
-			fmt.Fprintf(out, "  Note: %s\n", note)
-		}
-	}
+	fmt.Fprint(out, text.Optional("  Note: %s\n", inventory.Problem), text.Optional("  Note: %s\n", inventory.Gap))
 	for _, asset := range inventory.Assets {
 		isHeld := asset.State == v1alpha1.AssetAwaited && inventory.WatchedSince != nil &&
 			(len(asset.HeldBy) > 0 || asset.Complaint != "")

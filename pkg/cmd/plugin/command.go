@@ -15,6 +15,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/version"
 )
 
@@ -100,10 +101,8 @@ func explain(command string, err error) error {
 		return fmt.Errorf("you are not logged in to this cluster: %w", err)
 	// An admission policy gives causes, and speaks for itself.
 	case apierrors.IsForbidden(err) && len(details.Causes) == 0:
-		if needed := neededFor(command, details.Group, details.Kind); needed != "" {
-			return fmt.Errorf("you lack a permission: %w\n%s", err, needed)
-		}
-		return fmt.Errorf("you lack a permission: %w", err)
+		needed := neededFor(command, details.Group, details.Kind)
+		return fmt.Errorf("you lack a permission: %w%s", err, text.Optional("\n%s", needed))
 	}
 	return err
 }

@@ -3,10 +3,10 @@ package plugin
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -54,14 +54,12 @@ func (s *session) find(ctx context.Context, name string) (*v1alpha1.Teardown, er
 }
 
 func ambiguous(name string, matches []v1alpha1.Teardown) error {
-	var lines []string
+	message := fmt.Sprintf("several clusters are named %q; add --namespace, or give the Teardown's name:", name)
 	for _, match := range matches {
-		lines = append(lines,
-			fmt.Sprintf("  %s  %s %s  %s", match.Name, match.Spec.Cluster.Kind, qualifiedName(match.Spec.Cluster),
-				match.Status.Phase))
+		cluster := match.Spec.Cluster
+		message += fmt.Sprintf("\n  %s  %s %s  %s", match.Name, cluster.Kind, qualifiedName(cluster), match.Status.Phase)
 	}
-	return fmt.Errorf("several clusters are named %q; add --namespace, or give the Teardown's name:\n%s", name,
-		strings.Join(lines, "\n"))
+	return errors.New(message)
 }
 
 // list gives the Teardowns of the clusters in the session's namespace, or in all.

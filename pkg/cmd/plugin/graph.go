@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // describeGraph numbers the steps by their depth, so those with one number can run side by side.
@@ -29,8 +29,12 @@ func describeGraph(out io.Writer, steps []stepReport) {
 	}
 	byDepth := func(a, b stepReport) int { return cmp.Compare(depthOf(a), depthOf(b)) }
 	for _, step := range slices.SortedStableFunc(slices.Values(steps), byDepth) {
+		first := slices.Clone(step.DependsOn)
+		for _, policy := range step.After {
+			first = append(first, "policy "+policy)
+		}
 		fmt.Fprintf(out, "\n%d. %s/%s (%s)%s\n", depthOf(step), step.Policy, step.Name, step.Kind,
-			describeOrder(step.PlannedStep))
+			text.Optional(", after %s", strings.Join(first, ", ")))
 		body := step.Message
 		if step.Fails {
 			body = "FAILS: " + body
@@ -39,15 +43,4 @@ func describeGraph(out io.Writer, steps []stepReport) {
 			fmt.Fprintf(out, "   %s\n", strings.TrimSuffix(line, "\n"))
 		}
 	}
-}
-
-func describeOrder(step v1alpha1.PlannedStep) string {
-	first := slices.Clone(step.DependsOn)
-	for _, policy := range step.After {
-		first = append(first, "policy "+policy)
-	}
-	if len(first) == 0 {
-		return ""
-	}
-	return ", after " + strings.Join(first, ", ")
 }

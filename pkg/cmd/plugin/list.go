@@ -25,12 +25,8 @@ import (
 
 // phases are in the order of their need for attention.
 var phases = []v1alpha1.Phase{
-	v1alpha1.PhaseBlocked,
-	v1alpha1.PhaseRunning,
-	v1alpha1.PhaseIncomplete,
-	v1alpha1.PhaseAbandoned,
-	v1alpha1.PhaseArmed,
-	v1alpha1.PhaseSucceeded,
+	v1alpha1.PhaseBlocked, v1alpha1.PhaseRunning, v1alpha1.PhaseIncomplete, v1alpha1.PhaseAbandoned,
+	v1alpha1.PhaseArmed, v1alpha1.PhaseSucceeded,
 }
 
 type listOptions struct {
@@ -111,7 +107,8 @@ func (o *listOptions) matches(teardown v1alpha1.Teardown) bool {
 	}
 	return o.chosen.Matches(labels.Set(cluster.Labels)) &&
 		(len(o.phases) == 0 || slices.ContainsFunc(o.phases, isIn)) &&
-		(!o.notReady || meta.IsStatusConditionFalse(status.Conditions, v1alpha1.ConditionReady)) && (!o.byCause || status.Blocked())
+		(!o.notReady || meta.IsStatusConditionFalse(status.Conditions, v1alpha1.ConditionReady)) &&
+		(!o.byCause || status.Blocked())
 }
 
 // urgency puts an armed Teardown that is in doubt among the blocked.
@@ -147,9 +144,13 @@ func printTable(out io.Writer, teardowns []v1alpha1.Teardown, wide bool) error {
 
 // progress counts only the steps that have succeeded.
 func progress(status v1alpha1.TeardownStatus) string {
-	succeeded := slices.DeleteFunc(slices.Clone(status.Steps),
-		func(step v1alpha1.StepStatus) bool { return step.Phase != v1alpha1.StepSucceeded })
-	return fmt.Sprintf("%d/%d", len(succeeded), len(status.Steps)+len(status.Plan))
+	succeeded := 0
+	for _, step := range status.Steps {
+		if step.Phase == v1alpha1.StepSucceeded {
+			succeeded++
+		}
+	}
+	return fmt.Sprintf("%d/%d", succeeded, len(status.Steps)+len(status.Plan))
 }
 
 // blocker is what keeps a teardown from a clean end, or would.
@@ -166,21 +167,18 @@ func blocker(status v1alpha1.TeardownStatus) string {
 
 // printCauses goes by reasons, because messages differ from cluster to cluster. One stands for each group.
 func printCauses(out io.Writer, blocked []v1alpha1.Teardown) error {
-	groups := map[string][]v1alpha1.Teardown{}
+	clusters, examples := map[string][]string{}, map[string]string{}
 	for _, teardown := range blocked {
 		cause := engine.BlockerOf(teardown.Status).String()
-		groups[cause] = append(groups[cause], teardown)
+		clusters[cause] = append(clusters[cause], qualifiedName(teardown.Spec.Cluster))
+		examples[cause] = cmp.Or(examples[cause], teardown.Status.Message)
 	}
 	var parts []string
-	largestFirst := func(a, b string) int { return cmp.Or(len(groups[b])-len(groups[a]), cmp.Compare(a, b)) }
-	for _, cause := range slices.SortedFunc(maps.Keys(groups), largestFirst) {
-		var names []string
-		for _, teardown := range groups[cause] {
-			names = append(names, qualifiedName(teardown.Spec.Cluster))
-		}
-		parts = append(parts,
-			fmt.Sprintf("%s: %s\n  %s\n  For example: %s\n", text.Count(len(names), "cluster"), cause, text.List(names),
-				groups[cause][0].Status.Message))
+	largestFirst := func(a, b string) int { return cmp.Or(len(clusters[b])-len(clusters[a]), cmp.Compare(a, b)) }
+	for _, cause := range slices.SortedFunc(maps.Keys(clusters), largestFirst) {
+		names := clusters[cause]
+		parts = append(parts, fmt.Sprintf("%s: %s\n  %s\n  For example: %s\n",
+			text.Count(len(names), "cluster"), cause, text.List(names), examples[cause]))
 	}
 	_, err := io.WriteString(out, text.Printable(strings.Join(parts, "\n")))
 	return err

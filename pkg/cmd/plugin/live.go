@@ -58,10 +58,9 @@ func (p *logPrinter) printLive(ctx context.Context, title string, scope step.Sco
 	before := len(p.streams)
 	for _, pod := range pods.Items {
 		for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
+			source := logarchive.Source{Pod: pod.Name, Container: container.Name}
 			// A pod without a node answers with an empty log.
-			if source := (logarchive.Source{Pod: pod.Name, Container: container.Name}); p.streams[source] == nil &&
-				p.wants(container.Name) &&
-				pod.Spec.NodeName != "" {
+			if p.streams[source] == nil && p.wants(container.Name) && pod.Spec.NodeName != "" {
 				if err := p.openStream(ctx, title, pod.Namespace, source); err != nil {
 					return err
 				}

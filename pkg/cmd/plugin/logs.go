@@ -35,17 +35,15 @@ func logsCommand(open opener) *cobra.Command {
 			"archive, with Secrets masked. Those of a running attempt come from its pods, as they are.",
 		Args: exactlyOneName,
 		RunE: open.bind(func(ctx context.Context, s *session, teardown *v1alpha1.Teardown) error {
-			return (&logPrinter{session: s, logsOptions: o, done: map[string]bool{}, streams: map[logarchive.Source]*stream{}}).run(
-				ctx,
-				teardown,
-			)
+			p := logPrinter{session: s, logsOptions: o, done: map[string]bool{}, streams: map[logarchive.Source]*stream{}}
+			return p.run(ctx, teardown)
 		}),
 	}
-	command.Flags().StringVar(&o.step, "step", "", "Only this step: STEP or POLICY/STEP")
-	command.Flags().Int32Var(&o.attempt, "attempt", 0, "Only the attempt with this number")
-	command.Flags().StringVarP(&o.container, "container", "c", "", "Only the container with this name")
-	command.Flags().
-		BoolVarP(&o.follow, "follow", "f", false, "Go on until the teardown, or the chosen step or attempt, has ended")
+	flags := command.Flags()
+	flags.StringVar(&o.step, "step", "", "Only this step: STEP or POLICY/STEP")
+	flags.Int32Var(&o.attempt, "attempt", 0, "Only the attempt with this number")
+	flags.StringVarP(&o.container, "container", "c", "", "Only the container with this name")
+	flags.BoolVarP(&o.follow, "follow", "f", false, "Go on until the teardown, or the chosen step or attempt, has ended")
 	_ = command.RegisterFlagCompletionFunc("step", open.completeSteps) // the flag exists
 	return command
 }
@@ -119,20 +117,24 @@ func (p *logPrinter) printNews(ctx context.Context, teardown *v1alpha1.Teardown)
 }
 
 // selectSteps gives all steps for an empty name.
-func selectSteps(teardown *v1alpha1.Teardown, name string) ([]v1alpha1.StepStatus, error) {
-	var selected []v1alpha1.StepStatus
-	var all []string
+func selectSteps(teardown *v1alpha1.Teardown, name string) (selected []v1alpha1.StepStatus, _ error) {
 	for _, status := range teardown.Status.Steps {
-		all = append(all, plan.IDOf(status).String())
 		if name == "" || name == status.Name || name == plan.IDOf(status).String() {
 			selected = append(selected, status)
 		}
 	}
 	if name != "" && len(selected) == 0 {
 		return nil, fmt.Errorf("teardown %s has no step %q; its steps are: %s", teardown.Name, name,
-			cmp.Or(strings.Join(all, ", "), "none yet"))
+			cmp.Or(strings.Join(stepNames(teardown), ", "), "none yet"))
 	}
 	return selected, nil
+}
+
+func stepNames(teardown *v1alpha1.Teardown) (names []string) {
+	for _, status := range teardown.Status.Steps {
+		names = append(names, plan.IDOf(status).String())
+	}
+	return names
 }
 
 func (p *logPrinter) printAttempt(ctx context.Context, scope step.Scope, attempt v1alpha1.Attempt) {
@@ -147,12 +149,14 @@ func (p *logPrinter) printAttempt(ctx context.Context, scope step.Scope, attempt
 		} else if apierrors.IsForbidden(err) {
 			p.remark(title + ": shown once it has ended: " + err.Error())
 		}
-	case receipt.LogsOf(attempt) == nil:
-		p.done[title] = true
-		p.remark(fmt.Sprintf("%s (%s): no logs: %s", title, attempt.Result.Outcome, attempt.Result.Message))
 	default:
 		p.done[title] = true
-		p.printArchive(ctx, fmt.Sprintf("%s (%s)", title, attempt.Result.Outcome), receipt.LogsOf(attempt))
+		title += fmt.Sprintf(" (%s)", attempt.Result.Outcome)
+		if logs := receipt.LogsOf(attempt); logs != nil {
+			p.printArchive(ctx, title, logs)
+		} else {
+			p.remark(title + ": no logs: " + attempt.Result.Message)
+		}
 	}
 }
 
@@ -171,10 +175,7 @@ func (p *logPrinter) printArchive(ctx context.Context, title string, logs *v1alp
 		if content != "" && !strings.HasSuffix(content, "\n") {
 			content += "\n"
 		}
-		if log.Problem != "" {
-			content += "[this log may be incomplete: " + log.Problem + "]\n"
-		}
-		p.print(headingOf(title, log.Source), content)
+		p.print(headingOf(title, log.Source), content+text.Optional("[this log may be incomplete: %s]\n", log.Problem))
 	}
 }
 
@@ -186,10 +187,7 @@ func (p *logPrinter) wants(container string) bool {
 }
 
 func headingOf(title string, source logarchive.Source) string {
-	if source.Pod == "" {
-		return title + ": " + source.Container
-	}
-	return fmt.Sprintf("%s: pod %s, container %s", title, source.Pod, source.Container)
+	return title + ": " + text.Optional("pod %s, container ", source.Pod) + source.Container
 }
 
 func (p *logPrinter) remark(heading string) {

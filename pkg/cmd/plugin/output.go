@@ -45,21 +45,17 @@ func (c *choice) isData() bool { return c.value == "json" || c.value == "yaml" }
 
 // printData needs the object to have its kind set.
 func (c *choice) printData(out io.Writer, object runtime.Object) error {
+	printer := printers.OmitManagedFieldsPrinter{Delegate: &printers.JSONPrinter{}}
 	if c.value == "yaml" {
-		return (&printers.OmitManagedFieldsPrinter{Delegate: &printers.YAMLPrinter{}}).PrintObj(object, out)
+		printer.Delegate = &printers.YAMLPrinter{}
+		return printer.PrintObj(object, out)
 	}
 	var encoded strings.Builder
-	if err := (&printers.OmitManagedFieldsPrinter{Delegate: &printers.JSONPrinter{}}).PrintObj(object,
-		&encoded); err != nil {
+	if err := printer.PrintObj(object, &encoded); err != nil {
 		return err
 	}
 	_, err := io.WriteString(out, text.PrintableJSON(encoded.String()))
 	return err
-}
-
-// isSmartTerminal reports whether out understands control sequences.
-func isSmartTerminal(out io.Writer) bool {
-	return printers.IsTerminal(out) && os.Getenv("TERM") != "dumb"
 }
 
 // The colours go on after the layout, which would count them as width.

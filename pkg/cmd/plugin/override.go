@@ -107,10 +107,8 @@ func (o *overrideCommand) run(ctx context.Context, s *session, teardown *v1alpha
 }
 
 func (s *session) confirm(teardown *v1alpha1.Teardown, warning string) bool {
-	cluster := teardown.Spec.Cluster.Kind + " " + qualifiedName(teardown.Spec.Cluster)
-	fmt.Fprint(s.ErrOut,
-		text.Printable(fmt.Sprintf("%s: %s\n\n%s Go on? [y/N] ", teardown.Status.Phase, teardown.Status.Message,
-			fmt.Sprintf(warning, cluster))))
+	warning = fmt.Sprintf(warning, teardown.Spec.Cluster.Kind+" "+qualifiedName(teardown.Spec.Cluster))
+	fmt.Fprintf(s.ErrOut, "%s\n\n%s Go on? [y/N] ", headline(teardown.Status), text.Printable(warning))
 	answer, _ := bufio.NewReader(s.In).ReadString('\n') // no answer is a no
 	answer = strings.ToLower(strings.TrimSpace(answer))
 	return answer == "y" || answer == "yes"
@@ -118,29 +116,25 @@ func (s *session) confirm(teardown *v1alpha1.Teardown, warning string) bool {
 
 // record adds the override, and reports the controller's answer.
 func (s *session) record(ctx context.Context, teardown *v1alpha1.Teardown, override v1alpha1.Override) error {
-	entry, err := json.Marshal(override)
-	if err != nil {
-		return err
-	}
-	patch := fmt.Appendf(nil,
-		`[{"op":"test","path":"/metadata/uid","value":%q},{"op":"add","path":"/spec/overrides/-","value":%s}]`, teardown.UID,
-		entry)
+	const add = `[{"op":"test","path":"/metadata/uid","value":%q},{"op":"add","path":"/spec/overrides/-","value":%s}]`
+	entry, _ := json.Marshal(override) // plain data always encodes
+	patch := fmt.Appendf(nil, add, teardown.UID, entry)
 	if err := s.client.Patch(ctx, teardown, client.RawPatch(types.JSONPatchType, patch)); err != nil {
 		return err
 	}
 	index := len(teardown.Spec.Overrides) - 1
-	if wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, answerTimeout, true,
+	err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, answerTimeout, true,
 		func(ctx context.Context) (bool, error) {
-			return s.client.Get(ctx, client.ObjectKeyFromObject(teardown), teardown) == nil &&
-				len(teardown.Status.Overrides) > index, nil
-		}) != nil {
+			err := s.client.Get(ctx, client.ObjectKeyFromObject(teardown), teardown)
+			return err == nil && len(teardown.Status.Overrides) > index, nil
+		})
+	if err != nil {
 		return errors.New(
 			"the override is recorded, but the controller has not answered; it takes effect once the controller runs")
 	}
 	if refusal := teardown.Status.Overrides[index].Refusal; refusal != "" {
 		return errors.New("the override was refused: " + text.Printable(refusal))
 	}
-	_, err = fmt.Fprintf(s.Out, "Recorded: %s\n%s: %s\n", engine.DescribeOverride(override, ""), teardown.Status.Phase,
-		text.Printable(teardown.Status.Message))
+	_, err = fmt.Fprintf(s.Out, "Recorded: %s\n%s\n", engine.DescribeOverride(override, ""), headline(teardown.Status))
 	return err
 }

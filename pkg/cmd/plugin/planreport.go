@@ -90,9 +90,7 @@ func (r planReport) describe(out io.Writer) {
 	for _, cluster := range r.Clusters {
 		name := path.Join(cluster.Namespace, cluster.Name)
 		fmt.Fprintf(out, "\n%s (%s): %s\n", name, cluster.Kind, text.Count(len(cluster.Steps), "step"))
-		if cluster.Fault != "" {
-			fmt.Fprintf(out, "Fault: %s\n", cluster.Fault)
-		}
+		fmt.Fprint(out, text.Optional("Fault: %s\n", cluster.Fault))
 		printEach(out, "Warning: ", cluster.Warnings)
 		describeGraph(out, cluster.Steps)
 	}

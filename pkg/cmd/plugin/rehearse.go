@@ -110,9 +110,8 @@ func (s *session) awaitRehearsal(ctx context.Context, name, request string) (tea
 			return true, nil
 		}
 		for _, step := range rehearsal.Steps {
-			if line := text.Printable(
-				fmt.Sprintf("%s/%s: %s", step.Policy, step.Name, step.Message)); step.Message != "" && step.Outcome == "" &&
-				!said[line] {
+			line := text.Printable(fmt.Sprintf("%s/%s: %s", step.Policy, step.Name, step.Message))
+			if step.Message != "" && step.Outcome == "" && !said[line] {
 				said[line], heardAt = true, time.Now()
 				fmt.Fprintln(s.ErrOut, line)
 			}

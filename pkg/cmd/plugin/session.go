@@ -3,6 +3,7 @@ package plugin
 import (
 	"errors"
 	"io"
+	"os"
 	"time"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -11,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
+	"k8s.io/cli-runtime/pkg/printers"
 	"k8s.io/client-go/kubernetes"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -42,7 +44,7 @@ func connect(flags *genericclioptions.ConfigFlags, out io.Writer) (*session, err
 		coordinationv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}
-	s := &session{terminal: isSmartTerminal(out), now: time.Now}
+	s := &session{terminal: printers.IsTerminal(out) && os.Getenv("TERM") != "dumb", now: time.Now}
 	if s.client, err = client.New(config, client.Options{Scheme: scheme}); err != nil {
 		return nil, err
 	}

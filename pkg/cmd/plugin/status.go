@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
@@ -49,16 +50,17 @@ func (s *session) describe(ctx context.Context, teardown *v1alpha1.Teardown, wid
 	fmt.Fprintf(&out, "Cluster:   %s (%s)\nTeardown:  %s\n", qualifiedName(teardown.Spec.Cluster),
 		teardown.Spec.Cluster.Kind, teardown.Name)
 	describeReadiness(&out, status)
-	if reached := status.FirstReachedAt; reached != nil && status.StartedAt == nil {
-		fmt.Fprintf(&out, "           The API server was first reached at %s.\n", receipt.Stamp(reached.Time))
+	printTime := func(format string, at *metav1.Time) {
+		if at != nil {
+			fmt.Fprintf(&out, format, receipt.Stamp(at.Time))
+		}
+	}
+	if status.StartedAt == nil {
+		printTime("           The API server was first reached at %s.\n", status.FirstReachedAt)
 	}
 	describePlan(&out, status.Plan)
-	if status.StartedAt != nil {
-		fmt.Fprintf(&out, "Started:   %s\n", receipt.Stamp(status.StartedAt.Time))
-	}
-	if status.FinishedAt != nil {
-		fmt.Fprintf(&out, "Finished:  %s\n", receipt.Stamp(status.FinishedAt.Time))
-	}
+	printTime("Started:   %s\n", status.StartedAt)
+	printTime("Finished:  %s\n", status.FinishedAt)
 	describeTree(&out, status, s.now(), wide)
 	for _, step := range status.Steps {
 		describeStep(&out, step, step.Message == status.Message)
@@ -81,7 +83,7 @@ func verdict(status v1alpha1.TeardownStatus) string {
 
 // describeStep does not repeat a message that is the verdict.
 func describeStep(out io.Writer, step v1alpha1.StepStatus, isVerdict bool) {
-	ended, notes := lastEnded(step), notesOn(step)
+	ended, notes := engine.LastEnded(step), notesOn(step)
 	plainSuccess := step.Phase == v1alpha1.StepSucceeded && ended != nil && ended.Result.Reason != reason.AlreadyClean &&
 		ended.Result.Container != "" && (ended.Result.Details == nil || ended.Result.Details.TerminationMessage == "")
 	if plainSuccess && len(notes) == 0 && len(step.Leftovers)+len(engine.Resolved(step)) == 0 {
@@ -91,9 +93,7 @@ func describeStep(out io.Writer, step v1alpha1.StepStatus, isVerdict bool) {
 		step.Message = plan.IDOf(step).String()
 	}
 	fmt.Fprintf(out, "\n%s\n", step.Message)
-	for _, note := range notes {
-		fmt.Fprintf(out, "  Note: %s\n", note)
-	}
+	printEach(out, "  Note: ", notes)
 	describeThings(out, "Left over", step.Leftovers)
 	describeThings(out, "Resolved", engine.Resolved(step))
 	if step.Record != nil {
@@ -113,7 +113,7 @@ func describeStep(out io.Writer, step v1alpha1.StepStatus, isVerdict bool) {
 }
 
 func notesOn(step v1alpha1.StepStatus) (notes []string) {
-	if ended := lastEnded(step); ended != nil && ended.Result.Logs != nil && ended.Result.Logs.Problem != "" {
+	if ended := engine.LastEnded(step); ended != nil && ended.Result.Logs != nil && ended.Result.Logs.Problem != "" {
 		notes = append(notes, ended.Result.Logs.Problem)
 	}
 	for _, attempt := range step.Attempts {

@@ -1,7 +1,6 @@
 package plugin
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -42,9 +41,8 @@ func describeTree(out io.Writer, status v1alpha1.TeardownStatus, now time.Time, 
 		if i == len(status.Steps)-1 || status.Steps[i+1].Policy != step.Policy {
 			branch, stem = "└─ ", "   "
 		}
-		count := cmp.Or(engine.Latest(step), &v1alpha1.Attempt{}).Number
-		fmt.Fprintf(table, "%s%s\t%s\t%d\t%s\t%s\n", branch, step.Name, step.Phase, count, bar(timeline, step.Attempts...),
-			describeResult(lastEnded(step)))
+		fmt.Fprintf(table, "%s%s\t%s\t%d\t%s\t%s\n", branch, step.Name, step.Phase, engine.AttemptCount(step),
+			bar(timeline, step.Attempts...), describeResult(engine.LastEnded(step)))
 		for _, attempt := range step.Attempts {
 			if wide {
 				fmt.Fprintf(table, "%s  attempt %d\t\t\t%s\t%s\n", stem, attempt.Number, bar(timeline, attempt),
@@ -83,13 +81,4 @@ func describeResult(attempt *v1alpha1.Attempt) string {
 		return "-"
 	}
 	return fmt.Sprintf("%s after %s", attempt.Result.Reason, receipt.Took(*attempt))
-}
-
-func lastEnded(step v1alpha1.StepStatus) *v1alpha1.Attempt {
-	for _, attempt := range slices.Backward(step.Attempts) {
-		if attempt.Result != nil {
-			return &attempt
-		}
-	}
-	return nil
 }

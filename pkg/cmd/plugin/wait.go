@@ -31,9 +31,14 @@ type exitError struct {
 
 func (e exitError) Error() string {
 	if e.code == exitTimedOut {
-		return text.Printable(fmt.Sprintf("timed out while %s: %s", e.status.Phase, e.status.Message))
+		return "timed out while " + headline(e.status)
 	}
-	return text.Printable(fmt.Sprintf("%s: %s", e.status.Phase, e.status.Message))
+	return headline(e.status)
+}
+
+// headline is the phase and the message, fit for a terminal.
+func headline(status v1alpha1.TeardownStatus) string {
+	return text.Printable(fmt.Sprintf("%s: %s", status.Phase, status.Message))
 }
 
 // ExitCode is that of the process after the command has returned an error, or nil.
@@ -63,7 +68,7 @@ func waitCommand(open opener) *cobra.Command {
 			status, err := s.awaitEnd(ctx, teardown,
 				func(fresh *v1alpha1.Teardown) bool { return failIfBlocked && fresh.Status.Blocked() })
 			if err == nil {
-				_, err = fmt.Fprintf(s.Out, "%s: %s\n", status.Phase, text.Printable(status.Message))
+				_, err = fmt.Fprintln(s.Out, headline(status))
 			}
 			return err
 		}),
