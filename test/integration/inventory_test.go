@@ -89,3 +89,41 @@ func TestTheInventoryTakesNoStrippedFinalizerForAConfirmation(t *testing.T) {
 	p.Expect(v.Message()).
 		To(ContainAll("LoadBalancer "+AddressOf(web), "LoadBalancer alb.example.com", "Snapshot snap-nightly"))
 }
+
+func TestTheInventoryRemembersEachDiskThatIsMeantToStay(t *testing.T) {
+	p := inOwnCluster(t)
+	serveSnapshots(p.Inside)
+	claim, retained := p.Inside.Disk("archive", corev1.PersistentVolumeReclaimRetain)
+	_, spared := p.Inside.Disk("spared", corev1.PersistentVolumeReclaimDelete)
+	takeSnapshot(p.Inside, "nightly", "Delete")
+	p.Inside.Run("label -n NAME pvc/spared volumesnapshot/nightly " + v1alpha1.LabelNoCleanup + "=true")
+	web := p.Inside.LoadBalancer("web")
+	shoot, v := withInventory(p)
+	kept := func() []any {
+		return []any{
+			Asset(retained.Name, v1alpha1.AssetKept, retained.Spec.CSI.VolumeHandle),
+			Asset(
+				spared.Name,
+				v1alpha1.AssetKept,
+				spared.Spec.CSI.VolumeHandle,
+			),
+			Asset("nightly", v1alpha1.AssetKept, "snap-nightly"),
+		}
+	}
+	v.AwaitInventory(append(kept(), HaveField("Kind", v1alpha1.AssetLoadBalancer))...)
+
+	p.Inside.Delete(claim)
+	p.Inside.Force(retained)
+	p.Inside.Delete(web)
+
+	// The Service drops out at the second list that lacks it, and the PersistentVolume has gone before it.
+	v.AwaitInventory(kept()...)
+	v.BeginDeletion(shoot)
+	v.AwaitInventory(kept()...)
+	p.StallCloud()
+	p.Inside.Run("delete pvc -n NAME spared")
+	p.Eventually(v.Inventory).
+		Should(HaveField("Assets", ContainElement(Asset(spared.Name, v1alpha1.AssetAwaited, spared.Spec.CSI.VolumeHandle))))
+	p.Inside.Run("delete --wait=false -n NAME volumesnapshot/nightly volumesnapshotcontent/nightly")
+	p.Inside.SetFinalizers("volumesnapshotcontent nightly")
+}

@@ -3,6 +3,7 @@ package assets
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -61,12 +62,8 @@ func Fit(all []v1alpha1.Asset, count, bytes int) (kept []v1alpha1.Asset, gap str
 // sizeOf estimates an asset's JSON.
 func sizeOf(asset v1alpha1.Asset) int {
 	const fixed = 200
-	size := fixed + len(asset.Object) + len(asset.UID) + len(asset.Finalizer) + len(asset.Complaint)
-	size += len(asset.Driver)
-	for _, value := range slices.Concat(asset.IDs, asset.HeldBy) {
-		size += len(value)
-	}
-	return size
+	return fixed + len(asset.Object) + len(asset.UID) + len(asset.Finalizer) + len(asset.Complaint) +
+		len(asset.Driver) + len(strings.Join(slices.Concat(asset.IDs, asset.HeldBy), ""))
 }
 
 // OmitsKept reports whether what Save has given lacks an asset that is meant to stay.

@@ -2,6 +2,7 @@ package assets
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -180,4 +181,20 @@ func TestWhatIsBeyondTheLimitOfMemoryLeavesAGap(t *testing.T) {
 
 	NewWithT(t).Expect(all).To(HaveLen(MaxTracked))
 	NewWithT(t).Expect(gap).To(ContainSubstring("more than 10000"))
+}
+
+func TestASetSaysWhenItHasNoRoomForARetainedDisk(t *testing.T) {
+	for others, want := range map[int]bool{maxSaved - 1: false, maxSaved: true} {
+		all := []v1alpha1.Asset{{Kind: v1alpha1.AssetVolume, UID: "kept", State: v1alpha1.AssetKept}}
+		for i := range others {
+			all = append(
+				all,
+				v1alpha1.Asset{Kind: v1alpha1.AssetVolume, UID: types.UID(strconv.Itoa(i)), State: v1alpha1.AssetAwaited},
+			)
+		}
+		set := NewSet(Rules{}, all, "")
+		saved, _ := set.Save()
+
+		NewWithT(t).Expect(set.OmitsKept(saved)).To(Equal(want))
+	}
 }

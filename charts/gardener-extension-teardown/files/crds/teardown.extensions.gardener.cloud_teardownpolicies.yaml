@@ -271,6 +271,12 @@ spec:
                               description: TXTSuffix is its --txt-suffix.
                               maxLength: 255
                               type: string
+                            txtWildcardReplacement:
+                              description: TXTWildcardReplacement is its --txt-wildcard-replacement.
+                                It has no variables.
+                              maxLength: 63
+                              pattern: ^[A-Za-z0-9_-]*$
+                              type: string
                             zones:
                               description: Zones are domain names, or the IDs of hosted
                                 zones.

@@ -139,9 +139,12 @@ func (k *keeper) listAll(
 	}
 	// What a list has found gone stays until the next one, in case the deletion had begun and was not known yet.
 	k.set.Forget(unlessRetained(wentBefore(cmp.Or(k.deletedAt, now))))
-	sources := append(LoadBalancers(nil), Volumes, Snapshots)
+	disks, err := diskSources(ctx, cluster)
+	if err != nil {
+		return nil, err
+	}
 	forget := unlessRetained(wentInLastInterval(k.draft, k.deletedAt, now))
-	if watch, err = k.list(ctx, cluster, sources, forget); err != nil {
+	if watch, err = k.list(ctx, cluster, append(LoadBalancers(nil), disks...), forget); err != nil {
 		return nil, err
 	}
 	if !living && k.draft.WatchedSince == nil {

@@ -45,9 +45,7 @@ func expand(
 		if err == nil && validate != nil {
 			err = validate(expanded)
 		}
-		if err != nil {
-			errs = append(errs, field.Invalid(at, *value, err.Error()))
-		}
+		plan.AddInvalid(&errs, at, *value, err)
 		*value = expanded
 	}
 	settings := written.DeepCopy()
@@ -97,9 +95,7 @@ func validateSettings(settings v1alpha1.CloudStep, at *field.Path) (errs field.E
 	if plan.HasVariable(settings.Endpoint) {
 		err = errors.New("it may have no variable, because the credentials are sent there")
 	}
-	if err != nil {
-		errs = append(errs, field.Invalid(at.Child("endpoint"), field.OmitValueType{}, err.Error()))
-	}
+	plan.AddInvalid(&errs, at.Child("endpoint"), field.OmitValueType{}, err)
 	return errs
 }
 

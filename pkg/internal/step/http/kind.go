@@ -33,9 +33,7 @@ func (d definition) Validate(variables plan.Variables, at *field.Path) field.Err
 		errs = append(errs, input.Validate(variables, at.Child(input.Name, "secret"))...)
 	}
 	if token := d.Token; token != nil && token.Header != "" {
-		if err := checkHeader(token.Header, ""); err != nil {
-			errs = append(errs, field.Invalid(at.Child("token", "header"), token.Header, err.Error()))
-		}
+		plan.AddInvalid(&errs, at.Child("token", "header"), token.Header, checkHeader(token.Header, ""))
 	}
 	states := slices.Concat(d.Status.Done, d.Status.Pending, d.Status.Retryable, d.Status.Failed)
 	for i, state := range states {
@@ -87,5 +85,5 @@ func (d definition) TimeToStop() time.Duration {
 	if d.OnTimeout == nil {
 		return 0
 	}
-	return cmp.Or(plan.Duration(d.OnTimeout.For), defaultOnTimeoutFor)
+	return plan.DurationOr(d.OnTimeout.For, defaultOnTimeoutFor)
 }

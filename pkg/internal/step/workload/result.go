@@ -55,11 +55,7 @@ func (s *Session) close(ctx context.Context, work Work, proof *Ending) (v1alpha1
 	details := result.Details
 	capThings(details)
 	if len(details.Leftovers) > 0 {
-		var names []string
-		for _, thing := range details.Leftovers {
-			names = append(names, thing.String())
-		}
-		result.Message = text.Line(result.Message, 300) + "; left over: " + text.List(names)
+		result.Message = text.Line(result.Message, 300) + "; left over: " + text.List(details.Leftovers)
 	}
 	result.Logs, result.Inputs, result.Images = logs, s.inputs.Digest, imagesOf(work)
 	return result, nil
