@@ -74,7 +74,7 @@ func (t *task) judge(result *v1alpha1.Result, said answer) {
 		result.Message += ": " + describeFirst(remaining)
 	case len(result.Details.Leftovers) > 0:
 		result.Outcome, result.Reason = v1alpha1.OutcomeIncomplete, reason.CloudResourcesLeft
-		result.Message += ": " + list(result.Details.Leftovers)
+		result.Message += ": " + text.List(result.Details.Leftovers)
 	}
 }
 
@@ -167,12 +167,4 @@ func thingsIn(findings []cloud.Finding, state cloud.State) (found []v1alpha1.Thi
 		}
 	}
 	return found
-}
-
-func list(named []v1alpha1.Thing) string {
-	var names []string
-	for _, thing := range named {
-		names = append(names, thing.String())
-	}
-	return text.List(names)
 }
