@@ -24,13 +24,16 @@ RACE_TEST := CGO_ENABLED=1 go test -race -vet=off -tags=kustomize_disable_go_plu
 MIN_COVERAGE := 80
 SEED ?= 1
 
-.PHONY: help demo up down cloud-tool image dist image-push test test-fast test-unit test-e2e test-conformance test-openstack test-release test-faults crashes chaos bench readme registration generate check check-api verify
+.PHONY: help demo cloud-demo test-cloud up down cloud-tool image dist image-push test test-fast test-unit test-e2e test-conformance test-openstack test-release test-faults crashes chaos bench readme registration generate check check-api verify
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "%-17s %s\n", $$1, $$2}' Makefile
 
 demo: ## Start the local cluster, and show three deletions on it
 	@go run ./test/demo
+
+cloud-demo: ## Show teardown-cloud against a mock of AWS, as any user
+	@go run ./test/clouddemo
 
 up: ## Start the local cluster, and install or upgrade the chart in it
 	@$(DEV) up
@@ -75,6 +78,9 @@ test-e2e: ## Run the end-to-end tests on a real node; RUN=pattern picks some
 
 test-conformance: ## Run the tests against Gardener's and Cluster API's own code; RUN=pattern picks some
 	go -C test/conformance test . -count=1 -v -parallel=12 -timeout=45m -run '$(RUN)'
+
+test-cloud: ## Run teardown-cloud against the mock clouds, as any user
+	go test ./test/cloud/... -count=1
 
 test-openstack: ## Run teardown-cloud against real OpenStack servers; RUN=pattern picks some, and RECORD=true records
 	go test ./test/cloud/openstack -tags=openstack -count=1 -v -timeout=30m -run '$(RUN)' -record=$(or $(RECORD),false)
