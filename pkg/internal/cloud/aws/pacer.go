@@ -23,6 +23,8 @@ const (
 	minBackoff, maxBackoff = 200 * time.Millisecond, 3 * time.Second
 	// The first throttled call shows that the account's burst is used up. AWS refills at about throttledRate.
 	minRate, throttledRate rate.Limit = 1, 10
+	// rateStep is what each call that gets through adds to the rate.
+	rateStep rate.Limit = 0.05
 )
 
 // callRate is the most that a service is asked, in calls a second.
@@ -46,15 +48,21 @@ type pacer struct {
 
 	mutex    sync.Mutex
 	slowedAt time.Time
-	// failingSince and givenUp are by action.
-	failingSince map[string]time.Time
-	givenUp      map[string]error
+	actions  map[string]*action
+}
+
+// action is shared by all calls of one name, so that they give up together.
+type action struct {
+	failingSince time.Time
+	// givenUp is closed once lastingError is set.
+	givenUp      chan struct{}
+	lastingError error
 }
 
 func newPacer(service string, limit callRate) *pacer {
 	return &pacer{
 		service: service, maxRate: limit.limit, limiter: rate.NewLimiter(limit.limit, limit.burst),
-		failingSince: map[string]time.Time{}, givenUp: map[string]error{},
+		actions: map[string]*action{},
 	}
 }
 
@@ -69,10 +77,11 @@ func (p *pacer) handle(
 	return out, metadata, err
 }
 
-func (p *pacer) call(ctx context.Context, action string, attempt func() error) error {
+func (p *pacer) call(ctx context.Context, name string, attempt func() error) error {
+	action := p.action(name)
 	for backoff := minBackoff; ; backoff = min(2*backoff, maxBackoff) {
-		if err := p.waitForTurn(ctx, action); err != nil {
-			return callError{action, err}
+		if err := action.wait(ctx, p.limiter.Reserve().Delay()); err != nil {
+			return callError{name, err}
 		}
 		startedAt := time.Now()
 		err := attempt()
@@ -81,38 +90,46 @@ func (p *pacer) call(ctx context.Context, action string, attempt func() error) e
 			return exchange
 		}
 		again := p.record(action, startedAt, err)
-		if err == nil {
-			return nil
-		} else if !again {
-			return callError{action, err}
+		if again {
+			err = action.wait(ctx, backoff/2+rand.N(backoff/2))
 		}
-		select {
-		case <-ctx.Done():
-			return callError{action, context.Cause(ctx)}
-		case <-time.After(backoff/2 + rand.N(backoff/2)):
+		if err != nil {
+			return callError{name, err}
+		} else if !again {
+			return nil
 		}
 	}
 }
 
-func (p *pacer) waitForTurn(ctx context.Context, action string) error {
+func (p *pacer) action(name string) *action {
 	p.mutex.Lock()
-	err := p.givenUp[action]
-	p.mutex.Unlock()
-	if err != nil {
-		return err
+	defer p.mutex.Unlock()
+	if p.actions[name] == nil {
+		p.actions[name] = &action{givenUp: make(chan struct{})}
 	}
-	return p.limiter.Wait(ctx)
+	return p.actions[name]
+}
+
+func (a *action) wait(ctx context.Context, delay time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-a.givenUp:
+		return a.lastingError
+	case <-time.After(delay):
+		return nil
+	}
 }
 
 // record halves the rate when it is throttled and raises it slowly otherwise. It reports whether to try again.
-func (p *pacer) record(action string, startedAt time.Time, err error) (again bool) {
+func (p *pacer) record(action *action, startedAt time.Time, err error) (again bool) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	current := p.limiter.Limit()
 	throttled := err != nil && retry.IsErrorThrottles(retry.DefaultThrottles).IsErrorThrottle(err) == sdk.TrueTernary
 	if !throttled && !isTransient(err) {
-		p.limiter.SetLimit(min(current+1/current, p.maxRate))
-		delete(p.failingSince, action)
+		p.limiter.SetLimit(min(current+rateStep, p.maxRate))
+		action.failingSince = time.Time{}
 		return false
 	}
 	// Calls that were under way together are throttled together, and count as one.
@@ -121,13 +138,14 @@ func (p *pacer) record(action string, startedAt time.Time, err error) (again boo
 		p.limiter.SetLimit(max(min(current/2, throttledRate), minRate))
 		p.limiter.SetBurst(1)
 	}
-	if p.failingSince[action].IsZero() {
-		p.failingSince[action] = startedAt
+	if action.failingSince.IsZero() {
+		action.failingSince = startedAt
 	}
-	if time.Since(p.failingSince[action]) >= giveUpAfter {
-		p.givenUp[action] = err
+	if action.lastingError == nil && time.Since(action.failingSince) >= giveUpAfter {
+		action.lastingError = err
+		close(action.givenUp)
 	}
-	return p.givenUp[action] == nil
+	return action.lastingError == nil
 }
 
 func isTransient(err error) bool {
