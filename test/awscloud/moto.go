@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	_ "embed"
 	"fmt"
 	"io"
 	"net/http"
@@ -26,12 +27,18 @@ var Moto = tools.Tool{
 	Fetch:    tools.CondaOr("moto="+motoVersion, installWithPip),
 }
 
-// hasMotoVersion looks at the files, because the server has no flag that prints its version.
-func hasMotoVersion(_ context.Context, program string) bool {
-	program, _ = filepath.EvalSymlinks(program) // nothing is found for a broken link
-	pattern := filepath.Join(program, "../../lib/python*/site-packages/moto-"+motoVersion+".*-info")
-	found, _ := filepath.Glob(pattern)
-	return len(found) > 0
+//go:embed serve.py
+var serve string
+
+// pythonOf gives the interpreter of the environment that a program is installed in.
+func pythonOf(program string) string {
+	program, _ = filepath.EvalSymlinks(program) // a broken link leads to no interpreter
+	return filepath.Join(filepath.Dir(program), "python")
+}
+
+func hasMotoVersion(ctx context.Context, program string) bool {
+	const printVersion = "from importlib.metadata import version as v; print('moto', v('moto'), 'flask', v('flask-cors'))"
+	return tools.Prints("moto "+motoVersion+" flask", "-I", "-c", printVersion)(ctx, pythonOf(program))
 }
 
 func installWithPip(ctx context.Context, _ tools.Box, dir string) ([]string, error) {
@@ -50,7 +57,7 @@ type moto struct {
 	lifeline io.Closer
 	url      string
 
-	// mutex lets one request in at a time, because moto's state has no locks.
+	// mutex lets one request in at a time, as the server does, so that its backlog cannot overflow.
 	mutex  sync.Mutex
 	client http.Client
 }
@@ -64,13 +71,10 @@ func startMoto(ctx context.Context, progress io.Writer) (*moto, error) {
 	if err := box.Ensure(ctx, Moto); err != nil {
 		return nil, err
 	}
-	const untilInputEnds = `exec 3<&0; (read -r _ <&3; kill -9 $$) >/dev/null 2>&1 & exec "$@" 2>&1`
 	m := &moto{client: http.Client{Transport: &http.Transport{}}}
-	m.process = exec.CommandContext(context.WithoutCancel(ctx), "sh", "-c", untilInputEnds, "sh",
-		box.Path("moto_server"), "--host", "127.0.0.1", "--port", "0")
+	m.process = exec.CommandContext(context.WithoutCancel(ctx), pythonOf(box.Path("moto_server")), "-I", "-c", serve)
 	// The server has an AWS client of its own, which would ask the metadata address if it had no keys.
 	m.process.Env = []string{
-		"PATH=" + os.Getenv("PATH"), "PYTHONNOUSERSITE=1",
 		"AWS_ACCESS_KEY_ID=dummy", "AWS_SECRET_ACCESS_KEY=dummy", "AWS_EC2_METADATA_DISABLED=true",
 		"AWS_CONFIG_FILE=" + os.DevNull, "AWS_SHARED_CREDENTIALS_FILE=" + os.DevNull,
 		"MOTO_EC2_LOAD_DEFAULT_AMIS=false", "MOTO_DISABLE_GLOBAL_CORS=true",
@@ -82,6 +86,7 @@ func startMoto(ctx context.Context, progress io.Writer) (*moto, error) {
 	if err != nil {
 		return nil, err
 	}
+	m.process.Stderr = m.process.Stdout
 	if err := m.process.Start(); err != nil {
 		return nil, err
 	}
@@ -89,7 +94,7 @@ func startMoto(ctx context.Context, progress io.Writer) (*moto, error) {
 		m.stop()
 		return nil, err
 	}
-	go func() { _, _ = io.Copy(io.Discard, output) }() // it logs each request
+	go func() { _, _ = io.Copy(io.Discard, output) }() // a full pipe would stop it
 	return m, nil
 }
 
@@ -106,7 +111,7 @@ func readAddress(output io.Reader) (string, error) {
 
 func (m *moto) stop() {
 	m.lifeline.Close()
-	_ = m.process.Wait() // it was killed
+	_ = m.process.Wait() // it has no result
 }
 
 // send makes a call in an account. moto takes the service and the region from the signature, and checks nothing.
