@@ -1,6 +1,7 @@
 version: "2"
 run:
   timeout: 30m
+  build-tags: [openstack]
 linters:
   enable: [bodyclose, copyloopvar, depguard, durationcheck, errorlint, gocritic, gocyclo, intrange, lll, loggercheck,
     misspell, nilerr, noctx, nolintlint, revive, unconvert, unparam, usestdlibvars, whitespace]
@@ -49,9 +50,15 @@ linters:
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/loadbalancer, desc: steps do not import each other}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/volume, desc: steps do not import each other}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/http, desc: steps do not import each other}
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/cloud, desc: steps do not import each other}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger, desc: a step knows no kind of cluster}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine, desc: retries are the engine's alone}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller, desc: a step reports through its journal}
+        clouds:
+          files: ["**/pkg/internal/cloud/**"]
+          deny:
+          - {pkg: k8s.io/client-go, desc: teardown-cloud needs no cluster}
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/apis, desc: teardown-cloud needs no cluster}
         controllers:
           files: ["**/pkg/internal/controller/**", "!$test"]
           deny:

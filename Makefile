@@ -14,9 +14,9 @@ GENERATED := pkg/apis $(CRDS) $(POLICY_CRD) example/gardener docs/reference/api.
 # The packages whose tests need no node. The results of the first are never cached: Go cannot see what Helm reads.
 INTEGRATION := ./test/integration/restart ./test/integration ./pkg/internal/extensibility
 WITH_TESTS = go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | \
-	grep -v -E '/test/(integration|e2e|release|faults|bench)|/extensibility'
-# These start no goroutine, so the race detector would only slow them down.
-SEQUENTIAL_PATTERN := /(assets|engine|plan|text|inputs|dial|trigger|gardener|chartvalues|policy|retention|docs)$$
+	grep -v -E '/test/(integration|e2e|release|faults|bench|cloud)|/extensibility'
+# These start no goroutine, so the race detector would only slow them down. For AWS it would compile the SDK again.
+SEQUENTIAL_PATTERN := /(assets|engine|plan|text|inputs|dial|trigger|gardener|chartvalues|policy|retention|docs|things|externaldns|aws|step/cloud)$$
 SEQUENTIAL = $(shell $(WITH_TESTS) | grep -E '$(SEQUENTIAL_PATTERN)')
 CONCURRENT = $(shell $(WITH_TESTS) | grep -v -E '$(SEQUENTIAL_PATTERN)')
 # The tag leaves out Go's plugin package, with which a race build cannot link zstd.
@@ -24,7 +24,7 @@ RACE_TEST := CGO_ENABLED=1 go test -race -vet=off -tags=kustomize_disable_go_plu
 MIN_COVERAGE := 80
 SEED ?= 1
 
-.PHONY: help demo cloud-demo test-cloud up down cloud-tool image dist image-push test test-fast test-unit test-e2e test-conformance test-openstack test-release test-faults crashes chaos bench readme registration generate check check-api verify
+.PHONY: help demo cloud-demo test-cloud up down cloud-tool image dist image-push test test-fast test-unit test-e2e test-conformance test-openstack test-openstack-e2e test-release test-faults crashes chaos bench readme registration generate check check-api verify
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "%-17s %s\n", $$1, $$2}' Makefile
@@ -57,7 +57,7 @@ image-push: ## Push the images and the chart to REGISTRY
 # The suites on real nodes mostly wait, so two run at a time.
 test: test-fast ## Run all tests
 	@$(DEV) build
-	@$(MAKE) --no-print-directory --jobs=2 --output-sync=target test-faults test-e2e test-conformance test-release
+	@$(MAKE) --no-print-directory --jobs=2 --output-sync=target test-faults test-e2e test-release test-conformance test-cloud
 
 test-fast: ## Run the unit and integration tests as any user, and check their coverage; RUN=pattern picks some
 	@mkdir -p .dev
@@ -84,6 +84,9 @@ test-cloud: ## Run teardown-cloud against the mock clouds, as any user
 
 test-openstack: ## Run teardown-cloud against real OpenStack servers; RUN=pattern picks some, and RECORD=true records
 	go test ./test/cloud/openstack -tags=openstack -count=1 -v -timeout=30m -run '$(RUN)' -record=$(or $(RECORD),false)
+
+test-openstack-e2e: ## Delete a Shoot on a real node, and clean up in real OpenStack servers
+	go test ./test/e2e -tags=openstack -count=1 -v -timeout=30m -run OpenStack
 
 test-release: ## Install from a release's files, from a registry's chart and from a clone
 	go test ./test/release -count=1 -v -timeout=45m

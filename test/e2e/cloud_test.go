@@ -127,11 +127,11 @@ func testLeaksOfAShoot(p *Pair, c leakyCloud, inCluster bool) {
 		To(ContainAll("in account "+c.account, "would delete", leaked, balancer[0], "meant to stay"))
 	p.Expect(c.existing(everything...)).To(ConsistOf(everything))
 	v.BeginDeletion(shoot)
-	p.Inside.Run("delete pvc -n NAME --all")
 	p.Inside.Force(web)
 	for _, volume := range []*corev1.PersistentVolume{data, archive, unconfirmed} {
 		p.Inside.Force(volume)
 	}
+	p.Inside.Run("delete pvc -n NAME --all")
 
 	p.Expect(shoot.Delete(p.Ctx)).To(Succeed())
 
@@ -146,14 +146,14 @@ func testLeaksOfAShoot(p *Pair, c leakyCloud, inCluster bool) {
 			"Deleted: Volume "+leaked,
 			"Kept: Volume "+retained,
 		),
-		Not(ContainSubstring(neighbours)),
+		Not(ContainSubstring(neighbours)), Not(ContainSubstring("Unconfirmed: ")),
 	))
 	p.Expect(v.EverCreatedFor("leaks")).To(HaveEach(And(HaveField("Namespace", id),
 		HaveField("Labels", HaveKeyWithValue("networking.gardener.cloud/to-private-networks", "allowed")))))
 	if inCluster {
 		p.Expect(v.Ended("a", 1)).To(EndedAs(v1alpha1.OutcomeIncomplete, "LoadBalancersUnconfirmed"))
+		p.Expect(v.Ended("b", 1)).To(EndedAs(v1alpha1.OutcomeIncomplete, "VolumesUnconfirmed"))
 	}
-	p.T.Log(v.Status())
 }
 
 // zeroed makes an ID of the same form that nothing has.

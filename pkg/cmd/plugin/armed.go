@@ -8,6 +8,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
@@ -27,12 +28,17 @@ func describePlan(out io.Writer, planned []v1alpha1.PlannedStep) {
 }
 
 // describeInventory lists only what is not as it should be.
-func describeInventory(out io.Writer, inventory *v1alpha1.Inventory) {
+func describeInventory(out io.Writer, status v1alpha1.TeardownStatus) {
+	inventory := status.Inventory.DeepCopy()
 	if inventory == nil {
 		return
 	}
 	counts, taken := map[v1alpha1.AssetState]int{}, "not taken yet"
-	for _, asset := range inventory.Assets {
+	for i := range inventory.Assets {
+		asset := &inventory.Assets[i]
+		if assets.IsOpen(*asset) && engine.IsResolved(status, assets.ThingOf(*asset)) {
+			asset.State = v1alpha1.AssetGone
+		}
 		counts[asset.State]++
 	}
 	if inventory.TakenAt != nil {

@@ -66,7 +66,7 @@ func (s *session) describe(ctx context.Context, teardown *v1alpha1.Teardown, wid
 	for _, step := range status.Steps {
 		describeStep(&out, step, step.Message == status.Message)
 	}
-	describeInventory(&out, status.Inventory)
+	describeInventory(&out, status)
 	for i, override := range receipt.OverridesOf(teardown) {
 		if i == 0 {
 			fmt.Fprintln(&out, "\nOverrides:")

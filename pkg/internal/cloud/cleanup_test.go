@@ -138,7 +138,7 @@ func TestEachEntryOfTheInventoryIsProvenGoneOrNamedOrLeftUnanswered(t *testing.T
 		m := newMemory(ours(Volume, "leaked"), ours(Volume, "unmarked", func(r *Resource) { r.Maker = "" }),
 			ours(LoadBalancer, "lb", func(r *Resource) { r.Addresses = []string{"A.example.com."} }))
 		inventory, err := ParseInventory([]byte(`things: [{kind: Volume, id: leaked, state: Unconfirmed},
-			{kind: Volume, id: unmarked, state: Unconfirmed}, {kind: Volume, id: absent, state: Unconfirmed},
+			{kind: Volume, id: unmarked, state: Gone}, {kind: Volume, id: absent, state: Unconfirmed},
 			{kind: Volume, id: share, state: Unconfirmed, driver: nfs}, {kind: LoadBalancer, id: a.example.com, state: Awaited}]`))
 		g.Expect(err).NotTo(HaveOccurred())
 

@@ -53,8 +53,9 @@ func (c *Cleanup) checkInventory(ctx context.Context, report *Report, states map
 		case slices.Contains(found, Left), slices.Contains(found, Kept):
 		case slices.Contains(found, Deleted):
 			report.Gone = append(report.Gone, Entry{Kind: entry.Kind, ID: entry.ID})
-		case !kept && entry.State != entryGone && slices.Contains(c.Query.Kinds, entry.Kind) &&
-			!slices.Contains(handles, entry.handle()):
+		// The address of a load balancer that is gone may be another's by now. A disk's ID is never used again.
+		case entry.State == entryGone && entry.Kind == LoadBalancer:
+		case !kept && slices.Contains(c.Query.Kinds, entry.Kind) && !slices.Contains(handles, entry.handle()):
 			unlisted, handles = append(unlisted, entry), append(handles, entry.handle())
 		}
 	}
@@ -71,7 +72,7 @@ func (c *Cleanup) checkInventory(ctx context.Context, report *Report, states map
 				Kind: entry.Kind, ID: entry.ID, Name: entry.Object, State: Left,
 				Reason: "the inventory names it, but it lacks the marks of cluster " + c.Rules.ClusterID,
 			})
-		} else if known {
+		} else if known && entry.State != entryGone {
 			report.Gone = append(report.Gone, Entry{Kind: entry.Kind, ID: entry.ID})
 		}
 	}

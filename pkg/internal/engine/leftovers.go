@@ -31,7 +31,7 @@ func (d *decider) absorbThings(step *v1alpha1.StepStatus, details *v1alpha1.Deta
 	}
 	// A step that was reopened repeats what it could not confirm, and knows nothing new about it.
 	if Latest(*step).Result.Outcome == v1alpha1.OutcomeIncomplete {
-		dropLeftovers(step, d.wasResolved)
+		dropLeftovers(step, func(thing v1alpha1.Thing) bool { return IsResolved(d.Status, thing) })
 	}
 	// The step has all of both now.
 	details.Leftovers = things.Capped(details.Leftovers)
@@ -65,8 +65,9 @@ func Leftovers(step v1alpha1.StepStatus) []v1alpha1.Thing {
 	return append(slices.DeleteFunc(listed, things.More.Is), step.MoreLeftovers...)
 }
 
-func (d *decider) wasResolved(thing v1alpha1.Thing) bool {
-	return slices.ContainsFunc(d.Status.Steps,
+// IsResolved reports whether any step has shown a thing to be gone.
+func IsResolved(status v1alpha1.TeardownStatus, thing v1alpha1.Thing) bool {
+	return slices.ContainsFunc(status.Steps,
 		func(step v1alpha1.StepStatus) bool { return slices.ContainsFunc(Resolved(step), thing.Is) })
 }
 
