@@ -32,6 +32,8 @@ type callLog struct {
 	work    func(entry) (time.Duration, bool)
 	entries []*entry
 	deleted map[string]bool
+	// infrastructure has an entry for each cluster with two stages, which is true until the platform deletes it.
+	infrastructure map[string]bool
 	// disturbed holds the attempts whose pods the test has deleted, which may be repeated though they succeeded.
 	disturbed  map[attempt]bool
 	violations []string
@@ -53,7 +55,7 @@ func (a attempt) String() string { return fmt.Sprintf("%s/%s/%d", a.cluster, a.s
 var steps = []string{"a", "b"}
 
 func newCallLog(tr *trial) *callLog {
-	l := &callLog{trial: tr, deleted: map[string]bool{}, disturbed: map[attempt]bool{}}
+	l := &callLog{trial: tr, deleted: map[string]bool{}, infrastructure: map[string]bool{}, disturbed: map[attempt]bool{}}
 	l.work = func(entry) (time.Duration, bool) { return 200 * time.Millisecond, true }
 	listener, err := host.Node.Listen()
 	tr.Expect(err).NotTo(HaveOccurred())
@@ -80,6 +82,10 @@ func (l *callLog) locked(do func()) {
 
 func (l *callLog) noteDeletion(member *fleet.Member) {
 	l.locked(func() { l.deleted[member.Name] = true })
+}
+
+func (l *callLog) noteInfrastructure(member *fleet.Member, exists bool) {
+	l.locked(func() { l.infrastructure[member.Name] = exists })
 }
 
 func (l *callLog) violate(format string, args ...any) {
@@ -122,6 +128,9 @@ func (l *callLog) judgeStart(e *entry) {
 	if i := slices.Index(steps, e.step); i > 0 && !l.hasSucceeded(e.cluster, steps[i-1]) {
 		l.violate("out of order: %s", e.attempt)
 	}
+	if e.step == steps[len(steps)-1] && l.infrastructure[e.cluster] {
+		l.violate("before the infrastructure was gone: %s", e.attempt)
+	}
 	for _, other := range l.entries {
 		switch {
 		case other.cluster != e.cluster:
@@ -148,19 +157,24 @@ func (l *callLog) watchReleases() {
 		l.Expect(err).NotTo(HaveOccurred())
 		l.Expect(informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{DeleteFunc: func(gone any) {
 			key, _ := toolscache.DeletionHandlingObjectToName(gone)
-			if shoot, isShoot := strings.CutPrefix(key.Namespace, "shoot--dev--"); isShoot {
-				key.Name = shoot
+			shoot, isShoot := strings.CutPrefix(key.Namespace, "shoot--dev--")
+			var staged bool
+			l.locked(func() { _, staged = l.infrastructure[shoot] })
+			// The first Extension of two is judged by whoever plays the platform.
+			if !isShoot {
+				l.judgeRelease(key.Name, steps[len(steps)-1])
+			} else if !staged || key.Name == v1alpha1.ExtensionTypeFinal {
+				l.judgeRelease(shoot, steps[len(steps)-1])
 			}
-			l.judgeRelease(key.Name)
 		}})).Error().NotTo(HaveOccurred())
 	}
 	go func() { _ = informers.Start(l.ctx) }()
 	l.Expect(informers.WaitForCacheSync(l.ctx)).To(BeTrue())
 }
 
-func (l *callLog) judgeRelease(cluster string) {
+func (l *callLog) judgeRelease(cluster, lastStep string) {
 	l.locked(func() {
-		if !l.hasSucceeded(cluster, steps[len(steps)-1]) ||
+		if !l.hasSucceeded(cluster, lastStep) ||
 			l.has(func(e *entry) bool { return e.cluster == cluster && e.open }) {
 			l.violate("early release: %s", cluster)
 		}

@@ -25,7 +25,11 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/test/fleet"
 )
 
-var crashes = flag.Int("crashes", 8, "How many crashes are tried for each trigger. With 0, all are.")
+var crashes = flag.Int(
+	"crashes",
+	4,
+	"How many crashes are tried for each trigger, with one stage and with two. With 0, all are.",
+)
 
 // crashPoint is where one cluster's controller dies.
 type crashPoint struct {
@@ -43,20 +47,27 @@ func TestACrashAtEveryWriteKeepsThePromises(t *testing.T) {
 	var members []*fleet.Member
 	pending, random := map[string]crashPoint{}, rand.New(rand.NewPCG(*seed, 0))
 	for _, trigger := range fleet.Triggers {
-		writes := tr.writesOfALife(trigger)
-		t.Logf("Through the %s trigger, %d writes:\n%s", trigger, len(writes), strings.Join(writes, "\n"))
-		tr.Expect(len(writes)).To(BeNumerically(">", 20))
-		for _, point := range choosePoints(writes, random) {
-			name := fmt.Sprintf("crash%03d", len(members))
-			members, pending[name] = append(members, host.Member(trigger, name, name)), point
+		for stages := 1; stages <= 2; stages++ {
+			writes := tr.writesOfALife(
+				tr.member(trigger, fmt.Sprintf("plain-%s-%d", strings.ToLower(string(trigger)), stages), stages),
+			)
+			t.Logf(
+				"Through the %s trigger with %d stages, %d writes:\n%s",
+				trigger,
+				stages,
+				len(writes),
+				strings.Join(writes, "\n"),
+			)
+			tr.Expect(len(writes)).To(BeNumerically(">", 20))
+			for _, point := range choosePoints(writes, random) {
+				name := fmt.Sprintf("crash%03d", len(members))
+				members, pending[name] = append(members, tr.member(trigger, name, stages)), point
+			}
 		}
 	}
 	unreached := tr.crashAt(pending)
 
 	var living sync.WaitGroup
-	for _, member := range members {
-		tr.policy(member.Name, steps...)
-	}
 	for _, member := range members {
 		living.Go(func() {
 			if err := tr.live(member); err != nil && tr.ctx.Err() == nil {
@@ -74,8 +85,19 @@ func TestACrashAtEveryWriteKeepsThePromises(t *testing.T) {
 	tr.awaitReceipts(members...)
 	tr.Expect(tr.callLog.verdict(members...)).To(BeEmpty())
 	tr.callLog.locked(func() {
-		tr.Expect(tr.callLog.entries).To(HaveLen((len(members)+len(fleet.Triggers))*len(steps)), "each step ran once")
+		tr.Expect(tr.callLog.entries).To(HaveLen((len(members)+2*len(fleet.Triggers))*len(steps)), "each step ran once")
 	})
+}
+
+// member has a policy of its own. With two stages, the last step runs after the infrastructure.
+func (tr *trial) member(trigger fleet.Trigger, name string, stages int) *fleet.Member {
+	member, policy := host.Member(trigger, name, name), fleet.Policy(name, fleet.Shell(tr.callLog.script()), steps...)
+	if stages == 2 {
+		policy.Spec.Steps[len(steps)-1].Stage = v1alpha1.StageAfterInfrastructure
+		tr.callLog.noteInfrastructure(member.WithInfrastructure(), true)
+	}
+	tr.Expect(host.Client.Create(tr.ctx, policy)).To(Succeed())
+	return member
 }
 
 func choosePoints(writes []string, random *rand.Rand) (points []crashPoint) {
@@ -89,7 +111,7 @@ func choosePoints(writes []string, random *rand.Rand) (points []crashPoint) {
 // live takes a member through its life. It waits for the controller at each stage, so that every run has the same writes.
 func (tr *trial) live(member *fleet.Member) error {
 	await := func(reached func(v1alpha1.Teardown) bool) error {
-		return wait.PollUntilContextTimeout(tr.ctx, 2*time.Second, patience, true, func(ctx context.Context) (bool, error) {
+		return wait.PollUntilContextTimeout(tr.ctx, time.Second, patience, true, func(ctx context.Context) (bool, error) {
 			teardown, err := member.Teardown(ctx)
 			return reached(teardown), err
 		})
@@ -106,19 +128,36 @@ func (tr *trial) live(member *fleet.Member) error {
 		return err
 	}
 	tr.callLog.noteDeletion(member)
-	return member.Delete(tr.ctx)
+	if err := member.Delete(tr.ctx); err != nil || !member.Staged {
+		return err
+	}
+	if err := wait.PollUntilContextTimeout(
+		tr.ctx,
+		500*time.Millisecond,
+		patience,
+		true,
+		member.FirstHoldIsGone,
+	); err != nil {
+		return err
+	}
+	tr.callLog.judgeRelease(member.Name, steps[0])
+	if err := await(
+		func(teardown v1alpha1.Teardown) bool { return teardown.Spec.SecondHold.WaitingFor != "" },
+	); err != nil {
+		return err
+	}
+	tr.callLog.noteInfrastructure(member, false)
+	return member.DeleteInfrastructure(tr.ctx)
 }
 
 // writesOfALife gives each kind of write of an undisturbed cluster, from its creation to its receipt.
-func (tr *trial) writesOfALife(trigger fleet.Trigger) (writes []string) {
-	name, taken := "plain-"+strings.ToLower(string(trigger)), tr.record()
-	member := host.Member(trigger, name, name)
-	tr.policy(name, steps...)
+func (tr *trial) writesOfALife(member *fleet.Member) (writes []string) {
+	taken := tr.record()
 	tr.Expect(tr.live(member)).To(Succeed())
 	tr.awaitReceipts(member)
 	for _, write := range taken() {
 		// Gardener's reconciler runs twice if its cache lags. That changes only a time, and not every life has it.
-		isRepeat := write == "PATCH extensions/status: "
+		isRepeat := strings.HasSuffix(write, "extensions/status: ")
 		if !isRepeat && !slices.Contains(writes, write) && !strings.Contains(write, "teardownpolicies") {
 			writes = append(writes, write)
 		}

@@ -25,17 +25,20 @@ var resourceInPath = regexp.MustCompile(
 func (r request) describe() string {
 	path := resourceInPath.FindStringSubmatch(r.URL.Path)
 	name := r.Method + " " + path[1] + path[2]
-	switch name {
+	if strings.Contains(r.URL.Path, "/extensions/"+v1alpha1.ExtensionTypeFinal) {
+		name = strings.Replace(name, " ", " final ", 1)
+	}
+	switch strings.Replace(name, " final", "", 1) {
 	case "PUT teardowns/status":
 		var teardown v1alpha1.Teardown
 		_ = json.Unmarshal(r.body, &teardown)
 		return name + ": " + stageOf(teardown.Status)
 	case "PATCH teardowns":
-		return name + ": " + mentioned(r.body, "deletionConfirmedAt", "released")
+		return name + ": " + mentioned(r.body, "deletionConfirmedAt", "waitingFor", "infrastructureGoneAt", "released")
 	case "PATCH extensions/status":
 		return name + ": " + mentioned(r.body, "Delete", "Processing", "Error", "Succeeded")
 	case "PATCH extensions", "PATCH democlusters":
-		return name + ": " + mentioned(r.body, `"finalizers":[`, `"finalizers":null`, "annotations")
+		return name + ": " + mentioned(r.body, `"finalizers":[`, `"finalizers":null`, `/teardown"`, "annotations")
 	case "POST events":
 		return name + ": " + mentioned(r.body, "Hold", "Release")
 	}
@@ -49,6 +52,9 @@ func mentioned(body []byte, words ...string) string {
 
 func stageOf(status v1alpha1.TeardownStatus) string {
 	stage := string(status.Phase)
+	if status.FirstStageFinishedAt != nil {
+		stage += " after the first stage"
+	}
 	for _, step := range status.Steps {
 		stage += fmt.Sprintf(", %s %s", step.Name, step.Phase)
 		if step.Phase == v1alpha1.StepRunning && len(step.Attempts[len(step.Attempts)-1].Objects) > 0 {

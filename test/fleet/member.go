@@ -37,6 +37,8 @@ type Member struct {
 	UID types.UID
 	// Holder is the DemoCluster or the Extension.
 	Holder client.Object
+	// Staged means that it has an infrastructure, and the second hold.
+	Staged bool
 
 	client client.Client
 	shoot  *gardenlet.Shoot
@@ -61,7 +63,10 @@ func (h *Host) Member(trigger Trigger, name, policy string) *Member {
 // Create waits, for a Shoot, until its Extension is ready.
 func (m *Member) Create(ctx context.Context) error {
 	if m.shoot != nil {
-		return m.shoot.Reconcile(ctx)
+		if err := m.shoot.Reconcile(ctx); err != nil || !m.Staged {
+			return err
+		}
+		return m.client.Create(ctx, m.shoot.Infrastructure())
 	}
 	err := m.client.Create(ctx, m.Holder)
 	m.UID = m.Holder.GetUID()

@@ -28,30 +28,38 @@ type Shoot struct {
 
 	// Patience is how long one wait lasts. gardenlet's is three minutes.
 	Patience time.Duration
-	// Lifecycle is the registration's.
-	Lifecycle *gardencorev1beta1.ControllerResourceLifecycle
-	seed      client.Client
+	// Lifecycle is the registration's for the first type, and FinalLifecycle for the second.
+	Lifecycle, FinalLifecycle *gardencorev1beta1.ControllerResourceLifecycle
+	seed                      client.Client
 }
 
 // NewShoot returns a Shoot of the project "dev" that has the extension switched on.
 func NewShoot(seed client.Client, name string, labels map[string]string) *Shoot {
 	before := new(gardencorev1beta1.BeforeKubeAPIServer)
 	lifecycle := &gardencorev1beta1.ControllerResourceLifecycle{Reconcile: before, Delete: before, Migrate: before}
-	return &Shoot{seed: seed, Lifecycle: lifecycle, Patience: extension.DefaultTimeout, Shoot: gardencorev1beta1.Shoot{
-		ObjectMeta: metav1.ObjectMeta{
-			Namespace:         "garden-dev",
-			Name:              name,
-			UID:               uuid.NewUUID(),
-			Labels:            labels,
-			CreationTimestamp: metav1.Now(),
+	final := lifecycle.DeepCopy()
+	final.Delete = new(gardencorev1beta1.AfterKubeAPIServer)
+	return &Shoot{
+		seed:           seed,
+		Lifecycle:      lifecycle,
+		FinalLifecycle: final,
+		Patience:       extension.DefaultTimeout,
+		Shoot: gardencorev1beta1.Shoot{
+			ObjectMeta: metav1.ObjectMeta{
+				Namespace:         "garden-dev",
+				Name:              name,
+				UID:               uuid.NewUUID(),
+				Labels:            labels,
+				CreationTimestamp: metav1.Now(),
+			},
+			Spec: gardencorev1beta1.ShootSpec{
+				Provider:   gardencorev1beta1.Provider{Type: "local"},
+				Region:     "north",
+				Extensions: []gardencorev1beta1.Extension{{Type: v1alpha1.ExtensionType}},
+			},
+			Status: gardencorev1beta1.ShootStatus{TechnicalID: "shoot--dev--" + name},
 		},
-		Spec: gardencorev1beta1.ShootSpec{
-			Provider:   gardencorev1beta1.Provider{Type: "local"},
-			Region:     "north",
-			Extensions: []gardencorev1beta1.Extension{{Type: v1alpha1.ExtensionType}},
-		},
-		Status: gardencorev1beta1.ShootStatus{TechnicalID: "shoot--dev--" + name},
-	}}
+	}
 }
 
 // Sync copies the Shoot to the seed, with this as its last operation.
@@ -119,6 +127,10 @@ func (s *Shoot) Extensions() extension.Interface {
 		if ptr.Deref(entry.Disabled, false) {
 			continue
 		}
+		lifecycle := s.Lifecycle
+		if entry.Type == v1alpha1.ExtensionTypeFinal {
+			lifecycle = s.FinalLifecycle
+		}
 		wanted[entry.Type] = extension.Extension{
 			Extension: extensionsv1alpha1.Extension{
 				ObjectMeta: metav1.ObjectMeta{Name: entry.Type},
@@ -127,7 +139,7 @@ func (s *Shoot) Extensions() extension.Interface {
 				},
 			},
 			Timeout:   s.Patience,
-			Lifecycle: s.Lifecycle,
+			Lifecycle: lifecycle,
 		}
 	}
 	values := &extension.Values{Namespace: s.Status.TechnicalID, Extensions: wanted}

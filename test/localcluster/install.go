@@ -79,6 +79,7 @@ func (e Endpoint) InstallCRDs(ctx context.Context) error {
 	prefix := gardener + "/pkg/component/extensions/crds/assets/crd-extensions.gardener.cloud_"
 	files := []string{
 		"-f", "test/localcluster/democluster.yaml", "-f", prefix + "clusters.yaml", "-f", prefix + "extensions.yaml",
+		"-f", prefix + "infrastructures.yaml",
 	}
 	if err := tools.Run(e.Command(ctx, "kubectl", append([]string{"apply", "--server-side"}, files...)...)); err != nil {
 		return err

@@ -86,6 +86,10 @@ rules:
 - apiGroups: [extensions.gardener.cloud]
   resources: [extensions/status]
   verbs: [patch]
+# To know when steps of the stage AfterInfrastructure may start.
+- apiGroups: [extensions.gardener.cloud]
+  resources: [infrastructures]
+  verbs: [list]
 # Gardener's reconciler looks at the Extension's namespace.
 - apiGroups: [""]
   resources: [namespaces]

@@ -8,4 +8,11 @@
     lifecycle: {reconcile: BeforeKubeAPIServer, delete: BeforeKubeAPIServer, migrate: BeforeKubeAPIServer}
     # To hold every Shoot that does not disable it:
     # autoEnable: [shoot]
+  # Only steps of the stage AfterInfrastructure need this one. Switch it on wherever the first one is.
+  - kind: Extension
+    type: teardown-final
+    clusterCompatibility: [shoot]
+    workerlessSupported: true
+    lifecycle: {reconcile: BeforeKubeAPIServer, delete: AfterKubeAPIServer, migrate: BeforeKubeAPIServer}
+    # autoEnable: [shoot]
 {{- end -}}

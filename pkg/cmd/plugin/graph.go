@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -19,7 +20,8 @@ func describeGraph(out io.Writer, steps []stepReport) {
 		if depths[id] == 0 {
 			depths[id] = 1
 			for _, other := range steps {
-				if slices.Contains(step.After, other.Policy) ||
+				if plan.IsLate(step.Stage) && !plan.IsLate(other.Stage) ||
+					other.Stage == step.Stage && slices.Contains(step.After, other.Policy) ||
 					other.Policy == step.Policy && slices.Contains(step.DependsOn, other.Name) {
 					depths[id] = max(depths[id], depthOf(other)+1)
 				}
@@ -32,6 +34,9 @@ func describeGraph(out io.Writer, steps []stepReport) {
 		first := slices.Clone(step.DependsOn)
 		for _, policy := range step.After {
 			first = append(first, "policy "+policy)
+		}
+		if plan.IsLate(step.Stage) {
+			first = append(first, "the deletion of the infrastructure")
 		}
 		fmt.Fprintf(out, "\n%d. %s/%s (%s)%s\n", depthOf(step), step.Policy, step.Name, step.Kind,
 			text.Optional(", after %s", strings.Join(first, ", ")))

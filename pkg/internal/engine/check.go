@@ -28,9 +28,10 @@ func (d *decider) callForChecks() (outstanding []plan.StepID) {
 }
 
 // withdrawChecks is for when a step is open again. What the checks saw will be old by the time it ends.
+// Those of a finished first stage stay, because the cluster that they have looked at is going.
 func (d *decider) withdrawChecks() {
 	for _, step := range d.Status.Steps {
-		if finished(step) {
+		if finished(step) && (d.Status.FirstStageFinishedAt == nil || plan.IsLate(step.Stage)) {
 			Latest(step).Check = nil
 		}
 	}

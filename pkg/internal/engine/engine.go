@@ -195,7 +195,9 @@ func (d *decider) adoptPlan() {
 	}
 	var steps []v1alpha1.StepStatus
 	for _, step := range d.Plan.Steps {
-		steps = append(steps, Find(d.Status, step.ID))
+		status := Find(d.Status, step.ID)
+		status.Stage = step.Stage
+		steps = append(steps, status)
 	}
 	d.Status.Policies, d.Status.Steps = slices.Clone(d.Plan.Policies), steps
 }

@@ -60,7 +60,11 @@ func (d *decider) describeSteps() string {
 		v1alpha1.StepQueued, v1alpha1.StepCleaning, v1alpha1.StepRunning, v1alpha1.StepBackingOff,
 	}
 	open := slices.DeleteFunc(slices.Clone(d.Status.Steps), func(step v1alpha1.StepStatus) bool { return !isOpen(step) })
-	message := slices.MaxFunc(open, func(a, b v1alpha1.StepStatus) int {
+	present := slices.DeleteFunc(
+		slices.Clone(open),
+		func(step v1alpha1.StepStatus) bool { return !d.holdsPresentStage(step) },
+	)
+	message := slices.MaxFunc(present, func(a, b v1alpha1.StepStatus) int {
 		return cmp.Or(cmp.Compare(slices.Index(urgency, a.Phase), slices.Index(urgency, b.Phase)),
 			cmp.Compare(d.awaited[plan.IDOf(b)], d.awaited[plan.IDOf(a)]))
 	}).Message

@@ -82,6 +82,9 @@ func (d *decider) advance(status *v1alpha1.StepStatus, step plan.Step, awaited [
 		// Even a skipped step waits, or its dependents would overtake its dependencies.
 		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s waits for %s", step.ID, text.List(awaited))}
 	}
+	if waiting, early := d.awaitStage(*status); early {
+		return waiting
+	}
 	return d.advanceReady(status, step)
 }
 

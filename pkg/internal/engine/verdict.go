@@ -23,7 +23,7 @@ func (d *decider) conclude() {
 		d.abandon(*d.abandoned())
 	case d.Unverified != nil:
 		d.set(v1alpha1.PhaseBlocked, d.Unverified.Message, d.Unverified.Reason)
-	case slices.ContainsFunc(d.Status.Steps, isOpen):
+	case slices.ContainsFunc(d.Status.Steps, d.holdsPresentStage):
 		d.Status.FinalCleaning = nil // a mended policy can bring new steps, and a check can reopen one
 		d.withdrawChecks()
 		d.hold(d.describeSteps())
@@ -40,7 +40,9 @@ func (d *decider) conclude() {
 func (d *decider) checkFinally() {
 	switch outstanding := d.callForChecks(); {
 	case len(outstanding) > 0:
-		d.hold("every step has ended; checking that nothing has come back since " + text.List(outstanding))
+		d.hold(d.describeEndOfStage() + "; checking that nothing has come back since " + text.List(outstanding))
+	case slices.ContainsFunc(d.Status.Steps, isOpen):
+		d.finishFirstStage()
 	case d.describeShortfall() != "":
 		d.end(v1alpha1.PhaseIncomplete, "released without a clean result; "+d.describeShortfall())
 	default:
@@ -66,7 +68,7 @@ func (d *decider) cleanFinally() {
 	}
 	d.enforceCleaningDeadline(d.Status.FinalCleaning, d.finalCleaningTimeout())
 	waiting, blocked := describeCleaning(*d.Status.FinalCleaning)
-	message := "every step has ended; " + waiting
+	message := d.describeEndOfStage() + "; " + waiting
 	if blocked != "" {
 		d.blockers = append(d.blockers, blockage{Cause: v1alpha1.Cause{Reason: blocked, Message: message}})
 	}

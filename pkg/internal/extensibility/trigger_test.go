@@ -37,8 +37,8 @@ func init() { trigger.Register(toy{}) }
 
 func (toy) ClusterKind() string { return toyKind }
 
-func (toy) Holder() (schema.GroupVersionKind, string) {
-	return corev1.SchemeGroupVersion.WithKind(toyKind), v1alpha1.Finalizer
+func (toy) Holder() (schema.GroupVersionKind, []string) {
+	return corev1.SchemeGroupVersion.WithKind(toyKind), []string{v1alpha1.Finalizer}
 }
 
 func (toy) IsDeleting(_ context.Context, _ client.Reader, holder *metav1.PartialObjectMetadata) (bool, error) {

@@ -69,7 +69,7 @@ func (b *builder) admit(policy Policy) {
 		step := b.step(policy, definition, hold)
 		// A provisional policy's order may be a cycle, in which no step could even be skipped.
 		if hold == nil {
-			step.DependsOn = dependencies(policy.Name, definition)
+			step.DependsOn, step.Stage = dependencies(policy.Name, definition), stageOf(definition)
 		}
 		b.plan.Steps = append(b.plan.Steps, step)
 	}
@@ -95,7 +95,7 @@ func (b *builder) resume(fixed v1alpha1.PolicySnapshot) {
 	default:
 		for _, original := range snapshot.Spec.Steps {
 			step := b.newest(original, snapshot, live)
-			step.DependsOn = dependencies(fixed.Name, original)
+			step.DependsOn, step.Stage = dependencies(fixed.Name, original), stageOf(original)
 			b.plan.Steps = append(b.plan.Steps, step)
 		}
 	}
@@ -116,7 +116,7 @@ func (b *builder) newest(original v1alpha1.Step, snapshot, live Policy) Step {
 func (b *builder) holdAll(policy string, hold *v1alpha1.Cause) {
 	for _, status := range b.teardown.Status.Steps {
 		if status.Policy == policy {
-			b.plan.Steps = append(b.plan.Steps, Step{ID: IDOf(status), Hold: hold})
+			b.plan.Steps = append(b.plan.Steps, Step{ID: IDOf(status), Stage: status.Stage, Hold: hold})
 		}
 	}
 }
@@ -176,14 +176,14 @@ func dependencies(policy string, step v1alpha1.Step) (ids []StepID) {
 	return ids
 }
 
-// orderAndLimit makes a policy's first steps depend on all steps of the policies before it. It takes the fleet's
-// limits from the live policy, whichever version a step runs.
+// orderAndLimit makes a policy's first steps of each stage depend on that stage's steps of the policies before it. It
+// takes the fleet's limits from the live policy, whichever version a step runs.
 func (b *builder) orderAndLimit() {
 	for i := range b.plan.Steps {
 		step := &b.plan.Steps[i]
-		if after := b.after[step.ID.Policy]; len(after) > 0 && len(step.DependsOn) == 0 {
+		if after := b.after[step.ID.Policy]; len(after) > 0 && b.isFirstOfStage(*step) {
 			for _, other := range b.plan.Steps {
-				if slices.Contains(after, other.ID.Policy) {
+				if slices.Contains(after, other.ID.Policy) && other.Stage == step.Stage {
 					step.DependsOn = append(step.DependsOn, other.ID)
 				}
 			}
@@ -192,6 +192,11 @@ func (b *builder) orderAndLimit() {
 			step.MaxConcurrent, step.Suspended = live.Spec.MaxConcurrent, live.Spec.Suspend
 		}
 	}
+}
+
+func (b *builder) isFirstOfStage(step Step) bool {
+	return !slices.ContainsFunc(b.plan.Steps,
+		func(other Step) bool { return other.Stage == step.Stage && slices.Contains(step.DependsOn, other.ID) })
 }
 
 func (b *builder) warning() string {

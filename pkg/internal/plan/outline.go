@@ -9,7 +9,7 @@ import (
 
 // Outline is the step as an armed Teardown shows it.
 func (s Step) Outline() v1alpha1.PlannedStep {
-	outline := v1alpha1.PlannedStep{Policy: s.ID.Policy, Name: s.ID.Name, Kind: KindOf(s.Definition)}
+	outline := v1alpha1.PlannedStep{Policy: s.ID.Policy, Name: s.ID.Name, Kind: KindOf(s.Definition), Stage: s.Stage}
 	for _, other := range s.DependsOn {
 		if other.Policy == s.ID.Policy {
 			outline.DependsOn = append(outline.DependsOn, other.Name)

@@ -27,7 +27,9 @@ func IDOf(status v1alpha1.StepStatus) StepID { return StepID{Policy: status.Poli
 type Step struct {
 	ID StepID
 	// DependsOn is as it was at the start, with the steps of the policies that come first.
-	DependsOn  []StepID
+	DependsOn []StepID
+	// Stage is as it was at the start too. It is empty for the first one, and while the policy is provisional.
+	Stage      v1alpha1.Stage
 	Definition v1alpha1.Step
 	Revision   string
 	Parameters map[string]string

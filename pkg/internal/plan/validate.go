@@ -29,6 +29,7 @@ func validate(spec v1alpha1.TeardownPolicySpec) field.ErrorList {
 		}
 		errs = append(errs, definition.Validate(variables, at.Child(kind))...)
 	}
+	errs = append(errs, validateStages(spec.Steps, path.Child("steps"))...)
 	return append(errs, validateDependencies(spec.Steps, path.Child("steps"))...)
 }
 

@@ -130,6 +130,9 @@ const (
 	// DifferentCluster (Failed) means that the cluster that answers is not the one that was first reached. It blocks
 	// at once.
 	DifferentCluster = "DifferentCluster"
+	// NoSecondHold appears only in readiness and plans. A step of the stage AfterInfrastructure would end NotRun. For a
+	// Shoot, register the extension type teardown-final and switch it on.
+	NoSecondHold = "NoSecondHold"
 	// InvalidStep (Failed) means that the step cannot be used for this cluster. It blocks at once.
 	InvalidStep = "InvalidStep"
 )

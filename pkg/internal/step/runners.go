@@ -62,6 +62,9 @@ func (r Runners) DryRun(ctx context.Context, request DryRun) (v1alpha1.Result, e
 	if inCluster && spec.Unheld != "" {
 		return v1alpha1.Result{Message: "would not run, because " + spec.Unheld}, nil
 	}
+	if missing := plan.MissingSecondHold(spec); plan.IsLate(planned.Stage) && missing != "" {
+		return Failed(Fail(reason.NoSecondHold, "it would not run, because %s", missing)), nil
+	}
 	if _, err := planned.Describe(spec.Cluster); err != nil {
 		return Failed(Fail(reason.InvalidStep, "%v", err)), nil
 	}

@@ -120,6 +120,9 @@ func merge(teardown *v1alpha1.Teardown, spec v1alpha1.TeardownSpec) {
 	if teardown.Spec.APIServer == v1alpha1.APIServerStarted {
 		spec.APIServer = v1alpha1.APIServerStarted
 	}
+	if known := teardown.Spec.SecondHold; known != nil && known.Declared && spec.SecondHold != nil {
+		spec.SecondHold.Declared = true
+	}
 	spec.Overrides = teardown.Spec.Overrides
 	teardown.Spec = spec
 	metav1.SetMetaDataLabel(&teardown.ObjectMeta, v1alpha1.LabelClusterUID, string(spec.Cluster.UID))

@@ -22,8 +22,8 @@ import (
 type Trigger interface {
 	// ClusterKind is the Kind.group that policies name.
 	ClusterKind() string
-	// Holder gives the kind of object that holds a cluster's deletion, and the finalizer that does it.
-	Holder() (kind schema.GroupVersionKind, finalizer string)
+	// Holder gives the kind of object that holds a cluster's deletion, and the finalizers that do it.
+	Holder() (kind schema.GroupVersionKind, finalizers []string)
 	// IsDeleting reports whether a holder's cluster is being deleted, which may be long before the holder is.
 	IsDeleting(ctx context.Context, reader client.Reader, holder *metav1.PartialObjectMetadata) (bool, error)
 	// Route leads into the clusters, and says where their pods run.

@@ -40,6 +40,8 @@ func Teardowns(mgr manager.Manager, holderKind string) source.Source {
 		DeleteFunc: func(_ context.Context, e event.DeleteEvent, queue requests) { wake(queue, e.Object, 0) },
 		UpdateFunc: func(_ context.Context, e event.UpdateEvent, queue requests) {
 			switch before, now := e.ObjectOld.(*v1alpha1.Teardown).Status, e.ObjectNew.(*v1alpha1.Teardown).Status; {
+			case !before.FirstStageFinishedAt.Equal(now.FirstStageFinishedAt):
+				wake(queue, e.ObjectNew, 0)
 			case before.Phase == now.Phase && before.Message == now.Message &&
 				len(before.AppliedPolicies) == len(now.AppliedPolicies):
 			case now.Phase == v1alpha1.PhaseRunning:

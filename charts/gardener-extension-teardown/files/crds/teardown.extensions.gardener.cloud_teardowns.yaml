@@ -281,6 +281,27 @@ spec:
                 maxItems: 500
                 type: array
                 x-kubernetes-list-type: atomic
+              secondHold:
+                description: SecondHold is what steps of the stage AfterInfrastructure
+                  wait for.
+                properties:
+                  declared:
+                    description: Declared records that the Shoot was seen to name
+                      the second extension. If it no longer does, it has opted out.
+                    type: boolean
+                  infrastructureGoneAt:
+                    description: InfrastructureGoneAt is when an uncached read showed
+                      that the infrastructure is gone. It starts the stage.
+                    format: date-time
+                    type: string
+                  missing:
+                    description: Missing says why there is no such hold. Steps of
+                      the stage AfterInfrastructure then end NotRun.
+                    type: string
+                  waitingFor:
+                    description: WaitingFor names what the platform is still deleting.
+                    type: string
+                type: object
               unheld:
                 description: |-
                   Unheld says why the cluster's deletion does not wait for the teardown. The steps then run once the
@@ -520,6 +541,11 @@ spec:
                   the living cluster's API server.
                 format: date-time
                 type: string
+              firstStageFinishedAt:
+                description: FirstStageFinishedAt is when the platform was let go
+                  on, if there are steps of the stage AfterInfrastructure.
+                format: date-time
+                type: string
               inventory:
                 description: Inventory is kept if a policy asks for one.
                 properties:
@@ -703,6 +729,12 @@ spec:
                     policy:
                       description: Policy is the name of the step's policy.
                       type: string
+                    stage:
+                      description: Stage is empty for the first one.
+                      enum:
+                      - BeforeInfrastructure
+                      - AfterInfrastructure
+                      type: string
                   required:
                   - kind
                   - name
@@ -799,6 +831,12 @@ spec:
                           type: string
                         policy:
                           description: Policy is the name of the step's policy.
+                          type: string
+                        stage:
+                          description: Stage is empty for the first one.
+                          enum:
+                          - BeforeInfrastructure
+                          - AfterInfrastructure
                           type: string
                       required:
                       - kind
@@ -1546,6 +1584,13 @@ spec:
                         type: object
                       type: array
                       x-kubernetes-list-type: atomic
+                    stage:
+                      description: Stage is the step's at the start. It is empty for
+                        the first one.
+                      enum:
+                      - BeforeInfrastructure
+                      - AfterInfrastructure
+                      type: string
                   required:
                   - name
                   - phase

@@ -28,6 +28,8 @@ type PlannedStep struct {
 	Name string `json:"name"`
 	// Kind is spelled as the step's field is, such as pod.
 	Kind string `json:"kind"`
+	// Stage is empty for the first one.
+	Stage Stage `json:"stage,omitempty"`
 	// DependsOn names steps of the same policy.
 	// +listType=atomic
 	DependsOn []string `json:"dependsOn,omitempty"`

@@ -118,6 +118,9 @@ type Step struct {
 	// +listType=set
 	// +kubebuilder:validation:MaxItems=99
 	DependsOn []string `json:"dependsOn,omitempty"`
+	// Stage is BeforeInfrastructure, the default, or AfterInfrastructure. A step of the later stage starts once every
+	// other step has ended and the platform has deleted the cluster's machines and network.
+	Stage Stage `json:"stage,omitempty"`
 	// OnFailure is Block, the default, to retry for ever, or Continue, to give up after maxAttempts.
 	OnFailure FailurePolicy `json:"onFailure,omitempty"`
 	// MaxAttempts is how often a Continue step is tried. The default is 3.

@@ -52,6 +52,8 @@ type TeardownStatus struct {
 	Inventory *Inventory `json:"inventory,omitempty"`
 	// StartedAt is when the steps were fixed.
 	StartedAt *metav1.Time `json:"startedAt,omitempty"`
+	// FirstStageFinishedAt is when the platform was let go on, if there are steps of the stage AfterInfrastructure.
+	FirstStageFinishedAt *metav1.Time `json:"firstStageFinishedAt,omitempty"`
 	// FinishedAt is when the teardown ended. Retention counts from it.
 	FinishedAt *metav1.Time `json:"finishedAt,omitempty"`
 	// Policies are those that applied at the start.
@@ -152,7 +154,7 @@ const (
 	// StepIncomplete means that the step has done all that it can, and something is left over.
 	StepIncomplete StepPhase = "Incomplete"
 	// StepNotRun means that the step works inside a cluster that was gone before the teardown's turn, or
-	// whose API server was.
+	// whose API server was. Or the step is of the stage AfterInfrastructure, and there is no second hold.
 	StepNotRun StepPhase = "NotRun"
 	// StepSkipped means that an operator has skipped the step.
 	StepSkipped StepPhase = "Skipped"
@@ -174,6 +176,8 @@ type StepStatus struct {
 	Policy string `json:"policy"`
 	// Name is the step's.
 	Name string `json:"name"`
+	// Stage is the step's at the start. It is empty for the first one.
+	Stage Stage `json:"stage,omitempty"`
 	// Phase is Pending, Queued, Running, Cleaning, BackingOff, Succeeded, Incomplete, NotRun, Skipped,
 	// GivenUp or Abandoned.
 	Phase StepPhase `json:"phase"`

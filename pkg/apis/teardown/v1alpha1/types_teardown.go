@@ -77,6 +77,8 @@ type TeardownSpec struct {
 	// Unheld says why the cluster's deletion does not wait for the teardown. The steps then run once the
 	// cluster is gone, and those that work inside it do not run.
 	Unheld string `json:"unheld,omitempty"`
+	// SecondHold is what steps of the stage AfterInfrastructure wait for.
+	SecondHold *SecondHold `json:"secondHold,omitempty"`
 	// APIServer is what the cluster's object has said of its API server: Started, NeverStarted, or nothing.
 	APIServer APIServerState `json:"apiServer,omitempty"`
 	// DeletionConfirmedAt is when the cluster was found to be really being deleted. It starts the

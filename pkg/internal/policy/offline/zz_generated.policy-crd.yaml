@@ -984,6 +984,14 @@ spec:
                       required:
                       - template
                       type: object
+                    stage:
+                      description: |-
+                        Stage is BeforeInfrastructure, the default, or AfterInfrastructure. A step of the later stage starts once every
+                        other step has ended and the platform has deleted the cluster's machines and network.
+                      enum:
+                      - BeforeInfrastructure
+                      - AfterInfrastructure
+                      type: string
                     sweep:
                       description: Sweep deletes objects by label, and waits until
                         they are gone.

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
 const (
@@ -73,7 +74,7 @@ func (ask Ask) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		answer.Message = "no teardown has been started: " + err.Error()
 	case teardown == nil:
 		answer = response{Message: "no teardown policy applies to the cluster"}
-	case teardown.Status.Phase.Ended():
+	case trigger.FirstHoldMayGo(teardown):
 		answer = response{Message: describe(teardown)}
 	default:
 		answer.Message = describe(teardown)

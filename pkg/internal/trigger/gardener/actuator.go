@@ -30,6 +30,8 @@ var (
 	errNoShoot = errors.New("no Shoot is known")
 	// alive ends a teardown that an operator has started while the Cluster resource was missing.
 	alive = v1alpha1.Cause{Reason: reason.ShootAlive, Message: "the Shoot has turned out to be alive"}
+
+	forceDeleted = v1alpha1.Cause{Reason: reason.ForceDeleted, Message: "the Shoot was force-deleted"}
 )
 
 // actuator never blocks. It tells the Teardown about the Shoot, and Gardener about the Teardown.
@@ -53,6 +55,10 @@ func (a *actuator) follow(
 	ctx context.Context, extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot,
 ) (*v1alpha1.Teardown, error) {
 	spec := describe(extension, shoot)
+	var err error
+	if spec.SecondHold, err = a.secondHold(ctx, extension.Namespace, shoot); err != nil {
+		return nil, err
+	}
 	if shoot.DeletionTimestamp == nil {
 		return a.TeardownStore.Arm(ctx, spec)
 	}
@@ -86,7 +92,7 @@ func (a *actuator) Delete(ctx context.Context, _ logr.Logger, extension *extensi
 
 // ForceDelete does not wait: the controller stops the pods and keeps their logs afterwards.
 func (a *actuator) ForceDelete(ctx context.Context, _ logr.Logger, extension *extensionsv1alpha1.Extension) error {
-	return a.delete(ctx, extension, plan.Causef(reason.ForceDeleted, "the Shoot was force-deleted"))
+	return a.delete(ctx, extension, new(forceDeleted))
 }
 
 func (a *actuator) delete(ctx context.Context, extension *extensionsv1alpha1.Extension, abandon *v1alpha1.Cause) error {
@@ -95,6 +101,9 @@ func (a *actuator) delete(ctx context.Context, extension *extensionsv1alpha1.Ext
 		return err
 	}
 	spec := describe(extension, shoot)
+	if spec.SecondHold, err = a.secondHold(ctx, extension.Namespace, shoot); err != nil {
+		return err
+	}
 	switch shootState := stateOf(shoot, teardown != nil && teardown.Spec.Holder.Declared); {
 	case shootState == leaving && teardown == nil:
 		return nil
@@ -128,12 +137,18 @@ func (a *actuator) read(
 	return shoot, teardown, err
 }
 
-// verdict is nil once the Shoot may go. Its text reaches the tenant, so it holds no logs.
+// verdict is nil once the first Extension may go.
 func verdict(teardown *v1alpha1.Teardown) error {
+	if trigger.FirstHoldMayGo(teardown) || teardown.Spec.Abandon != nil {
+		return nil
+	}
+	return progress(teardown)
+}
+
+// progress is the wait for a teardown that has not ended. Its text reaches the tenant, so it holds no logs.
+func progress(teardown *v1alpha1.Teardown) error {
 	subject := "teardown " + teardown.Name
 	switch {
-	case teardown.Status.Phase.Ended(), teardown.Spec.Abandon != nil:
-		return nil
 	case !teardown.Started():
 		return waiting(subject+" has started nothing: "+teardown.Spec.Doubt.Message,
 			gardencorev1beta1.ErrorCleanupClusterResources)

@@ -27,12 +27,21 @@ func (t Trigger) AddToManager(ctx context.Context, mgr manager.Manager, environm
 }
 
 func (t Trigger) addController(mgr manager.Manager, actuator *actuator) error {
-	ours := predicate.And(predicateutils.HasType(v1alpha1.ExtensionType), predicateutils.HasClass(t.ExtensionClasses()...))
+	ofClass := predicateutils.HasClass(t.ExtensionClasses()...)
+	ours := func(extensionType string) predicate.Predicate {
+		return predicate.And(predicateutils.HasType(extensionType), ofClass)
+	}
+	gardeners := func(actuator extensioncontroller.Actuator) reconcile.Reconciler {
+		return extensioncontroller.NewReconciler(mgr,
+			extensioncontroller.AddArgs{Actuator: actuator, FinalizerSuffix: v1alpha1.ExtensionType})
+	}
 	r := &reconciler{
-		actuator: actuator,
-		gardeners: extensioncontroller.NewReconciler(mgr,
-			extensioncontroller.AddArgs{Actuator: actuator, FinalizerSuffix: v1alpha1.ExtensionType}),
-		isOurs: func(object client.Object) bool { return ours.Generic(event.GenericEvent{Object: object}) },
+		actuator:       actuator,
+		gardeners:      gardeners(actuator),
+		gardenersFinal: gardeners(finalActuator{}),
+		isOurs: func(object client.Object, extensionType string) bool {
+			return ours(extensionType).Generic(event.GenericEvent{Object: object})
+		},
 
 		ignoreOperationAnnotation: t.IgnoreOperationAnnotation,
 	}
@@ -48,11 +57,19 @@ func (t Trigger) addController(mgr manager.Manager, actuator *actuator) error {
 		return builder.ControllerManagedBy(mgr).
 			Named("trigger-gardener").
 			WithOptions(r.Controller).
-			For(&extensionsv1alpha1.Extension{}, builder.WithPredicates(ours, requested)).
+			For(&extensionsv1alpha1.Extension{}, builder.WithPredicates(ours(v1alpha1.ExtensionType), requested)).
+			Watches(&extensionsv1alpha1.Extension{}, handler.EnqueueRequestsFromMapFunc(firstBeside),
+				builder.WithPredicates(ours(v1alpha1.ExtensionTypeFinal), requested)).
 			Watches(&extensionsv1alpha1.Cluster{}, handler.EnqueueRequestsFromMapFunc(r.extensionsOf)).
 			WatchesRawSource(trigger.Teardowns(mgr, HolderKind)).
 			Complete(trigger.RetryConflicts(r.reconcile))
 	}, version.WithKind(extensionsv1alpha1.ExtensionResource), version.WithKind(extensionsv1alpha1.ClusterResource))
+}
+
+func firstBeside(_ context.Context, final client.Object) []reconcile.Request {
+	return []reconcile.Request{
+		{NamespacedName: client.ObjectKey{Namespace: final.GetNamespace(), Name: v1alpha1.ExtensionType}},
+	}
 }
 
 func (r *reconciler) extensionsOf(ctx context.Context, cluster client.Object) []reconcile.Request {
@@ -65,7 +82,7 @@ func (r *reconciler) extensionsOf(ctx context.Context, cluster client.Object) []
 		{NamespacedName: client.ObjectKey{Namespace: cluster.GetName(), Name: v1alpha1.ExtensionType}},
 	}
 	for _, extension := range list.Items {
-		if r.isOurs(&extension) {
+		if r.isOurs(&extension, v1alpha1.ExtensionType) {
 			requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(&extension)})
 		}
 	}

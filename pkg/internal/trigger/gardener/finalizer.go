@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
 // Finalizer is the one that Gardener's reconciler puts on an Extension.
@@ -22,7 +23,7 @@ func isHeld(extension *extensionsv1alpha1.Extension) bool {
 
 // mayGo spares a confirmed deletion the two status writes with which Gardener's reconciler would end it.
 func mayGo(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot, teardown *v1alpha1.Teardown) bool {
-	return extension.DeletionTimestamp != nil && teardown != nil && teardown.Status.Phase.Ended() &&
+	return extension.DeletionTimestamp != nil && teardown != nil && trigger.FirstHoldMayGo(teardown) &&
 		(teardown.Spec.DeletionConfirmedAt != nil && len(extension.Finalizers) == 1 || extensionscontroller.IsShootFailed(shoot))
 }
 

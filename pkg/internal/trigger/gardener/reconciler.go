@@ -1,6 +1,7 @@
 package gardener
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -26,17 +27,28 @@ import (
 type reconciler struct {
 	*actuator
 
-	gardeners reconcile.Reconciler
-	isOurs    func(client.Object) bool
+	// gardeners and gardenersFinal are Gardener's reconcilers for the two types of Extension.
+	gardeners, gardenersFinal reconcile.Reconciler
+	isOurs                    func(object client.Object, extensionType string) bool
 
 	ignoreOperationAnnotation bool
 }
 
+// reconcile takes both of a Shoot's Extensions, under the name of the first. Neither waits for an error of the other.
 func (r *reconciler) reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	first, firstErr := r.reconcileFirst(ctx, request)
+	final, finalErr := r.reconcileFinal(ctx, request.Namespace)
+	if err := errors.Join(firstErr, finalErr); err != nil {
+		return reconcile.Result{}, err
+	}
+	return cmp.Or(final, first), nil // the second one's delay is the shorter
+}
+
+func (r *reconciler) reconcileFirst(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	extension := &extensionsv1alpha1.Extension{}
 	if err := r.Client.Get(ctx, request.NamespacedName, extension); client.IgnoreNotFound(err) != nil {
 		return reconcile.Result{}, err
-	} else if apierrors.IsNotFound(err) || !r.isOurs(extension) || extension.DeletionTimestamp != nil && !isHeld(extension) {
+	} else if apierrors.IsNotFound(err) || !r.isOurs(extension, v1alpha1.ExtensionType) || extension.DeletionTimestamp != nil && !isHeld(extension) {
 		return reconcile.Result{}, r.handleRemoved(ctx, request.NamespacedName)
 	}
 

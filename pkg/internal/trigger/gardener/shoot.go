@@ -38,7 +38,7 @@ const (
 // off. declared is whether the Shoot was ever seen to name the extension.
 func stateOf(shoot *gardencorev1beta1.Shoot, declared bool) shootState {
 	switch operation := shoot.Status.LastOperation; {
-	case shoot.DeletionTimestamp == nil, ptr.Deref(entryOf(shoot).Disabled, false), declared && !declares(shoot):
+	case shoot.DeletionTimestamp == nil, hasOptedOut(shoot, v1alpha1.ExtensionType, declared):
 		return leaving
 	case operation != nil && operation.Type == gardencorev1beta1.LastOperationTypeDelete:
 		return dying
@@ -46,16 +46,20 @@ func stateOf(shoot *gardencorev1beta1.Shoot, declared bool) shootState {
 	return undecided
 }
 
-// declares looks at the label too, which Gardener's admission also sets for auto-enabled extensions.
-// A Shoot that was last edited before auto-enabling has neither, so their absence alone proves nothing.
-func declares(shoot *gardencorev1beta1.Shoot) bool {
-	return entryOf(shoot).Type != "" ||
-		shoot.Labels[v1beta1constants.LabelExtensionExtensionTypePrefix+v1alpha1.ExtensionType] == "true"
+func hasOptedOut(shoot *gardencorev1beta1.Shoot, extensionType string, declared bool) bool {
+	return ptr.Deref(entryOf(shoot, extensionType).Disabled, false) || declared && !declares(shoot, extensionType)
 }
 
-func entryOf(shoot *gardencorev1beta1.Shoot) gardencorev1beta1.Extension {
+// declares looks at the label too, which Gardener's admission also sets for auto-enabled extensions.
+// A Shoot that was last edited before auto-enabling has neither, so their absence alone proves nothing.
+func declares(shoot *gardencorev1beta1.Shoot, extensionType string) bool {
+	return entryOf(shoot, extensionType).Type != "" ||
+		shoot.Labels[v1beta1constants.LabelExtensionExtensionTypePrefix+extensionType] == "true"
+}
+
+func entryOf(shoot *gardencorev1beta1.Shoot, extensionType string) gardencorev1beta1.Extension {
 	for _, entry := range shoot.Spec.Extensions {
-		if entry.Type == v1alpha1.ExtensionType {
+		if entry.Type == extensionType {
 			return entry
 		}
 	}
@@ -82,10 +86,10 @@ func describe(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.
 		},
 	}
 	holder := holderOf(client.ObjectKeyFromObject(extension))
-	holder.Declared = declares(shoot)
+	holder.Declared = declares(shoot, v1alpha1.ExtensionType)
 	// The delete flow never redeploys the Extension, so the Shoot's copy is the newer one.
 	config := extension.Spec.ProviderConfig
-	if entry := entryOf(shoot); entry.Type != "" {
+	if entry := entryOf(shoot, v1alpha1.ExtensionType); entry.Type != "" {
 		config = entry.ProviderConfig
 	}
 	raw := ptr.Deref(config, runtime.RawExtension{}).Raw

@@ -29,9 +29,9 @@ type Trigger struct {
 // ClusterKind implements trigger.Trigger.
 func (Trigger) ClusterKind() string { return shootKind }
 
-// Holder is the Extension.
-func (Trigger) Holder() (schema.GroupVersionKind, string) {
-	return extensionsv1alpha1.SchemeGroupVersion.WithKind(extensionsv1alpha1.ExtensionResource), Finalizer
+// Holder is the Extension. Both types have the same finalizer.
+func (Trigger) Holder() (schema.GroupVersionKind, []string) {
+	return extensionsv1alpha1.SchemeGroupVersion.WithKind(extensionsv1alpha1.ExtensionResource), []string{Finalizer}
 }
 
 // IsDeleting asks the Cluster resource, because gardenlet deletes the Extension late.

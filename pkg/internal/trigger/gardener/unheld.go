@@ -61,6 +61,8 @@ func (r *reconciler) handleUnheld(
 		return r.TeardownStore.Abandon(ctx, teardown, alive)
 	case shoot != nil && !same:
 		return r.TeardownStore.Unheld(ctx, teardown, trigger.Replaced)
+	case trigger.IsPastFirstStage(teardown):
+		return r.followInfrastructure(ctx, teardown, shoot)
 	}
 	return r.TeardownStore.Unheld(ctx, teardown, trigger.Vanished)
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gardener/gardener/pkg/controllerutils"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -77,7 +76,10 @@ func (r *Reconciler) handleUnheld(
 			err = r.TeardownStore.Disarm(ctx, &teardown)
 		case present != nil && present.UID != teardown.Spec.Cluster.UID:
 			err = r.TeardownStore.Unheld(ctx, &teardown, trigger.Replaced)
-		case present == nil || isReleased(present):
+		case present != nil && !isReleased(present):
+		case trigger.IsPastFirstStage(&teardown):
+			err = r.TeardownStore.SaveSecondHold(ctx, &teardown, lostSecondHold)
+		default:
 			err = r.TeardownStore.Unheld(ctx, &teardown, trigger.Vanished)
 		}
 	}
@@ -96,10 +98,18 @@ func (r *Reconciler) arm(ctx context.Context, object *metav1.PartialObjectMetada
 		return err
 	case !covered:
 		return r.disarmAndRelease(ctx, object, spec)
-	case !isHeld(object):
-		err = controllerutils.AddFinalizers(ctx, r.Client, object, v1alpha1.Finalizer)
 	}
-	if err == nil {
+	policies, err := r.PolicyStore.Policies(ctx)
+	if err != nil {
+		return err
+	}
+	// The second finalizer stays when its policy goes, because that policy may still run if the cluster goes with it.
+	if anyMatches(slices.DeleteFunc(slices.Clone(policies), func(p plan.Policy) bool { return !p.HasLateStep() }), spec) {
+		err = r.hold(ctx, object, finalizers...)
+	} else {
+		err = r.hold(ctx, object, v1alpha1.Finalizer)
+	}
+	if spec.SecondHold = secondHoldOf(object); err == nil {
 		spec.Unheld, err = r.Rules.Unheld(ctx, object)
 	}
 	if err == nil {
@@ -118,7 +128,7 @@ func (r *Reconciler) disarmAndRelease(
 	if err := r.TeardownStore.DisarmCluster(ctx, spec.Cluster); err != nil {
 		return err
 	}
-	return r.release(ctx, object)
+	return r.release(ctx, object, finalizers...)
 }
 
 func (r *Reconciler) tearDown(ctx context.Context, object *metav1.PartialObjectMetadata) error {
@@ -148,12 +158,18 @@ func (r *Reconciler) tearDown(ctx context.Context, object *metav1.PartialObjectM
 		return err
 	}
 	if teardown.Status.Phase.Ended() {
-		return r.release(ctx, object)
+		return r.release(ctx, object, finalizers...)
 	}
 	if teardown.Status.Blocked() {
 		r.Recorder.Eventf(object, teardown, corev1.EventTypeWarning, "TeardownBlocked", "Hold", "%s", teardown.Status.Message)
 	}
-	return nil
+	if !trigger.IsPastFirstStage(teardown) {
+		return nil
+	}
+	if err := r.release(ctx, object, v1alpha1.Finalizer); err != nil {
+		return err
+	}
+	return r.followInfrastructure(ctx, object, teardown)
 }
 
 // isCovered reports whether a policy matches the cluster, or its Teardown still remembers one that did.
@@ -185,8 +201,10 @@ func (r *Reconciler) describe(object client.Object) v1alpha1.TeardownSpec {
 		DeletionTimestamp: object.GetDeletionTimestamp(),
 	}
 	config := object.GetAnnotations()[v1alpha1.AnnotationConfig]
-	return trigger.Describe(cluster, r.holder(client.ObjectKeyFromObject(object)), []byte(config),
+	spec := trigger.Describe(cluster, r.holder(client.ObjectKeyFromObject(object)), []byte(config),
 		"annotation "+v1alpha1.AnnotationConfig)
+	spec.SecondHold = secondHoldOf(object)
+	return spec
 }
 
 func (r *Reconciler) holder(key client.ObjectKey) v1alpha1.Holder {

@@ -8,7 +8,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
@@ -24,7 +23,7 @@ type Trigger struct {
 func (t Trigger) ClusterKind() string { return t.Kind.String() }
 
 // Holder is the cluster's own object.
-func (t Trigger) Holder() (schema.GroupVersionKind, string) { return t.Kind.GVK(), v1alpha1.Finalizer }
+func (t Trigger) Holder() (schema.GroupVersionKind, []string) { return t.Kind.GVK(), finalizers }
 
 // IsDeleting implements trigger.Trigger.
 func (Trigger) IsDeleting(_ context.Context, _ client.Reader, holder *metav1.PartialObjectMetadata) (bool, error) {

@@ -16,7 +16,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
@@ -83,8 +82,8 @@ func (u Uninstaller) release(ctx context.Context, hold held) error {
 			return err
 		}
 	}
-	_, finalizer := hold.trigger.Holder()
-	return controllerutils.RemoveFinalizers(ctx, u.Client, object, finalizer)
+	_, finalizers := hold.trigger.Holder()
+	return controllerutils.RemoveFinalizers(ctx, u.Client, object, finalizers...)
 }
 
 // listLiving gives the living clusters, or an error that names those which are not.
@@ -106,13 +105,13 @@ func (u Uninstaller) listLiving(ctx context.Context) ([]held, error) {
 	}
 	var holds []held
 	for _, t := range u.Triggers {
-		kind, finalizer := t.Holder()
+		kind, finalizers := t.Holder()
 		list := trigger.MetadataList(kind)
 		if err := u.Client.List(ctx, list); err != nil && !meta.IsNoMatchError(err) {
 			return nil, err
 		}
 		for _, object := range list.Items {
-			if !controllerutil.ContainsFinalizer(&object, finalizer) {
+			if !sets.New(object.Finalizers...).HasAny(finalizers...) {
 				continue
 			}
 			object.SetGroupVersionKind(kind)
