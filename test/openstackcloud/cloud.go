@@ -92,14 +92,14 @@ func (c *Cloud) launchAll(ctx context.Context, installed installation) error {
 	for service, listener := range listeners {
 		cmd := installed.launch(ctx, service, "serve", c.dir, "http://"+c.addresses[Keystone], "http://"+c.addresses[Neutron])
 		socket, socketErr := listener.File()
-		defer socket.Close()
 		log, logErr := os.Create(filepath.Join(c.dir, string(service)+".log"))
-		defer log.Close()
 		// The launcher exits when this pipe closes, so a killed test leaves no server.
 		_, pipeErr := cmd.StdinPipe()
 		if err := errors.Join(socketErr, logErr, pipeErr); err != nil {
 			return err
 		}
+		defer socket.Close()
+		defer log.Close()
 		cmd.ExtraFiles, cmd.Stdout, cmd.Stderr = []*os.File{socket}, log, log
 		if err := cmd.Start(); err != nil {
 			return err

@@ -27,7 +27,7 @@ func (p *program) log(line string) {
 func (p *program) print(command string, report cloud.Report) error {
 	summary := report.Summary()
 	if command == "account" {
-		summary = "the credentials are for " + report.Location.String()
+		summary = "the credentials are for " + p.location.String()
 	}
 	switch {
 	case p.terminationLog != "":

@@ -96,7 +96,7 @@ func TestAllDisksYieldsToAnInventoryThatHasLostARetainedOne(t *testing.T) {
 func TestAnIDThatCouldMatchOtherClustersIsRefused(t *testing.T) {
 	g := NewWithT(t)
 	for id, want := range map[string]string{
-		"": "empty", "kubernetes": "default", "Default": "default", "prod*": "wildcard", "pro?": "wildcard", "prod ": "space",
+		"": "empty", "kubernetes": "default", "Default": "default", "prod*": "wildcard", "pro?": "wildcard", "pr od": "space",
 		"prod\n": "space", "a\u202eb": "control", strings.Repeat("a", 256): "more than 255",
 	} {
 		g.Expect(ValidateID(id)).To(MatchError(ContainSubstring(want)), id)

@@ -1,6 +1,7 @@
 package openstack
 
 import (
+	"net/http"
 	"os"
 	"regexp"
 	"slices"
@@ -33,7 +34,7 @@ func documentedCalls(g Gomega, action string) (calls []string) {
 func formsOf(calls []openstackcloud.Call) (forms []string) {
 	for _, call := range calls {
 		path := keystone.ReplaceAllString(uuid.ReplaceAllString(call.Path, "ID"), "PROJECT")
-		if call.Method != "GET" && call.Query != "" {
+		if call.Method != http.MethodGet && call.Query != "" {
 			path += "?" + call.Query
 		}
 		forms = append(forms, string(call.Service)+" "+call.Method+" "+path)

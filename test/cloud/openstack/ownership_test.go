@@ -218,7 +218,11 @@ func TestAVolumeWithCopiedMarksIsLeft(t *testing.T) {
 	p := newProject(t)
 	snapshot := p.snapshot("", "backup", p.volume("", "source"))
 	p.note(p.PlantCopy(t.Context(), "prod", "restored", "pvc-1", snapshot))
-	p.expectLike(p.run(deleteAll("prod")...), exitLeft, HavePrefix("Volume restored: Left, its metadata seems to be copied"))
+	p.expectLike(
+		p.run(deleteAll("prod")...),
+		exitLeft,
+		HavePrefix("Volume restored: Left, its metadata seems to be copied"),
+	)
 	p.expectGone()
 }
 

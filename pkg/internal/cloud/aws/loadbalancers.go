@@ -15,9 +15,10 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud"
 )
 
+const balancerPageSize int32 = 400
+
 const (
-	balancerPageSize int32 = 400
-	parallelLookups        = 8
+	parallelLookups = 8
 
 	describeBalancersAction = "elasticloadbalancing:DescribeLoadBalancers"
 	describeTagsAction      = "elasticloadbalancing:DescribeTags"
@@ -164,12 +165,13 @@ func (p *provider) listBalancers(
 func (p *provider) addProtection(ctx context.Context, resource *cloud.Resource) error {
 	answer, err := p.elbv2.DescribeLoadBalancerAttributes(ctx,
 		&elbv2.DescribeLoadBalancerAttributesInput{LoadBalancerArn: new(resource.ID)})
-	if hasCode(err, notFoundCodes...) {
+	switch {
+	case hasCode(err, notFoundCodes...):
 		*resource = cloud.Resource{}
 		return nil
-	} else if err != nil {
+	case err != nil:
 		return err
-	} else if answer.Attributes == nil {
+	case answer.Attributes == nil:
 		return callError{"elasticloadbalancing:DescribeLoadBalancerAttributes", errNoList}
 	}
 	for _, attribute := range answer.Attributes {
