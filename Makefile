@@ -24,7 +24,7 @@ RACE_TEST := CGO_ENABLED=1 go test -race -vet=off -tags=kustomize_disable_go_plu
 MIN_COVERAGE := 80
 SEED ?= 1
 
-.PHONY: help demo cloud-demo test-cloud up down cloud-tool image dist image-push test test-fast test-unit test-e2e test-conformance test-openstack test-openstack-e2e test-release test-faults crashes chaos bench readme registration generate check check-api verify
+.PHONY: help demo cloud-demo test-cloud up down cloud-tool image dist image-push test test-fast test-oldest test-unit test-e2e test-conformance test-openstack test-openstack-e2e test-release test-faults crashes chaos bench readme registration generate check check-api verify
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "%-17s %s\n", $$1, $$2}' Makefile
@@ -68,6 +68,9 @@ test-fast: ## Run the unit and integration tests as any user, and check their co
 	@grep -h /pkg/ .dev/sequential.out .dev/concurrent.out >> .dev/coverage.out
 	@[ -n '$(RUN)' ] || go tool cover -func=.dev/coverage.out | \
 		awk 'END {print "The tests cover " $$3 " of the statements under pkg/."; exit $$3 + 0 < $(MIN_COVERAGE)}'
+
+test-oldest: ## Run the integration tests on the oldest Kubernetes that is supported
+	TEST_KUBERNETES=1.30.3 go test -count=1 -p=3 -parallel=32 -timeout=15m -run '$(RUN)' $(INTEGRATION)
 
 test-unit: ## Run only the unit tests
 	go test $(SEQUENTIAL)

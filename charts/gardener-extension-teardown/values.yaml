@@ -67,6 +67,9 @@ workNamespace:
 teardownPods:
   # For pods whose template names none. On a seed the default is gardener-system-300.
   priorityClassName: ""
+  # Secrets in the work namespace. A pod in a Shoot's control plane gets copies of them for its attempt.
+  imagePullSecrets: []
+  # - name: registry
 
 # Start no attempt of any step. Running ones go on, and deletions stay held.
 suspend: false
@@ -139,6 +142,10 @@ vpa:
   # "auto" follows seed.
   enabled: auto
   updateMode: Recreate
+# The controller's environment variables, such as HTTPS_PROXY and NO_PROXY.
+env: []
+# The Job that removes the finalizers before an uninstall. "auto" leaves it out of "helm template".
+uninstallHook: auto
 podAnnotations: {}
 podLabels: {}
 nodeSelector: {}

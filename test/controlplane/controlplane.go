@@ -38,6 +38,11 @@ func Start(ctx context.Context, box tools.Box) (c *ControlPlane, err error) {
 	if c.Home, err = os.MkdirTemp("", "teardown-control-plane-"); err != nil {
 		return c, err
 	}
+	servers, err := chooseServers(ctx, box)
+	if err != nil {
+		return c, err
+	}
+	c.server.ControlPlane.GetAPIServer().Path = servers.Path("kube-apiserver")
 	if _, err := c.server.Start(); err != nil {
 		return c, err
 	}
@@ -53,7 +58,18 @@ func Start(ctx context.Context, box tools.Box) (c *ControlPlane, err error) {
 	c.manager = c.Command(ctx, "kube-controller-manager", "--kubeconfig="+c.Kubeconfig, "--leader-elect=false",
 		"--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=1000", "--flex-volume-plugin-dir="+c.Home+"/plugins",
 		"--controllers="+strings.Join(controllers, ","))
+	c.manager.Path = servers.Path("kube-controller-manager")
 	return c, c.manager.Start()
+}
+
+// chooseServers fetches the version that TEST_KUBERNETES names, apart from the one that the nodes use.
+func chooseServers(ctx context.Context, box tools.Box) (tools.Box, error) {
+	version := os.Getenv("TEST_KUBERNETES")
+	if version == "" {
+		return box, nil
+	}
+	box.Root = filepath.Join(box.Root, ".dev", "kubernetes-"+version)
+	return box, box.Ensure(ctx, programs.ControlPlane(version))
 }
 
 // Programs are what Start and the tests on top of it need.

@@ -5,13 +5,13 @@ import (
 	"context"
 	"debug/elf"
 	"runtime"
+	"strings"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 )
 
 const (
-	kubernetesMinor   = "1.34"
-	kubernetesVersion = kubernetesMinor + ".3"
+	kubernetesVersion = "1.34.3"
 	goMinor           = "go1.26"
 	tofuVersion       = "1.11.5"
 	linterVersion     = "2.12.2"
@@ -19,11 +19,11 @@ const (
 
 var (
 	// Kubernetes is the control plane and the kubelet.
-	Kubernetes = kubernetesTool("kubernetes-server", []string{"--version"},
+	Kubernetes = kubernetesTool("kubernetes-server", kubernetesVersion, []string{"--version"},
 		"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet")
 
 	// Kubectl matches the version of Kubernetes.
-	Kubectl = kubernetesTool("kubernetes-client", []string{"version", "--client"}, "kubectl")
+	Kubectl = kubernetesTool("kubernetes-client", kubernetesVersion, []string{"version", "--client"}, "kubectl")
 
 	// Etcd is built from source: with Debian's 3.4, watches end in "Too large resource version".
 	Etcd = tools.Tool{
@@ -97,14 +97,19 @@ var (
 	}
 )
 
-func kubernetesTool(condaPackage string, versionArgs []string, names ...string) tools.Tool {
-	release := "https://dl.k8s.io/release/v" + kubernetesVersion + "/bin/" + runtime.GOOS + "/" + runtime.GOARCH
+// ControlPlane is the API server and the controller manager of another version.
+func ControlPlane(version string) tools.Tool {
+	return kubernetesTool("kubernetes-server", version, []string{"--version"}, "kube-apiserver", "kube-controller-manager")
+}
+
+func kubernetesTool(condaPackage, version string, versionArgs []string, names ...string) tools.Tool {
+	release := "https://dl.k8s.io/release/v" + version + "/bin/" + runtime.GOOS + "/" + runtime.GOARCH
 	return tools.Tool{
 		Name:     condaPackage,
 		Programs: names,
-		Usable:   tools.Prints("v"+kubernetesMinor+".", versionArgs...),
+		Usable:   tools.Prints("v"+version[:strings.LastIndex(version, ".")+1], versionArgs...),
 		Fetch: tools.CondaOr(
-			condaPackage+"="+kubernetesVersion,
+			condaPackage+"="+version,
 			func(ctx context.Context, _ tools.Box, dir string) ([]string, error) {
 				return tools.DownloadPrograms(ctx, release, dir, names)
 			},

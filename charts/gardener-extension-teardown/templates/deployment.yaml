@@ -37,6 +37,9 @@ spec:
         {{- include "teardown.triggerFlags" . | nindent 8 }}
         - --policies-file=/etc/teardown/config/policies.json
         - --pod-priority-class={{ .Values.teardownPods.priorityClassName | default (and $seed "gardener-system-300") }}
+        {{- range .Values.teardownPods.imagePullSecrets }}
+        - {{ printf "--pod-image-pull-secret=%s" .name | quote }}
+        {{- end }}
         - {{ printf "--cloud-image=%s" (include "teardown.cloudImage" .) | quote }}
         {{- if $hook }}
         - --cluster-api-cert-dir=/etc/teardown/hook
@@ -66,6 +69,9 @@ spec:
           valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
         {{- if .Values.imageVectorOverwrite }}
         - {name: IMAGEVECTOR_OVERWRITE, value: /etc/teardown/config/images.yaml}
+        {{- end }}
+        {{- with .Values.env }}
+        {{- toYaml . | nindent 8 }}
         {{- end }}
         volumeMounts:
         - {name: config, mountPath: /etc/teardown/config, readOnly: true}

@@ -1,5 +1,6 @@
-{{- /* Only a Helm that talks to a cluster gets this hook. The output of "helm template" is often applied whole, which would run it at once. */ -}}
-{{- if lookup "v1" "Namespace" "" "kube-system" }}
+{{- /* By default, only a Helm that talks to a cluster gets this hook. The output of "helm template" is often applied whole, which would run it at once. */ -}}
+{{- $wanted := ternary .Values.uninstallHook "auto" (kindIs "bool" .Values.uninstallHook) }}
+{{- if include "teardown.auto" (list $wanted (lookup "v1" "Namespace" "" "kube-system")) }}
 {{- $name := printf "%s-uninstall" (include "teardown.name" .) }}
 {{- $always := dict "helm.sh/hook" "pre-delete" "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded,hook-failed" }}
 apiVersion: rbac.authorization.k8s.io/v1

@@ -37,6 +37,7 @@ type options struct {
 	workNamespace     string
 	policiesFile      string
 	podPriorityClass  string
+	podPullSecrets    []string
 	cloudImage        string
 	clusterAPI        clusterapi.Options
 	gardenerTrigger   bool
@@ -87,6 +88,8 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 	)
 	flags.StringVar(&o.podPriorityClass, "pod-priority-class", "",
 		"The PriorityClass of teardown pods whose template names none.")
+	flags.StringArrayVar(&o.podPullSecrets, "pod-image-pull-secret", nil,
+		"A Secret in the work namespace with which teardown pods pull their images. Repeatable.")
 	flags.StringVar(&o.cloudImage, "cloud-image", "localhost/teardown-cloud:dev", "The image that cloud steps run.")
 	flags.StringVar(&o.clusterAPI.Version, "cluster-api-trigger", "",
 		"Hold Cluster API's Clusters, in this API version, such as v1beta2.")

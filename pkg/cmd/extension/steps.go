@@ -45,6 +45,7 @@ func newStepEnvironment(
 		WorkNamespace:       o.workNamespace,
 		Routes:              newRoutes(o.triggers, triggers),
 		PriorityClass:       o.podPriorityClass,
+		PullSecrets:         o.podPullSecrets,
 		Images:              images,
 	}, err
 }

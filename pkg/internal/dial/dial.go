@@ -6,9 +6,12 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"slices"
 	"syscall"
 	"time"
+
+	"golang.org/x/net/http/httpproxy"
 )
 
 // Refusal says why an address or a kubeconfig is not used. Trying again cannot help.
@@ -43,11 +46,20 @@ func Vet(address netip.Addr) error {
 	return nil
 }
 
-// NewTransport is for a program that calls one API many times at once. It uses the proxy of its environment.
+// Proxy chooses by HTTPS_PROXY, HTTP_PROXY and NO_PROXY. A proxy resolves names itself, so behind one only an address
+// that is written out can be refused.
+func Proxy(request *http.Request) (*url.URL, error) {
+	if address, err := netip.ParseAddr(request.URL.Hostname()); err == nil && Vet(address) != nil {
+		return nil, Vet(address)
+	}
+	return httpproxy.FromEnvironment().ProxyFunc()(request.URL)
+}
+
+// NewTransport is for a program that calls one API many times at once.
 func NewTransport() *http.Transport {
 	return &http.Transport{
 		DialContext:           Context,
-		Proxy:                 http.ProxyFromEnvironment,
+		Proxy:                 Proxy,
 		MaxIdleConnsPerHost:   32,
 		IdleConnTimeout:       time.Minute,
 		TLSHandshakeTimeout:   10 * time.Second,

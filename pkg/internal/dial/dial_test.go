@@ -1,6 +1,8 @@
 package dial
 
 import (
+	"net/http"
+	"net/url"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -14,4 +16,13 @@ func TestLinkLocalAddressesAreRefusedInEverySpelling(t *testing.T) {
 	} {
 		NewWithT(t).Expect(vetConnection("tcp", address, nil) != nil).To(Equal(refused), address)
 	}
+}
+
+// Only the choice of a proxy is asked for, so nothing is sent.
+func TestAProxyIsNoWayAroundTheGuard(t *testing.T) {
+	t.Setenv("HTTP_PROXY", "http://127.0.0.1:1")
+
+	_, err := Proxy(&http.Request{URL: &url.URL{Scheme: "http", Host: "169.254.0.7"}})
+
+	NewWithT(t).Expect(err).To(BeAssignableToTypeOf(Refusal("")))
 }

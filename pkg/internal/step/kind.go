@@ -53,6 +53,8 @@ type Environment struct {
 	PlatformNamespaces []string
 	// PriorityClass is for pods whose template names none.
 	PriorityClass string
+	// PullSecrets name Secrets in the work namespace, with which every pod pulls its images.
+	PullSecrets []string
 	// Images holds those that a template can ask for by name.
 	Images imagevector.ImageVector
 }

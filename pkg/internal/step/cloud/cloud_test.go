@@ -196,3 +196,12 @@ func TestWhatAStepHasSparedIsKeptInTheCloudToo(t *testing.T) {
 	g.Expect(withStepsAssets(teardown).Status.Inventory.Assets).To(Equal(teardown.Status.Steps[0].Record.Assets))
 	g.Expect(teardown.Status.Inventory.Assets).To(ConsistOf(HaveField("State", v1alpha1.AssetAwaited)))
 }
+
+func TestThePodUsesTheControllersProxy(t *testing.T) {
+	t.Setenv("HTTPS_PROXY", "http://proxy:3128")
+
+	template, err := podTemplate()
+
+	NewWithT(t).Expect(template.Spec.Containers[0].Env, err).
+		To(ContainElement(And(HaveField("Name", "HTTPS_PROXY"), HaveField("Value", "http://proxy:3128"))))
+}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"golang.org/x/net/http/httpproxy"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
@@ -61,10 +62,18 @@ func credentialsOf(settings v1alpha1.CloudStep) v1alpha1.CloudCredentials {
 	return ptr.Deref(settings.Credentials, v1alpha1.CloudCredentials{Secret: defaultSecret})
 }
 
-// podTemplate lacks the arguments, which depend on the cluster.
+// podTemplate lacks the arguments, which depend on the cluster. The pod uses the controller's proxy.
 func podTemplate() (corev1.PodTemplateSpec, error) {
+	var env []corev1.EnvVar
+	if proxy := httpproxy.FromEnvironment(); proxy.HTTPSProxy+proxy.HTTPProxy != "" {
+		env = []corev1.EnvVar{
+			{Name: "HTTPS_PROXY", Value: workload.Literal(proxy.HTTPSProxy)},
+			{Name: "HTTP_PROXY", Value: workload.Literal(proxy.HTTPProxy)},
+			{Name: "NO_PROXY", Value: workload.Literal(proxy.NoProxy)},
+		}
+	}
 	return corev1.PodTemplateSpec{Spec: corev1.PodSpec{Containers: []corev1.Container{{
-		Name: "main", Image: Image, SecurityContext: &corev1.SecurityContext{ReadOnlyRootFilesystem: new(true)},
+		Name: "main", Image: Image, Env: env, SecurityContext: &corev1.SecurityContext{ReadOnlyRootFilesystem: new(true)},
 	}}}}, nil
 }
 

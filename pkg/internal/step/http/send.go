@@ -104,6 +104,7 @@ func (c *poller) applySecrets(ctx context.Context, header http.Header) (roots *x
 func roundTrip(request *http.Request, roots *x509.CertPool, stopAtSeeOther bool) (result answer) {
 	client := http.Client{Timeout: requestTimeout, Transport: &http.Transport{
 		DialContext:            dial.Context,
+		Proxy:                  dial.Proxy,
 		TLSClientConfig:        &tls.Config{RootCAs: roots},
 		DisableKeepAlives:      true,
 		MaxResponseHeaderBytes: 64 << 10,

@@ -73,6 +73,9 @@ func (s *Session) checkAdmission(ctx context.Context) error {
 			return step.Fail(reason.InputMissing, "Secret %s, which the template uses, does not exist", key)
 		}
 	}
+	if err := s.checkPullSecrets(ctx, template.Spec); err != nil {
+		return err
+	}
 	if s.Template, err = s.render(ctx, template); err != nil {
 		return err
 	}

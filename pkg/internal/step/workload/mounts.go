@@ -108,5 +108,5 @@ func (r Runner) unstage(ctx context.Context, scope step.Scope, settings v1alpha1
 			err = errors.Join(err, r.Inputs.Remove(ctx, plan.KindConfigMap, key))
 		}
 	}
-	return err
+	return errors.Join(err, r.unstagePullSecrets(ctx, scope, r.namespace(scope.Teardown, settings)))
 }

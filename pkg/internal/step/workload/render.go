@@ -44,6 +44,7 @@ func (s *Session) render(ctx context.Context, template corev1.PodTemplateSpec) (
 		container.TerminationMessagePolicy = corev1.TerminationMessageReadFile
 	}
 	s.mountInputs(spec)
+	s.addPullSecrets(spec)
 	spec.PriorityClassName = cmp.Or(spec.PriorityClassName, s.PriorityClass)
 	traffic := clusteraccess.Traffic{
 		Cluster: s.settings.ClusterAccess != nil, PrivateNetworks: definitionOf(s.Definition).PrivateNetworks,

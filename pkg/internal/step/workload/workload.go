@@ -17,6 +17,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
@@ -74,6 +75,9 @@ func (r Runner) Execute(
 		return v1alpha1.Result{
 			Outcome: v1alpha1.OutcomeFailed, Reason: problem.Reason, Message: problem.Message, Inputs: s.inputs.Digest,
 		}, ctx.Err()
+	}
+	if err := s.stagePullSecrets(ctx); err != nil && len(s.Saved.Objects) == 0 {
+		return step.Failed(step.Fail(reason.InputUnavailable, "%v", err)), ctx.Err()
 	}
 	if ended := s.grant(ctx); ended != nil {
 		return *ended, ctx.Err()
