@@ -39,6 +39,8 @@ type Observation struct {
 	IDs []string
 	// Driver is that of a volume or a snapshot.
 	Driver string
+	// KeepsAddress means that the address is meant to outlive the load balancer.
+	KeepsAddress bool
 	// OnlyIfKnown means that this state alone does not show that there is an asset.
 	OnlyIfKnown bool
 

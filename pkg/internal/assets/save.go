@@ -82,9 +82,10 @@ func (s *Set) OmitsKept(saved []v1alpha1.Asset) bool {
 	return omitted > 0
 }
 
-// IsRetained reports whether an asset is a volume or a snapshot that is meant to outlive its object.
+// IsRetained reports whether an asset is a volume or a snapshot, or has an address, that is meant to outlive its
+// object.
 func IsRetained(asset v1alpha1.Asset) bool {
-	return asset.State == v1alpha1.AssetKept && asset.Kind != v1alpha1.AssetLoadBalancer
+	return asset.KeepsAddress || asset.State == v1alpha1.AssetKept && asset.Kind != v1alpha1.AssetLoadBalancer
 }
 
 // IsOpen reports whether an asset is meant to go, and may still exist.

@@ -161,6 +161,13 @@ func (s *Set) findLostVolumes(claims []Claim, missing func(*entry) bool, now tim
 	return lost
 }
 
+// MarkUnwatched is for after the first list of a cluster's deletion.
+func (s *Set) MarkUnwatched() {
+	for _, e := range s.entries {
+		e.Unwatched = e.Vanished && e.Kind != v1alpha1.AssetLoadBalancer
+	}
+}
+
 // Forget drops assets.
 func (s *Set) Forget(drop func(v1alpha1.Asset) bool) {
 	s.forget(func(e *entry) bool { return drop(e.Asset) })

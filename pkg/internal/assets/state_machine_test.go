@@ -198,3 +198,17 @@ func TestASetSaysWhenItHasNoRoomForARetainedDisk(t *testing.T) {
 		NewWithT(t).Expect(set.OmitsKept(saved)).To(Equal(want))
 	}
 }
+
+func TestADiskThatTheFirstListLacksIsUnwatched(t *testing.T) {
+	set := NewSet(Rules{}, []v1alpha1.Asset{
+		{Kind: v1alpha1.AssetVolume, UID: "missing", State: v1alpha1.AssetAwaited},
+		{Kind: v1alpha1.AssetVolume, UID: "later", State: v1alpha1.AssetAwaited},
+	}, "")
+
+	set.Lose("missing", time.Now())
+	set.MarkUnwatched()
+	set.Lose("later", time.Now())
+
+	saved, _ := set.Save()
+	NewWithT(t).Expect(saved).To(HaveExactElements(HaveField("Unwatched", true), HaveField("Unwatched", false)))
+}

@@ -227,7 +227,10 @@ func (t *tracked) obstacle() string {
 }
 
 // isUnderWay reports whether the cloud is likely to let the resource go without anybody's help.
-func (t *tracked) isUnderWay() bool { return t.Deleting || !t.askedAt.IsZero() || t.refusal != "" }
+func (t *tracked) isUnderWay() bool { return t.isGoing() || t.refusal != "" }
+
+// isGoing reports whether the cloud has accepted the resource's deletion.
+func (t *tracked) isGoing() bool { return t.Deleting || !t.askedAt.IsZero() }
 
 func (c *Cleanup) log(format string, args ...any) { c.Log(fmt.Sprintf(format, args...)) }
 

@@ -197,3 +197,19 @@ func TestATableKeepsACloudsTextHarmless(t *testing.T) {
 	).Expect(table).
 		To(And(Not(ContainSubstring("\x1b")), WithTransform(func(s string) int { return strings.Count(s, "\n") }, Equal(2))))
 }
+
+func TestWhatOnlyLosesItsMarksIsNotCalledDeleted(t *testing.T) {
+	inBubble(t, func(t *testing.T, g Gomega) {
+		m := newMemory(ours(Volume, "a", func(r *Resource) { r.Busy = "it is attached" }))
+		m.afterCall = func(string) error {
+			m.resources["a"] = ours(Volume, "a", func(r *Resource) { r.Owners = []string{"test"} })
+			return nil
+		}
+
+		report, err := m.cleanup(Rules{ClusterID: "prod", Inventory: inventoryOf(t, map[string]string{"a": "Unconfirmed"})}).
+			Delete(t.Context())
+
+		g.Expect(statesOf(report), err).To(Equal(map[string]State{"a": Left}))
+		g.Expect(report.Gone).To(BeEmpty())
+	})
+}

@@ -46,6 +46,9 @@ type inventoryEntry struct {
 	Addresses []string `json:"addresses"`
 	Driver    string   `json:"driver"`
 	HeldBy    []string `json:"heldBy"`
+	// Unwatched means that its policy may have become Retain before its object went.
+	Unwatched    bool `json:"unwatched"`
+	KeepsAddress bool `json:"keepsAddress"`
 }
 
 // ReadInventory reads a file like a pod's /teardown/inventory.json.
@@ -98,7 +101,12 @@ func (inv *Inventory) add(entry inventoryEntry) error {
 	}
 	inv.entries = append(inv.entries, entry)
 	for _, name := range entry.references() {
-		inv.kept[name] = inv.kept[name] || entry.State == entryKept
+		if entry.State == entryKept || !entry.Unwatched {
+			inv.kept[name] = inv.kept[name] || entry.State == entryKept
+		}
+		if entry.KeepsAddress {
+			inv.kept[reference{FloatingIP, strings.TrimSuffix(name.name, ".nip.io")}] = true
+		}
 	}
 	return nil
 }

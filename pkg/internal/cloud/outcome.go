@@ -14,14 +14,12 @@ func (c *Cleanup) report(ctx context.Context, err error) (Report, error) {
 		finding := resource.finding()
 		switch {
 		// Only two listings in a row show that something is gone.
-		case resource.lastListing < c.listings-1 && finding.Deletable:
-			finding.State, finding.Deletable = Deleted, false
-			if resource.askedAt.IsZero() {
-				finding.Reason = "something else has deleted it"
-			}
+		case resource.lastListing < c.listings-1 && resource.isGoing():
+			finding.State, finding.Deletable, finding.Reason = Deleted, false, ""
 		case resource.lastListing < c.listings-1:
-			continue
+			continue // it may only have lost its marks
 		case finding.Deletable:
+			finding.Deleting = resource.isGoing()
 			finding.Reason = cmp.Or(resource.obstacle(), resource.refusal, "it can be deleted")
 		}
 		report.Resources = append(report.Resources, finding)

@@ -46,7 +46,9 @@ type Finding struct {
 	State  State  `json:"state"`
 	Reason string `json:"reason,omitempty"`
 	// Deletable means that it is Left although the rules allow its deletion.
-	Deletable bool     `json:"deletable,omitempty"`
+	Deletable bool `json:"deletable,omitempty"`
+	// Deleting means that the cloud has accepted its deletion, and still lists it.
+	Deleting  bool     `json:"deleting,omitempty"`
 	Name      string   `json:"name,omitempty"`
 	Addresses []string `json:"addresses,omitempty"`
 	// ClusterID is set in a report of orphans.

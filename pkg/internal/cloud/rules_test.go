@@ -121,3 +121,15 @@ func TestAnInventoryIsReadAsTypedOrRefused(t *testing.T) {
 		g.Expect(ParseInventory([]byte(content))).Error().To(MatchError(ContainSubstring(want)), content)
 	}
 }
+
+func TestTheInventoryKeepsAnAddressAndDoubtsADiskThatWentUnwatched(t *testing.T) {
+	inventory, err := ParseInventory([]byte(`things: [{kind: Volume, id: a, state: Unconfirmed, unwatched: true},
+		{kind: LoadBalancer, id: 192.0.2.1, state: Gone, keepsAddress: true}]`))
+	g, at := NewWithT(t), func(r *Resource) { r.Addresses = []string{"192.0.2.1"} }
+	g.Expect(err).NotTo(HaveOccurred())
+
+	verdicts := Rules{ClusterID: "prod", Inventory: inventory}.
+		judge([]Resource{ours(Volume, "a"), ours(FloatingIP, "ip", at), ours(LoadBalancer, "lb", at)})
+
+	g.Expect([]State{verdicts[0].spared, verdicts[1].spared, verdicts[2].spared}).To(Equal([]State{Left, Kept, ""}))
+}

@@ -62,3 +62,22 @@ func TestLeftoversBeyondTheListedOnesAreResolvedToo(t *testing.T) {
 		w.Expect(w.confirmClean().Phase == v1alpha1.PhaseSucceeded).To(Equal(test.resolved == len(disks)), name)
 	}
 }
+
+func TestWhatOneRegionLacksStaysALeftoverOfAnother(t *testing.T) {
+	disk := []v1alpha1.Thing{{Kind: "Volume", ID: "1"}}
+	results := map[string]v1alpha1.Result{
+		"has":   {Outcome: v1alpha1.OutcomeIncomplete, Details: &v1alpha1.Details{Leftovers: disk}},
+		"lacks": {Outcome: v1alpha1.OutcomeSucceeded, Details: &v1alpha1.Details{Resolved: disk}},
+	}
+	for _, order := range [][]string{{"has", "lacks"}, {"lacks", "has"}} {
+		w := newWorld(t, order...)
+		w.decide()
+
+		for _, region := range order {
+			w.report(Run, region, Report{Record: &v1alpha1.Record{Revision: 1, Cloud: &v1alpha1.CloudRecord{Region: region}}})
+			w.finish(region, results[region])
+		}
+
+		w.Expect(w.step("has").Leftovers).To(Equal(disk), order[0])
+	}
+}

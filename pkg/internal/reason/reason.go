@@ -193,8 +193,8 @@ const (
 	// TooManyDeletions (Failed) means that there is more to delete than maxDeletions allows. It blocks at once. Check
 	// the list, and raise the limit.
 	TooManyDeletions = "TooManyDeletions"
-	// DifferentAccount (Failed) means that the credentials lead to another account or region than the recorded one.
-	// It blocks at once. Restore the credentials.
+	// DifferentAccount (Failed) means that the credentials lead to another account or region than the recorded one,
+	// or to one that has none of the living cluster's volumes. It blocks at once. Restore the credentials.
 	DifferentAccount = "DifferentAccount"
 	// ClusterIDInUse (Failed) means that a living cluster has the same cluster ID. It blocks at once.
 	ClusterIDInUse = "ClusterIDInUse"

@@ -565,6 +565,10 @@ spec:
                             type: string
                           type: array
                           x-kubernetes-list-type: atomic
+                        keepsAddress:
+                          description: KeepsAddress means that a Service has asked
+                            that its floating IP outlive it.
+                          type: boolean
                         kind:
                           description: Kind is LoadBalancer, Volume or Snapshot.
                           type: string
@@ -596,6 +600,11 @@ spec:
                         uid:
                           description: UID is that object's.
                           type: string
+                        unwatched:
+                          description: |-
+                            Unwatched means that its object was gone at the first list of the cluster's deletion. Its owner may have set
+                            the policy Retain before that.
+                          type: boolean
                         vanished:
                           description: Vanished means that somebody else has removed
                             its object.
@@ -1277,6 +1286,10 @@ spec:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: atomic
+                              keepsAddress:
+                                description: KeepsAddress means that a Service has
+                                  asked that its floating IP outlive it.
+                                type: boolean
                               kind:
                                 description: Kind is LoadBalancer, Volume or Snapshot.
                                 type: string
@@ -1309,6 +1322,11 @@ spec:
                               uid:
                                 description: UID is that object's.
                                 type: string
+                              unwatched:
+                                description: |-
+                                  Unwatched means that its object was gone at the first list of the cluster's deletion. Its owner may have set
+                                  the policy Retain before that.
+                                type: boolean
                               vanished:
                                 description: Vanished means that somebody else has
                                   removed its object.
@@ -1353,6 +1371,10 @@ spec:
                                 description: CloudResource is one of the cluster's
                                   resources in a cloud.
                                 properties:
+                                  deleting:
+                                    description: Deleting means that it is Left, but
+                                      that the cloud has accepted its deletion.
+                                    type: boolean
                                   id:
                                     description: ID identifies the thing among those
                                       of its kind.

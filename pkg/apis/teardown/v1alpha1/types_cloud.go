@@ -62,10 +62,10 @@ const (
 
 // CloudCredentials name a Secret with the keys of Gardener's cloudprovider Secret, or with a cloud's own file.
 type CloudCredentials struct {
-	// Secret names a Secret in the cluster's namespace, as an input does.
+	// Secret names a Secret in the cluster's namespace, as an input does. The default is cloudprovider.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=253
-	Secret string `json:"secret"`
+	Secret string `json:"secret,omitempty"`
 	// Shared takes the Secret from the work namespace, for all clusters. Its name has no variables, and clusterID
 	// has to identify one cluster.
 	Shared bool `json:"shared,omitempty"`
@@ -73,7 +73,7 @@ type CloudCredentials struct {
 	KeepCopy bool `json:"keepCopy,omitempty"`
 }
 
-// CloudDNS repeats the settings of the cluster's external-dns. Each may have variables.
+// CloudDNS repeats the settings of the cluster's external-dns. Each may have variables, but no parameters.
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.txtPrefix) || !has(self.txtSuffix)",message="external-dns takes txtPrefix or txtSuffix, not both"
 type CloudDNS struct {
@@ -133,4 +133,6 @@ type CloudResource struct {
 
 	// State is Left, Deleted or Kept.
 	State string `json:"state"`
+	// Deleting means that it is Left, but that the cloud has accepted its deletion.
+	Deleting bool `json:"deleting,omitempty"`
 }

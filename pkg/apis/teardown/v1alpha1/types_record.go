@@ -66,6 +66,11 @@ type Asset struct {
 	Since metav1.Time `json:"since"`
 	// Vanished means that somebody else has removed its object.
 	Vanished bool `json:"vanished,omitempty"`
+	// Unwatched means that its object was gone at the first list of the cluster's deletion. Its owner may have set
+	// the policy Retain before that.
+	Unwatched bool `json:"unwatched,omitempty"`
+	// KeepsAddress means that a Service has asked that its floating IP outlive it.
+	KeepsAddress bool `json:"keepsAddress,omitempty"`
 	// Reclaiming means that a volume was seen released to its provisioner, which then deletes it, or that a
 	// snapshot's driver was seen to clear its handle.
 	Reclaiming bool `json:"reclaiming,omitempty"`

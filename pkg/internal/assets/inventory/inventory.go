@@ -148,6 +148,7 @@ func (k *keeper) listAll(
 		return nil, err
 	}
 	if !living && k.draft.WatchedSince == nil {
+		k.set.MarkUnwatched()
 		k.late, k.draft.WatchedSince = lateness(k.draft, k.deletedAt, now), new(assets.Seconds(now))
 	}
 	k.copyAssets()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	snapshotv1 "github.com/kubernetes-csi/external-snapshotter/client/v4/apis/volumesnapshot/v1"
@@ -29,6 +30,9 @@ var (
 	volumeFinalizers   = []string{"external-provisioner.volume.kubernetes.io/finalizer", "kubernetes.io/pv-controller"}
 	snapshotFinalizers = []string{"snapshot.storage.kubernetes.io/volumesnapshotcontent-bound-protection"}
 )
+
+// keepFloatingIP has OpenStack's cloud controller leave a Service's floating IP. It makes no mark in the cloud.
+const keepFloatingIP = "loadbalancer.openstack.org/keep-floatingip"
 
 // maxDriver is the longest name that CSI allows.
 const maxDriver = 63
@@ -71,6 +75,7 @@ func observeService(service *corev1.Service, finalizers []string) (assets.Observ
 	}
 	finalizers = slices.Concat(serviceFinalizers, finalizers)
 	seen := observeMetadata(v1alpha1.AssetLoadBalancer, service, finalizers, addresses...)
+	seen.KeepsAddress, _ = strconv.ParseBool(service.Annotations[keepFloatingIP]) // anything else is false
 	isLoadBalancer := service.Spec.Type == corev1.ServiceTypeLoadBalancer
 	seen.Wanted = seen.Wanted && isLoadBalancer
 	return seen, isLoadBalancer || seen.CleanupFinalizer != ""

@@ -92,7 +92,7 @@ func (p *provider) List(ctx context.Context, query cloud.Query) ([]cloud.Resourc
 	listers := map[cloud.Kind]func() ([]cloud.Resource, error){
 		cloud.DNSRecord:        func() ([]cloud.Resource, error) { return p.listRecords(ctx, query.DNS) },
 		cloud.LoadBalancer:     func() ([]cloud.Resource, error) { return p.listBalancers(ctx, query, balancers) },
-		cloud.TargetGroup:      func() ([]cloud.Resource, error) { return p.listTargetGroups(ctx) },
+		cloud.TargetGroup:      func() ([]cloud.Resource, error) { return p.listTargetGroups(ctx, balancers) },
 		cloud.NetworkInterface: func() ([]cloud.Resource, error) { return p.listInterfaces(ctx) },
 		cloud.SecurityGroup:    func() ([]cloud.Resource, error) { return p.listSecurityGroups(ctx, balancers) },
 		cloud.Snapshot:         func() ([]cloud.Resource, error) { return p.listSnapshots(ctx, query.ClusterID) },

@@ -94,7 +94,7 @@ func readIdentity(source cloud.Credentials) (_ login, profile string, _ error) {
 		return login{roleARN: role, source: source}, defaultProfile, nil
 	}
 	if file := source.Value("credentials"); file != "" {
-		return readSharedFile(file)
+		return readSharedFile(file, source.Value("config"))
 	}
 	return login{}, "", fmt.Errorf("they have the keys %s, and need one of: accessKeyID and secretAccessKey; "+
 		"AccessKeyID and SecretAccessKey; AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY; token and roleARN; "+

@@ -84,7 +84,8 @@ func TestUnusableCredentialsAreExplainedWithoutTheirValues(t *testing.T) {
 		"has no profile":                                    {"credentials": profileKeys},
 		"profiles a, b, and none is named default":          {"credentials": "[a]\n" + profileKeys + "[b]\n" + profileKeys},
 		"profile a in the file credentials needs":           {"credentials": "[a]\ncredential_process = hidden"},
-		"role_arn": {"credentials": "[a]\nrole_arn = hidden\n" + profileKeys},
+		"single sign-on":                                    {"credentials": "[a]\n" + profileKeys, "config": "[default]\nrole_arn = hidden\nsource_profile = a"},
+		"role_arn":                                          {"credentials": "[a]\nrole_arn = hidden\n" + profileKeys},
 	} {
 		_, err := loginWith(t, "eu-west-1", data)
 		NewWithT(t).Expect(err).To(And(HaveField("Reason", "InputInvalid"),

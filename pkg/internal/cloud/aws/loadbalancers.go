@@ -182,12 +182,22 @@ func (p *provider) addProtection(ctx context.Context, resource *cloud.Resource) 
 	return nil
 }
 
-func (p *provider) listTargetGroups(ctx context.Context) (resources []cloud.Resource, _ error) {
+func (p *provider) listTargetGroups(
+	ctx context.Context, listBalancers func() ([]balancer, error),
+) (resources []cloud.Resource, _ error) {
 	groups, err := collect(ctx, "elasticloadbalancing:DescribeTargetGroups",
 		elbv2.NewDescribeTargetGroupsPaginator(p.elbv2, &elbv2.DescribeTargetGroupsInput{PageSize: new(balancerPageSize)}),
 		func(page *elbv2.DescribeTargetGroupsOutput) []elbv2types.TargetGroup { return page.TargetGroups })
 	if err != nil {
 		return nil, err
+	}
+	balancers, err := listBalancers()
+	if err != nil {
+		return nil, err
+	}
+	// A group names its load balancer for a while after that has gone. If it does still exist, AWS refuses the deletion.
+	isGone := func(arn string) bool {
+		return !slices.ContainsFunc(balancers, func(listed balancer) bool { return listed.id == arn })
 	}
 	var arns []string
 	for _, group := range groups {
@@ -196,7 +206,7 @@ func (p *provider) listTargetGroups(ctx context.Context) (resources []cloud.Reso
 	found, err := describeTags(ctx, arns, p.v2Tags)
 	for i, group := range groups {
 		resource := found[arns[i]].describe(cloud.TargetGroup, arns[i], sdk.ToString(group.TargetGroupName))
-		resource.UsedBy = group.LoadBalancerArns
+		resource.UsedBy = slices.DeleteFunc(group.LoadBalancerArns, isGone)
 		resources = append(resources, resource)
 	}
 	return resources, err

@@ -37,7 +37,7 @@ func parseProfiles(file string) map[string]map[string]string {
 }
 
 // readSharedFile takes only keys that are in the file. It runs no program and assumes no role.
-func readSharedFile(file string) (_ login, name string, _ error) {
+func readSharedFile(file, config string) (_ login, name string, _ error) {
 	profiles := parseProfiles(file)
 	names := slices.Sorted(maps.Keys(profiles))
 	switch {
@@ -57,7 +57,8 @@ func readSharedFile(file string) (_ login, name string, _ error) {
 		SessionToken: cmp.Or(profile["aws_session_token"], profile["aws_security_token"]),
 	}
 	// With a role, the keys themselves would lead to another account than the one that is meant.
-	if !keys.HasKeys() || profile["role_arn"] != "" {
+	settings := parseProfiles(config)
+	if !keys.HasKeys() || profile["role_arn"]+settings[name]["role_arn"]+settings[defaultProfile]["role_arn"] != "" {
 		return login{}, "", fmt.Errorf("profile %s in the file credentials needs aws_access_key_id and "+
 			"aws_secret_access_key; role_arn, credential_process and single sign-on are not used", name)
 	}

@@ -234,7 +234,7 @@ spec:
                               type: boolean
                             secret:
                               description: Secret names a Secret in the cluster's
-                                namespace, as an input does.
+                                namespace, as an input does. The default is cloudprovider.
                               maxLength: 253
                               minLength: 1
                               type: string
@@ -243,8 +243,6 @@ spec:
                                 Shared takes the Secret from the work namespace, for all clusters. Its name has no variables, and clusterID
                                 has to identify one cluster.
                               type: boolean
-                          required:
-                          - secret
                           type: object
                         disks:
                           description: |-

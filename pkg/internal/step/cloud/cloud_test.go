@@ -48,20 +48,24 @@ func TestPromise7_ATenantNeverChoosesWhoseResourcesAreDeleted(t *testing.T) {
 	variables := plan.Variables{Cluster: shoot, Parameters: map[string]string{"p": "x"}}
 	for fields, want := range map[string]string{
 		"": "", shared: "", shared + "clusterID: '${cluster.namespace}_${cluster.name}'": "", "region: '${params.p}'": "",
-		"clusterID: kubernetes":                                  "cloud.clusterID: Invalid value: \"kubernetes\": \"kubernetes\" is a default",
-		"clusterID: 'shoot--*'":                                  "has a wildcard",
-		"clusterID: '${params.p}'":                               "a parameter may not choose whose resources",
-		"dns: {ownerID: '${params.p}', zones: [a]}":              "dns.ownerID: Invalid value",
-		"dns: {ownerID: default, zones: [a]}":                    "is a default",
-		"dns: {ownerID: a, zones: ['a,b']}":                      "dns.zones[0]",
-		shared + "clusterID: '${cluster.name}'":                  "has to identify one cluster",
-		shared + "dns: {ownerID: '${cluster.name}', zones: [a]}": "dns.ownerID: Invalid value",
-		"credentials: {secret: '${params.p}'}":                   "a parameter may not choose a Secret",
-		"credentials: {secret: '${cluster.name}', shared: true}": "may not choose among shared Secrets",
-		"endpoint: 'https://a/${cluster.name}'":                  "cloud.endpoint: Invalid value: it may have no variable",
-		"endpoint: 'https://me:password@a/'":                     "with no user or password",
-		"kinds: [DNSRecord]":                                     "cloud.dns: Required value",
-		"kinds: [Volume], dns: {ownerID: a, zones: [a]}":         "add DNSRecord",
+		"clusterID: kubernetes":                                                               "cloud.clusterID: Invalid value: \"kubernetes\": \"kubernetes\" is a default",
+		"clusterID: 'shoot--*'":                                                               "has a wildcard",
+		"clusterID: '${params.p}'":                                                            "a parameter may not choose whose resources",
+		"dns: {ownerID: '${params.p}', zones: [a]}":                                           "dns.ownerID: Invalid value",
+		"dns: {ownerID: default, zones: [a]}":                                                 "is a default",
+		"dns: {ownerID: a, zones: ['a,b']}":                                                   "dns.zones[0]",
+		shared + "clusterID: '${cluster.name}'":                                               "has to identify one cluster",
+		shared + "dns: {ownerID: '${cluster.name}', zones: [a]}":                              "dns.ownerID: Invalid value",
+		"credentials: {secret: '${params.p}'}":                                                "a parameter may not choose a Secret",
+		"credentials: {secret: '${cluster.name}', shared: true}":                              "may not choose among shared Secrets",
+		"endpoint: 'https://a/${cluster.name}'":                                               "cloud.endpoint: Invalid value: it may have no variable",
+		"endpoint: 'https://me:password@a/'":                                                  "with no user or password",
+		"dns: {ownerID: a, zones: [a], txtPrefix: '${params.p}'}":                             "dns.txtPrefix: Invalid value",
+		"dns: {ownerID: a, zones: ['${params.p}']}":                                           "dns.zones[0]: Invalid value",
+		shared + "dns: {ownerID: '${cluster.uid}', zones: [a], txtSuffix: '${cluster.name}'}": "dns.txtSuffix: Invalid value",
+		"credentials: {keepCopy: true}":                                                       "",
+		"kinds: [DNSRecord]":                                                                  "cloud.dns: Required value",
+		"kinds: [Volume], dns: {ownerID: a, zones: [a]}":                                      "add DNSRecord",
 	} {
 		err := read(stepOf(t, fields)).Validate(variables, field.NewPath("cloud")).ToAggregate()
 		if want == "" {
@@ -163,19 +167,23 @@ func TestPromise2_OnlyAWholeReportIsClean(t *testing.T) {
 
 func TestTheRecordKeepsWhatEarlierAttemptsDeletedAndCountsWhatDoesNotFit(t *testing.T) {
 	g := NewWithT(t)
-	first := answerOf(1, cloud.Finding{ID: "a", State: cloud.Deleted}, cloud.Finding{ID: "b", State: cloud.Left})
+	first := answerOf(
+		1,
+		cloud.Finding{ID: "a", State: cloud.Deleted},
+		cloud.Finding{ID: "b", State: cloud.Left, Deleting: true},
+		cloud.Finding{ID: "retagged", State: cloud.Left},
+	)
 	first.report.Error = "stopped"
-	record := recordOf(v1alpha1.Record{}, first, true)
+	record := recordOf(v1alpha1.Record{}, first)
 
-	g.Expect(recordOf(record, answerOf(0), true).Cloud.Resources).
+	g.Expect(recordOf(record, answerOf(0)).Cloud.Resources).
 		To(And(HaveLen(2), HaveEach(HaveField("State", "Deleted"))))
-	g.Expect(recordOf(record, answerOf(0), false).Cloud.Resources).To(ConsistOf(HaveField("ID", "a")))
 
 	var many []cloud.Finding
 	for i := range 5000 {
 		many = append(many, cloud.Finding{ID: fmt.Sprintf("%0120d", i), Name: fmt.Sprintf("%060d", i), State: cloud.Deleted})
 	}
-	full := recordOf(record, answerOf(2, append(many, cloud.Finding{ID: "b", State: cloud.Left})...), true).Cloud
+	full := recordOf(record, answerOf(2, append(many, cloud.Finding{ID: "b", State: cloud.Left})...)).Cloud
 	g.Expect(len(full.Resources)).To(BeNumerically(">", 1000))
 	g.Expect(full.Resources[0].ID).To(Equal("b"))
 	g.Expect(len(full.Resources) + int(full.Omitted)).To(Equal(5002))
@@ -193,6 +201,22 @@ func TestWhatAStepHasSparedIsKeptInTheCloudToo(t *testing.T) {
 	}}
 	g := NewWithT(t)
 
-	g.Expect(withStepsAssets(teardown).Status.Inventory.Assets).To(Equal(teardown.Status.Steps[0].Record.Assets))
+	g.Expect(withStepsAssets(teardown, nil).Status.Inventory.Assets).To(Equal(teardown.Status.Steps[0].Record.Assets))
+	retained := v1alpha1.Asset{Kind: v1alpha1.AssetVolume, UID: "c", State: v1alpha1.AssetKept}
+	namesake := v1alpha1.Inventory{Assets: []v1alpha1.Asset{retained, {UID: "d", State: v1alpha1.AssetAwaited}}}
+	g.Expect(withStepsAssets(teardown, []v1alpha1.Inventory{namesake}).Status.Inventory.Assets).
+		To(And(HaveLen(3), ContainElement(retained)))
 	g.Expect(teardown.Status.Inventory.Assets).To(ConsistOf(HaveField("State", v1alpha1.AssetAwaited)))
+}
+
+func TestACloudThatLacksAllOfALivingClustersVolumesIsTheWrongOne(t *testing.T) {
+	teardown := &v1alpha1.Teardown{Status: v1alpha1.TeardownStatus{Inventory: &v1alpha1.Inventory{Assets: []v1alpha1.Asset{
+		{Kind: v1alpha1.AssetVolume, IDs: []string{"vol-1"}, State: v1alpha1.AssetAwaited},
+	}}}}
+	g, gone := NewWithT(t), []cloud.Entry{{Kind: cloud.Volume, ID: "vol-1"}}
+
+	g.Expect(lacksEveryVolume(cloud.Report{Gone: gone}, teardown)).To(BeTrue())
+	g.Expect(lacksEveryVolume(cloud.Report{Gone: gone, Resources: []cloud.Finding{{Kind: cloud.Volume}}}, teardown)).
+		To(BeFalse())
+	g.Expect(lacksEveryVolume(cloud.Report{}, teardown)).To(BeFalse())
 }

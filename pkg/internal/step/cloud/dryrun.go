@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"k8s.io/utils/ptr"
 
@@ -39,7 +40,25 @@ func (r runner) DryRun(ctx context.Context, attempt step.Attempt) (v1alpha1.Resu
 
 // digest changes with all that could change how a listing ends.
 func (t *task) digest(inputs string) string {
-	return text.Name("", 63, slices.Concat(connectionFlags(t.settings), selectionFlags(t.settings), flags{inputs})...)
+	facts := flags{inputs, strconv.FormatBool(len(volumesOf(t.Teardown)) > 0)}
+	return text.Name("", 63, slices.Concat(connectionFlags(t.settings), selectionFlags(t.settings), facts)...)
+}
+
+// volumesOf gives the handles of a living cluster's PersistentVolumes that have the policy Delete.
+func volumesOf(teardown *v1alpha1.Teardown) (handles []string) {
+	for _, asset := range ptr.Deref(teardown.Status.Inventory, v1alpha1.Inventory{}).Assets {
+		if asset.Kind == v1alpha1.AssetVolume && asset.State == v1alpha1.AssetAwaited {
+			handles = append(handles, asset.IDs...)
+		}
+	}
+	return handles
+}
+
+// lacksEveryVolume reports whether the cloud calls a volume gone that the living cluster has, and has no other.
+func lacksEveryVolume(report cloud.Report, teardown *v1alpha1.Teardown) bool {
+	handles := volumesOf(teardown)
+	return slices.ContainsFunc(report.Gone, func(entry cloud.Entry) bool { return slices.Contains(handles, entry.ID) }) &&
+		!slices.ContainsFunc(report.Resources, func(finding cloud.Finding) bool { return finding.Kind == cloud.Volume })
 }
 
 func (t *task) rehearse(ctx context.Context, expected cloud.Location) (v1alpha1.Result, error) {
@@ -50,6 +69,10 @@ func (t *task) rehearse(ctx context.Context, expected cloud.Location) (v1alpha1.
 		return result, err
 	}
 	location := said.report.Location
+	if lacksEveryVolume(said.report, t.Teardown) {
+		return step.Failed(step.Block(reason.DifferentAccount,
+			"none of the cluster's volumes is in %s, so the credentials or the region seem to be wrong", location)), nil
+	}
 	if expected, err = t.recordAccount(ctx, location, t.digest(result.Inputs)); err != nil {
 		return result, err
 	} else if expected != location {

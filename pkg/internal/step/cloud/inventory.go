@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
@@ -56,7 +57,8 @@ func (t *task) refresh(ctx context.Context, reader client.Reader) error {
 }
 
 // withStepsAssets gives a Teardown whose inventory also has what the steps have found, and what they have spared.
-func withStepsAssets(teardown *v1alpha1.Teardown) *v1alpha1.Teardown {
+// Of its namesakes' it has only what is retained.
+func withStepsAssets(teardown *v1alpha1.Teardown, namesakes []v1alpha1.Inventory) *v1alpha1.Teardown {
 	merged := *teardown
 	inventory := ptr.Deref(teardown.Status.Inventory.DeepCopy(), v1alpha1.Inventory{})
 	for _, status := range teardown.Status.Steps {
@@ -66,6 +68,14 @@ func withStepsAssets(teardown *v1alpha1.Teardown) *v1alpha1.Teardown {
 				inventory.Assets = append(inventory.Assets, asset)
 			} else if asset.State == v1alpha1.AssetKept {
 				inventory.Assets[i].State = asset.State
+			}
+		}
+	}
+	for _, other := range namesakes {
+		inventory.OmitsKept = inventory.OmitsKept || other.OmitsKept
+		for _, asset := range other.Assets {
+			if assets.IsRetained(asset) {
+				inventory.Assets = append(inventory.Assets, asset)
 			}
 		}
 	}

@@ -58,7 +58,9 @@ func read(step v1alpha1.Step) plan.Definition {
 }
 
 func credentialsOf(settings v1alpha1.CloudStep) v1alpha1.CloudCredentials {
-	return ptr.Deref(settings.Credentials, v1alpha1.CloudCredentials{Secret: defaultSecret})
+	credentials := ptr.Deref(settings.Credentials, v1alpha1.CloudCredentials{})
+	credentials.Secret = cmp.Or(credentials.Secret, defaultSecret)
+	return credentials
 }
 
 // podTemplate lacks the arguments, which depend on the cluster.

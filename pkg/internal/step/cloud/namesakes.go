@@ -14,7 +14,7 @@ import (
 )
 
 // checkNamesakes fails while another cluster that may live has one of this cluster's IDs. Their resources could not
-// be told apart.
+// be told apart. It notes what the other namesakes have retained, which has this cluster's marks too.
 func (t *task) checkNamesakes(ctx context.Context) error {
 	var teardowns v1alpha1.TeardownList
 	if err := t.Client.List(ctx, &teardowns, client.UnsafeDisableDeepCopy); err != nil {
@@ -22,10 +22,11 @@ func (t *task) checkNamesakes(ctx context.Context) error {
 	}
 	for i := range teardowns.Items {
 		other := &teardowns.Items[i]
-		if other.UID == t.Teardown.UID || other.Started() {
-			continue
-		}
-		if id := t.sharedID(other); id != "" {
+		switch id := t.sharedID(other); {
+		case id == "" || other.UID == t.Teardown.UID:
+		case other.Started():
+			t.namesakes = append(t.namesakes, *withStepsAssets(other, nil).Status.Inventory)
+		default:
 			cluster := other.Spec.Cluster
 			return step.Block(reason.ClusterIDInUse, "the living cluster %s (%s) has the ID %s too, so the cloud is not touched",
 				path.Join(cluster.Namespace, cluster.Name), cluster.Kind, id)
@@ -42,7 +43,7 @@ func (t *task) sharedID(other *v1alpha1.Teardown) string {
 	}
 	hasStep := slices.ContainsFunc(other.Status.Plan, func(planned v1alpha1.PlannedStep) bool {
 		return planned.Policy == t.Step.Policy && planned.Name == t.Step.Name
-	})
+	}) || theirs != nil
 	// A cluster that the policy does not select marks its resources in the same way, unless the ID is a constant.
 	expandsTo := func(template, id string) bool {
 		if !plan.HasVariable(template) {

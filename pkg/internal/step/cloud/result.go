@@ -110,7 +110,7 @@ func (t *task) resolvedBy(report cloud.Report) (resolved []v1alpha1.Thing) {
 }
 
 // recordOf adds an answer to the step's record, which keeps what earlier attempts have deleted.
-func recordOf(record v1alpha1.Record, said answer, askedAsBefore bool) v1alpha1.Record {
+func recordOf(record v1alpha1.Record, said answer) v1alpha1.Record {
 	report := said.report
 	if report.Account == "" || report.Reason == reason.DifferentAccount {
 		return record
@@ -118,13 +118,13 @@ func recordOf(record v1alpha1.Record, said answer, askedAsBefore bool) v1alpha1.
 	var resources []v1alpha1.CloudResource
 	reported := map[string]bool{}
 	for _, finding := range report.Resources {
-		resource := v1alpha1.CloudResource{Thing: thingOf(finding), State: string(finding.State)}
+		resource := v1alpha1.CloudResource{Thing: thingOf(finding), State: string(finding.State), Deleting: finding.Deleting}
 		resources, reported[resource.ID] = append(resources, resource), true
 	}
 	for _, earlier := range ptr.Deref(record.Cloud, v1alpha1.CloudRecord{}).Resources {
 		// An earlier attempt may have asked for a deletion whose end it did not see.
-		if said.isWhole() && askedAsBefore && earlier.State == string(cloud.Left) {
-			earlier.State, earlier.Note = string(cloud.Deleted), "it is no longer listed"
+		if said.isWhole() && earlier.Deleting {
+			earlier.State, earlier.Deleting, earlier.Note = string(cloud.Deleted), false, "an earlier attempt has deleted it"
 		}
 		if !reported[earlier.ID] && (!said.isWhole() || earlier.State == string(cloud.Deleted)) {
 			resources = append(resources, earlier)

@@ -30,6 +30,8 @@ type task struct {
 
 	// settings are the step's, for this cluster.
 	settings v1alpha1.CloudStep
+	// namesakes are the inventories of deleted clusters that have the same ID.
+	namesakes []v1alpha1.Inventory
 }
 
 // answer is what a pod of teardown-cloud has said.
@@ -69,20 +71,17 @@ func (r runner) Run(ctx context.Context, attempt step.Attempt) (v1alpha1.Result,
 		return result, err
 	}
 	t.judge(&result, *said)
-	return result, t.Journal.Save(ctx, recordOf(t.Record, *said, t.asksAsBefore()))
-}
-
-// asksAsBefore reports whether the step's attempts have all looked for the same resources.
-func (t *task) asksAsBefore() bool {
-	return !slices.ContainsFunc(t.Teardown.Status.Steps, func(status v1alpha1.StepStatus) bool {
-		return plan.IDOf(status) == t.Step && slices.ContainsFunc(status.Attempts,
-			func(attempt v1alpha1.Attempt) bool { return attempt.Revision != t.Saved.Revision })
-	})
+	return result, t.Journal.Save(ctx, recordOf(t.Record, *said))
 }
 
 // prepare lets a pod go on that was launched before a restart.
 func (t *task) prepare(ctx context.Context) error {
-	if err := t.refresh(ctx, t.APIReader); err != nil || len(t.Saved.Objects) > 0 {
+	// Only the pod that asks for the account has a suffix.
+	launched := slices.ContainsFunc(
+		t.Saved.Objects,
+		func(pod v1alpha1.Object) bool { return pod.Name == t.Meta("", "").Name },
+	)
+	if err := t.refresh(ctx, t.APIReader); err != nil || launched {
 		return err
 	}
 	if err := t.awaitInventory(ctx); err != nil {
@@ -131,7 +130,7 @@ func (t *task) ask(
 	ctx context.Context, work func(context.Context, *workload.Session) (answer, error),
 ) (result v1alpha1.Result, said *answer, err error) {
 	attempt := t.Attempt
-	attempt.Teardown = withStepsAssets(t.Teardown)
+	attempt.Teardown = withStepsAssets(t.Teardown, t.namesakes)
 	result, err = t.Execute(ctx, attempt, func(ctx context.Context, session *workload.Session) (workload.Work, error) {
 		answered, err := work(ctx, session)
 		said = &answered

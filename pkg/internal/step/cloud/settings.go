@@ -85,6 +85,17 @@ func validateSettings(settings v1alpha1.CloudStep, at *field.Path) (errs field.E
 	listsDNS := slices.Contains(settings.Kinds, string(cloud.DNSRecord))
 	if settings.DNS != nil {
 		validateID(settings.DNS.OwnerID, at.Child("dns", "ownerID"))
+		// Another affix makes one of the tenant's TXT records mark another cluster's record.
+		for name, affix := range map[string]string{"txtPrefix": settings.DNS.TXTPrefix, "txtSuffix": settings.DNS.TXTSuffix} {
+			if plan.HasVariable(affix) {
+				validateID(affix, at.Child("dns", name))
+			}
+		}
+		for i, zone := range settings.DNS.Zones {
+			if strings.Contains(zone, "${params.") {
+				validateID(zone, at.Child("dns", "zones").Index(i))
+			}
+		}
 		if len(settings.Kinds) > 0 && !listsDNS {
 			errs = append(errs, field.Invalid(at.Child("kinds"), settings.Kinds, "dns is set, so add DNSRecord"))
 		}

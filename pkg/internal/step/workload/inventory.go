@@ -32,14 +32,16 @@ type inventoryFile struct {
 type inventoryEntry struct {
 	Kind v1alpha1.AssetKind `json:"kind"`
 	// ID is the one that a report has to name as resolved.
-	ID         string              `json:"id"`
-	State      v1alpha1.AssetState `json:"state"`
-	Object     string              `json:"object"`
-	UID        types.UID           `json:"uid"`
-	Addresses  []string            `json:"addresses,omitempty"`
-	Driver     string              `json:"driver,omitempty"`
-	ObjectKind string              `json:"objectKind"`
-	HeldBy     []string            `json:"heldBy,omitempty"`
+	ID           string              `json:"id"`
+	State        v1alpha1.AssetState `json:"state"`
+	Object       string              `json:"object"`
+	UID          types.UID           `json:"uid"`
+	Addresses    []string            `json:"addresses,omitempty"`
+	Driver       string              `json:"driver,omitempty"`
+	ObjectKind   string              `json:"objectKind"`
+	HeldBy       []string            `json:"heldBy,omitempty"`
+	Unwatched    bool                `json:"unwatched,omitempty"`
+	KeepsAddress bool                `json:"keepsAddress,omitempty"`
 }
 
 // describeInventory puts first what is not known to be gone, since not all may fit.
@@ -74,6 +76,7 @@ func describeInventory(teardown *v1alpha1.Teardown, now time.Time) inventoryFile
 			UID:    asset.UID,
 		}
 		entry.ObjectKind, entry.HeldBy, entry.Driver = assets.ObjectKindOf(asset), asset.HeldBy, asset.Driver
+		entry.Unwatched, entry.KeepsAddress = asset.Unwatched, asset.KeepsAddress
 		if asset.Kind == v1alpha1.AssetLoadBalancer {
 			entry.Addresses = asset.IDs
 		}

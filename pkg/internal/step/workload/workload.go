@@ -199,5 +199,10 @@ func (s *Session) RunFiltered(
 	return Ending{Result: result, Pod: request.Pod.Name}, err
 }
 
-// Mask hides the values of the pods' Secrets in a message.
-func (s *Session) Mask(message string) string { return s.evidence.Mask(message) }
+// Mask hides the values of the pods' Secrets in a message. If one of those is unknown, it hides the message.
+func (s *Session) Mask(message string) string {
+	if message != "" && len(s.evidence.unmasked()) > 0 {
+		return "the cause is only in the logs, because a Secret could not be masked"
+	}
+	return s.evidence.Mask(message)
+}
