@@ -39,14 +39,8 @@ func TestTheCloudStepOnOpenStack(t *testing.T) {
 				},
 				plantLoadBalancer: func(clusterID, service string) ([]string, corev1.LoadBalancerIngress) {
 					made, err := project.PlantLoadBalancer(p.Ctx, clusterID, service)
-					return remember(
-							err,
-							made.Resource,
-							made.FloatingIP,
-							made.SecurityGroup,
-						), corev1.LoadBalancerIngress{
-							IP: made.Address,
-						}
+					ids := remember(err, made.Resource, made.FloatingIP, made.SecurityGroup)
+					return ids, corev1.LoadBalancerIngress{IP: made.Address}
 				},
 				existing: func(ids ...string) []string {
 					return slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
