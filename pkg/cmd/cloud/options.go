@@ -173,7 +173,9 @@ func (o *options) query(available []cloud.Kind) (cloud.Query, error) {
 
 func (o *options) livingIDs() (ids []string, err error) {
 	for _, list := range o.living {
-		if file, isFile := strings.CutPrefix(list, "@"); isFile {
+		before := len(ids)
+		file, isFile := strings.CutPrefix(list, "@")
+		if isFile {
 			if list, err = text.ReadFile(file, maxLivingBytes); err != nil {
 				return nil, err
 			}
@@ -181,6 +183,10 @@ func (o *options) livingIDs() (ids []string, err error) {
 		for line := range strings.Lines(list) {
 			line, _, _ = strings.Cut(line, "#")
 			ids = append(ids, strings.FieldsFunc(line, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })...)
+		}
+		// That is what a failed export leaves.
+		if isFile && len(ids) == before {
+			return nil, fmt.Errorf("%s has no ID. If no cluster exists, write --living ''", file)
 		}
 	}
 	// A living cluster whose ID is misread would be shown as dead.
