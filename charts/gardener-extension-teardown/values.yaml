@@ -33,10 +33,17 @@ triggers:
     enabled: auto
     ignoreOperationAnnotation: false
   clusterAPI:
-    # Hold Cluster API's Clusters. It needs its feature gates RuntimeSDK and ClusterTopology.
+    # Hold Cluster API's Clusters.
     enabled: false
     # v1beta1 for Cluster API before 1.11.
     version: v1beta2
+    # Register the hook that holds Clusters with a topology. It needs Cluster API's feature gate RuntimeSDK.
+    # "auto" does so unless Helm finds that gate off. "helm template" cannot look.
+    hook: auto
+    # Hold Clusters without a topology too, with an admission policy that refuses Cluster API's deletes.
+    holdWithoutTopology: false
+    # That of Cluster API's core controller, in any namespace. The admission policy refuses only its deletes.
+    serviceAccountName: capi-manager
     certificate:
       # The chart makes a certificate for the hook that lasts ten years. Raise this to rotate it.
       generation: 1

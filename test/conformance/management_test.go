@@ -40,9 +40,13 @@ func startManagement(t *testing.T) *management {
 	m.Expect(err).NotTo(HaveOccurred())
 	m.kubectl("apply --server-side -f", filepath.Join(source, "core", "config", "crd", "bases"))
 	m.apply(providerCRD("infrastructure", "TestCluster"), providerCRD("infrastructure", "TestClusterTemplate"),
+		providerCRD("infrastructure", "TestMachine"), providerCRD("infrastructure", "TestMachineTemplate"),
 		providerCRD("controlplane", "TestControlPlane"), providerCRD("controlplane", "TestControlPlaneTemplate"))
 	m.kubectl("wait --for=condition=Established crd --all")
-	m.Values = []string{"triggers.clusterAPI.enabled=true", "backoff.delay=2s", "backoff.maxDelay=5s"}
+	m.Values = []string{
+		"triggers.clusterAPI.enabled=true", "triggers.clusterAPI.holdWithoutTopology=true",
+		"backoff.delay=2s", "backoff.maxDelay=5s",
+	}
 	m.Expect(m.Install(m.ctx)).To(Succeed())
 	m.keepLogs(localcluster.Namespace)
 	m.startClusterAPI()
@@ -72,13 +76,13 @@ func (m *management) startClusterAPI() {
 	image, err := m.LoadBusybox(m.ctx, "cluster-api")
 	m.Expect(err).NotTo(HaveOccurred())
 	m.kubectl("create namespace capi-system")
-	m.kubectl("create serviceaccount -n capi-system core")
-	m.kubectl("create clusterrolebinding capi --clusterrole=cluster-admin --serviceaccount=capi-system:core")
+	m.kubectl("create serviceaccount -n capi-system capi-manager")
+	m.kubectl("create clusterrolebinding capi --clusterrole=cluster-admin --serviceaccount=capi-system:capi-manager")
 	m.kubectl("create secret tls -n capi-system unused", "--cert="+filepath.Join(m.Node.Dir, "server.crt"),
 		"--key="+filepath.Join(m.Node.Dir, "server.key"))
 	m.apply(
 		fmt.Sprintf(
-			`{apiVersion: v1, kind: Pod, metadata: {namespace: capi-system, name: core}, spec: {serviceAccountName: core,
+			`{apiVersion: v1, kind: Pod, metadata: {namespace: capi-system, name: core}, spec: {serviceAccountName: capi-manager,
   hostAliases: [{ip: %s, hostnames: [%s.%s.svc]}], volumes: [{name: certificate, secret: {secretName: unused}}],
   containers: [{name: core, image: %s, volumeMounts: [{name: certificate, mountPath: /certificate}],
     command: [cluster-api, --webhook-cert-dir=/certificate, '--feature-gates=ClusterTopology=true,RuntimeSDK=true']}]}}`,

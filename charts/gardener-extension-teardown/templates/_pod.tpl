@@ -42,6 +42,12 @@ securityContext:
 - --gardener-trigger={{ not (empty (include "teardown.gardener" .)) }}
 {{- if .Values.triggers.clusterAPI.enabled }}
 - --cluster-api-trigger={{ .Values.triggers.clusterAPI.version }}
+{{- if include "teardown.noHook" . }}
+- --cluster-api-hook=false
+{{- end }}
+{{- if .Values.triggers.clusterAPI.holdWithoutTopology }}
+- --cluster-api-hold-without-topology
+{{- end }}
 {{- end }}
 {{- range .Values.triggers.resources }}
 - {{ printf "--resource-trigger=%s" (toJson .) | quote }}

@@ -1,6 +1,7 @@
 {{- if .Values.triggers.clusterAPI.enabled }}
 {{- $settings := .Values.triggers.clusterAPI }}
 {{- $secret := include "teardown.hookSecret" . }}
+{{- if not (include "teardown.noHook" .) }}
 apiVersion: runtime.cluster.x-k8s.io/{{ eq $settings.version "v1beta1" | ternary "v1alpha1" $settings.version }}
 kind: ExtensionConfig
 metadata:
@@ -12,6 +13,7 @@ spec:
   clientConfig:
     service: {namespace: {{ quote .Release.Namespace }}, name: {{ include "teardown.name" . }}, port: 9443}
   namespaceSelector: {}
+{{- end }}
 {{- if not $settings.certificate.secretName }}
 {{- $generation := int $settings.certificate.generation | toString | b64enc }}
 {{- $data := (lookup "v1" "Secret" .Release.Namespace $secret).data | default dict }}

@@ -93,6 +93,10 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.clusterAPI.CertDir, "cluster-api-cert-dir", "",
 		"The directory with the tls.crt and tls.key of Cluster API's hook.")
 	flags.IntVar(&o.clusterAPI.Port, "cluster-api-port", 9443, "The port of Cluster API's hook.")
+	flags.BoolVar(&o.clusterAPI.Hook, "cluster-api-hook", true,
+		"Serve Cluster API's hook. Without it, no Cluster with a topology is held.")
+	flags.BoolVar(&o.clusterAPI.HoldWithoutTopology, "cluster-api-hold-without-topology", false,
+		"The chart's admission policy holds Clusters without a topology, so run their steps before Cluster API deletes them.")
 	flags.BoolVar(&o.gardenerTrigger, "gardener-trigger", true, "Serve Gardener's Extensions of type teardown.")
 	flags.StringArrayVar(
 		&o.kindFlags,

@@ -23,7 +23,8 @@ const (
 	// SnapshotUnavailable means that the work namespace is missing or refuses writes, or that a policy's
 	// ControllerRevision in it was deleted. Restore it, or apply the policy as it was.
 	SnapshotUnavailable = "SnapshotUnavailable"
-	// AwaitingTurn means that Cluster API has not called the hook yet. There is nothing to do.
+	// AwaitingTurn means that Cluster API has yet to call the hook, or to take the step that the message names. There is
+	// nothing to do.
 	AwaitingTurn = "AwaitingTurn"
 	// PausedOrMoving means that the deleted object carries a marker. Remove the marker, or release the cluster.
 	PausedOrMoving = "PausedOrMoving"

@@ -188,6 +188,11 @@ func (l *TeardownStore) Abandon(ctx context.Context, teardown *v1alpha1.Teardown
 	return l.update(ctx, teardown, func() { teardown.Spec.Abandon = &cause })
 }
 
+// SaveUnheld records why the platform has stopped waiting for a teardown that has started. The first cause stays.
+func (l *TeardownStore) SaveUnheld(ctx context.Context, teardown *v1alpha1.Teardown, cause string) error {
+	return l.update(ctx, teardown, func() { teardown.Spec.Unheld = cmp.Or(teardown.Spec.Unheld, cause) })
+}
+
 // Unheld settles a Teardown whose cluster no longer has the finalizer. One that has ended becomes a
 // receipt. One that is armed starts nothing, and one that runs goes on unless its cluster was replaced.
 func (l *TeardownStore) Unheld(ctx context.Context, teardown *v1alpha1.Teardown, doubt v1alpha1.Cause) error {

@@ -305,7 +305,7 @@ spec:
               unheld:
                 description: |-
                   Unheld says why the cluster's deletion does not wait for the teardown. The steps then run once the
-                  cluster is gone, and those that work inside it do not run.
+                  cluster is gone or while it goes, and those that work inside it do not run.
                 type: string
             required:
             - cluster

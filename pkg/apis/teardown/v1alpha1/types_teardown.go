@@ -75,7 +75,7 @@ type TeardownSpec struct {
 	// ConfigError says why the owner's TeardownConfig cannot be read.
 	ConfigError string `json:"configError,omitempty"`
 	// Unheld says why the cluster's deletion does not wait for the teardown. The steps then run once the
-	// cluster is gone, and those that work inside it do not run.
+	// cluster is gone or while it goes, and those that work inside it do not run.
 	Unheld string `json:"unheld,omitempty"`
 	// SecondHold is what steps of the stage AfterInfrastructure wait for.
 	SecondHold *SecondHold `json:"secondHold,omitempty"`

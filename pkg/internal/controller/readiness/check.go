@@ -30,6 +30,7 @@ func (r *Reconciler) check(
 		Reason:  reason.Ready,
 		Message: "nothing is known that would block the teardown",
 	}
+	ready.Message += text.Optional(", but the cluster's deletion will not wait for it: %s", teardown.Spec.Unheld)
 	// A cluster that does not answer costs one timeout, not one for each step.
 	probe := sync.OnceValue(func() error {
 		ctx, cancel := context.WithTimeout(ctx, connectTimeout)

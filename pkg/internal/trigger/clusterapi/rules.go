@@ -1,5 +1,5 @@
 // Package clusterapi is the trigger for Cluster API's Clusters. A finalizer keeps only the object of
-// one; what holds the cluster itself is the BeforeClusterDelete hook.
+// one; what holds the cluster itself is the BeforeClusterDelete hook or, without a topology, an admission policy.
 package clusterapi
 
 import (
@@ -16,6 +16,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
 // The names of Cluster API's contract.
@@ -36,12 +37,13 @@ const (
 	noTopology   = "the Cluster has no topology, so Cluster API calls no hook that could hold it"
 	inForeground = "the Cluster was deleted in the foreground, which deletes its infrastructure at once"
 	notAsked     = "Cluster API deleted the cluster without waiting for the hook"
+	noHook       = "the BeforeClusterDelete hook is not registered; it needs Cluster API's feature gate RuntimeSDK"
 )
 
 // Rules know when it is a teardown's turn. They are safe for concurrent use.
 type Rules struct {
-	APIReader client.Reader
-	Version   string
+	trigger.Environment
+	Options
 
 	// known holds a shape by UID, to save reading a Cluster for each change of its status. Only metadata is cached.
 	known sync.Map
@@ -63,33 +65,70 @@ func (r *Rules) Forget(uid types.UID) { r.known.Delete(uid) }
 
 // Unheld says why a living cluster's deletion will not wait for its teardown, if it will not.
 func (r *Rules) Unheld(ctx context.Context, object metav1.Object) (string, error) {
-	stored, _ := r.known.Load(object.GetUID())
-	known, found := stored.(shape)
-	if !found || known.generation < object.GetGeneration() {
-		cluster := &unstructured.Unstructured{}
-		cluster.SetGroupVersionKind(schema.GroupVersionKind{Group: Group, Version: r.Version, Kind: Kind})
-		key := client.ObjectKey{Namespace: object.GetNamespace(), Name: object.GetName()}
-		if err := r.APIReader.Get(ctx, key, cluster); err != nil {
-			return "", err
-		}
-		known = shape{generation: cluster.GetGeneration(), hasTopology: hasTopology(cluster)}
-		r.known.Store(cluster.GetUID(), known)
-	}
-	if known.hasTopology {
+	known, err := r.shapeOf(ctx, object)
+	switch {
+	case err != nil:
+		return "", err
+	case known.hasTopology && !r.Hook:
+		return noHook, nil
+	case known.hasTopology:
 		return "", nil
+	case !r.HoldWithoutTopology:
+		return noTopology, nil
+	case isOkToDelete(object):
+		return markedOkToDelete, nil
 	}
-	return noTopology, nil
+	return "", nil
 }
 
-// Turn is for a cluster that is really being deleted. Only a call of the hook shows that Cluster API is
-// waiting: its feature gates may be off, or it may not know the extension.
-func (*Rules) Turn(cluster *unstructured.Unstructured, asked bool) (unheld string, awaited *v1alpha1.Cause) {
+func (r *Rules) shapeOf(ctx context.Context, object metav1.Object) (shape, error) {
+	stored, _ := r.known.Load(object.GetUID())
+	if known, found := stored.(shape); found && known.generation >= object.GetGeneration() {
+		return known, nil
+	}
+	cluster, err := r.read(ctx, object)
+	if err != nil {
+		return shape{}, err
+	}
+	known := shape{generation: cluster.GetGeneration(), hasTopology: hasTopology(cluster)}
+	r.known.Store(cluster.GetUID(), known)
+	return known, nil
+}
+
+// read gives the whole Cluster that has the object's name now.
+func (r *Rules) read(ctx context.Context, object metav1.Object) (*unstructured.Unstructured, error) {
+	cluster := &unstructured.Unstructured{}
+	cluster.SetGroupVersionKind(schema.GroupVersionKind{Group: Group, Version: r.Version, Kind: Kind})
+	err := r.APIReader.Get(ctx, client.ObjectKey{Namespace: object.GetNamespace(), Name: object.GetName()}, cluster)
+	return cluster, err
+}
+
+// Turn is for a cluster that is really being deleted.
+func (r *Rules) Turn(
+	ctx context.Context, cluster *unstructured.Unstructured, asked bool,
+) (unheld string, awaited *v1alpha1.Cause, err error) {
+	if hasTopology(cluster) || !r.HoldWithoutTopology {
+		unheld, awaited = r.turnAtHook(cluster, asked)
+		return unheld, awaited, nil
+	}
+	found, err := r.readDeletion(ctx, cluster)
+	if err != nil {
+		return "", nil, err
+	}
+	unheld, awaited = found.turn()
+	return unheld, awaited, nil
+}
+
+// turnAtHook takes only a call of the hook to show that Cluster API is waiting: its feature gates may be off, or it
+// may not know the extension.
+func (r *Rules) turnAtHook(cluster *unstructured.Unstructured, asked bool) (unheld string, awaited *v1alpha1.Cause) {
 	finished := !slices.Contains(cluster.GetFinalizers(), finalizer)
-	_, going := cluster.GetAnnotations()[okToDeleteAnnotation]
 	switch {
 	case !hasTopology(cluster):
 		unheld = noTopology
-	case finished || going:
+	case !r.Hook:
+		unheld = noHook
+	case finished || isOkToDelete(cluster):
 		unheld = notAsked
 	// The garbage collector waits for no hook, and Cluster API does not finish without its answer.
 	case asked && slices.Contains(cluster.GetFinalizers(), metav1.FinalizerDeleteDependents):

@@ -9,10 +9,12 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/resource"
 )
 
-// Options say which API version is held, and how the hook is served.
+// Options say which API version is held, and by what.
 type Options struct {
 	Version, CertDir string
 	Port             int
+	// Hook means that the chart has registered the hook, and HoldWithoutTopology that it has its admission policy.
+	Hook, HoldWithoutTopology bool
 }
 
 // New gives the trigger, which is the resource trigger with a hook and Cluster API's rules.
@@ -24,7 +26,10 @@ func New(options Options) resource.Trigger {
 			Markers:    resource.Markers{Annotations: []string{PausedAnnotation, MoveAnnotation}, Fields: []string{PausedField}},
 		},
 		Extend: func(mgr manager.Manager, held *resource.Reconciler) error {
-			held.Rules = &Rules{APIReader: mgr.GetAPIReader(), Version: options.Version}
+			held.Rules = &Rules{Environment: held.Environment, Options: options}
+			if !options.Hook {
+				return nil
+			}
 			// The server reloads its certificate when the files change.
 			server := webhook.NewServer(webhook.Options{Port: options.Port, CertDir: options.CertDir})
 			Register(server, held.Ask)

@@ -32,9 +32,13 @@ func (r *Reconciler) read(
 }
 
 // judge gives a spec that confirms a deleted object's deletion, or has a doubt.
-func (r *Reconciler) judge(object *unstructured.Unstructured, kindDeleted, asked bool) v1alpha1.TeardownSpec {
-	spec := r.describe(object)
-	spec.Unheld, spec.Doubt = r.Rules.Turn(object, asked)
+func (r *Reconciler) judge(
+	ctx context.Context, object *unstructured.Unstructured, kindDeleted, asked bool,
+) (spec v1alpha1.TeardownSpec, err error) {
+	spec = r.describe(object)
+	if spec.Unheld, spec.Doubt, err = r.Rules.Turn(ctx, object, asked); err != nil {
+		return spec, err
+	}
 	spec.APIServer = r.Kind.Kubeconfig.apiServerOf(object)
 	switch marker := r.Kind.Markers.find(object); {
 	case kindDeleted:
@@ -46,7 +50,7 @@ func (r *Reconciler) judge(object *unstructured.Unstructured, kindDeleted, asked
 	case spec.Doubt == nil:
 		spec.DeletionConfirmedAt = new(metav1.Now())
 	}
-	return spec
+	return spec, nil
 }
 
 // recheck is a trigger.Recheck.
@@ -85,7 +89,10 @@ func (r *Reconciler) Ask(ctx context.Context, key client.ObjectKey, uid types.UI
 	if marker := r.Kind.Markers.find(object); marker != "" && r.Rules.Leaves(object) {
 		return nil, fmt.Errorf("the cluster seems to be moving; if it is not, remove its %s", marker)
 	}
-	spec := r.judge(object, kindDeleted, true)
+	spec, err := r.judge(ctx, object, kindDeleted, true)
+	if err != nil {
+		return nil, err
+	}
 	teardown, err := r.TeardownStore.Fresh(ctx, spec.Cluster)
 	if err != nil || teardown != nil && teardown.Started() {
 		return teardown, err

@@ -144,7 +144,9 @@ func (r *Reconciler) tearDown(ctx context.Context, object *metav1.PartialObjectM
 		if err != nil || fresh.GetUID() != object.UID || !isHeld(fresh) {
 			return client.IgnoreNotFound(err)
 		}
-		spec = r.judge(fresh, kindDeleted, false)
+		if spec, err = r.judge(ctx, fresh, kindDeleted, false); err != nil {
+			return err
+		}
 	}
 	if spec.Doubt != nil && spec.Doubt.Reason != reason.AwaitingTurn {
 		if covered, err := r.isCovered(ctx, spec); err != nil {
@@ -157,11 +159,21 @@ func (r *Reconciler) tearDown(ctx context.Context, object *metav1.PartialObjectM
 	if err != nil {
 		return err
 	}
+	return r.followTeardown(ctx, object, teardown)
+}
+
+// followTeardown releases each hold of a deleted object when its stage has ended.
+func (r *Reconciler) followTeardown(
+	ctx context.Context, object *metav1.PartialObjectMetadata, teardown *v1alpha1.Teardown,
+) error {
 	if teardown.Status.Phase.Ended() {
 		return r.release(ctx, object, finalizers...)
 	}
 	if teardown.Status.Blocked() {
 		r.Recorder.Eventf(object, teardown, corev1.EventTypeWarning, "TeardownBlocked", "Hold", "%s", teardown.Status.Message)
+	}
+	if teardown.Started() && !trigger.FirstHoldMayGo(teardown) {
+		return client.IgnoreNotFound(r.Rules.FollowHold(ctx, object, teardown))
 	}
 	if !trigger.IsPastFirstStage(teardown) {
 		return nil

@@ -18,7 +18,11 @@ type Rules interface {
 	Unheld(ctx context.Context, object metav1.Object) (string, error)
 	// Turn is for a cluster that is really being deleted. It says what the teardown has to wait for, if
 	// anything. asked means that the kind's controller says that it is waiting itself.
-	Turn(object *unstructured.Unstructured, asked bool) (unheld string, awaited *v1alpha1.Cause)
+	Turn(
+		ctx context.Context, object *unstructured.Unstructured, asked bool,
+	) (unheld string, awaited *v1alpha1.Cause, err error)
+	// FollowHold is for a teardown in its first stage. It records a hold that has been lost since the start.
+	FollowHold(ctx context.Context, object metav1.Object, teardown *v1alpha1.Teardown) error
 	// Forget is for an object that is gone.
 	Forget(uid types.UID)
 }
@@ -33,7 +37,12 @@ func (NoRules) Leaves(metav1.Object) bool { return false }
 func (NoRules) Unheld(context.Context, metav1.Object) (string, error) { return "", nil }
 
 // Turn is at once.
-func (NoRules) Turn(*unstructured.Unstructured, bool) (string, *v1alpha1.Cause) { return "", nil }
+func (NoRules) Turn(context.Context, *unstructured.Unstructured, bool) (string, *v1alpha1.Cause, error) {
+	return "", nil, nil
+}
+
+// FollowHold has nothing to do.
+func (NoRules) FollowHold(context.Context, metav1.Object, *v1alpha1.Teardown) error { return nil }
 
 // Forget has nothing to do.
 func (NoRules) Forget(types.UID) {}
