@@ -32,6 +32,8 @@ triggers:
     # cluster has Gardener's Extension kind. It lets the controller run pods in any namespace.
     enabled: auto
     ignoreOperationAnnotation: false
+    # Tell a Shoot's owner, in a condition, that its teardown would fail. "auto" does so if gardenlet installs the chart.
+    reportReadiness: auto
   clusterAPI:
     # Hold Cluster API's Clusters. It needs its feature gates RuntimeSDK and ClusterTopology.
     enabled: false
@@ -114,6 +116,7 @@ retention:
 
 monitoring:
   # A PrometheusRule, which needs the Prometheus operator's CRD. The namespace is the release's by default.
+  # On a seed, the alerts also go to Gardener's aggregate Prometheus.
   alerts:
     enabled: false
     namespace: ""

@@ -24,6 +24,8 @@ spec:
     # autoEnable: [shoot]
   deployment:
     extension:
+      # Otherwise the controller goes with a seed's last Shoot, before it has cleaned up and alerted.
+      policy: Always
       helm:
         ociRepository:
           ref: registry.example/charts/gardener-extension-teardown:0.1.0-dev

@@ -48,6 +48,7 @@ func TestGardener(t *testing.T) {
 			"a teardown outlasts gardenlet's wait":                   testLongTeardown,
 			"the token requestor issues the pod's token":             testTokenRequestor,
 			"a malformed providerConfig is reported while it lives":  testMalformedConfig,
+			"the aggregate Prometheus has the alerts":                testAlerts,
 		} {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
@@ -55,6 +56,8 @@ func TestGardener(t *testing.T) {
 			})
 		}
 	})
+	t.Run("the runbook gets Shoots past a controller that is down",
+		func(t *testing.T) { testOutage(l.in(t), installation) })
 	t.Run("receipts outlive the release, and the next one takes over", func(t *testing.T) {
 		l := l.in(t)
 		s := l.armedShoot("dns")
@@ -91,7 +94,10 @@ func testExamples(l *landscape) {
 	}
 	gardencorev1beta1.SetObjectDefaults_ControllerRegistration(derived)
 	l.Expect(derived.Spec.Resources).To(Equal(registration.Spec.Resources))
-	l.Expect(registration.Spec.Resources).To(ConsistOf(HaveField("WorkerlessSupported", HaveValue(BeTrue()))))
+	l.Expect(registration.Spec.Resources).To(And(HaveEach(HaveField("WorkerlessSupported", HaveValue(BeTrue()))),
+		ConsistOf(HaveField("Type", v1alpha1.ExtensionType), HaveField("Type", v1alpha1.ExtensionTypeFinal))))
+	l.Expect([]any{extension.Spec.Deployment.ExtensionDeployment.Policy, registration.Spec.Deployment.Policy}).
+		To(HaveEach(HaveValue(Equal(gardencorev1beta1.ControllerDeploymentPolicyAlways))))
 }
 
 func testConventions(l *landscape, namespace string) {

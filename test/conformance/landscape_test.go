@@ -18,6 +18,7 @@ import (
 	gardenerclient "github.com/gardener/gardener/pkg/client/kubernetes"
 	"github.com/gardener/gardener/pkg/controller/tokenrequestor"
 	"github.com/gardener/gardener/pkg/gardenlet/controller/controllerinstallation/controllerinstallation"
+	"github.com/gardener/gardener/pkg/resourcemanager/controller/health/health"
 	"github.com/gardener/gardener/pkg/resourcemanager/controller/managedresource"
 	resourcemanagerpredicate "github.com/gardener/gardener/pkg/resourcemanager/predicate"
 	gardenerenvtest "github.com/gardener/gardener/test/envtest"
@@ -44,9 +45,12 @@ import (
 type landscape struct {
 	*site
 	garden client.Client
+	// gardenKubeconfig is a file.
+	gardenKubeconfig string
 	// shoots is the cluster that every Shoot's kubeconfig leads to.
 	shoots    *site
 	installer *controllerinstallation.Reconciler
+	health    *health.Reconciler
 }
 
 func (l landscape) in(t *testing.T) *landscape {
@@ -61,11 +65,15 @@ func startLandscape(t *testing.T) *landscape {
 	gardener, err := tools.ModuleDir(l.ctx, root, "github.com/gardener/gardener")
 	l.Expect(err).NotTo(HaveOccurred())
 	l.startGarden(gardener)
-	for _, crd := range []string{"resources.gardener.cloud_managedresources", "autoscaling.k8s.io_verticalpodautoscalers"} {
-		file := filepath.Join(gardener, "example", "seed-crds", "10-crd-"+crd+".yaml")
-		l.kubectl("apply --server-side -f", file)
-		l.kubectl("wait --for=condition=Established -f", file)
+	var crds []string
+	for _, crd := range []string{
+		"resources.gardener.cloud_managedresources", "autoscaling.k8s.io_verticalpodautoscalers",
+		"monitoring.coreos.com_prometheusrules", "monitoring.coreos.com_servicemonitors",
+	} {
+		crds = append(crds, "-f", filepath.Join(gardener, "example", "seed-crds", "10-crd-"+crd+".yaml"))
 	}
+	l.kubectl("apply --server-side", crds...)
+	l.kubectl("wait --for=condition=Established", crds...)
 	l.kubectl("apply -f test/conformance/testdata/seed.yaml")
 	l.startSeed()
 	return l
@@ -92,6 +100,8 @@ func (l *landscape) startGarden(gardener string) {
 	l.Expect(err).NotTo(HaveOccurred())
 	l.garden, err = client.New(config, client.Options{Scheme: scheme})
 	l.Expect(err).NotTo(HaveOccurred())
+	l.gardenKubeconfig = filepath.Join(l.t.TempDir(), "kubeconfig")
+	l.Expect(os.WriteFile(l.gardenKubeconfig, environment.KubeConfig, 0o600)).To(Succeed())
 	l.createInGarden(l.read("test/conformance/testdata/garden.yaml"))
 	seed := &gardencorev1beta1.Seed{ObjectMeta: metav1.ObjectMeta{Name: "local"}}
 	l.Expect(l.garden.Status().Patch(l.ctx, seed, merge(`{"status":{"clusterIdentity":"local"}}`))).To(Succeed())
@@ -105,6 +115,12 @@ func (l *landscape) startSeed() {
 		ClassFilter: resourcemanagerpredicate.NewClassFilter(v1beta1constants.SeedResourceManagerClass),
 		ClusterID:   "local", SourceClient: l.client, TargetClient: l.client, RequeueAfterOnDeletionPending: new(time.Second),
 	}).AddToManager(mgr, mgr, mgr)).To(Succeed())
+	l.health = &health.Reconciler{
+		Config:       resourcemanagerconfig.HealthControllerConfig{SyncPeriod: &metav1.Duration{Duration: time.Minute}},
+		ClassFilter:  resourcemanagerpredicate.NewClassFilter(v1beta1constants.SeedResourceManagerClass),
+		SourceClient: l.client, TargetClient: l.client,
+	}
+	l.Expect(l.health.AddToManager(mgr, mgr, mgr, "local")).To(Succeed())
 	l.Expect((&tokenrequestor.Reconciler{
 		TargetClient: l.shoots.client, CAData: l.shoots.config.CAData, Classes: []string{resourcesv1alpha1.ResourceManagerClassShoot},
 	}).AddToManager(mgr, mgr, nil)).To(Succeed())

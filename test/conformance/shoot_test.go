@@ -6,6 +6,7 @@ import (
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	gardenerutils "github.com/gardener/gardener/pkg/utils/gardener"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -44,7 +45,11 @@ func (l *landscape) newShoot(labels ...string) *shoot {
 	technicalID := s.flows.Status.TechnicalID
 	s.patch(`{"metadata":{"finalizers":["gardener"]}}`)
 	s.patchStatus(`{"status":{"technicalID":"` + technicalID + `"}}`)
-	s.flows.Lifecycle = l.registration().Spec.Resources[0].Lifecycle
+	lifecycles := map[string]*gardencorev1beta1.ControllerResourceLifecycle{}
+	for _, resource := range l.registration().Spec.Resources {
+		lifecycles[resource.Type] = resource.Lifecycle
+	}
+	s.flows.Lifecycle, s.flows.FinalLifecycle = lifecycles[v1alpha1.ExtensionType], lifecycles[v1alpha1.ExtensionTypeFinal]
 	return s
 }
 
@@ -53,6 +58,23 @@ func (l *landscape) armedShoot(labels ...string) *shoot {
 	s.Expect(s.flows.Reconcile(s.ctx)).To(Succeed())
 	s.await(v1alpha1.PhaseArmed, "")
 	return s
+}
+
+// shootWithBothHolds is armed, and has an Extension of each type.
+func (l *landscape) shootWithBothHolds(labels ...string) *shoot {
+	s := l.newShoot(labels...)
+	s.patch(`{"spec":{"extensions":[{"type":"teardown"},{"type":"teardown-final"}]}}`)
+	s.Expect(s.flows.Reconcile(s.ctx)).To(Succeed())
+	s.await(v1alpha1.PhaseArmed, "")
+	return s
+}
+
+// extension is the first one.
+func (s *shoot) extension() *extensionsv1alpha1.Extension {
+	extension := &extensionsv1alpha1.Extension{}
+	key := client.ObjectKey{Namespace: s.flows.Status.TechnicalID, Name: v1alpha1.ExtensionType}
+	s.Expect(s.client.Get(s.ctx, key, extension)).To(Succeed())
+	return extension
 }
 
 func (s *shoot) object() *gardencorev1beta1.Shoot {

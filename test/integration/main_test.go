@@ -32,7 +32,7 @@ func TestMain(m *testing.M) {
 			return err
 		}
 		values := append(QuickValues(), "hostSweep.rules[0].apiGroups[0]=",
-			"hostSweep.rules[0].resources={configmaps,namespaces}")
+			"hostSweep.rules[0].resources={configmaps,namespaces}", "triggers.gardener.reportReadiness=true")
 		if err := host.Install(ctx, localcluster.Chart, "--set", strings.Join(values, ",")); err != nil {
 			return err
 		}

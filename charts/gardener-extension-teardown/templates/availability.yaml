@@ -18,6 +18,8 @@ metadata:
   name: {{ include "teardown.name" . }}
   namespace: {{ quote .Release.Namespace }}
   labels: {{- include "teardown.labels" . | nindent 4 }}
+  # As for the Deployment: a fault here must not stop gardenlet's work on Shoots.
+  annotations: {resources.gardener.cloud/skip-health-check: "true"}
 spec:
   targetRef: {apiVersion: apps/v1, kind: Deployment, name: {{ include "teardown.name" . }}}
   updatePolicy: {updateMode: {{ quote .Values.vpa.updateMode }}}

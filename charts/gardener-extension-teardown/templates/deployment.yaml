@@ -19,6 +19,11 @@ metadata:
     {{- if $seed }}
     high-availability-config.resources.gardener.cloud/type: controller
     {{- end }}
+  {{- if $seed }}
+  annotations:
+    # gardenlet starts no operation on a Shoot while one of its extensions is unhealthy or rolling out.
+    resources.gardener.cloud/skip-health-check: "true"
+  {{- end }}
 spec:
   replicas: {{ int .Values.replicaCount }}
   revisionHistoryLimit: 2
@@ -42,6 +47,9 @@ spec:
         - --cluster-api-cert-dir=/etc/teardown/hook
         {{- end }}
         - --ignore-operation-annotation={{ .Values.triggers.gardener.ignoreOperationAnnotation | default false }}
+        {{- if include "teardown.auto" (list (dig "reportReadiness" "auto" .Values.triggers.gardener) (hasKey .Values "gardener")) }}
+        - --gardener-report-readiness
+        {{- end }}
         {{- with (.Values.gardener).version }}
         - {{ printf "--gardener-version=%s" . | quote }}
         {{- end }}

@@ -1,3 +1,11 @@
+{{- define "teardown.alerts" }}
+{{- $rules := .Files.Get "files/monitoring/alerts.yaml" | fromYaml }}
+{{- range (first $rules.groups).rules }}
+{{- $_ := set .annotations "runbook_url" (replace "RUNBOOK" $.Values.monitoring.alerts.runbookURL .annotations.runbook_url) }}
+{{- end }}
+{{- toYaml $rules }}
+{{- end }}
+
 {{- with .Values.monitoring.alerts }}
 {{- if .enabled }}
 apiVersion: monitoring.coreos.com/v1
@@ -6,11 +14,7 @@ metadata:
   name: {{ include "teardown.name" $ }}
   namespace: {{ .namespace | default $.Release.Namespace | quote }}
   labels: {{- merge (include "teardown.labels" $ | fromYaml) (.labels | default dict) | toYaml | nindent 4 }}
-{{- $rules := $.Files.Get "files/monitoring/alerts.yaml" | fromYaml }}
-{{- range (first $rules.groups).rules }}
-{{- $_ := set .annotations "runbook_url" (replace "RUNBOOK" $.Values.monitoring.alerts.runbookURL .annotations.runbook_url) }}
-{{- end }}
-spec: {{- toYaml $rules | nindent 2 }}
+spec: {{- include "teardown.alerts" $ | nindent 2 }}
 {{- end }}
 {{- end }}
 {{- with .Values.monitoring.dashboard }}

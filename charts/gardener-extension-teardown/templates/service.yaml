@@ -8,7 +8,7 @@ metadata:
   annotations:
     networking.resources.gardener.cloud/from-all-seed-scrape-targets-allowed-ports: '[{"port":8080,"protocol":"TCP"}]'
     networking.resources.gardener.cloud/namespace-selectors: '[{"matchLabels":{"kubernetes.io/metadata.name":"garden"}}]'
-    networking.resources.gardener.cloud/pod-label-namespace-alias: extensions
+    networking.resources.gardener.cloud/pod-label-selector-namespace-alias: extensions
   {{- end }}
 spec:
   selector: {{- include "teardown.selector" . | nindent 4 }}

@@ -16,5 +16,7 @@ metadata:
 spec:
   {{ template "resources" }}
   deployment:
+    # Otherwise the controller goes with a seed's last Shoot, before it has cleaned up and alerted.
+    policy: Always
     deploymentRefs:
     - name: teardown

@@ -9,6 +9,8 @@ spec:
   {{ template "resources" }}
   deployment:
     extension:
+      # Otherwise the controller goes with a seed's last Shoot, before it has cleaned up and alerted.
+      policy: Always
       helm:
         ociRepository:
           ref: {{ .OCIChart }}

@@ -40,6 +40,7 @@ type options struct {
 	cloudImage        string
 	clusterAPI        clusterapi.Options
 	gardenerTrigger   bool
+	reportReadiness   bool
 	kindFlags         []string
 	triggers          []trigger.Trigger
 	teardowns         teardown.Settings
@@ -94,6 +95,8 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 		"The directory with the tls.crt and tls.key of Cluster API's hook.")
 	flags.IntVar(&o.clusterAPI.Port, "cluster-api-port", 9443, "The port of Cluster API's hook.")
 	flags.BoolVar(&o.gardenerTrigger, "gardener-trigger", true, "Serve Gardener's Extensions of type teardown.")
+	flags.BoolVar(&o.reportReadiness, "gardener-report-readiness", false,
+		"Give an Extension a condition, which gardenlet copies to the Shoot, while its teardown would fail.")
 	flags.StringArrayVar(
 		&o.kindFlags,
 		"resource-trigger",

@@ -31,6 +31,7 @@ func (o *options) chooseTriggers() ([]trigger.Trigger, error) {
 	triggers := trigger.Registered()
 	if o.gardenerTrigger {
 		triggers = append(triggers, gardener.Trigger{
+			ReportReadiness:           o.reportReadiness,
 			IgnoreOperationAnnotation: o.reconciler.IgnoreOperationAnnotation,
 			ExtensionClasses:          func() []extensionsv1alpha1.ExtensionClass { return o.general.Completed().ExtensionClasses },
 			Switches: func(ctx context.Context, mgr manager.Manager, addExtension func() error) error {

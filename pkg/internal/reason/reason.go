@@ -203,6 +203,13 @@ const (
 	ClusterIDInUse = "ClusterIDInUse"
 )
 
+// The owner of a living Shoot sees this one.
+const (
+	// TeardownNotReady means that the teardown would fail if the Shoot were deleted now. The message has the cause.
+	// On the Shoot, the reason reads ExtensionTeardownNotReady.
+	TeardownNotReady = "TeardownNotReady"
+)
+
 // A condition that has nothing to report has one of these, or the phase.
 const (
 	// Ready means that nothing is known that would block the teardown.

@@ -1,5 +1,6 @@
 # The chart's values in the registration.
 backoff: {delay: 2s, maxDelay: 5s}
+monitoring: {alerts: {enabled: true}}
 imageVectorOverwrite: |
   images:
   - {name: shell, repository: localhost/kubectl, tag: dev}

@@ -54,6 +54,10 @@ func (t Trigger) addController(mgr manager.Manager, actuator *actuator) error {
 	r.Controller.ReconciliationTimeout = controllerutils.DefaultReconciliationTimeout
 	version := extensionsv1alpha1.SchemeGroupVersion
 	return trigger.WhenServed(mgr, func() error {
+		reporter := readinessReporter{Environment: actuator.Environment, enabled: t.ReportReadiness}
+		if err := reporter.addToManager(mgr, ours(v1alpha1.ExtensionType)); err != nil {
+			return err
+		}
 		return builder.ControllerManagedBy(mgr).
 			Named("trigger-gardener").
 			WithOptions(r.Controller).

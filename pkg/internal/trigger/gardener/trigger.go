@@ -17,8 +17,10 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
-// Trigger holds Shoots, through their Extensions. Its fields are Gardener's standard options.
+// Trigger holds Shoots, through their Extensions. Most fields are Gardener's standard options.
 type Trigger struct {
+	// ReportReadiness shows a teardown that would fail as a condition of its Shoot.
+	ReportReadiness           bool
 	IgnoreOperationAnnotation bool
 	// ExtensionClasses is called once the options are complete.
 	ExtensionClasses func() []extensionsv1alpha1.ExtensionClass
