@@ -41,6 +41,7 @@ type options struct {
 	cloudImage        string
 	clusterAPI        clusterapi.Options
 	gardenerTrigger   bool
+	reportReadiness   bool
 	kindFlags         []string
 	triggers          []trigger.Trigger
 	teardowns         teardown.Settings
@@ -101,6 +102,8 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.clusterAPI.HoldWithoutTopology, "cluster-api-hold-without-topology", false,
 		"The chart's admission policy holds Clusters without a topology, so run their steps before Cluster API deletes them.")
 	flags.BoolVar(&o.gardenerTrigger, "gardener-trigger", true, "Serve Gardener's Extensions of type teardown.")
+	flags.BoolVar(&o.reportReadiness, "gardener-report-readiness", false,
+		"Give an Extension a condition, which gardenlet copies to the Shoot, while its teardown would fail.")
 	flags.StringArrayVar(
 		&o.kindFlags,
 		"resource-trigger",
