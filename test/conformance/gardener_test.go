@@ -45,6 +45,8 @@ func TestGardener(t *testing.T) {
 			"without an API server, what is inside does not apply":   testNoAPIServer,
 			"migration starts nothing, and the restored is held":     testMigration,
 			"a blocked teardown lets its owner force the deletion":   testForceDeletion,
+			"a step of each stage runs, the second after the Infrastructure": testStages,
+			"a force deletion runs no step of either stage": testForceDeletionOfBothStages,
 			"a teardown outlasts gardenlet's wait":                   testLongTeardown,
 			"the token requestor issues the pod's token":             testTokenRequestor,
 			"a malformed providerConfig is reported while it lives":  testMalformedConfig,
@@ -182,9 +184,10 @@ func testMigration(l *landscape) {
 	s.finish(v1alpha1.PhaseSucceeded)
 }
 
+const force = `{"metadata":{"annotations":{"` + v1beta1constants.AnnotationConfirmationForceDeletion + `":"true"}}}`
+
 // The policy's mistake is the operator's, so the living Shoot reconciles, and only its deletion is held.
 func testForceDeletion(l *landscape) {
-	const force = `{"metadata":{"annotations":{"` + v1beta1constants.AnnotationConfirmationForceDeletion + `":"true"}}}`
 	s := l.armedShoot("mistyped", "slow")
 	s.await(v1alpha1.PhaseArmed, `unknown field "spec.steps[0].volume"`)
 	s.delete()

@@ -1,6 +1,8 @@
 package gardenlet
 
 import (
+	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	appsv1 "k8s.io/api/apps/v1"
 	"context"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -33,9 +35,14 @@ func (s *Shoot) Infrastructure() *extensionsv1alpha1.Infrastructure {
 	}
 }
 
-// DeleteControlPlane is the part of the flow that follows the first Extension. It deletes the second, and does not wait.
+// DeleteControlPlane is the part of the flow that follows the first Extension. It deletes the API server and the second
+// Extension, and does not wait.
 func (s *Shoot) DeleteControlPlane(ctx context.Context) error {
-	return s.flow(ctx, gardencorev1beta1.LastOperationTypeDelete, s.Extensions().DestroyAfterKubeAPIServer)
+	return s.flow(ctx, gardencorev1beta1.LastOperationTypeDelete, func(ctx context.Context) error {
+		return client.IgnoreNotFound(s.seed.Delete(ctx, &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{
+			Namespace: s.Status.TechnicalID, Name: v1beta1constants.DeploymentNameKubeAPIServer,
+		}}))
+	}, s.Extensions().DestroyAfterKubeAPIServer)
 }
 
 // ForceDelete deletes every extension object at once, as gardenlet does for a Shoot that has the annotation.

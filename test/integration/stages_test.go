@@ -153,6 +153,18 @@ func TestWithoutASecondHoldALateStepIsNotRun(t *testing.T) {
 		v.AwaitPhase(v1alpha1.PhaseIncomplete)
 		expectNotRun(v, "teardown-final")
 	})
+	t.Run("no longer wanted by gardenlet, with no change to the Shoot", func(t *testing.T) {
+		s := parallel(t)
+		s.Policy(s.QuickStep("late", afterInfrastructure))
+		shoot, v := s.Shoot(gardenlet.WithSecondHold)
+		s.Kubectl("create", "deployment", "-n", shoot.Status.TechnicalID, v1beta1constants.DeploymentNameKubeAPIServer,
+			"--replicas=0", "--image=localhost/none")
+		s.Expect(shoot.Delete(s.Ctx)).To(Succeed())
+		v.AwaitMessage("Gardener is deleting the control plane")
+		s.Delete(shoot.FinalExtension())
+		s.AwaitDeleted(shoot.FinalExtension())
+		expectNotRun(v, "teardown-final")
+	})
 	t.Run("the second Extension's finalizer removed", func(t *testing.T) {
 		s := parallel(t)
 		shoot, v := betweenTheStages(s, s.QuickStep("late", afterInfrastructure))

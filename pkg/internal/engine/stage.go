@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"time"
 	"cmp"
 	"fmt"
 	"slices"
@@ -8,6 +9,9 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 )
+
+// inventoryPatience is short, because the cluster may never answer again.
+const inventoryPatience = 10 * time.Second
 
 // holdsPresentStage reports whether the hold that is in place still waits for a step.
 func (d *decider) holdsPresentStage(step v1alpha1.StepStatus) bool {
@@ -37,6 +41,12 @@ func (d *decider) awaitStage(step v1alpha1.StepStatus) (state, bool) {
 		return state{phase: v1alpha1.StepPending, message: message}, true
 	}
 	return state{}, false
+}
+
+// awaitsInventory gives the inventory its last chance to see a PersistentVolume that was set to Retain just now.
+func (d *decider) awaitsInventory() bool {
+	return d.Status.Inventory != nil && d.Status.Inventory.WatchedSince == nil &&
+		d.Teardown.Spec.Cluster.DeletionTimestamp != nil && !d.isDue(d.Status.StartedAt.Add(inventoryPatience))
 }
 
 // finishFirstStage lets the first hold go. The final cleaning is done again after the second stage.

@@ -29,3 +29,23 @@ func TestPromise3_TheFirstHoldGoesOnlyAfterTheFirstStagesCleaningAndChecks(t *te
 	// The cluster is gone, so the first stage is not checked again.
 	w.Expect(w.confirmClean().Phase).To(Equal(v1alpha1.PhaseSucceeded))
 }
+
+func TestTheFirstHoldWaitsAMomentForTheInventory(t *testing.T) {
+	for name, happen := range map[string]func(*world){
+		"listed":    func(w *world) { w.Teardown.Status.Inventory.WatchedSince = &metav1.Time{Time: w.Now} },
+		"no answer": func(w *world) { w.Now = w.last.WakeAt },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, "late")
+			w.Plan.Steps[0].Stage, w.Teardown.Spec.SecondHold = v1alpha1.StageAfterInfrastructure, &v1alpha1.SecondHold{}
+			w.Plan.Inventory, w.Teardown.Spec.Cluster.DeletionTimestamp = true, &metav1.Time{Time: w.Now}
+			w.decide()
+			w.Expect(w.confirmClean()).To(And(HaveField("FirstStageFinishedAt", BeNil()),
+				HaveField("Message", HaveSuffix("waiting for the inventory to list the cluster"))))
+
+			happen(w)
+
+			w.Expect(w.decide().FirstStageFinishedAt).NotTo(BeNil())
+		})
+	}
+}

@@ -41,6 +41,8 @@ func (d *decider) checkFinally() {
 	switch outstanding := d.callForChecks(); {
 	case len(outstanding) > 0:
 		d.hold(d.describeEndOfStage() + "; checking that nothing has come back since " + text.List(outstanding))
+	case slices.ContainsFunc(d.Status.Steps, isOpen) && d.awaitsInventory():
+		d.hold(d.describeEndOfStage() + "; waiting for the inventory to list the cluster")
 	case slices.ContainsFunc(d.Status.Steps, isOpen):
 		d.finishFirstStage()
 	case d.describeShortfall() != "":

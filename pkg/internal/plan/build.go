@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"k8s.io/apimachinery/pkg/util/sets"
 	"slices"
 	"strings"
 
@@ -104,7 +105,8 @@ func (b *builder) resume(fixed v1alpha1.PolicySnapshot) {
 // newest prefers the live definition, so that one fix reaches every teardown that waits for it. An invalid
 // policy holds even the steps that it lacks: it may be a stand-in, without the real one's suspension.
 func (b *builder) newest(original v1alpha1.Step, snapshot, live Policy) Step {
-	if definition, found := live.Step(original.Name); found && KindOf(definition) == KindOf(original) {
+	definition, found := live.Step(original.Name)
+	if found && KindOf(definition) == KindOf(original) && stageOf(definition) == stageOf(original) {
 		return b.step(live, definition, b.unusable(live, live.Problem))
 	}
 	if live.Problem != "" {
@@ -181,17 +183,32 @@ func dependencies(policy string, step v1alpha1.Step) (ids []StepID) {
 func (b *builder) orderAndLimit() {
 	for i := range b.plan.Steps {
 		step := &b.plan.Steps[i]
-		if after := b.after[step.ID.Policy]; len(after) > 0 && b.isFirstOfStage(*step) {
-			for _, other := range b.plan.Steps {
-				if slices.Contains(after, other.ID.Policy) && other.Stage == step.Stage {
-					step.DependsOn = append(step.DependsOn, other.ID)
-				}
-			}
+		if len(b.after[step.ID.Policy]) > 0 && b.isFirstOfStage(*step) {
+			step.DependsOn = append(step.DependsOn, b.stepsBefore(step.ID.Policy, step.Stage)...)
 		}
 		if live, exists := find(b.library.Live, step.ID.Policy); exists {
 			step.MaxConcurrent, step.Suspended = live.Spec.MaxConcurrent, live.Spec.Suspend
 		}
 	}
+}
+
+// stepsBefore looks past a policy that has no step in the stage, to the policies before that one.
+func (b *builder) stepsBefore(policy string, stage v1alpha1.Stage) (ids []StepID) {
+	earlier := sets.New[string]()
+	for queue := slices.Clone(b.after[policy]); len(queue) > 0; queue = queue[1:] {
+		name := queue[0]
+		inStage := func(step Step) bool { return step.ID.Policy == name && step.Stage == stage }
+		if !earlier.Has(name) && !slices.ContainsFunc(b.plan.Steps, inStage) {
+			queue = append(queue, b.after[name]...)
+		}
+		earlier.Insert(name)
+	}
+	for _, other := range b.plan.Steps {
+		if earlier.Has(other.ID.Policy) && other.Stage == stage {
+			ids = append(ids, other.ID)
+		}
+	}
+	return ids
 }
 
 func (b *builder) isFirstOfStage(step Step) bool {

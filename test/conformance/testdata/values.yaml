@@ -43,6 +43,15 @@ policies:
                 until [ -e /tmp/go ]; do sleep 0.3; done
     - name: sweep
       sweep: {resources: [configmaps], quietPeriod: 1s, selector: {matchLabels: {owner: "${cluster.name}"}}}
+  late:
+    selector: {matchLabels: {late: managed}}
+    steps:
+    - name: prove
+      stage: AfterInfrastructure
+      pod:
+        template:
+          spec:
+            containers: [{name: main, image: shell, command: [sh, -c, 'echo "nothing is left of $TEARDOWN_CLUSTER_TECHNICAL_ID"']}]
   mistyped:
     selector: {matchLabels: {mistyped: managed}}
     steps: [{name: a, volume: {}}]

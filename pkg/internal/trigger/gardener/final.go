@@ -1,6 +1,7 @@
 package gardener
 
 import (
+	"k8s.io/utils/ptr"
 	"context"
 	"errors"
 	"fmt"
@@ -81,10 +82,14 @@ func (r *reconciler) followInfrastructure(
 	}
 	namespace, hold := teardown.Spec.Holder.Namespace, *teardown.Spec.SecondHold
 	final, err := r.extensionOfType(ctx, namespace, v1alpha1.ExtensionTypeFinal)
-	switch {
-	case err != nil || hold.InfrastructureGoneAt != nil:
+	if err != nil || hold.InfrastructureGoneAt != nil {
 		return err
-	case final == nil || shoot != nil && hasOptedOut(shoot, v1alpha1.ExtensionTypeFinal, hold.Declared):
+	}
+	switchedOff, err := r.isSwitchedOff(ctx, final, shoot, hold)
+	switch {
+	case err != nil:
+		return err
+	case switchedOff:
 		hold.Missing = "the Shoot lost its Extension of type " + v1alpha1.ExtensionTypeFinal +
 			" before its infrastructure was gone"
 	case shoot == nil:
@@ -97,6 +102,24 @@ func (r *reconciler) followInfrastructure(
 		}
 	}
 	return r.TeardownStore.SaveSecondHold(ctx, teardown, hold)
+}
+
+// isSwitchedOff reports whether the second Extension is gone, or goes before its turn. Its turn comes after the API
+// server's, so an earlier deletion means that gardenlet no longer wants it, whatever the Shoot says.
+func (r *reconciler) isSwitchedOff(
+	ctx context.Context, final *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot, hold v1alpha1.SecondHold,
+) (bool, error) {
+	switch {
+	case hold.InfrastructureGoneAt != nil:
+		return false, nil
+	case final == nil, shoot != nil && hasOptedOut(shoot, v1alpha1.ExtensionTypeFinal, hold.Declared):
+		return true, nil
+	case final.DeletionTimestamp == nil:
+		return false, nil
+	}
+	apiServer := apiServerDeployment(final.Namespace)
+	err := r.APIReader.Get(ctx, client.ObjectKeyFromObject(apiServer), apiServer)
+	return err == nil && apiServer.DeletionTimestamp == nil, client.IgnoreNotFound(err)
 }
 
 // describeInfrastructure is empty only if a read past the cache finds none.
@@ -123,7 +146,7 @@ func (r *reconciler) reconcileFinal(ctx context.Context, namespace string) (reco
 	default:
 		return reconcile.Result{}, nil
 	}
-	wait, err := r.finalVerdict(ctx, namespace)
+	wait, err := r.finalVerdict(ctx, final)
 	if err != nil {
 		return reconcile.Result{}, err
 	} else if wait == nil {
@@ -137,7 +160,8 @@ func (r *reconciler) reconcileFinal(ctx context.Context, namespace string) (reco
 
 // finalVerdict gives no wait once the second Extension may go. Holding one that the Shoot has switched off would
 // stop gardenlet, which waits for that before it deletes the infrastructure.
-func (r *reconciler) finalVerdict(ctx context.Context, namespace string) (wait, _ error) {
+func (r *reconciler) finalVerdict(ctx context.Context, final *extensionsv1alpha1.Extension) (wait, _ error) {
+	namespace := final.Namespace
 	shoot, err := shootOf(ctx, r.APIReader, namespace)
 	if err != nil && !errors.Is(err, errNoShoot) {
 		return nil, err
@@ -155,10 +179,18 @@ func (r *reconciler) finalVerdict(ctx context.Context, namespace string) (wait, 
 	}); i >= 0 {
 		teardown = &teardowns[i]
 	}
-	declared := teardown.Spec.SecondHold != nil && teardown.Spec.SecondHold.Declared
-	if shoot != nil && (shoot.DeletionTimestamp == nil || v1beta1helper.ShootNeedsForceDeletion(shoot) ||
-		hasOptedOut(shoot, v1alpha1.ExtensionTypeFinal, declared)) {
+	forced := shoot != nil && v1beta1helper.ShootNeedsForceDeletion(shoot)
+	switch {
+	case shoot != nil && shoot.DeletionTimestamp == nil:
 		return nil, nil
+	case forced && trigger.IsPastFirstStage(teardown) && teardown.Spec.Abandon == nil:
+		return waiting("the force deletion has yet to be recorded"), nil
+	case forced:
+		return nil, nil
+	}
+	switchedOff, err := r.isSwitchedOff(ctx, final, shoot, ptr.Deref(teardown.Spec.SecondHold, v1alpha1.SecondHold{}))
+	if err != nil || switchedOff {
+		return nil, err
 	}
 	if trigger.NeedsSecondHold(teardown) {
 		return progress(teardown), nil

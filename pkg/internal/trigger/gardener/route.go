@@ -1,6 +1,7 @@
 package gardener
 
 import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"context"
 	"errors"
 	"fmt"
@@ -52,8 +53,8 @@ func (r Route) Config(ctx context.Context, teardown *v1alpha1.Teardown) (*rest.C
 // requireAPIServer decides as gardenlet does, by the Deployment. In a namespace that is going, its
 // absence does not show that there never was one.
 func (r Route) requireAPIServer(ctx context.Context, namespace string) error {
-	deployment := trigger.Metadata(appsv1.SchemeGroupVersion.WithKind("Deployment"))
-	key := client.ObjectKey{Namespace: namespace, Name: v1beta1constants.DeploymentNameKubeAPIServer}
+	deployment := apiServerDeployment(namespace)
+	key := client.ObjectKeyFromObject(deployment)
 	err := r.APIReader.Get(ctx, key, deployment)
 	if !apierrors.IsNotFound(err) {
 		return err
@@ -65,6 +66,12 @@ func (r Route) requireAPIServer(ctx context.Context, namespace string) error {
 		return fmt.Errorf("the control plane's namespace %s is being deleted", namespace)
 	}
 	return clusteraccess.Absence{Detail: "there is no Deployment " + key.String(), Conclusive: true}
+}
+
+func apiServerDeployment(namespace string) *metav1.PartialObjectMetadata {
+	deployment := trigger.Metadata(appsv1.SchemeGroupVersion.WithKind("Deployment"))
+	deployment.Namespace, deployment.Name = namespace, v1beta1constants.DeploymentNameKubeAPIServer
+	return deployment
 }
 
 // Issue has the Shoot's token requestor make the ServiceAccount and its token.
