@@ -278,15 +278,26 @@ func testNotAsked(m *management) {
 	c.expectRunAfterwards("Cluster API deleted the cluster without waiting", finishInfrastructure)
 }
 
+// slowDependent keeps a foreground deletion going. The garbage collector takes a while to learn of a new kind, and
+// until then it does not wait for the infrastructure.
+func (c cluster) slowDependent() (finish func()) {
+	c.apply(fmt.Sprintf(`{apiVersion: v1, kind: ConfigMap,
+  metadata: {namespace: %s, name: %s, finalizers: [example.com/slow], ownerReferences: [
+    {apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster, name: %[2]s, uid: %[3]s, blockOwnerDeletion: true}]}}`,
+		c.namespace, c.name, c.uid))
+	return func() { c.kubectl("patch configmap " + c.name + " " + stripFinalizers) }
+}
+
 func testForeground(m *management) {
 	c := m.newCluster(true, withTopology)
-	finishInfrastructure := c.slowInfrastructure()
+	finishInfrastructure, finishDependent := c.slowInfrastructure(), c.slowDependent()
 
 	m.kubectl("delete cluster --wait=false --cascade=foreground " + c.name)
 
 	c.signal(c.runningPod())
 	c.await(v1alpha1.PhaseIncomplete, "not run: all/load-balancers")
 	finishInfrastructure()
+	finishDependent()
 	c.awaitGone()
 }
 

@@ -124,7 +124,7 @@ func testLifeWithoutTopology(m *management) {
 func (c cluster) expectRunAtOnce(why string, finishInfrastructure func()) {
 	c.t.Helper()
 	pod := c.runningPod()
-	c.Expect(c.teardown().Spec.Unheld).To(ContainSubstring(why))
+	c.Eventually(c.teardown).Should(HaveField("Spec.Unheld", ContainSubstring(why)))
 	// What nobody else has deleted is not kept either.
 	c.Eventually(c.parts).Should(ConsistOf(MatchRegexp("^TestCluster .* deleted")))
 	c.signal(pod)
@@ -136,21 +136,13 @@ func (c cluster) expectRunAtOnce(why string, finishInfrastructure func()) {
 func testForegroundWithoutTopology(m *management) {
 	c := m.newPlainCluster("default")
 	finishInfrastructure := c.slowInfrastructure()
-	// Without a dependent to wait for, the garbage collector may finish before it has deleted anything.
-	m.apply(
-		fmt.Sprintf(
-			`{apiVersion: v1, kind: ConfigMap, metadata: {namespace: default, name: %s, finalizers: [example.com/slow],
-  ownerReferences: [{apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster, name: %[1]s, uid: %[2]s, blockOwnerDeletion: true}]}}`,
-			c.name,
-			c.uid,
-		),
-	)
+	finishDependent := c.slowDependent()
 
 	c.kubectl("delete cluster --wait=false --cascade=foreground " + c.name)
 
 	c.expectRunAtOnce("deleted in the foreground", func() {
 		finishInfrastructure()
-		c.kubectl("patch configmap " + c.name + " " + stripFinalizers)
+		finishDependent()
 	})
 }
 

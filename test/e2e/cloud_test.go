@@ -164,8 +164,8 @@ func zeroed(r rune) rune {
 	return r
 }
 
+// The mock and a third API server need a core, so this does not run beside tests whose pods have short deadlines.
 func TestTheCloudStepOnAWS(t *testing.T) {
-	t.Parallel()
 	mock, err := awscloud.Start(t.Context(), io.Discard)
 	NewWithT(t).Expect(errors.Join(err, loadCloudTool())).To(Succeed())
 	defer mock.Stop()

@@ -29,13 +29,17 @@ func testLeakRemoved(t *testing.T) {
 	leak := AddressOf(web)
 	shoot, v := p.ShootWithAPIServer(p.Kubeconfig())
 	p.Secret(shoot.Status.TechnicalID, p.Name+"-cloud", "cloud-token")
-	v.AwaitInventory(Asset("/web", v1alpha1.AssetAwaited, leak))
+	// The inventory also has the volumes of other tests, which share the dying cluster.
+	awaitLeak := func(state v1alpha1.AssetState) {
+		p.Eventually(v.Inventory).Should(HaveField("Assets", ContainElement(Asset("/web", state, leak))))
+	}
+	awaitLeak(v1alpha1.AssetAwaited)
 	p.Expect(p.Kubectl("teardown", "rehearse", v.Teardown().Name)).
 		To(ContainAll("delete Service "+p.Name+"/web (LoadBalancer "+leak+")", "the cloud takes the token"))
 	p.StallCloud()
 	v.BeginDeletion(shoot)
 	p.Inside.Force(web)
-	v.AwaitInventory(Asset("/web", v1alpha1.AssetUnconfirmed, leak))
+	awaitLeak(v1alpha1.AssetUnconfirmed)
 	p.Expect(p.Cloud.LoadBalancers(p.Name)).To(ConsistOf(leak))
 
 	p.Expect(shoot.Delete(p.Ctx)).To(Succeed())

@@ -7,17 +7,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gardener/gardener/pkg/utils/imagevector"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 
@@ -37,6 +40,7 @@ type Host struct {
 	bridge *localcluster.Bridge
 	cancel context.CancelFunc
 	ended  chan error
+	synced chan struct{}
 }
 
 // Install installs or upgrades the chart. It starts nothing.
@@ -53,10 +57,36 @@ func (h *Host) Start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	free, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	health := free.Addr().String()
+	if err := free.Close(); err != nil {
+		return err
+	}
 	ctx, h.cancel = context.WithCancel(context.WithoutCancel(ctx))
-	h.ended = make(chan error, 1)
-	go func() { h.ended <- run(ctx, args) }()
+	ended, synced := make(chan error, 1), make(chan struct{})
+	h.ended, h.synced = ended, synced
+	go func() { ended <- run(ctx, append(args, "--health-bind-address="+health)) }()
+	go func() {
+		defer close(synced)
+		awaitReady(ctx, "http://"+health+"/readyz")
+	}()
 	return nil
+}
+
+// awaitReady gives up in the end: some tests keep an informer from syncing.
+func awaitReady(ctx context.Context, url string) {
+	_ = wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, 20*time.Second, true,
+		func(ctx context.Context) (bool, error) {
+			request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+			if err != nil {
+				return false, err
+			}
+			response, err := http.DefaultClient.Do(request)
+			return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK, nil
+		})
 }
 
 // Run runs a subcommand of the controller to its end, with the chart's flags and rights.
@@ -82,6 +112,8 @@ func (h *Host) Crash() error {
 		return nil
 	}
 	defer func() { h.cancel = nil }()
+	// A manager that is stopped before its caches have synced waits for them for ever.
+	<-h.synced
 	select {
 	case err := <-h.ended:
 		return fmt.Errorf("the controller has ended by itself: %w", err)

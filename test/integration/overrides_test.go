@@ -170,8 +170,8 @@ func TestPromise1_AShootThatTurnsOutToBeAliveStopsItsTeardown(t *testing.T) {
 
 			if v.Get(v.Holder)() == nil {
 				// The receipt makes way only once its attempt has been cleaned up after.
-				s.Expect(v.Pods()).To(BeEmpty())
 				v.AwaitPhase(v1alpha1.PhaseArmed)
+				s.Expect(v.Pods()).To(BeEmpty())
 			} else {
 				v.AwaitPhase(v1alpha1.PhaseAbandoned)
 				s.Eventually(v.Pods).Should(BeEmpty())

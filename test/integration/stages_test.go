@@ -163,6 +163,7 @@ func TestWithoutASecondHoldALateStepIsNotRun(t *testing.T) {
 		v.AwaitMessage("Gardener is deleting the control plane")
 		s.Delete(shoot.FinalExtension())
 		s.AwaitDeleted(shoot.FinalExtension())
+		v.AwaitPhase(v1alpha1.PhaseIncomplete)
 		expectNotRun(v, "teardown-final")
 	})
 	t.Run("the second Extension's finalizer removed", func(t *testing.T) {

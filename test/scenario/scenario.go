@@ -95,7 +95,8 @@ func (s *Scenario) discard(object client.Object) {
 // Force is what Gardener does to an object that is slow to go.
 func (s *Scenario) Force(object client.Object) {
 	s.Delete(object)
-	s.Patch(object, StripFinalizers)
+	strip := client.RawPatch(types.MergePatchType, []byte(StripFinalizers))
+	s.Expect(client.IgnoreNotFound(s.Env.Client.Patch(s.Ctx, object, strip))).To(Succeed())
 	s.AwaitDeleted(object)
 }
 

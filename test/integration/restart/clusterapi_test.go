@@ -34,8 +34,13 @@ func clusterAPICluster(s *Scenario, name, spec string) *Cluster {
 	return s.Track(object.GetUID(), object)
 }
 
+// stopClusterAPITrigger comes before the Clusters are discarded. The trigger would record that deletion, and no
+// later test would end it.
+func stopClusterAPITrigger(s *Scenario) { upgrade(s, localcluster.Chart) }
+
 func TestWithoutRuntimeSDKTheChartInstallsAndSaysWhatIsNotHeld(t *testing.T) {
 	s := serial(t)
+	defer stopClusterAPITrigger(s)
 	defineClusterAPIKind(s, "cluster.x-k8s.io", "Cluster")
 	s.Policy(s.QuickStep("a"))
 	helm := func(line string) (string, error) {
@@ -72,13 +77,15 @@ func TestWithoutRuntimeSDKTheChartInstallsAndSaysWhatIsNotHeld(t *testing.T) {
 		s.Apply(`{apiVersion: apps/v1, kind: Deployment, metadata: {namespace: NAME, name: capi-controller-manager},
   spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [
     {name: manager, image: localhost/unused, args: ['--feature-gates=MachinePool=true,RuntimeSDK=` + gate + `']}]}}}}`)
-		s.Expect(helm("upgrade --dry-run=server --reuse-values " + localcluster.Release + " " + localcluster.Chart)).To(want)
+		s.Expect(helm("upgrade --dry-run=server --set triggers.clusterAPI.enabled=true --values " + localcluster.Values +
+			" " + localcluster.Release + " " + localcluster.Chart)).To(want)
 	}
 }
 
 func TestTheAdmissionPolicyRefusesOnlyClusterAPIsDeletesOfAHeldCluster(t *testing.T) {
 	const core = "system:serviceaccount:anywhere:capi-manager"
 	s := serial(t)
+	defer stopClusterAPITrigger(s)
 	defineClusterAPIKind(s, "cluster.x-k8s.io", "Cluster")
 	machines := defineClusterAPIKind(s, "cluster.x-k8s.io", "Machine")
 	planes := defineClusterAPIKind(s, "provider.example.com", "Plane")

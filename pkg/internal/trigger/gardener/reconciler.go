@@ -48,7 +48,8 @@ func (r *reconciler) reconcileFirst(ctx context.Context, request reconcile.Reque
 	extension := &extensionsv1alpha1.Extension{}
 	if err := r.Client.Get(ctx, request.NamespacedName, extension); client.IgnoreNotFound(err) != nil {
 		return reconcile.Result{}, err
-	} else if apierrors.IsNotFound(err) || !r.isOurs(extension, v1alpha1.ExtensionType) || extension.DeletionTimestamp != nil && !isHeld(extension) {
+	} else if apierrors.IsNotFound(err) || !r.isOurs(extension, v1alpha1.ExtensionType) ||
+		extension.DeletionTimestamp != nil && !isHeld(extension) {
 		return reconcile.Result{}, r.handleRemoved(ctx, request.NamespacedName)
 	}
 
