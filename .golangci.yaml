@@ -51,6 +51,7 @@ linters:
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/volume, desc: steps do not import each other}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/http, desc: steps do not import each other}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/cloud, desc: steps do not import each other}
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/approval, desc: steps do not import each other}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger, desc: a step knows no kind of cluster}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine, desc: retries are the engine's alone}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller, desc: a step reports through its journal}

@@ -1,5 +1,5 @@
-# Lets the group on-call read teardowns and their logs, and rehearse, retry, skip and release them.
-# It cannot start one that is in doubt: that takes the verb "start".
+# Lets the group on-call read teardowns and their logs, rehearse, retry, skip and release them, and resolve leftovers.
+# The commands start, approve and rerun each take a further verb of that name.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -10,7 +10,7 @@ rules:
   verbs: [get, list, watch]
 - apiGroups: [teardown.extensions.gardener.cloud]
   resources: [teardowns]
-  verbs: [patch, rehearse, skip, release]
+  verbs: [patch, rehearse, skip, release, resolve]
 # For "kubectl teardown status" to notice that the controller is down.
 - apiGroups: [coordination.k8s.io]
   resources: [leases]

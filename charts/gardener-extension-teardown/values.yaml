@@ -115,10 +115,25 @@ hostSweep:
   rules: []
   # - apiGroups: [rbac.authorization.k8s.io]
   #   resources: [clusterrolebindings, clusterroles]
+  # A rule with a namespace is for sweeps that name it. The namespace has to exist.
+  # - {namespace: argocd, apiGroups: [""], resources: [secrets]}
   # Let it patch them too, which a sweep's stripFinalizers needs.
   stripFinalizers: false
 
-# Receipts past any of these limits are removed, oldest first, with their logs.
+notifications:
+  # Who is told of blocked teardowns, approvals and leftovers.
+  receivers: []
+  # - name: on-call
+  #   # Slack or CloudEvents.
+  #   format: Slack
+  #   # A Secret in the work namespace, with the key url. It may also have token and ca.crt.
+  #   secret: teardown-chat
+  #   # These are the default. Succeeded can be added.
+  #   events: [Blocked, WaitingForApproval, NotReady, Incomplete, Abandoned]
+  #   # How long a Slack message waits for one more cluster with the same cause.
+  #   groupWait: 30s
+
+# Receipts past any of these limits are removed, oldest first, with their logs. maxAge spares those with open leftovers.
 retention:
   maxAge: 720h
   maxCount: 5000

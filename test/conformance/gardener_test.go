@@ -39,18 +39,18 @@ func TestGardener(t *testing.T) {
 		func(t *testing.T) { testConventions(l.in(t), "extension-teardown-first") })
 	t.Run("Shoots", func(t *testing.T) {
 		for name, test := range map[string]func(*landscape){
-			"deletion runs the pod and releases":                     testDeletion,
-			"opting out starts nothing":                              testOptOut,
-			"hibernation starts nothing, and deletion after it does": testHibernation,
-			"without an API server, what is inside does not apply":   testNoAPIServer,
-			"migration starts nothing, and the restored is held":     testMigration,
-			"a blocked teardown lets its owner force the deletion":   testForceDeletion,
+			"deletion runs the pod and releases":                             testDeletion,
+			"opting out starts nothing":                                      testOptOut,
+			"hibernation starts nothing, and deletion after it does":         testHibernation,
+			"without an API server, what is inside does not apply":           testNoAPIServer,
+			"migration starts nothing, and the restored is held":             testMigration,
+			"a blocked teardown lets its owner force the deletion":           testForceDeletion,
 			"a step of each stage runs, the second after the Infrastructure": testStages,
-			"a force deletion runs no step of either stage": testForceDeletionOfBothStages,
-			"a teardown outlasts gardenlet's wait":                   testLongTeardown,
-			"the token requestor issues the pod's token":             testTokenRequestor,
-			"a malformed providerConfig is reported while it lives":  testMalformedConfig,
-			"the aggregate Prometheus has the alerts":                testAlerts,
+			"a force deletion runs no step of either stage":                  testForceDeletionOfBothStages,
+			"a teardown outlasts gardenlet's wait":                           testLongTeardown,
+			"the token requestor issues the pod's token":                     testTokenRequestor,
+			"a malformed providerConfig is reported while it lives":          testMalformedConfig,
+			"the aggregate Prometheus has the alerts":                        testAlerts,
 		} {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()

@@ -4,6 +4,7 @@ package programs
 import (
 	"context"
 	"debug/elf"
+	"errors"
 	"runtime"
 	"strings"
 
@@ -14,6 +15,7 @@ const (
 	kubernetesVersion = "1.34.3"
 	goMinor           = "go1.26"
 	tofuVersion       = "1.11.5"
+	vaultVersion      = "1.21.4"
 	linterVersion     = "2.12.2"
 )
 
@@ -65,6 +67,15 @@ var (
 		}),
 	}
 
+	// Vault is for the test of the guide that uses it.
+	Vault = tools.Tool{
+		Name:     "vault",
+		Programs: []string{"vault"},
+		Usable:   tools.Prints("Vault v", "version"),
+		Fetch: tools.CondaOr("vault="+vaultVersion, func(context.Context, tools.Box, string) ([]string, error) {
+			return nil, errors.New("it is not on PATH: install Vault, or micromamba")
+		}),
+	}
 	// ClusterAPI is its core controller, for the conformance tests.
 	ClusterAPI = tools.Tool{
 		Name:     "cluster-api",

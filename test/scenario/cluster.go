@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -265,4 +267,11 @@ func (v *Cluster) ExpectNothingStarted() {
 func (v *Cluster) ExpectEachStepRanOnce() {
 	v.T.Helper()
 	v.Expect(v.Teardown().Status.Steps).To(HaveEach(HaveField("Attempts", HaveLen(1))))
+}
+
+// WithLabel gives a cluster one more label.
+func WithLabel(key, value string) func(*unstructured.Unstructured) {
+	return func(object *unstructured.Unstructured) {
+		object.SetLabels(labels.Merge(object.GetLabels(), labels.Set{key: value}))
+	}
 }

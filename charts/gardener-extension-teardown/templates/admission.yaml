@@ -57,11 +57,21 @@ spec:
   - expression: "!variables.adding || variables.added.action == 'Retry' || variables.permission.check(variables.added.action.lowerAscii()).allowed()"
     messageExpression: "'this override needs the verb \"' + variables.added.action.lowerAscii() + '\" on teardowns'"
     reason: Forbidden
+  # The steps that an approval holds run once it is skipped.
+  - expression: >-
+      !variables.adding || variables.added.action != 'Skip' ||
+      !object.?status.steps.orValue([]).exists(step, step.?approval.orValue(false) && step.policy + '/' + step.name == variables.added.?step.orValue('')) ||
+      variables.permission.check('approve').allowed()
+    message: this override needs the verb "approve" on teardowns too, because it skips an approval
+    reason: Forbidden
   - expression: "!variables.adding || variables.started || has(object.spec.doubt)"
     message: the cluster is alive, so there is nothing to override
     reason: Forbidden
-  - expression: "!variables.adding || !object.?status.finishedAt.hasValue()"
+  - expression: "!variables.adding || variables.added.action in ['Rerun', 'Resolve'] || !object.?status.finishedAt.hasValue()"
     message: the teardown has ended, so there is nothing to override
+    reason: Forbidden
+  - expression: "!variables.adding || !(variables.added.action in ['Rerun', 'Resolve']) || object.?status.finishedAt.hasValue()"
+    message: the teardown has not ended, so there is nothing to rerun or to resolve
     reason: Forbidden
   # Retries need no permission of their own, so they must not use up the room for a way out.
   - expression: "!variables.adding || variables.added.action != 'Retry' || size(variables.before) < 100"

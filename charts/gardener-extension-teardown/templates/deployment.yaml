@@ -56,6 +56,9 @@ spec:
         {{- with (.Values.gardener).version }}
         - {{ printf "--gardener-version=%s" . | quote }}
         {{- end }}
+        {{- range (.Values.notifications).receivers }}
+        - {{ printf "--notify=%s" (toJson .) | quote }}
+        {{- end }}
         - --suspend={{ .Values.suspend | default false }}
         - --max-concurrent-steps={{ int .Values.maxConcurrentSteps }}
         - --backoff-delay={{ .Values.backoff.delay }}

@@ -135,16 +135,23 @@ rules:
 {{- end }}
 {{- end }}
 
-{{- with (.Values.hostSweep).rules }}
-{{- include "teardown.role" (dict "root" $ "suffix" "-host-sweep") }}
+{{- $sweeps := dict }}
+{{- range (.Values.hostSweep).rules }}
+{{- $namespace := .namespace | default "" }}
+{{- $_ := set $sweeps $namespace (append (get $sweeps $namespace | default list) .) }}
+{{- end }}
+{{- range $namespace, $rules := $sweeps }}
+{{- include "teardown.role" (dict "root" $ "suffix" "-host-sweep" "namespace" $namespace) }}
 rules:
-{{- range . }}
+{{- range $rules }}
 - apiGroups: {{ toJson .apiGroups }}
   resources: {{ toJson .resources }}
   verbs: [list, watch, delete{{ if $.Values.hostSweep.stripFinalizers }}, patch{{ end }}]
 {{- end }}
+{{- if not $namespace }}
 # To say why a namespace is still terminating.
 - apiGroups: [""]
   resources: [namespaces]
   verbs: [get]
+{{- end }}
 {{- end }}

@@ -72,6 +72,7 @@ func addControllers(ctx context.Context, mgr manager.Manager, o *options, counte
 		Archive:     environment.Archive,
 		Runners:     runners,
 		Recheck:     teardownStore.Recheck,
+		NameIsInUse: teardownStore.NameIsInUse,
 	}
 	ready := &readiness.Reconciler{
 		Settings:    o.readiness,
@@ -86,7 +87,7 @@ func addControllers(ctx context.Context, mgr manager.Manager, o *options, counte
 	}
 	validity := &policy.Reconciler{Client: cached, PolicyStore: policies, WatchedKinds: watchedKinds}
 	return errors.Join(teardowns.AddToManager(mgr, o.controllerOptions()), ready.AddToManager(mgr, teardowns.Unended),
-		rehearsals.AddToManager(mgr), validity.AddToManager(mgr),
+		rehearsals.AddToManager(mgr), validity.AddToManager(mgr), addNotifiers(mgr, o, counters),
 		mgr.Add(&retention.Sweeper{Client: cached, PolicyStore: policies, Limits: o.retention}))
 }
 

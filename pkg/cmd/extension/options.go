@@ -7,6 +7,8 @@ import (
 	"os"
 	"time"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/notify"
+
 	controllercmd "github.com/gardener/gardener/extensions/pkg/controller/cmd"
 	"github.com/gardener/gardener/extensions/pkg/controller/heartbeat"
 	heartbeatcmd "github.com/gardener/gardener/extensions/pkg/controller/heartbeat/cmd"
@@ -44,6 +46,8 @@ type options struct {
 	reportReadiness   bool
 	kindFlags         []string
 	triggers          []trigger.Trigger
+	receiverFlags     []string
+	receivers         []notify.Receiver
 	teardowns         teardown.Settings
 	readiness         readiness.Settings
 	inventoryInterval time.Duration
@@ -111,6 +115,8 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 		`A kind of cluster to hold with a finalizer, as JSON: `+
 			`{"group":"example.com","version":"v1","kind":"Cluster","resource":"clusters"}. Repeatable.`,
 	)
+	flags.StringArrayVar(&o.receiverFlags, "notify", nil,
+		`A receiver of notifications, as JSON: {"name":"chat","format":"Slack","secret":"chat"}. Repeatable.`)
 	backoff, defaults := &o.teardowns.Backoff, engine.DefaultBackoff
 	flags.DurationVar(&backoff.Delay, "backoff-delay", defaults.Delay, "The delay after a step's first failures.")
 	flags.Int32Var(&backoff.QuickRetries, "backoff-quick-retries", defaults.QuickRetries,
@@ -136,10 +142,12 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 
 func (o *options) complete() error {
 	o.retention.MaxBytes = o.retentionBytes.Value()
-	var err error
-	o.triggers, err = o.chooseTriggers()
+	var triggersErr, receiversErr error
+	o.triggers, triggersErr = o.chooseTriggers()
+	o.receivers, receiversErr = parseReceivers(o.receiverFlags)
 	errs := []error{
-		err,
+		triggersErr,
+		receiversErr,
 		o.heartbeat.Validate(),
 		positive("backoff-delay", o.teardowns.Backoff.Delay),
 		positive("backoff-quick-retries", o.teardowns.Backoff.QuickRetries),

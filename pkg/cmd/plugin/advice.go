@@ -71,8 +71,14 @@ func suggest(teardown *v1alpha1.Teardown) (commands []string) {
 		func(step v1alpha1.StepStatus) bool { return step.Phase == v1alpha1.StepBackingOff }) {
 		commands = append(commands, "retry "+name)
 	}
+	if slices.ContainsFunc(status.Steps, func(step v1alpha1.StepStatus) bool { return step.AwaitsApproval }) {
+		commands = append(commands, "approve "+name+" --reason TEXT")
+	}
 	switch {
 	case status.Phase.Ended():
+		if len(engine.OpenLeftovers(teardown)) > 0 {
+			commands = append(commands, "rerun "+name, "resolve "+name+" ID --reason TEXT")
+		}
 		return append(commands, "report "+name+" -o html > "+name+".html")
 	case len(status.Plan) > 0 && teardown.Alive():
 		return append(commands, "plan "+name, "rehearse "+name)

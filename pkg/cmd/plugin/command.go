@@ -50,11 +50,11 @@ func newCommand(
 		return s, err
 	})
 	named := append(overrideCommands(open), statusCommand(open), logsCommand(open), watchCommand(open), waitCommand(open),
-		reportCommand(open), planCommand(open), rehearseCommand(open))
+		reportCommand(open), planCommand(open), rehearseCommand(open), resolveCommand(open))
 	for _, command := range named {
 		command.ValidArgsFunction = open.completeArguments
 	}
-	root.AddCommand(append(named, listCommand(open))...)
+	root.AddCommand(append(named, listCommand(open), leftoversCommand(open))...)
 	return root
 }
 

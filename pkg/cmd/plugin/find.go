@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -14,8 +15,12 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 )
 
+// namePrefix is what kubectl puts before the name of a Teardown.
+const namePrefix = "teardown." + v1alpha1.GroupName + "/"
+
 // find takes a Teardown's name, or a cluster's name or technical ID.
 func (s *session) find(ctx context.Context, name string) (*v1alpha1.Teardown, error) {
+	name = strings.TrimPrefix(name, namePrefix)
 	if len(validation.IsDNS1123Label(name)) == 0 {
 		teardown := &v1alpha1.Teardown{}
 		// A cluster may be named like another's Teardown, so the namespace counts here too.

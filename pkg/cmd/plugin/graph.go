@@ -21,7 +21,7 @@ func describeGraph(out io.Writer, steps []stepReport) {
 			depths[id] = 1
 			for _, other := range steps {
 				if plan.IsLate(step.Stage) && !plan.IsLate(other.Stage) ||
-					other.Stage == step.Stage && slices.Contains(step.After, other.Policy) ||
+					other.Stage == step.Stage && (slices.Contains(step.After, other.Policy) || other.HoldsAll && !step.HoldsAll) ||
 					other.Policy == step.Policy && slices.Contains(step.DependsOn, other.Name) {
 					depths[id] = max(depths[id], depthOf(other)+1)
 				}
@@ -40,6 +40,10 @@ func describeGraph(out io.Writer, steps []stepReport) {
 		}
 		fmt.Fprintf(out, "\n%d. %s/%s (%s)%s\n", depthOf(step), step.Policy, step.Name, step.Kind,
 			text.Optional(", after %s", strings.Join(first, ", ")))
+		fmt.Fprint(out, text.Optional("   when: %s\n", strings.Join(strings.Fields(step.When), " ")))
+		if step.HoldsAll {
+			fmt.Fprintln(out, "   Every other step waits for this one.")
+		}
 		body := step.Message
 		if step.Fails {
 			body = "FAILS: " + body

@@ -40,6 +40,7 @@ type listOptions struct {
 
 func listCommand(open opener) *cobra.Command {
 	o := listOptions{output: kubectlFormats()}
+	o.output.allowed = append(o.output.allowed, "name")
 	command := &cobra.Command{
 		Use:   "list",
 		Short: "List teardowns, those that need attention first",
@@ -92,6 +93,11 @@ func (o *listOptions) run(ctx context.Context, s *session) error {
 	case len(list.Items) == 0:
 		_, err := fmt.Fprintln(s.ErrOut, "No Teardown matches.")
 		return err
+	case o.output.value == "name":
+		for _, teardown := range list.Items {
+			fmt.Fprintln(s.Out, namePrefix+teardown.Name)
+		}
+		return nil
 	case o.byCause:
 		return printCauses(s.Out, list.Items)
 	}

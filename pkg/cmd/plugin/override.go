@@ -30,20 +30,27 @@ type overrideCommand struct {
 	args       cobra.PositionalArgs
 	// warning, if there is one, has to be confirmed.
 	warning string
+	// many is nil for a command that takes only a name.
+	many *fleetSelection
 
 	step, reason string
 	confirmed    bool
+	rerun        v1alpha1.Rerun
 }
 
 func overrideCommands(open opener) (commands []*cobra.Command) {
 	for _, o := range []*overrideCommand{
 		{
-			action: v1alpha1.ActionRetry, use: "retry NAME [STEP]", args: cobra.RangeArgs(1, 2),
+			action: v1alpha1.ActionRetry, use: "retry NAME [STEP]", args: cobra.RangeArgs(1, 2), many: &fleetSelection{},
 			short: "Try again now; a step that is named is stopped first if it is running",
 		},
 		{
-			action: v1alpha1.ActionSkip, use: "skip NAME STEP --reason TEXT", args: cobra.ExactArgs(2),
+			action: v1alpha1.ActionSkip, use: "skip NAME STEP --reason TEXT", args: cobra.ExactArgs(2), many: &fleetSelection{},
 			short: "Stop a step and go on without it; the teardown ends Incomplete",
+		},
+		{
+			action: v1alpha1.ActionApprove, use: "approve NAME [STEP] --reason TEXT", args: cobra.RangeArgs(1, 2),
+			many: &fleetSelection{}, short: "Let a teardown go on that waits for approval",
 		},
 		{
 			action: v1alpha1.ActionRelease, use: "release NAME --reason TEXT", args: exactlyOneName,
@@ -55,6 +62,10 @@ func overrideCommands(open opener) (commands []*cobra.Command) {
 			short:   "Start a teardown that is in doubt, such as that of a vanished cluster",
 			warning: "This runs the cleanup of %s. If the cluster still lives somewhere, it loses what it needs.",
 		},
+		{
+			action: v1alpha1.ActionRerun, use: "rerun NAME [STEP]", args: cobra.RangeArgs(1, 2),
+			short: "Try the unfinished steps of a finished teardown once more, after its cluster has gone",
+		},
 	} {
 		commands = append(commands, o.command(open))
 	}
@@ -62,26 +73,60 @@ func overrideCommands(open opener) (commands []*cobra.Command) {
 }
 
 func (o *overrideCommand) command(open opener) *cobra.Command {
-	command := &cobra.Command{Use: o.use, Short: o.short, RunE: open.bind(o.run)}
-	command.Args = func(command *cobra.Command, args []string) error {
-		if o.args(command, args) != nil {
-			return errors.New("usage: kubectl teardown " + o.use)
+	command := &cobra.Command{Use: o.use, Short: o.short, Args: o.complete}
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if o.many.isSet() {
+			return open.run(o.runForMany)(command, args)
 		}
-		if o.action != v1alpha1.ActionRetry && strings.TrimSpace(o.reason) == "" {
-			return errors.New("--reason is required; it goes on the receipt")
-		}
-		o.step = strings.Join(args[1:], "")
-		return nil
+		return open.bind(o.run)(command, args)
 	}
-	command.Flags().StringVar(&o.reason, "reason", "", "Why, for whoever reads the receipt")
-	if o.warning != "" {
-		command.Flags().BoolVarP(&o.confirmed, "yes", "y", false, "Do not ask first")
+	flags := command.Flags()
+	flags.StringVar(&o.reason, "reason", "", "Why, for whoever reads the receipt")
+	if o.warning != "" || o.many != nil {
+		flags.BoolVarP(&o.confirmed, "yes", "y", false, "Do not ask first")
+	}
+	if o.many != nil {
+		command.Long = o.short + ".\n\nFor many clusters, leave out NAME, and choose them with --all, -l, --policy or --blocked-by."
+		o.many.addTo(flags)
+	}
+	if o.action == v1alpha1.ActionRerun {
+		flags.StringToStringVar(&o.rerun.Inputs, "input", nil,
+			"INPUT=NAME: take this input from the Secret or ConfigMap NAME in the work namespace; repeatable")
 	}
 	return command
 }
 
-func (o *overrideCommand) run(ctx context.Context, s *session, teardown *v1alpha1.Teardown) error {
+func (o *overrideCommand) complete(command *cobra.Command, args []string) error {
+	switch {
+	case o.many.isSet() && len(args) > 1:
+		return errors.New("give a name, or choose clusters with flags; with those, the only argument is a step")
+	case o.many.isSet():
+		o.step = strings.Join(args, "")
+	case o.args(command, args) != nil:
+		return errors.New("usage: kubectl teardown " + o.use)
+	case o.many != nil && o.many.dryRun:
+		return errors.New("--dry-run needs --all, -l, --policy or --blocked-by")
+	default:
+		o.step = strings.Join(args[1:], "")
+	}
+	if o.action == v1alpha1.ActionRetry || o.action == v1alpha1.ActionRerun {
+		return nil
+	}
+	return requireReason(o.reason)
+}
+
+func requireReason(reason string) error {
+	if strings.TrimSpace(reason) == "" {
+		return errors.New("--reason is required; it goes on the receipt")
+	}
+	return nil
+}
+
+func (o *overrideCommand) run(ctx context.Context, s *session, teardown *v1alpha1.Teardown) (err error) {
 	override := v1alpha1.Override{Action: o.action, Reason: o.reason}
+	if o.action == v1alpha1.ActionRerun {
+		override.Rerun = &o.rerun
+	}
 	if refusal := engine.RefusalWhileArmed(o.action, teardown.Spec.Doubt); refusal != "" && !teardown.Started() {
 		return fmt.Errorf("nothing was changed: %s", text.Printable(refusal))
 	}
@@ -95,26 +140,45 @@ func (o *overrideCommand) run(ctx context.Context, s *session, teardown *v1alpha
 			return fmt.Errorf("several policies have a step %q; name it in full, such as %s", o.step, override.Step)
 		}
 	}
+	if override.By, err = s.whoAmI(ctx); err != nil {
+		return err
+	}
+	if o.warning != "" && !o.confirmed {
+		warning := fmt.Sprintf(o.warning, teardown.Spec.Cluster.Kind+" "+qualifiedName(teardown.Spec.Cluster))
+		if err := s.confirm(headline(teardown.Status) + "\n\n" + text.Printable(warning)); err != nil {
+			return err
+		}
+	}
+	return s.recordAndReport(ctx, teardown, override)
+}
+
+func (s *session) whoAmI(ctx context.Context) (string, error) {
 	review := &authenticationv1.SelfSubjectReview{}
 	if err := s.client.Create(ctx, review); err != nil {
-		return fmt.Errorf("finding out who you are: %w", err)
+		return "", fmt.Errorf("finding out who you are: %w", err)
 	}
-	override.By = review.Status.UserInfo.Username
-	if o.warning != "" && !o.confirmed && !s.confirm(teardown, o.warning) {
+	return review.Status.UserInfo.Username, nil
+}
+
+// confirm is nil only after a yes.
+func (s *session) confirm(warning string) error {
+	fmt.Fprintf(s.ErrOut, "%s Go on? [y/N] ", warning)
+	answer, _ := bufio.NewReader(s.In).ReadString('\n') // no answer is a no
+	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
 		return errors.New("nothing was changed; answer yes, or pass --yes")
 	}
-	return s.record(ctx, teardown, override)
+	return nil
 }
 
-func (s *session) confirm(teardown *v1alpha1.Teardown, warning string) bool {
-	warning = fmt.Sprintf(warning, teardown.Spec.Cluster.Kind+" "+qualifiedName(teardown.Spec.Cluster))
-	fmt.Fprintf(s.ErrOut, "%s\n\n%s Go on? [y/N] ", headline(teardown.Status), text.Printable(warning))
-	answer, _ := bufio.NewReader(s.In).ReadString('\n') // no answer is a no
-	answer = strings.ToLower(strings.TrimSpace(answer))
-	return answer == "y" || answer == "yes"
+func (s *session) recordAndReport(ctx context.Context, teardown *v1alpha1.Teardown, override v1alpha1.Override) error {
+	if err := s.record(ctx, teardown, override); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintf(s.Out, "Recorded: %s\n%s\n", engine.DescribeOverride(override, ""), headline(teardown.Status))
+	return err
 }
 
-// record adds the override, and reports the controller's answer.
+// record adds the override, and returns nil once the controller has accepted it.
 func (s *session) record(ctx context.Context, teardown *v1alpha1.Teardown, override v1alpha1.Override) error {
 	const add = `[{"op":"test","path":"/metadata/uid","value":%q},{"op":"add","path":"/spec/overrides/-","value":%s}]`
 	entry, _ := json.Marshal(override) // plain data always encodes
@@ -135,6 +199,5 @@ func (s *session) record(ctx context.Context, teardown *v1alpha1.Teardown, overr
 	if refusal := teardown.Status.Overrides[index].Refusal; refusal != "" {
 		return errors.New("the override was refused: " + text.Printable(refusal))
 	}
-	_, err = fmt.Fprintf(s.Out, "Recorded: %s\n%s\n", engine.DescribeOverride(override, ""), headline(teardown.Status))
-	return err
+	return nil
 }

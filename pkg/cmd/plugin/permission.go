@@ -17,7 +17,7 @@ func neededFor(command, group, resource string) string {
 	switch command {
 	case "retry":
 		return "This command needs the verb patch on teardowns, and " + view + "."
-	case "skip", "release", "start":
+	case "skip", "release", "start", "approve", "rerun", "resolve":
 		return "This command needs the verbs patch and " + command + " on teardowns, and " + view + "."
 	case "plan", "rehearse":
 		return "This command needs the verbs patch and rehearse on teardowns, and " + view + "."

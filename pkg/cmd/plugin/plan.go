@@ -74,13 +74,10 @@ func planCluster(cluster offline.Cluster, policies []plan.Policy) clusterReport 
 		report.Warnings = append(report.Warnings, work.Warning)
 	}
 	for _, planned := range work.Steps {
-		step := stepReport{PlannedStep: planned.Outline(), Fails: true}
-		if planned.Hold != nil {
-			step.Message = text.Clip(planned.Hold.Message, maxHold)
-		} else if message, err := planned.Describe(spec.Cluster); err != nil {
-			step.Message = err.Error()
-		} else {
-			step.Fails, step.Message = false, message
+		preview := planned.Preview(spec.Cluster)
+		step := stepReport{PlannedStep: planned.Outline(), Message: preview.Message}
+		if preview.Fault != nil {
+			step.Fails, step.Message = true, text.Clip(preview.Fault.Message, maxHold)
 		}
 		report.Steps = append(report.Steps, step)
 	}

@@ -110,13 +110,18 @@ func planFormats() *choice { return &choice{allowed: []string{"json"}} }
 
 // printPlan prints the report as JSON, or else what describe writes.
 func (c *choice) printPlan(out io.Writer, report planReport, describe func(io.Writer)) error {
-	var printed strings.Builder
-	if !c.isData() {
-		describe(&printed)
-		_, err := io.WriteString(out, text.Printable(printed.String()))
-		return err
+	if c.isData() {
+		report.Version = planVersion
+		return printJSON(out, report)
 	}
-	report.Version = planVersion
+	var printed strings.Builder
+	describe(&printed)
+	_, err := io.WriteString(out, text.Printable(printed.String()))
+	return err
+}
+
+func printJSON[Report planReport | leftoversReport](out io.Writer, report Report) error {
+	var printed strings.Builder
 	encoder := json.NewEncoder(&printed)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")

@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -62,6 +64,9 @@ func (s *session) describe(ctx context.Context, teardown *v1alpha1.Teardown, wid
 	describePlan(&out, status.Plan)
 	printTime("Started:   %s\n", status.StartedAt)
 	printTime("Finished:  %s\n", status.FinishedAt)
+	for _, earlier := range status.EarlierVerdicts {
+		fmt.Fprintf(&out, "Earlier:   %s at %s: %s\n", earlier.Phase, receipt.Stamp(earlier.FinishedAt.Time), earlier.Message)
+	}
 	describeTree(&out, status, s.now(), wide)
 	for _, step := range status.Steps {
 		describeStep(&out, step, step.Message == status.Message)
@@ -84,10 +89,10 @@ func verdict(status v1alpha1.TeardownStatus) string {
 
 // describeStep does not repeat a message that is the verdict.
 func describeStep(out io.Writer, step v1alpha1.StepStatus, isVerdict bool) {
-	ended, notes := engine.LastEnded(step), notesOn(step)
+	ended, notes, outputs := engine.LastEnded(step), notesOn(step), plan.OutputsOf(step)
 	plainSuccess := step.Phase == v1alpha1.StepSucceeded && ended != nil && ended.Result.Reason != reason.AlreadyClean &&
 		ended.Result.Container != "" && (ended.Result.Details == nil || ended.Result.Details.TerminationMessage == "")
-	if plainSuccess && len(notes) == 0 && len(step.Leftovers)+len(engine.Resolved(step)) == 0 {
+	if plainSuccess && len(notes)+len(outputs) == 0 && len(step.Leftovers)+len(engine.Resolved(step)) == 0 {
 		return
 	}
 	if isVerdict {
@@ -95,6 +100,9 @@ func describeStep(out io.Writer, step v1alpha1.StepStatus, isVerdict bool) {
 	}
 	fmt.Fprintf(out, "\n%s\n", step.Message)
 	printEach(out, "  Note: ", notes)
+	for _, key := range slices.Sorted(maps.Keys(outputs)) {
+		fmt.Fprintf(out, "  Output: %s = %q\n", key, outputs[key])
+	}
 	describeThings(out, "Left over", step.Leftovers)
 	describeThings(out, "Resolved", engine.Resolved(step))
 	if step.Record != nil {

@@ -168,7 +168,8 @@ func addAPITypes(types map[reflect.Type]bool, t reflect.Type) {
 // sharedMemory names the pointers, slices and maps that two equal values have in common.
 func sharedMemory(path string, a, b reflect.Value) (shared []string) {
 	kind := a.Kind()
-	isReference := kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map
+	// All values without a size have one address.
+	isReference := kind == reflect.Pointer && a.Type().Elem().Size() > 0 || kind == reflect.Slice || kind == reflect.Map
 	if isReference && !a.IsNil() && a.Pointer() == b.Pointer() {
 		return []string{path}
 	}

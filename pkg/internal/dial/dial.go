@@ -3,6 +3,7 @@ package dial
 
 import (
 	"context"
+	"errors"
 	"net"
 	"net/http"
 	"net/netip"
@@ -65,4 +66,13 @@ func NewTransport() *http.Transport {
 		TLSHandshakeTimeout:   10 * time.Second,
 		ResponseHeaderTimeout: time.Minute,
 	}
+}
+
+// ParseURL is for a URL from a Secret. Its error does not quote that URL.
+func ParseURL(secret string) (*url.URL, error) {
+	address, err := url.Parse(secret)
+	if err != nil || address.Scheme != "https" && address.Scheme != "http" || address.Host == "" {
+		return nil, errors.New("has to be one line that begins with https://HOST or http://HOST")
+	}
+	return address, nil
 }

@@ -13,7 +13,7 @@ import (
 func (d *decider) callForChecks() (outstanding []plan.StepID) {
 	for _, step := range d.Status.Steps {
 		attempt := Latest(step)
-		if step.Phase == v1alpha1.StepSkipped || !finished(step) || !attempt.Result.Recheck {
+		if step.Phase == v1alpha1.StepSkipped || !finished(step) || !attempt.Result.Recheck || !d.isCheckable(step) {
 			continue
 		}
 		if attempt.Check == nil {
@@ -31,7 +31,8 @@ func (d *decider) callForChecks() (outstanding []plan.StepID) {
 // Those of a finished first stage stay, because the cluster that they have looked at is going.
 func (d *decider) withdrawChecks() {
 	for _, step := range d.Status.Steps {
-		if finished(step) && (d.Status.FirstStageFinishedAt == nil || plan.IsLate(step.Stage)) {
+		if finished(step) && d.isCheckable(step) &&
+			(d.Status.FirstStageFinishedAt == nil || plan.IsLate(step.Stage) || d.isRerun()) {
 			Latest(step).Check = nil
 		}
 	}

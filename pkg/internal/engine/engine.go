@@ -76,6 +76,10 @@ type Facts struct {
 	Inputs map[plan.StepID]string
 	// Admitted holds the queued steps that have been given a slot.
 	Admitted map[plan.StepID]bool
+	// WithinRate answers Decision.RateQuestions, by policy.
+	WithinRate map[string]bool
+	// Namesake says why no rerun may run: a cluster with this one's name or ID lives, or may.
+	Namesake string
 	// Suspended starts no attempt of any step.
 	Suspended bool
 	Backoff   Backoff
@@ -91,6 +95,9 @@ type Decision struct {
 	Status v1alpha1.TeardownStatus
 	// Stop holds the running tasks that are to end early.
 	Stop map[Task]bool
+	// RateQuestions holds the maxClustersPerHour of each policy that the teardown has just reached. The caller answers
+	// them, and decides again.
+	RateQuestions map[string]int32
 	// WakeAt is when time alone changes the decision. It is zero if it never does.
 	WakeAt time.Time
 }
@@ -100,9 +107,13 @@ func Decide(facts Facts) Decision {
 	// Saved times have no finer precision.
 	facts.Now = facts.Now.Truncate(time.Microsecond)
 	d := &decider{
-		Facts:    facts,
-		Decision: Decision{Status: *facts.Teardown.Status.DeepCopy(), Stop: map[Task]bool{}},
-		awaited:  map[plan.StepID]int{},
+		Facts: facts,
+		Decision: Decision{
+			Status:        *facts.Teardown.Status.DeepCopy(),
+			Stop:          map[Task]bool{},
+			RateQuestions: map[string]int32{},
+		},
+		awaited: map[plan.StepID]int{},
 	}
 	d.started = facts.Teardown.Started()
 	if d.started && !d.Status.Phase.Ended() {
@@ -179,7 +190,8 @@ type decider struct {
 	started bool
 	// noPodsLeft means that a cleaning which has just ended stands for the final one.
 	noPodsLeft bool
-	overrides  []acceptedOverride
+	// overrides are those of the present run, which the latest rerun has begun if there is one.
+	overrides []plan.AcceptedOverride
 	// awaited counts, for each step, the dependencies that have not ended.
 	awaited map[plan.StepID]int
 	// blockers are what keeps the teardown from ending without an operator.
@@ -196,7 +208,8 @@ func (d *decider) adoptPlan() {
 	var steps []v1alpha1.StepStatus
 	for _, step := range d.Plan.Steps {
 		status := Find(d.Status, step.ID)
-		status.Stage = step.Stage
+		status.Stage, status.HoldsAll = step.Stage, step.HoldsAll
+		status.Approval = status.Approval || plan.DefinitionOf(step.Definition).IsApproval()
 		steps = append(steps, status)
 	}
 	d.Status.Policies, d.Status.Steps = slices.Clone(d.Plan.Policies), steps

@@ -3,6 +3,8 @@ package engine
 import (
 	"cmp"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 
@@ -21,7 +23,7 @@ func InventoryTaskOf(teardown *v1alpha1.Teardown) (task Task, calledFor bool) {
 		return task, false
 	}
 	return task, teardown.Status.Inventory != nil && !teardown.Status.Phase.Ended() &&
-		(doubt == nil || doubt.Reason == reason.AwaitingTurn)
+		!plan.IsRerun(teardown.Status) && (doubt == nil || doubt.Reason == reason.AwaitingTurn)
 }
 
 // absorbInventory drops one that no policy asks for any more, but never once the deletion has begun.

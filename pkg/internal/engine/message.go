@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -35,13 +36,25 @@ func Ending(step plan.StepID, attempt v1alpha1.Attempt) string {
 	if Reopened(attempt) {
 		return fmt.Sprintf("%s was reopened by the final check: %s", step, attempt.Check.Objection.Message)
 	}
+	if attempt.Result.Reason == reason.Approved {
+		return fmt.Sprintf("%s was %s", step, attempt.Result.Message)
+	}
 	return fmt.Sprintf("%s %s on attempt %d: %s", step, verbs[attempt.Result.Outcome], attempt.Number,
 		attempt.Result.Message)
 }
 
 // DescribeOverride says what an operator decided, and why it was refused if it was.
 func DescribeOverride(override v1alpha1.Override, refusal string) string {
-	message := fmt.Sprintf("%s %s by %s", override.Action, override.Step, override.By) +
+	subject := override.Step
+	if override.Leftover != nil {
+		subject = override.Leftover.String()
+	}
+	if override.Rerun != nil {
+		for _, name := range slices.Sorted(maps.Keys(override.Rerun.Inputs)) {
+			subject += fmt.Sprintf(" (input %s from %s)", name, override.Rerun.Inputs[name])
+		}
+	}
+	message := fmt.Sprintf("%s %s by %s", override.Action, subject, override.By) +
 		text.Optional(": %s", override.Reason) + text.Optional(" (refused: %s)", refusal)
 	return text.Line(message, maxMessage)
 }
@@ -78,16 +91,20 @@ func (d *decider) describeSuccess() string {
 	if len(d.Status.Steps) == 0 {
 		return "no policy applied to the cluster, so nothing was run"
 	}
-	var stripping, neverSeen []plan.StepID
+	var stripping, neverSeen, notApplicable []plan.StepID
 	for _, step := range d.Status.Steps {
-		if Latest(step).Result.Reason == reason.NeverSeen {
+		switch Latest(step).Result.Reason {
+		case reason.NeverSeen:
 			neverSeen = append(neverSeen, plan.IDOf(step))
+		case reason.NotApplicable:
+			notApplicable = append(notApplicable, plan.IDOf(step))
 		}
 		if step.Record != nil && len(step.Record.Stripped) > 0 {
 			stripping = append(stripping, plan.IDOf(step))
 		}
 	}
 	return text.Join(text.Count(len(d.Status.Steps), "step")+" succeeded, and no pod is left",
+		text.Optional("not applicable: %s", text.List(notApplicable)),
 		text.Optional("finalizers were stripped by %s", text.List(stripping)),
 		text.Optional("but what %s waited for was never seen to exist, so check its URL", text.List(neverSeen)))
 }

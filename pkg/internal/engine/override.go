@@ -14,38 +14,49 @@ import (
 // to work when nothing else does.
 const releasePatience = 2 * time.Minute
 
-// acceptedOverride is an override that was accepted. What it does follows from the record alone.
-type acceptedOverride struct {
-	v1alpha1.Override
-
-	at time.Time
+// describeDecision says who decided, and why.
+func describeDecision(override v1alpha1.Override) string {
+	return fmt.Sprintf("by %s: %s", override.By, override.Reason)
 }
 
-// String says who decided, and why.
-func (d acceptedOverride) String() string { return fmt.Sprintf("by %s: %s", d.By, d.Reason) }
-
-// answerOverrides accepts or refuses each new override, once.
+// answerOverrides accepts or refuses each new override, once. An approval and a rerun change the status at that
+// moment. What the others do follows from the record alone.
 func (d *decider) answerOverrides() {
 	for i, override := range d.Teardown.Spec.Overrides {
-		if i == len(d.Status.Overrides) {
+		isNew := i == len(d.Status.Overrides)
+		if isNew {
 			if !d.started && d.Unverified != nil {
 				return // it might start the steps against a namesake
 			}
 			d.Status.Overrides = append(d.Status.Overrides,
 				v1alpha1.OverrideStatus{SeenAt: d.micros(), Refusal: d.refusal(override)})
 		}
-		if answer := d.Status.Overrides[i]; answer.Refusal == "" {
-			d.overrides = append(d.overrides, acceptedOverride{Override: override, at: answer.SeenAt.Time})
-			if !d.started {
-				d.started = true
-				d.adoptPlan()
-			}
+		answer := d.Status.Overrides[i]
+		if answer.Refusal != "" {
+			continue
+		}
+		if override.Action == v1alpha1.ActionRerun {
+			d.overrides = nil
+		}
+		d.overrides = append(d.overrides, plan.AcceptedOverride{Override: override, At: answer.SeenAt.Time})
+		switch {
+		case !d.started:
+			d.started = true
+			d.adoptPlan()
+		case isNew && override.Action == v1alpha1.ActionApprove:
+			d.approve(override)
+		case isNew && override.Action == v1alpha1.ActionRerun:
+			d.beginRerun(override)
 		}
 	}
 }
 
 func (d *decider) refusal(override v1alpha1.Override) string {
 	switch {
+	case override.Action == v1alpha1.ActionRerun:
+		return d.refuseRerun(override)
+	case override.Action == v1alpha1.ActionResolve:
+		return d.refuseResolve(override)
 	case d.Status.Phase.Ended() || d.abandoned() != nil:
 		return "the teardown has already ended or been released"
 	case !d.started:
@@ -54,12 +65,19 @@ func (d *decider) refusal(override v1alpha1.Override) string {
 		return "the teardown has already started"
 	case override.Action == v1alpha1.ActionRelease:
 		return ""
-	case override.Step == "":
-		if slices.ContainsFunc(d.Status.Steps, isRetriable) {
-			return ""
-		}
+	case override.Action == v1alpha1.ActionApprove:
+		return d.refuseApproval(override)
+	case override.Action == v1alpha1.ActionRetry && d.isRerun():
+		return "in a rerun each step gets one attempt; wait for its end, and run it again"
+	case override.Step != "":
+		return d.refuseForStep(override)
+	case !slices.ContainsFunc(d.Status.Steps, IsRetriable):
 		return "no step is waiting to be tried again"
 	}
+	return ""
+}
+
+func (d *decider) refuseForStep(override v1alpha1.Override) string {
 	for _, step := range d.Status.Steps {
 		switch {
 		case plan.IDOf(step).String() != override.Step:
@@ -74,7 +92,8 @@ func (d *decider) refusal(override v1alpha1.Override) string {
 	return "there is no step " + override.Step
 }
 
-func isRetriable(step v1alpha1.StepStatus) bool {
+// IsRetriable reports whether a step is waiting for its next attempt.
+func IsRetriable(step v1alpha1.StepStatus) bool {
 	return isOpen(step) && lastFailure(step) != nil && Latest(step).Result != nil
 }
 
@@ -94,7 +113,7 @@ func RefusalWhileArmed(action v1alpha1.Action, doubt *v1alpha1.Cause) string {
 }
 
 // findOverride gives the first accepted override of a kind. step is empty for a release.
-func (d *decider) findOverride(action v1alpha1.Action, step string) *acceptedOverride {
+func (d *decider) findOverride(action v1alpha1.Action, step string) *plan.AcceptedOverride {
 	for _, override := range d.overrides {
 		if override.Action == action && override.Step == step {
 			return &override
@@ -103,16 +122,16 @@ func (d *decider) findOverride(action v1alpha1.Action, step string) *acceptedOve
 	return nil
 }
 
-func (d *decider) skipped(step plan.StepID) *acceptedOverride {
+func (d *decider) skipped(step plan.StepID) *plan.AcceptedOverride {
 	return d.findOverride(v1alpha1.ActionSkip, step.String())
 }
 
 // retried reports whether an operator has asked for the attempt after this one. A retry that names no
 // step spares the attempts that were running.
 func (d *decider) retried(step plan.StepID, attempt v1alpha1.Attempt) bool {
-	return slices.ContainsFunc(d.overrides, func(override acceptedOverride) bool {
-		hadEnded := attempt.Result != nil && !attempt.Result.FinishedAt.After(override.at)
-		return override.Action == v1alpha1.ActionRetry && attempt.StartedAt.Time.Before(override.at) &&
+	return slices.ContainsFunc(d.overrides, func(override plan.AcceptedOverride) bool {
+		hadEnded := attempt.Result != nil && !attempt.Result.FinishedAt.After(override.At)
+		return override.Action == v1alpha1.ActionRetry && attempt.StartedAt.Time.Before(override.At) &&
 			(override.Step == step.String() || override.Step == "" && hadEnded)
 	})
 }
@@ -124,11 +143,14 @@ type abandonment struct {
 }
 
 func (d *decider) abandoned() *abandonment {
-	if cause := d.Teardown.Spec.Abandon; cause != nil {
+	if cause := d.Teardown.Spec.Abandon; cause != nil && !d.isRerun() {
 		return &abandonment{message: cause.Message}
 	}
 	if release := d.findOverride(v1alpha1.ActionRelease, ""); release != nil {
-		return &abandonment{message: "released " + release.String(), deadline: release.at.Add(releasePatience)}
+		return &abandonment{
+			message:  "released " + describeDecision(release.Override),
+			deadline: release.At.Add(releasePatience),
+		}
 	}
 	return nil
 }

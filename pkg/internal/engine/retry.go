@@ -47,7 +47,7 @@ func (d *decider) mustWait(status *v1alpha1.StepStatus, step plan.Step) bool {
 // retry runs, so that the phase does not flap.
 func (d *decider) failing(status v1alpha1.StepStatus) string {
 	failed, id := lastFailure(status), plan.IDOf(status)
-	endsByItself := d.skipped(id) != nil || d.planned(id).Definition.OnFailure == v1alpha1.FailureContinues
+	endsByItself := d.isRerun() || d.skipped(id) != nil || d.planned(id).Definition.OnFailure == v1alpha1.FailureContinues
 	if failed == nil || endsByItself {
 		return ""
 	}

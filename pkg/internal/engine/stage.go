@@ -1,10 +1,10 @@
 package engine
 
 import (
-	"time"
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
@@ -15,7 +15,7 @@ const inventoryPatience = 10 * time.Second
 
 // holdsPresentStage reports whether the hold that is in place still waits for a step.
 func (d *decider) holdsPresentStage(step v1alpha1.StepStatus) bool {
-	return isOpen(step) && (!plan.IsLate(step.Stage) || d.Status.FirstStageFinishedAt != nil)
+	return isOpen(step) && (!plan.IsLate(step.Stage) || d.Status.FirstStageFinishedAt != nil || d.isRerun())
 }
 
 func (d *decider) describeEndOfStage() string {
@@ -29,7 +29,7 @@ func (d *decider) describeEndOfStage() string {
 func (d *decider) awaitStage(step v1alpha1.StepStatus) (state, bool) {
 	hold, id := d.Teardown.Spec.SecondHold, plan.IDOf(step)
 	switch missing := plan.MissingSecondHold(d.Teardown.Spec); {
-	case !plan.IsLate(step.Stage):
+	case !plan.IsLate(step.Stage), d.isRerun():
 	case missing != "":
 		return state{phase: v1alpha1.StepNotRun, message: fmt.Sprintf("%s was not run, because %s", id, missing)}, true
 	case d.Status.FirstStageFinishedAt == nil:

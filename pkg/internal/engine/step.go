@@ -37,7 +37,11 @@ func (d *decider) advanceSteps() {
 		if status != nil && !visited[id] {
 			step := d.planned(id)
 			visited[id], step.ID = true, id
-			awaited := slices.DeleteFunc(slices.Clone(step.DependsOn), visit)
+			earlier := d.predecessors
+			if d.isRerun() && isOpen(*status) {
+				earlier = d.allPredecessors
+			}
+			awaited := slices.DeleteFunc(earlier(*status), visit)
 			d.awaited[id] = len(awaited)
 			d.apply(status, d.advance(status, step, awaited))
 		}
@@ -48,8 +52,23 @@ func (d *decider) advanceSteps() {
 	}
 }
 
+// predecessors are a step's dependencies, and the approvals that hold every step. A rerun has no hold between the
+// stages, so they also keep the order of those.
+func (d *decider) predecessors(step v1alpha1.StepStatus) []plan.StepID {
+	ids := slices.Clone(d.planned(plan.IDOf(step)).DependsOn)
+	for _, other := range d.Status.Steps {
+		holds := other.HoldsAll && !step.HoldsAll && other.Stage == step.Stage
+		isEarlier := d.isRerun() && plan.IsLate(step.Stage) && !plan.IsLate(other.Stage)
+		if (holds || isEarlier) && !slices.Contains(ids, plan.IDOf(other)) {
+			ids = append(ids, plan.IDOf(other))
+		}
+	}
+	return ids
+}
+
 func (d *decider) apply(status *v1alpha1.StepStatus, next state) {
 	status.Phase, status.Message = next.phase, d.fitMessage(next.message)
+	status.AwaitsApproval = IsApprovalReason(next.blocked)
 	if next.phase != v1alpha1.StepBackingOff {
 		status.NextAttemptAt = nil
 	}
@@ -72,7 +91,10 @@ func (d *decider) advance(status *v1alpha1.StepStatus, step plan.Step, awaited [
 	case attempt != nil && !isDone(attempt.Cleaning):
 		return d.cleaning(*status)
 	case skip != nil && len(awaited) == 0:
-		return state{phase: v1alpha1.StepSkipped, message: fmt.Sprintf("%s was skipped %s", step.ID, skip)}
+		return state{
+			phase:   v1alpha1.StepSkipped,
+			message: fmt.Sprintf("%s was skipped %s", step.ID, describeDecision(skip.Override)),
+		}
 	case finished(*status):
 		return finishedState(*status)
 	case d.abandoned() != nil:
@@ -81,6 +103,12 @@ func (d *decider) advance(status *v1alpha1.StepStatus, step plan.Step, awaited [
 	case len(awaited) > 0:
 		// Even a skipped step waits, or its dependents would overtake its dependencies.
 		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s waits for %s", step.ID, text.List(awaited))}
+	}
+	if step.Hold = cmp.Or(d.replaced(), d.Unverified, step.Hold); step.Hold == nil {
+		step.Hold = d.evaluateWhen(status, step)
+	}
+	if finished(*status) {
+		return finishedState(*status)
 	}
 	if waiting, early := d.awaitStage(*status); early {
 		return waiting
@@ -91,8 +119,17 @@ func (d *decider) advance(status *v1alpha1.StepStatus, step plan.Step, awaited [
 // advanceReady is for a step that has not ended, has no pods, and waits for no other.
 func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) state {
 	failed := Latest(*status)
-	step.Hold = cmp.Or(d.replaced(), d.Unverified, step.Hold)
+	if failed != nil && failed.Superseded {
+		failed = nil
+	}
+	if step.Hold == nil {
+		step.Hold = cmp.Or(d.refuseInRerun(*status), d.missingOutput(step))
+	}
 	switch {
+	case failed != nil && d.isRerun():
+		return givenUp(step.ID, *failed)
+	case step.Hold != nil && d.isRerun():
+		return state{phase: v1alpha1.StepNotRun, message: fmt.Sprintf("%s was not run: %s", step.ID, step.Hold.Message)}
 	case step.Hold != nil:
 		if step.Hold.Reason == reason.SnapshotUnavailable {
 			d.wakeAt(d.Now.Add(d.Backoff.Delay))
@@ -107,8 +144,20 @@ func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) stat
 			message: fmt.Sprintf("%s was not run, because it works inside the cluster and %s", step.ID, d.Teardown.Spec.Unheld),
 		}
 	case failed != nil && d.givesUp(step, *failed):
-		return state{phase: v1alpha1.StepGivenUp, message: Ending(step.ID, *failed) + "; given up"}
+		return givenUp(step.ID, *failed)
 	}
+	if waiting, needed := d.awaitApproval(step); needed {
+		return waiting
+	}
+	return d.startWhenDue(status, step, failed)
+}
+
+func givenUp(id plan.StepID, failed v1alpha1.Attempt) state {
+	return state{phase: v1alpha1.StepGivenUp, message: Ending(id, failed) + "; given up"}
+}
+
+// startWhenDue is for a step that only time, a suspension or the queue can keep from its next attempt. failed may be nil.
+func (d *decider) startWhenDue(status *v1alpha1.StepStatus, step plan.Step, failed *v1alpha1.Attempt) state {
 	switch backingOff := failed != nil && status.QueuedAt == nil && d.mustWait(status, step); {
 	case d.Suspended || step.Suspended:
 		why := "its policy is"
@@ -134,7 +183,8 @@ func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) stat
 // apiServerIsGone takes two attempts to tell, because a Secret that is being replaced is missing for a moment.
 func apiServerIsGone(status v1alpha1.StepStatus) bool {
 	last := len(status.Attempts) - 1
-	return last > 0 && status.Attempts[last-1].Result.Reason == reason.APIServerGone &&
+	return last > 0 && !status.Attempts[last].Superseded &&
+		status.Attempts[last-1].Result.Reason == reason.APIServerGone &&
 		status.Attempts[last].Result.Reason == reason.APIServerGone
 }
 
@@ -196,7 +246,10 @@ func (d *decider) start(status *v1alpha1.StepStatus, step plan.Step) {
 
 // replaced is not nil while another cluster has this one's name, and so perhaps its inputs and things.
 func (d *decider) replaced() *v1alpha1.Cause {
-	if doubt := d.Teardown.Spec.Doubt; doubt != nil && doubt.Reason == reason.ClusterReplaced {
+	switch doubt := d.Teardown.Spec.Doubt; {
+	case d.isRerun() && d.Namesake != "":
+		return &v1alpha1.Cause{Reason: reason.ClusterReplaced, Message: d.Namesake}
+	case !d.isRerun() && doubt != nil && doubt.Reason == reason.ClusterReplaced:
 		return doubt
 	}
 	return nil
@@ -205,7 +258,7 @@ func (d *decider) replaced() *v1alpha1.Cause {
 // finished reports whether the latest attempt has done the work, or all of it that can be done.
 func finished(status v1alpha1.StepStatus) bool {
 	attempt := Latest(status)
-	return attempt != nil && attempt.Result != nil && !Reopened(*attempt) &&
+	return attempt != nil && attempt.Result != nil && !Reopened(*attempt) && !attempt.Superseded &&
 		(attempt.Result.Outcome == v1alpha1.OutcomeSucceeded || attempt.Result.Outcome == v1alpha1.OutcomeIncomplete)
 }
 

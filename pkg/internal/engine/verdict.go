@@ -82,7 +82,8 @@ func (d *decider) hold(message string) {
 		d.set(v1alpha1.PhaseRunning, message, "")
 		return
 	}
-	first := d.blockers[0]
+	// A step that waits for approval says so itself, and must not hide a fault.
+	first := d.blockers[max(0, slices.IndexFunc(d.blockers, func(b blockage) bool { return !IsApprovalReason(b.Reason) }))]
 	message = first.Message
 	if others := len(d.blockers) - 1; others > 0 {
 		message += " (and " + text.Count(others, "more blocked step") + ")"
@@ -95,7 +96,7 @@ func (d *decider) hold(message string) {
 
 func (d *decider) end(phase v1alpha1.Phase, message string) {
 	d.Status.FinishedAt = d.seconds()
-	d.set(phase, text.Join(message, d.Plan.Warning), "")
+	d.set(phase, text.Join(message, d.describeRerun(), d.Plan.Warning), "")
 }
 
 func (d *decider) summarizeArmed() {

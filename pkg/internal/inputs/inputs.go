@@ -65,6 +65,8 @@ func (s Store) resolve(
 	key := s.liveKey(teardown, source)
 	if input.Shared {
 		key.Namespace = s.Namespace
+	} else if standIn := plan.RerunInput(teardown, input); standIn != "" {
+		key, input.KeepCopy = client.ObjectKey{Namespace: s.Namespace, Name: standIn}, false
 	}
 	subject := fmt.Sprintf("%s %s", source.Kind, key)
 	object, err := s.readLive(ctx, source.Kind, key)

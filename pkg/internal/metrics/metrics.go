@@ -16,6 +16,23 @@ type Metrics struct {
 
 	ended, steps, leftovers, staleLoadBalancers, failures *prometheus.CounterVec
 	durations                                             *prometheus.HistogramVec
+
+	notifications, notificationFailures *prometheus.CounterVec
+	pendingNotifications                *prometheus.GaugeVec
+}
+
+// Receiver has the metrics of one receiver of notifications.
+type Receiver struct {
+	Sent, Failures prometheus.Counter
+	Pending        prometheus.Gauge
+}
+
+// Receiver makes them appear, as zeros.
+func (m *Metrics) Receiver(name string) Receiver {
+	return Receiver{
+		Sent: m.notifications.WithLabelValues(name), Failures: m.notificationFailures.WithLabelValues(name),
+		Pending: m.pendingNotifications.WithLabelValues(name),
+	}
 }
 
 // New reads the gauges from the cache.
@@ -42,8 +59,19 @@ func New(cache client.Reader) *Metrics {
 			Help:      "How long attempts took, by outcome.",
 			Buckets:   prometheus.ExponentialBuckets(1, 3, 9),
 		}, []string{"policy", "step", "outcome"}),
+		notifications: counter("notifications_sent_total", "Requests that a receiver has accepted.", "receiver"),
+		notificationFailures: counter(
+			"notification_failures_total",
+			"Times that a receiver could not be notified.",
+			"receiver",
+		),
+		pendingNotifications: prometheus.NewGaugeVec(prometheus.GaugeOpts{
+			Namespace: "teardown",
+			Name:      "notifications_pending",
+			Help:      "Events that a receiver has yet to be told of.",
+		}, []string{"receiver"}),
 	}
-	all.MustRegister(m.durations, fleet{cache})
+	all.MustRegister(m.durations, m.pendingNotifications, fleet{cache})
 
 	// A series that first appears as 1 shows no increase.
 	for _, phase := range endPhases {

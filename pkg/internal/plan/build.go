@@ -1,9 +1,10 @@
 package plan
 
 import (
-	"k8s.io/apimachinery/pkg/util/sets"
 	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
@@ -72,6 +73,7 @@ func (b *builder) admit(policy Policy) {
 		if hold == nil {
 			step.DependsOn, step.Stage = dependencies(policy.Name, definition), stageOf(definition)
 		}
+		step.HoldsAll = holdsAll(definition) && step.Stage == stageOf(definition)
 		b.plan.Steps = append(b.plan.Steps, step)
 	}
 }
@@ -81,15 +83,25 @@ func (b *builder) resume(fixed v1alpha1.PolicySnapshot) {
 	if fixed.Provisional && exists {
 		if live.Matches(b.teardown.Spec) {
 			b.admit(live)
+			return
 		}
-		return
+		// A receipt keeps the steps that were not done.
+		if status := b.teardown.Status; status.FinishedAt == nil && !IsRerun(status) {
+			return
+		}
 	}
 	b.plan.Policies = append(b.plan.Policies, fixed)
 	snapshot, readable := b.library.Snapshots[fixed.Revision]
 	switch {
 	case fixed.Provisional:
-		b.holdAll(fixed.Name,
-			Causef(reason.InvalidPolicy, "policy %s could not be used, and has been deleted; create it again", fixed.Name))
+		b.holdAll(
+			fixed.Name,
+			Causef(
+				reason.InvalidPolicy,
+				"policy %s could not be used, and has been deleted or no longer applies; create it again",
+				fixed.Name,
+			),
+		)
 	case !readable:
 		b.holdAll(fixed.Name, Causef(reason.SnapshotUnavailable, "the snapshot of policy %s cannot be read: %v",
 			fixed.Name, b.library.Unavailable[fixed.Revision]))
@@ -97,6 +109,7 @@ func (b *builder) resume(fixed v1alpha1.PolicySnapshot) {
 		for _, original := range snapshot.Spec.Steps {
 			step := b.newest(original, snapshot, live)
 			step.DependsOn, step.Stage = dependencies(fixed.Name, original), stageOf(original)
+			step.HoldsAll = holdsAll(original)
 			b.plan.Steps = append(b.plan.Steps, step)
 		}
 	}
@@ -118,7 +131,8 @@ func (b *builder) newest(original v1alpha1.Step, snapshot, live Policy) Step {
 func (b *builder) holdAll(policy string, hold *v1alpha1.Cause) {
 	for _, status := range b.teardown.Status.Steps {
 		if status.Policy == policy {
-			b.plan.Steps = append(b.plan.Steps, Step{ID: IDOf(status), Stage: status.Stage, Hold: hold})
+			b.plan.Steps = append(b.plan.Steps,
+				Step{ID: IDOf(status), Stage: status.Stage, HoldsAll: status.HoldsAll, Hold: hold})
 		}
 	}
 }
@@ -155,11 +169,12 @@ func (b *builder) unusable(policy Policy, problem string) *v1alpha1.Cause {
 func (b *builder) step(policy Policy, definition v1alpha1.Step, hold *v1alpha1.Cause) Step {
 	b.plan.Inventory = b.plan.Inventory || policy.Spec.Inventory || DefinitionOf(definition).NeedsInventory()
 	step := Step{
-		ID:            StepID{Policy: policy.Name, Name: definition.Name},
-		Definition:    definition,
-		Revision:      policy.Revision,
-		MaxConcurrent: policy.Spec.MaxConcurrent,
-		Hold:          hold,
+		ID:                 StepID{Policy: policy.Name, Name: definition.Name},
+		Definition:         definition,
+		Revision:           policy.Revision,
+		MaxConcurrent:      policy.Spec.MaxConcurrent,
+		MaxClustersPerHour: policy.Spec.MaxClustersPerHour,
+		Hold:               hold,
 	}
 	if hold != nil {
 		return step
@@ -171,6 +186,10 @@ func (b *builder) step(policy Policy, definition v1alpha1.Step, hold *v1alpha1.C
 	return step
 }
 
+func holdsAll(step v1alpha1.Step) bool {
+	return len(step.DependsOn) == 0 && DefinitionOf(step).IsApproval()
+}
+
 func dependencies(policy string, step v1alpha1.Step) (ids []StepID) {
 	for _, name := range step.DependsOn {
 		ids = append(ids, StepID{Policy: policy, Name: name})
@@ -178,16 +197,17 @@ func dependencies(policy string, step v1alpha1.Step) (ids []StepID) {
 	return ids
 }
 
-// orderAndLimit makes a policy's first steps of each stage depend on that stage's steps of the policies before it. It
-// takes the fleet's limits from the live policy, whichever version a step runs.
+// orderAndLimit makes a policy's first steps of each stage depend on that stage's steps of the policies before it. An
+// approval that holds every step comes first all the same. It takes the fleet's limits from the live policy, whichever version a step runs.
 func (b *builder) orderAndLimit() {
 	for i := range b.plan.Steps {
 		step := &b.plan.Steps[i]
-		if len(b.after[step.ID.Policy]) > 0 && b.isFirstOfStage(*step) {
+		if len(b.after[step.ID.Policy]) > 0 && !step.HoldsAll && b.isFirstOfStage(*step) {
 			step.DependsOn = append(step.DependsOn, b.stepsBefore(step.ID.Policy, step.Stage)...)
 		}
 		if live, exists := find(b.library.Live, step.ID.Policy); exists {
 			step.MaxConcurrent, step.Suspended = live.Spec.MaxConcurrent, live.Spec.Suspend
+			step.MaxClustersPerHour = live.Spec.MaxClustersPerHour
 		}
 	}
 }
@@ -197,7 +217,7 @@ func (b *builder) stepsBefore(policy string, stage v1alpha1.Stage) (ids []StepID
 	earlier := sets.New[string]()
 	for queue := slices.Clone(b.after[policy]); len(queue) > 0; queue = queue[1:] {
 		name := queue[0]
-		inStage := func(step Step) bool { return step.ID.Policy == name && step.Stage == stage }
+		inStage := func(step Step) bool { return step.ID.Policy == name && step.Stage == stage && !step.HoldsAll }
 		if !earlier.Has(name) && !slices.ContainsFunc(b.plan.Steps, inStage) {
 			queue = append(queue, b.after[name]...)
 		}
@@ -213,7 +233,9 @@ func (b *builder) stepsBefore(policy string, stage v1alpha1.Stage) (ids []StepID
 
 func (b *builder) isFirstOfStage(step Step) bool {
 	return !slices.ContainsFunc(b.plan.Steps,
-		func(other Step) bool { return other.Stage == step.Stage && slices.Contains(step.DependsOn, other.ID) })
+		func(other Step) bool {
+			return other.Stage == step.Stage && !other.HoldsAll && slices.Contains(step.DependsOn, other.ID)
+		})
 }
 
 func (b *builder) warning() string {

@@ -1,9 +1,9 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -22,20 +22,19 @@ const (
 type Input struct {
 	v1alpha1.Input
 
-	// Shared inputs are in the work namespace, not in the cluster's namespace.
-	Shared bool
 	// Key, if set, is the one that must not be empty.
 	Key string
 }
 
-// Validate is for an input that names a Secret. at is that name's field.
+// Validate is for an input that names a Secret or a ConfigMap. at is that name's field.
 func (i Input) Validate(variables Variables, at *field.Path) field.ErrorList {
 	_, err := InputSource(i.Input, variables)
-	if i.Shared && HasVariable(i.Secret) {
-		err = errors.New("a cluster's name may not choose among shared Secrets")
+	name := cmp.Or(i.Secret, i.ConfigMap)
+	if i.Shared && HasVariable(name) {
+		err = errors.New("a cluster's name may not choose among shared Secrets or ConfigMaps")
 	}
 	if err != nil {
-		return field.ErrorList{field.Invalid(at, i.Secret, err.Error())}
+		return field.ErrorList{field.Invalid(at, name, err.Error())}
 	}
 	return nil
 }
@@ -48,9 +47,11 @@ func InputSource(input v1alpha1.Input, variables Variables) (v1alpha1.InputSourc
 	source := v1alpha1.InputSource{Kind: KindConfigMap, Name: input.ConfigMap}
 	if input.Secret != "" {
 		source = v1alpha1.InputSource{Kind: KindSecret, Name: input.Secret}
-		if strings.Contains(input.Secret, "${params.") {
-			return v1alpha1.InputSource{}, errors.New("a parameter may not choose a Secret")
+		if untrusted := Untrusted(input.Secret); untrusted != "" {
+			return v1alpha1.InputSource{}, errors.New(untrusted + " may not choose a Secret")
 		}
+	} else if HasOutput(input.ConfigMap) {
+		return v1alpha1.InputSource{}, errors.New("an output may not choose a ConfigMap")
 	}
 	name, err := variables.Expand(source.Name, Verbatim)
 	if err != nil {

@@ -29,6 +29,8 @@ type Definition interface {
 	InCluster() bool
 	// NeedsInventory reports whether the step turns the inventory on.
 	NeedsInventory() bool
+	// IsApproval reports whether the step only waits for an operator. The engine ends such a step itself.
+	IsApproval() bool
 	// Inputs gives the Secrets and ConfigMaps that the step reads, in their order.
 	Inputs() []Input
 	// TimeToStop is how long an attempt may go on by design, once it is told to stop.
@@ -78,6 +80,9 @@ func (Defaults) InCluster() bool { return false }
 
 // NeedsInventory has nothing to say.
 func (Defaults) NeedsInventory() bool { return false }
+
+// IsApproval has nothing to say.
+func (Defaults) IsApproval() bool { return false }
 
 // Inputs has nothing to say.
 func (Defaults) Inputs() []Input { return nil }

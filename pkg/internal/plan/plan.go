@@ -29,13 +29,15 @@ type Step struct {
 	// DependsOn is as it was at the start, with the steps of the policies that come first.
 	DependsOn []StepID
 	// Stage is as it was at the start too. It is empty for the first one, and while the policy is provisional.
-	Stage      v1alpha1.Stage
+	Stage v1alpha1.Stage
+	// HoldsAll means that the step is an approval without dependencies.
+	HoldsAll   bool
 	Definition v1alpha1.Step
 	Revision   string
 	Parameters map[string]string
-	// MaxConcurrent and Suspended are its policy's.
-	MaxConcurrent int32
-	Suspended     bool
+	// The limits and Suspended are its policy's.
+	MaxConcurrent, MaxClustersPerHour int32
+	Suspended                         bool
 	// Hold says why no attempt may start.
 	Hold *v1alpha1.Cause
 }

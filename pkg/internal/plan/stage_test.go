@@ -1,8 +1,9 @@
 package plan
 
 import (
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	. "github.com/onsi/gomega"
 
@@ -36,7 +37,12 @@ func TestTheOrderOfPoliciesHoldsAcrossOneWithNoStepInTheStage(t *testing.T) {
 	const late = "steps: [{name: late, stage: AfterInfrastructure, POD}]"
 
 	built := Build(&v1alpha1.Teardown{}, Library{Live: []Policy{
-		compile("a", "{"+late+"}"), compile("b", "{after: [a], steps: [{name: early, POD}]}"), compile("c", "{after: [b], "+late+"}"),
+		compile(
+			"a",
+			"{"+late+"}",
+		),
+		compile("b", "{after: [a], steps: [{name: early, POD}]}"),
+		compile("c", "{after: [b], "+late+"}"),
 	}})
 
 	NewWithT(t).Expect(built.Steps[2].DependsOn).To(ConsistOf(StepID{"a", "late"}))

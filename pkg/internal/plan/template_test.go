@@ -102,5 +102,6 @@ func TestAMountNeedsAVolumeOfTheTemplateOrTheController(t *testing.T) {
 func TestAnUnknownVariableComesWithTheValidOnes(t *testing.T) {
 	NewWithT(t).Expect(withStep("http: {status: {url: 'https://a/${cluster.nmae}'}}").Problem).To(HaveSuffix(
 		"${cluster.nmae} is unknown; the variables are ${cluster.name}, ${cluster.namespace}, " +
-			"${cluster.technicalID}, ${cluster.uid}, ${params.p}"))
+			"${cluster.provider}, ${cluster.purpose}, ${cluster.region}, ${cluster.technicalID}, ${cluster.uid}, ${params.p}, " +
+			"${cluster.labels.KEY}, ${steps.STEP.outputs.KEY}"))
 }

@@ -20,14 +20,18 @@ func validate(spec v1alpha1.TeardownPolicySpec) field.ErrorList {
 	errs := metav1validation.ValidateLabelSelector(&spec.Selector, metav1validation.LabelSelectorValidationOptions{},
 		path.Child("selector"))
 	errs = append(errs, validateParameters(spec.Parameters, path.Child("parameters"))...)
-	variables := sampleVariables(spec.Parameters)
 	for i, step := range spec.Steps {
 		at := path.Child("steps").Index(i)
 		kind, definition := read(step)
 		if kind == "" {
 			errs = append(errs, field.Required(at, "the step has no kind"))
 		}
-		errs = append(errs, definition.Validate(variables, at.Child(kind))...)
+		dependencies := dependenciesOf(step, spec.Steps)
+		errs = append(errs, definition.Validate(sampleVariables(spec.Parameters, dependencies), at.Child(kind))...)
+		AddInvalid(&errs, at.Child("when"), field.OmitValueType{}, validateWhen(step.When, spec.Parameters, dependencies))
+		if definition.IsApproval() && (step.Timeout != nil || step.OnFailure == v1alpha1.FailureContinues) {
+			errs = append(errs, field.Forbidden(at, "an approval waits without a deadline; remove timeout and onFailure"))
+		}
 	}
 	errs = append(errs, validateStages(spec.Steps, path.Child("steps"))...)
 	return append(errs, validateDependencies(spec.Steps, path.Child("steps"))...)

@@ -14,7 +14,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
-var policyVariable = regexp.MustCompile(`\$\{((?:cluster|params)\.[^}]*)\}`)
+var policyVariable = regexp.MustCompile(`\$\{((?:cluster|params|steps)\.[^}]*)\}`)
 
 // Warnings say what can run, but is unlikely to do what its author meant. They leave the policy valid.
 func (p Policy) Warnings(watched WatchedKinds) (warnings []string) {
@@ -61,7 +61,11 @@ func WarnOfVariables(value json.RawMessage, parameters []v1alpha1.Parameter, at 
 	environment := environmentOf(parameters)
 	for _, match := range policyVariable.FindAllStringSubmatch(content, -1) {
 		remedy := "the environment variables are " + strings.Join(slices.Sorted(maps.Values(environment)), ", ")
-		if name, known := environment[match[1]]; known {
+		name := environment[match[1]]
+		if output := outputVariable.FindStringSubmatch(match[1]); output != nil {
+			name = OutputVariable(output[1], output[2])
+		}
+		if name != "" {
 			remedy = "use the environment variable " + name + ", written $(" + name + ") in command, args and env"
 		}
 		warning := fmt.Sprintf("%s: %s is not expanded in a pod; %s", at, match[0], remedy)

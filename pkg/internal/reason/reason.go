@@ -9,6 +9,16 @@ const (
 	// Overdue means that an attempt or a final check is past its deadline, and cannot end. Mend the cause in the
 	// message, or skip the step, or release the cluster.
 	Overdue = "Overdue"
+	// AwaitingApproval means that an approval step waits for "kubectl teardown approve".
+	AwaitingApproval = "AwaitingApproval"
+	// TooManyClusters means that more clusters have reached a policy within an hour than its maxClustersPerHour. Make
+	// sure that their deletion is meant, and then run "kubectl teardown approve".
+	TooManyClusters = "TooManyClusters"
+	// WhenFailed means that a step's when cannot be evaluated for this cluster. Mend the policy, or skip the step.
+	WhenFailed = "WhenFailed"
+	// OutputMissing means that a step needs an output which an earlier step has not set. If that step is still open,
+	// mend it. If it has ended, skip the step that needs the output, or give that one a when.
+	OutputMissing = "OutputMissing"
 	// HolderUnreadable means that, after a restart, the controller cannot read the cluster's object. It cannot rule
 	// out a new cluster of that name. Restore its right to get the object, or release the cluster.
 	HolderUnreadable = "HolderUnreadable"
@@ -114,7 +124,13 @@ const (
 	InputInvalid = "InputInvalid"
 	// InputUnavailable (Failed) means that an input cannot be read or copied.
 	InputUnavailable = "InputUnavailable"
-	// NotApplicable (Succeeded) means that the step works inside a cluster that never had an API server.
+	// OutputInvalid (Failed) means that an output is malformed or too long, or holds the value of a Secret. It blocks at
+	// once.
+	OutputInvalid = "OutputInvalid"
+	// Approved (Succeeded) is the result of an approval step.
+	Approved = "Approved"
+	// NotApplicable (Succeeded) means that the step's when is false, or that the step works inside a cluster that never
+	// had an API server.
 	NotApplicable = "NotApplicable"
 	// APIServerGone (Failed) means that the cluster had an API server, and has none now. After two such attempts the
 	// step is NotRun.

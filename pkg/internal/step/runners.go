@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
+
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
@@ -13,12 +15,13 @@ import (
 type Runners struct {
 	byKind   map[string]Runner
 	cleanAll CleanFunc
+	inputs   inputs.Store
 }
 
 // NewRunners makes one for each kind that is registered. cleanAll is for a whole teardown, and for an attempt
 // whose definition cannot be read.
 func NewRunners(ctx context.Context, environment Environment, cleanAll CleanFunc) (_ Runners, err error) {
-	runners := Runners{byKind: map[string]Runner{}, cleanAll: cleanAll}
+	runners := Runners{byKind: map[string]Runner{}, cleanAll: cleanAll, inputs: environment.Inputs}
 	for _, kind := range kinds {
 		if runners.byKind[kind.Name], err = kind.NewRunner(ctx, environment); err != nil {
 			return Runners{}, fmt.Errorf("preparing %s steps: %w", kind.Name, err)
@@ -56,8 +59,12 @@ type DryRun struct {
 func (r Runners) DryRun(ctx context.Context, request DryRun) (v1alpha1.Result, error) {
 	planned, spec := request.Step, request.Teardown.Spec
 	inCluster := plan.DefinitionOf(planned.Definition).InCluster()
-	if planned.Hold != nil {
-		return Failed(Fail(planned.Hold.Reason, "%s", planned.Hold.Message)), nil
+	preview := planned.Preview(spec.Cluster)
+	if fault := preview.Fault; fault != nil {
+		return Failed(Fail(fault.Reason, "%s", fault.Message)), nil
+	}
+	if preview.NotApplicable {
+		return v1alpha1.Result{Message: preview.Message}, nil
 	}
 	if inCluster && spec.Unheld != "" {
 		return v1alpha1.Result{Message: "would not run, because " + spec.Unheld}, nil
@@ -65,8 +72,12 @@ func (r Runners) DryRun(ctx context.Context, request DryRun) (v1alpha1.Result, e
 	if missing := plan.MissingSecondHold(spec); plan.IsLate(planned.Stage) && missing != "" {
 		return Failed(Fail(reason.NoSecondHold, "it would not run, because %s", missing)), nil
 	}
-	if _, err := planned.Describe(spec.Cluster); err != nil {
-		return Failed(Fail(reason.InvalidStep, "%v", err)), nil
+	if preview.NeedsOutputs {
+		wanted := plan.DefinitionOf(planned.Definition).Inputs()
+		if problem := r.inputs.Resolve(ctx, request.Teardown, wanted, planned.Parameters).Problem; problem != nil {
+			return Failed(Fail(problem.Reason, "%s", problem.Message)), nil
+		}
+		return v1alpha1.Result{Message: preview.Message}, nil
 	}
 	if inCluster && !spec.Cluster.Hibernated() && request.Probe != nil {
 		if err := request.Probe(); err != nil {

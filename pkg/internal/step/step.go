@@ -23,6 +23,8 @@ type Attempt struct {
 	Saved v1alpha1.Attempt
 	// Record is the step's, as the status has it.
 	Record v1alpha1.Record
+	// Outputs are those of the step's dependencies.
+	Outputs plan.Outputs
 	// Checking is for the final check and for a rehearsal. Nothing may be changed.
 	Checking bool
 	// Purpose is set for a cluster that lives.
@@ -32,7 +34,7 @@ type Attempt struct {
 
 // Variables are those that the attempt began with.
 func (a Attempt) Variables() plan.Variables {
-	return plan.Variables{Cluster: a.Teardown.Spec.Cluster, Parameters: a.Saved.Parameters}
+	return plan.Variables{Cluster: a.Teardown.Spec.Cluster, Parameters: a.Saved.Parameters, Outputs: a.Outputs}
 }
 
 // Journal is an attempt's line to the controller.

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"path"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -20,12 +23,30 @@ func (l *TeardownStore) OnRecheck(holderKind string, recheck Recheck) {
 	l.rechecks[holderKind] = recheck
 }
 
+// ClusterObject gives the object that exists for as long as a cluster with that holder does.
+type ClusterObject func(holder v1alpha1.Holder) *metav1.PartialObjectMetadata
+
+// OnRerun has to be called before the manager starts. Without it, every rerun for the kind is refused.
+func (l *TeardownStore) OnRerun(holderKind string, objectOf ClusterObject) {
+	l.clusterObjects[holderKind] = objectOf
+}
+
+// NameIsInUse reads past the cache whether any cluster has a holder's name now.
+func (l *TeardownStore) NameIsInUse(ctx context.Context, holder v1alpha1.Holder) (bool, error) {
+	if l.clusterObjects[holder.Kind] == nil {
+		return false, fmt.Errorf("no trigger for %s is switched on", holder.Kind)
+	}
+	object := l.clusterObjects[holder.Kind](holder)
+	err := l.apiReader.Get(ctx, client.ObjectKeyFromObject(object), object)
+	return err == nil, client.IgnoreNotFound(err)
+}
+
 // Recheck is for a teardown that is about to be resumed, or started by an operator. Its trigger may not have
 // caught up yet with what happened while the controller was down. A release has to work even if this cannot.
 func (l *TeardownStore) Recheck(ctx context.Context, teardown *v1alpha1.Teardown) error {
 	recheck := l.rechecks[teardown.Spec.Holder.Kind]
 	starting := !teardown.Started() && plan.MayRun(teardown)
-	if recheck == nil || !IsRunning(teardown) && !starting || isBeingReleased(teardown) {
+	if recheck == nil || teardown.Spec.Holder.Released || !IsRunning(teardown) && !starting || isBeingReleased(teardown) {
 		return nil
 	}
 	// If the kind is no longer served, no other cluster can have the name.

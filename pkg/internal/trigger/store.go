@@ -33,14 +33,16 @@ type TeardownStore struct {
 	client    client.Client
 	apiReader client.Reader
 	inputs    inputs.Store
-	// rechecks holds each trigger's, by the kind of its holder.
-	rechecks map[string]Recheck
+	// These hold each trigger's, by the kind of its holder.
+	rechecks       map[string]Recheck
+	clusterObjects map[string]ClusterObject
 }
 
 // NewTeardownStore has to be called once for a manager, before it starts.
 func NewTeardownStore(ctx context.Context, mgr manager.Manager, inputs inputs.Store) (*TeardownStore, error) {
 	teardownStore := &TeardownStore{
-		client: mgr.GetClient(), apiReader: mgr.GetAPIReader(), inputs: inputs, rechecks: map[string]Recheck{},
+		client: mgr.GetClient(), apiReader: mgr.GetAPIReader(), inputs: inputs,
+		rechecks: map[string]Recheck{}, clusterObjects: map[string]ClusterObject{},
 	}
 	return teardownStore, mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.Teardown{}, holderIndex,
 		func(object client.Object) []string {

@@ -146,6 +146,9 @@ spec:
                         description: Provider is the infrastructure type, such as
                           aws.
                         type: string
+                      purpose:
+                        description: Purpose is the Shoot's, such as production.
+                        type: string
                       region:
                         description: Region is the infrastructure's region.
                         type: string
@@ -245,12 +248,16 @@ spec:
                   description: Override is an operator's decision.
                   properties:
                     action:
-                      description: Action is Retry, Skip, Release or Start.
+                      description: Action is Retry, Skip, Release, Start, Approve,
+                        Rerun or Resolve.
                       enum:
                       - Retry
                       - Skip
                       - Release
                       - Start
+                      - Approve
+                      - Rerun
+                      - Resolve
                       type: string
                     by:
                       description: By is the user who adds the override, as "kubectl
@@ -258,10 +265,41 @@ spec:
                       maxLength: 317
                       minLength: 1
                       type: string
+                    leftover:
+                      description: Leftover is the one that a Resolve is about. Without
+                        it, all are resolved.
+                      properties:
+                        id:
+                          description: ID identifies the thing among those of its
+                            kind.
+                          type: string
+                        kind:
+                          description: Kind is chosen by the step, such as LoadBalancer.
+                          type: string
+                        note:
+                          description: Note says more about it, such as what holds
+                            it.
+                          type: string
+                      required:
+                      - id
+                      - kind
+                      type: object
                     reason:
                       description: Reason says why, for whoever reads the receipt.
                       maxLength: 256
                       type: string
+                    rerun:
+                      description: Rerun has the settings of a Rerun.
+                      properties:
+                        inputs:
+                          additionalProperties:
+                            type: string
+                          description: Inputs name Secrets or ConfigMaps in the work
+                            namespace, by the names of the inputs that they stand
+                            in for.
+                          maxProperties: 32
+                          type: object
+                      type: object
                     step:
                       description: Step has the form POLICY/STEP.
                       maxLength: 127
@@ -273,11 +311,17 @@ spec:
                   type: object
                   x-kubernetes-validations:
                   - message: a reason is required
-                    rule: self.action == 'Retry' || has(self.reason) && self.reason.trim().size()
-                      > 0
-                  - message: Skip needs a step; Release and Start take none
-                    rule: self.action == 'Retry' || has(self.step) == (self.action
-                      == 'Skip')
+                    rule: self.action == 'Retry' || has(self.rerun) || has(self.reason)
+                      && self.reason.trim().size() > 0
+                  - message: Skip needs a step; Release and Start take none, and nor
+                      does Resolve
+                    rule: self.action in ['Retry', 'Approve'] || has(self.rerun) ||
+                      has(self.step) == (self.action == 'Skip')
+                  - message: Rerun needs the field rerun, which may be {}; no other
+                      action takes it
+                    rule: has(self.rerun) == (self.action == 'Rerun')
+                  - message: only Resolve takes a leftover
+                    rule: '!has(self.leftover) || self.action == ''Resolve'''
                 maxItems: 500
                 type: array
                 x-kubernetes-list-type: atomic
@@ -319,6 +363,26 @@ spec:
           status:
             description: Status is where the cleanup stands.
             properties:
+              admissions:
+                description: Admissions has an entry for each policy with maxClustersPerHour
+                  that the teardown has reached.
+                items:
+                  description: Admission says whether a policy's maxClustersPerHour
+                    has let the teardown go on.
+                  properties:
+                    admittedAt:
+                      description: AdmittedAt is not set while the teardown waits
+                        for approval.
+                      format: date-time
+                      type: string
+                    policy:
+                      description: Policy is the policy's name.
+                      type: string
+                  required:
+                  - policy
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               appliedPolicies:
                 description: |-
                   AppliedPolicies are, until the teardown starts, those that apply or did so within the last minute. From then on
@@ -486,6 +550,29 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              earlierVerdicts:
+                description: EarlierVerdicts are how the teardown ended before each
+                  rerun, oldest first.
+                items:
+                  description: Verdict is how a teardown ended.
+                  properties:
+                    finishedAt:
+                      description: FinishedAt is when.
+                      format: date-time
+                      type: string
+                    message:
+                      description: Message says why.
+                      type: string
+                    phase:
+                      description: Phase is Succeeded, Incomplete or Abandoned.
+                      type: string
+                  required:
+                  - finishedAt
+                  - message
+                  - phase
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               finalCleaning:
                 description: FinalCleaning is the last check that no pod of the teardown
                   is left.
@@ -728,6 +815,10 @@ spec:
                         type: string
                       type: array
                       x-kubernetes-list-type: atomic
+                    holdsAll:
+                      description: HoldsAll means that the step is an approval without
+                        dependencies. Every other step of its stage waits for it.
+                      type: boolean
                     kind:
                       description: Kind is spelled as the step's field is, such as
                         pod.
@@ -743,6 +834,9 @@ spec:
                       enum:
                       - BeforeInfrastructure
                       - AfterInfrastructure
+                      type: string
+                    when:
+                      description: When is the step's condition.
                       type: string
                   required:
                   - kind
@@ -803,6 +897,11 @@ spec:
                             type: string
                           type: array
                           x-kubernetes-list-type: atomic
+                        holdsAll:
+                          description: HoldsAll means that the step is an approval
+                            without dependencies. Every other step of its stage waits
+                            for it.
+                          type: boolean
                         kind:
                           description: Kind is spelled as the step's field is, such
                             as pod.
@@ -847,6 +946,9 @@ spec:
                           - BeforeInfrastructure
                           - AfterInfrastructure
                           type: string
+                        when:
+                          description: When is the step's condition.
+                          type: string
                       required:
                       - kind
                       - name
@@ -885,6 +987,10 @@ spec:
                 items:
                   description: StepStatus is where a step stands.
                   properties:
+                    approval:
+                      description: Approval means that the step is one. Skipping it
+                        also needs the verb approve.
+                      type: boolean
                     attempts:
                       description: Attempts holds the first attempt and the latest
                         ones.
@@ -1166,6 +1272,12 @@ spec:
                                 description: Outcome is Succeeded, Incomplete, Failed,
                                   CreationTimedOut, TimedOut, Interrupted or Lost.
                                 type: string
+                              outputs:
+                                additionalProperties:
+                                  type: string
+                                description: Outputs are what dependent steps can
+                                  read.
+                                type: object
                               permanent:
                                 description: Permanent means that trying the same
                                   again cannot help.
@@ -1199,6 +1311,10 @@ spec:
                               told to end early.
                             format: date-time
                             type: string
+                          superseded:
+                            description: Superseded means that a rerun has asked for
+                              another attempt.
+                            type: boolean
                         required:
                         - number
                         - revision
@@ -1206,6 +1322,14 @@ spec:
                         type: object
                       type: array
                       x-kubernetes-list-type: atomic
+                    awaitsApproval:
+                      description: AwaitsApproval means that only an operator's approval
+                        is missing.
+                      type: boolean
+                    holdsAll:
+                      description: HoldsAll means that the step is an approval without
+                        dependencies. Every other step of its stage waits for it.
+                      type: boolean
                     leftovers:
                       description: Leftovers are what the step last reported as still
                         there, less what a step has resolved since.
@@ -1469,10 +1593,26 @@ spec:
                           description: HTTP is what the answers to an HTTP step have
                             shown, in any attempt.
                           properties:
+                            keys:
+                              description: Keys counts the request's Idempotency-Keys.
+                                It stays 0 if an earlier release has sent one, without
+                                quotes.
+                              format: int32
+                              type: integer
+                            location:
+                              description: Location is the path and the query that
+                                followLocation polls.
+                              type: string
                             maybeAccepted:
                               description: MaybeAccepted means that the request was
                                 sent, and was not answered with a 4xx.
                               type: boolean
+                            refusedAt:
+                              description: |-
+                                RefusedAt is when the request with the present key was refused, or its work failed. An operator's retry after that
+                                time gets a new key.
+                              format: date-time
+                              type: string
                             seen:
                               description: Seen means that an answer has shown that
                                 the thing existed.

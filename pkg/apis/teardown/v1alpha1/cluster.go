@@ -16,6 +16,9 @@ func (c Cluster) Infrastructure() (provider, region string) {
 	return shoot.Provider, shoot.Region
 }
 
+// Purpose is what the cluster's owner says that it is for. Only a Shoot has one.
+func (c Cluster) Purpose() string { return ptr.Deref(c.Shoot, Shoot{}).Purpose }
+
 // Hibernated reports whether the cluster's API server is switched off on purpose.
 func (c Cluster) Hibernated() bool { return c.Shoot != nil && c.Shoot.Hibernated }
 

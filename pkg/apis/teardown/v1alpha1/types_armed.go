@@ -36,6 +36,10 @@ type PlannedStep struct {
 	// After names policies, all of whose steps end first.
 	// +listType=atomic
 	After []string `json:"after,omitempty"`
+	// When is the step's condition.
+	When string `json:"when,omitempty"`
+	// HoldsAll means that the step is an approval without dependencies. Every other step of its stage waits for it.
+	HoldsAll bool `json:"holdsAll,omitempty"`
 }
 
 // Rehearsal is the answer to AnnotationRehearse.

@@ -1,22 +1,31 @@
 package v1alpha1
 
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 // ReasonNeverSeen is that of an HTTP step that has succeeded by notFoundMeansDone, though no answer
 // ever showed that the thing existed. A wrong URL looks the same.
 const ReasonNeverSeen = "NeverSeen"
 
-// HTTPStep sends a request, if it has one, and then polls a status until that says done.
+// HTTPStep sends a request, or polls a status until that says done, or does both.
 //
-// +kubebuilder:validation:XValidation:rule="has(self.status.statePath) || has(self.notFoundMeansDone) && self.notFoundMeansDone",message="status.statePath or notFoundMeansDone is required"
+// +kubebuilder:validation:XValidation:rule="!has(self.status) || has(self.status.statePath) || has(self.notFoundMeansDone) && self.notFoundMeansDone || has(self.followLocation) && self.followLocation",message="status.statePath or notFoundMeansDone is required"
 type HTTPStep struct {
 	// Token is sent with every request.
 	Token *HTTPToken `json:"token,omitempty"`
 	// CA holds the certificates to trust, in PEM; its default key is ca.crt. Without it, the public
 	// authorities are trusted.
 	CA *SecretKey `json:"ca,omitempty"`
-	// Request starts the work. It is sent in each attempt, always with the same Idempotency-Key.
+	// Request starts the work. It is sent in each attempt, with an Idempotency-Key. Without a status, its success ends
+	// the step.
 	Request *HTTPRequest `json:"request,omitempty"`
 	// Status is polled.
-	Status HTTPStatus `json:"status"`
+	// +optional
+	Status HTTPStatus `json:"status,omitzero"`
+	// FollowLocation polls the Location of a 202 in place of status.url. It has to be on the request's host.
+	FollowLocation bool `json:"followLocation,omitempty"`
+	// Outputs are JSONPaths into the answer that ends the step, by the names under which dependent steps read them.
+	// +kubebuilder:validation:MaxProperties=8
+	Outputs map[string]string `json:"outputs,omitempty"`
 	// NotFoundMeansDone takes a 404 or a 410 for done. Otherwise such a status blocks.
 	NotFoundMeansDone bool `json:"notFoundMeansDone,omitempty"`
 	// OnTimeout is sent when the step's timeout first passes, unless the request cannot have been accepted.
@@ -44,6 +53,20 @@ type SecretKey struct {
 	KeepCopy bool `json:"keepCopy,omitempty"`
 }
 
+// SharedSecretKey is a value in a Secret of the work namespace.
+type SharedSecretKey struct {
+	// Secret names the Secret.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Secret string `json:"secret"`
+	// Key is the value's. The default is url.
+	// +kubebuilder:validation:MaxLength=253
+	Key string `json:"key,omitempty"`
+	// Shared may be written out. It cannot be false, because a cluster's own Secret never chooses a host.
+	// +kubebuilder:validation:XValidation:rule="self",message="only a shared Secret may hold a URL"
+	Shared *bool `json:"shared,omitempty"`
+}
+
 // HTTPToken is a credential. Its default key is token.
 type HTTPToken struct {
 	SecretKey `json:",inline"`
@@ -57,7 +80,9 @@ type HTTPToken struct {
 type HTTPEndpoint struct {
 	// URL may have variables in its path and its query.
 	// +kubebuilder:validation:MaxLength=2048
-	URL string `json:"url"`
+	URL string `json:"url,omitempty"`
+	// URLFrom takes the whole URL from a shared Secret, in place of url. No message shows that URL.
+	URLFrom *SharedSecretKey `json:"urlFrom,omitempty"`
 	// Headers may have variables in their values. Credentials belong in token.
 	// +kubebuilder:validation:MaxProperties=32
 	Headers map[string]string `json:"headers,omitempty"`
@@ -134,4 +159,11 @@ type HTTPRecord struct {
 	Seen bool `json:"seen,omitempty"`
 	// MaybeAccepted means that the request was sent, and was not answered with a 4xx.
 	MaybeAccepted bool `json:"maybeAccepted,omitempty"`
+	// Keys counts the request's Idempotency-Keys. It stays 0 if an earlier release has sent one, without quotes.
+	Keys int32 `json:"keys,omitempty"`
+	// RefusedAt is when the request with the present key was refused, or its work failed. An operator's retry after that
+	// time gets a new key.
+	RefusedAt *metav1.MicroTime `json:"refusedAt,omitempty"`
+	// Location is the path and the query that followLocation polls.
+	Location string `json:"location,omitempty"`
 }

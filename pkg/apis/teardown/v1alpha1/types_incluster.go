@@ -34,6 +34,10 @@ type SweepStep struct {
 	// Target is Cluster, the default, for the dying cluster, or Host for the one that the controller
 	// runs in.
 	Target SweepTarget `json:"target,omitempty"`
+	// Namespace limits the sweep to the objects in it, so that it needs no rights in any other. It has no variables.
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	// +kubebuilder:validation:MaxLength=63
+	Namespace string `json:"namespace,omitempty"`
 	// Preset adds to the resources. Workload stands for ClusterRoleBindings, ClusterRoles, webhook
 	// configurations, StorageClasses, all custom resources, CRDs and namespaces.
 	Preset SweepPreset `json:"preset,omitempty"`

@@ -64,6 +64,10 @@ type TeardownPolicySpec struct {
 	// MaxConcurrent limits the running steps of this policy, across clusters.
 	// +kubebuilder:validation:Minimum=1
 	MaxConcurrent int32 `json:"maxConcurrent,omitempty"`
+	// MaxClustersPerHour is how many clusters may begin this policy within an hour. Further clusters wait for an
+	// operator's approval before the policy's first step.
+	// +kubebuilder:validation:Minimum=1
+	MaxClustersPerHour int32 `json:"maxClustersPerHour,omitempty"`
 	// Suspend starts no new attempt. Running ones go on, and deletions stay held.
 	Suspend bool `json:"suspend,omitempty"`
 	// Inventory records the living cluster's load balancers, volumes and snapshots, and watches them from the
@@ -107,7 +111,7 @@ type Parameter struct {
 
 // Step is one piece of cleanup. It runs at least once, so it has to be safe to repeat.
 //
-// +kubebuilder:validation:XValidation:rule="[has(self.pod), has(self.job), has(self.fence), has(self.sweep), has(self.loadBalancers), has(self.volumes), has(self.http), has(self.cloud)].exists_one(set, set)",message="exactly one of pod, job, fence, sweep, loadBalancers, volumes, http and cloud is required"
+// +kubebuilder:validation:XValidation:rule="[has(self.pod), has(self.job), has(self.fence), has(self.sweep), has(self.loadBalancers), has(self.volumes), has(self.http), has(self.cloud), has(self.approval)].exists_one(set, set)",message="exactly one of pod, job, fence, sweep, loadBalancers, volumes, http, cloud and approval is required"
 // +kubebuilder:validation:XValidation:rule="!has(self.maxAttempts) || has(self.onFailure) && self.onFailure == 'Continue'",message="maxAttempts needs onFailure: Continue"
 type Step struct {
 	// Name is unique within the policy.
@@ -121,6 +125,9 @@ type Step struct {
 	// Stage is BeforeInfrastructure, the default, or AfterInfrastructure. A step of the later stage starts once every
 	// other step has ended and the platform has deleted the cluster's machines and network.
 	Stage Stage `json:"stage,omitempty"`
+	// When is a CEL expression over cluster, params and steps. If it is false, the step ends as not applicable.
+	// +kubebuilder:validation:MaxLength=2048
+	When string `json:"when,omitempty"`
 	// OnFailure is Block, the default, to retry for ever, or Continue, to give up after maxAttempts.
 	OnFailure FailurePolicy `json:"onFailure,omitempty"`
 	// MaxAttempts is how often a Continue step is tried. The default is 3.
@@ -150,7 +157,12 @@ type Step struct {
 	HTTP *HTTPStep `json:"http,omitempty"`
 	// Cloud finds what the cluster has left in AWS or OpenStack, and reports or deletes it.
 	Cloud *CloudStep `json:"cloud,omitempty"`
+	// Approval waits until an operator approves. Without dependencies, it holds the steps of every policy.
+	Approval *ApprovalStep `json:"approval,omitempty"`
 }
+
+// ApprovalStep has no settings, and no deadline.
+type ApprovalStep struct{}
 
 // Duration is at least 1s, such as 90s, 5m or 24h.
 //

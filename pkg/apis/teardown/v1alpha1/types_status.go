@@ -56,6 +56,12 @@ type TeardownStatus struct {
 	FirstStageFinishedAt *metav1.Time `json:"firstStageFinishedAt,omitempty"`
 	// FinishedAt is when the teardown ended. Retention counts from it.
 	FinishedAt *metav1.Time `json:"finishedAt,omitempty"`
+	// EarlierVerdicts are how the teardown ended before each rerun, oldest first.
+	// +listType=atomic
+	EarlierVerdicts []Verdict `json:"earlierVerdicts,omitempty"`
+	// Admissions has an entry for each policy with maxClustersPerHour that the teardown has reached.
+	// +listType=atomic
+	Admissions []Admission `json:"admissions,omitempty"`
 	// Policies are those that applied at the start.
 	// +listType=atomic
 	Policies []PolicySnapshot `json:"policies,omitempty"`
@@ -89,6 +95,24 @@ type TeardownStatus struct {
 // Blocked reports whether the Blocked condition is true.
 func (s TeardownStatus) Blocked() bool {
 	return meta.IsStatusConditionTrue(s.Conditions, ConditionBlocked)
+}
+
+// Verdict is how a teardown ended.
+type Verdict struct {
+	// Phase is Succeeded, Incomplete or Abandoned.
+	Phase Phase `json:"phase"`
+	// Message says why.
+	Message string `json:"message"`
+	// FinishedAt is when.
+	FinishedAt metav1.Time `json:"finishedAt"`
+}
+
+// Admission says whether a policy's maxClustersPerHour has let the teardown go on.
+type Admission struct {
+	// Policy is the policy's name.
+	Policy string `json:"policy"`
+	// AdmittedAt is not set while the teardown waits for approval.
+	AdmittedAt *metav1.Time `json:"admittedAt,omitempty"`
 }
 
 // InputSource is a Secret or ConfigMap in the cluster's namespace.
@@ -178,6 +202,12 @@ type StepStatus struct {
 	Name string `json:"name"`
 	// Stage is the step's at the start. It is empty for the first one.
 	Stage Stage `json:"stage,omitempty"`
+	// Approval means that the step is one. Skipping it also needs the verb approve.
+	Approval bool `json:"approval,omitempty"`
+	// HoldsAll means that the step is an approval without dependencies. Every other step of its stage waits for it.
+	HoldsAll bool `json:"holdsAll,omitempty"`
+	// AwaitsApproval means that only an operator's approval is missing.
+	AwaitsApproval bool `json:"awaitsApproval,omitempty"`
 	// Phase is Pending, Queued, Running, Cleaning, BackingOff, Succeeded, Incomplete, NotRun, Skipped,
 	// GivenUp or Abandoned.
 	Phase StepPhase `json:"phase"`
@@ -246,6 +276,8 @@ type Attempt struct {
 	Cleaning *Cleaning `json:"cleaning,omitempty"`
 	// Check is the last look at the attempt's work, once every step has ended.
 	Check *Check `json:"check,omitempty"`
+	// Superseded means that a rerun has asked for another attempt.
+	Superseded bool `json:"superseded,omitempty"`
 }
 
 // Check is the last look at what a step has removed.
@@ -322,6 +354,8 @@ type Result struct {
 	RetryAfter *metav1.Duration `json:"retryAfter,omitempty"`
 	// Inputs is a digest of the versions of the inputs that the attempt found.
 	Inputs string `json:"inputs,omitempty"`
+	// Outputs are what dependent steps can read.
+	Outputs map[string]string `json:"outputs,omitempty"`
 	// Container is the one that decided the outcome.
 	Container string `json:"container,omitempty"`
 	// ExitCode is that container's, if it ended.

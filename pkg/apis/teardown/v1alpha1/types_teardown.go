@@ -136,6 +136,8 @@ type Shoot struct {
 	Provider string `json:"provider,omitempty"`
 	// Region is the infrastructure's region.
 	Region string `json:"region,omitempty"`
+	// Purpose is the Shoot's, such as production.
+	Purpose string `json:"purpose,omitempty"`
 	// Hibernated means that the Shoot is asleep, or is going to sleep or waking up.
 	Hibernated bool `json:"hibernated,omitempty"`
 	// Resources are the Shoot's referenced Secrets, ConfigMaps and workload identities.

@@ -69,6 +69,7 @@ const (
 // Input is a Secret or ConfigMap in the cluster's namespace, or in a Shoot's control-plane namespace.
 //
 // +kubebuilder:validation:XValidation:rule="(has(self.secret) ? 1 : 0) + (has(self.configMap) ? 1 : 0) + (has(self.shootResource) ? 1 : 0) == 1",message="exactly one of secret, configMap and shootResource is required"
+// +kubebuilder:validation:XValidation:rule="!(has(self.shared) && self.shared && (has(self.shootResource) || has(self.keepCopy) && self.keepCopy))",message="a shared input outlives the cluster, and takes neither keepCopy nor shootResource"
 type Input struct {
 	// Name is the directory under /teardown/inputs.
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
@@ -90,6 +91,8 @@ type Input struct {
 	// KeepCopy saves a copy while the cluster lives. It is used only if the object itself is gone, and
 	// is removed when the teardown ends.
 	KeepCopy bool `json:"keepCopy,omitempty"`
+	// Shared takes the Secret or ConfigMap from the work namespace, for all clusters. Its name has no variables.
+	Shared bool `json:"shared,omitempty"`
 }
 
 // Command replaces the main container's command and arguments.

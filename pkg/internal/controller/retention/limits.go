@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -12,6 +14,7 @@ import (
 
 // Limits bound the receipts. The oldest go first.
 type Limits struct {
+	// MaxAge spares a receipt with open leftovers.
 	MaxAge   time.Duration
 	MaxCount int
 	// MaxBytes counts the Teardowns and their logs.
@@ -28,14 +31,19 @@ func (l Limits) expired(teardowns []v1alpha1.Teardown, now time.Time) []*v1alpha
 	}
 	slices.SortFunc(receipts,
 		func(a, b *v1alpha1.Teardown) int { return b.Status.FinishedAt.Compare(a.Status.FinishedAt.Time) })
+	var expired []*v1alpha1.Teardown
 	var bytes int64
 	for i, receipt := range receipts {
+		if now.Sub(receipt.Status.FinishedAt.Time) > l.MaxAge && len(engine.OpenLeftovers(receipt)) == 0 {
+			expired = append(expired, receipt)
+			continue
+		}
 		bytes += size(receipt)
-		if i >= l.MaxCount || bytes > l.MaxBytes || now.Sub(receipt.Status.FinishedAt.Time) > l.MaxAge {
-			return receipts[i:]
+		if i-len(expired) >= l.MaxCount || bytes > l.MaxBytes {
+			return append(expired, receipts[i:]...)
 		}
 	}
-	return nil
+	return expired
 }
 
 // isReceipt is false until the cluster has been released: without its Teardown, it would start anew.

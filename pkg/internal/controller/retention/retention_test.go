@@ -75,3 +75,21 @@ func TestASnapshotGoesWhenTwoSweepsFindItUnused(t *testing.T) {
 	g.Expect(sweep()).To(HaveLen(3))
 	g.Expect(sweep()).To(ConsistOf(HaveField("Name", "used"), HaveField("Name", "foreign")))
 }
+
+func TestAReceiptWithOpenLeftoversOutlivesItsAgeButNotTheCaps(t *testing.T) {
+	leaking := func(name string, age time.Duration) v1alpha1.Teardown {
+		teardown := receipt(name, age)
+		teardown.Status.Phase, teardown.Status.Steps[0].Phase = v1alpha1.PhaseIncomplete, v1alpha1.StepSkipped
+		return *teardown
+	}
+	receipts := []v1alpha1.Teardown{
+		*receipt("new", time.Minute),
+		*receipt("old", 2*time.Hour),
+		leaking("leaking", 3*time.Hour),
+		leaking("oldest", 4*time.Hour),
+	}
+
+	expired := Limits{MaxAge: time.Hour, MaxCount: 2, MaxBytes: 1 << 30}.expired(receipts, now)
+
+	NewWithT(t).Expect(expired).To(ConsistOf(HaveField("Name", "old"), HaveField("Name", "oldest")))
+}

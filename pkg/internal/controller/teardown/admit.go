@@ -14,7 +14,14 @@ import (
 // decide asks the engine which steps are ready, and asks it again if the queue has slots for them. A
 // step that need not wait is never saved as queued.
 func (r *Reconciler) decide(facts engine.Facts) engine.Decision {
+	facts.WithinRate = map[string]bool{}
 	decision := engine.Decide(facts)
+	for len(decision.RateQuestions) > 0 {
+		for policy, limit := range decision.RateQuestions {
+			facts.WithinRate[policy] = r.rates.admit(policy, limit, facts.Teardown.UID, facts.Now)
+		}
+		decision = engine.Decide(facts)
+	}
 	rules := map[string]queue.Rule{}
 	for _, step := range facts.Plan.Steps {
 		rules[step.ID.Policy] = queue.Rule{Limit: step.MaxConcurrent, Suspended: step.Suspended || r.Suspend}
@@ -47,6 +54,7 @@ func (r *Reconciler) restoreQueue(ctx context.Context) error {
 	}
 	for _, teardown := range teardowns.Items {
 		r.queue.Note(teardown.Name, teardown.Status, rules)
+		r.rates.note(&teardown)
 	}
 	r.resumedAt = time.Now()
 	return nil

@@ -27,7 +27,7 @@ func (r *Reconciler) announce(ctx context.Context, teardown *v1alpha1.Teardown, 
 		r.event(teardown, corev1.EventTypeWarning, "Override", string(override.Action),
 			engine.DescribeOverride(override, refusal))
 	}
-	if status.Phase.Ended() && !before.Phase.Ended() {
+	if status.Phase.Ended() && !before.Phase.Ended() && !plan.IsRerun(status) {
 		r.Metrics.Ended(status)
 	}
 	if status.Phase == before.Phase && status.Blocked() == before.Blocked() {

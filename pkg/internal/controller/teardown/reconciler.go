@@ -3,9 +3,13 @@
 package teardown
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"sync"
 	"time"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 
 	"github.com/gardener/gardener/pkg/controllerutils"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -57,6 +61,10 @@ type Reconciler struct {
 	// Recheck lets the trigger change the spec of a teardown that is about to be resumed.
 	Recheck func(ctx context.Context, teardown *v1alpha1.Teardown) error
 
+	// NameIsInUse asks the trigger whether a cluster has a holder's name now.
+	NameIsInUse func(ctx context.Context, holder v1alpha1.Holder) (bool, error)
+
+	rates      rateCounter
 	supervisor *supervisor.Supervisor
 	queue      *queue.Queue
 	restoring  sync.Mutex
@@ -82,7 +90,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	case apierrors.IsNotFound(err) && teardown.UID == "", err == nil && isOver(teardown):
 		r.supervisor.Sync(ctx, request.Name, nil)
 		r.queue.Admit(request.Name, v1alpha1.TeardownStatus{}, nil)
-		return reconcile.Result{}, r.removeOrphanedPods(ctx, teardown)
+		return reconcile.Result{}, errors.Join(r.removeOrphanedPods(ctx, teardown), r.finishRerun(ctx, teardown))
 	case apierrors.IsConflict(err):
 		return reconcile.Result{RequeueAfter: conflictDelay}, nil
 	case err != nil:
@@ -98,6 +106,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		Plan:       work,
 		Reports:    r.supervisor.Reports(teardown.Name),
 		Inputs:     r.pollInputs(ctx, teardown, work),
+		Namesake:   r.findNamesake(ctx, teardown),
 		Suspended:  r.Suspend,
 		Backoff:    r.Backoff,
 		Unverified: unverified,
@@ -124,11 +133,18 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	}
 	r.supervisor.Sync(ctx, teardown.Name, r.orders(teardown, decision))
 
-	wake := max(time.Until(decision.WakeAt), time.Millisecond)
-	if !decision.WakeAt.IsZero() && (nextLook == 0 || wake < nextLook) {
-		nextLook = wake
+	return reconcile.Result{RequeueAfter: soonest(teardown, decision.WakeAt, nextLook)}, nil
+}
+
+// soonest gives the delay until the next reconcile, or 0 if only a change calls for one.
+func soonest(teardown *v1alpha1.Teardown, wakeAt time.Time, nextLook time.Duration) time.Duration {
+	if plan.IsRerun(teardown.Status) {
+		nextLook = min(cmp.Or(nextLook, namesakePoll), namesakePoll)
 	}
-	return reconcile.Result{RequeueAfter: nextLook}, nil
+	if wake := max(time.Until(wakeAt), time.Millisecond); !wakeAt.IsZero() {
+		return min(cmp.Or(nextLook, wake), wake)
+	}
+	return nextLook
 }
 
 // isOver is false for an abandoned teardown that still has pods to stop. The copy of a receipt is over even
@@ -147,7 +163,7 @@ func (r *Reconciler) save(ctx context.Context, teardown *v1alpha1.Teardown, stat
 		return nil
 	}
 	// A trigger adds the finalizer as it starts a teardown. An override cannot.
-	starts := before.StartedAt == nil && status.StartedAt != nil
+	starts := before.StartedAt == nil && status.StartedAt != nil || before.FinishedAt != nil && status.FinishedAt == nil
 	if starts && !controllerutil.ContainsFinalizer(teardown, v1alpha1.Finalizer) {
 		if err := controllerutils.AddFinalizers(ctx, r.Client, teardown, v1alpha1.Finalizer); err != nil {
 			return err
@@ -157,6 +173,7 @@ func (r *Reconciler) save(ctx context.Context, teardown *v1alpha1.Teardown, stat
 	if err := r.Client.Status().Update(ctx, teardown); err != nil {
 		return err
 	}
+	r.rates.note(teardown)
 	r.announce(ctx, teardown, before)
 	return nil
 }

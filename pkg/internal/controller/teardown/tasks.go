@@ -75,15 +75,21 @@ func (r *Reconciler) run(ctx context.Context, scope step.Scope, journal *supervi
 		}
 	}
 	var result v1alpha1.Result
-	definition, err := r.definition(ctx, statusOf(scope))
+	policy, definition, err := r.definition(ctx, statusOf(scope))
 	if apierrors.IsNotFound(err) {
 		result = v1alpha1.Result{Outcome: v1alpha1.OutcomeLost, Reason: reason.SnapshotUnavailable, Message: err.Error()}
 		err = nil
 	} else if err == nil {
 		result, err = r.Runners.Run(ctx, step.Attempt{
 			Scope: scope, Definition: definition, Saved: *latest(scope), Record: record(scope), Checking: checking,
-			Journal: journal,
+			Outputs: policy.OutputsFor(definition, scope.Teardown.Status), Journal: journal,
 		})
+		if result.Outcome == v1alpha1.OutcomeSucceeded && result.Reason != reason.NotApplicable {
+			if missing := policy.MissingOutput(definition.Name, result.Outputs, latest(scope).Parameters); missing != "" {
+				result.Outcome, result.Reason, result.Permanent = v1alpha1.OutcomeFailed, reason.OutputMissing, true
+				result.Message = missing + "; " + result.Message
+			}
+		}
 	}
 	if err == nil {
 		journal.Report(func(report *engine.Report) { report.Result = &result })
@@ -92,17 +98,17 @@ func (r *Reconciler) run(ctx context.Context, scope step.Scope, journal *supervi
 }
 
 // definition is the one that the step's latest attempt began with, whatever the policy says by now.
-func (r *Reconciler) definition(ctx context.Context, status v1alpha1.StepStatus) (v1alpha1.Step, error) {
+func (r *Reconciler) definition(ctx context.Context, status v1alpha1.StepStatus) (plan.Policy, v1alpha1.Step, error) {
 	revision := engine.Latest(status).Revision
 	policy, err := r.PolicyStore.Snapshot(ctx, status.Policy, revision)
 	if err != nil {
-		return v1alpha1.Step{}, fmt.Errorf("the attempt's definition cannot be read: %w", err)
+		return policy, v1alpha1.Step{}, fmt.Errorf("the attempt's definition cannot be read: %w", err)
 	}
 	definition, found := policy.Step(status.Name)
 	if !found {
 		err = fmt.Errorf("snapshot %s has no step %s", revision, status.Name)
 	}
-	return definition, err
+	return policy, definition, err
 }
 
 func (r *Reconciler) clean(ctx context.Context, scope step.Scope, journal *supervisor.Journal) error {
@@ -146,7 +152,7 @@ func hasJob(attempt v1alpha1.Attempt) bool {
 func (r *Reconciler) definitions(ctx context.Context, scope step.Scope) (definitions []v1alpha1.Step) {
 	for _, status := range scope.Teardown.Status.Steps {
 		if len(status.Attempts) > 0 && (scope.Number == 0 || plan.IDOf(status) == scope.Step) {
-			definition, _ := r.definition(ctx, status)
+			_, definition, _ := r.definition(ctx, status)
 			definitions = append(definitions, definition)
 		}
 	}

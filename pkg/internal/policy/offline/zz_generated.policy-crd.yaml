@@ -76,6 +76,13 @@ spec:
                 minItems: 1
                 type: array
                 x-kubernetes-list-type: set
+              maxClustersPerHour:
+                description: |-
+                  MaxClustersPerHour is how many clusters may begin this policy within an hour. Further clusters wait for an
+                  operator's approval before the policy's first step.
+                format: int32
+                minimum: 1
+                type: integer
               maxConcurrent:
                 description: MaxConcurrent limits the running steps of this policy,
                   across clusters.
@@ -195,6 +202,10 @@ spec:
                   description: Step is one piece of cleanup. It runs at least once,
                     so it has to be safe to repeat.
                   properties:
+                    approval:
+                      description: Approval waits until an operator approves. Without
+                        dependencies, it holds the steps of every policy.
+                      type: object
                     cleaningTimeout:
                       description: |-
                         CleaningTimeout is how long an attempt's pods may take to go away before the teardown reports
@@ -415,6 +426,11 @@ spec:
                               no keepCopy
                             rule: '!(has(self.shared) && self.shared && has(self.keepCopy)
                               && self.keepCopy)'
+                        followLocation:
+                          description: FollowLocation polls the Location of a 202
+                            in place of status.url. It has to be on the request's
+                            host.
+                          type: boolean
                         intervals:
                           description: Intervals are the waits between requests.
                           properties:
@@ -506,12 +522,44 @@ spec:
                                 its query.
                               maxLength: 2048
                               type: string
-                          required:
-                          - url
+                            urlFrom:
+                              description: URLFrom takes the whole URL from a shared
+                                Secret, in place of url. No message shows that URL.
+                              properties:
+                                key:
+                                  description: Key is the value's. The default is
+                                    url.
+                                  maxLength: 253
+                                  type: string
+                                secret:
+                                  description: Secret names the Secret.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                                shared:
+                                  description: Shared may be written out. It cannot
+                                    be false, because a cluster's own Secret never
+                                    chooses a host.
+                                  type: boolean
+                                  x-kubernetes-validations:
+                                  - message: only a shared Secret may hold a URL
+                                    rule: self
+                              required:
+                              - secret
+                              type: object
+                          type: object
+                        outputs:
+                          additionalProperties:
+                            type: string
+                          description: Outputs are JSONPaths into the answer that
+                            ends the step, by the names under which dependent steps
+                            read them.
+                          maxProperties: 8
                           type: object
                         request:
-                          description: Request starts the work. It is sent in each
-                            attempt, always with the same Idempotency-Key.
+                          description: |-
+                            Request starts the work. It is sent in each attempt, with an Idempotency-Key. Without a status, its success ends
+                            the step.
                           properties:
                             body:
                               description: |-
@@ -540,8 +588,31 @@ spec:
                                 its query.
                               maxLength: 2048
                               type: string
-                          required:
-                          - url
+                            urlFrom:
+                              description: URLFrom takes the whole URL from a shared
+                                Secret, in place of url. No message shows that URL.
+                              properties:
+                                key:
+                                  description: Key is the value's. The default is
+                                    url.
+                                  maxLength: 253
+                                  type: string
+                                secret:
+                                  description: Secret names the Secret.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                                shared:
+                                  description: Shared may be written out. It cannot
+                                    be false, because a cluster's own Secret never
+                                    chooses a host.
+                                  type: boolean
+                                  x-kubernetes-validations:
+                                  - message: only a shared Secret may hold a URL
+                                    rule: self
+                              required:
+                              - secret
+                              type: object
                           type: object
                         status:
                           description: Status is polled.
@@ -610,8 +681,31 @@ spec:
                                 its query.
                               maxLength: 2048
                               type: string
-                          required:
-                          - url
+                            urlFrom:
+                              description: URLFrom takes the whole URL from a shared
+                                Secret, in place of url. No message shows that URL.
+                              properties:
+                                key:
+                                  description: Key is the value's. The default is
+                                    url.
+                                  maxLength: 253
+                                  type: string
+                                secret:
+                                  description: Secret names the Secret.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                                shared:
+                                  description: Shared may be written out. It cannot
+                                    be false, because a cluster's own Secret never
+                                    chooses a host.
+                                  type: boolean
+                                  x-kubernetes-validations:
+                                  - message: only a shared Secret may hold a URL
+                                    rule: self
+                              required:
+                              - secret
+                              type: object
                           type: object
                           x-kubernetes-validations:
                           - message: statePath and done need each other
@@ -650,13 +744,12 @@ spec:
                               no keepCopy
                             rule: '!(has(self.shared) && self.shared && has(self.keepCopy)
                               && self.keepCopy)'
-                      required:
-                      - status
                       type: object
                       x-kubernetes-validations:
                       - message: status.statePath or notFoundMeansDone is required
-                        rule: has(self.status.statePath) || has(self.notFoundMeansDone)
-                          && self.notFoundMeansDone
+                        rule: '!has(self.status) || has(self.status.statePath) ||
+                          has(self.notFoundMeansDone) && self.notFoundMeansDone ||
+                          has(self.followLocation) && self.followLocation'
                     job:
                       description: Job runs one Job for each attempt.
                       properties:
@@ -708,6 +801,11 @@ spec:
                                 maxLength: 253
                                 minLength: 1
                                 type: string
+                              shared:
+                                description: Shared takes the Secret or ConfigMap
+                                  from the work namespace, for all clusters. Its name
+                                  has no variables.
+                                type: boolean
                               shootResource:
                                 description: ShootResource names an entry of the Shoot's
                                   spec.resources.
@@ -722,6 +820,10 @@ spec:
                                 is required
                               rule: '(has(self.secret) ? 1 : 0) + (has(self.configMap)
                                 ? 1 : 0) + (has(self.shootResource) ? 1 : 0) == 1'
+                            - message: a shared input outlives the cluster, and takes
+                                neither keepCopy nor shootResource
+                              rule: '!(has(self.shared) && self.shared && (has(self.shootResource)
+                                || has(self.keepCopy) && self.keepCopy))'
                           maxItems: 16
                           type: array
                           x-kubernetes-list-map-keys:
@@ -904,6 +1006,11 @@ spec:
                                 maxLength: 253
                                 minLength: 1
                                 type: string
+                              shared:
+                                description: Shared takes the Secret or ConfigMap
+                                  from the work namespace, for all clusters. Its name
+                                  has no variables.
+                                type: boolean
                               shootResource:
                                 description: ShootResource names an entry of the Shoot's
                                   spec.resources.
@@ -918,6 +1025,10 @@ spec:
                                 is required
                               rule: '(has(self.secret) ? 1 : 0) + (has(self.configMap)
                                 ? 1 : 0) + (has(self.shootResource) ? 1 : 0) == 1'
+                            - message: a shared input outlives the cluster, and takes
+                                neither keepCopy nor shootResource
+                              rule: '!(has(self.shared) && self.shared && (has(self.shootResource)
+                                || has(self.keepCopy) && self.keepCopy))'
                           maxItems: 16
                           type: array
                           x-kubernetes-list-map-keys:
@@ -1050,6 +1161,13 @@ spec:
                           maxItems: 64
                           type: array
                           x-kubernetes-list-type: set
+                        namespace:
+                          description: Namespace limits the sweep to the objects in
+                            it, so that it needs no rights in any other. It has no
+                            variables.
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          type: string
                         preset:
                           description: |-
                             Preset adds to the resources. Workload stands for ClusterRoleBindings, ClusterRoles, webhook
@@ -1208,15 +1326,20 @@ spec:
                           - Keep
                           type: string
                       type: object
+                    when:
+                      description: When is a CEL expression over cluster, params and
+                        steps. If it is false, the step ends as not applicable.
+                      maxLength: 2048
+                      type: string
                   required:
                   - name
                   type: object
                   x-kubernetes-validations:
                   - message: exactly one of pod, job, fence, sweep, loadBalancers,
-                      volumes, http and cloud is required
+                      volumes, http, cloud and approval is required
                     rule: '[has(self.pod), has(self.job), has(self.fence), has(self.sweep),
                       has(self.loadBalancers), has(self.volumes), has(self.http),
-                      has(self.cloud)].exists_one(set, set)'
+                      has(self.cloud), has(self.approval)].exists_one(set, set)'
                   - message: 'maxAttempts needs onFailure: Continue'
                     rule: '!has(self.maxAttempts) || has(self.onFailure) && self.onFailure
                       == ''Continue'''

@@ -31,6 +31,7 @@ type Done struct {
 	Reason, Message string
 	// Leftovers make the step Incomplete.
 	Leftovers []v1alpha1.Thing
+	Outputs   map[string]string
 	// Recheck has the work called once more before release, with Checking set.
 	Recheck bool
 }
@@ -80,6 +81,7 @@ func (s *Session) judge(done Done, err, ended error, limit time.Duration) v1alph
 	if err == nil {
 		result := v1alpha1.Result{
 			Outcome: v1alpha1.OutcomeSucceeded, Reason: done.Reason, Message: done.Message, Recheck: done.Recheck,
+			Outputs: done.Outputs,
 		}
 		if len(done.Leftovers) > 0 {
 			result.Outcome, result.Details = v1alpha1.OutcomeIncomplete, &v1alpha1.Details{Leftovers: done.Leftovers}

@@ -26,7 +26,8 @@ const (
 func (t *task) awaitInventory(ctx context.Context) error {
 	for {
 		inventory, waited := ptr.Deref(t.Teardown.Status.Inventory, v1alpha1.Inventory{}), time.Since(t.Saved.StartedAt.Time)
-		listed := inventory.WatchedSince != nil || t.Teardown.Spec.Cluster.DeletionTimestamp == nil
+		listed := inventory.WatchedSince != nil || t.Teardown.Spec.Cluster.DeletionTimestamp == nil ||
+			plan.IsRerun(t.Teardown.Status)
 		if listed || inventory.FailingSince != nil && waited >= failurePatience {
 			return nil
 		}

@@ -46,7 +46,9 @@ func read(step v1alpha1.Step) plan.Definition {
 	}
 	credentials := credentialsOf(*step.Cloud)
 	settings := v1alpha1.Workload{
-		Inputs: []v1alpha1.Input{{Name: inputCredentials, Secret: credentials.Secret, KeepCopy: credentials.KeepCopy}},
+		Inputs: []v1alpha1.Input{
+			{Name: inputCredentials, Secret: credentials.Secret, KeepCopy: credentials.KeepCopy, Shared: credentials.Shared},
+		},
 	}
 	// A Secret that serves all clusters is not copied to any one's namespace.
 	if credentials.Shared {
@@ -79,9 +81,7 @@ func podTemplate() (corev1.PodTemplateSpec, error) {
 	}}}}, nil
 }
 
-func (d definition) Inputs() []plan.Input {
-	return []plan.Input{{Input: d.Settings.Inputs[0], Shared: credentialsOf(d.CloudStep).Shared}}
-}
+func (definition) MaySetOutput(string) bool { return false }
 
 func (definition) NeedsInventory() bool { return true }
 

@@ -74,14 +74,17 @@ func validateZone(zone string) error {
 // validateSettings finds what is wrong whatever the cluster is.
 func validateSettings(settings v1alpha1.CloudStep, at *field.Path) (errs field.ErrorList) {
 	validateID := func(id string, at *field.Path) {
-		if strings.Contains(id, "${params.") {
-			errs = append(errs, field.Invalid(at, id, "a parameter may not choose whose resources are deleted"))
+		if untrusted := plan.Untrusted(id); untrusted != "" {
+			errs = append(errs, field.Invalid(at, id, untrusted+" may not choose whose resources are deleted"))
 		} else if id != "" && credentialsOf(settings).Shared && !plan.IdentifiesOneCluster(id) {
 			errs = append(errs, field.Invalid(at, id, "with shared credentials it has to identify one cluster: use "+
 				"${cluster.uid}, ${cluster.technicalID}, or ${cluster.namespace} and ${cluster.name} with . or _ between them"))
 		}
 	}
 	validateID(settings.ClusterID, at.Child("clusterID"))
+	if plan.HasOutput(settings.Region) {
+		errs = append(errs, field.Invalid(at.Child("region"), settings.Region, "an output may not choose the region"))
+	}
 	listsDNS := slices.Contains(settings.Kinds, string(cloud.DNSRecord))
 	if settings.DNS != nil {
 		validateID(settings.DNS.OwnerID, at.Child("dns", "ownerID"))
@@ -92,7 +95,7 @@ func validateSettings(settings v1alpha1.CloudStep, at *field.Path) (errs field.E
 			}
 		}
 		for i, zone := range settings.DNS.Zones {
-			if strings.Contains(zone, "${params.") {
+			if plan.Untrusted(zone) != "" {
 				validateID(zone, at.Child("dns", "zones").Index(i))
 			}
 		}

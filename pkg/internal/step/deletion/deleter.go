@@ -39,6 +39,8 @@ type Deleter struct {
 	*builtin.Session
 
 	Settings v1alpha1.Removal
+	// Namespace is the only one that is watched, if it is set.
+	Namespace string
 
 	// Look changes nothing in the cluster.
 	Look func(ctx context.Context) (Findings, error)

@@ -117,10 +117,14 @@ func (r *removal) send(ctx context.Context, absorb func()) {
 
 // follow watches without a selector: with one, an object that loses its label would look deleted.
 func (r *removal) follow(ctx context.Context, batch Batch) {
-	err := Watch(ctx, r.Cluster.Objects(batch.Resource), metav1.ListOptions{ResourceVersion: batch.Version},
+	err := Watch(
+		ctx,
+		r.Cluster.Objects(batch.Resource).Namespace(r.Namespace),
+		metav1.ListOptions{ResourceVersion: batch.Version},
 		func(change watch.EventType, item *metav1.PartialObjectMetadata) {
 			r.send(ctx, func() { r.changed(batch, change, item) })
-		})
+		},
+	)
 	if apierrors.IsNotFound(err) || IsExpired(err) {
 		r.send(ctx, r.LookAgain) // only that can tell what has become of the objects
 	} else {

@@ -48,21 +48,33 @@ func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 		message, err := c.rehearse(ctx)
 		return builtin.Done{Message: message}, err
 	}
+	if c.requestIsDue() {
+		if err := c.chooseKey(ctx); err != nil {
+			return builtin.Done{}, err
+		}
+	}
+	c.useLocation()
 	err = c.untilDone(ctx)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() != nil {
 		err = c.timeOut(c.Overtime)
 	}
+	if err != nil {
+		return builtin.Done{}, err
+	}
 	if c.neverSeen() {
 		advice := "; the thing was never seen to exist, so check the URL"
-		return builtin.Done{Reason: reason.NeverSeen, Message: c.lastWord + advice}, err
+		return builtin.Done{Reason: reason.NeverSeen, Message: c.lastWord + advice}, nil
 	}
-	return builtin.Done{Reason: reason.Done, Message: c.lastWord}, err
+	outputs, remark, err := c.outputs()
+	return builtin.Done{Reason: reason.Done, Message: c.lastWord + remark, Outputs: outputs}, err
 }
 
 func (c *poller) neverSeen() bool { return c.lastAnswer.isNotFound() && !c.Record.HTTP.Seen }
 
+// requestIsDue holds for a request alone until the step ends: its answer is all that there is to go by.
 func (c *poller) requestIsDue() bool {
-	return c.exchange.Request != nil && c.Record.RequestedIn != c.Number
+	hasStatus := c.exchange.Status != nil || c.exchange.FollowLocation && c.Record.HTTP.Location != ""
+	return c.exchange.Request != nil && (c.Record.RequestedIn != c.Number || !hasStatus)
 }
 
 // mayHaveBeenAccepted covers all attempts. An older record has only RequestedIn.
@@ -81,6 +93,9 @@ func (c *poller) untilDone(ctx context.Context) error {
 		case err != nil || verdict.isDone():
 			return err
 		case verdict.blocks != "":
+			if verdict.blocks == reason.RemoteFailed || verdict.blocks == reason.RequestRejected && c.isDefiniteRefusal() {
+				c.noteRefusal()
+			}
 			return step.Block(verdict.blocks, "%s", c.lastWord)
 		}
 		c.Waiting(fmt.Sprintf("%s; asking again after %s", c.lastWord, verdict.again), nil)
@@ -90,12 +105,15 @@ func (c *poller) untilDone(ctx context.Context) error {
 	}
 }
 
-// request goes on to the status where it can: no answer to the request means that the step is done.
+// request goes on to the status, if there is one: only that can then say that the step is done.
 func (c *poller) request(ctx context.Context) (verdict, error) {
 	repeated := c.mayHaveBeenAccepted()
 	verdict, err := c.try(ctx, c.exchange.Request, c.judgeRequest)
+	if err == nil {
+		err = c.noteLocation()
+	}
 	switch {
-	case err != nil:
+	case err != nil || c.exchange.Status == nil:
 		return verdict, err
 	case verdict.isDone() || repeated && c.lastAnswer.mayBeRedundant():
 		c.Record.RequestedIn = c.Number
@@ -142,12 +160,16 @@ func (c *poller) try(ctx context.Context, request *Request, judge func(answer) v
 }
 
 func (c *poller) recordAnswer(request *Request, a answer) {
-	record, status := &c.Record.HTTP, c.exchange.Status.URL
-	if request.URL.Host == status.Host && request.URL.Path == status.Path && (a.isSuccess() || a.isBusy()) {
+	record, status := &c.Record.HTTP, c.exchange.Status
+	isAboutStatus := status != nil && request.Secret == status.Secret &&
+		request.URL.Host == status.URL.Host && request.URL.Path == status.URL.Path
+	if isAboutStatus && (a.isSuccess() || a.isBusy()) {
 		record.Seen = true
 	}
 	if request == c.exchange.Request {
-		record.MaybeAccepted = record.MaybeAccepted || a.mayHaveBeenAccepted()
+		if a.mayHaveBeenAccepted() {
+			record.MaybeAccepted, record.RefusedAt = true, nil
+		}
 		// A 202 says that the work is not finished, so a status that is never found has a wrong URL.
 		record.Seen = record.Seen || a.isSuccess() && !a.is(http.StatusAccepted)
 	}

@@ -32,7 +32,7 @@ const (
 )
 
 // replies are by method, and separated by spaces. The last one is repeated. Each is a code, a state,
-// "drop" to close the connection, or "hang" to never answer.
+// a code and its Location as CODE>LOCATION, a JSON body, "drop" to close the connection, or "hang" to never answer.
 type replies map[string]string
 
 // fixture is a server, and the journal of a step that talks to it.
@@ -43,12 +43,14 @@ type fixture struct {
 	server     *httptest.Server
 	definition v1alpha1.Step
 	attempts   int32
+	teardown   v1alpha1.Teardown
 	// archive is made before any deadline counts, because the first fake client takes seconds.
 	archive step.Archive
 
 	mu      sync.Mutex
 	replies replies
 	methods []string
+	keys    []string
 	record  v1alpha1.Record
 }
 
@@ -67,9 +69,12 @@ func (f *fixture) define(fields string) {
 		To(Succeed())
 }
 
-func (f *fixture) nextReply(method string) string {
+func (f *fixture) nextReply(method, key string) string {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	if key != "" {
+		f.keys = append(f.keys, key)
+	}
 	f.methods = append(f.methods, method)
 	reply, rest, more := strings.Cut(f.replies[method], " ")
 	if more {
@@ -83,16 +88,26 @@ func (f *fixture) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		http.NotFound(w, request)
 		return
 	}
-	reply, code := f.nextReply(request.Method), 0
+	reply, code := f.nextReply(request.Method, request.Header.Get("Idempotency-Key")), 0
+	reply, location, hasLocation := strings.Cut(reply, ">")
+	if !hasLocation {
+		location = "/elsewhere"
+	}
 	_, err := fmt.Sscan(reply, &code)
 	switch {
 	case reply == "drop":
 		panic(http.ErrAbortHandler)
 	case reply == "hang":
 		<-request.Context().Done()
-	case err == nil:
-		w.Header().Set("Location", "/elsewhere")
+	case code == http.StatusTooManyRequests:
+		// Without a pause, the deadline might cut off a request, which then may have been accepted.
+		w.Header().Set("Retry-After", "60")
 		w.WriteHeader(code)
+	case err == nil:
+		w.Header().Set("Location", location)
+		w.WriteHeader(code)
+	case strings.HasPrefix(reply, "{"):
+		_, _ = io.WriteString(w, reply)
 	default:
 		_, _ = io.WriteString(w, `{"state":"`+reply+`"}`)
 	}
@@ -127,7 +142,7 @@ func (f *fixture) run(attempt step.Attempt) v1alpha1.Result {
 func (f *fixture) attempt(startedAt time.Time) v1alpha1.Result {
 	f.attempts++
 	return f.run(step.Attempt{
-		Scope:      step.Scope{Teardown: &v1alpha1.Teardown{}, Step: plan.StepID{Policy: "p", Name: "a"}, Number: f.attempts},
+		Scope:      step.Scope{Teardown: &f.teardown, Step: plan.StepID{Policy: "p", Name: "a"}, Number: f.attempts},
 		Definition: f.definition, Record: f.record, Journal: f,
 		Saved: v1alpha1.Attempt{StartedAt: metav1.NewMicroTime(startedAt)},
 	})
@@ -166,7 +181,10 @@ func TestWhatOtherCodesLeadTo(t *testing.T) {
 		"410 where not found means done":          {untilGone, "202", "200 410", "Done"},
 		"410 where it does not":                   {untilDone, "202", "410", rejected},
 		"a first request to a wrong URL":          {untilDone, "404", "Busy", rejected},
-		"a conflict that the status cannot tell":  {untilDone, "409", "Active", rejected},
+		"a conflict that the status cannot tell":  {untilDone, "409 409 202", "Active Active Gone", "Done"},
+		"a request alone":                         {"", "408 409 503 204", "", "Done"},
+		"a request alone that is refused":         {"", "400", "", rejected},
+		"a request alone for an unseen thing":     {"notFoundMeansDone: true", "404", "", "NeverSeen"},
 		"a refusal beside an unseen thing":        {untilGone, "405", "404", rejected},
 		"a missing precondition":                  {untilDone, "428", "Gone", rejected},
 		"a repeated request that is forbidden":    {untilDone, "202 403", "Broken Gone", "RemoteFailed, RequestRejected"},

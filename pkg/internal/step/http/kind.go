@@ -2,8 +2,11 @@ package http
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"time"
+
+	"k8s.io/utils/ptr"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -30,8 +33,13 @@ func read(step v1alpha1.Step) plan.Definition {
 func (d definition) Validate(variables plan.Variables, at *field.Path) field.ErrorList {
 	_, errs := expandExchange(d.HTTPStep, variables, at)
 	for _, input := range d.Inputs() {
-		errs = append(errs, input.Validate(variables, at.Child(input.Name, "secret"))...)
+		at := at.Child(input.Name)
+		if input.Name != inputToken && input.Name != inputCA {
+			at = at.Child("urlFrom")
+		}
+		errs = append(errs, input.Validate(variables, at.Child("secret"))...)
 	}
+	errs = append(errs, d.validateParts(at)...)
 	if token := d.Token; token != nil && token.Header != "" {
 		plan.AddInvalid(&errs, at.Child("token", "header"), token.Header, checkHeader(token.Header, ""))
 	}
@@ -47,6 +55,23 @@ func (d definition) Validate(variables plan.Variables, at *field.Path) field.Err
 	return errs
 }
 
+// validateParts checks that the step has something to send, and nothing that would have no effect.
+func (d definition) validateParts(at *field.Path) (errs field.ErrorList) {
+	polls := hasURL(d.Status.HTTPEndpoint)
+	switch {
+	case d.Request == nil && (!polls || d.FollowLocation):
+		errs = append(errs, field.Required(at.Child(nameRequest), "only a step that polls status.url may go without one"))
+	case d.FollowLocation && d.Request.URLFrom != nil:
+		errs = append(errs, field.Forbidden(at.Child("followLocation"),
+			"the Location would be saved in the Teardown, and may show the URL of urlFrom"))
+	case !polls && !d.FollowLocation && !reflect.ValueOf(d.Status).IsZero():
+		errs = append(errs, field.Required(at.Child(nameStatus, "url"), "or set followLocation"))
+	}
+	return errs
+}
+
+func (d definition) MaySetOutput(key string) bool { return d.Outputs[key] != "" }
+
 // The names of an HTTP step's inputs.
 const (
 	inputToken = "token"
@@ -56,9 +81,8 @@ const (
 func (d definition) Inputs() (inputs []plan.Input) {
 	add := func(name string, key v1alpha1.SecretKey, defaultKey string) {
 		inputs = append(inputs, plan.Input{
-			Input:  v1alpha1.Input{Name: name, Secret: key.Secret, KeepCopy: key.KeepCopy},
-			Shared: key.Shared,
-			Key:    cmp.Or(key.Key, defaultKey),
+			Input: v1alpha1.Input{Name: name, Secret: key.Secret, KeepCopy: key.KeepCopy, Shared: key.Shared},
+			Key:   cmp.Or(key.Key, defaultKey),
 		})
 	}
 	if d.Token != nil {
@@ -67,6 +91,14 @@ func (d definition) Inputs() (inputs []plan.Input) {
 	if d.CA != nil {
 		add(inputCA, *d.CA, "ca.crt")
 	}
+	addURL := func(name string, from *v1alpha1.SharedSecretKey) {
+		if from != nil {
+			add(name, v1alpha1.SecretKey{Secret: from.Secret, Key: from.Key, Shared: true}, "url")
+		}
+	}
+	addURL(nameRequest, ptr.Deref(d.Request, v1alpha1.HTTPRequest{}).URLFrom)
+	addURL(nameStatus, d.Status.URLFrom)
+	addURL(nameOnTimeout, ptr.Deref(d.OnTimeout, v1alpha1.HTTPLastResort{}).URLFrom)
 	return inputs
 }
 

@@ -11,7 +11,7 @@ import (
 // rehearse reads the status once, and sends nothing else. The cluster lives, so its work cannot be done.
 func (c *poller) rehearse(ctx context.Context) (message string, _ error) {
 	// Readiness does what a plan does, for every cluster and every hour, so neither calls the other system.
-	if c.Purpose != step.ForPreflight {
+	if c.Purpose != step.ForPreflight || c.exchange.Status == nil {
 		_, err := c.Inputs(ctx)
 		return c.exchange.String(), err
 	}

@@ -22,13 +22,20 @@ import (
 // Request is an HTTP request for one cluster.
 type Request struct {
 	Method string
+	// URL is empty if it is in the Secret.
 	URL    *url.URL
+	Secret string
 	Header http.Header
 	Body   string
+
+	name string
 }
 
 // String leaves out the query, because a cluster's owner may get to read it.
 func (r Request) String() string {
+	if r.Secret != "" {
+		return r.Method + " to the URL in Secret " + r.Secret
+	}
 	return r.Method + " " + r.URL.Scheme + "://" + r.URL.Host + r.URL.EscapedPath()
 }
 
@@ -37,22 +44,36 @@ func expandRequest(
 	template v1alpha1.HTTPRequest, variables plan.Variables, at *field.Path, errs *field.ErrorList,
 ) *Request {
 	var unquoted field.OmitValueType
-	address, err := expandURL(template.URL, variables)
-	plan.AddInvalid(errs, at.Child("url"), unquoted, err)
-	request := &Request{Method: cmp.Or(template.Method, http.MethodPost), URL: address, Header: http.Header{}}
-
-	for _, name := range slices.Sorted(maps.Keys(template.Headers)) {
-		value, err := variables.Expand(template.Headers[name], plan.Verbatim)
-		plan.AddInvalid(errs, at.Child("headers").Key(name), unquoted, cmp.Or(err, checkHeader(name, value)))
-		request.Header.Add(name, value)
+	var err error
+	request := &Request{Method: cmp.Or(template.Method, http.MethodPost), URL: &url.URL{}}
+	switch {
+	case template.URLFrom == nil:
+		request.URL, err = expandURL(template.URL, variables)
+	case template.URL != "":
+		err = errors.New("set url or urlFrom, not both")
+	default:
+		request.Secret = template.URLFrom.Secret
 	}
-
+	plan.AddInvalid(errs, at.Child("url"), unquoted, err)
+	request.Header = expandHeaders(template.Headers, variables, at, errs)
 	if template.Body != "" {
 		setDefault(request.Header, "Content-Type", "application/json")
 		request.Body, err = expandBody(template.Body, request.Header.Get("Content-Type"), variables)
 		plan.AddInvalid(errs, at.Child("body"), unquoted, err)
 	}
 	return request
+}
+
+func expandHeaders(
+	templates map[string]string, variables plan.Variables, at *field.Path, errs *field.ErrorList,
+) http.Header {
+	header := http.Header{}
+	for _, name := range slices.Sorted(maps.Keys(templates)) {
+		value, err := variables.Expand(templates[name], plan.Verbatim)
+		plan.AddInvalid(errs, at.Child("headers").Key(name), field.OmitValueType{}, cmp.Or(err, checkHeader(name, value)))
+		header.Add(name, value)
+	}
+	return header
 }
 
 func checkHeader(name, value string) error {

@@ -34,7 +34,9 @@ type answer struct {
 	err        error
 	status     int
 	retryAfter string
-	body       []byte
+	// location is that of the Location header, or nil.
+	location *url.URL
+	body     []byte
 	// connected means that the connection and its TLS were set up, so the request may have arrived.
 	connected bool
 	// seeOther means that a request was accepted with a 303, which was not followed.
@@ -43,8 +45,15 @@ type answer struct {
 
 // send reads the Secrets anew, so a rotation reaches a running attempt. Its error is about them.
 func (c *poller) send(ctx context.Context, template *Request) (answer, error) {
-	request, err := http.NewRequestWithContext(ctx, template.Method, template.URL.String(),
-		strings.NewReader(template.Body))
+	secrets, err := c.Inputs(ctx)
+	if err != nil {
+		return answer{}, err
+	}
+	address, err := c.urlOf(template, secrets)
+	if err != nil {
+		return answer{}, err
+	}
+	request, err := http.NewRequestWithContext(ctx, template.Method, address, strings.NewReader(template.Body))
 	if err != nil {
 		return answer{}, err
 	}
@@ -55,7 +64,7 @@ func (c *poller) send(ctx context.Context, template *Request) (answer, error) {
 		setDefault(request.Header, "Idempotency-Key", c.idempotencyKey(template))
 	}
 
-	roots, err := c.applySecrets(ctx, request.Header)
+	roots, err := c.applySecrets(secrets, request.Header)
 	if err != nil {
 		return answer{}, err
 	}
@@ -66,19 +75,22 @@ func setDefault(header http.Header, name, value string) {
 	header.Set(name, cmp.Or(header.Get(name), value))
 }
 
-// idempotencyKey is the same in every attempt, unless the request is another.
-func (c *poller) idempotencyKey(request *Request) string {
-	return string(c.Teardown.UID) + "-" + text.Name("", 63, c.Step.String(), request.Method, request.URL.String(),
-		request.Body)
+// urlOf has a URL from a Secret masked, whole and in the parts that an answer or an error may quote.
+func (c *poller) urlOf(request *Request, secrets map[string]string) (string, error) {
+	if request.Secret == "" {
+		return request.URL.String(), nil
+	}
+	address, err := dial.ParseURL(secrets[request.name])
+	if err != nil {
+		return "", step.Fail(reason.InputInvalid, "the URL in Secret %s %v", request.Secret, err)
+	}
+	c.Hide(secrets[request.name])
+	c.Hide(address.RequestURI())
+	return address.String(), nil
 }
 
 // applySecrets puts the token in the header, and gives the authorities to trust: nil for the public ones.
-func (c *poller) applySecrets(ctx context.Context, header http.Header) (roots *x509.CertPool, _ error) {
-	secrets, err := c.Inputs(ctx)
-	if err != nil {
-		return nil, err
-	}
-
+func (c *poller) applySecrets(secrets map[string]string, header http.Header) (roots *x509.CertPool, _ error) {
 	token := secrets[inputToken]
 	c.Hide(token)
 	switch {
@@ -126,6 +138,7 @@ func roundTrip(request *http.Request, roots *x509.CertPool, stopAtSeeOther bool)
 	}
 	defer response.Body.Close()
 	result.status, result.retryAfter = response.StatusCode, response.Header.Get("Retry-After")
+	result.location, _ = response.Location() // one that cannot be read is as good as none
 	result.body, result.err = io.ReadAll(io.LimitReader(response.Body, maxResponse+1))
 	return result
 }

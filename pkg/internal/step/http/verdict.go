@@ -40,6 +40,8 @@ type reader struct {
 	settings v1alpha1.HTTPStep
 	exchange Exchange
 	mask     func(string) string
+	// atLocation means that the status is the Location of a 202.
+	atLocation bool
 }
 
 func (r reader) judgeRequest(a answer) verdict {
@@ -48,7 +50,7 @@ func (r reader) judgeRequest(a answer) verdict {
 		return verdict{says: a.err.Error(), blocks: reason.AccessRefused}
 	case a.err != nil:
 		return verdict{says: r.quote(a.err.Error()), again: r.temporary(a)}
-	case a.isTemporary():
+	case a.isTemporary(), a.is(http.StatusConflict):
 		return verdict{says: statusOf(a), again: r.temporary(a)}
 	case a.isSuccess() || a.seeOther || a.isNotFound() && r.settings.NotFoundMeansDone:
 		return verdict{says: statusOf(a)}
@@ -62,6 +64,8 @@ func (r reader) judgeStatus(a answer) verdict {
 	case a.isBusy():
 		return verdict{says: plain.says, again: pending}
 	case !a.isSuccess():
+		return plain
+	case r.exchange.State == nil && r.atLocation && !r.settings.NotFoundMeansDone && !a.is(http.StatusAccepted):
 		return plain
 	case r.exchange.State == nil:
 		return verdict{says: plain.says + ", so it is still there", again: pending}
@@ -119,14 +123,22 @@ func statusOf(a answer) string {
 
 // pick joins several matches with spaces, as kubectl does.
 func pick(body []byte, path *jsonpath.JSONPath) (string, error) {
-	if len(body) > maxResponse {
-		return "", errors.New("the answer is larger than 1 MiB")
-	}
-	var document any
-	if err := json.Unmarshal(bytes.TrimPrefix(body, []byte("\ufeff")), &document); err != nil || document == nil {
-		return "", errors.New("the answer is not JSON")
+	document, err := decode(body)
+	if err != nil {
+		return "", err
 	}
 	var picked strings.Builder
-	err := path.Execute(&picked, document)
+	err = path.Execute(&picked, document)
 	return picked.String(), err
+}
+
+// decode keeps whole numbers whole.
+func decode(body []byte) (document any, _ error) {
+	if len(body) > maxResponse {
+		return nil, errors.New("the answer is larger than 1 MiB")
+	}
+	if err := json.Unmarshal(bytes.TrimPrefix(body, []byte("\ufeff")), &document); err != nil || document == nil {
+		return nil, errors.New("the answer is not JSON")
+	}
+	return document, nil
 }

@@ -3,6 +3,7 @@ package kinds
 
 import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/approval"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/cloud"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/fence"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/http"
@@ -15,7 +16,7 @@ import (
 
 func init() {
 	for _, kind := range []step.Kind{
-		pod.Kind, job.Kind, fence.Kind, sweep.Kind, loadbalancer.Kind, volume.Kind, http.Kind, cloud.Kind,
+		pod.Kind, job.Kind, fence.Kind, sweep.Kind, loadbalancer.Kind, volume.Kind, http.Kind, cloud.Kind, approval.Kind,
 	} {
 		step.Register(kind)
 	}

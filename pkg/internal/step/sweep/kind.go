@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -33,6 +35,12 @@ func (d definition) Validate(variables plan.Variables, at *field.Path) field.Err
 			"on the Host it has to identify one cluster: by a label with ${cluster.uid} or ${cluster.technicalID}, "+
 				"or by one with ${cluster.namespace} and one with ${cluster.name}"))
 	}
+	if d.Target == v1alpha1.SweepHost && plan.HasOutput(d.Selector.String()+d.Exclude.String()) {
+		errs = append(errs, field.Forbidden(at, "an output may not choose what is swept on the Host"))
+	}
+	if d.Namespace != "" && d.Preset != "" {
+		errs = append(errs, field.Forbidden(at.Child("preset"), "it has resources that are in no namespace"))
+	}
 	if d.StripFinalizers != nil {
 		errs = append(errs, builtin.ValidateFinalizers(d.StripFinalizers.Names, at.Child("stripFinalizers", "names"))...)
 	}
@@ -52,6 +60,7 @@ func (d definition) Describe(variables plan.Variables) (string, error) {
 	if selectors.Exclude != nil {
 		message += ", but not with " + selectors.Exclude.String()
 	}
+	message += text.Optional(", in namespace %s", d.Namespace)
 	if d.Target == v1alpha1.SweepHost {
 		message += ", on the host"
 	}

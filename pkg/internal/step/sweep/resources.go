@@ -64,6 +64,11 @@ func (v *selection) discover(ctx context.Context, served *clusteraccess.Served) 
 func (v *selection) consider(resource *clusteraccess.Resource, asked, preset bool) {
 	switch {
 	case slices.Contains(v.settings.IgnoreGroups, resource.Group):
+	case v.Namespace != "" && !resource.Namespaced:
+		if asked {
+			v.problems = append(v.problems,
+				step.Block(reason.InvalidStep, "%s are in no namespace, and the step names one", resource.GroupResource()))
+		}
 	case resource.Can("list", "delete"):
 		v.served = append(v.served, resource)
 		if asked || preset && (resource.Custom() || slices.Contains(workload, resource.GroupResource())) {

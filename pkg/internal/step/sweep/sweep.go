@@ -53,6 +53,7 @@ func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
 		stripFailed: map[types.UID]time.Time{},
 	}
 	s.Deleter = deletion.Deleter{Session: session, Settings: s.settings.Removal, Look: s.look, Attend: s.handleStuck}
+	s.Namespace = s.settings.Namespace
 	var err error
 	if s.selectors, err = selectorsOf(s.settings, session.Variables()); err != nil {
 		return builtin.Done{}, step.Block(reason.InvalidStep, "nothing is swept: %v", err)

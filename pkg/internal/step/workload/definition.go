@@ -69,6 +69,9 @@ func (d Definition) Describe(plan.Variables) (string, error) {
 	return "would run " + strings.Join(images, ", "), err
 }
 
+// MaySetOutput is true, because a pod chooses its outputs as it runs.
+func (Definition) MaySetOutput(string) bool { return true }
+
 // InCluster is true for pods that get a token for the cluster.
 func (d Definition) InCluster() bool { return d.Settings.ClusterAccess != nil }
 

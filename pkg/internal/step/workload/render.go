@@ -91,6 +91,11 @@ func (s *Session) variables() []corev1.EnvVar {
 	for _, name := range slices.Sorted(maps.Keys(s.Saved.Parameters)) {
 		set(plan.ParameterVariable(name), s.Saved.Parameters[name])
 	}
+	for _, step := range slices.Sorted(maps.Keys(s.Outputs)) {
+		for _, key := range slices.Sorted(maps.Keys(s.Outputs[step])) {
+			set(plan.OutputVariable(step, key), s.Outputs[step][key])
+		}
+	}
 	return variables
 }
 

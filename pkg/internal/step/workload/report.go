@@ -2,6 +2,7 @@ package workload
 
 import (
 	"encoding/json"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,6 +20,28 @@ type report struct {
 	Resolved   []v1alpha1.Thing `json:"resolved"`
 	RetryAfter *delay           `json:"retryAfter"`
 	Permanent  bool             `json:"permanent"`
+	// Outputs are read apart, so that a mistake in them is named.
+	Outputs json.RawMessage `json:"outputs"`
+}
+
+// outputs takes a number or a boolean as it is written.
+func (r report) outputs() (map[string]string, error) {
+	var written map[string]json.RawMessage
+	if len(r.Outputs) > 0 && json.Unmarshal(r.Outputs, &written) != nil {
+		return nil, errors.New("outputs has to be a JSON object")
+	}
+	outputs := map[string]string{}
+	for key, raw := range written {
+		value := string(raw)
+		if raw[0] == '{' || raw[0] == '[' {
+			return nil, errors.New("each output has to be a string, a number or a boolean")
+		} else if value == "null" {
+			continue
+		}
+		_ = json.Unmarshal(raw, &value) // only a string is decoded
+		outputs[key] = value
+	}
+	return outputs, nil
 }
 
 // delay is a duration such as "90s", or a number of seconds.
@@ -61,7 +84,7 @@ func parseReport(message string) report {
 	var keys map[string]json.RawMessage
 	isKey := func(key string) bool { return keys[key] != nil }
 	if json.Unmarshal([]byte(message), &keys) != nil ||
-		!slices.ContainsFunc([]string{"message", "leftovers", "resolved", "retryAfter", "permanent"}, isKey) {
+		!slices.ContainsFunc([]string{"message", "leftovers", "resolved", "retryAfter", "permanent", "outputs"}, isKey) {
 		return plain
 	}
 	var parsed report

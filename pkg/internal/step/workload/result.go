@@ -52,6 +52,7 @@ func (s *Session) close(ctx context.Context, work Work, proof *Ending) (v1alpha1
 	if proof != nil {
 		result = verified(result, s.describe(*proof))
 	}
+	s.addOutputs(&result, work, proof)
 	details := result.Details
 	capThings(details)
 	if len(details.Leftovers) > 0 {

@@ -162,11 +162,10 @@ func validateContainer(
 
 func validateInputs(inputs []v1alpha1.Input, variables plan.Variables, at *field.Path) (errs field.ErrorList) {
 	for i, input := range inputs {
-		switch _, err := plan.InputSource(input, variables); {
-		case err != nil && input.Secret != "":
-			errs = append(errs, field.Invalid(at.Index(i).Child("secret"), input.Secret, err.Error()))
-		case err != nil && input.ConfigMap != "":
-			errs = append(errs, field.Invalid(at.Index(i).Child("configMap"), input.ConfigMap, err.Error()))
+		if input.Secret != "" {
+			errs = append(errs, plan.Input{Input: input}.Validate(variables, at.Index(i).Child("secret"))...)
+		} else if input.ConfigMap != "" {
+			errs = append(errs, plan.Input{Input: input}.Validate(variables, at.Index(i).Child("configMap"))...)
 		}
 	}
 	return errs

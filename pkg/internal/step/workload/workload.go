@@ -116,7 +116,7 @@ func (r Runner) newSession(attempt step.Attempt) *Session {
 }
 
 func (r Runner) namespace(teardown *v1alpha1.Teardown, settings v1alpha1.Workload) string {
-	if settings.RunIn == v1alpha1.RunInWorkNamespace {
+	if settings.RunIn == v1alpha1.RunInWorkNamespace || plan.IsRerun(teardown.Status) {
 		return r.WorkNamespace
 	}
 	return cmp.Or(r.Routes.For(teardown).PodNamespace(teardown), r.WorkNamespace)

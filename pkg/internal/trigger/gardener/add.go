@@ -3,6 +3,8 @@ package gardener
 import (
 	"context"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	extensioncontroller "github.com/gardener/gardener/extensions/pkg/controller/extension"
 	extensionspredicate "github.com/gardener/gardener/extensions/pkg/predicate"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
@@ -46,6 +48,11 @@ func (t Trigger) addController(mgr manager.Manager, actuator *actuator) error {
 		ignoreOperationAnnotation: t.IgnoreOperationAnnotation,
 	}
 	r.TeardownStore.OnRecheck(HolderKind, r.recheck)
+	r.TeardownStore.OnRerun(HolderKind, func(holder v1alpha1.Holder) *metav1.PartialObjectMetadata {
+		cluster := trigger.Metadata(extensionsv1alpha1.SchemeGroupVersion.WithKind(extensionsv1alpha1.ClusterResource))
+		cluster.Name = holder.Namespace
+		return cluster
+	})
 
 	// Gardener's ShootNotFailed predicate is left out: it would hide an Extension without a Cluster.
 	comesOrGoes := predicate.Funcs{UpdateFunc: func(event.UpdateEvent) bool { return false }}

@@ -1,12 +1,13 @@
 package gardener
 
 import (
-	"k8s.io/utils/ptr"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
+
+	"k8s.io/utils/ptr"
 
 	extensionscontroller "github.com/gardener/gardener/extensions/pkg/controller"
 	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"

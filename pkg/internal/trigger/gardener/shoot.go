@@ -81,6 +81,7 @@ func describe(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.
 			TechnicalID: technicalID,
 			Provider:    shoot.Spec.Provider.Type,
 			Region:      shoot.Spec.Region,
+			Purpose:     string(ptr.Deref(shoot.Spec.Purpose, "")),
 			Resources:   resourcesOf(shoot),
 			Hibernated:  shoot.Status.IsHibernated || v1beta1helper.HibernationIsEnabled(shoot),
 		},

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
@@ -28,6 +30,11 @@ func (t Trigger) AddToManager(_ context.Context, mgr manager.Manager, environmen
 
 	r.Controller.ReconciliationTimeout = time.Minute
 	r.TeardownStore.OnRecheck(r.Kind.String(), r.recheck)
+	r.TeardownStore.OnRerun(r.Kind.String(), func(holder v1alpha1.Holder) *metav1.PartialObjectMetadata {
+		object := trigger.Metadata(r.Kind.GVK())
+		object.Namespace, object.Name = holder.Namespace, holder.Name
+		return object
+	})
 	return trigger.WhenServed(mgr, func() error {
 		return builder.ControllerManagedBy(mgr).
 			Named("trigger-"+r.Kind.String()).

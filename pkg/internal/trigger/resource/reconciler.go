@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -27,21 +26,32 @@ type Reconciler struct {
 
 	// left holds, by their keys, the UIDs of objects that have just gone while their clusters live on.
 	left sync.Map
+	// told holds a lastEvent by the key of each object that is being deleted.
+	told sync.Map
 }
 
 // Reconcile arms a living cluster, and starts and releases a dying one.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	return reconcile.Result{}, r.follow(ctx, request.NamespacedName)
+	key, object := request.NamespacedName, trigger.Metadata(r.Kind.GVK())
+	if err := r.Client.Get(ctx, key, object); apierrors.IsNotFound(err) {
+		r.told.Delete(key)
+		return reconcile.Result{}, r.handleUnheld(ctx, key, nil)
+	} else if err != nil {
+		return reconcile.Result{}, err
+	}
+	if err := r.follow(ctx, key, object); err != nil || object.DeletionTimestamp == nil {
+		return reconcile.Result{}, err
+	}
+	teardowns, err := r.TeardownStore.HeldBy(ctx, r.holder(key))
+	for _, teardown := range teardowns {
+		if teardown.Spec.Cluster.UID == object.UID && !teardown.Status.Phase.Ended() {
+			return reconcile.Result{RequeueAfter: r.tellOwner(object, &teardown)}, nil
+		}
+	}
+	return reconcile.Result{}, err
 }
 
-func (r *Reconciler) follow(ctx context.Context, key client.ObjectKey) error {
-	object := trigger.Metadata(r.Kind.GVK())
-	if err := r.Client.Get(ctx, key, object); apierrors.IsNotFound(err) {
-		return r.handleUnheld(ctx, key, nil)
-	} else if err != nil {
-		return err
-	}
-
+func (r *Reconciler) follow(ctx context.Context, key client.ObjectKey, object *metav1.PartialObjectMetadata) error {
 	if r.Rules.Leaves(object) {
 		// The cluster lives on elsewhere, so it may go unless its teardown has started.
 		spec := r.describe(object)
@@ -168,9 +178,6 @@ func (r *Reconciler) followTeardown(
 ) error {
 	if teardown.Status.Phase.Ended() {
 		return r.release(ctx, object, finalizers...)
-	}
-	if teardown.Status.Blocked() {
-		r.Recorder.Eventf(object, teardown, corev1.EventTypeWarning, "TeardownBlocked", "Hold", "%s", teardown.Status.Message)
 	}
 	if teardown.Started() && !trigger.FirstHoldMayGo(teardown) {
 		return client.IgnoreNotFound(r.Rules.FollowHold(ctx, object, teardown))

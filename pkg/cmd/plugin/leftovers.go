@@ -1,0 +1,139 @@
+package plugin
+
+import (
+	"cmp"
+	"context"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/prometheus/common/model"
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/duration"
+	"k8s.io/cli-runtime/pkg/printers"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+const leftoversVersion = 1
+
+// leftoversReport is read by scripts, so fields may only be added.
+type leftoversReport struct {
+	Version   int           `json:"version"`
+	Leftovers []leftoverRow `json:"leftovers"`
+}
+
+type leftoverRow struct {
+	Namespace   string    `json:"namespace"`
+	Cluster     string    `json:"cluster"`
+	ClusterKind string    `json:"clusterKind"`
+	ClusterUID  types.UID `json:"clusterUID"`
+	Teardown    string    `json:"teardown"`
+	// FinishedAt is when the teardown first ended.
+	FinishedAt time.Time `json:"finishedAt"`
+	Step       string    `json:"step"`
+	Kind       string    `json:"kind"`
+	ID         string    `json:"id"`
+	Note       string    `json:"note"`
+}
+
+func leftoversCommand(open opener) *cobra.Command {
+	var since model.Duration
+	output := choice{allowed: []string{"json", "csv"}}
+	command := &cobra.Command{
+		Use:   "leftovers",
+		Short: "List all that finished teardowns have left behind",
+		Long: "List all that finished teardowns have left behind, newest first. A step that was not done is listed with the\n" +
+			"kind Step, because what it had to remove is unknown. \"rerun\" and \"resolve\" take entries off the list.",
+		Args: cobra.NoArgs,
+		RunE: open.run(func(ctx context.Context, s *session) error {
+			teardowns, err := s.list(ctx)
+			if err != nil {
+				return err
+			}
+			rows := slices.DeleteFunc(leftoverRows(teardowns), func(row leftoverRow) bool {
+				return since != 0 && s.now().Sub(row.FinishedAt) > time.Duration(since)
+			})
+			switch {
+			case output.value == "json":
+				return printJSON(s.Out, leftoversReport{Version: leftoversVersion, Leftovers: rows})
+			case output.value == "csv":
+				return printLeftoversAsCSV(s.Out, rows)
+			case len(rows) == 0:
+				_, err = fmt.Fprintln(s.ErrOut, "No receipt has an open leftover.")
+				return err
+			}
+			return printLeftovers(s.Out, rows, s.now())
+		}),
+	}
+	command.Flags().Var(&since, "since", "Only teardowns that ended within this time, such as 12h or 30d")
+	output.addTo(command)
+	return command
+}
+
+func leftoverRows(teardowns []v1alpha1.Teardown) []leftoverRow {
+	rows := []leftoverRow{}
+	for _, teardown := range teardowns {
+		cluster, finishedAt := teardown.Spec.Cluster, teardown.Status.FinishedAt
+		if earlier := teardown.Status.EarlierVerdicts; len(earlier) > 0 {
+			finishedAt = &earlier[0].FinishedAt
+		}
+		for _, leftover := range engine.OpenLeftovers(&teardown) {
+			rows = append(rows, leftoverRow{
+				Namespace: cluster.Namespace, Cluster: cluster.Name, ClusterKind: cluster.Kind, ClusterUID: cluster.UID,
+				Teardown: teardown.Name, FinishedAt: finishedAt.UTC(),
+				Step: leftover.Step, Kind: leftover.Kind, ID: leftover.ID, Note: leftover.Note,
+			})
+		}
+	}
+	slices.SortStableFunc(rows,
+		func(a, b leftoverRow) int {
+			return cmp.Or(b.FinishedAt.Compare(a.FinishedAt), cmp.Compare(a.Teardown, b.Teardown))
+		})
+	return rows
+}
+
+func printLeftovers(out io.Writer, rows []leftoverRow, now time.Time) error {
+	table := printers.GetNewTabWriter(out)
+	fmt.Fprintln(table, "CLUSTER\tAGE\tSTEP\tKIND\tID\tNOTE")
+	for _, row := range rows {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n",
+			text.Line(qualifiedName(v1alpha1.Cluster{Namespace: row.Namespace, Name: row.Cluster}), 320),
+			duration.HumanDuration(now.Sub(row.FinishedAt)), cmp.Or(row.Step, "-"),
+			text.Line(row.Kind, 63), text.Line(row.ID, 1024), cmp.Or(text.Line(row.Note, 100), "-"))
+	}
+	return table.Flush()
+}
+
+func printLeftoversAsCSV(out io.Writer, rows []leftoverRow) error {
+	records := [][]string{
+		{"namespace", "cluster", "clusterKind", "clusterUID", "teardown", "finishedAt", "step", "kind", "id", "note"},
+	}
+	for _, row := range rows {
+		record := []string{
+			row.Namespace, row.Cluster, row.ClusterKind, string(row.ClusterUID), row.Teardown, receipt.Stamp(row.FinishedAt),
+			row.Step, row.Kind, row.ID, row.Note,
+		}
+		for i, cell := range record {
+			record[i] = asText(cell)
+		}
+		records = append(records, record)
+	}
+	return csv.NewWriter(out).WriteAll(records)
+}
+
+// formulaStart also covers a spreadsheet that takes the semicolon for the end of a cell, as many do outside the US.
+var formulaStart = regexp.MustCompile(`(^|;)([\s"]*[=+@＝＋－＠-])`)
+
+// asText keeps a spreadsheet from reading a cell as a formula.
+func asText(cell string) string {
+	return formulaStart.ReplaceAllString(text.Printable(strings.Join(strings.Fields(cell), " ")), "$1'$2")
+}

@@ -1,0 +1,161 @@
+package plugin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/cli-runtime/pkg/printers"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+const parallelOverrides = 20
+
+// fleetSelection chooses running teardowns. All of its flags have to hold.
+type fleetSelection struct {
+	all, dryRun                 bool
+	selector, policy, blockedBy string
+}
+
+func (f *fleetSelection) addTo(flags *pflag.FlagSet) {
+	flags.BoolVar(&f.all, "all", false, "Every running teardown that the command applies to")
+	flags.StringVarP(&f.selector, "selector", "l", "", "Only clusters with these labels")
+	flags.StringVar(&f.policy, "policy", "", "Only the steps of this policy")
+	flags.StringVar(
+		&f.blockedBy,
+		"blocked-by",
+		"",
+		`Only the step that blocks a teardown for this reason; see "list --by-cause"`,
+	)
+	flags.BoolVar(&f.dryRun, "dry-run", false, "Only show the clusters that were chosen")
+}
+
+func (f *fleetSelection) isSet() bool {
+	return f != nil && (f.all || f.selector+f.policy+f.blockedBy != "")
+}
+
+// target is a teardown, and the steps of it that an override is for.
+type target struct {
+	teardown *v1alpha1.Teardown
+	steps    []v1alpha1.StepStatus
+}
+
+// runForMany names each step, so that nothing is overridden which the preview has not shown.
+func (o *overrideCommand) runForMany(ctx context.Context, s *session) error {
+	targets, err := o.chooseTargets(ctx, s)
+	if err != nil {
+		return err
+	} else if len(targets) == 0 {
+		return fmt.Errorf("nothing was changed: no teardown that matches has a step to %s", o.verb())
+	}
+	table := printers.GetNewTabWriter(s.Out)
+	fmt.Fprintln(table, "CLUSTER\tSTEP\tSTATE")
+	for _, target := range targets {
+		for _, step := range target.steps {
+			fmt.Fprintf(table, "%s\t%s\t%s\n", text.Line(qualifiedName(target.teardown.Spec.Cluster), 320), plan.IDOf(step),
+				text.Line(strings.TrimPrefix(step.Message, plan.IDOf(step).String()), 100))
+		}
+	}
+	if err := table.Flush(); err != nil || o.many.dryRun {
+		return err
+	}
+	by, err := s.whoAmI(ctx)
+	if err == nil && !o.confirmed {
+		err = s.confirm(fmt.Sprintf("\nThis will %s these steps of %s.", o.verb(), text.Count(len(targets), "cluster")))
+	}
+	if err != nil {
+		return err
+	}
+	return o.recordAll(ctx, s, targets, by)
+}
+
+func (o *overrideCommand) verb() string { return strings.ToLower(string(o.action)) }
+
+func (o *overrideCommand) chooseTargets(ctx context.Context, s *session) (targets []target, _ error) {
+	selector, err := labels.Parse(o.many.selector)
+	if err != nil {
+		return nil, fmt.Errorf("--selector: %w", err)
+	}
+	teardowns, err := s.list(ctx)
+	for i := range teardowns {
+		teardown := &teardowns[i]
+		if teardown.Status.Phase.Ended() || !selector.Matches(labels.Set(teardown.Spec.Cluster.Labels)) {
+			continue
+		}
+		steps := slices.DeleteFunc(slices.Clone(teardown.Status.Steps), func(step v1alpha1.StepStatus) bool {
+			return !o.isChosen(teardown.Status, step) || !o.appliesTo(teardown.Status, step)
+		})
+		if len(steps) > 0 {
+			targets = append(targets, target{teardown: teardown, steps: steps})
+		}
+	}
+	slices.SortFunc(targets, func(a, b target) int {
+		return cmp.Compare(qualifiedName(a.teardown.Spec.Cluster), qualifiedName(b.teardown.Spec.Cluster))
+	})
+	return targets, err
+}
+
+func (o *overrideCommand) isChosen(status v1alpha1.TeardownStatus, step v1alpha1.StepStatus) bool {
+	if o.step != "" && o.step != step.Name && o.step != plan.IDOf(step).String() ||
+		o.many.policy != "" && o.many.policy != step.Policy {
+		return false
+	}
+	// A step that keeps failing has that reason in the condition, and the reason of its failure in the blocker.
+	return o.many.blockedBy == "" || blocks(status, step) &&
+		(strings.EqualFold(o.many.blockedBy, engine.BlockerOf(status).Reason) ||
+			strings.EqualFold(o.many.blockedBy, meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionBlocked).Reason))
+}
+
+func blocks(status v1alpha1.TeardownStatus, step v1alpha1.StepStatus) bool {
+	return status.Blocked() && engine.BlockerOf(status).Step == plan.IDOf(step)
+}
+
+// appliesTo lets a skip that names no step take only the one that blocks, unless that asks for an approval.
+func (o *overrideCommand) appliesTo(status v1alpha1.TeardownStatus, step v1alpha1.StepStatus) bool {
+	switch o.action {
+	case v1alpha1.ActionApprove:
+		return step.AwaitsApproval
+	case v1alpha1.ActionRetry:
+		return engine.IsRetriable(step) || blocks(status, step) && len(step.Attempts) > 0
+	}
+	return !step.Phase.Ended() && (o.step != "" || blocks(status, step) && !step.Approval && !step.AwaitsApproval)
+}
+
+// recordAll goes on after an error, and names each cluster that had one.
+func (o *overrideCommand) recordAll(ctx context.Context, s *session, targets []target, by string) error {
+	errs := make([]error, len(targets))
+	var group errgroup.Group
+	group.SetLimit(parallelOverrides)
+	for i, target := range targets {
+		group.Go(func() error {
+			for _, step := range target.steps {
+				id := plan.IDOf(step)
+				// An earlier override may have settled it, as one approval does for all steps of a policy.
+				if !o.appliesTo(target.teardown.Status, engine.Find(target.teardown.Status, id)) &&
+					o.action != v1alpha1.ActionSkip {
+					continue
+				}
+				override := v1alpha1.Override{Action: o.action, Step: id.String(), Reason: o.reason, By: by}
+				if err := s.record(ctx, target.teardown, override); err != nil {
+					errs[i] = fmt.Errorf("%s: %w", text.Printable(qualifiedName(target.teardown.Spec.Cluster)), err)
+				}
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // the errors are in errs
+	errs = slices.DeleteFunc(errs, func(err error) bool { return err == nil })
+	fmt.Fprintf(s.Out, "Recorded for %d of %s.\n", len(targets)-len(errs), text.Count(len(targets), "cluster"))
+	return errors.Join(errs...)
+}
