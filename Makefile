@@ -69,8 +69,9 @@ test-fast: ## Run the unit and integration tests as any user, and check their co
 	@[ -n '$(RUN)' ] || go tool cover -func=.dev/coverage.out | \
 		awk 'END {print "The tests cover " $$3 " of the statements under pkg/."; exit $$3 + 0 < $(MIN_COVERAGE)}'
 
+# That API server is slow to answer the lists that the tests poll with, so fewer tests run at a time.
 test-oldest: ## Run the integration tests on the oldest Kubernetes that is supported
-	TEST_KUBERNETES=1.30.3 go test -count=1 -p=3 -parallel=32 -timeout=15m -run '$(RUN)' $(INTEGRATION)
+	TEST_KUBERNETES=1.30.3 go test -count=1 -p=3 -parallel=12 -timeout=30m -run '$(RUN)' $(INTEGRATION)
 
 test-unit: ## Run only the unit tests
 	go test $(SEQUENTIAL)

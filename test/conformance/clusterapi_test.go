@@ -88,13 +88,13 @@ func (c cluster) in(t *testing.T) cluster {
 }
 
 // kubectl works in the Cluster's namespace.
-func (c cluster) kubectl(line string, more ...string) string {
+func (c cluster) kubectl(line string) string {
 	c.t.Helper()
-	return c.site.kubectl("-n "+c.namespace+" "+line, more...)
+	return c.site.kubectl("-n " + c.namespace + " " + line)
 }
 
-func (m *management) newCluster(held bool, spec string) cluster {
-	return m.createCluster(client.ObjectKey{Namespace: "default", Name: "c" + rand.String(6)}, held, spec)
+func (m *management) newCluster(held bool) cluster {
+	return m.createCluster(client.ObjectKey{Namespace: "default", Name: "c" + rand.String(6)}, held, withTopology)
 }
 
 func (m *management) createCluster(key client.ObjectKey, held bool, spec string) cluster {
@@ -195,7 +195,7 @@ func (c cluster) expectHeldToTheEnd() {
 }
 
 func testHook(m *management) {
-	c := m.newCluster(true, withTopology)
+	c := m.newCluster(true)
 	m.workload.kubectl("create service loadbalancer web --tcp=80")
 	m.Eventually(m.cloud.LoadBalancers).WithArguments("default").Should(HaveLen(1))
 	c.expectNothingStarted()
@@ -208,7 +208,7 @@ func testHook(m *management) {
 }
 
 func testUnmatched(m *management) {
-	c := m.newCluster(false, withTopology)
+	c := m.newCluster(false)
 
 	c.delete()
 
@@ -258,7 +258,7 @@ func (c cluster) expectLateStep(finishInfrastructure func()) {
 }
 
 func testLateStep(m *management) {
-	c := m.newCluster(true, withTopology)
+	c := m.newCluster(true)
 	c.addLateStep()
 	finishInfrastructure := c.slowInfrastructure()
 
@@ -269,7 +269,7 @@ func testLateStep(m *management) {
 }
 
 func testNotAsked(m *management) {
-	c := m.newCluster(true, withTopology)
+	c := m.newCluster(true)
 	m.kubectl("annotate cluster " + c.name + " runtime.cluster.x-k8s.io/ok-to-delete=")
 	finishInfrastructure := c.slowInfrastructure()
 
@@ -289,7 +289,7 @@ func (c cluster) slowDependent() (finish func()) {
 }
 
 func testForeground(m *management) {
-	c := m.newCluster(true, withTopology)
+	c := m.newCluster(true)
 	finishInfrastructure, finishDependent := c.slowInfrastructure(), c.slowDependent()
 
 	m.kubectl("delete cluster --wait=false --cascade=foreground " + c.name)
@@ -316,7 +316,7 @@ func (c cluster) call() string {
 }
 
 func testForgedCall(m *management) {
-	c := m.newCluster(true, withTopology)
+	c := m.newCluster(true)
 
 	m.Expect(c.call()).
 		To(And(ContainSubstring("does not confirm that this cluster is being deleted"), ContainSubstring(`"retryAfterSeconds":5`)))
@@ -325,7 +325,7 @@ func testForgedCall(m *management) {
 }
 
 func testPaused(m *management) {
-	c := m.newCluster(true, withTopology)
+	c := m.newCluster(true)
 	m.kubectl("patch cluster " + c.name + ` --type=merge -p {"spec":{"paused":true}}`)
 
 	c.delete()
@@ -366,7 +366,7 @@ func (c cluster) move() {
 }
 
 func testMoved(m *management) {
-	c := m.newCluster(true, withTopology)
+	c := m.newCluster(true)
 	c.addLateStep()
 
 	c.move()
