@@ -112,8 +112,8 @@ func TestAnEventConfirmsALoadBalancerAndOneWithoutIsLeftOver(t *testing.T) {
 		To(BeTemporally(">=", v.Teardown().Spec.Cluster.DeletionTimestamp.Add(16*time.Second)))
 	p.Expect(step.Leftovers).
 		To(ConsistOf(v1alpha1.Thing{Kind: "LoadBalancer", ID: "192.0.2.7", Note: "Service " + p.Name + "/silent"}))
-	p.Expect(inprocess.Metrics()).
-		To(ContainSubstring(p.Expand(`teardown_stale_load_balancers_total{policy="NAME",step="a"} 1`)))
+	p.Eventually(inprocess.Metrics).
+		Should(ContainSubstring(p.Expand(`teardown_stale_load_balancers_total{policy="NAME",step="a"} 1`)))
 	v.ExpectReleased(v1alpha1.PhaseIncomplete)
 
 	for fields, phase := range map[string]v1alpha1.Phase{"confirmWithin: 1s": v1alpha1.PhaseIncomplete, "confirmation: None": v1alpha1.PhaseSucceeded} {

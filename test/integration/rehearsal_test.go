@@ -24,8 +24,11 @@ func TestAPlanListsWhatWouldGoAndChangesNothing(t *testing.T) {
 		p.BuiltIn("name: volumes, "+VolumesStep), p.BuiltIn("name: sweep, "+SweepOf("cm")),
 		r.Step("name: http, ", "request: {url: URL/retire}"), PodStep("pod", "true", DependsOn("balancers")))
 	v := p.Cluster()
-	const everything = "get services,pvc,configmaps,validatingadmissionpolicies,clusterrolebindings -n NAME -o yaml"
+	// With Kubernetes 1.30, kubectl prints an empty list of admission policies as an item, with the list's version.
+	const everything = "get services,pvc,configmaps,validatingadmissionpolicies,clusterrolebindings -n NAME " +
+		"-o jsonpath={.items[?(@.metadata.uid)]}"
 	before, name := p.Inside.Run(everything), v.Teardown().Name
+	p.Expect(before).To(ContainAll(`"doomed"`, `"web"`, `"data"`))
 	foretold := ContainAll(
 		"1. "+p.Name+"/fence (fence)\n   would refuse every new LoadBalancer Service",
 		"2. "+p.Name+"/balancers (loadBalancers), after fence\n   would delete 1 object\n   delete Service "+p.Name+"/web (LoadBalancer "+AddressOf(
