@@ -66,6 +66,8 @@ type Cleaning struct {
 	// Definitions are those of the attempts in the scope. One that cannot be read is empty.
 	Definitions []v1alpha1.Step
 	Saved       v1alpha1.Cleaning
+	// Objects are those that an attempt has saved as launched.
+	Objects []v1alpha1.Object
 	// Last asks for Cleaned.NoPodsLeft.
 	Last     bool
 	Progress func(waitingFor string)

@@ -85,9 +85,7 @@ func (p *provider) describeV2(ctx context.Context) (balancers []balancer, _ erro
 }
 
 // addTags leaves out the load balancers that have gone since they were listed.
-func addTags(
-	ctx context.Context, balancers []balancer, describe func(context.Context, []string) (map[string]tags, error),
-) (tagged []balancer, _ error) {
+func addTags(ctx context.Context, balancers []balancer, describe describeFunc) (tagged []balancer, _ error) {
 	var ids []string
 	for _, balancer := range balancers {
 		ids = append(ids, balancer.id)

@@ -3,7 +3,10 @@ package aws
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // paginator is any of the SDK's.
@@ -34,26 +37,46 @@ func collect[Item, Page, Options any](
 // maxTagBatch is what one DescribeTags takes.
 const maxTagBatch = 20
 
+// describeFunc gives the tags of a batch of resources.
+type describeFunc func(ctx context.Context, ids []string) (map[string]tags, error)
+
 // describeTags gives the tags of each ID, but has no entry for a resource that has gone since it was listed.
-func describeTags(
-	ctx context.Context, ids []string, describe func(context.Context, []string) (map[string]tags, error),
-) (map[string]tags, error) {
+func describeTags(ctx context.Context, ids []string, describe describeFunc) (map[string]tags, error) {
+	batches := slices.Collect(slices.Chunk(ids, maxTagBatch))
+	described := make([]map[string]tags, len(batches))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelLookups)
+	for i, batch := range batches {
+		described[i] = map[string]tags{}
+		group.Go(func() error { return describeBatch(ctx, batch, describe, described[i]) })
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
 	found := map[string]tags{}
-	for batches := slices.Collect(slices.Chunk(ids, maxTagBatch)); len(batches) > 0; batches = batches[1:] {
-		batch := batches[0]
-		described, err := describe(ctx, batch)
-		switch {
-		// One that has gone fails its whole batch, and the error does not say which.
-		case hasCode(err, notFoundCodes...) && len(batch) > 1:
-			batches = append(batches, batch[:len(batch)/2], batch[len(batch)/2:])
-		case hasCode(err, notFoundCodes...):
-		case err != nil:
-			return nil, err
-		default:
-			for _, id := range batch {
-				found[id] = described[id]
-			}
-		}
+	for _, ofBatch := range described {
+		maps.Copy(found, ofBatch)
 	}
 	return found, nil
+}
+
+// describeBatch adds to found.
+func describeBatch(ctx context.Context, batch []string, describe describeFunc, found map[string]tags) error {
+	described, err := describe(ctx, batch)
+	switch {
+	// One that has gone fails its whole batch, and the error does not say which.
+	case hasCode(err, notFoundCodes...) && len(batch) > 1:
+		if err := describeBatch(ctx, batch[:len(batch)/2], describe, found); err != nil {
+			return err
+		}
+		return describeBatch(ctx, batch[len(batch)/2:], describe, found)
+	case hasCode(err, notFoundCodes...):
+		return nil
+	case err != nil:
+		return err
+	}
+	for _, id := range batch {
+		found[id] = described[id]
+	}
+	return nil
 }

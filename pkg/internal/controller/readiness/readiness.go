@@ -56,12 +56,12 @@ type Reconciler struct {
 // AddToManager adds the controller. unended gives the Teardowns that a policy's change may concern.
 func (r *Reconciler) AddToManager(mgr manager.Manager, unended handler.MapFunc) error {
 	r.limiter = rate.NewLimiter(rate.Limit(r.ChecksPerSecond), r.ChecksPerSecond)
-	specChanged := builder.WithPredicates(predicate.GenerationChangedPredicate{})
 	return builder.ControllerManagedBy(mgr).
 		Named("readiness").
 		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
-		For(&v1alpha1.Teardown{}, specChanged).
-		Watches(&v1alpha1.TeardownPolicy{}, handler.EnqueueRequestsFromMapFunc(unended), specChanged).
+		For(&v1alpha1.Teardown{}, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+		Watches(&v1alpha1.TeardownPolicy{}, handler.EnqueueRequestsFromMapFunc(unended),
+			builder.WithPredicates(policystore.Changed)).
 		Complete(reconcile.AsReconciler(r.Client, r))
 }
 

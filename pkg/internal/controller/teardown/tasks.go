@@ -114,7 +114,7 @@ func (r *Reconciler) definition(ctx context.Context, status v1alpha1.StepStatus)
 func (r *Reconciler) clean(ctx context.Context, scope step.Scope, journal *supervisor.Journal) error {
 	cleaning := step.Cleaning{Scope: scope, Definitions: r.definitions(ctx, scope), Progress: journal.Progress}
 	if scope.Number > 0 {
-		cleaning.Saved, cleaning.Last = *latest(scope).Cleaning, isLast(scope)
+		cleaning.Saved, cleaning.Objects, cleaning.Last = *latest(scope).Cleaning, latest(scope).Objects, isLast(scope)
 	} else {
 		cleaning.Saved = *scope.Teardown.Status.FinalCleaning
 	}

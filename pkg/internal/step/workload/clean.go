@@ -49,11 +49,10 @@ func (r Runner) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cleaned
 		// An attempt has kept its pods' logs. A pod that only the final cleaning finds has had none kept.
 		request.Logs, request.LogsOfAll = evidence.sink(ctx), cleaning.Number == 0
 	}
-	result, err := r.Pods.Clean(ctx, request)
+	result, noPodsLeft, err := r.removePods(ctx, cleaning, request)
 	if err != nil {
 		return step.Cleaned{}, err
 	}
-	noPodsLeft := result.Clean && cleaning.Last && r.hasNoPodsLeft(ctx, cleaning.Teardown)
 	evidence.noteFailures(result.LogErrors)
 	cleaned := step.Cleaned{Clean: result.Clean, NoPodsLeft: noPodsLeft, Message: result.Message}
 	// Only pods hold a teardown. What else cannot be done in a while goes on the receipt.
@@ -82,6 +81,28 @@ func (r Runner) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cleaned
 	}
 	cleaned.Problem = text.Join(problems...)
 	return cleaned, ctx.Err()
+}
+
+// removePods first tries the short way for the last attempt, which the release waits for. A pod that has ended is
+// usually gone when its deletion returns, and one list then shows that the whole teardown has none.
+func (r Runner) removePods(
+	ctx context.Context, cleaning step.Cleaning, request podrunner.CleanRequest,
+) (result podrunner.CleanResult, noPodsLeft bool, err error) {
+	if cleaning.Last && r.deletePods(ctx, cleaning.Objects) && r.hasNoPodsLeft(ctx, cleaning.Teardown) {
+		return podrunner.CleanResult{Clean: true}, true, nil
+	}
+	result, err = r.Pods.Clean(ctx, request)
+	return result, result.Clean && cleaning.Last && r.hasNoPodsLeft(ctx, cleaning.Teardown), err
+}
+
+// deletePods is false after an error, which the long way then meets and reports.
+func (r Runner) deletePods(ctx context.Context, launched []v1alpha1.Object) bool {
+	ctx, cancel := context.WithTimeout(ctx, glanceTimeout)
+	defer cancel()
+	return !slices.ContainsFunc(launched, func(object v1alpha1.Object) bool {
+		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: object.Namespace, Name: object.Name}}
+		return client.IgnoreNotFound(r.Client.Delete(ctx, pod, client.Preconditions{UID: &object.UID})) != nil
+	})
 }
 
 // retryBriefly tries something for a while, and gives the last error that was not the end of that while.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	extensionscontroller "github.com/gardener/gardener/extensions/pkg/controller"
-	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
@@ -68,6 +67,8 @@ func (r *reconciler) reconcileFirst(ctx context.Context, request reconcile.Reque
 	case err != nil:
 	case mayGo(extension, shoot, present):
 		err = r.release(ctx, extension)
+	case isBeginning(extension, shoot, present):
+		return r.begin(ctx, request, extension)
 	case isUnderWay(extension, shoot, present):
 		err = r.relay(ctx, extension, shoot)
 	case wasMissed(extension, shoot, present):
@@ -80,38 +81,6 @@ func (r *reconciler) reconcileFirst(ctx context.Context, request reconcile.Reque
 		_, err = r.follow(ctx, extension, shoot)
 	}
 	return reconcilerutils.ReconcileErr(err)
-}
-
-// isUnderWay reports whether Gardener's reconciler has begun the deletion, and would only wait for it.
-func isUnderWay(
-	extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot, teardown *v1alpha1.Teardown,
-) bool {
-	last := extension.Status.LastOperation
-	return extension.DeletionTimestamp != nil && extension.Annotations[v1beta1constants.GardenerOperation] == "" &&
-		last != nil && last.Type == gardencorev1beta1.LastOperationTypeDelete &&
-		shoot.DeletionTimestamp != nil && !extensionscontroller.IsShootFailed(shoot) && !v1beta1helper.ShootNeedsForceDeletion(shoot) &&
-		teardown != nil && teardown.Spec.DeletionConfirmedAt != nil && verdict(teardown) != nil
-}
-
-// wasMissed reports whether a Shoot's deletion has failed before its teardown began, as it does while the
-// controller is down. Gardener's reconciler would ignore it, and report nothing.
-func wasMissed(
-	extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot, teardown *v1alpha1.Teardown,
-) bool {
-	return extension.DeletionTimestamp != nil && !extensionscontroller.IsMigrated(extension) &&
-		shoot.DeletionTimestamp != nil && extensionscontroller.IsShootFailed(shoot) && !v1beta1helper.ShootNeedsForceDeletion(shoot) &&
-		(teardown == nil || !teardown.Started())
-}
-
-// relay passes the Shoot's config on to its running Teardown, and that one's message back.
-func (r *reconciler) relay(
-	ctx context.Context, extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.Shoot,
-) error {
-	teardown, err := r.TeardownStore.Record(ctx, describe(extension, shoot))
-	if err != nil || verdict(teardown) == nil {
-		return err // its end is on the way through the watch
-	}
-	return r.report(ctx, extension, gardencorev1beta1.LastOperationTypeDelete, verdict(teardown))
 }
 
 // isDue reports whether gardenlet is waiting for an operation on the Extension.

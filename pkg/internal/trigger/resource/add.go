@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/policystore"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
@@ -41,7 +42,7 @@ func (t Trigger) AddToManager(_ context.Context, mgr manager.Manager, environmen
 			WithOptions(r.Controller).
 			For(trigger.Metadata(r.Kind.GVK()), builder.WithPredicates(predicate.Funcs{DeleteFunc: r.noteGone})).
 			Watches(&v1alpha1.TeardownPolicy{}, handler.EnqueueRequestsFromMapFunc(r.all),
-				builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+				builder.WithPredicates(policystore.Changed)).
 			WatchesRawSource(trigger.Teardowns(mgr, r.Kind.String())).
 			Complete(trigger.RetryConflicts(r.Reconcile))
 	}, r.Kind.GVK())

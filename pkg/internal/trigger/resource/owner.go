@@ -8,14 +8,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
-const (
-	// quickTeardown spares a teardown that ends at once the event.
-	quickTeardown = 2 * time.Second
-	// eventRenewal is half of the time for which an API server keeps an event by default.
-	eventRenewal = 30 * time.Minute
-)
+// eventRenewal is half of the time for which an API server keeps an event by default.
+const eventRenewal = 30 * time.Minute
 
 // lastEvent is what a cluster's owner was last told.
 type lastEvent struct {
@@ -29,13 +26,13 @@ type lastEvent struct {
 func (r *Reconciler) tellOwner(object client.Object, teardown *v1alpha1.Teardown) time.Duration {
 	status, key := teardown.Status, client.ObjectKeyFromObject(object)
 	kind, why := corev1.EventTypeNormal, "TeardownWaiting"
-	switch waited := time.Since(object.GetDeletionTimestamp().Time); {
+	switch delay := trigger.UntilOwnerIsTold(teardown, time.Now()); {
 	case status.Blocked():
 		kind, why = corev1.EventTypeWarning, "TeardownBlocked"
 	case status.Message == "" || status.StartedAt == nil && teardown.Spec.Doubt == nil:
 		return 0 // its message is still that of a living cluster
-	case waited < quickTeardown:
-		return quickTeardown - max(waited, 0)
+	case delay > 0:
+		return delay
 	}
 	stored, _ := r.told.Load(key)
 	last, _ := stored.(lastEvent)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/types"
@@ -18,7 +19,7 @@ import (
 // Journal carries one task's news to the controller, and the controller's answers back.
 type Journal struct {
 	cancel      context.CancelFunc
-	wake        func()
+	wake        func(after time.Duration)
 	failed      atomic.Bool
 	stop        <-chan struct{}
 	requestStop func()
@@ -31,22 +32,24 @@ type Journal struct {
 }
 
 // Report changes what the task has to say.
-func (j *Journal) Report(change func(*engine.Report)) {
+func (j *Journal) Report(change func(*engine.Report)) { j.reportWithin(0, change) }
+
+func (j *Journal) reportWithin(delay time.Duration, change func(*engine.Report)) {
 	j.mu.Lock()
 	change(&j.report)
 	j.mu.Unlock()
-	j.wake()
+	j.wake(delay)
 }
 
 // Progress says what the task is waiting for.
-func (j *Journal) Progress(waitingFor string) { j.say(waitingFor, false) }
+func (j *Journal) Progress(waitingFor string) { j.say(waitingFor, false, progressDelay) }
 
 // Obstacle says what keeps the task from ending.
-func (j *Journal) Obstacle(cause string) { j.say(cause, true) }
+func (j *Journal) Obstacle(cause string) { j.say(cause, true, 0) }
 
-func (j *Journal) say(progress string, stuck bool) {
+func (j *Journal) say(progress string, stuck bool, delay time.Duration) {
 	if said := j.read(); said.Progress != progress || said.Stuck != stuck {
-		j.Report(func(report *engine.Report) { report.Progress, report.Stuck = progress, stuck })
+		j.reportWithin(delay, func(report *engine.Report) { report.Progress, report.Stuck = progress, stuck })
 	}
 }
 

@@ -16,8 +16,12 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 )
 
-// restartDelay follows a task that ended without a result.
-const restartDelay = 2 * time.Second
+const (
+	// restartDelay follows a task that ended without a result.
+	restartDelay = 2 * time.Second
+	// progressDelay spares a wait that ends at once its status write.
+	progressDelay = time.Second
+)
 
 // Order is a task that a saved status calls for.
 type Order struct {
@@ -39,7 +43,7 @@ type Saved struct {
 
 // Supervisor is safe for concurrent use.
 type Supervisor struct {
-	wake func(teardown string)
+	wake func(teardown string, after time.Duration)
 
 	mu      sync.Mutex
 	workers map[string]map[engine.Task]*Journal
@@ -47,8 +51,8 @@ type Supervisor struct {
 	closed  bool
 }
 
-// New returns a supervisor that calls wake with the name of a Teardown that has news.
-func New(wake func(teardown string)) *Supervisor {
+// New returns a supervisor that calls wake with the name of a Teardown that has news, and how long that can wait.
+func New(wake func(teardown string, after time.Duration)) *Supervisor {
 	return &Supervisor{wake: wake, workers: map[string]map[engine.Task]*Journal{}}
 }
 
@@ -113,7 +117,7 @@ func (s *Supervisor) launch(ctx context.Context, teardown string, order Order) *
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	stopping, requestStop := context.WithCancel(context.Background())
 	journal := &Journal{
-		cancel: cancel, wake: func() { s.wake(teardown) }, updated: make(chan struct{}),
+		cancel: cancel, wake: func(after time.Duration) { s.wake(teardown, after) }, updated: make(chan struct{}),
 		stop: stopping.Done(), requestStop: requestStop,
 	}
 	journal.update(order)
@@ -129,7 +133,7 @@ func (s *Supervisor) launch(ctx context.Context, teardown string, order Order) *
 		case <-ctx.Done():
 		case <-time.After(restartDelay):
 			journal.failed.Store(true)
-			journal.wake()
+			journal.wake(0)
 		}
 	})
 	return journal

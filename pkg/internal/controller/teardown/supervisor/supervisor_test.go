@@ -18,7 +18,7 @@ var task = engine.Task{Activity: engine.Run, Attempt: 1}
 // supervised fails the test if a goroutine outlives the supervisor.
 func supervised(t *testing.T, test func(g *WithT, s *Supervisor, sync func(...Order))) {
 	synctest.Test(t, func(t *testing.T) {
-		s := New(func(string) {})
+		s := New(func(string, time.Duration) {})
 		go func() { _ = s.Start(t.Context()) }()
 		test(NewWithT(t), s, func(orders ...Order) {
 			ctx, endReconcile := context.WithCancel(t.Context())
@@ -112,4 +112,16 @@ func TestATaskThatFailsOrPanicsSaysSoAndIsResumedAfterAPause(t *testing.T) {
 			g.Expect(starts).To(HaveLen(2))
 		})
 	}
+}
+
+func TestOnlyProgressCanWait(t *testing.T) {
+	var delays []time.Duration
+	journal := &Journal{wake: func(after time.Duration) { delays = append(delays, after) }}
+
+	journal.Progress("running")
+	journal.Progress("running")
+	journal.Obstacle("the logs cannot be stored")
+	journal.Report(func(report *engine.Report) { report.Result = &v1alpha1.Result{} })
+
+	NewWithT(t).Expect(delays).To(Equal([]time.Duration{time.Second, 0, 0}))
 }
