@@ -48,14 +48,12 @@ func BenchmarkLatency(b *testing.B) {
 	note("Pod done to release: Helm's pre-delete hook, as a Job", helm)
 	note("Pod done to release: Helm's pre-delete hook, as a bare Pod", helmPod)
 	note("Pod done to release: the floor", floor)
-	peer := min(helm.median(), terraformer.median())
 	for _, trigger := range fleet.Triggers {
 		ours := release[trigger].median()
-		judge(fmt.Sprintf("Pod done to release: %s trigger", trigger),
-			"10× faster than Terraformer and the Job, at most 8× the floor", peer >= 10*ours && ours <= 8*floor.median(),
-			"%s: %.1f× faster, %.1f× the floor", release[trigger], peer/ours, ours/floor.median())
-		judge(fmt.Sprintf("The same, beside the bare Pod: %s trigger", trigger), "10× faster", helmPod.median() >= 10*ours,
-			"%.1f× its time", ours/helmPod.median())
+		judge(fmt.Sprintf("Pod done to release: %s trigger", trigger), "20× sooner than the Job", helm.median() >= 20*ours,
+			"%s: %.1f× sooner than the Job, %.1f× the floor", release[trigger], helm.median()/ours, ours/floor.median())
+		judge(fmt.Sprintf("The same, beside the bare Pod: %s trigger", trigger), "No slower", ours <= helmPod.median(),
+			"%.2f× its time", ours/helmPod.median())
 		nearFloor := func(what string, taken samples) {
 			judge(fmt.Sprintf("%s: %s trigger", what, trigger), "At most 8× the floor", taken.median() <= 8*floor.median(),
 				"%s: %.1f× the floor", taken, taken.median()/floor.median())

@@ -39,7 +39,7 @@ func (r *bench) restart(controller *fleet.Controller, clusters int) *fleet.Contr
 }
 
 var storedWrite = regexp.MustCompile(
-	`(?m)^etcd_requests_total\{[^}]*operation="(?:create|update|delete)"[^}]*(?:teardown|democluster|pods|secrets|controllerrevisions)[^}]*\} (\S+)$`,
+	`(?m)^etcd_requests_total\{[^}]*operation="(?:create|update|delete)"[^}]*(?:extensions|democluster|pods|secrets|controllerrevisions)[^}]*\} (\S+)$`,
 )
 
 // storedWrites leaves out the dry runs of readiness checks, which the controller's own count has.
@@ -55,24 +55,39 @@ func (r *bench) storedWrites() (count float64) {
 	return count
 }
 
+// judgeArmed gives the controller after a restart.
+func (r *bench) judgeArmed(controller *fleet.Controller, what string, count int, limit float64) *fleet.Controller {
+	r.Expect(r.metric(controller, "teardown_teardowns", `phase="Armed"`)).To(BeEquivalentTo(count))
+	arming, before := r.peak(controller), r.requests(controller, writeMethods...)
+	<-time.After(15 * time.Second)
+	idle, stored := r.requests(controller, writeMethods...)-before, r.storedWrites()
+	controller = r.restart(controller, count)
+	restarted, stored := r.peak(controller), r.storedWrites()-stored
+	judge(fmt.Sprintf("%d armed %s", count, what), fmt.Sprintf("%.0f MiB, no writes", limit),
+		max(arming, restarted) <= limit && idle+stored == 0,
+		"Peak %.0f MiB while arming and %.0f MiB after a restart; %.0f writes in 15 s of idling, %.0f for the restart",
+		arming, restarted, idle, stored)
+	return controller
+}
+
 func BenchmarkArmed(b *testing.B) {
 	r := newBench(b)
-	r.Expect(r.Client.Create(r.ctx, fleet.Policy("one", fleet.Shell("true"), "a"))).To(Succeed())
+	for _, name := range []string{"one", "other", "third"} {
+		r.Expect(r.Client.Create(r.ctx, fleet.Policy(name, fleet.Shell("true"), "a"))).To(Succeed())
+	}
 	controller, total := r.launch(), 0
 	for _, count := range []int{1_000, 10_000} {
 		r.arm(controller, fleet.Resource, "one", fmt.Sprint("armed", count, "-"), count-total)
-		total = count
-		r.Expect(r.metric(controller, "teardown_teardowns", `phase="Armed"`)).To(BeEquivalentTo(count))
-		arming, before := r.peak(controller), r.requests(controller, writeMethods...)
-		<-time.After(15 * time.Second)
-		idle, stored := r.requests(controller, writeMethods...)-before, r.storedWrites()
-		controller = r.restart(controller, count)
-		restarted, stored := r.peak(controller), r.storedWrites()-stored
-		judge(fmt.Sprintf("%d armed clusters", count), "250 MiB, no writes",
-			max(arming, restarted) <= 250 && idle+stored == 0,
-			"Peak %.0f MiB while arming and %.0f MiB after a restart; %.0f writes in 15 s of idling, %.0f for the restart",
-			arming, restarted, idle, stored)
+		total, controller = count, r.judgeArmed(controller, "clusters", count, 200)
 	}
+	most := 0.0
+	for _, name := range []string{"teardown", "readiness", "trigger-DemoCluster.example.com"} {
+		reconciles := r.metric(controller, "controller_runtime_reconcile_total", `controller="`+name+`"`)
+		r.Expect(reconciles).To(BeNumerically(">=", total), name)
+		most = max(most, reconciles/float64(total))
+	}
+	judge("That restart, with three policies", "Each cluster once", most == 1,
+		"Each controller reconciles a cluster %.2f times at most", most)
 }
 
 func BenchmarkForeignObjects(b *testing.B) {

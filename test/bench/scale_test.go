@@ -84,7 +84,7 @@ func BenchmarkThroughput(b *testing.B) {
 		times, requests = append(times, ours), append(requests, r.metric(controller, "rest_client_requests_total")-before)
 		r.Expect(r.metric(controller, "teardown_ended_total", `phase="Succeeded"`)).To(BeEquivalentTo(count))
 		r.Expect(members[0].Teardown(r.ctx)).To(hasWholeLogs)
-		judge(fmt.Sprintf("%d clusters deleted at once", count), "A third of the bare loop's throughput", bare/ours >= 1.0/3,
+		judge(fmt.Sprintf("%d clusters deleted at once", count), "0.45 of the bare loop's throughput", bare/ours >= 0.45,
 			"%.1f s, bare loop %.1f s: %.2f of its throughput; %.1f requests and %.0f ms of the controller's CPU each", ours,
 			bare, bare/ours, requests[len(requests)-1]/float64(count), 1000*busy/float64(count))
 		controller.Kill()

@@ -44,7 +44,10 @@ func run(args []string) error {
 	case args[0] == "down":
 		return down(ctx, root)
 	case args[0] == "build":
-		_, err := cluster.Build(ctx)
+		if _, err := cluster.Build(ctx); err != nil {
+			return err
+		}
+		_, err := image.Of(ctx, root, image.CloudTool, runtime.GOARCH)
 		return err
 	case args[0] == "linter":
 		return cluster.Tools.Ensure(ctx, programs.Linter)

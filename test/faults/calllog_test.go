@@ -34,6 +34,8 @@ type callLog struct {
 	deleted map[string]bool
 	// infrastructure has an entry for each cluster with two stages, which is true until the platform deletes it.
 	infrastructure map[string]bool
+	// approved has an entry for each cluster whose policy asks for that.
+	approved map[string]bool
 	// disturbed holds the attempts whose pods the test has deleted, which may be repeated though they succeeded.
 	disturbed  map[attempt]bool
 	violations []string
@@ -51,11 +53,14 @@ type entry struct {
 
 func (a attempt) String() string { return fmt.Sprintf("%s/%s/%d", a.cluster, a.step, a.number) }
 
-// steps are those of every policy here, in their order.
+// steps are those of every policy here that call the log, in their order.
 var steps = []string{"a", "b"}
 
 func newCallLog(tr *trial) *callLog {
-	l := &callLog{trial: tr, deleted: map[string]bool{}, infrastructure: map[string]bool{}, disturbed: map[attempt]bool{}}
+	l := &callLog{
+		trial: tr, deleted: map[string]bool{}, infrastructure: map[string]bool{}, approved: map[string]bool{},
+		disturbed: map[attempt]bool{},
+	}
 	l.work = func(entry) (time.Duration, bool) { return 200 * time.Millisecond, true }
 	listener, err := host.Node.Listen()
 	tr.Expect(err).NotTo(HaveOccurred())
@@ -86,6 +91,10 @@ func (l *callLog) noteDeletion(member *fleet.Member) {
 
 func (l *callLog) noteInfrastructure(member *fleet.Member, exists bool) {
 	l.locked(func() { l.infrastructure[member.Name] = exists })
+}
+
+func (l *callLog) noteApproval(member *fleet.Member, given bool) {
+	l.locked(func() { l.approved[member.Name] = given })
 }
 
 func (l *callLog) violate(format string, args ...any) {
@@ -124,6 +133,9 @@ func (l *callLog) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (l *callLog) judgeStart(e *entry) {
 	if !l.deleted[e.cluster] {
 		l.violate("living cluster touched: %s", e.attempt)
+	}
+	if given, needed := l.approved[e.cluster]; needed && !given {
+		l.violate("before its approval: %s", e.attempt)
 	}
 	if i := slices.Index(steps, e.step); i > 0 && !l.hasSucceeded(e.cluster, steps[i-1]) {
 		l.violate("out of order: %s", e.attempt)
@@ -220,10 +232,11 @@ func (l *callLog) verdict(members ...*fleet.Member) (violations []string) {
 }
 
 func (l *callLog) judgeReceipt(cluster string, status v1alpha1.TeardownStatus, logs string) {
-	if status.Phase != v1alpha1.PhaseSucceeded || len(status.Steps) != len(steps) {
+	calling := slices.DeleteFunc(status.Steps, func(s v1alpha1.StepStatus) bool { return !slices.Contains(steps, s.Name) })
+	if status.Phase != v1alpha1.PhaseSucceeded || len(calling) != len(steps) {
 		l.violate("lost outcome: %s is %s: %s", cluster, status.Phase, status.Message)
 	}
-	for _, step := range status.Steps {
+	for _, step := range calling {
 		for _, saved := range step.Attempts {
 			of := attempt{cluster: cluster, step: step.Name, number: int(saved.Number)}
 			worked := l.has(func(e *entry) bool { return e.attempt == of && e.succeeded })

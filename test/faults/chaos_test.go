@@ -34,7 +34,7 @@ var (
 const perRound = 8
 
 type chaos struct {
-	*trial
+	*offboarding
 	replicas []*fleet.Controller
 
 	mu     sync.Mutex
@@ -54,13 +54,21 @@ func (c *chaos) happens(fault string, percent int) bool {
 }
 
 func TestChaos(t *testing.T) {
-	c := &chaos{trial: newTrial(t), random: rand.New(rand.NewPCG(*seed, 0)), counts: map[string]int{}}
+	c := &chaos{offboarding: newTrial(t).newOffboarding(), counts: map[string]int{}}
+	c.random = rand.New(rand.NewPCG(*seed, 0))
 	c.callLog.work = func(entry) (time.Duration, bool) { return 2 * time.Second, !c.happens("a pod fails", 10) }
 	c.replicas = []*fleet.Controller{c.launch(), c.launch()}
-	c.policy("chaos", steps...)
+	c.createPolicy("chaos-1", 1)
+	c.createPolicy("chaos-2", 2)
 	var members []*fleet.Member
 	for i := range *teardowns + 2*perRound {
-		members = append(members, host.Member(fleet.Triggers[i%2], fmt.Sprintf("chaos%03d", i), "chaos"))
+		// Each round has one cluster of each trigger with two stages.
+		stages := 1
+		if i%perRound < len(fleet.Triggers) {
+			stages = 2
+		}
+		members = append(members,
+			c.member(fleet.Triggers[i%2], fmt.Sprintf("chaos%03d", i), fmt.Sprint("chaos-", stages), stages))
 	}
 	c.arm(members...)
 	dying, last, living := members[:*teardowns], members[*teardowns:][:perRound], members[*teardowns+perRound:]
@@ -71,6 +79,7 @@ func TestChaos(t *testing.T) {
 		for _, member := range batch {
 			c.delete(member)
 		}
+		c.inBackground(batch, c.escort)
 		c.Eventually(func() bool {
 			return slices.ContainsFunc(batch, func(m *fleet.Member) bool { return c.callLog.isWorking(m.Name) })
 		}).Should(BeTrue())
@@ -84,12 +93,14 @@ func TestChaos(t *testing.T) {
 	for _, member := range last {
 		c.delete(member)
 	}
+	c.inBackground(last, c.escort)
 	c.awaitReceipts(last...)
 	stopHarassing()
 	t.Logf("Seed %d, %d teardowns. Faults: %v", *seed, len(dying)+len(last), c.counts)
-	c.Expect(c.callLog.verdict(slices.Concat(dying, last)...)).To(BeEmpty())
+	c.expectOffboarded(slices.Concat(dying, last)...)
 	for _, member := range living {
 		c.Expect(member.Teardown(c.ctx)).To(HaveField("Status.Phase", v1alpha1.PhaseArmed))
+		c.Expect(c.hasDisk(member)).To(BeTrue())
 	}
 	c.Expect(c.taskGoroutines(leader)).To(BeEmpty())
 }
@@ -142,7 +153,7 @@ func (c *chaos) harass() (stop func()) {
 
 func (c *chaos) deletePods(ctx context.Context) {
 	var pods corev1.PodList
-	_ = host.Client.List(ctx, &pods, client.MatchingLabels{v1alpha1.LabelPolicy: "chaos"}) // the API server may be away
+	_ = host.Client.List(ctx, &pods, client.HasLabels{v1alpha1.LabelPolicy}) // the API server may be away
 	for _, pod := range pods.Items {
 		if pod.DeletionTimestamp == nil && c.happens("a pod is deleted", 2) {
 			c.callLog.locked(func() { c.callLog.disturbed[attemptOf(pod)] = true })
@@ -154,7 +165,7 @@ func (c *chaos) deletePods(ctx context.Context) {
 // successor restarts a replica until it is up, as a kubelet would: one that meets a fault while starting exits.
 func (c *chaos) successor() (replica *fleet.Controller) {
 	c.Eventually(func() (err error) {
-		replica, err = host.Launch(c.ctx, c.proxy.config)
+		replica, err = host.Launch(c.ctx, c.proxy.config, c.flags...)
 		return err
 	}).Should(Succeed())
 	c.t.Cleanup(replica.Kill)

@@ -2,7 +2,6 @@ package faults
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -15,11 +14,9 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	. "github.com/onsi/gomega"
-	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/fleet"
@@ -37,67 +34,53 @@ type crashPoint struct {
 	takesEffect bool
 }
 
+// perKill keeps the pods of a round within what one node takes.
+const perKill = 64
+
 // Each cluster stands for one crash. From its chosen write on, nothing more is written for it, as if the
-// controller had died there. Once all have got that far, the controller is really killed and started again.
+// controller had died there. Once all of a round have got that far, the controller is really killed and started again.
 func TestACrashAtEveryWriteKeepsThePromises(t *testing.T) {
-	tr := newTrial(t)
+	o := newTrial(t).newOffboarding()
 	// No worker may be missing because others are stuck in a write.
 	flags := append([]string{"--max-concurrent-reconciles=200"}, fleet.Alone...)
-	controller := tr.launch(flags...)
+	controller := o.launch(flags...)
 	var members []*fleet.Member
-	pending, random := map[string]crashPoint{}, rand.New(rand.NewPCG(*seed, 0))
-	for _, trigger := range fleet.Triggers {
-		for stages := 1; stages <= 2; stages++ {
-			writes := tr.writesOfALife(
-				tr.member(trigger, fmt.Sprintf("plain-%s-%d", strings.ToLower(string(trigger)), stages), stages),
-			)
-			t.Logf(
-				"Through the %s trigger with %d stages, %d writes:\n%s",
-				trigger,
-				stages,
-				len(writes),
-				strings.Join(writes, "\n"),
-			)
-			tr.Expect(len(writes)).To(BeNumerically(">", 20))
+	points, random := map[string]crashPoint{}, rand.New(rand.NewPCG(*seed, 0))
+	for stages := 1; stages <= 2; stages++ {
+		policy := fmt.Sprint("stages-", stages)
+		o.createPolicy(policy, stages)
+		for _, trigger := range fleet.Triggers {
+			plain := fmt.Sprintf("plain-%s-%d", strings.ToLower(string(trigger)), stages)
+			writes := o.writesOfALife(o.member(trigger, plain, policy, stages))
+			t.Logf("Through the %s trigger with %d stages, %d writes:\n%s", trigger, stages, len(writes),
+				strings.Join(writes, "\n"))
+			o.Expect(len(writes)).To(BeNumerically(">", 20))
 			for _, point := range choosePoints(writes, random) {
 				name := fmt.Sprintf("crash%03d", len(members))
-				members, pending[name] = append(members, tr.member(trigger, name, stages)), point
+				members, points[name] = append(members, o.member(trigger, name, policy, stages)), point
 			}
 		}
 	}
-	unreached := tr.crashAt(pending)
 
-	var living sync.WaitGroup
-	for _, member := range members {
-		living.Go(func() {
-			if err := tr.live(member); err != nil && tr.ctx.Err() == nil {
-				t.Errorf("%s: %v", member.Name, err)
-			}
-		})
+	for round := range slices.Chunk(members, perKill) {
+		pending := map[string]crashPoint{}
+		for _, member := range round {
+			pending[member.Name] = points[member.Name]
+		}
+		unreached, awaitLives := o.crashAt(pending), o.inBackground(round, o.live)
+		o.Eventually(unreached).Should(BeEmpty())
+		controller.Kill()
+		o.proxy.use(nil)
+		controller = o.launch(flags...)
+		awaitLives()
+		o.awaitReceipts(round...)
 	}
-	t.Cleanup(living.Wait)
-	tr.Eventually(unreached).Should(BeEmpty())
-	controller.Kill()
-	tr.proxy.use(nil)
-	tr.launch(flags...)
 
-	living.Wait()
-	tr.awaitReceipts(members...)
-	tr.Expect(tr.callLog.verdict(members...)).To(BeEmpty())
-	tr.callLog.locked(func() {
-		tr.Expect(tr.callLog.entries).To(HaveLen((len(members)+2*len(fleet.Triggers))*len(steps)), "each step ran once")
+	t.Logf("%d crashes", len(members))
+	o.expectOffboarded(members...)
+	o.callLog.locked(func() {
+		o.Expect(o.callLog.entries).To(HaveLen((len(members)+2*len(fleet.Triggers))*len(steps)), "each step ran once")
 	})
-}
-
-// member has a policy of its own. With two stages, the last step runs after the infrastructure.
-func (tr *trial) member(trigger fleet.Trigger, name string, stages int) *fleet.Member {
-	member, policy := host.Member(trigger, name, name), fleet.Policy(name, fleet.Shell(tr.callLog.script()), steps...)
-	if stages == 2 {
-		policy.Spec.Steps[len(steps)-1].Stage = v1alpha1.StageAfterInfrastructure
-		tr.callLog.noteInfrastructure(member.WithInfrastructure(), true)
-	}
-	tr.Expect(host.Client.Create(tr.ctx, policy)).To(Succeed())
-	return member
 }
 
 func choosePoints(writes []string, random *rand.Rand) (points []crashPoint) {
@@ -109,56 +92,39 @@ func choosePoints(writes []string, random *rand.Rand) (points []crashPoint) {
 }
 
 // live takes a member through its life. It waits for the controller at each stage, so that every run has the same writes.
-func (tr *trial) live(member *fleet.Member) error {
-	await := func(reached func(v1alpha1.Teardown) bool) error {
-		return wait.PollUntilContextTimeout(tr.ctx, time.Second, patience, true, func(ctx context.Context) (bool, error) {
-			teardown, err := member.Teardown(ctx)
-			return reached(teardown), err
-		})
-	}
-	err := member.Create(tr.ctx)
+func (o *offboarding) live(member *fleet.Member) error {
+	err := member.Create(o.ctx)
 	if err == nil {
-		err = await(func(teardown v1alpha1.Teardown) bool { return teardown.Status.Phase == v1alpha1.PhaseArmed })
+		err = o.await(member, "arming", func(t v1alpha1.Teardown) bool { return t.Status.Phase == v1alpha1.PhaseArmed })
 	}
 	if _, isShoot := member.Holder.(*extensionsv1alpha1.Extension); isShoot && err == nil {
-		err = errors.Join(member.Mark(tr.ctx),
-			await(func(teardown v1alpha1.Teardown) bool { return teardown.Spec.Cluster.DeletionTimestamp != nil }))
+		err = errors.Join(member.Mark(o.ctx),
+			o.await(member, "the mark", func(t v1alpha1.Teardown) bool { return t.Spec.Cluster.DeletionTimestamp != nil }))
 	}
 	if err != nil {
 		return err
 	}
-	tr.callLog.noteDeletion(member)
-	if err := member.Delete(tr.ctx); err != nil || !member.Staged {
+	o.callLog.noteDeletion(member)
+	if err := member.Delete(o.ctx); err != nil {
 		return err
 	}
-	if err := wait.PollUntilContextTimeout(
-		tr.ctx,
-		500*time.Millisecond,
-		patience,
-		true,
-		member.FirstHoldIsGone,
-	); err != nil {
-		return err
-	}
-	tr.callLog.judgeRelease(member.Name, steps[0])
-	if err := await(
-		func(teardown v1alpha1.Teardown) bool { return teardown.Spec.SecondHold.WaitingFor != "" },
-	); err != nil {
-		return err
-	}
-	tr.callLog.noteInfrastructure(member, false)
-	return member.DeleteInfrastructure(tr.ctx)
+	return o.escort(member)
 }
 
+// notInEveryLife matches the writes that are for all clusters, and those that depend on timing: the event of a
+// readiness check, and the status that Gardener's reconciler repeats if its cache lags.
+var notInEveryLife = regexp.MustCompile(
+	`teardownpolicies|controllerrevisions|configmaps|PATCH events|events: $|extensions/status: $`)
+
 // writesOfALife gives each kind of write of an undisturbed cluster, from its creation to its receipt.
-func (tr *trial) writesOfALife(member *fleet.Member) (writes []string) {
-	taken := tr.record()
-	tr.Expect(tr.live(member)).To(Succeed())
-	tr.awaitReceipts(member)
+func (o *offboarding) writesOfALife(member *fleet.Member) (writes []string) {
+	taken := o.record()
+	o.Expect(o.live(member)).To(Succeed())
+	o.awaitReceipts(member)
 	for _, write := range taken() {
-		// Gardener's reconciler runs twice if its cache lags. That changes only a time, and not every life has it.
-		isRepeat := strings.HasSuffix(write, "extensions/status: ")
-		if !isRepeat && !slices.Contains(writes, write) && !strings.Contains(write, "teardownpolicies") {
+		// Only a teardown that waits for approval is sure to last until the Shoot's owner is told.
+		isChance := !member.Staged && strings.Contains(write, "extensions/status: Delete")
+		if !isChance && !slices.Contains(writes, write) && !notInEveryLife.MatchString(write) {
 			writes = append(writes, write)
 		}
 	}
@@ -171,7 +137,8 @@ func (tr *trial) crashAt(pending map[string]crashPoint) func() map[string]crashP
 	dead, owner := map[string]bool{}, regexp.MustCompile(`crash\d{3}`)
 	tr.proxy.use(func(w http.ResponseWriter, r request, pass func(http.ResponseWriter)) {
 		name := owner.FindString(r.URL.Path + string(r.body))
-		if !r.isWrite() || name == "" {
+		// The notifier's ConfigMap is all clusters', and so ends with the real kill.
+		if !r.isWrite() || name == "" || strings.Contains(r.URL.Path, "/configmaps") {
 			pass(w)
 			return
 		}

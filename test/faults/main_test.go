@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -49,6 +50,8 @@ type trial struct {
 	ctx     context.Context
 	proxy   *proxy
 	callLog *callLog
+	// flags are for every controller.
+	flags []string
 }
 
 func newTrial(t *testing.T) *trial {
@@ -61,13 +64,13 @@ func newTrial(t *testing.T) *trial {
 
 func (tr *trial) launch(flags ...string) *fleet.Controller {
 	tr.t.Helper()
-	controller, err := host.Launch(tr.ctx, tr.proxy.config, flags...)
+	controller, err := host.Launch(tr.ctx, tr.proxy.config, slices.Concat(tr.flags, flags)...)
 	tr.Expect(err).NotTo(HaveOccurred())
 	tr.t.Cleanup(controller.Kill)
 	return controller
 }
 
-// policy has pods that work for as long as the ledger takes to answer.
+// policy has pods that work for as long as the call log takes to answer.
 func (tr *trial) policy(name string, steps ...string) {
 	tr.Expect(host.Client.Create(tr.ctx, fleet.Policy(name, fleet.Shell(tr.callLog.script()), steps...))).To(Succeed())
 }

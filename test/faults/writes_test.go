@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -42,7 +43,7 @@ func (r request) describe() string {
 	case "POST events":
 		return name + ": " + mentioned(r.body, "Hold", "Release")
 	}
-	return name + ": " + regexp.MustCompile(`-[ab]-`).FindString(r.URL.Path+string(r.body))
+	return name + ": " + regexp.MustCompile(`-(a|b|leaks)-`).FindString(r.URL.Path+string(r.body))
 }
 
 func mentioned(body []byte, words ...string) string {
@@ -58,7 +59,7 @@ func stageOf(status v1alpha1.TeardownStatus) string {
 	for _, step := range status.Steps {
 		stage += fmt.Sprintf(", %s %s", step.Name, step.Phase)
 		if step.Phase == v1alpha1.StepRunning && len(step.Attempts[len(step.Attempts)-1].Objects) > 0 {
-			stage += " with a pod"
+			stage += fmt.Sprintf(" with pod %d", len(step.Attempts[len(step.Attempts)-1].Objects))
 		}
 	}
 	return stage
@@ -66,10 +67,14 @@ func stageOf(status v1alpha1.TeardownStatus) string {
 
 // record notes every write from now on. The function that it returns gives those since its last call.
 func (tr *trial) record() func() []string {
+	return tr.recordUnless(func(request) bool { return false })
+}
+
+func (tr *trial) recordUnless(ignored func(request) bool) func() []string {
 	var mu sync.Mutex
 	var writes []string
 	tr.proxy.use(func(w http.ResponseWriter, r request, pass func(http.ResponseWriter)) {
-		if r.isWrite() {
+		if r.isWrite() && !ignored(r) {
 			mu.Lock()
 			writes = append(writes, r.describe())
 			mu.Unlock()
@@ -84,37 +89,46 @@ func (tr *trial) record() func() []string {
 	}
 }
 
-func TestAStepTakesAtMost22WritesAndNoneWhileItsPodRuns(t *testing.T) {
+// ofASlowPod matches what is written only on a busy node, whose pod takes seconds to start or to go.
+var ofASlowPod = regexp.MustCompile(
+	`the pod is starting|is still terminating|(?s)(TeardownWaiting|is running: ).*attempt 1: starting`)
+
+func TestAStepTakesAtMost15WritesAndNoneWhileItsPodRuns(t *testing.T) {
 	for _, trigger := range fleet.Triggers {
 		t.Run(string(trigger), func(t *testing.T) {
 			tr, name := newTrial(t), "counted-"+strings.ToLower(string(trigger))
-			tr.callLog.work = func(entry) (time.Duration, bool) { return 20 * time.Second, true }
+			tr.callLog.work = func(entry) (time.Duration, bool) { return 25 * time.Second, true }
 			tr.policy(name, "a")
 			controller, member := tr.launch(fleet.Alone...), host.Member(trigger, name, name)
 			tr.arm(member)
 			controller.Kill()
-			taken := tr.record()
+			var slow atomic.Int32
+			taken := tr.recordUnless(func(r request) bool { return ofASlowPod.Match(r.body) && slow.Add(1) <= 4 })
 			tr.launch(fleet.Alone...)
 			tr.Consistently(taken, 3*time.Second).Should(BeEmpty(), "after a restart")
+			if trigger == fleet.Gardener {
+				tr.Expect(member.Mark(tr.ctx)).To(Succeed())
+				tr.Eventually(taken).Should(HaveExactElements("PATCH teardowns: "), "the armed Teardown follows its Shoot")
+			}
 
 			tr.delete(member)
 
 			tr.Eventually(member.Teardown).
 				WithArguments(tr.ctx).
 				Should(HaveField("Status.Message", ContainSubstring("is running")))
-			// A Shoot's owner hears of progress a little later.
+			// The cluster's owner hears of progress a little later.
 			var writes []string
 			tr.Eventually(func() []string {
 				news := taken()
 				writes = append(writes, news...)
 				return news
-			}).WithPolling(4 * time.Second).Should(BeEmpty())
+			}).WithPolling(5 * time.Second).Should(BeEmpty())
 			tr.Consistently(taken, 5*time.Second).Should(BeEmpty(), "while the pod runs")
 			tr.Expect(tr.callLog.isWorking(name)).To(BeTrue())
 			tr.awaitReceipts(member)
 			writes = append(writes, taken()...)
-			t.Logf("%d writes:\n%s", len(writes), strings.Join(writes, "\n"))
-			tr.Expect(len(writes)).To(BeNumerically("<=", 22))
+			t.Logf("%d writes, and %d for a slow pod:\n%s", len(writes), slow.Load(), strings.Join(writes, "\n"))
+			tr.Expect(len(writes)).To(BeNumerically("<=", 15))
 		})
 	}
 }

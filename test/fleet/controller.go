@@ -117,8 +117,11 @@ func (c *Controller) Metric(ctx context.Context, name string, labels ...string) 
 }
 
 // PeakMemory is the most bytes that have ever been resident.
-func (c *Controller) PeakMemory() (int, error) {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", c.process.Pid))
+func (c *Controller) PeakMemory() (int, error) { return PeakMemoryOf(c.process) }
+
+// PeakMemoryOf is PeakMemory for any process that is running.
+func PeakMemoryOf(process *os.Process) (int, error) {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.Pid))
 	if err != nil {
 		return 0, err
 	}

@@ -39,9 +39,10 @@ type Member struct {
 	Holder client.Object
 	// Staged means that it has an infrastructure, and the second hold.
 	Staged bool
+	// Shoot is nil for the resource trigger.
+	Shoot *gardenlet.Shoot
 
 	client client.Client
-	shoot  *gardenlet.Shoot
 }
 
 // Member gives a cluster for the policy of that name. It has yet to be created.
@@ -52,9 +53,9 @@ func (h *Host) Member(trigger Trigger, name, policy string) *Member {
 		policyLabel: policy,
 	}
 	if m.Holder.SetLabels(labels); trigger == Gardener {
-		m.shoot = gardenlet.NewShoot(h.Client, name, labels)
-		m.UID, m.Holder = m.shoot.UID, &extensionsv1alpha1.Extension{
-			ObjectMeta: metav1.ObjectMeta{Namespace: m.shoot.Status.TechnicalID, Name: v1alpha1.ExtensionType},
+		m.Shoot = gardenlet.NewShoot(h.Client, name, labels)
+		m.UID, m.Holder = m.Shoot.UID, &extensionsv1alpha1.Extension{
+			ObjectMeta: metav1.ObjectMeta{Namespace: m.Shoot.Status.TechnicalID, Name: v1alpha1.ExtensionType},
 		}
 	}
 	return m
@@ -62,11 +63,11 @@ func (h *Host) Member(trigger Trigger, name, policy string) *Member {
 
 // Create waits, for a Shoot, until its Extension is ready.
 func (m *Member) Create(ctx context.Context) error {
-	if m.shoot != nil {
-		if err := m.shoot.Reconcile(ctx); err != nil || !m.Staged {
+	if m.Shoot != nil {
+		if err := m.Shoot.Reconcile(ctx); err != nil || !m.Staged {
 			return err
 		}
-		return m.client.Create(ctx, m.shoot.Infrastructure())
+		return m.client.Create(ctx, m.Shoot.Infrastructure())
 	}
 	err := m.client.Create(ctx, m.Holder)
 	m.UID = m.Holder.GetUID()
@@ -75,14 +76,14 @@ func (m *Member) Create(ctx context.Context) error {
 
 // Mark begins a Shoot's deletion, as gardenlet does long before it deletes the Extension.
 func (m *Member) Mark(ctx context.Context) error {
-	m.shoot.DeletionTimestamp = new(metav1.Now())
-	return m.shoot.Sync(ctx, gardencorev1beta1.LastOperationTypeDelete, gardencorev1beta1.LastOperationStateProcessing)
+	m.Shoot.DeletionTimestamp = new(metav1.Now())
+	return m.Shoot.Sync(ctx, gardencorev1beta1.LastOperationTypeDelete, gardencorev1beta1.LastOperationStateProcessing)
 }
 
 // Delete does not wait.
 func (m *Member) Delete(ctx context.Context) error {
-	if m.shoot != nil {
-		return m.shoot.Delete(ctx)
+	if m.Shoot != nil {
+		return m.Shoot.Delete(ctx)
 	}
 	return client.IgnoreNotFound(m.client.Delete(ctx, m.Holder))
 }

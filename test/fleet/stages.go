@@ -18,8 +18,8 @@ const infrastructureFinalizer = "example.com/infrastructure"
 
 // WithInfrastructure gives a member that has yet to be created an infrastructure, and the second hold.
 func (m *Member) WithInfrastructure() *Member {
-	if m.Staged = true; m.shoot != nil {
-		gardenlet.WithSecondHold(m.shoot)
+	if m.Staged = true; m.Shoot != nil {
+		gardenlet.WithSecondHold(m.Shoot)
 	} else {
 		m.Holder.SetFinalizers([]string{infrastructureFinalizer})
 	}
@@ -29,7 +29,7 @@ func (m *Member) WithInfrastructure() *Member {
 // FirstHoldIsGone reports whether the platform may go on.
 func (m *Member) FirstHoldIsGone(ctx context.Context) (bool, error) {
 	err := m.client.Get(ctx, client.ObjectKeyFromObject(m.Holder), m.Holder)
-	if m.shoot != nil {
+	if m.Shoot != nil {
 		return apierrors.IsNotFound(err), client.IgnoreNotFound(err)
 	}
 	return !slices.Contains(m.Holder.GetFinalizers(), v1alpha1.Finalizer), err
@@ -37,8 +37,8 @@ func (m *Member) FirstHoldIsGone(ctx context.Context) (bool, error) {
 
 // DeleteInfrastructure is all that the platform does between the stages.
 func (m *Member) DeleteInfrastructure(ctx context.Context) error {
-	if m.shoot != nil {
-		return errors.Join(m.shoot.DeleteControlPlane(ctx), m.client.Delete(ctx, m.shoot.Infrastructure()))
+	if m.Shoot != nil {
+		return errors.Join(m.Shoot.DeleteControlPlane(ctx), m.client.Delete(ctx, m.Shoot.Infrastructure()))
 	}
 	return controllerutils.RemoveFinalizers(ctx, m.client, m.Holder, infrastructureFinalizer)
 }

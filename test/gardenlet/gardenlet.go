@@ -30,7 +30,11 @@ type Shoot struct {
 	Patience time.Duration
 	// Lifecycle is the registration's for the first type, and FinalLifecycle for the second.
 	Lifecycle, FinalLifecycle *gardencorev1beta1.ControllerResourceLifecycle
-	seed                      client.Client
+	// CloudProfile and Seed go into the Cluster resource.
+	CloudProfile gardencorev1beta1.CloudProfile
+	Seed         gardencorev1beta1.Seed
+
+	seed client.Client
 }
 
 // NewShoot returns a Shoot of the project "dev" that has the extension switched on.
@@ -67,8 +71,7 @@ func (s *Shoot) Sync(
 	ctx context.Context, operation gardencorev1beta1.LastOperationType, state gardencorev1beta1.LastOperationState,
 ) error {
 	s.Status.LastOperation = &gardencorev1beta1.LastOperation{Type: operation, State: state, LastUpdateTime: metav1.Now()}
-	return extensions.SyncClusterResourceToSeed(ctx, s.seed, s.Status.TechnicalID, &s.Shoot,
-		&gardencorev1beta1.CloudProfile{}, &gardencorev1beta1.Seed{})
+	return extensions.SyncClusterResourceToSeed(ctx, s.seed, s.Status.TechnicalID, &s.Shoot, &s.CloudProfile, &s.Seed)
 }
 
 // Reconcile deploys the Extension or, if the Shoot no longer wants it, deletes it.
