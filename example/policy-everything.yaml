@@ -1,4 +1,4 @@
-# Every kind of step in a chain, for clusters labelled teardown=everything. All but the last two work
+# Many kinds of step in a chain, for clusters labelled teardown=everything. All but the last two work
 # inside the dying cluster, so it needs a kubeconfig: a Shoot has one, a DemoCluster has the Secret
 # NAME-kubeconfig. The last step needs a system of yours, and the Secret "inventory" in teardown-work.
 apiVersion: teardown.extensions.gardener.cloud/v1alpha1
