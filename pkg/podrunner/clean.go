@@ -19,8 +19,8 @@ import (
 	"k8s.io/client-go/tools/cache"
 )
 
-// relistInterval bounds the harm of a watch that has missed a deletion.
-const relistInterval = time.Minute
+// A watch can be broken, or miss a deletion. So the pods are listed again, at intervals that double within these bounds.
+const minRelistInterval, maxRelistInterval = 2 * time.Second, time.Minute
 
 // CleanRequest describes which pods have to go. Namespaces and Labels are required.
 type CleanRequest struct {
@@ -119,6 +119,7 @@ func (d *targetPod) latest() observation { return d.tracker.latest(d.uid) }
 
 // sweep trusts the watch while it shows pods, and only a list to show that there are none.
 func (c *cleaning) sweep(ctx context.Context, overdue bool) CleanResult {
+	relistInterval := min(max(c.listedAt.Sub(c.calledAt), minRelistInterval), maxRelistInterval)
 	if overdue || len(c.remaining()) == 0 || time.Since(c.listedAt) >= relistInterval {
 		count, err := c.list(ctx)
 		if err != nil {

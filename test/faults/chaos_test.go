@@ -61,7 +61,7 @@ func TestChaos(t *testing.T) {
 	c.createPolicy("chaos-1", 1)
 	c.createPolicy("chaos-2", 2)
 	var members []*fleet.Member
-	for i := range *teardowns + 2*perRound {
+	for i := range *teardowns + perRound {
 		// Each round has one cluster of each trigger with two stages.
 		stages := 1
 		if i%perRound < len(fleet.Triggers) {
@@ -71,7 +71,10 @@ func TestChaos(t *testing.T) {
 			c.member(fleet.Triggers[i%2], fmt.Sprintf("chaos%03d", i), fmt.Sprint("chaos-", stages), stages))
 	}
 	c.arm(members...)
-	dying, last, living := members[:*teardowns], members[*teardowns:][:perRound], members[*teardowns+perRound:]
+	for _, member := range members {
+		c.plantDisk(member)
+	}
+	dying, last := members[:*teardowns], members[*teardowns:]
 	stopHarassing := c.harass()
 
 	faults, round := []func(){c.killLeader, c.freezeLeader, c.restartAPIServer}, int(*seed)
@@ -87,6 +90,10 @@ func TestChaos(t *testing.T) {
 		round++
 	}
 	c.awaitReceipts(dying...)
+	for _, living := range last {
+		c.Expect(living.Teardown(c.ctx)).To(HaveField("Status.Phase", v1alpha1.PhaseArmed))
+		c.Expect(c.hasDisk(living)).To(BeTrue())
+	}
 
 	// A leak shows only in a leader that lives through some teardowns.
 	leader := c.leader()
@@ -96,17 +103,13 @@ func TestChaos(t *testing.T) {
 	c.inBackground(last, c.escort)
 	c.awaitReceipts(last...)
 	stopHarassing()
-	t.Logf("Seed %d, %d teardowns. Faults: %v", *seed, len(dying)+len(last), c.counts)
-	c.expectOffboarded(slices.Concat(dying, last)...)
-	for _, member := range living {
-		c.Expect(member.Teardown(c.ctx)).To(HaveField("Status.Phase", v1alpha1.PhaseArmed))
-		c.Expect(c.hasDisk(member)).To(BeTrue())
-	}
+	t.Logf("Seed %d, %d teardowns. Faults: %v", *seed, len(members), c.counts)
+	c.expectOffboarded(members...)
 	c.Expect(c.taskGoroutines(leader)).To(BeEmpty())
 }
 
 var ofATask = regexp.MustCompile(
-	`/pkg/podrunner\.|/pkg/internal/(step|logarchive|inventory)[./]|\(\*Supervisor\)\.launch|/pkg/utils/retry\.`)
+	`/pkg/podrunner\.|/pkg/internal/(step|logarchive|assets)[./]|\(\*Supervisor\)\.launch|/pkg/utils/retry\.`)
 
 // taskGoroutines ends the controller, and gives the stacks of those that were at work for a teardown.
 func (tr *trial) taskGoroutines(controller *fleet.Controller) []string {

@@ -104,6 +104,7 @@ func (o *offboarding) live(member *fleet.Member) error {
 	if err != nil {
 		return err
 	}
+	o.plantDisk(member)
 	o.callLog.noteDeletion(member)
 	if err := member.Delete(o.ctx); err != nil {
 		return err

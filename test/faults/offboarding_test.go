@@ -89,15 +89,21 @@ func (o *offboarding) createPolicy(name string, stages int) {
 	o.Expect(host.Client.Create(o.ctx, policy)).To(Succeed())
 }
 
-// member has a disk, even if its policy does not clean the cloud.
 func (o *offboarding) member(trigger fleet.Trigger, name, policy string, stages int) *fleet.Member {
 	member := host.Member(trigger, name, policy)
-	o.disks.Store(name, o.account.PlantVolume(name, "data"))
+	if member.Shoot != nil {
+		member.Shoot.Patience = patience
+	}
 	if stages == 2 {
 		o.callLog.noteInfrastructure(member.WithInfrastructure(), true)
 		o.callLog.noteApproval(member, false)
 	}
 	return member
+}
+
+// plantDisk comes after the member's creation, because a disk that is older than its cluster is spared.
+func (o *offboarding) plantDisk(member *fleet.Member) {
+	o.disks.Store(member.Name, o.account.PlantVolume(member.Name, "data"))
 }
 
 func (o *offboarding) hasDisk(member *fleet.Member) bool {
