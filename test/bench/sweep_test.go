@@ -56,9 +56,16 @@ func BenchmarkSweep(b *testing.B) {
 		swept, growth := r.sweep(r.fill(fmt.Sprint("sweep-", count), count))
 		swept -= quietPeriod
 		deleted := r.kubectl(r.fill(fmt.Sprint("kubectl-", count), count))
-		judge(fmt.Sprintf("A sweep of %d ConfigMaps", count), "No slower than `kubectl delete --wait=false`", swept <= deleted,
-			"%.1f s, kubectl %.1f s: %.2f× its time; the heap grows by %.0f MiB", swept.Seconds(), deleted.Seconds(),
-			swept.Seconds()/deleted.Seconds(), growth/mebibyte)
+		judge(
+			fmt.Sprintf("A sweep of %d ConfigMaps", count),
+			"No slower than `kubectl delete --wait=false`",
+			swept <= deleted,
+			"%.1f s, kubectl %.1f s: %.2f× its time; the heap grows by %.0f MiB",
+			swept.Seconds(),
+			deleted.Seconds(),
+			swept.Seconds()/deleted.Seconds(),
+			growth/mebibyte,
+		)
 	}
 }
 
