@@ -11,6 +11,9 @@ import (
 )
 
 func main() {
+	if os.Getenv("GOGC") == "" {
+		limitHeapGrowth()
+	}
 	if extension.NewCommand().ExecuteContext(signals.SetupSignalHandler()) != nil {
 		os.Exit(1)
 	}

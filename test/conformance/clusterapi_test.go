@@ -88,9 +88,9 @@ func (c cluster) in(t *testing.T) cluster {
 }
 
 // kubectl works in the Cluster's namespace.
-func (c cluster) kubectl(line string) string {
+func (c cluster) kubectl(line string) {
 	c.t.Helper()
-	return c.site.kubectl("-n " + c.namespace + " " + line)
+	c.site.kubectl("-n " + c.namespace + " " + line)
 }
 
 func (m *management) newCluster(held bool) cluster {
