@@ -67,8 +67,6 @@ func BenchmarkCloud(b *testing.B) {
 		a := &slowAccount{WithT: g, b: b, program: tool.Program(), Account: mock.NewAccount(func(err error) { b.Error(err) })}
 		a.plantOthers(others)
 		a.Intercept(a.delay)
-		// The mock remembers its answers, so that its own time for the first would count against one run only.
-		a.delete(0, false)
 		return a
 	}
 
@@ -151,11 +149,21 @@ func (a *slowAccount) delete(count int, serial bool) cloudRun {
 	for key, value := range a.Credentials() {
 		a.Expect(os.WriteFile(filepath.Join(credentials, key), []byte(value), 0o600)).To(Succeed())
 	}
-	cmd := exec.CommandContext(a.b.Context(), a.program, "delete", "--provider=aws", "--region="+awscloud.Region,
-		"--endpoint="+a.Endpoint, "--credentials="+credentials, "--cluster-id="+deadCluster, "--disks=all",
-		"--max-deletions=500", "--yes")
+	command := func(args ...string) *exec.Cmd {
+		cmd := exec.CommandContext(a.b.Context(), a.program, append(args, "--provider=aws", "--region="+awscloud.Region,
+			"--endpoint="+a.Endpoint, "--credentials="+credentials, "--cluster-id="+deadCluster, "--disks=all")...)
+		cmd.Env = []string{"AWS_EC2_METADATA_DISABLED=true"}
+		return cmd
+	}
+	// The mock takes longer than a call may last to list a large account, and then remembers its answers.
+	a.run = cloudRun{listings: map[string]int{}}
+	a.Eventually(func() string {
+		listed, _ := command("list").CombinedOutput() // what it finds is a failure too
+		return string(listed)
+	}).WithTimeout(10 * time.Minute).Should(ContainSubstring(leaks[0]))
 	var output strings.Builder
-	cmd.Env, cmd.Stdout, cmd.Stderr = []string{"AWS_EC2_METADATA_DISABLED=true"}, &output, &output
+	cmd := command("delete", "--max-deletions=500", "--yes")
+	cmd.Stdout, cmd.Stderr = &output, &output
 	a.run = cloudRun{serial: serial, listings: map[string]int{}}
 	calls, start := len(a.Calls()), time.Now()
 
