@@ -15,6 +15,8 @@ gc.set_threshold(200_000)
 import moto.backends
 import moto.core.responses
 import moto.route53.responses
+from moto.ec2.models.core import TaggedEC2Resource
+from moto.ec2.utils import EC2_PREFIX_TO_RESOURCE, get_prefix
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 
 # moto works these out again for each request.
@@ -22,6 +24,18 @@ modules = list(moto.backends.list_of_moto_modules())
 moto.backends.list_of_moto_modules = lambda: modules
 moto.core.responses.method_names_from_class = functools.cache(moto.core.responses.method_names_from_class)
 moto.route53.responses.Template = functools.cache(moto.route53.responses.Template)
+
+
+def get_tags(resource):
+    """Replaces a search through all tags of the account, with which a listing takes quadratic time."""
+    tags = resource.ec2_backend.tags.get(resource.id, {})
+    kind = EC2_PREFIX_TO_RESOURCE.get(get_prefix(resource.id), "") if tags else ""
+    return [
+        {"resource_id": resource.id, "key": key, "value": value, "resource_type": kind} for key, value in tags.items()
+    ]
+
+
+TaggedEC2Resource.get_tags = get_tags
 
 
 class QuietHandler(WSGIRequestHandler):

@@ -155,12 +155,10 @@ func (a *slowAccount) delete(count int, serial bool) cloudRun {
 		cmd.Env = []string{"AWS_EC2_METADATA_DISABLED=true"}
 		return cmd
 	}
-	// The mock takes longer than a call may last to list a large account, and then remembers its answers.
+	// The mock remembers its answers. Its own time for the first of them is not to be counted.
 	a.run = cloudRun{listings: map[string]int{}}
-	a.Eventually(func() string {
-		listed, _ := command("list").CombinedOutput() // what it finds is a failure too
-		return string(listed)
-	}).WithTimeout(10 * time.Minute).Should(ContainSubstring(leaks[0]))
+	listed, _ := command("list").CombinedOutput() // that it finds something is a failure too
+	a.Expect(string(listed)).To(ContainSubstring(leaks[0]))
 	var output strings.Builder
 	cmd := command("delete", "--max-deletions=500", "--yes")
 	cmd.Stdout, cmd.Stderr = &output, &output
