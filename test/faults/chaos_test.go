@@ -40,6 +40,8 @@ type chaos struct {
 	mu     sync.Mutex
 	random *rand.Rand
 	counts map[string]int
+	// doomed is decided once for each pod. On a slow node, a chance in each second would let no long pod end.
+	doomed map[types.UID]bool
 }
 
 // happens rolls the dice, and counts.
@@ -54,7 +56,7 @@ func (c *chaos) happens(fault string, percent int) bool {
 }
 
 func TestChaos(t *testing.T) {
-	c := &chaos{offboarding: newTrial(t).newOffboarding(), counts: map[string]int{}}
+	c := &chaos{offboarding: newTrial(t).newOffboarding(), counts: map[string]int{}, doomed: map[types.UID]bool{}}
 	c.random = rand.New(rand.NewPCG(*seed, 0))
 	c.callLog.work = func(entry) (time.Duration, bool) { return 2 * time.Second, !c.happens("a pod fails", 10) }
 	c.replicas = []*fleet.Controller{c.launch(), c.launch()}
@@ -158,7 +160,10 @@ func (c *chaos) deletePods(ctx context.Context) {
 	var pods corev1.PodList
 	_ = host.Client.List(ctx, &pods, client.HasLabels{v1alpha1.LabelPolicy}) // the API server may be away
 	for _, pod := range pods.Items {
-		if pod.DeletionTimestamp == nil && c.happens("a pod is deleted", 2) {
+		if _, decided := c.doomed[pod.UID]; !decided {
+			c.doomed[pod.UID] = c.happens("a pod is to be deleted", 15)
+		}
+		if pod.DeletionTimestamp == nil && c.doomed[pod.UID] && c.happens("a pod is deleted", 25) {
 			c.callLog.locked(func() { c.callLog.disturbed[attemptOf(pod)] = true })
 			_ = host.Client.Delete(ctx, &pod)
 		}
