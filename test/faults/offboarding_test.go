@@ -76,6 +76,10 @@ func secret(namespace, name string, data map[string]string) *corev1.Secret {
 // first of them, and runs the last after the infrastructure.
 func (o *offboarding) createPolicy(name string, stages int) {
 	policy := fleet.Policy(name, fleet.Shell(o.callLog.script()), steps...)
+	// A cluster stays crashed until its whole round has. A pod that starts just as its deadline passes is run again.
+	for i := range policy.Spec.Steps {
+		policy.Spec.Steps[i].CreationTimeout = &v1alpha1.Duration{Duration: metav1.Duration{Duration: 2 * patience}}
+	}
 	if stages == 2 {
 		policy.Spec.Steps[len(steps)-1].Stage = v1alpha1.StageAfterInfrastructure
 		policy.Spec.Steps = append(policy.Spec.Steps,
