@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,50 +13,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/image"
 	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/test/fleet"
 )
-
-const bareStep = "bare"
-
-// bareLoop is the least that any controller has to do: make a pod, see it succeed, delete it, list, and
-// remove a finalizer. It keeps no status and no logs. The function that it returns deletes a member.
-func (s *stopwatch) bareLoop(
-	prefix string, count int, pod corev1.PodSpec,
-) (members []*fleet.Member, begin func(*fleet.Member) error) {
-	members = make([]*fleet.Member, count)
-	s.each(count, func(i int) error {
-		members[i] = s.Member(fleet.Resource, fmt.Sprint(prefix, i), "none")
-		members[i].Holder.SetFinalizers([]string{"example.com/bare"})
-		return members[i].Create(s.ctx)
-	})
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.onSuccess = func(pod *corev1.Pod) {
-		if pod.Labels[v1alpha1.LabelStep] == bareStep {
-			s.Expect(errors.Join(
-				s.Client.Delete(s.ctx, pod),
-				s.Client.List(s.ctx, &corev1.PodList{}, client.InNamespace(pod.Namespace), client.MatchingLabels(pod.Labels)),
-				s.Client.Patch(s.ctx, s.Member(fleet.Resource, pod.Name, "").Holder,
-					client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))),
-			)).To(Succeed())
-		}
-	}
-	pod.AutomountServiceAccountToken = new(false)
-	return members, func(member *fleet.Member) error {
-		labels := map[string]string{v1alpha1.LabelClusterUID: string(member.UID), v1alpha1.LabelStep: bareStep}
-		return errors.Join(member.Delete(s.ctx), s.Client.Create(s.ctx, &corev1.Pod{
-			ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: member.Name, Labels: labels},
-			Spec:       *pod.DeepCopy(),
-		}))
-	}
-}
 
 // helm gives the time from the hook's success until Helm deletes the release's one object.
 func (s *stopwatch) helm(kind string, sample int) time.Duration {

@@ -72,9 +72,11 @@ func BenchmarkThroughput(b *testing.B) {
 	r.Expect(r.Client.Create(r.ctx, fleet.Policy("one", pod, "a"))).To(Succeed())
 	s.wave(s.bareLoop("warm", 10, pod))
 	var times, requests []float64
+	var bare float64
+	var receipt v1alpha1.Teardown
 	for _, count := range []int{100, 1000} {
 		// The controller is off meanwhile, or it would watch these too.
-		bare := s.wave(s.bareLoop(fmt.Sprint("bare", count, "-"), count, pod)).Seconds()
+		bare = s.wave(s.bareLoop(fmt.Sprint("bare", count, "-"), count, pod)).Seconds()
 		controller := r.launch()
 		members := r.arm(controller, fleet.Resource, "one", fmt.Sprint("ours", count, "-"), count)
 		before, busy := r.metric(controller, "rest_client_requests_total"), r.metric(controller, "process_cpu_seconds_total")
@@ -83,12 +85,18 @@ func BenchmarkThroughput(b *testing.B) {
 		r.awaitQuiet(controller)
 		times, requests = append(times, ours), append(requests, r.metric(controller, "rest_client_requests_total")-before)
 		r.Expect(r.metric(controller, "teardown_ended_total", `phase="Succeeded"`)).To(BeEquivalentTo(count))
-		r.Expect(members[0].Teardown(r.ctx)).To(hasWholeLogs)
+		var err error
+		receipt, err = members[0].Teardown(r.ctx)
+		r.Expect(receipt, err).To(hasWholeLogs)
 		judge(fmt.Sprintf("%d clusters deleted at once", count), "0.45 of the bare loop's throughput", bare/ours >= 0.45,
 			"%.1f s, bare loop %.1f s: %.2f of its throughput; %.1f requests and %.0f ms of the controller's CPU each", ours,
 			bare, bare/ours, requests[len(requests)-1]/float64(count), 1000*busy/float64(count))
 		controller.Kill()
 	}
+	recording := s.wave(s.recordingLoop("recording", 1000, pod, receipt)).Seconds()
+	addRow("The same 1000, by the recording loop", fmt.Sprintf(
+		"%.1f s: %.2f of the bare loop's throughput, and %.1f× the controller's",
+		recording, bare/recording, times[1]/recording), "", "")
 	judge("From 100 to 1000 clusters", "Linear: at most 12×", max(times[1]/times[0], requests[1]/requests[0]) <= 12,
 		"%.1f× the time, %.1f× the requests", times[1]/times[0], requests[1]/requests[0])
 }
