@@ -76,10 +76,10 @@ func BenchmarkCloud(b *testing.B) {
 	throttled := account.delete(500, false)
 
 	const what, goal = "`teardown-cloud delete` of 500 resources among 5000", "8× faster than one call at a time"
-	judge(what, goal, serial.took >= 8*ours.took, "%.1f s, one call at a time %.1f s: %.1f× faster",
+	judge(what, goal, serial.took >= 8*ours.took, "%.1f s, one call at a time %.1f s: %.2f× faster",
 		ours.took.Seconds(), serial.took.Seconds(), serial.took.Seconds()/ours.took.Seconds())
 	judge("The same, without the pauses between listings", goal, serial.busy >= 8*ours.busy,
-		"%.1f s, one call at a time %.1f s: %.1f× faster",
+		"%.1f s, one call at a time %.1f s: %.2f× faster",
 		ours.busy.Seconds(), serial.busy.Seconds(), serial.busy.Seconds()/ours.busy.Seconds())
 	passes, most := ours.listings["ec2:DescribeVolumes"], slices.Max(slices.Collect(maps.Values(ours.listings)))
 	judge("Its list calls", "One for each page and pass", most <= passes,
