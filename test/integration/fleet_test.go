@@ -47,14 +47,25 @@ func TestTwentyClustersBlockedByOneCauseAreRetriedWithOneCommand(t *testing.T) {
 	s.Expect(clusters[0].Teardown().Spec.Overrides).To(BeEmpty())
 	s.Expect(s.Try("y\n", "kubectl", retry...)).To(ContainSubstring("Recorded for 20 of 20 clusters"))
 
-	// Each has a new key, which only the operator's retry gives.
-	s.Eventually(func() (keys map[string]bool) {
-		keys = map[string]bool{}
+	// Each has a new key, which only the operator's retry gives. But that retry may stop an automatic one
+	// whose request has no answer yet, and then the key has to stay.
+	s.Eventually(func(g Gomega) {
+		keys, renewed := map[string]bool{}, 0
 		for _, call := range r.Got(http.MethodPost) {
 			keys[call.Key] = true
 		}
-		return keys
-	}).Should(HaveLen(40))
+		for _, v := range clusters {
+			status := v.Teardown().Status
+			g.Expect(status.Overrides).To(ConsistOf(HaveField("Refusal", BeEmpty())))
+			if record := status.Steps[0].Record.HTTP; record.Keys == 2 {
+				renewed++
+			} else {
+				g.Expect(record.MaybeAccepted).To(BeTrue(), "it has kept a key that was refused")
+			}
+		}
+		g.Expect(renewed).To(BeNumerically(">", 0))
+		g.Expect(keys).To(HaveLen(20 + renewed))
+	}).Should(Succeed())
 	s.Expect(s.Run("teardown skip -l test=NAME --reason=test --dry-run")).To(ContainSubstring("/c0 "))
 	r.Answers(http.MethodPost, Reply{Status: http.StatusNoContent})
 	for _, v := range clusters {
