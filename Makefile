@@ -10,7 +10,7 @@ RELEASE = GOFLAGS="$$(go env GOFLAGS) -buildvcs=true" go run ./hack/release -reg
 DEV := go run ./test/dev
 CRDS := charts/gardener-extension-teardown/files/crds
 POLICY_CRD := pkg/internal/policy/offline/zz_generated.policy-crd.yaml
-GENERATED := pkg/apis $(CRDS) $(POLICY_CRD) example/gardener docs/reference/api.md docs/reference/reasons.md
+GENERATED := pkg/apis $(CRDS) $(POLICY_CRD) example/gardener docs/reference/api.md docs/reference/reasons.md docs/reference/cloud-marks.md
 # The packages whose tests need no node. The results of the first are never cached: Go cannot see what Helm reads.
 INTEGRATION := ./test/integration/restart ./test/integration ./pkg/internal/extensibility
 WITH_TESTS = go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | \
@@ -120,6 +120,7 @@ generate: ## Regenerate the deep copies, the CRDs, the example registration and 
 	go run ./hack/registration
 	go run ./hack/reference $(CRDS)/*.yaml > docs/reference/api.md
 	go run ./hack/reasons -- pkg/internal/reason/reason.go > docs/reference/reasons.md
+	go run ./pkg/internal/cloud/provider/registry/reference > docs/reference/cloud-marks.md
 
 check: check-api ## Run go vet and golangci-lint, and check that generated files are current
 	@$(DEV) linter

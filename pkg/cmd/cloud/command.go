@@ -9,15 +9,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/aws"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/openstack"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/apply"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider/registry"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/version"
 )
-
-var providers = map[string]cloud.ConnectFunc{"aws": aws.Connect, "openstack": openstack.Connect}
 
 const exitClean, exitUnknown, exitLeft = 0, 1, 2
 
@@ -44,7 +43,7 @@ func Run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer
 	p.addClusterFlags(remove)
 	p.addDeleteFlags(remove)
 	p.addOrphansFlags(orphans)
-	root.AddCommand(list, remove, orphans, account)
+	root.AddCommand(list, remove, orphans, account, p.stepCommand())
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(out)
 	root.SetErr(errOut)
@@ -63,116 +62,88 @@ type program struct {
 
 	in          io.Reader
 	out, errOut io.Writer
-	location    cloud.Location
 	exitCode    int
 }
 
+// work is what a command does once its flags are a request.
+type work func(ctx context.Context, job apply.Job) (api.Report, error)
+
 // command prints a report whatever happens, so that no caller takes silence for a clean cloud.
-func (p *program) command(name, short string, work func(context.Context) (cloud.Report, error)) *cobra.Command {
+func (p *program) command(name, short string, do work) *cobra.Command {
 	command := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}
 	p.addConnectionFlags(command)
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		if p.output != "" && p.output != "json" {
 			return fmt.Errorf("--output: %q is not json", p.output)
 		}
-		report, err := work(command.Context())
-		report.Version, report.Location = cloud.ReportVersion, p.location
-		report.Resources = append([]cloud.Finding{}, report.Resources...)
-		if failure, known := errors.AsType[cloud.Failure](err); known {
-			report.Error, report.Reason = err.Error(), failure.Reason
-		} else if err != nil {
-			report.Error, report.Reason = err.Error(), reason.CloudRequestFailed
+		request, err := p.request(command.Flags())
+		var report api.Report
+		if err == nil {
+			report, err = p.carryOut(command.Context(), request, do)
 		}
+		report = p.conclude(report, err)
 		if printErr := p.print(name, report); printErr != nil {
+			p.exitCode = exitUnknown
 			return errors.Join(err, printErr)
-		}
-		withheld := errors.Is(err, cloud.ErrDeclined) || report.Reason == reason.TooManyDeletions
-		if withheld || err == nil && report.Count(cloud.Left) > 0 {
-			p.exitCode = exitLeft
 		}
 		return err
 	}
 	return command
 }
 
-func (p *program) connect(ctx context.Context) (cloud.Provider, error) {
-	connect, connection, err := p.connection()
+func (p *program) carryOut(ctx context.Context, request api.Request, do work) (api.Report, error) {
+	cloud, known := registry.Find(request.Provider)
+	if !known {
+		return api.Report{}, invalid("--provider", fmt.Errorf("%q is none of %s", request.Provider, registry.Names()))
+	}
+	credentials, err := provider.ReadCredentials(p.credentials)
 	if err != nil {
-		return nil, err
+		return api.Report{}, api.Failure{Reason: reason.InputInvalid, Message: "--credentials: " + err.Error()}
 	}
-	provider, err := connect(ctx, connection)
-	if err != nil {
-		return nil, err
+	connect := func(ctx context.Context, region string) (provider.Provider, error) {
+		return cloud.Connect(ctx, provider.Connection{Credentials: credentials, Region: region, Endpoint: request.Endpoint})
 	}
-	p.location = provider.Location()
-	expected := p.location
-	if p.expected.Account != "" {
-		expected.Account = p.expected.Account
-	}
-	if p.expected.Region != "" {
-		expected.Region = p.expected.Region
-	}
-	if expected != p.location {
-		return nil, cloud.Failure{Reason: reason.DifferentAccount, Message: p.location.Mismatch(expected)}
-	}
-	return provider, nil
+	return do(ctx, apply.Job{Request: request, Connect: connect, Log: p.log})
 }
 
-func (p *program) account(ctx context.Context) (cloud.Report, error) {
-	_, err := p.connect(ctx)
-	return cloud.Report{}, err
+// conclude puts the error into the report, and sets the exit code.
+func (p *program) conclude(report api.Report, err error) api.Report {
+	report = report.With(err)
+	withheld := errors.Is(err, apply.ErrDeclined) || report.Reason == reason.TooManyDeletions ||
+		report.Reason == reason.ClusterAlive
+	if withheld || err == nil && len(report.In(api.Left)) > 0 {
+		p.exitCode = exitLeft
+	}
+	return report
 }
 
-func (p *program) list(ctx context.Context) (cloud.Report, error) {
-	cleanup, err := p.newCleanup(ctx)
-	if err != nil {
-		return cloud.Report{}, err
-	}
-	return cleanup.List(ctx)
+func (*program) account(ctx context.Context, job apply.Job) (api.Report, error) {
+	return job.Account(ctx)
 }
 
-func (p *program) delete(ctx context.Context) (cloud.Report, error) {
-	if p.maxDeletions < 1 {
-		return cloud.Report{}, invalid("--max-deletions", errors.New("it must be at least 1"))
-	}
-	cleanup, err := p.newCleanup(ctx)
-	if err != nil {
-		return cloud.Report{}, err
+func (*program) list(ctx context.Context, job apply.Job) (api.Report, error) {
+	job.Request.Action = api.List
+	return job.Run(ctx)
+}
+
+func (p *program) delete(ctx context.Context, job apply.Job) (api.Report, error) {
+	if job.Request.Action = api.Delete; job.Request.MaxDeletions < 1 {
+		return api.Report{}, invalid("--max-deletions", errors.New("it must be at least 1"))
 	}
 	if !p.confirmed {
-		cleanup.Confirm = func(deletable []cloud.Finding) bool { return p.confirm(ctx, deletable) }
+		job.Confirm = func(plan api.Plan) bool { return p.confirm(ctx, job.Request, plan) }
 	}
-	return cleanup.Delete(ctx)
-}
-
-func (p *program) newCleanup(ctx context.Context) (*cloud.Cleanup, error) {
-	rules, err := p.rules()
-	if err != nil {
-		return nil, err
+	report, err := job.Run(ctx)
+	if api.ReasonOf(err) == reason.ClusterAlive {
+		err = fmt.Errorf("%w. If the cluster is really being deleted, pass --even-if-alive", err)
 	}
-	provider, err := p.connect(ctx)
-	if err != nil {
-		return nil, err
-	}
-	query, err := p.query(provider.Kinds())
-	return &cloud.Cleanup{
-		Provider: provider, Query: query, Rules: rules, MaxDeletions: p.maxDeletions, Patience: p.wait, Log: p.log,
-	}, err
-}
-
-func (p *program) orphans(ctx context.Context) (report cloud.Report, _ error) {
-	living, err := p.livingIDs()
-	if err != nil {
-		return report, invalid("--living", err)
-	}
-	provider, err := p.connect(ctx)
-	if err != nil {
-		return report, err
-	}
-	query, err := p.query(provider.Kinds())
-	if err != nil {
-		return report, err
-	}
-	report.Resources, err = cloud.Orphans(ctx, provider, query, living)
 	return report, err
+}
+
+func (p *program) orphans(ctx context.Context, job apply.Job) (api.Report, error) {
+	living, err := readLiving(p.living)
+	if err != nil {
+		return api.Report{}, invalid("--living", err)
+	}
+	return job.Orphans(ctx, living)
 }

@@ -3,90 +3,82 @@ package cloud
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider/registry"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
-
-const maxLivingBytes = 4 << 20
 
 // options are the flags of all commands.
 type options struct {
-	provider, credentials, region, endpoint string
-	expected                                cloud.Location
-	output, terminationLog                  string
+	// given has the flags that go into a request as they are.
+	given               api.Request
+	credentials, output string
+	confirmed           bool
 
-	clusterID, disks, inventory string
-	createdAt                   time.Time
-	kinds                       []string
-	dns                         cloud.DNS
-
-	maxDeletions int
-	wait         time.Duration
-	confirmed    bool
-
-	living []string
+	regions, clusterIDs, inventories, kinds, living []string
 }
 
-func providerNames() string { return strings.Join(slices.Sorted(maps.Keys(providers)), ", ") }
+// choices are the flags with which an operator says what may go without an inventory's word.
+var choices = []struct {
+	flag, what string
+	kind       api.Kind
+}{
+	{"disks", "volumes", api.Volume}, {"snapshots", "snapshots", api.Snapshot}, {"addresses", "floating IPs", api.FloatingIP},
+}
 
 func (o *options) addConnectionFlags(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringVar(&o.provider, "provider", "", "One of "+providerNames())
-	flags.StringVar(&o.credentials, "credentials", "",
+	flags.Var(&single{value: &o.given.Provider}, "provider", "One of "+registry.Names())
+	flags.Var(&single{value: &o.credentials}, "credentials",
 		"A `directory` with one file for each key of the Secret. No other credentials are used")
-	flags.StringVar(&o.region, "region", "", "The region to look in")
-	flags.StringVar(&o.endpoint, "endpoint", "", "The `URL` of all AWS services, or of Keystone")
-	flags.StringVar(
-		&o.expected.Account,
-		"expect-account",
-		"",
-		"Fail unless the credentials are for this account or project `ID`",
-	)
-	flags.StringVar(&o.expected.Region, "expect-region", "", "Fail unless the credentials lead to this `region`")
+	flags.StringArrayVar(&o.regions, "region", nil, "The `regions` to look in, with commas between them")
+	flags.Var(&single{value: &o.given.Endpoint}, "endpoint", "The `URL` of all AWS services, or of Keystone")
+	flags.Var(&single{value: &o.given.Expected.Account}, "expect-account",
+		"Fail unless the credentials are for this account or project `ID`")
+	flags.Var(&single{value: &o.given.Expected.Region}, "expect-region", "Fail unless the credentials lead to this `region`")
 	flags.StringVarP(&o.output, "output", "o", "", "json, in place of a table")
-	flags.StringVar(&o.terminationLog, "termination-log", "", "Report to the controller, through the log and this file")
-	// These flags exist.
-	_ = errors.Join(flags.MarkHidden("termination-log"), command.MarkFlagRequired("provider"),
-		command.MarkFlagRequired("credentials"))
+	_ = errors.Join(command.MarkFlagRequired("provider"), command.MarkFlagRequired("credentials")) // the flags exist
 }
 
 func (o *options) addQueryFlags(command *cobra.Command) {
-	flags := command.Flags()
+	flags, dns := command.Flags(), &o.given.DNS
 	flags.StringSliceVar(&o.kinds, "kinds", nil, "Look only at these kinds, such as LoadBalancer,Volume")
-	flags.StringSliceVar(&o.dns.Zones, "dns-zone", nil, "Look at external-dns's records in this `zone`. Can be repeated")
-	flags.StringVar(&o.dns.TXTPrefix, "dns-txt-prefix", "", "external-dns's --txt-prefix")
-	flags.StringVar(&o.dns.TXTSuffix, "dns-txt-suffix", "", "external-dns's --txt-suffix")
-	flags.StringVar(&o.dns.TXTWildcardReplacement, "dns-txt-wildcard-replacement", "",
+	flags.StringSliceVar(&dns.Zones, "dns-zone", nil, "Look at external-dns's records in this `zone`. Can be repeated")
+	flags.StringVar(&dns.TXTPrefix, "dns-txt-prefix", "", "external-dns's --txt-prefix")
+	flags.StringVar(&dns.TXTSuffix, "dns-txt-suffix", "", "external-dns's --txt-suffix")
+	flags.StringVar(&dns.TXTWildcardReplacement, "dns-txt-wildcard-replacement", "",
 		"external-dns's --txt-wildcard-replacement")
 }
 
 func (o *options) addClusterFlags(command *cobra.Command) {
 	o.addQueryFlags(command)
 	flags := command.Flags()
-	flags.StringVar(&o.clusterID, "cluster-id", "", "The `ID` with which the cluster's controllers mark what they make")
-	flags.TimeVar(&o.createdAt, "cluster-created", time.Time{}, []string{time.RFC3339, time.DateOnly},
+	flags.StringArrayVar(&o.clusterIDs, "cluster-id", nil,
+		"The `ID` with which the cluster's controllers mark what they make. For several, use commas or @FILE")
+	flags.TimeVar(&o.given.CreatedAt, "cluster-created", time.Time{}, []string{time.RFC3339, time.DateOnly},
 		"Spare what is older than this, such as 2026-01-31 or 2026-01-31T09:00:00Z")
-	flags.StringVar(&o.disks, "disks", "reclaimable",
-		"Which volumes and snapshots may go: reclaimable (those that the inventory does not keep) or all (also unknown ones)")
-	flags.StringVar(&o.inventory, "inventory", "", "A `file` like a step's /teardown/inventory.json")
-	flags.StringVar(&o.dns.Owner, "dns-owner", "", "external-dns's --txt-owner-id")
+	for _, choice := range choices {
+		flags.String(choice.flag, "reclaimable",
+			"Which "+choice.what+" may go: reclaimable (those that the inventory shows as meant to go) or all (also unknown ones)")
+	}
+	flags.StringArrayVar(&o.inventories, "inventory", nil, "A `file` like a step's /teardown/inventory.json. Can be repeated")
+	flags.BoolVar(&o.given.Going, "even-if-alive", false, "Go on although the cluster shows signs of life")
+	flags.Var(&single{value: &o.given.DNS.Owner}, "dns-owner", "external-dns's --txt-owner-id")
 	_ = command.MarkFlagRequired("cluster-id") // the flag exists
 	command.MarkFlagsRequiredTogether("dns-owner", "dns-zone")
 }
 
 func (o *options) addDeleteFlags(command *cobra.Command) {
 	flags := command.Flags()
-	flags.IntVar(&o.maxDeletions, "max-deletions", cloud.DefaultMaxDeletions, "With more to delete, delete nothing")
-	flags.DurationVar(&o.wait, "wait", 15*time.Minute, "How long to wait for deletions")
+	flags.IntVar(&o.given.MaxDeletions, "max-deletions", api.DefaultMaxDeletions, "With more to delete, delete nothing")
+	flags.DurationVar(&o.given.Wait, "wait", 15*time.Minute, "How long to wait for deletions")
 	flags.BoolVarP(&o.confirmed, "yes", "y", false, "Do not ask first")
 }
 
@@ -98,100 +90,70 @@ func (o *options) addOrphansFlags(command *cobra.Command) {
 }
 
 func invalid(flag string, err error) error {
-	return cloud.Failure{Reason: reason.InvalidStep, Message: flag + ": " + err.Error()}
+	return api.Failure{Reason: reason.InvalidStep, Message: flag + ": " + err.Error()}
 }
 
-func (o *options) connection() (cloud.ConnectFunc, cloud.Connection, error) {
-	connect, connection := providers[strings.ToLower(o.provider)], cloud.Connection{Region: o.region, Endpoint: o.endpoint}
-	if connect == nil {
-		return nil, connection, invalid("--provider", fmt.Errorf("%q is none of %s", o.provider, providerNames()))
+// request reads the flags of one command.
+func (o *options) request(flags *pflag.FlagSet) (request api.Request, err error) {
+	request = o.given
+	request.Version, request.Provider = api.Version, strings.ToLower(request.Provider)
+	// Whoever names the account knows that the cluster was there.
+	request.SeenHere = request.Expected.Account != ""
+	if err := api.ValidateEndpoint(request.Endpoint); err != nil {
+		return request, invalid("--endpoint", err)
 	}
-	if err := cloud.ValidateEndpoint(o.endpoint); err != nil {
-		return nil, connection, invalid("--endpoint", err)
+	if request.Regions, err = readList(o.regions); err != nil {
+		return request, invalid("--region", err)
 	}
-	var err error
-	if connection.Credentials, err = cloud.ReadCredentials(o.credentials); err != nil {
-		return nil, connection, cloud.Failure{Reason: reason.InputInvalid, Message: "--credentials: " + err.Error()}
+	if request.Kinds, err = o.readKinds(); err != nil || flags.Lookup("cluster-id") == nil {
+		return request, err
 	}
-	return connect, connection, nil
+	if request.ClusterIDs, err = readClusterIDs(o.clusterIDs); err != nil {
+		return request, invalid("--cluster-id", err)
+	}
+	if err := api.ValidateID(request.DNS.Owner); err != nil && len(request.DNS.Zones) > 0 {
+		return request, invalid("--dns-owner", err)
+	}
+	return request, o.readEvidence(flags, &request.Evidence)
 }
 
-func (o *options) rules() (cloud.Rules, error) {
-	rules := cloud.Rules{
-		ClusterID: o.clusterID, DNSOwner: o.dns.Owner, CreatedAt: o.createdAt, AllDisks: strings.EqualFold(o.disks, "all"),
-	}
-	if err := cloud.ValidateID(o.clusterID); err != nil {
-		return rules, invalid("--cluster-id", err)
-	}
-	if err := cloud.ValidateID(o.dns.Owner); err != nil && len(o.dns.Zones) > 0 {
-		return rules, invalid("--dns-owner", err)
-	}
-	if o.dns.Owner != "" && len(o.dns.Zones) == 0 {
-		return rules, invalid("--dns-zone", errors.New("it is empty"))
-	}
-	if !rules.AllDisks && !strings.EqualFold(o.disks, "reclaimable") {
-		return rules, invalid("--disks", fmt.Errorf("%q is neither reclaimable nor all", o.disks))
-	}
-	if o.inventory == "" {
-		return rules, nil
-	}
-	var err error
-	if rules.Inventory, err = cloud.ReadInventory(o.inventory); err != nil {
-		return rules, invalid("--inventory", err)
-	}
-	return rules, nil
-}
-
-// query drops the kinds that the provider lacks, so that one policy serves clusters in several clouds.
-func (o *options) query(available []cloud.Kind) (cloud.Query, error) {
-	query := cloud.Query{ClusterID: o.clusterID, DNS: o.dns}
+func (o *options) readKinds() (kinds []api.Kind, _ error) {
 	for _, name := range o.kinds {
-		if !slices.Contains(cloud.Kinds, cloud.Kind(name)) {
-			return query, invalid("--kinds", fmt.Errorf("%q is none of %v", name, cloud.Kinds))
+		if kinds = append(kinds, api.Kind(name)); !slices.Contains(api.Kinds, api.Kind(name)) {
+			return nil, invalid("--kinds", fmt.Errorf("%q is none of %s", name, api.JoinKinds(api.Kinds)))
 		}
 	}
-	for _, kind := range available {
-		wanted := len(o.kinds) == 0 || slices.Contains(o.kinds, string(kind))
-		if wanted && (kind != cloud.DNSRecord || len(o.dns.Zones) > 0) {
-			query.Kinds = append(query.Kinds, kind)
-		}
+	switch dns, hasRecords := o.given.DNS, slices.Contains(kinds, api.DNSRecord); {
+	case dns.TXTPrefix != "" && dns.TXTSuffix != "":
+		return nil, invalid("--dns-txt-suffix", errors.New("external-dns takes a prefix or a suffix, not both"))
+	case dns.Owner != "" && len(dns.Zones) == 0:
+		return nil, invalid("--dns-zone", errors.New("it is empty"))
+	case len(dns.Zones) > 0 && len(kinds) > 0 && !hasRecords:
+		return nil, invalid("--dns-zone", errors.New("--kinds leaves out DNSRecord"))
+	case len(dns.Zones) == 0 && hasRecords:
+		return nil, invalid("--kinds", errors.New("DNSRecord needs --dns-zone"))
 	}
-	switch {
-	case o.dns.TXTPrefix != "" && o.dns.TXTSuffix != "":
-		return query, invalid("--dns-txt-suffix", errors.New("external-dns takes a prefix or a suffix, not both"))
-	case len(o.dns.Zones) > 0 && !slices.Contains(available, cloud.DNSRecord):
-		return query, invalid("--dns-zone", fmt.Errorf("DNS records are not supported on %s", o.provider))
-	case len(o.dns.Zones) > 0 && !slices.Contains(query.Kinds, cloud.DNSRecord):
-		return query, invalid("--dns-zone", errors.New("--kinds leaves out DNSRecord"))
-	case len(o.dns.Zones) == 0 && slices.Contains(o.kinds, string(cloud.DNSRecord)):
-		return query, invalid("--kinds", errors.New("DNSRecord needs --dns-zone"))
-	case len(query.Kinds) == 0:
-		return query, invalid("--kinds", fmt.Errorf("%s has none of them; it has %v", o.provider, available))
-	}
-	return query, nil
+	return kinds, nil
 }
 
-func (o *options) livingIDs() (ids []string, err error) {
-	for _, list := range o.living {
-		before := len(ids)
-		file, isFile := strings.CutPrefix(list, "@")
-		if isFile {
-			if list, err = text.ReadFile(file, maxLivingBytes); err != nil {
-				return nil, err
-			}
-		}
-		for line := range strings.Lines(list) {
-			line, _, _ = strings.Cut(line, "#")
-			ids = append(ids, strings.FieldsFunc(line, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })...)
-		}
-		// That is what a failed export leaves.
-		if isFile && len(ids) == before {
-			return nil, fmt.Errorf("%s has no ID. If no cluster exists, write --living ''", file)
+func (o *options) readEvidence(flags *pflag.FlagSet, evidence *api.Evidence) error {
+	for _, choice := range choices {
+		switch value := flags.Lookup(choice.flag).Value.String(); strings.ToLower(value) {
+		case "all":
+			evidence.All = append(evidence.All, choice.kind)
+		case "reclaimable":
+		default:
+			return invalid("--"+choice.flag, fmt.Errorf("%q is neither reclaimable nor all", value))
 		}
 	}
-	// A living cluster whose ID is misread would be shown as dead.
-	if i := slices.IndexFunc(ids, func(id string) bool { return strings.ContainsAny(id, `*?%[]{}\"';@`) }); i >= 0 {
-		return nil, fmt.Errorf("%q is no cluster ID: give each ID whole, with no wildcard or quotes", ids[i])
+	for _, file := range o.inventories {
+		// That is what an unset variable leaves, and the file may have kept something.
+		if file == "" {
+			return invalid("--inventory", errors.New("it is empty"))
+		}
+		if err := evidence.Inventory.ReadFile(file); err != nil {
+			return invalid("--inventory", fmt.Errorf("%s: %w", file, err))
+		}
 	}
-	return ids, nil
+	return nil
 }

@@ -2,67 +2,57 @@ package cloud
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
+	"slices"
 	"strings"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
-const maxLogLine, maxPodMessage = 1000, 500
+const maxLogLine = 1000
 
-// log keeps standard output for the report. In a pod there is one stream, so that lines stay whole and in order.
-func (p *program) log(line string) {
-	out := p.errOut
-	if p.terminationLog != "" {
-		out = p.out
-	}
-	fmt.Fprintln(out, text.Line(line, maxLogLine))
-}
+// log keeps standard output for the report.
+func (p *program) log(line string) { fmt.Fprintln(p.errOut, text.Line(line, maxLogLine)) }
 
-func (p *program) print(command string, report cloud.Report) error {
-	summary := report.Summary()
-	if command == "account" {
-		summary = "the credentials are for " + p.location.String()
-	}
-	switch {
-	case p.terminationLog != "":
-		return p.printForController(report, cmp.Or(report.Error, summary))
-	case p.output == "json":
+func (p *program) print(command string, report api.Report) error {
+	if p.output == "json" {
 		encoded, err := json.MarshalIndent(report, "", "  ")
 		if err == nil {
 			_, err = fmt.Fprintln(p.out, text.PrintableJSON(string(encoded)))
 		}
 		return err
-	case report.Error != "":
-		summary = "" // the error follows
-	default:
-		summary = text.Line(strings.ToUpper(summary[:1])+summary[1:], maxLogLine) + ".\n"
 	}
-	_, err := fmt.Fprint(p.out, cloud.Table(report.Resources), summary)
+	// After Ctrl-C there may be thousands of these.
+	rows := slices.DeleteFunc(slices.Clone(report.Resources), func(f api.Finding) bool { return f.Reason == api.NotReached })
+	sentences := report.Remarks()
+	if rest := len(report.Resources) - len(rows); rest > 0 {
+		sentences = append(sentences, "not yet asked to be deleted: "+text.Count(rest, "resource")+"; run the command again")
+	}
+	if command == "account" && report.Error == "" {
+		sentences = []string{"the credentials are for " + report.Location.String()}
+	} else if report.IsFinished() {
+		sentences = append(sentences, report.Summary())
+	}
+	out := api.Table(rows)
+	for _, sentence := range sentences {
+		out += text.Line(strings.ToUpper(sentence[:1])+sentence[1:], maxLogLine) + ".\n"
+	}
+	_, err := fmt.Fprint(p.out, out)
 	return err
 }
 
-func (p *program) printForController(report cloud.Report, message string) error {
-	p.log(message)
-	digest, err := cloud.PrintForController(p.out, report)
-	if err != nil {
-		return err
+func (p *program) confirm(ctx context.Context, request api.Request, plan api.Plan) bool {
+	var places []string
+	for _, deletion := range plan.Deletions {
+		if place := (api.Location{Account: deletion.Account, Region: deletion.Region}).String(); !slices.Contains(places, place) {
+			places = append(places, place)
+		}
 	}
-	ending, err := json.Marshal(cloud.PodEnding{Message: text.Line(message, maxPodMessage), Digest: digest})
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(p.terminationLog, ending, 0o644)
-}
-
-func (p *program) confirm(ctx context.Context, deletable []cloud.Finding) bool {
-	fmt.Fprintf(p.errOut, "%sDelete %s of cluster %s from %s? This cannot be undone. [y/N] ", cloud.Table(deletable),
-		text.Count(len(deletable), "resource"), p.clusterID, text.Line(p.location.String(), maxLogLine))
+	fmt.Fprintf(p.errOut, "%sDelete %s of cluster %s from %s? This cannot be undone. [y/N] ", api.Table(plan.Deletions),
+		text.Count(len(plan.Deletions), "resource"), text.List(request.ClusterIDs), text.Line(text.List(places), maxLogLine))
 	answers := make(chan string, 1)
 	go func() {
 		answer, _ := bufio.NewReader(p.in).ReadString('\n') // no answer is a no

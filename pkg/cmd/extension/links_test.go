@@ -19,7 +19,7 @@ func TestTheControllerAndThePluginLinkNoCloudsClient(t *testing.T) {
 
 	for line := range strings.Lines(string(output)) {
 		name, imports, _ := strings.Cut(line, " ")
-		g.Expect(name).NotTo(MatchRegexp(`gophercloud|/pkg/internal/cloud/|/pkg/cmd/cloud`))
+		g.Expect(name).NotTo(MatchRegexp(`gophercloud|/pkg/internal/cloud/(apply|rules|provider|transport)|/pkg/cmd/cloud`))
 		if _, service, found := strings.Cut(name, "aws-sdk-go-v2/service/"); found {
 			g.Expect(service).To(MatchRegexp(`^(internal|sts|sso|ssooidc|signin)(/|$)`))
 		}

@@ -41,6 +41,7 @@ func newStepEnvironment(
 		Client:              mgr.GetClient(),
 		APIReader:           mgr.GetAPIReader(),
 		Inputs:              triggers.Inputs,
+		Plan:                triggers.PolicyStore.Plan,
 		Archive:             step.Archive{Client: mgr.GetClient(), Namespace: o.workNamespace},
 		WorkNamespace:       o.workNamespace,
 		Routes:              newRoutes(o.triggers, triggers),

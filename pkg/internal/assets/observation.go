@@ -62,6 +62,8 @@ type Observation struct {
 	DeletedWhileBound bool
 	// Claim names the PersistentVolumeClaim or the VolumeSnapshot whose deletion removes the asset.
 	Claim types.NamespacedName
+	// ClaimUnknown means that the claim may not be read, so a label on it may be missed.
+	ClaimUnknown bool
 	// Status says where the object stands, for people.
 	Status string
 }

@@ -5,15 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
 )
 
-// A status holds this much of one set.
-const (
-	maxSaved      = 500
-	maxSavedBytes = 200 << 10
-)
+// savedLimit is what a status holds of one set.
+var savedLimit = things.Limit{Count: 500, Bytes: 200 << 10}
 
 // All gives every asset in the order in which they were found, and says what the set has missed, if anything.
 func (s *Set) All() (all []v1alpha1.Asset, gap string) {
@@ -23,11 +24,34 @@ func (s *Set) All() (all []v1alpha1.Asset, gap string) {
 	return all, s.gap
 }
 
+// Saved is what fits in a status.
+type Saved struct {
+	Assets []v1alpha1.Asset
+	// Gap says that an asset which is meant to go may be missing, and OmitsKept that one which is meant to stay is.
+	Gap       string
+	OmitsKept bool
+}
+
 // Save gives what fits in a status. A set that goes on from it knows if it has lost sight of anything.
-func (s *Set) Save() (saved []v1alpha1.Asset, gap string) {
+func (s *Set) Save() Saved {
 	all, gap := s.All()
-	saved, lost := Fit(all, maxSaved, maxSavedBytes)
-	return saved, cmp.Or(gap, lost)
+	saved := fit(all, savedLimit)
+	saved.Gap, saved.OmitsKept = cmp.Or(gap, saved.Gap), saved.OmitsKept || s.Full()
+	return saved
+}
+
+// CountIn gives the number of assets and cloud resources that a record names.
+func CountIn(record v1alpha1.Record) int {
+	return len(record.Assets) + len(ptr.Deref(record.Cloud, v1alpha1.CloudRecord{}).Resources)
+}
+
+// Shorten drops all but a few names from a record, and notes that in it.
+func Shorten(record *v1alpha1.Record, count int) {
+	saved := fit(record.Assets, things.Limit{Count: count, Bytes: savedLimit.Bytes})
+	record.Assets, record.Gap, record.OmitsKept = saved.Assets, cmp.Or(record.Gap, saved.Gap), record.OmitsKept || saved.OmitsKept
+	if cloud := record.Cloud; cloud != nil {
+		cloud.Resources, cloud.Omitted = nil, cloud.Omitted+int32(len(cloud.Resources))
+	}
 }
 
 // byImportance has first what may still cost money.
@@ -35,28 +59,14 @@ var byImportance = []v1alpha1.AssetState{
 	v1alpha1.AssetUnconfirmed, v1alpha1.AssetAwaited, v1alpha1.AssetKept, v1alpha1.AssetAssumed, v1alpha1.AssetGone,
 }
 
-// Fit keeps the most important assets, in their order. gap is set if it leaves out any that may still exist and
-// is meant to go.
-func Fit(all []v1alpha1.Asset, count, bytes int) (kept []v1alpha1.Asset, gap string) {
-	fits := make([]bool, len(all))
-	for _, state := range byImportance {
-		for i, asset := range all {
-			if asset.State != state {
-				continue
-			}
-			count, bytes = count-1, bytes-sizeOf(asset)
-			fits[i] = count >= 0 && bytes >= 0
-			if !fits[i] && IsOpen(asset) {
-				gap = "there were more load balancers, volumes and snapshots than a status can hold"
-			}
-		}
+func fit(all []v1alpha1.Asset, limit things.Limit) (saved Saved) {
+	kept, dropped := things.Fit(all, limit,
+		func(asset v1alpha1.Asset) int { return slices.Index(byImportance, asset.State) }, sizeOf)
+	if slices.ContainsFunc(dropped, IsOpen) {
+		saved.Gap = "there were more load balancers, volumes and snapshots than a status can hold"
 	}
-	for i, asset := range all {
-		if fits[i] {
-			kept = append(kept, asset)
-		}
-	}
-	return kept, gap
+	saved.Assets, saved.OmitsKept = kept, slices.ContainsFunc(dropped, IsRetained)
+	return saved
 }
 
 // sizeOf estimates an asset's JSON.
@@ -66,27 +76,19 @@ func sizeOf(asset v1alpha1.Asset) int {
 		len(asset.Driver) + len(strings.Join(slices.Concat(asset.IDs, asset.HeldBy), ""))
 }
 
-// OmitsKept reports whether what Save has given lacks an asset that is meant to stay.
-func (s *Set) OmitsKept(saved []v1alpha1.Asset) bool {
-	omitted := 0
-	for _, e := range s.entries {
-		if e.State == v1alpha1.AssetKept {
-			omitted++
-		}
-	}
-	for _, asset := range saved {
-		if asset.State == v1alpha1.AssetKept {
-			omitted--
-		}
-	}
-	return omitted > 0
-}
-
 // IsRetained reports whether an asset is a volume or a snapshot, or has an address, that is meant to outlive its
 // object.
 func IsRetained(asset v1alpha1.Asset) bool {
 	return asset.KeepsAddress || asset.State == v1alpha1.AssetKept && asset.Kind != v1alpha1.AssetLoadBalancer
 }
+
+// WentWhileLiving reports whether an asset's object was removed before the cluster's deletion, and is of no more concern.
+func WentWhileLiving(asset v1alpha1.Asset, deletedAt *metav1.Time) bool {
+	return asset.Vanished && !IsRetained(asset) && (deletedAt == nil || asset.Since.Before(deletedAt))
+}
+
+// IDOf gives the address or the handle, or else the object.
+func IDOf(asset v1alpha1.Asset) string { return append(slices.Clone(asset.IDs), asset.Object)[0] }
 
 // IsOpen reports whether an asset is meant to go, and may still exist.
 func IsOpen(asset v1alpha1.Asset) bool {

@@ -26,6 +26,8 @@ type Set struct {
 	entries []*entry
 	byUID   map[types.UID]*entry
 	events  map[types.UID]history
+	// sparedClaims have the label that keeps their assets.
+	sparedClaims map[v1alpha1.AssetKind]sets.Set[types.NamespacedName]
 	// gap says what was missed for good.
 	gap string
 }
@@ -33,6 +35,7 @@ type Set struct {
 // NewSet goes on from what Save has given.
 func NewSet(rules Rules, saved []v1alpha1.Asset, gap string) *Set {
 	s := &Set{rules: rules, byUID: map[types.UID]*entry{}, events: map[types.UID]history{}, gap: gap}
+	s.sparedClaims = map[v1alpha1.AssetKind]sets.Set[types.NamespacedName]{}
 	for _, asset := range saved {
 		s.add(*asset.DeepCopy())
 	}
@@ -121,6 +124,10 @@ func (s *Set) EndList(list List, now time.Time) {
 		ofKind := e.ObjectKind == list.ObjectKind || list.ObjectKind == PersistentVolume && e.Kind == v1alpha1.AssetVolume
 		return ofKind && !list.UIDs.Has(e.UID)
 	}
+	for _, e := range s.entries {
+		// Only a watch shows the last state of an object.
+		e.Unwatched = e.Unwatched || missing(e) && e.presence != absent && !e.Vanished && !s.rules.Deleting
+	}
 	claimed := s.findLostVolumes(list.Claims, missing, now)
 	s.forget(func(e *entry) bool { return missing(e) && !claimed[e] && list.Forget != nil && list.Forget(e.Asset) })
 	for _, e := range s.entries {
@@ -161,13 +168,6 @@ func (s *Set) findLostVolumes(claims []Claim, missing func(*entry) bool, now tim
 	return lost
 }
 
-// MarkUnwatched is for after the first list of a cluster's deletion.
-func (s *Set) MarkUnwatched() {
-	for _, e := range s.entries {
-		e.Unwatched = e.Vanished && e.Kind != v1alpha1.AssetLoadBalancer
-	}
-}
-
 // Forget drops assets.
 func (s *Set) Forget(drop func(v1alpha1.Asset) bool) {
 	s.forget(func(e *entry) bool { return drop(e.Asset) })
@@ -205,6 +205,18 @@ func (s *Set) Spare(uid types.UID, because string, now time.Time) {
 	}
 }
 
+// SpareClaims keeps the assets of a kind whose PersistentVolumeClaims or VolumeSnapshots are these, and no longer those
+// of the claims that were given before. The caller must not change the set afterwards.
+func (s *Set) SpareClaims(kind v1alpha1.AssetKind, claims sets.Set[types.NamespacedName], now time.Time) {
+	before := s.sparedClaims[kind]
+	s.sparedClaims[kind] = claims
+	for _, e := range s.entries {
+		if e.Kind == kind && claims.Has(e.last.Claim) != before.Has(e.last.Claim) {
+			s.update(e, now)
+		}
+	}
+}
+
 // HasObject reports whether an asset's object was there when it was last observed.
 func (s *Set) HasObject(uid types.UID) bool {
 	e := s.byUID[uid]
@@ -235,6 +247,10 @@ func (s *Set) update(e *entry, now time.Time) {
 		e.hear(events)
 	}
 	state, why := s.rules.judge(e, events, now)
+	// Two watches have no common order, so this holds for an object that has just gone, too.
+	if s.sparedClaims[e.Kind].Has(e.last.Claim) && state != v1alpha1.AssetGone {
+		state, why = v1alpha1.AssetKept, "its claim has the label "+v1alpha1.LabelNoCleanup
+	}
 	if state == e.State {
 		return
 	}

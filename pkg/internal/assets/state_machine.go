@@ -74,7 +74,7 @@ func (e *entry) see(seen Observation, events history, rules Rules) {
 	reclaimable := e.Reclaiming || seen.DeletedAt.IsZero() || seen.CleanupFinalizer != ""
 	e.Reclaiming = seen.Released && reclaimable && len(e.IDs) > 0
 	e.NeedsProof = e.NeedsProof || seen.DeletedWhileBound
-	e.Driver, e.KeepsAddress = seen.Driver, seen.KeepsAddress
+	e.Driver, e.KeepsAddress, e.Unwatched = seen.Driver, seen.KeepsAddress, seen.ClaimUnknown
 	e.presence, e.last, e.Vanished, e.claimRemains = present, seen, false, false
 }
 

@@ -3,8 +3,6 @@ package engine
 import (
 	"slices"
 
-	"k8s.io/utils/ptr"
-
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
 )
@@ -24,31 +22,21 @@ func (d *decider) absorbThings(step *v1alpha1.StepStatus, details *v1alpha1.Deta
 	step.Resolved = step.Resolved[:min(len(step.Resolved), max(maxResolved, len(details.Resolved)))]
 	if finished(*step) {
 		for i := range d.Status.Steps {
-			if other := &d.Status.Steps[i]; !askedElsewhere(*step, *other) {
-				dropLeftovers(other, func(thing v1alpha1.Thing) bool { return slices.ContainsFunc(step.Resolved, thing.Is) })
-			}
+			dropLeftovers(&d.Status.Steps[i],
+				func(thing v1alpha1.Thing) bool { return slices.ContainsFunc(step.Resolved, thing.Is) })
 		}
 	}
 	if len(details.Leftovers) > 0 || finished(*step) {
 		setLeftovers(step, details.Leftovers)
 	}
-	// A step that was reopened repeats what it could not confirm, and knows nothing new about it. A cloud's word is new.
-	if Latest(*step).Result.Outcome == v1alpha1.OutcomeIncomplete && cloudOf(*step) == nil {
-		dropLeftovers(step, func(thing v1alpha1.Thing) bool { return IsResolved(d.Status, thing) })
+	// A step that was reopened repeats what it could not confirm, and knows nothing new about it. A step that says where a
+	// thing is has just seen it there.
+	if Latest(*step).Result.Outcome == v1alpha1.OutcomeIncomplete {
+		dropLeftovers(step, func(thing v1alpha1.Thing) bool { return thing.Where == "" && IsResolved(d.Status, thing) })
 	}
 	// The step has all of both now.
 	details.Leftovers = things.Capped(details.Leftovers)
 	details.Resolved = details.Resolved[:min(len(details.Resolved), things.MaxListed)]
-}
-
-func cloudOf(step v1alpha1.StepStatus) *v1alpha1.CloudRecord {
-	return ptr.Deref(step.Record, v1alpha1.Record{}).Cloud
-}
-
-// askedElsewhere reports whether two steps have asked different accounts or regions. What one lacks, the other may have.
-func askedElsewhere(a, b v1alpha1.StepStatus) bool {
-	first, second := cloudOf(a), cloudOf(b)
-	return first != nil && second != nil && (first.Account != second.Account || first.Region != second.Region)
 }
 
 // setLeftovers lists the first ones. It keeps the rest without their notes, so that they too can be resolved.
@@ -59,7 +47,7 @@ func setLeftovers(step *v1alpha1.StepStatus, all []v1alpha1.Thing) {
 		return
 	}
 	for _, thing := range all[things.MaxListed:] {
-		step.MoreLeftovers = append(step.MoreLeftovers, v1alpha1.Thing{Kind: thing.Kind, ID: thing.ID})
+		step.MoreLeftovers = append(step.MoreLeftovers, v1alpha1.Thing{Kind: thing.Kind, ID: thing.ID, Where: thing.Where})
 	}
 }
 

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 
@@ -40,8 +39,7 @@ func (d *decider) fits() bool {
 	measured := *d.Teardown
 	measured.Status, measured.Status.Steps = d.Status, slices.Clone(d.Status.Steps)
 	for i, step := range d.Status.Steps {
-		record := ptr.Deref(step.Record, v1alpha1.Record{})
-		recorded += len(record.Assets) + len(ptr.Deref(record.Cloud, v1alpha1.CloudRecord{}).Resources)
+		recorded += assets.CountIn(ptr.Deref(step.Record, v1alpha1.Record{}))
 		measured.Status.Steps[i].Message = "" // it is about to be written anew
 	}
 	if len(d.Status.Steps) <= fewSteps && recorded <= fewAssets {
@@ -100,12 +98,8 @@ func shedHistory(step *v1alpha1.StepStatus) {
 }
 
 func shedAssets(step *v1alpha1.StepStatus) {
-	if record := step.Record; record != nil {
-		kept, gap := assets.Fit(record.Assets, keptThings, maxObjectBytes)
-		record.Assets, record.Gap = kept, cmp.Or(record.Gap, gap)
-		if cloud := record.Cloud; cloud != nil {
-			cloud.Resources, cloud.Omitted = nil, cloud.Omitted+int32(len(cloud.Resources))
-		}
+	if step.Record != nil {
+		assets.Shorten(step.Record, keptThings)
 	}
 }
 

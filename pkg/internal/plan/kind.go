@@ -29,6 +29,8 @@ type Definition interface {
 	InCluster() bool
 	// NeedsInventory reports whether the step turns the inventory on.
 	NeedsInventory() bool
+	// Keeps gives the kinds of asset of which the step says that all are meant to stay.
+	Keeps() []v1alpha1.AssetKind
 	// IsApproval reports whether the step only waits for an operator. The engine ends such a step itself.
 	IsApproval() bool
 	// Inputs gives the Secrets and ConfigMaps that the step reads, in their order.
@@ -80,6 +82,9 @@ func (Defaults) InCluster() bool { return false }
 
 // NeedsInventory has nothing to say.
 func (Defaults) NeedsInventory() bool { return false }
+
+// Keeps has nothing to say.
+func (Defaults) Keeps() []v1alpha1.AssetKind { return nil }
 
 // IsApproval has nothing to say.
 func (Defaults) IsApproval() bool { return false }

@@ -204,7 +204,11 @@ const (
 	// CloudResourcesLeft (Incomplete) means that the step only reports, or has spared something out of doubt. Each
 	// leftover has its reason.
 	CloudResourcesLeft = "CloudResourcesLeft"
-	// CloudResourcesInUse (Failed) means that something is still attached, in use or being deleted. It is never forced.
+	// CloudNotChecked (Incomplete) means that the step could not look at a kind of resource, or has looked in a place
+	// where the cluster was never seen. The message says which, and names a missing permission.
+	CloudNotChecked = "CloudNotChecked"
+	// CloudResourcesInUse (Failed) means that something is still attached, in use or being deleted, or that the cloud
+	// refuses its deletion. It is never forced.
 	CloudResourcesInUse = "CloudResourcesInUse"
 	// CloudRequestFailed (Failed) means that a call to the cloud failed. The message names the call.
 	CloudRequestFailed = "CloudRequestFailed"
@@ -216,6 +220,11 @@ const (
 	// DifferentAccount (Failed) means that the credentials lead to another account or region than the recorded one,
 	// or to one that has none of the living cluster's volumes. It blocks at once. Restore the credentials.
 	DifferentAccount = "DifferentAccount"
+	// DifferentClusterID (Failed) means that the living cluster's volumes have another cluster ID than the step's. The
+	// message names it. Correct the step's clusterID.
+	DifferentClusterID = "DifferentClusterID"
+	// ClusterAlive (Failed) means that teardown-cloud has seen a sign of life, and has deleted nothing.
+	ClusterAlive = "ClusterAlive"
 	// ClusterIDInUse (Failed) means that a living cluster has the same cluster ID. It blocks at once.
 	ClusterIDInUse = "ClusterIDInUse"
 )

@@ -8,7 +8,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
@@ -66,7 +66,7 @@ func findingsOf(status v1alpha1.TeardownStatus) (found findings) {
 
 // leftoversOf gives each leftover its note, which a long list has only in the cloud's record.
 func leftoversOf(step v1alpha1.StepStatus, record v1alpha1.Record) []v1alpha1.Thing {
-	leftovers, described := engine.Leftovers(step), inCloud(record, cloud.Left)
+	leftovers, described := engine.Leftovers(step), inCloud(record, api.Left)
 	for i, leftover := range leftovers {
 		if known := slices.IndexFunc(described, leftover.Is); known >= 0 {
 			leftovers[i] = described[known]
@@ -77,15 +77,15 @@ func leftoversOf(step v1alpha1.StepStatus, record v1alpha1.Record) []v1alpha1.Th
 
 func keptOf(record v1alpha1.Record) []v1alpha1.Thing {
 	if record.Cloud != nil {
-		return inCloud(record, cloud.Kept)
+		return inCloud(record, api.Kept)
 	}
 	return record.Kept
 }
 
 // Deleted gives what a step has deleted from a cloud.
-func Deleted(record v1alpha1.Record) []v1alpha1.Thing { return inCloud(record, cloud.Deleted) }
+func Deleted(record v1alpha1.Record) []v1alpha1.Thing { return inCloud(record, api.Deleted) }
 
-func inCloud(record v1alpha1.Record, state cloud.State) (found []v1alpha1.Thing) {
+func inCloud(record v1alpha1.Record, state api.State) (found []v1alpha1.Thing) {
 	for _, resource := range ptr.Deref(record.Cloud, v1alpha1.CloudRecord{}).Resources {
 		if resource.State == string(state) {
 			found = append(found, resource.Thing)

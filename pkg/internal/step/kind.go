@@ -47,6 +47,8 @@ type Environment struct {
 	Pods    *podrunner.Runner
 	Inputs  inputs.Store
 	Archive Archive
+	// Plan gives all steps of a teardown, for a step that has to respect the others.
+	Plan func(context.Context, *v1alpha1.Teardown) (plan.Plan, error)
 
 	WorkNamespace, ControllerNamespace string
 	// PlatformNamespaces are those of the host that a sweep must not delete, because a platform runs in them.

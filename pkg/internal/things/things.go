@@ -2,6 +2,8 @@
 package things
 
 import (
+	"cmp"
+	"encoding/json"
 	"slices"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -28,4 +30,36 @@ func CappedAt(limit int, things []v1alpha1.Thing) (kept []v1alpha1.Thing) {
 		}
 	}
 	return kept
+}
+
+// Limit is how much of a list a status, or a pod's annotation, has room for.
+type Limit struct{ Count, Bytes int }
+
+// Fit is the one rule for a list that is too long: the lowest ranks stay, in the list's order. The caller has to record
+// that some were dropped.
+func Fit[Item any](all []Item, limit Limit, rank, size func(Item) int) (kept, dropped []Item) {
+	order := make([]int, len(all))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rank(all[a]), rank(all[b])) })
+	fits := make([]bool, len(all))
+	for _, i := range order {
+		limit.Count, limit.Bytes = limit.Count-1, limit.Bytes-size(all[i])
+		fits[i] = limit.Count >= 0 && limit.Bytes >= 0
+	}
+	for i, item := range all {
+		if fits[i] {
+			kept = append(kept, item)
+		} else {
+			dropped = append(dropped, item)
+		}
+	}
+	return kept, dropped
+}
+
+// EncodedSize is a size for Fit.
+func EncodedSize[Item any](item Item) int {
+	encoded, _ := json.Marshal(item) // plain data always encodes
+	return len(encoded) + len(",")
 }

@@ -280,6 +280,10 @@ spec:
                           description: Note says more about it, such as what holds
                             it.
                           type: string
+                        where:
+                          description: Where is set by a step that has looked in one
+                            place of several, such as a cloud's account and region.
+                          type: string
                       required:
                       - id
                       - kind
@@ -433,6 +437,10 @@ spec:
                           description: Note says more about it, such as what holds
                             it.
                           type: string
+                        where:
+                          description: Where is set by a step that has looked in one
+                            place of several, such as a cloud's account and region.
+                          type: string
                       required:
                       - id
                       - kind
@@ -457,19 +465,31 @@ spec:
                 description: CloudAccounts has an entry for each cloud step whose
                   credentials have been used.
                 items:
-                  description: CloudAccount is where a cloud step's credentials first
-                    led. The step blocks if they lead elsewhere later.
+                  description: |-
+                    CloudAccount is where a cloud step's credentials lead. The step blocks if they lead elsewhere later, unless the cluster
+                    is found only there.
                   properties:
                     account:
                       description: Account is the ID of an AWS account or of an OpenStack
                         project.
                       type: string
                     checked:
-                      description: Checked is a digest of the step's settings and
-                        of the Secret's version that readiness last tried with success.
+                      description: Checked is no longer set.
                       type: string
                     clusterID:
                       description: ClusterID is the cluster's in that account.
+                      type: string
+                    markedZones:
+                      description: MarkedZones are the IDs of the DNS zones in which
+                        TXT records of external-dns have been seen.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    match:
+                      description: |-
+                        Match is Seen once something there has had the cluster's ID, and Confirmed once one of the cluster's own volumes was
+                        there. It is Contradicted if all of them were missing. Without a match, a listing that finds nothing proves nothing.
                       type: string
                     recordedAt:
                       description: RecordedAt is when the cloud first named the account.
@@ -715,8 +735,8 @@ spec:
                           type: string
                         unwatched:
                           description: |-
-                            Unwatched means that its object was gone at the first list of the cluster's deletion. Its owner may have set
-                            the policy Retain before that.
+                            Unwatched means that its owner may have asked to keep it without being seen: its object went while nothing
+                            watched, or its VolumeSnapshot may not be read.
                           type: boolean
                         vanished:
                           description: Vanished means that somebody else has removed
@@ -761,6 +781,11 @@ spec:
                   watchedSince:
                     description: WatchedSince is when the cluster was first listed
                       during its deletion.
+                    format: date-time
+                    type: string
+                  watchedUntil:
+                    description: WatchedUntil is when a watch of the cluster last
+                      broke off.
                     format: date-time
                     type: string
                 required:
@@ -1178,6 +1203,11 @@ spec:
                                           description: Note says more about it, such
                                             as what holds it.
                                           type: string
+                                        where:
+                                          description: Where is set by a step that
+                                            has looked in one place of several, such
+                                            as a cloud's account and region.
+                                          type: string
                                       required:
                                       - id
                                       - kind
@@ -1202,6 +1232,11 @@ spec:
                                         note:
                                           description: Note says more about it, such
                                             as what holds it.
+                                          type: string
+                                        where:
+                                          description: Where is set by a step that
+                                            has looked in one place of several, such
+                                            as a cloud's account and region.
                                           type: string
                                       required:
                                       - id
@@ -1347,6 +1382,11 @@ spec:
                             description: Note says more about it, such as what holds
                               it.
                             type: string
+                          where:
+                            description: Where is set by a step that has looked in
+                              one place of several, such as a cloud's account and
+                              region.
+                            type: string
                         required:
                         - id
                         - kind
@@ -1372,6 +1412,11 @@ spec:
                           note:
                             description: Note says more about it, such as what holds
                               it.
+                            type: string
+                          where:
+                            description: Where is set by a step that has looked in
+                              one place of several, such as a cloud's account and
+                              region.
                             type: string
                         required:
                         - id
@@ -1486,8 +1531,8 @@ spec:
                                 type: string
                               unwatched:
                                 description: |-
-                                  Unwatched means that its object was gone at the first list of the cluster's deletion. Its owner may have set
-                                  the policy Retain before that.
+                                  Unwatched means that its owner may have asked to keep it without being seen: its object went while nothing
+                                  watched, or its VolumeSnapshot may not be read.
                                 type: boolean
                               vanished:
                                 description: Vanished means that somebody else has
@@ -1510,6 +1555,11 @@ spec:
                             type: string
                           type: array
                           x-kubernetes-list-type: atomic
+                        awaitsNamesake:
+                          description: AwaitsNamesake means that a cloud step would
+                            have begun to delete, but for another cluster with the
+                            same ID.
+                          type: boolean
                         cloud:
                           description: Cloud is set once a cloud has answered a cloud
                             step.
@@ -1518,6 +1568,13 @@ spec:
                               description: Account is the ID of an AWS account or
                                 of an OpenStack project.
                               type: string
+                            kinds:
+                              description: Kinds are those that the latest attempt
+                                has listed whole.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
                             omitted:
                               description: Omitted counts the resources that do not
                                 fit in a status. The attempts' logs name them.
@@ -1551,6 +1608,11 @@ spec:
                                     type: string
                                   state:
                                     description: State is Left, Deleted or Kept.
+                                    type: string
+                                  where:
+                                    description: Where is set by a step that has looked
+                                      in one place of several, such as a cloud's account
+                                      and region.
                                     type: string
                                 required:
                                 - id
@@ -1635,12 +1697,21 @@ spec:
                                 description: Note says more about it, such as what
                                   holds it.
                                 type: string
+                              where:
+                                description: Where is set by a step that has looked
+                                  in one place of several, such as a cloud's account
+                                  and region.
+                                type: string
                             required:
                             - id
                             - kind
                             type: object
                           type: array
                           x-kubernetes-list-type: atomic
+                        omitsKept:
+                          description: OmitsKept means that Assets lacks some that
+                            are meant to stay.
+                          type: boolean
                         onTimeout:
                           description: OnTimeout is set once an HTTP step's onTimeout
                             request is due.
@@ -1714,6 +1785,11 @@ spec:
                                 description: Note says more about it, such as what
                                   holds it.
                                 type: string
+                              where:
+                                description: Where is set by a step that has looked
+                                  in one place of several, such as a cloud's account
+                                  and region.
+                                type: string
                             required:
                             - id
                             - kind
@@ -1739,6 +1815,11 @@ spec:
                           note:
                             description: Note says more about it, such as what holds
                               it.
+                            type: string
+                          where:
+                            description: Where is set by a step that has looked in
+                              one place of several, such as a cloud's account and
+                              region.
                             type: string
                         required:
                         - id

@@ -16,6 +16,10 @@ func (c Cluster) Infrastructure() (provider, region string) {
 	return shoot.Provider, shoot.Region
 }
 
+// PlatformDeletesLoadBalancers reports whether the platform goes on to delete every load balancer and security group
+// that has the cluster's ID, once the teardown's first stage has ended. Gardener does.
+func (c Cluster) PlatformDeletesLoadBalancers() bool { return c.Shoot != nil }
+
 // Purpose is what the cluster's owner says that it is for. Only a Shoot has one.
 func (c Cluster) Purpose() string { return ptr.Deref(c.Shoot, Shoot{}).Purpose }
 

@@ -73,6 +73,8 @@ type Inventory struct {
 	TakenAt *metav1.Time `json:"takenAt,omitempty"`
 	// WatchedSince is when the cluster was first listed during its deletion.
 	WatchedSince *metav1.Time `json:"watchedSince,omitempty"`
+	// WatchedUntil is when a watch of the cluster last broke off.
+	WatchedUntil *metav1.Time `json:"watchedUntil,omitempty"`
 	// KubeSystemUID identifies the cluster that was listed.
 	KubeSystemUID types.UID `json:"kubeSystemUID,omitempty"`
 	// Problem says why the inventory is not current.

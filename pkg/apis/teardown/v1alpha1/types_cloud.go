@@ -24,9 +24,13 @@ type CloudStep struct {
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:items:Enum=LoadBalancer;TargetGroup;SecurityGroup;NetworkInterface;FloatingIP;Volume;Snapshot;DNSRecord
 	Kinds []string `json:"kinds,omitempty"`
-	// Disks says which volumes and snapshots may go. Reclaimable, the default, is those that the inventory saw with
-	// the policy Delete. All adds those that it never saw. One that it saw with the policy Retain always stays.
+	// Disks says which volumes may go. Reclaimable, the default, is those that were seen with the policy Delete during
+	// the cluster's deletion. All adds those of which that is unknown. One that was seen with the policy Retain stays.
 	Disks CloudDisks `json:"disks,omitempty"`
+	// Snapshots says the same of snapshots. With All, those of a backup tool may go too.
+	Snapshots CloudDisks `json:"snapshots,omitempty"`
+	// Addresses says the same of floating IPs, which a Service can ask to keep.
+	Addresses CloudDisks `json:"addresses,omitempty"`
 	// DNS has the records of external-dns looked at too.
 	DNS *CloudDNS `json:"dns,omitempty"`
 	// MaxDeletions guards against a wrong ID. With more to delete, the step deletes nothing and blocks. The default
@@ -49,7 +53,7 @@ const (
 	CloudDelete CloudAction = "Delete"
 )
 
-// CloudDisks says which volumes and snapshots a cloud step may delete.
+// CloudDisks says which volumes, snapshots or addresses a cloud step may delete.
 //
 // +kubebuilder:validation:Enum=Reclaimable;All
 type CloudDisks string
@@ -98,7 +102,8 @@ type CloudDNS struct {
 	TXTWildcardReplacement string `json:"txtWildcardReplacement,omitempty"`
 }
 
-// CloudAccount is where a cloud step's credentials first led. The step blocks if they lead elsewhere later.
+// CloudAccount is where a cloud step's credentials lead. The step blocks if they lead elsewhere later, unless the cluster
+// is found only there.
 type CloudAccount struct {
 	// Step has the form POLICY/STEP.
 	Step string `json:"step"`
@@ -110,9 +115,25 @@ type CloudAccount struct {
 	ClusterID string `json:"clusterID"`
 	// RecordedAt is when the cloud first named the account.
 	RecordedAt metav1.Time `json:"recordedAt"`
-	// Checked is a digest of the step's settings and of the Secret's version that readiness last tried with success.
+	// Match is Seen once something there has had the cluster's ID, and Confirmed once one of the cluster's own volumes was
+	// there. It is Contradicted if all of them were missing. Without a match, a listing that finds nothing proves nothing.
+	Match CloudMatch `json:"match,omitempty"`
+	// MarkedZones are the IDs of the DNS zones in which TXT records of external-dns have been seen.
+	// +listType=atomic
+	MarkedZones []string `json:"markedZones,omitempty"`
+	// Checked is no longer set.
 	Checked string `json:"checked,omitempty"`
 }
+
+// CloudMatch says whether an account and a region are the cluster's.
+type CloudMatch string
+
+// What the cloud has shown.
+const (
+	CloudSeen         CloudMatch = "Seen"
+	CloudConfirmed    CloudMatch = "Confirmed"
+	CloudContradicted CloudMatch = "Contradicted"
+)
 
 // CloudRecord is what the cloud has told a step.
 type CloudRecord struct {
@@ -120,6 +141,9 @@ type CloudRecord struct {
 	Account string `json:"account"`
 	// Region is the cloud's.
 	Region string `json:"region,omitempty"`
+	// Kinds are those that the latest attempt has listed whole.
+	// +listType=atomic
+	Kinds []string `json:"kinds,omitempty"`
 	// Resources are those of the latest attempt, and those that earlier attempts have deleted.
 	// +listType=atomic
 	Resources []CloudResource `json:"resources,omitempty"`

@@ -24,6 +24,8 @@ type Record struct {
 	Assets []Asset `json:"assets,omitempty"`
 	// Gap says why Assets lacks some that may still exist. For an attempt that goes on from it, that is a leftover.
 	Gap string `json:"gap,omitempty"`
+	// OmitsKept means that Assets lacks some that are meant to stay.
+	OmitsKept bool `json:"omitsKept,omitempty"`
 	// Awaited has the start of the UID of each object that a sweep deletes and that may be slow to go. Such an
 	// object is awaited even if its labels change.
 	// +listType=atomic
@@ -42,6 +44,8 @@ type Record struct {
 	OnTimeout *LastResortRecord `json:"onTimeout,omitempty"`
 	// Cloud is set once a cloud has answered a cloud step.
 	Cloud *CloudRecord `json:"cloud,omitempty"`
+	// AwaitsNamesake means that a cloud step would have begun to delete, but for another cluster with the same ID.
+	AwaitsNamesake bool `json:"awaitsNamesake,omitempty"`
 }
 
 // Asset is something in the cloud that an object in the cluster stands for.
@@ -66,8 +70,8 @@ type Asset struct {
 	Since metav1.Time `json:"since"`
 	// Vanished means that somebody else has removed its object.
 	Vanished bool `json:"vanished,omitempty"`
-	// Unwatched means that its object was gone at the first list of the cluster's deletion. Its owner may have set
-	// the policy Retain before that.
+	// Unwatched means that its owner may have asked to keep it without being seen: its object went while nothing
+	// watched, or its VolumeSnapshot may not be read.
 	Unwatched bool `json:"unwatched,omitempty"`
 	// KeepsAddress means that a Service has asked that its floating IP outlive it.
 	KeepsAddress bool `json:"keepsAddress,omitempty"`

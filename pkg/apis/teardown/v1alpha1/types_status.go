@@ -241,10 +241,14 @@ type Thing struct {
 	ID string `json:"id"`
 	// Note says more about it, such as what holds it.
 	Note string `json:"note,omitempty"`
+	// Where is set by a step that has looked in one place of several, such as a cloud's account and region.
+	Where string `json:"where,omitempty"`
 }
 
 // Is reports whether both name the same thing, whatever their notes say.
-func (t Thing) Is(other Thing) bool { return t.Kind == other.Kind && t.ID == other.ID }
+func (t Thing) Is(other Thing) bool {
+	return t.Kind == other.Kind && t.ID == other.ID && (t.Where == other.Where || t.Where == "" || other.Where == "")
+}
 
 // String gives the kind and the ID.
 func (t Thing) String() string { return t.Kind + " " + t.ID }

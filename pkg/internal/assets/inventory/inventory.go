@@ -5,7 +5,6 @@ package inventory
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -98,18 +97,15 @@ func (k *keeper) visit(ctx context.Context) error {
 		}
 		defer k.slots.Release(1)
 	}
-	cluster, err := k.routes.ConnectReadOnly(ctx, k.teardown)
+	known := k.draft.KubeSystemUID
+	if living {
+		known = "" // a living cluster may have been rebuilt
+	}
+	cluster, identity, err := connect(ctx, k.routes, k.teardown, known)
 	if err != nil {
 		return err
 	}
 	defer cluster.Close()
-	identity, err := cluster.Identity(ctx)
-	if err != nil {
-		return err
-	}
-	if known := k.draft.KubeSystemUID; !living && known != "" && known != identity {
-		return fmt.Errorf("the kubeconfig now leads to another cluster: its kube-system has UID %s, not %s", identity, known)
-	}
 	k.draft.KubeSystemUID = identity
 	watch, err := k.listAll(ctx, cluster)
 	if err != nil || living {
@@ -124,6 +120,7 @@ func (k *keeper) visit(ctx context.Context) error {
 			k.publish()
 		case err := <-failed:
 			k.copyAssets()
+			k.draft.WatchedUntil = new(assets.Seconds(time.Now()))
 			return err
 		}
 	}
@@ -132,23 +129,18 @@ func (k *keeper) visit(ctx context.Context) error {
 // listAll reports nothing of half a list.
 func (k *keeper) listAll(
 	ctx context.Context, cluster *clusteraccess.Cluster,
-) (watch func(context.Context) error, err error) {
+) (watch watchFunc, err error) {
 	now, living := time.Now(), k.deletedAt.IsZero()
 	if living {
 		k.set = assets.NewSet(assets.Rules{}, k.draft.Assets, "")
 	}
 	// What a list has found gone stays until the next one, in case the deletion had begun and was not known yet.
 	k.set.Forget(unlessRetained(wentBefore(cmp.Or(k.deletedAt, now))))
-	disks, err := diskSources(ctx, cluster)
-	if err != nil {
-		return nil, err
-	}
 	forget := unlessRetained(wentInLastInterval(k.draft, k.deletedAt, now))
-	if watch, err = k.list(ctx, cluster, append(LoadBalancers(nil), disks...), forget); err != nil {
+	if watch, err = k.listEverything(ctx, cluster, forget); err != nil {
 		return nil, err
 	}
 	if !living && k.draft.WatchedSince == nil {
-		k.set.MarkUnwatched()
 		k.late, k.draft.WatchedSince = lateness(k.draft, k.deletedAt, now), new(assets.Seconds(now))
 	}
 	k.copyAssets()
@@ -165,12 +157,12 @@ func unlessRetained(forget func(v1alpha1.Asset) bool) func(v1alpha1.Asset) bool 
 
 func (k *keeper) copyAssets() {
 	k.read(func(set *assets.Set, now time.Time) {
-		saved, gap := set.Save()
-		if !equality.Semantic.DeepEqual(saved, k.draft.Assets) {
+		saved := set.Save()
+		if !equality.Semantic.DeepEqual(saved.Assets, k.draft.Assets) {
 			k.draft.TakenAt = new(assets.Seconds(now))
 		}
-		k.draft.Assets, k.draft.Gap = saved, cmp.Or(k.late, gap)
-		k.draft.OmitsKept = k.draft.OmitsKept || set.OmitsKept(saved)
+		k.draft.Assets, k.draft.Gap = saved.Assets, cmp.Or(k.late, saved.Gap)
+		k.draft.OmitsKept = k.draft.OmitsKept || saved.OmitsKept
 	})
 }
 

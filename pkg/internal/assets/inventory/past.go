@@ -35,10 +35,10 @@ func lateness(inventory v1alpha1.Inventory, deletedAt, now time.Time) string {
 	return ""
 }
 
-// gapOf says what a started teardown's inventory may have missed.
-func gapOf(teardown *v1alpha1.Teardown) string {
+// GapOf says what a started teardown's inventory may have missed.
+func GapOf(teardown *v1alpha1.Teardown) string {
 	inventory, deletedAt := teardown.Status.Inventory, teardown.Spec.Cluster.DeletionTimestamp
-	if inventory == nil || deletedAt == nil {
+	if inventory == nil || deletedAt == nil || teardown.Status.StartedAt == nil {
 		return ""
 	}
 	return cmp.Or(inventory.Gap, lateness(*inventory, deletedAt.Time, teardown.Status.StartedAt.Time))

@@ -3,6 +3,7 @@ package inventory
 import (
 	"context"
 	"fmt"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -11,57 +12,104 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/watch"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
 )
 
-// diskSources are Volumes and Snapshots, but they also keep a disk whose claim has the label that spares it.
-func diskSources(ctx context.Context, cluster *clusteraccess.Cluster) ([]Source, error) {
-	claims, err := listSpared(ctx, cluster, corev1.SchemeGroupVersion.WithResource("persistentvolumeclaims"))
-	if err != nil {
-		return nil, err
+// listSparedClaims finds the PersistentVolumeClaims and VolumeSnapshots that have the label which keeps their disks.
+// It gives the sources of those disks.
+func (t *tracker) listSparedClaims(
+	ctx context.Context, cluster *clusteraccess.Cluster,
+) (disks []Source, watches []watchFunc, _ error) {
+	claims := &sparedClaims{tracker: t, cluster: cluster, kind: v1alpha1.AssetVolume}
+	claims.resource = corev1.SchemeGroupVersion.WithResource("persistentvolumeclaims")
+	if err := claims.list(ctx); err != nil {
+		return nil, nil, err
 	}
+	disks, watches = []Source{Volumes, Snapshots}, []watchFunc{claims.watch}
 	served, err := Served(ctx, cluster, Snapshots)
-	if err != nil {
-		return nil, err
+	if err != nil || len(served) == 0 {
+		return disks, watches, err
 	}
-	var snapshots sets.Set[types.NamespacedName]
-	for _, contents := range served {
-		snapshots, err = listSpared(ctx, cluster, contents.Resource.GroupVersion().WithResource("volumesnapshots"))
-		// An inventory has never needed this right, so a limited kubeconfig may lack it.
-		if err != nil && !apierrors.IsForbidden(err) && !apierrors.IsNotFound(err) {
-			return nil, err
+	snapshots := &sparedClaims{tracker: t, cluster: cluster, kind: v1alpha1.AssetSnapshot}
+	snapshots.resource = served[0].Resource.GroupVersion().WithResource("volumesnapshots")
+	switch err := snapshots.list(ctx); {
+	case apierrors.IsForbidden(err):
+		return []Source{Volumes, Snapshots.withUnknownClaims()}, watches, nil
+	case apierrors.IsNotFound(err):
+		return disks, watches, nil
+	default:
+		return disks, append(watches, snapshots.watch), err
+	}
+}
+
+// sparedClaims follows the labelled claims of one kind of asset.
+type sparedClaims struct {
+	*tracker
+
+	cluster  *clusteraccess.Cluster
+	resource schema.GroupVersionResource
+	kind     v1alpha1.AssetKind
+
+	version string
+	names   sets.Set[types.NamespacedName]
+}
+
+func (s *sparedClaims) list(ctx context.Context) (err error) {
+	s.names = sets.New[types.NamespacedName]()
+	s.version, err = deletion.ListPages(ctx, s.cluster.Metadata.Resource(s.resource),
+		metav1.ListOptions{LabelSelector: deletion.NoCleanup},
+		func(claim *metav1.PartialObjectMetadata) { s.see(watch.Added, claim) })
+	if err != nil {
+		return fmt.Errorf("%s cannot be listed: %w", s.resource.Resource, err)
+	}
+	s.publish()
+	return nil
+}
+
+// see drops a claim that is being deleted: somebody has asked for its disk's removal after all.
+func (s *sparedClaims) see(change watch.EventType, claim *metav1.PartialObjectMetadata) {
+	if name := (types.NamespacedName{Namespace: claim.Namespace, Name: claim.Name}); change == watch.Deleted ||
+		claim.DeletionTimestamp != nil {
+		s.names.Delete(name)
+	} else {
+		s.names.Insert(name)
+	}
+}
+
+func (s *sparedClaims) publish() {
+	s.change(func(set *assets.Set, now time.Time) { set.SpareClaims(s.kind, s.names.Clone(), now) })
+}
+
+// watch returns nil if the resource's CRD has been deleted, or if the kubeconfig may only list. A step lists anew
+// before it deletes.
+func (s *sparedClaims) watch(ctx context.Context) (err error) {
+	for err == nil {
+		options := metav1.ListOptions{LabelSelector: deletion.NoCleanup, ResourceVersion: s.version}
+		err = deletion.Watch(ctx, s.cluster.Metadata.Resource(s.resource), options,
+			func(change watch.EventType, claim *metav1.PartialObjectMetadata) {
+				s.see(change, claim)
+				s.publish()
+			})
+		if deletion.IsExpired(err) {
+			err = s.list(ctx)
 		}
 	}
-	return []Source{Volumes.sparing(claims), Snapshots.sparing(snapshots)}, nil
-}
-
-func listSpared(
-	ctx context.Context, cluster *clusteraccess.Cluster, resource schema.GroupVersionResource,
-) (sets.Set[types.NamespacedName], error) {
-	spared := sets.New[types.NamespacedName]()
-	_, err := deletion.ListPages(ctx, cluster.Metadata.Resource(resource),
-		metav1.ListOptions{LabelSelector: deletion.NoCleanup}, func(claim *metav1.PartialObjectMetadata) {
-			if claim.DeletionTimestamp == nil {
-				spared.Insert(types.NamespacedName{Namespace: claim.Namespace, Name: claim.Name})
-			}
-		})
-	if err != nil {
-		return nil, fmt.Errorf("%s cannot be listed: %w", resource.Resource, err)
+	if apierrors.IsNotFound(err) || apierrors.IsForbidden(err) {
+		return nil
 	}
-	return spared, nil
+	return fmt.Errorf("watching %s: %w", s.resource.Resource, err)
 }
 
-// sparing keeps the assets of these claims, until something asks for their removal after all.
-func (s Source) sparing(claims sets.Set[types.NamespacedName]) Source {
+func (s Source) withUnknownClaims() Source {
 	observe := s.observe
 	s.observe = func(object *unstructured.Unstructured) (assets.Observation, bool, error) {
 		seen, isAsset, err := observe(object)
-		if claims.Has(seen.Claim) && seen.Wanted && !seen.Released && seen.KeptBecause == "" {
-			seen.KeptBecause = "its claim has the label " + deletion.NoCleanup
-		}
+		seen.ClaimUnknown = true
 		return seen, isAsset, err
 	}
 	return s

@@ -80,7 +80,8 @@ func (a *StepAssets) inherit(sources []Source) func(v1alpha1.Asset) bool {
 func (a *StepAssets) Record() error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.session.Record.Assets, a.session.Record.Gap = a.set.Save()
+	saved, record := a.set.Save(), &a.session.Record
+	record.Assets, record.Gap, record.OmitsKept = saved.Assets, saved.Gap, record.OmitsKept || saved.OmitsKept
 	return ptr.Deref(a.failure.Load(), nil)
 }
 
@@ -143,7 +144,7 @@ func (a *StepAssets) Leftovers() (things []v1alpha1.Thing, list string) {
 	defer a.mu.Unlock()
 	all, gap := a.set.All()
 	var ids []string
-	gap = cmp.Or(gap, gapOf(a.session.Teardown))
+	gap = cmp.Or(gap, GapOf(a.session.Teardown))
 	if gap != "" {
 		things = append(things, v1alpha1.Thing{Kind: "Inventory", ID: "gap", Note: gap})
 		ids = append(ids, "whatever the inventory has missed")

@@ -45,16 +45,15 @@ func (t *tracker) read(do func(set *assets.Set, now time.Time)) {
 	do(t.set, time.Now())
 }
 
-// list lists the sources, and forgets the missing assets that forget picks. The function that it gives watches
-// from there, and returns only with an error.
+// list lists the sources, and forgets the missing assets that forget picks.
 func (t *tracker) list(
 	ctx context.Context, cluster *clusteraccess.Cluster, sources []Source, forget func(v1alpha1.Asset) bool,
-) (func(context.Context) error, error) {
+) (watchFunc, error) {
 	served, err := Served(ctx, cluster, sources...)
 	if err != nil {
 		return nil, err
 	}
-	var watches []func(context.Context) error
+	var watches []watchFunc
 	for _, source := range sources {
 		i := slices.IndexFunc(served, func(other Source) bool { return other.Resource.Kind == source.Resource.Kind })
 		if i < 0 {
@@ -75,13 +74,20 @@ func (t *tracker) list(
 		}
 		watches = append(watches, func(ctx context.Context) error { return t.watchObjects(ctx, cluster, served[i], version) })
 	}
+	return watchAll(watches), nil
+}
+
+// watchFunc goes on from a list, and returns only with an error or when there is no more to watch.
+type watchFunc func(context.Context) error
+
+func watchAll(watches []watchFunc) watchFunc {
 	return func(ctx context.Context) error {
 		group, ctx := errgroup.WithContext(ctx)
 		for _, watch := range watches {
 			group.Go(func() error { return watch(ctx) })
 		}
 		return group.Wait()
-	}, nil
+	}
 }
 
 func (t *tracker) listObjects(
@@ -161,7 +167,7 @@ func takeChange(set *assets.Set, seen assets.Observation, isAsset, removed bool,
 // listEvents learns of the events about one kind of object. The function that it gives learns of those after them.
 func (t *tracker) listEvents(
 	ctx context.Context, cluster *clusteraccess.Cluster, kind string,
-) (func(context.Context) error, error) {
+) (watchFunc, error) {
 	source := cluster.CoreV1().Events(metav1.NamespaceAll)
 	selector := metav1.ListOptions{FieldSelector: "involvedObject.kind=" + kind}
 	version, err := deletion.ListPages(ctx, source, selector, t.hear)

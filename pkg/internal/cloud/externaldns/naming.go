@@ -1,9 +1,6 @@
 package externaldns
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 const typeTemplate = "%{record_type}"
 
@@ -48,13 +45,14 @@ func (n Naming) typedName(txtName string) (string, bool) {
 	return "", false
 }
 
-// couldMark reports whether a TXT record of this name would be the record's with some other Naming. A TXT record
-// that is known to fit this Naming is not taken for one whose prefix is a label of its own.
+// couldMark reports whether a TXT record of this name would be the record's with some other Naming. If fitsNaming is
+// set, the TXT record is not taken for one whose prefix is a label of its own.
 func (n Naming) couldMark(txtName string, record Record, fitsNaming bool) bool {
 	label, parent, _ := strings.Cut(record.Name, ".")
 	head, isBelow := strings.CutSuffix(txtName, "."+parent)
 	switch {
-	case !isBelow || !slices.Contains([]string{"A", "AAAA", "CNAME", "NS"}, record.Type):
+	// Only the new format marks the other types, and it has the type in the name.
+	case !isBelow || !record.IsAddress() && record.Type != "NS" && !strings.Contains(head, strings.ToLower(record.Type)):
 		return false
 	case fitsNaming && strings.Count(head, ".") > strings.Count(n.Prefix+n.Suffix, "."):
 		return false

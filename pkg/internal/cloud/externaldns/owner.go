@@ -14,10 +14,10 @@ const (
 // IsMark reports whether a TXT record's value is one of external-dns's.
 func IsMark(value string) bool { return slices.Contains(labelsOf(value), heritageLabel) }
 
-// labelsOf joins the strings into which a long value is split.
-func labelsOf(value string) []string {
-	return strings.Split(strings.Trim(strings.ReplaceAll(value, `" "`, ""), `"`), ",")
-}
+func labelsOf(value string) []string { return strings.Split(unquote(value), ",") }
+
+// unquote joins the strings into which a long value is split.
+func unquote(value string) string { return strings.Trim(strings.ReplaceAll(value, `" "`, ""), `"`) }
 
 // labelValues gives an empty string for each mark that lacks the key.
 func labelValues(record Record, key string) (values []string) {

@@ -7,17 +7,6 @@ import (
 	"strings"
 )
 
-// Record is a record set.
-type Record struct {
-	// Name is in lower case, with no dot at its end and no escapes.
-	Name, Type string
-	// SetID tells weighted and other routed records of one name apart.
-	SetID string
-	// Alias is the target of an alias record.
-	Alias  string
-	Values []string
-}
-
 // Entry is records with all the TXT records that mark them. They have to be deleted at once: a record that outlives
 // its mark is nobody's.
 type Entry struct {
@@ -147,8 +136,12 @@ func (r *registry) linkRareRecord(i int) {
 // would leave their records to nobody.
 func (r *registry) linkStaleMarks() {
 	var stale, unmarked []int
+	// A mark that leads to its record shows that this Naming is its owner's.
+	confirmed := map[string]bool{}
 	for i := range r.records {
-		if len(r.links[i]) == 0 && r.isMark(i) {
+		if len(r.links[i]) > 0 && r.isMark(i) {
+			confirmed[labelValues(r.records[i], ownerKey)[0]] = true
+		} else if len(r.links[i]) == 0 && r.isMark(i) {
 			stale = append(stale, i)
 		} else if len(r.links[i]) == 0 && r.canBeOwned(i) {
 			unmarked = append(unmarked, i)
@@ -168,7 +161,8 @@ func (r *registry) linkStaleMarks() {
 	for _, mark := range stale {
 		for _, i := range unmarked {
 			txt, record := r.records[mark], r.records[i]
-			if txt.SetID == record.SetID && r.couldMark(txt.Name, record, fitsNaming[mark]) {
+			fits := fitsNaming[mark] && confirmed[labelValues(txt, ownerKey)[0]]
+			if txt.SetID == record.SetID && r.couldMark(txt.Name, record, fits) {
 				r.doubts[mark] = "it may be the TXT record of " + record.Name +
 					": check the TXT prefix, suffix and wildcard replacement"
 			}

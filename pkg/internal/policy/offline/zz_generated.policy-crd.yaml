@@ -228,6 +228,13 @@ spec:
                           - Report
                           - Delete
                           type: string
+                        addresses:
+                          description: Addresses says the same of floating IPs, which
+                            a Service can ask to keep.
+                          enum:
+                          - Reclaimable
+                          - All
+                          type: string
                         clusterID:
                           description: |-
                             ClusterID is the ID with which the cluster's controllers mark what they make. It may have variables, but no
@@ -257,8 +264,8 @@ spec:
                           type: object
                         disks:
                           description: |-
-                            Disks says which volumes and snapshots may go. Reclaimable, the default, is those that the inventory saw with
-                            the policy Delete. All adds those that it never saw. One that it saw with the policy Retain always stays.
+                            Disks says which volumes may go. Reclaimable, the default, is those that were seen with the policy Delete during
+                            the cluster's deletion. All adds those of which that is unknown. One that was seen with the policy Retain stays.
                           enum:
                           - Reclaimable
                           - All
@@ -344,6 +351,13 @@ spec:
                           description: Region may have variables and parameters. A
                             Shoot's default is its own.
                           maxLength: 255
+                          type: string
+                        snapshots:
+                          description: Snapshots says the same of snapshots. With
+                            All, those of a backup tool may go too.
+                          enum:
+                          - Reclaimable
+                          - All
                           type: string
                       type: object
                     creationTimeout:

@@ -4,97 +4,88 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
-
-	"k8s.io/utils/ptr"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/workload"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
-// DryRun lists the cloud, which changes nothing there. Readiness does so only when the step or its Secret has changed.
+// DryRun lists the cloud, which changes nothing there. Readiness does so each time, because credentials expire and lose
+// permissions while their Secret stays the same.
 func (r runner) DryRun(ctx context.Context, attempt step.Attempt) (v1alpha1.Result, error) {
 	t, err := r.newTask(attempt)
-	if err == nil {
-		err = t.checkNamesakes(ctx)
-	}
 	if err != nil {
 		return step.Failed(err), nil
 	}
-	account := ptr.Deref(accountOf(t.Teardown, t.Step), v1alpha1.CloudAccount{})
 	if attempt.Purpose == step.ForReadiness {
 		admitted, err := r.Runner.DryRun(ctx, attempt)
-		if err != nil || admitted.Outcome != v1alpha1.OutcomeSucceeded || account.Checked == t.digest(admitted.Inputs) {
+		if err != nil || admitted.Outcome != v1alpha1.OutcomeSucceeded {
 			return admitted, err
 		}
 	}
 	return r.Rehearse(ctx, attempt, func(ctx context.Context, attempt step.Attempt) (v1alpha1.Result, error) {
 		t.Attempt = attempt
-		return t.rehearse(ctx, locationOf(account))
+		return t.rehearse(ctx)
 	})
 }
 
-// digest changes with all that could change how a listing ends.
-func (t *task) digest(inputs string) string {
-	facts := flags{inputs, strconv.FormatBool(len(volumesOf(t.Teardown)) > 0)}
-	return text.Name("", 63, slices.Concat(connectionFlags(t.settings), selectionFlags(t.settings), facts)...)
-}
-
-// volumesOf gives the handles of a living cluster's PersistentVolumes that have the policy Delete.
-func volumesOf(teardown *v1alpha1.Teardown) (handles []string) {
-	for _, asset := range ptr.Deref(teardown.Status.Inventory, v1alpha1.Inventory{}).Assets {
-		if asset.Kind == v1alpha1.AssetVolume && asset.State == v1alpha1.AssetAwaited {
-			handles = append(handles, asset.IDs...)
+func (t *task) rehearse(ctx context.Context) (v1alpha1.Result, error) {
+	result, said, err := t.execute(ctx, t.Attempt, func(ctx context.Context, tool tool) (said answer, _ error) {
+		known, err := t.gatherEvidence(ctx)
+		if err != nil {
+			return said, err
 		}
-	}
-	return handles
-}
-
-// lacksEveryVolume reports whether the cloud calls a volume gone that the living cluster has, and has no other.
-func lacksEveryVolume(report cloud.Report, teardown *v1alpha1.Teardown) bool {
-	handles := volumesOf(teardown)
-	return slices.ContainsFunc(report.Gone, func(entry cloud.Entry) bool { return slices.Contains(handles, entry.ID) }) &&
-		!slices.ContainsFunc(report.Resources, func(finding cloud.Finding) bool { return finding.Kind == cloud.Volume })
-}
-
-func (t *task) rehearse(ctx context.Context, expected cloud.Location) (v1alpha1.Result, error) {
-	result, said, err := t.ask(ctx, func(ctx context.Context, session *workload.Session) (answer, error) {
-		return t.runPod(ctx, session, "", "list", t.clusterFlags(expected))
+		if said, err = t.checkAccount(ctx, tool, mainPod, known); err != nil || !said.isFinished() {
+			return said, err
+		}
+		// The account is known now, and may show that a namesake is elsewhere.
+		known.namesake = nil
+		if err = t.addNamesakes(ctx, &known); known.namesake != nil {
+			said.refusal = known.namesake
+		} else {
+			said.refusal = t.checkClusterID(said.report, known)
+		}
+		return said, err
 	})
 	if err != nil || said == nil || judgeFailure(&result, *said) {
 		return result, err
 	}
-	location := said.report.Location
-	if lacksEveryVolume(said.report, t.Teardown) {
-		return step.Failed(step.Block(reason.DifferentAccount,
-			"none of the cluster's volumes is in %s, so the credentials or the region seem to be wrong", location)), nil
+	if report := said.report; report.Error != "" {
+		result.Outcome, result.Reason, result.Message = v1alpha1.OutcomeFailed, reasonOfNotChecked(report), report.Error
+	} else {
+		result.Outcome, result.Message = v1alpha1.OutcomeSucceeded, t.describeRehearsal(report)
 	}
-	if expected, err = t.recordAccount(ctx, location, t.digest(result.Inputs)); err != nil {
-		return result, err
-	} else if expected != location {
-		return step.Failed(step.Block(reason.DifferentAccount, "%s", location.Mismatch(expected))), nil
-	}
-	result.Outcome, result.Message = v1alpha1.OutcomeSucceeded, t.describeRehearsal(said.report)
 	return result, nil
 }
 
-func (t *task) describeRehearsal(report cloud.Report) string {
-	deletable, left := len(report.Deletable()), report.Count(cloud.Left)
-	if t.settings.Action != v1alpha1.CloudDelete {
-		return fmt.Sprintf("in %s, would report %s and keep %d", report.Location, text.Count(left, "resource"),
-			report.Count(cloud.Kept))
+// checkClusterID refuses a report in which the living cluster's volumes have another ID, and none has the step's.
+func (t *task) checkClusterID(report api.Report, known evidence) *step.Failure {
+	living := known.volumes(isLiving)
+	var others []string
+	for _, finding := range report.Resources {
+		if living.Has(finding.ID) {
+			others = append(others, finding.ClusterID)
+		}
 	}
-	message := fmt.Sprintf("in %s, would delete %s, keep %d and leave %d", report.Location,
-		text.Count(deletable, "resource"), report.Count(cloud.Kept), left-deletable)
-	if deletable > int(t.settings.MaxDeletions) {
-		message += fmt.Sprintf(
-			"; if more than %d are still there by then, maxDeletions blocks the step",
-			t.settings.MaxDeletions,
-		)
+	if len(others) == 0 || slices.Contains(others, "") {
+		return nil
 	}
-	return message
+	return &step.Failure{Reason: reason.DifferentClusterID, Message: fmt.Sprintf(
+		"the cluster's volumes have the ID %s, not %s, so the step would not find what the cluster leaves",
+		text.List(slices.Compact(slices.Sorted(slices.Values(others)))), t.settings.ClusterID)}
+}
+
+func (t *task) describeRehearsal(report api.Report) string {
+	deletable, left, kept := len(report.Deletable()), len(report.In(api.Left)), len(report.In(api.Kept))
+	message := fmt.Sprintf("in %s, would report %s and keep %d", report.Location, text.Count(left, "resource"), kept)
+	if t.deletes() {
+		message = fmt.Sprintf("in %s, would delete %s, keep %d and leave %d", report.Location,
+			text.Count(deletable, "resource"), kept, left-deletable)
+	}
+	if t.deletes() && deletable > int(t.settings.MaxDeletions) {
+		message += fmt.Sprintf("; if more than %d are still there by then, maxDeletions blocks the step", t.settings.MaxDeletions)
+	}
+	return text.Join(message, t.whyUnproven(report))
 }

@@ -31,7 +31,8 @@ const (
 var Kind = step.Kind{
 	Kind: plan.Kind{Name: "cloud", Read: read},
 	NewRunner: func(ctx context.Context, environment step.Environment) (step.Runner, error) {
-		return runner{workload.NewRunner(ctx, environment)}, nil
+		pods := workload.NewRunner(ctx, environment)
+		return runner{Runner: pods, execute: inPods(pods)}, nil
 	},
 }
 
@@ -55,7 +56,7 @@ func read(step v1alpha1.Step) plan.Definition {
 		settings.RunIn = v1alpha1.RunInWorkNamespace
 	}
 	return definition{
-		workload.Definition{Settings: settings, PodTemplate: podTemplate, PrivateNetworks: true},
+		workload.Definition{Settings: settings, PodTemplate: podTemplate, PrivateNetworks: true, OmitsInventory: true},
 		*step.Cloud,
 	}
 }
@@ -66,7 +67,7 @@ func credentialsOf(settings v1alpha1.CloudStep) v1alpha1.CloudCredentials {
 	return credentials
 }
 
-// podTemplate lacks the arguments, which depend on the cluster. The pod uses the controller's proxy.
+// podTemplate lacks the request, which depends on the cluster. The pod uses the controller's proxy.
 func podTemplate() (corev1.PodTemplateSpec, error) {
 	var env []corev1.EnvVar
 	if proxy := httpproxy.FromEnvironment(); proxy.HTTPSProxy+proxy.HTTPProxy != "" {

@@ -2,48 +2,80 @@ package cloud
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"slices"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 )
 
-// checkNamesakes fails while another cluster that may live has one of this cluster's IDs. Their resources could not
-// be told apart. It notes what the other namesakes have retained, which has this cluster's marks too.
-func (t *task) checkNamesakes(ctx context.Context) error {
+// addNamesakes looks for other clusters that have one of this cluster's IDs. Their resources cannot be told apart, so
+// one that may live stops the step, and what the others have retained stays.
+func (t *task) addNamesakes(ctx context.Context, known *evidence) error {
 	var teardowns v1alpha1.TeardownList
 	if err := t.Client.List(ctx, &teardowns, client.UnsafeDisableDeepCopy); err != nil {
 		return err
 	}
 	for i := range teardowns.Items {
 		other := &teardowns.Items[i]
-		switch id := t.sharedID(other); {
-		case id == "" || other.UID == t.Teardown.UID:
-		case other.Started():
-			t.namesakes = append(t.namesakes, *withStepsAssets(other, nil).Status.Inventory)
-		default:
+		id := t.sharedID(other)
+		if id == "" || other.UID == t.Teardown.UID {
+			continue
+		}
+		if why := t.whyNamesakeStops(other); why != "" && known.namesake == nil {
 			cluster := other.Spec.Cluster
-			return step.Block(reason.ClusterIDInUse, "the living cluster %s (%s) has the ID %s too, so the cloud is not touched",
-				path.Join(cluster.Namespace, cluster.Name), cluster.Kind, id)
+			known.namesake = &step.Failure{Reason: reason.ClusterIDInUse, Permanent: true, Message: fmt.Sprintf(
+				"the %s cluster %s (%s) has the ID %s too, so the cloud is not touched",
+				why, path.Join(cluster.Namespace, cluster.Name), cluster.Kind, id)}
+		}
+		theirs := merge(other, assets.Saved{}, false)
+		// While it can still be changed, its inventory has to be current.
+		isBlind := !isReleased(other) && (inventoryOf(other).WatchedSince == nil || inventoryOf(other).FailingSince != nil)
+		known.OmitsKept = known.OmitsKept || theirs.OmitsKept || isBlind
+		for _, asset := range theirs.Assets {
+			if assets.IsRetained(asset) {
+				known.Assets = append(known.Assets, asset)
+			}
 		}
 	}
 	return nil
 }
 
+// whyNamesakeStops lets a step go on if the other cluster's would delete the same, and waits only for this cluster. So
+// two never wait for each other.
+func (t *task) whyNamesakeStops(other *v1alpha1.Teardown) string {
+	awaitsThis := slices.ContainsFunc(other.Status.Steps, func(status v1alpha1.StepStatus) bool {
+		return status.Record != nil && status.Record.AwaitsNamesake && !status.Phase.Ended()
+	})
+	switch {
+	case !other.Started():
+		return "living"
+	case t.deletes() && !isReleased(other) && !awaitsThis:
+		return "not yet released"
+	}
+	return ""
+}
+
+func isReleased(teardown *v1alpha1.Teardown) bool {
+	status := teardown.Status
+	return status.Phase.Ended() || status.FirstStageFinishedAt != nil || plan.IsRerun(status)
+}
+
 // sharedID is empty if the other cluster has other IDs, or is known to be in another account.
 func (t *task) sharedID(other *v1alpha1.Teardown) string {
-	ours, theirs := accountOf(t.Teardown, t.Step), accountOf(other, t.Step)
-	if ours != nil && theirs != nil && ours.Account != theirs.Account {
+	ours, theirs := t.account(), accountOf(other, t.Step)
+	if ours.Account != "" && isMatch(theirs.Match) && ours.Account != theirs.Account {
 		return ""
 	}
 	hasStep := slices.ContainsFunc(other.Status.Plan, func(planned v1alpha1.PlannedStep) bool {
 		return planned.Policy == t.Step.Policy && planned.Name == t.Step.Name
-	}) || theirs != nil
+	}) || theirs.Account != ""
 	// A cluster that the policy does not select marks its resources in the same way, unless the ID is a constant.
 	expandsTo := func(template, id string) bool {
 		if !plan.HasVariable(template) {
@@ -56,7 +88,7 @@ func (t *task) sharedID(other *v1alpha1.Teardown) string {
 	switch {
 	case expandsTo(written.ClusterID, id), other.Spec.Cluster.TechnicalID() == id,
 		slices.ContainsFunc(other.Status.CloudAccounts, func(account v1alpha1.CloudAccount) bool {
-			return account.ClusterID == id && (ours == nil || ours.Account == account.Account)
+			return account.ClusterID == id && (ours.Account == "" || ours.Account == account.Account || !isMatch(account.Match))
 		}):
 		return id
 	case written.DNS != nil && expandsTo(written.DNS.OwnerID, t.settings.DNS.OwnerID):

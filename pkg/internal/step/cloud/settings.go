@@ -3,14 +3,13 @@ package cloud
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 )
 
@@ -22,7 +21,7 @@ func settingsFor(written v1alpha1.CloudStep, variables plan.Variables) (v1alpha1
 	settings, errs := expand(written, variables, at)
 	provider, region := variables.Cluster.Infrastructure()
 	settings.Provider, settings.Region = cmp.Or(settings.Provider, provider), cmp.Or(settings.Region, region)
-	settings.MaxDeletions = cmp.Or(settings.MaxDeletions, cloud.DefaultMaxDeletions)
+	settings.MaxDeletions = cmp.Or(settings.MaxDeletions, api.DefaultMaxDeletions)
 	const noDefault = "this kind of cluster has no default"
 	if settings.Provider == "" {
 		errs = append(errs, field.Required(at.Child("provider"), noDefault))
@@ -51,10 +50,10 @@ func expand(
 	settings := written.DeepCopy()
 	expandField(&settings.Region, at.Child("region"), nil)
 	if written.ClusterID != "" {
-		expandField(&settings.ClusterID, at.Child("clusterID"), cloud.ValidateID)
+		expandField(&settings.ClusterID, at.Child("clusterID"), api.ValidateID)
 	}
 	if dns, at := settings.DNS, at.Child("dns"); dns != nil {
-		expandField(&dns.OwnerID, at.Child("ownerID"), cloud.ValidateID)
+		expandField(&dns.OwnerID, at.Child("ownerID"), api.ValidateID)
 		expandField(&dns.TXTPrefix, at.Child("txtPrefix"), nil)
 		expandField(&dns.TXTSuffix, at.Child("txtSuffix"), nil)
 		for i := range dns.Zones {
@@ -85,7 +84,7 @@ func validateSettings(settings v1alpha1.CloudStep, at *field.Path) (errs field.E
 	if plan.HasOutput(settings.Region) {
 		errs = append(errs, field.Invalid(at.Child("region"), settings.Region, "an output may not choose the region"))
 	}
-	listsDNS := slices.Contains(settings.Kinds, string(cloud.DNSRecord))
+	listsDNS := slices.Contains(settings.Kinds, string(api.DNSRecord))
 	if settings.DNS != nil {
 		validateID(settings.DNS.OwnerID, at.Child("dns", "ownerID"))
 		// Another affix makes one of the tenant's TXT records mark another cluster's record.
@@ -105,44 +104,10 @@ func validateSettings(settings v1alpha1.CloudStep, at *field.Path) (errs field.E
 	} else if listsDNS {
 		errs = append(errs, field.Required(at.Child("dns"), "kinds has DNSRecord"))
 	}
-	err := cloud.ValidateEndpoint(settings.Endpoint)
+	err := api.ValidateEndpoint(settings.Endpoint)
 	if plan.HasVariable(settings.Endpoint) {
 		err = errors.New("it may have no variable, because the credentials are sent there")
 	}
 	plan.AddInvalid(&errs, at.Child("endpoint"), field.OmitValueType{}, err)
 	return errs
-}
-
-// flags are a command line in which each value is joined to its flag, so that none can be read as another flag.
-type flags []string
-
-func (f *flags) add(name string, values ...string) {
-	for _, value := range values {
-		if value != "" {
-			*f = append(*f, fmt.Sprintf("--%s=%s", name, value))
-		}
-	}
-}
-
-// connectionFlags are those of every command of teardown-cloud.
-func connectionFlags(settings v1alpha1.CloudStep) (f flags) {
-	f.add("provider", settings.Provider)
-	f.add("region", settings.Region)
-	f.add("endpoint", settings.Endpoint)
-	return f
-}
-
-// selectionFlags say which resources are meant.
-func selectionFlags(settings v1alpha1.CloudStep) (f flags) {
-	f.add("cluster-id", settings.ClusterID)
-	f.add("kinds", settings.Kinds...)
-	f.add("disks", strings.ToLower(string(settings.Disks)))
-	if dns := settings.DNS; dns != nil {
-		f.add("dns-owner", dns.OwnerID)
-		f.add("dns-zone", dns.Zones...)
-		f.add("dns-txt-prefix", dns.TXTPrefix)
-		f.add("dns-txt-suffix", dns.TXTSuffix)
-		f.add("dns-txt-wildcard-replacement", dns.TXTWildcardReplacement)
-	}
-	return f
 }

@@ -30,6 +30,8 @@ type Definition struct {
 	MakesJob bool
 	// PrivateNetworks means that the pods have to reach them.
 	PrivateNetworks bool
+	// OmitsInventory leaves the room of /teardown/inventory.json to a file of the kind's own.
+	OmitsInventory bool
 }
 
 func (d Definition) workload() Definition { return d }

@@ -2,7 +2,6 @@ package workload
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"time"
 
@@ -11,10 +10,8 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
 )
-
-// InventoryPath is where a pod finds the inventory.
-const InventoryPath = mountPath + "/inventory.json"
 
 // maxInventoryBytes leaves room for the template's own among a pod's 256 KiB of annotations.
 const maxInventoryBytes = 160 << 10
@@ -57,37 +54,29 @@ func describeInventory(teardown *v1alpha1.Teardown, now time.Time) inventoryFile
 	if inventory.TakenAt != nil {
 		file.AgeSeconds = new(int64(max(0, now.Sub(inventory.TakenAt.Time).Seconds())))
 	}
-	order := []v1alpha1.AssetState{
-		v1alpha1.AssetUnconfirmed, v1alpha1.AssetAwaited, v1alpha1.AssetKept, v1alpha1.AssetGone,
-	}
-	room := maxInventoryBytes
-	for _, asset := range slices.SortedStableFunc(slices.Values(inventory.Assets), func(a, b v1alpha1.Asset) int {
-		return cmp.Compare(slices.Index(order, a.State), slices.Index(order, b.State))
-	}) {
-		if deletedAt := teardown.Spec.Cluster.DeletionTimestamp; asset.Vanished && !assets.IsRetained(asset) &&
-			(deletedAt == nil || asset.Since.Before(deletedAt)) {
-			continue // it went while the cluster lived
+	var entries []inventoryEntry
+	for _, asset := range inventory.Assets {
+		if assets.WentWhileLiving(asset, teardown.Spec.Cluster.DeletionTimestamp) {
+			continue
 		}
-		entry := inventoryEntry{
-			Kind:   asset.Kind,
-			ID:     append(slices.Clone(asset.IDs), asset.Object)[0],
-			State:  asset.State,
-			Object: asset.Object,
-			UID:    asset.UID,
-		}
+		entry := inventoryEntry{Kind: asset.Kind, ID: assets.IDOf(asset), State: asset.State, Object: asset.Object, UID: asset.UID}
 		entry.ObjectKind, entry.HeldBy, entry.Driver = assets.ObjectKindOf(asset), asset.HeldBy, asset.Driver
 		entry.Unwatched, entry.KeepsAddress = asset.Unwatched, asset.KeepsAddress
 		if asset.Kind == v1alpha1.AssetLoadBalancer {
 			entry.Addresses = asset.IDs
 		}
-		encoded, _ := json.Marshal(entry) // plain data always encodes
-		room -= len(encoded)
-		if room < 0 {
-			file.Problem = "not all of the inventory fits in this file"
-			file.OmitsKept = file.OmitsKept || asset.State == v1alpha1.AssetKept
-			continue
-		}
-		file.Things = append(file.Things, entry)
+		entries = append(entries, entry)
+	}
+	order := []v1alpha1.AssetState{
+		v1alpha1.AssetUnconfirmed, v1alpha1.AssetAwaited, v1alpha1.AssetKept, v1alpha1.AssetGone,
+	}
+	rank := func(entry inventoryEntry) int { return slices.Index(order, entry.State) }
+	slices.SortStableFunc(entries, func(a, b inventoryEntry) int { return cmp.Compare(rank(a), rank(b)) })
+	kept, dropped := things.Fit(entries, things.Limit{Count: len(entries), Bytes: maxInventoryBytes}, rank, things.EncodedSize)
+	file.Things = append(file.Things, kept...)
+	for _, entry := range dropped {
+		file.Problem = "not all of the inventory fits in this file"
+		file.OmitsKept = file.OmitsKept || entry.State == v1alpha1.AssetKept || entry.KeepsAddress
 	}
 	return file
 }

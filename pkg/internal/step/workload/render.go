@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -20,9 +21,9 @@ import (
 )
 
 func (s *Session) render(ctx context.Context, template corev1.PodTemplateSpec) (corev1.PodTemplateSpec, error) {
-	files := []corev1.DownwardAPIVolumeFile{attach(&template, "cluster", s.Teardown.Spec.Cluster)}
-	if s.Teardown.Status.Inventory != nil {
-		files = append(files, attach(&template, "inventory", describeInventory(s.Teardown, s.Saved.StartedAt.Time)))
+	files := []corev1.DownwardAPIVolumeFile{attach(&template.ObjectMeta, "cluster", s.Teardown.Spec.Cluster)}
+	if s.Teardown.Status.Inventory != nil && !definitionOf(s.Definition).OmitsInventory {
+		files = append(files, attach(&template.ObjectMeta, "inventory", describeInventory(s.Teardown, s.Saved.StartedAt.Time)))
 	}
 	template.Labels = labels.Merge(template.Labels, s.Labels())
 	spec := &template.Spec
@@ -60,16 +61,30 @@ func (s *Session) render(ctx context.Context, template corev1.PodTemplateSpec) (
 }
 
 // attach has an annotation carry NAME.json, so that the file needs no object of its own.
-func attach[T v1alpha1.Cluster | inventoryFile](
-	template *corev1.PodTemplateSpec, name string, content T,
-) corev1.DownwardAPIVolumeFile {
-	annotation := v1alpha1.GroupName + "/" + name
+func attach[Content any](pod *metav1.ObjectMeta, name string, content Content) corev1.DownwardAPIVolumeFile {
+	annotation := annotationOf(name)
 	encoded, _ := json.Marshal(content) // plain data always encodes
-	metav1.SetMetaDataAnnotation(&template.ObjectMeta, annotation, string(encoded))
+	metav1.SetMetaDataAnnotation(pod, annotation, string(encoded))
 	return corev1.DownwardAPIVolumeFile{
 		Path:     name + ".json",
 		FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.annotations['" + annotation + "']"},
 	}
+}
+
+func annotationOf(file string) string { return v1alpha1.GroupName + "/" + file }
+
+// Attach adds a file to a pod from Session.Pod, and gives its path.
+func Attach[Content any](pod *corev1.Pod, name string, content Content) string {
+	own := slices.IndexFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool { return volume.Name == ownVolume })
+	files, file := pod.Spec.Volumes[own].Projected.Sources[0].DownwardAPI, attach(&pod.ObjectMeta, name, content)
+	files.Items = append(files.Items, file)
+	return path.Join(mountPath, file.Path)
+}
+
+// Attached reads a file that Attach has added. It reports false if the pod has none of that name.
+func Attached[Content any](pod *corev1.Pod, name string) (content Content, found bool) {
+	err := json.Unmarshal([]byte(pod.Annotations[annotationOf(name)]), &content)
+	return content, err == nil
 }
 
 func (s *Session) variables() []corev1.EnvVar {

@@ -1,0 +1,63 @@
+package inventory
+
+import (
+	"context"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
+)
+
+// ListNow gives the assets whose objects a cluster has at this moment, also more than a status can hold.
+func ListNow(ctx context.Context, routes clusteraccess.Routes, teardown *v1alpha1.Teardown) (assets.Saved, error) {
+	var known types.UID
+	if !teardown.Alive() {
+		known = ptr.Deref(teardown.Status.Inventory, v1alpha1.Inventory{}).KubeSystemUID
+	}
+	cluster, _, err := connect(ctx, routes, teardown, known)
+	if err != nil {
+		return assets.Saved{}, err
+	}
+	defer cluster.Close()
+	t := &tracker{set: assets.NewSet(assets.Rules{}, nil, "")}
+	if _, err := t.listEverything(ctx, cluster, nil); err != nil {
+		return assets.Saved{}, err
+	}
+	all, gap := t.set.All()
+	return assets.Saved{Assets: all, Gap: gap, OmitsKept: t.set.Full()}, nil
+}
+
+// connect gives the cluster's identity, which has to be the known one unless that is empty.
+func connect(
+	ctx context.Context, routes clusteraccess.Routes, teardown *v1alpha1.Teardown, known types.UID,
+) (*clusteraccess.Cluster, types.UID, error) {
+	cluster, err := routes.ConnectReadOnly(ctx, teardown)
+	if err != nil {
+		return nil, "", err
+	}
+	identity, err := cluster.Identity(ctx)
+	if err == nil && known != "" && known != identity {
+		err = fmt.Errorf("the kubeconfig now leads to another cluster: its kube-system has UID %s, not %s", identity, known)
+	}
+	if err != nil {
+		cluster.Close()
+		return nil, "", err
+	}
+	return cluster, identity, nil
+}
+
+// listEverything is tracker.list for all sources, and for the labels of the claims.
+func (t *tracker) listEverything(
+	ctx context.Context, cluster *clusteraccess.Cluster, forget func(v1alpha1.Asset) bool,
+) (watchFunc, error) {
+	disks, watches, err := t.listSparedClaims(ctx, cluster)
+	if err != nil {
+		return nil, err
+	}
+	watch, err := t.list(ctx, cluster, append(LoadBalancers(nil), disks...), forget)
+	return watchAll(append(watches, watch)), err
+}

@@ -1,0 +1,150 @@
+package api
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+// Summary says where the report has looked, and how much is left there. It is for a report without an error.
+func (r Report) Summary() string {
+	left := "nothing is left"
+	if count := len(r.In(Left)); count > 0 {
+		left = fmt.Sprintf("%d left", count)
+	} else if len(r.NotChecked()) > 0 {
+		left = "nothing is left of the kinds that were checked"
+	} else if len(r.Unattributed) > 0 {
+		left = "nothing with the cluster's ID is left"
+	}
+	places := []string{r.Location.String()}
+	for _, place := range r.Looked[min(1, len(r.Looked)):] {
+		places = append(places, "region "+place.Region)
+	}
+	return fmt.Sprintf("asked %s: %d deleted, %d kept, %s", strings.Join(places, " and "), len(r.In(Deleted)),
+		len(r.In(Kept)), left)
+}
+
+// Remarks are what a reader has to know beside the resources, one sentence each.
+func (r Report) Remarks() (remarks []string) {
+	for _, cluster := range r.Clusters {
+		switch {
+		case cluster.NoTrace:
+			remarks = append(remarks, "found no trace of cluster "+cluster.ID+"; check the ID, the account and the region"+
+				text.Optional("; similar IDs: %s", strings.Join(cluster.Similar, ", ")))
+		case cluster.Life == Alive:
+			remarks = append(remarks, "cluster "+cluster.ID+" is alive: "+cluster.Why)
+		case cluster.Life == Unsure:
+			remarks = append(remarks, "cluster "+cluster.ID+" may be alive: "+cluster.Why)
+		}
+	}
+	return append(remarks, r.Coverage()...)
+}
+
+// Coverage says what was looked at, and what was seen and is not counted as left.
+func (r Report) Coverage() (remarks []string) {
+	for _, place := range r.Looked {
+		remarks = append(remarks, place.describe()...)
+	}
+	if len(r.Platform) > 0 {
+		remarks = append(remarks, "for the cluster's platform to delete: "+describeFindings(r.Platform))
+	}
+	if len(r.Unattributed) > 0 {
+		remarks = append(remarks, "of no known cluster: "+describeFindings(r.Unattributed))
+	}
+	return remarks
+}
+
+func (p Place) describe() (remarks []string) {
+	if len(p.Kinds) > 0 {
+		remarks = append(remarks, "listed in "+p.Region+": "+JoinKinds(p.Kinds)+
+			text.Optional("; searched for the ID: %s", strings.Join(p.Searched, ", ")))
+	}
+	for _, cause := range p.NotSearched {
+		remarks = append(remarks, "not searched in "+p.Region+": "+cause)
+	}
+	return remarks
+}
+
+// describeFindings counts each kind, and names the first resources.
+func describeFindings(findings []Finding) string {
+	ids := map[Kind][]string{}
+	for _, finding := range findings {
+		ids[finding.Kind] = append(ids[finding.Kind], finding.ID)
+	}
+	var parts []string
+	for _, kind := range allKinds {
+		if len(ids[kind]) > 0 {
+			parts = append(parts, text.Count(len(ids[kind]), string(kind))+" ("+text.List(ids[kind])+")")
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// DescribeNotChecked names each cause once, with its kinds. Missing permissions count as one cause.
+func DescribeNotChecked(all []NotChecked) string {
+	var causes, permissions []string
+	kinds := map[string][]Kind{}
+	for _, one := range all {
+		if one.Permission != "" {
+			permissions = append(permissions, one.Permission)
+		}
+	}
+	permissions = slices.Compact(slices.Sorted(slices.Values(permissions)))
+	for _, one := range all {
+		cause := one.Cause
+		if one.Permission != "" && len(permissions) > 1 {
+			cause = "the credentials lack " + strings.Join(permissions, ", ")
+		}
+		if kinds[cause] == nil {
+			causes = append(causes, cause)
+		}
+		kinds[cause] = append(kinds[cause], one.Kind)
+	}
+	for i, cause := range causes {
+		causes[i] = cause + " (not checked: " + JoinKinds(kinds[cause]) + ")"
+	}
+	return text.Join(causes...)
+}
+
+// JoinKinds names each kind once.
+func JoinKinds(kinds []Kind) string {
+	var names []string
+	for _, kind := range slices.Compact(slices.SortedFunc(slices.Values(kinds), CompareKinds)) {
+		names = append(names, string(kind))
+	}
+	return strings.Join(names, ", ")
+}
+
+// Table is for people. It is empty if there are no findings.
+func Table(findings []Finding) string {
+	const maxCell = 400
+	if len(findings) == 0 {
+		return ""
+	}
+	hasClusters := slices.ContainsFunc(findings, func(f Finding) bool { return f.ClusterID != "" })
+	hasRegions := slices.ContainsFunc(findings, func(f Finding) bool { return f.Region != findings[0].Region })
+	var out strings.Builder
+	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	writeRow := func(cluster, region string, cells ...string) {
+		if hasRegions {
+			cells = slices.Insert(cells, 0, region)
+		}
+		if hasClusters {
+			cells = slices.Insert(cells, 0, cluster)
+		}
+		for i, cell := range cells {
+			cells[i] = cmp.Or(text.Line(cell, maxCell), "-")
+		}
+		fmt.Fprintln(table, strings.Join(cells, "\t"))
+	}
+	writeRow("CLUSTER", "REGION", "KIND", "ID", "NAME", "STATE", "REASON")
+	for _, f := range findings {
+		writeRow(f.ClusterID, f.Region, string(f.Kind), f.ID, f.Name, string(f.State), f.Reason)
+	}
+	_ = table.Flush() // a Builder cannot fail
+	return out.String()
+}

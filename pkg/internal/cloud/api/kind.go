@@ -1,0 +1,50 @@
+package api
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Kind is a kind of resource.
+type Kind string
+
+// The kinds that can be asked for by name, and deleted.
+const (
+	DNSRecord        Kind = "DNSRecord"
+	LoadBalancer     Kind = "LoadBalancer"
+	TargetGroup      Kind = "TargetGroup"
+	FloatingIP       Kind = "FloatingIP"
+	NetworkInterface Kind = "NetworkInterface"
+	SecurityGroup    Kind = "SecurityGroup"
+	Snapshot         Kind = "Snapshot"
+	Volume           Kind = "Volume"
+)
+
+// The kinds that are only named.
+const (
+	SecurityGroupRule Kind = "SecurityGroupRule"
+	Machine           Kind = "Machine"
+	// Network is a network or any of its parts, such as a subnet or a gateway.
+	Network Kind = "Network"
+	// Other is anything else that has the cluster's ID.
+	Other Kind = "Other"
+)
+
+// Kinds can be asked for by name. They are in the order in which deletions are started.
+var Kinds = []Kind{DNSRecord, LoadBalancer, TargetGroup, FloatingIP, NetworkInterface, SecurityGroup, Snapshot, Volume}
+
+var allKinds = slices.Concat(Kinds, []Kind{SecurityGroupRule, Machine, Network, Other})
+
+// CompareKinds gives the order of deletions, and of a report.
+func CompareKinds(a, b Kind) int {
+	return cmp.Compare(slices.Index(allKinds, a), slices.Index(allKinds, b))
+}
+
+// CanBeRetained reports whether an owner may want a resource of the kind to outlive its cluster. No cloud shows that.
+func (k Kind) CanBeRetained() bool { return k == Volume || k == Snapshot || k == FloatingIP }
+
+// IsMadeByPlatforms reports whether Gardener, Cluster API and their like make resources of the kind, and delete them.
+func (k Kind) IsMadeByPlatforms() bool {
+	return slices.Contains(
+		[]Kind{Network, NetworkInterface, Machine, Volume, LoadBalancer, TargetGroup, SecurityGroup, FloatingIP}, k)
+}

@@ -1,0 +1,176 @@
+// Package apply carries out a request: it lists, asks the rules, deletes in order, waits and lists again. It deletes
+// what is in the plan and still passes the rules, and nothing else.
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/rules"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
+)
+
+const (
+	// settleTime lies between the two listings that show a cloud to be clean. One listing may lag.
+	settleTime = 5 * time.Second
+	// The time between listings grows while nothing changes.
+	minPoll, maxPoll = 500 * time.Millisecond, 10 * time.Second
+	// busyPatience is short, because nothing here detaches a disk.
+	busyPatience = time.Minute
+)
+
+// ErrDeclined means that Confirm has said no.
+var ErrDeclined = errors.New("nothing was deleted; answer yes, or pass --yes")
+
+// Job is one request. It keeps nothing that the cloud does not have, so after a crash a new one goes on where the last
+// one ended.
+type Job struct {
+	Request api.Request
+	// Connect logs in to one region, or to that of the credentials.
+	Connect func(ctx context.Context, region string) (provider.Provider, error)
+	// Confirm, if it is set, is asked once, and its plan is all that may go. Without it, what appears later goes too.
+	Confirm func(api.Plan) bool
+	// Log is told of each change.
+	Log func(line string)
+}
+
+// Run fills the report in after an error too. What could not be checked is an error.
+func (j Job) Run(ctx context.Context) (api.Report, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	r, err := j.connect(ctx)
+	if err != nil {
+		return r.newReport(), err
+	}
+	switch j.Request.Action {
+	case api.Delete:
+		err = r.delete(ctx)
+	case api.List, api.Check:
+		err = r.list(ctx)
+	default:
+		return r.newReport(), api.Failure{Reason: reason.InvalidStep, Message: "the request has no action"}
+	}
+	return r.report(ctx, err)
+}
+
+// Account only logs in.
+func (j Job) Account(ctx context.Context) (api.Report, error) {
+	r, err := j.connect(ctx)
+	return r.newReport(), errors.Join(err, r.unreachable)
+}
+
+// Orphans lists the resources of the clusters that are not among the living. It deletes nothing.
+func (j Job) Orphans(ctx context.Context, living []string) (api.Report, error) {
+	r, err := j.connect(ctx)
+	if err != nil {
+		return r.newReport(), err
+	}
+	err = r.look(ctx)
+	if err == nil && r.mayBeClean() && len(rules.Orphans(j.Request, r.facts.Listings, living)) == 0 {
+		err = r.settle(ctx)
+	}
+	report := r.newReport()
+	report.Resources = append(report.Resources, rules.Orphans(j.Request, r.facts.Listings, living)...)
+	return report, r.describeCoverage(&report, err)
+}
+
+func (r *run) list(ctx context.Context) error {
+	r.startSearch(ctx)
+	if err := r.look(ctx); err != nil || r.Request.Action == api.Check || len(r.deletable()) > 0 || !r.mayBeClean() {
+		return err
+	}
+	return r.settle(ctx)
+}
+
+func (r *run) settle(ctx context.Context) error {
+	if err := sleep(ctx, settleTime); err != nil {
+		return err
+	}
+	return r.look(ctx)
+}
+
+// delete returns once two listings in a row have had nothing deletable, or once waiting is of no more use.
+func (r *run) delete(ctx context.Context) error {
+	var deadline time.Time
+	changedAt, poll, remaining, wasQuiet := time.Now(), minPoll, 0, false
+	for {
+		deletable, err := r.lookAndPlan(ctx)
+		isQuiet := len(deletable) == 0
+		if err != nil || isQuiet && (wasQuiet || !r.mayBeClean()) {
+			return err
+		}
+		if wasQuiet = isQuiet; isQuiet {
+			r.startSearch(ctx)
+			if err := sleep(ctx, settleTime); err != nil {
+				return err
+			}
+			continue
+		}
+		if !r.deleting {
+			r.deleting, deadline = true, time.Now().Add(r.Request.Wait)
+		} else if !time.Now().Before(deadline) || !slices.ContainsFunc(deletable, r.mayStillGo) {
+			return nil
+		}
+		if poll = min(2*poll, maxPoll); r.deleteReady(ctx, deletable, deadline) > 0 || len(deletable) != remaining {
+			changedAt, poll, remaining = time.Now(), minPoll, len(deletable)
+		}
+		if time.Since(changedAt) >= busyPatience && !slices.ContainsFunc(deletable, (*tracked).isUnderWay) {
+			return nil
+		}
+		if err := sleep(ctx, min(poll, max(minPoll, time.Until(deadline)))); err != nil {
+			return err
+		}
+	}
+}
+
+// lookAndPlan gives what may be deleted now.
+func (r *run) lookAndPlan(ctx context.Context) ([]*tracked, error) {
+	if err := r.look(ctx); err != nil {
+		return nil, err
+	}
+	if r.decision.Refusal != nil {
+		return nil, fmt.Errorf("%w; %s", r.decision.Refusal, r.describeHalt())
+	}
+	// What is made again and again counts each time, and so ends the run.
+	r.planned = 0
+	for _, resource := range r.seen {
+		if resource.Spared == "" {
+			r.planned++
+		}
+	}
+	if r.planned > r.Request.MaxDeletions {
+		return nil, api.Failure{Reason: reason.TooManyDeletions, Message: fmt.Sprintf(
+			"%d resources would be deleted, and the limit is %d, so %s", r.planned, r.Request.MaxDeletions, r.describeHalt())}
+	}
+	if r.Confirm == nil || r.facts.Plan != nil || r.planned == 0 {
+		return r.deletable(), nil
+	}
+	plan := r.decision.Plan()
+	if !r.Confirm(plan) {
+		return nil, ErrDeclined
+	}
+	// The answer may have taken an hour.
+	r.facts.Plan = &plan
+	return r.lookAndPlan(ctx)
+}
+
+func (r *run) describeHalt() string {
+	if r.accepted > 0 {
+		return "no more is deleted"
+	}
+	return "nothing is deleted"
+}
+
+func sleep(ctx context.Context, duration time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(duration):
+		return nil
+	}
+}

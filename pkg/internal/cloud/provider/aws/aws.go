@@ -1,0 +1,161 @@
+// Package aws lists and deletes what a cluster's controllers make in AWS.
+package aws
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"strings"
+	"sync"
+	"time"
+
+	sdk "github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
+	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
+	tagging "github.com/aws/aws-sdk-go-v2/service/resourcegroupstaggingapi"
+	"github.com/aws/aws-sdk-go-v2/service/route53"
+	"github.com/aws/aws-sdk-go-v2/service/sts"
+	"github.com/aws/smithy-go/middleware"
+	"golang.org/x/time/rate"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/transport"
+)
+
+const requestTimeout = 20 * time.Second
+
+// callRate is the most that a service is asked, in calls a second.
+type callRate struct {
+	limit rate.Limit
+	burst int
+}
+
+var (
+	usualRate = callRate{limit: 200, burst: 50}
+	// Route 53 allows a whole account 5.
+	route53Rate = callRate{limit: 4, burst: 1}
+)
+
+// region is one account in one region.
+type region struct {
+	location api.Location
+
+	ec2     *ec2.Client
+	eks     *eks.Client
+	elb     *elb.Client
+	elbv2   *elbv2.Client
+	route53 *route53.Client
+	tagging *tagging.Client
+	// lookUpHost asks the public DNS. It is nil with an endpoint, whose load balancers the public DNS does not know.
+	lookUpHost func(ctx context.Context, host string) ([]string, error)
+
+	// batches has a *route53.ChangeResourceRecordSetsInput for each DNSRecord's ID. Route 53 deletes a record only if
+	// it is as it was listed, so one that has passed to another cluster since then is safe.
+	batches sync.Map
+}
+
+// Connect is a provider.ConnectFunc. It builds the SDK's configuration by hand, so that the SDK reads no variable, file
+// or metadata address.
+func Connect(ctx context.Context, connection provider.Connection) (provider.Provider, error) {
+	login, err := readLogin(connection)
+	if err != nil {
+		return nil, err
+	}
+	config := sdk.Config{
+		Region:     login.region,
+		Retryer:    func() sdk.Retryer { return sdk.NopRetryer{} }, // each service's pacer retries
+		HTTPClient: transport.NewHTTPClient(requestTimeout, nil),
+	}
+	lookUpHost := net.DefaultResolver.LookupHost
+	if connection.Endpoint != "" {
+		config.BaseEndpoint, lookUpHost = &connection.Endpoint, nil
+	}
+	config.Credentials = login.credentialsProvider(sts.NewFromConfig(paced(config, "sts", usualRate)))
+	identity, err := sts.NewFromConfig(paced(config, "sts", usualRate)).GetCallerIdentity(ctx, nil)
+	if err != nil {
+		return nil, explain(err)
+	} else if sdk.ToString(identity.Account) == "" {
+		return nil, errors.New("sts:GetCallerIdentity failed: the answer names no account")
+	}
+	return &region{
+		location:   api.Location{Account: *identity.Account, Region: login.region},
+		ec2:        ec2.NewFromConfig(paced(config, "ec2", usualRate)),
+		eks:        eks.NewFromConfig(paced(config, "eks", usualRate)),
+		elb:        elb.NewFromConfig(paced(config, "elasticloadbalancing", usualRate)),
+		elbv2:      elbv2.NewFromConfig(paced(config, "elasticloadbalancing", usualRate)),
+		route53:    route53.NewFromConfig(paced(config, "route53", route53Rate)),
+		tagging:    tagging.NewFromConfig(paced(config, "tag", usualRate)),
+		lookUpHost: lookUpHost,
+	}, nil
+}
+
+// paced takes the name that the service has in an IAM policy.
+func paced(config sdk.Config, service string, limit callRate) sdk.Config {
+	pacer := transport.NewPacer(limit.limit, limit.burst, classify)
+	// This comes before a request is written and signed, so each try is a new request.
+	pace := func(
+		ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler,
+	) (out middleware.InitializeOutput, metadata middleware.Metadata, err error) {
+		action := service + ":" + middleware.GetOperationName(ctx)
+		err = pacer.Call(ctx, action, func() (err error) {
+			out, metadata, err = next.HandleInitialize(ctx, in)
+			return err
+		})
+		if err != nil && !isFromTokenExchange(err) {
+			err = callError{action, err}
+		}
+		return out, metadata, err
+	}
+	config.APIOptions = []func(*middleware.Stack) error{func(stack *middleware.Stack) error {
+		return stack.Initialize.Add(middleware.InitializeMiddlewareFunc("Pacer", pace), middleware.Before)
+	}}
+	return config
+}
+
+func (r *region) Location() api.Location { return r.location }
+
+func (r *region) Kinds() []api.Kind {
+	return []api.Kind{
+		api.DNSRecord, api.LoadBalancer, api.TargetGroup, api.NetworkInterface, api.SecurityGroup, api.Snapshot,
+		api.Volume, api.SecurityGroupRule, api.Machine, api.Network,
+	}
+}
+
+func (r *region) Delete(ctx context.Context, resource provider.Resource) error {
+	err := r.delete(ctx, resource.Kind, resource.ID)
+	switch {
+	case hasCode(err, notFoundCodes...):
+		return nil
+	case hasCode(err, inUseCodes...):
+		return provider.InUseError{Cause: explain(err).Error()}
+	}
+	return explain(err)
+}
+
+func (r *region) delete(ctx context.Context, kind api.Kind, id string) (err error) {
+	switch {
+	case kind == api.DNSRecord:
+		err = r.deleteRecords(ctx, id)
+	case kind == api.LoadBalancer && strings.HasPrefix(id, "arn:"):
+		_, err = r.elbv2.DeleteLoadBalancer(ctx, &elbv2.DeleteLoadBalancerInput{LoadBalancerArn: &id})
+	case kind == api.LoadBalancer:
+		_, err = r.elb.DeleteLoadBalancer(ctx, &elb.DeleteLoadBalancerInput{LoadBalancerName: &id})
+	case kind == api.TargetGroup:
+		_, err = r.elbv2.DeleteTargetGroup(ctx, &elbv2.DeleteTargetGroupInput{TargetGroupArn: &id})
+	case kind == api.NetworkInterface:
+		_, err = r.ec2.DeleteNetworkInterface(ctx, &ec2.DeleteNetworkInterfaceInput{NetworkInterfaceId: &id})
+	case kind == api.SecurityGroup:
+		_, err = r.ec2.DeleteSecurityGroup(ctx, &ec2.DeleteSecurityGroupInput{GroupId: &id})
+	case kind == api.Snapshot:
+		_, err = r.ec2.DeleteSnapshot(ctx, &ec2.DeleteSnapshotInput{SnapshotId: &id})
+	case kind == api.Volume:
+		_, err = r.ec2.DeleteVolume(ctx, &ec2.DeleteVolumeInput{VolumeId: &id})
+	default:
+		err = fmt.Errorf("a %s is never deleted in AWS", kind)
+	}
+	return err
+}

@@ -1,0 +1,87 @@
+package aws
+
+import (
+	"context"
+	"net/netip"
+	"slices"
+
+	sdk "github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
+)
+
+// machine is an instance of any owner that is not terminated.
+type machine struct {
+	provider.Resource
+
+	state string
+	// podAddresses are all that its interfaces have.
+	podAddresses []netip.Prefix
+}
+
+func (r *region) describeMachines(ctx context.Context) (machines []machine, _ error) {
+	input := &ec2.DescribeInstancesInput{MaxResults: new(ec2PageSize), IncludeManagedResources: new(true)}
+	err := visit(ctx, "ec2:DescribeInstances", ec2.NewDescribeInstancesPaginator(r.ec2, input),
+		func(page *ec2.DescribeInstancesOutput) []ec2types.Reservation { return page.Reservations },
+		func(reservation ec2types.Reservation) {
+			for _, instance := range reservation.Instances {
+				if instance.State == nil || instance.State.Name != ec2types.InstanceStateNameTerminated {
+					machines = append(machines, machineOf(instance))
+				}
+			}
+		})
+	return machines, err
+}
+
+func machineOf(instance ec2types.Instance) machine {
+	found := machine{
+		Resource: item{kind: api.Machine, id: sdk.ToString(instance.InstanceId), tags: ec2Tags(instance.Tags)}.describe(),
+		state:    "not terminated",
+	}
+	found.CreatedAt = sdk.ToTime(instance.LaunchTime)
+	if instance.State != nil {
+		found.state = string(instance.State.Name)
+	}
+	for _, address := range []*string{instance.PublicIpAddress, instance.PrivateIpAddress} {
+		if sdk.ToString(address) != "" {
+			found.Aliases = append(found.Aliases, *address)
+		}
+	}
+	add := func(address *string, bits string) {
+		if prefix, err := netip.ParsePrefix(sdk.ToString(address) + bits); err == nil {
+			found.podAddresses = append(found.podAddresses, prefix)
+		}
+	}
+	for _, networkInterface := range instance.NetworkInterfaces {
+		for _, address := range networkInterface.PrivateIpAddresses {
+			add(address.PrivateIpAddress, "/32")
+		}
+		for _, prefix := range networkInterface.Ipv4Prefixes {
+			add(prefix.Ipv4Prefix, "")
+		}
+		for _, prefix := range networkInterface.Ipv6Prefixes {
+			add(prefix.Ipv6Prefix, "")
+		}
+	}
+	return found
+}
+
+// serves reports whether a load balancer's target is the machine, or one of its pods.
+func (m machine) serves(target string) bool {
+	address, err := netip.ParseAddr(target)
+	return m.ID == target ||
+		err == nil && slices.ContainsFunc(m.podAddresses, func(prefix netip.Prefix) bool { return prefix.Contains(address) })
+}
+
+func (l *look) listMachines() (resources []provider.Resource, _ error) {
+	machines, err := l.machines()
+	for _, machine := range machines {
+		if len(machine.ClusterIDs()) > 0 {
+			resources = append(resources, machine.Resource)
+		}
+	}
+	return resources, err
+}

@@ -1,0 +1,118 @@
+package openstack
+
+import (
+	"context"
+	"errors"
+	"net/netip"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
+)
+
+// look is one listing while it is made. Each collection is asked for once, and only if a kind needs it.
+type look struct {
+	*project
+
+	query provider.Query
+
+	loadBalancers                     func() ([]loadBalancer, error)
+	floatingIPs                       func() ([]floatingIP, error)
+	ports                             func() ([]port, error)
+	securityGroups, networks, routers func() ([]common, error)
+	volumes, snapshots, backups       func() ([]disk, error)
+	servers                           func() ([]server, error)
+}
+
+func once[T listed](ctx context.Context, p *project, c collection) func() ([]T, error) {
+	return sync.OnceValues(func() ([]T, error) { return list[T](ctx, p, c) })
+}
+
+func (p *project) newLook(ctx context.Context, query provider.Query) *look {
+	l := &look{
+		project: p, query: query,
+		floatingIPs: once[floatingIP](ctx, p, floatingIPs), ports: once[port](ctx, p, ports),
+		networks: once[common](ctx, p, networks), routers: once[common](ctx, p, routers),
+		volumes: once[disk](ctx, p, volumes), snapshots: once[disk](ctx, p, snapshots), backups: once[disk](ctx, p, backups),
+		servers: once[server](ctx, p, servers),
+	}
+	l.loadBalancers = sync.OnceValues(func() ([]loadBalancer, error) {
+		all, err := list[loadBalancer](ctx, p, loadBalancers)
+		return slices.DeleteFunc(all, func(lb loadBalancer) bool { return lb.Status == "DELETED" }), err
+	})
+	// Neutron gives no error for what its policy hides. Every project has a default group, so that shows it.
+	l.securityGroups = sync.OnceValues(func() ([]common, error) {
+		all, err := list[common](ctx, p, securityGroups)
+		if err == nil && len(all) == 0 {
+			err = provider.DeniedError{
+				Permission: "Neutron: the role reader",
+				Err:        errors.New("the policy of Neutron hides the project's resources, even its default security group"),
+			}
+		}
+		return all, err
+	})
+	return l
+}
+
+func (p *project) List(ctx context.Context, query provider.Query) provider.Listing {
+	l, listing := p.newLook(ctx, query), provider.Listing{Location: p.location}
+	listing.AddEach(query, map[api.Kind]provider.Lister{
+		api.LoadBalancer: l.listLoadBalancers, api.FloatingIP: l.listFloatingIPs, api.SecurityGroup: l.listSecurityGroups,
+		api.Snapshot: l.listSnapshots, api.Volume: l.listVolumes, api.Machine: l.listMachines,
+	})
+	l.addPlatform(&listing)
+	var backupsErr error
+	if query.Wants(api.Snapshot) {
+		if _, backupsErr = l.backups(); backupsErr != nil {
+			listing.NotAsked = append(listing.NotAsked, backupsErr.Error())
+		}
+	}
+	listing.FindAbsent(query, func(handle provider.Handle) string {
+		// With the parameter "type: backup", a VolumeSnapshot's handle is the ID of a backup.
+		if handle.Kind == api.Snapshot && backupsErr != nil {
+			return ""
+		}
+		return nameOf(handle)
+	})
+	return listing
+}
+
+var (
+	uuid          = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+	cinderDrivers = []string{csiDriver, "kubernetes.io/cinder"}
+)
+
+// nameOf gives the name under which a handle's resource would be listed. It is empty if the handle may be another
+// system's.
+func nameOf(handle provider.Handle) string {
+	if handle.Kind != api.LoadBalancer {
+		if uuid.MatchString(handle.ID) && slices.Contains(cinderDrivers, handle.Controller) {
+			return handle.ID
+		}
+	} else if address, err := netip.ParseAddr(strings.TrimSuffix(handle.ID, proxySuffix)); err == nil && handle.Controller == "" {
+		return address.Unmap().String()
+	}
+	return ""
+}
+
+const shareClusterKey = "manila.csi.openstack.org/cluster"
+
+// Search asks Manila. OpenStack has no search through all services.
+func (p *project) Search(ctx context.Context, _ provider.Query) (search provider.Search) {
+	if !p.has(manila) {
+		return search
+	}
+	all, err := list[common](ctx, p, shares)
+	var resources []provider.Resource
+	for _, share := range all {
+		if resource, id := share.describe(api.Other), share.Metadata[shareClusterKey]; id != "" {
+			resource.Maker, resource.MadeFor, resource.Owners = shareMaker, share.Name, []string{id}
+			resources = append(resources, resource)
+		}
+	}
+	search.Add("Manila", resources, err)
+	return search
+}

@@ -1,0 +1,52 @@
+package openstack
+
+import (
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
+)
+
+const (
+	cloudController = "the OpenStack cloud controller"
+	cinderDriver    = "the Cinder CSI driver"
+	inDescription   = "The end of the description"
+)
+
+var (
+	balancerMaker = &provider.Maker{
+		Name: cloudController, Kinds: []api.Kind{api.LoadBalancer},
+		ClusterID: "The name `" + namePrefix + "ID_NAMESPACE_NAME`",
+		Mark:      "the description `Kubernetes external service NAMESPACE/NAME from cluster ID`",
+	}
+	addressMaker = &provider.Maker{
+		Name: cloudController, Kinds: []api.Kind{api.FloatingIP}, ClusterID: inDescription,
+		Mark: "the description `Floating IP for Kubernetes external service NAMESPACE/NAME from cluster ID`",
+	}
+	groupMaker = &provider.Maker{
+		Name: cloudController, Kinds: []api.Kind{api.SecurityGroup},
+		ClusterID: "The description `Security Group for NAMESPACE/NAME Service LoadBalancer in cluster ID`",
+		Mark:      "a name that starts with `" + groupPrefix + "`",
+	}
+	diskMaker = &provider.Maker{
+		Name: cinderDriver, Kinds: []api.Kind{api.Volume, api.Snapshot}, ClusterID: "Metadata `" + clusterKey + "=ID`",
+		Mark: "a name such as `pvc-UID`, `pv-ID-UID` or `snapshot-UID`, or the description `" + driverDescription + "`",
+	}
+	backupMaker = &provider.Maker{
+		Name: cinderDriver + ", as a backup", Kinds: []api.Kind{api.Snapshot}, NamedOnly: true,
+		ClusterID: diskMaker.ClusterID, Mark: "that metadata",
+	}
+	ingressController = &provider.Maker{
+		Name: "the Octavia ingress controller", Kinds: []api.Kind{api.LoadBalancer, api.FloatingIP, api.SecurityGroup},
+		NamedOnly: true, ClusterID: inDescription, Mark: "a description with `ingress NAME from cluster ID`",
+	}
+	shareMaker = &provider.Maker{
+		Name: "the Manila CSI driver", Kinds: []api.Kind{api.Other}, NamedOnly: true,
+		ClusterID: "Metadata `" + shareClusterKey + "=ID`", Mark: "that metadata",
+	}
+)
+
+// Makers gives the table, for the docs.
+func Makers() []provider.Maker {
+	return []provider.Maker{
+		*balancerMaker, *addressMaker, *groupMaker, *diskMaker, *backupMaker, *ingressController, *shareMaker,
+	}
+}

@@ -1,0 +1,79 @@
+// Package openstack lists and deletes what the OpenStack cloud controller and the Cinder CSI driver make.
+package openstack
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
+)
+
+// project is one project in one region.
+type project struct {
+	client   *client
+	location api.Location
+	// endpoints lacks the services that the region lacks.
+	endpoints map[*service]string
+}
+
+// Connect is a provider.ConnectFunc.
+func Connect(ctx context.Context, connection provider.Connection) (provider.Provider, error) {
+	settings, err := readSettings(connection)
+	if err != nil {
+		return nil, err
+	}
+	client := newClient(settings)
+	token, err := client.logIn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	region, err := token.chooseRegion(settings)
+	if err != nil {
+		return nil, err
+	}
+	return &project{
+		client:    client,
+		location:  api.Location{Account: token.Project.ID, Region: region},
+		endpoints: token.findEndpoints(region, settings.endpointInterface),
+	}, nil
+}
+
+func (p *project) Location() api.Location { return p.location }
+
+func (p *project) Kinds() []api.Kind {
+	kinds := []api.Kind{api.LoadBalancer, api.FloatingIP, api.SecurityGroup, api.Snapshot, api.Volume, api.Network}
+	if p.has(nova) {
+		kinds = append(kinds, api.Machine)
+	}
+	return kinds
+}
+
+func (p *project) Delete(ctx context.Context, resource provider.Resource) error {
+	var err error
+	refusals := []int{http.StatusConflict}
+	switch resource.Kind {
+	case api.LoadBalancer:
+		// The cascade takes its listeners, pools and members, as the cloud controller's own deletion does.
+		err = p.call(ctx, http.MethodDelete, loadBalancers.item(resource.ID, "?cascade=true"), nil)
+	case api.FloatingIP:
+		err = p.deleteFloatingIP(ctx, resource.ID)
+	case api.SecurityGroup:
+		err = p.call(ctx, http.MethodDelete, securityGroups.item(resource.ID, ""), nil)
+	case api.Snapshot, api.Volume:
+		// Cinder answers 400 for what is attached, has snapshots or is in the wrong status.
+		refusals = append(refusals, http.StatusBadRequest)
+		err = p.call(ctx, http.MethodDelete, storageOf(resource.Kind).item(resource.ID, ""), nil)
+	default:
+		return fmt.Errorf("a %s is never deleted in OpenStack", resource.Kind)
+	}
+	switch status := statusOf(err); {
+	case status == http.StatusNotFound:
+		return nil
+	case slices.Contains(refusals, status):
+		return provider.InUseError{Cause: err.Error()}
+	}
+	return err
+}

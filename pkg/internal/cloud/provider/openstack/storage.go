@@ -1,0 +1,125 @@
+package openstack
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
+)
+
+const (
+	csiDriver         = "cinder.csi.openstack.org"
+	driverDescription = "Created by OpenStack Cinder CSI driver"
+)
+
+// driversName is what the driver's sidecars make of an object's UID, with the usual prefixes or with any other.
+var driversName = regexp.MustCompile(`^(pvc|pv|snapshot)-|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+
+// Keys in the metadata.
+const (
+	clusterKey = csiDriver + "/cluster"
+	// The driver puts the first on volumes and the second on snapshots, if its sidecars pass them.
+	persistentVolumeKey, volumeSnapshotKey = "csi.storage.k8s.io/pv/name", "csi.storage.k8s.io/volumesnapshot/name"
+	// Cinder adds this when it restores a backup, together with the metadata of the volume that was backed up.
+	restoredKey = "src_backup_id"
+)
+
+// disk is a volume or a snapshot.
+type disk struct {
+	common
+
+	Status string `json:"status"`
+	// VolumeID is a snapshot's.
+	VolumeID    string `json:"volume_id"`
+	Attachments []struct {
+		ServerID string `json:"server_id"`
+		HostName string `json:"host_name"`
+	} `json:"attachments"`
+}
+
+// deletableStatuses are those in which Cinder deletes without force.
+var deletableStatuses = []string{"available", "error", "error_restoring", "error_extending", "error_managing"}
+
+func storageOf(kind api.Kind) collection {
+	if kind == api.Snapshot {
+		return snapshots
+	}
+	return volumes
+}
+
+func (l *look) listSnapshots() (resources []provider.Resource, _ error) {
+	snapshots, err := l.snapshots()
+	for _, snapshot := range snapshots {
+		resources = append(resources, snapshot.resource(api.Snapshot))
+	}
+	backups, _ := l.backups() // the listing says that they were not asked for
+	for _, backup := range backups {
+		resource := backup.resource(api.Snapshot)
+		if resource.Maker != nil {
+			resource.Maker, resource.Doubt = backupMaker, ""
+		}
+		resources = append(resources, resource)
+	}
+	return resources, err
+}
+
+func (l *look) listVolumes() (resources []provider.Resource, _ error) {
+	volumes, err := l.volumes()
+	// Without the snapshots, Cinder still refuses to delete a volume that has one.
+	snapshots, _ := l.snapshots()
+	snapshotsOf := map[string][]string{}
+	for _, snapshot := range snapshots {
+		snapshotsOf[snapshot.VolumeID] = append(snapshotsOf[snapshot.VolumeID], snapshot.ID)
+	}
+	for _, volume := range volumes {
+		resource := volume.resource(api.Volume)
+		resource.UsedBy = snapshotsOf[volume.ID]
+		resources = append(resources, resource)
+	}
+	return resources, err
+}
+
+func (d disk) resource(kind api.Kind) provider.Resource {
+	resource := d.describe(kind)
+	id, hasKey := d.Metadata[clusterKey]
+	if hasKey || d.Description == driverDescription {
+		resource.Maker, resource.MadeFor = diskMaker, provider.ObjectOfDisk(kind, d.Name)
+	}
+	if id != "" {
+		resource.Owners = provider.SortedSet(append(resource.Owners, id))
+	}
+	switch isMarked := d.Description == driverDescription || driversName.MatchString(d.Name) ||
+		d.Name != "" && d.Metadata[persistentVolumeKey] == d.Name; {
+	case resource.Doubt != "" || resource.Maker == nil:
+	case d.hasCopiedMarks(kind):
+		resource.Doubt = "its metadata seems to be copied from another volume or snapshot"
+	case !isMarked:
+		resource.Doubt = "it has the cluster's ID, but neither a name nor the description that " + cinderDriver + " gives"
+	}
+	for _, attachment := range d.Attachments {
+		resource.AttachedTo = append(resource.AttachedTo, cmp.Or(attachment.ServerID, attachment.HostName, "(unknown)"))
+	}
+	switch {
+	case d.Status == "deleting":
+		resource.Deleting = true
+	case len(resource.AttachedTo) > 0:
+		resource.Busy = "it is attached to instance " + resource.AttachedTo[0]
+	case !slices.Contains(deletableStatuses, d.Status):
+		resource.Busy = "its status is " + d.Status
+	}
+	return resource
+}
+
+// hasCopiedMarks reports whether the metadata was written for something else. Backups and their tools copy it, and
+// the copy may be another cluster's disk, or somebody's only backup.
+func (d disk) hasCopiedMarks(kind api.Kind) bool {
+	persistentVolume := d.Metadata[persistentVolumeKey]
+	if kind == api.Snapshot {
+		return persistentVolume != ""
+	}
+	// The driver gives a volume the name of its PersistentVolume.
+	return persistentVolume != "" && persistentVolume != d.Name ||
+		d.Metadata[volumeSnapshotKey] != "" || d.Metadata[restoredKey] != ""
+}

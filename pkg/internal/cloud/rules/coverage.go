@@ -1,0 +1,69 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+// ZoneFailures says in which DNS zones the absence of the cluster's marks proves nothing. marked are the zones in which
+// marks have been seen before.
+func ZoneFailures(listing provider.Listing, marked []string) (failures []provider.Failure) {
+	for _, zone := range listing.Zones {
+		// Of a public and a private zone with one name, external-dns may use only one.
+		isMarked := func(other provider.Zone) bool {
+			return other.Name == zone.Name && (other.Marked || slices.Contains(marked, other.ID))
+		}
+		if zone.Encrypted {
+			failures = append(failures, noEvidence(api.DNSRecord,
+				"zone %s has encrypted TXT records, which do not show their owner", zone.Name))
+		} else if !slices.ContainsFunc(listing.Zones, isMarked) {
+			failures = append(failures, noEvidence(api.DNSRecord,
+				"zone %s has no TXT record of any owner, so external-dns has another zone or another registry", zone.Name))
+		}
+	}
+	return failures
+}
+
+// DiskFailures is for an inventory that may have missed something. Only the inventory could say whose a disk without a
+// cluster ID is.
+func DiskFailures(request api.Request, search provider.Search, unattributed []Verdict) (failures []provider.Failure) {
+	if request.Inventory.Problem == "" {
+		return nil
+	}
+	for _, kind := range []api.Kind{api.Snapshot, api.Volume} {
+		var ids []string
+		for _, v := range unattributed {
+			if v.Kind == kind && !v.CreatedAt.Before(request.CreatedAt) {
+				ids = append(ids, v.ID)
+			}
+		}
+		if search.DisksError != nil && request.Wants(kind) {
+			failures = append(failures, provider.Failure{Kind: kind, Err: search.DisksError})
+		} else if len(ids) > 0 {
+			failures = append(failures, noEvidence(kind,
+				"no cluster ID is on %s, and the inventory may have missed it: %s", text.List(ids), request.Inventory.Problem))
+		}
+	}
+	return failures
+}
+
+func noEvidence(kind api.Kind, format string, args ...any) provider.Failure {
+	return provider.Failure{
+		Kind: kind, Err: api.Failure{Reason: reason.CloudNotChecked, Message: fmt.Sprintf(format, args...)},
+	}
+}
+
+// NotChecked is a failure in a report.
+func NotChecked(failure provider.Failure) api.NotChecked {
+	denied, isDenied := errors.AsType[provider.DeniedError](failure.Err)
+	return api.NotChecked{
+		Kind: failure.Kind, Cause: failure.Err.Error(), Permission: denied.Permission,
+		Lasting: isDenied || api.ReasonOf(failure.Err) == reason.CloudNotChecked,
+	}
+}

@@ -1,0 +1,302 @@
+// Package rules decides whose a resource is, and whether it may go. It calls no cloud, and keeps nothing.
+//
+// A deletion needs evidence of four things: the resource is the cluster's, the cluster is going, nothing else uses the
+// resource, and its data is meant to go. The absence of an objection is no evidence.
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+// Facts are all that the rules go by, beside the request.
+type Facts struct {
+	// Listings are the latest, one for each region.
+	Listings []provider.Listing
+	// Searches belong to the listings of the same index. They are missing until the work is done.
+	Searches []provider.Search
+	// Earlier are the verdicts on the cluster's resources that earlier listings of the same run have had.
+	Earlier []Verdict
+	// Plan, if it is set, is all that may go.
+	Plan *api.Plan
+}
+
+// Key tells a resource from all others.
+type Key struct{ Region, ID string }
+
+// Verdict is what the rules say of one resource.
+type Verdict struct {
+	provider.Resource
+
+	Location api.Location
+	// ClusterID is the one under which it is reported.
+	ClusterID string
+	// Spared is Kept or Left. It is empty for a resource that may be deleted.
+	Spared api.State
+	Reason string
+}
+
+// Key tells the verdict's resource from all others.
+func (v Verdict) Key() Key { return Key{v.Location.Region, v.ID} }
+
+// Finding is the verdict in a plan or a report.
+func (v Verdict) Finding() api.Finding {
+	return api.Finding{
+		Kind: v.Kind, ID: v.ID, Name: v.Name, Addresses: v.Addresses, ClusterID: v.ClusterID,
+		Account: v.Location.Account, Region: v.Location.Region,
+		State: cmp.Or(v.Spared, api.Left), Reason: v.Reason, Deletable: v.Spared == "",
+	}
+}
+
+// Decision is what the rules say of all that was listed.
+type Decision struct {
+	Clusters []api.Cluster
+	// Refusal says why nothing may be deleted.
+	Refusal error
+	// The lists are those of a report.
+	Resources, Platform, Unattributed []Verdict
+	// Absent are the inventory's entries that no region has.
+	Absent []api.Entry
+}
+
+// Plan gives what may be deleted.
+func (d Decision) Plan() (plan api.Plan) {
+	for _, verdict := range d.Resources {
+		if verdict.Spared == "" {
+			plan.Deletions = append(plan.Deletions, verdict.Finding())
+		}
+	}
+	api.SortFindings(plan.Deletions)
+	return plan
+}
+
+type decider struct {
+	api.Request
+	Facts
+	Decision
+
+	inventory inventory
+	// listed has every resource once, whoever it belongs to.
+	listed []Verdict
+	// unclaimed have none of the request's IDs, and are not in its inventory.
+	unclaimed []Verdict
+}
+
+// Decide sorts what was listed into what goes, what stays and what is unsure.
+func Decide(request api.Request, facts Facts) Decision {
+	d := &decider{Request: request, Facts: facts, inventory: newInventory(request.Inventory), listed: flatten(facts)}
+	d.judgeLife()
+	for _, verdict := range d.listed {
+		if d.Wants(verdict.Kind) {
+			d.sort(verdict)
+		}
+	}
+	d.spareOutsidePlan()
+	d.spareUsed()
+	d.followPointers()
+	d.findAbsent()
+	return d.Decision
+}
+
+// flatten drops repeats. Pages that shift can repeat an item, and a search can find what a listing has had.
+func flatten(facts Facts) (listed []Verdict) {
+	seen := map[Key]bool{}
+	add := func(location api.Location, resources []provider.Resource) {
+		for _, resource := range resources {
+			if verdict := (Verdict{Resource: resource, Location: location}); !seen[verdict.Key()] {
+				listed, seen[verdict.Key()] = append(listed, verdict), true
+			}
+		}
+	}
+	for _, listing := range facts.Listings {
+		add(listing.Location, listing.Resources)
+	}
+	for _, verdict := range facts.Earlier {
+		seen[verdict.Key()] = true
+	}
+	for i, search := range facts.Searches {
+		add(facts.Listings[i].Location, search.Resources)
+	}
+	return listed
+}
+
+// sort puts a resource on one of the decision's lists, or on none.
+func (d *decider) sort(v Verdict) {
+	id, entry := d.idOn(v.Resource), d.inventory.entryFor(v.Resource)
+	if len(d.ClusterIDs) > 1 {
+		v.ClusterID = id
+	}
+	switch {
+	case id != "" && v.Kind == api.SecurityGroupRule && v.Platform && d.PlatformDeletesLoadBalancers:
+		v.Spared, v.Reason = api.Left, "it goes with its security group"
+		d.Decision.Platform = append(d.Decision.Platform, v)
+		return
+	case id != "" && v.Maker != nil, d.isProvenByInventory(v.Resource, entry):
+		v.Spared, v.Reason = d.spare(v.Resource, id, entry)
+	case id != "":
+		v.Spared, v.Reason = d.spareUnmarked(v.Resource, id)
+		if entry == nil && (v.Platform || v.Kind.IsMadeByPlatforms()) && !d.isInfrastructureGone(id) {
+			d.Decision.Platform = append(d.Decision.Platform, v)
+			return
+		}
+	case entry != nil && v.Kind == entry.Kind && !d.inventory.keeps(v.Resource):
+		v = d.describeStranger(v, *entry)
+	default:
+		d.sortUnclaimed(v)
+		return
+	}
+	// Its owner would believe a receipt that calls it kept.
+	if v.Kind == api.LoadBalancer && v.Spared == api.Kept && d.PlatformDeletesLoadBalancers {
+		v.Spared, v.Reason = api.Left, v.Reason+", but Gardener will try to delete it next"
+	}
+	d.Resources = append(d.Resources, v)
+}
+
+// idOn gives the request's ID that a resource has, if any.
+func (d *decider) idOn(resource provider.Resource) string {
+	wanted := d.ClusterIDs
+	if resource.Kind == api.DNSRecord {
+		wanted = []string{d.DNS.Owner}
+	}
+	for _, id := range resource.ClusterIDs() {
+		if slices.Contains(wanted, id) {
+			return id
+		}
+	}
+	return ""
+}
+
+// isProvenByInventory is for a driver that writes no cluster ID. A handle is a tenant's text, so the mark has to agree.
+func (d *decider) isProvenByInventory(resource provider.Resource, entry *api.InventoryEntry) bool {
+	return d.OwnCredentials && entry != nil && len(resource.ClusterIDs()) == 0 && resource.Maker != nil &&
+		resource.MadeFor != "" && resource.MadeFor == entry.Object
+}
+
+// spare gives no state if there is evidence for a deletion.
+func (d *decider) spare(resource provider.Resource, id string, entry *api.InventoryEntry) (api.State, string) {
+	if why := d.whyKept(resource); why != "" {
+		return api.Kept, why
+	}
+	others := slices.DeleteFunc(resource.ClusterIDs(), func(other string) bool { return other == id })
+	switch {
+	case resource.Ambiguous:
+		return api.Left, "its marks are ambiguous: it could belong to " + strings.Join(resource.Owners, " or ")
+	case resource.Doubt != "":
+		return api.Left, resource.Doubt
+	case len(others) > 0:
+		return api.Kept, "it is shared with cluster " + text.List(others)
+	case slices.Contains(resource.SharedWith, id):
+		return api.Kept, "it is marked as shared"
+	}
+	why := cmp.Or(d.whyNotGoing(), d.whyOlder(resource, entry), whyInUse(resource, id), d.whyNotMeantToGo(resource, entry))
+	if why == "" && resource.Maker.NamedOnly {
+		why = "it was made by " + resource.Maker.Name + ", and such a resource is never deleted here"
+	}
+	if why != "" {
+		return api.Left, why
+	}
+	return "", ""
+}
+
+func (d *decider) spareUnmarked(resource provider.Resource, id string) (api.State, string) {
+	if why := d.whyKept(resource); why != "" {
+		return api.Kept, why
+	} else if !slices.Contains(resource.Owners, id) {
+		return api.Kept, "it is marked as shared"
+	}
+	return api.Left, cmp.Or(resource.Doubt, "it has the cluster's ID, and no mark of a known controller")
+}
+
+func (d *decider) whyKept(resource provider.Resource) string {
+	switch {
+	case d.inventory.keeps(resource):
+		return "the inventory says that it is meant to stay"
+	case slices.Contains(d.Keep, resource.Kind):
+		return "one of the cluster's policies keeps every " + string(resource.Kind)
+	}
+	return resource.Protection
+}
+
+// whyOlder yields to the inventory, because a cluster that was moved or restored has a younger object than its resources.
+func (d *decider) whyOlder(resource provider.Resource, entry *api.InventoryEntry) string {
+	if resource.CreatedAt.IsZero() || !resource.CreatedAt.Before(d.CreatedAt) || entry != nil ||
+		resource.Kind == api.SecurityGroup && d.inventory.services[resource.MadeFor] {
+		return ""
+	}
+	return "it is older than this cluster: it was made at " + resource.CreatedAt.UTC().Format(time.RFC3339)
+}
+
+func whyInUse(resource provider.Resource, id string) string {
+	for _, target := range resource.Targets {
+		if !slices.Contains(target.ClusterIDs, id) {
+			return "it sends traffic to " + target.ID + ", which is " +
+				cmp.Or(text.Optional("of cluster %s", text.List(target.ClusterIDs)), "not known to be the cluster's")
+		}
+	}
+	return ""
+}
+
+func (d *decider) whyNotMeantToGo(resource provider.Resource, entry *api.InventoryEntry) string {
+	switch operatorsWord := slices.Contains(d.All, resource.Kind); {
+	case !resource.Kind.CanBeRetained(), entry != nil && !entry.Unwatched:
+		return ""
+	case operatorsWord && d.Inventory.OmitsKept:
+		return "it may be meant to stay: the inventory had no room for all that is"
+	case operatorsWord:
+		return ""
+	case entry != nil:
+		return "it may be meant to stay: what the inventory knows of it is not current"
+	}
+	return "no inventory says that it was meant to go"
+}
+
+// describeStranger is for what the inventory names, and the cloud does not show to be the cluster's. It goes by the
+// inventory's name, as the leftovers of other steps do.
+func (d *decider) describeStranger(v Verdict, entry api.InventoryEntry) Verdict {
+	v.ID, v.Name, v.ClusterID, v.Spared = entry.ID, entry.Object, strings.Join(v.ClusterIDs(), ","), api.Left
+	v.Reason = "the inventory names it, but it lacks the marks of cluster " + text.List(d.ClusterIDs) +
+		text.Optional("; it has the ID %s", v.ClusterID)
+	return v
+}
+
+func (d *decider) sortUnclaimed(v Verdict) {
+	if len(v.ClusterIDs()) > 0 {
+		return
+	}
+	isDisk := v.Maker != nil && (v.Kind == api.Volume || v.Kind == api.Snapshot)
+	switch {
+	case isDisk && d.inventory.keeps(v.Resource):
+		v.Spared, v.Reason = api.Kept, d.whyKept(v.Resource)
+		d.Resources = append(d.Resources, v)
+	case isDisk && v.Protection == "" && !slices.ContainsFunc(v.AttachedTo, d.isStrangersMachine):
+		v.Spared, v.Reason = api.Left, "it was made by "+v.Maker.Name+", and has no cluster's ID"
+		d.Unattributed = append(d.Unattributed, v)
+	case len(v.PointsAt) > 0:
+		d.unclaimed = append(d.unclaimed, v)
+	}
+}
+
+func (d *decider) isStrangersMachine(id string) bool {
+	return !slices.ContainsFunc(d.listed, func(v Verdict) bool { return v.ID == id && d.idOn(v.Resource) != "" })
+}
+
+func (d *decider) spareOutsidePlan() {
+	if d.Facts.Plan == nil {
+		return
+	}
+	planned := map[Key]bool{}
+	for _, deletion := range d.Facts.Plan.Deletions {
+		planned[Key{deletion.Region, deletion.ID}] = true
+	}
+	for i := range d.Resources {
+		if v := &d.Resources[i]; v.Spared == "" && !planned[v.Key()] {
+			v.Spared, v.Reason = api.Left, "it is not in the plan that was confirmed"
+		}
+	}
+}
