@@ -24,7 +24,7 @@ RACE_TEST := CGO_ENABLED=1 go test -race -vet=off -tags=kustomize_disable_go_plu
 MIN_COVERAGE := 80
 SEED ?= 1
 
-.PHONY: help demo cloud-demo test-cloud up down cloud-tool image dist image-push test test-fast test-oldest test-unit test-e2e test-conformance test-openstack test-openstack-e2e test-release test-faults crashes chaos bench readme registration generate check check-api verify
+.PHONY: help demo cloud-demo test-cloud up down cloud-tool image dist image-push test test-fast test-oldest test-unit test-e2e test-conformance test-makers test-openstack test-openstack-e2e test-release test-faults crashes chaos bench readme registration generate check check-api verify
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "%-17s %s\n", $$1, $$2}' Makefile
@@ -85,6 +85,9 @@ test-conformance: ## Run the tests against Gardener's and Cluster API's own code
 
 test-cloud: ## Run teardown-cloud against the mock clouds, as any user
 	go test ./test/cloud/... -count=1
+
+test-makers: ## Compare teardown-cloud with the real AWS controllers; RUN=pattern picks cases, and RECORD=true records
+	go -C test/makers test . -vet=off -count=1 -v -parallel=32 -timeout=30m -run '/$(RUN)' -record=$(or $(RECORD),false)
 
 test-openstack: ## Run teardown-cloud against real OpenStack servers; RUN=pattern picks some, and RECORD=true records
 	go test ./test/cloud/openstack -tags=openstack -count=1 -v -timeout=30m -run '$(RUN)' -record=$(or $(RECORD),false)
