@@ -3,10 +3,10 @@ package openstackcloud
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -18,6 +18,8 @@ const (
 	floatingIPs    = "/neutron/v2.0/floatingips"
 	securityGroups = "/neutron/v2.0/security-groups"
 	ports          = "/neutron/v2.0/ports"
+	networks       = "/neutron/v2.0/networks"
+	routers        = "/neutron/v2.0/routers"
 
 	// StaysPending is the tag of a load balancer that never leaves PENDING_CREATE.
 	StaysPending = "stays-pending"
@@ -79,10 +81,9 @@ func SecurityGroupDescription(clusterID, service string) string {
 
 // PlantOctavia makes only a load balancer, with any marks.
 func (p *Project) PlantOctavia(ctx context.Context, name, description string, tags ...string) (LoadBalancer, error) {
-	encodedTags, _ := json.Marshal(append([]string{}, tags...)) // strings can be encoded
 	made, err := p.post(ctx, loadBalancers, fmt.Sprintf(
 		`{"loadbalancer": {"name": %q, "description": %q, "tags": %s, "vip_subnet_id": %q}}`,
-		name, description, encodedTags, p.cloud.subnet))
+		name, description, encode(append([]string{}, tags...)), p.cloud.subnet))
 	lb := LoadBalancer{
 		Resource: Resource{made.ID, loadBalancers + "/" + made.ID},
 		Address:  made.VIPAddress, VIP: made.VIPAddress, PortID: made.VIPPortID,
@@ -94,20 +95,53 @@ func (p *Project) PlantOctavia(ctx context.Context, name, description string, ta
 }
 
 // PlantFloatingIP gives the address too. portID may be empty.
-func (p *Project) PlantFloatingIP(ctx context.Context, description, portID string) (Resource, string, error) {
+func (p *Project) PlantFloatingIP(
+	ctx context.Context,
+	description, portID string,
+	tags ...string,
+) (Resource, string, error) {
 	fields := fmt.Sprintf(`"floating_network_id": %q, "description": %q`, p.cloud.externalNetwork, description)
 	if portID != "" {
 		fields += fmt.Sprintf(`, "port_id": %q`, portID)
 	}
 	made, err := p.post(ctx, floatingIPs, `{"floatingip": {`+fields+`}}`)
-	return Resource{made.ID, floatingIPs + "/" + made.ID}, made.FloatingIPAddress, err
+	if err != nil {
+		return Resource{}, "", err
+	}
+	ip := Resource{made.ID, floatingIPs + "/" + made.ID}
+	return ip, made.FloatingIPAddress, p.setTags(ctx, ip, tags)
 }
 
 // PlantSecurityGroup makes one with any marks.
-func (p *Project) PlantSecurityGroup(ctx context.Context, name, description string) (Resource, error) {
+func (p *Project) PlantSecurityGroup(ctx context.Context, name, description string, tags ...string) (Resource, error) {
 	made, err := p.post(ctx, securityGroups,
 		fmt.Sprintf(`{"security_group": {"name": %q, "description": %q}}`, name, description))
-	return Resource{made.ID, securityGroups + "/" + made.ID}, err
+	if err != nil {
+		return Resource{}, err
+	}
+	group := Resource{made.ID, securityGroups + "/" + made.ID}
+	return group, p.setTags(ctx, group, tags)
+}
+
+// setTags is a call of its own, because Neutron takes no tags with a new resource.
+func (p *Project) setTags(ctx context.Context, resource Resource, tags []string) error {
+	if len(tags) == 0 {
+		return nil
+	}
+	_, _, err := p.send(ctx, http.MethodPut, resource.path+"/tags", `{"tags": `+encode(tags)+`}`)
+	return err
+}
+
+// PlantNetwork makes one without a subnet.
+func (p *Project) PlantNetwork(ctx context.Context, name string) (Resource, error) {
+	made, err := p.post(ctx, networks, fmt.Sprintf(`{"network": {"name": %q}}`, name))
+	return Resource{made.ID, networks + "/" + made.ID}, err
+}
+
+// PlantRouter makes one without a gateway or an interface.
+func (p *Project) PlantRouter(ctx context.Context, name string) (Resource, error) {
+	made, err := p.post(ctx, routers, fmt.Sprintf(`{"router": {"name": %q}}`, name))
+	return Resource{made.ID, routers + "/" + made.ID}, err
 }
 
 // PlantPort makes a port like a node's.
@@ -117,17 +151,29 @@ func (p *Project) PlantPort(ctx context.Context, securityGroup Resource) (Resour
 	return Resource{made.ID, ports + "/" + made.ID}, err
 }
 
+// Metadata is added to what the CSI driver gives a volume or a snapshot. It wins if both have a key.
+type Metadata map[string]string
+
 // PlantVolume makes a volume as the CSI driver does. Its ID is the PersistentVolume's handle. With no cluster ID it
 // has no marks.
-func (p *Project) PlantVolume(ctx context.Context, clusterID, persistentVolume string) (Resource, error) {
+func (p *Project) PlantVolume(
+	ctx context.Context,
+	clusterID, persistentVolume string,
+	extra ...Metadata,
+) (Resource, error) {
 	return p.plantInCinder(ctx, "volume", fmt.Sprintf(`"size": 1, "name": %q, "metadata": %s`,
-		persistentVolume, csiMetadata(clusterID, "pv/name", persistentVolume)))
+		persistentVolume, csiMetadata(clusterID, "pv/name", persistentVolume, extra...)))
 }
 
 // PlantSnapshot makes a snapshot as the CSI driver does. With no cluster ID it has no marks.
-func (p *Project) PlantSnapshot(ctx context.Context, clusterID, name string, volume Resource) (Resource, error) {
+func (p *Project) PlantSnapshot(
+	ctx context.Context,
+	clusterID, name string,
+	volume Resource,
+	extra ...Metadata,
+) (Resource, error) {
 	return p.plantInCinder(ctx, "snapshot", fmt.Sprintf(`"volume_id": %q, "name": %q, "metadata": %s`,
-		volume.ID, name, csiMetadata(clusterID, "volumesnapshot/name", name)))
+		volume.ID, name, csiMetadata(clusterID, "volumesnapshot/name", name, extra...)))
 }
 
 // PlantCopy makes a volume from a snapshot with the marks of another PersistentVolume, as a backup tool may.
@@ -140,11 +186,24 @@ func (p *Project) PlantCopy(
 		snapshot.ID, name, csiMetadata(clusterID, "pv/name", persistentVolume)))
 }
 
-func csiMetadata(clusterID, key, value string) string {
-	if clusterID == "" {
-		return "{}"
+func csiMetadata(clusterID, key, value string, extra ...Metadata) string {
+	all := Metadata{}
+	if clusterID != "" {
+		all["cinder.csi.openstack.org/cluster"], all["csi.storage.k8s.io/"+key] = clusterID, value
 	}
-	return fmt.Sprintf(`{"cinder.csi.openstack.org/cluster": %q, "csi.storage.k8s.io/%s": %q}`, clusterID, key, value)
+	for _, metadata := range extra {
+		maps.Copy(all, metadata)
+	}
+	return encode(all)
+}
+
+// encode gives JSON with sorted keys.
+func encode(value any) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // the callers have only plain data
+	return strings.TrimSpace(out.String())
 }
 
 func (p *Project) plantInCinder(ctx context.Context, kind, fields string) (Resource, error) {
