@@ -86,8 +86,11 @@ test-conformance: ## Run the tests against Gardener's and Cluster API's own code
 test-cloud: ## Run teardown-cloud against the mock clouds, as any user
 	go test ./test/cloud/... -count=1
 
+# The packages whose TestMain is openstackcloud.Main. Each starts servers of its own.
+OPENSTACK_TESTS := ./test/cloud/openstack
+
 test-openstack: ## Run teardown-cloud against real OpenStack servers; RUN=pattern picks some, and RECORD=true records
-	go test ./test/cloud/openstack -tags=openstack -count=1 -v -timeout=30m -run '$(RUN)' -record=$(or $(RECORD),false)
+	go test $(OPENSTACK_TESTS) -tags=openstack -p=1 -count=1 -v -timeout=30m -run '$(RUN)' -record=$(or $(RECORD),false)
 
 test-openstack-e2e: ## Delete a Shoot on a real node, and clean up in real OpenStack servers
 	go test ./test/e2e -tags=openstack -count=1 -v -timeout=30m -run OpenStack

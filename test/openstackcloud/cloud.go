@@ -1,5 +1,6 @@
 // Package openstackcloud runs real Keystone, Cinder, Neutron and Octavia servers for tests, with drivers that make
-// nothing. All four are behind one loopback address.
+// nothing. All four are behind one loopback address. ProjectFor records their answers to a test, and replays them
+// where there are no servers.
 package openstackcloud
 
 import (
@@ -8,11 +9,13 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/tools"
 )
@@ -33,15 +36,21 @@ const (
 
 var services = []Service{Keystone, Cinder, Neutron, Octavia}
 
-// Cloud is one set of servers. It is safe for concurrent use.
+// Cloud is one set of servers, or one test's view of them. It is safe for concurrent use.
 type Cloud struct {
 	dir       string
 	addresses map[Service]string
-	front     *httptest.Server
 	stop      context.CancelFunc
 	running   sync.WaitGroup
 
+	// backend is beneath every Proxy: the servers, a recorder or a replayer.
+	backend http.Handler
+	front   *httptest.Server
+
 	admin *Project
+	// A project's name is the prefix and a number.
+	projectPrefix string
+	projects      atomic.Int32
 	// Every project's ports are in one subnet, which a router connects to the external network.
 	externalNetwork, network, subnet string
 	roles                            map[string]string
@@ -58,7 +67,8 @@ func Start(ctx context.Context, progress io.Writer) (*Cloud, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Cloud{addresses: map[Service]string{}}
+	c := &Cloud{addresses: map[Service]string{}, projectPrefix: newProjectPrefix()}
+	c.backend = c.newReverseProxy()
 	if c.dir, err = os.MkdirTemp("", "openstack"); err != nil {
 		return nil, err
 	}

@@ -124,6 +124,8 @@ func (i installation) launch(ctx context.Context, service Service, mode, dir str
 	cmd.Env = []string{
 		"HOME=" + dir, "PATH=/usr/bin:/bin", "LANG=C.UTF-8", "PYTHONHOME=" + i.path("root", "usr"),
 		"LD_LIBRARY_PATH=" + strings.Join(append(libraries, more...), ":"), "EVENTLET_NO_GREENDNS=yes",
+		// Some answers have the order of a Python set, and a recording should not change with it.
+		"PYTHONHASHSEED=0",
 	}
 	return cmd
 }

@@ -29,9 +29,11 @@ if SERVICE in ("cinder", "neutron"):
     eventlet.monkey_patch()
 
 import glob
+import itertools
 import socket
 import sqlite3
 import time
+import uuid
 from wsgiref import simple_server
 
 ROOT = os.path.dirname(sys.prefix)
@@ -70,6 +72,19 @@ token_cache_time = 3600
 
 def packaged(name):
     return (glob.glob(f"{ROOT}/etc/{SERVICE}/{name}") + glob.glob(f"{ROOT}/usr/share/{SERVICE}-common/{name}"))[0]
+
+
+def make_ids_ascend():
+    """Listings are sorted by ID. Random IDs would give each recording other pages."""
+    from oslo_utils import uuidutils
+
+    counter = itertools.count(1)
+
+    def generate(dashed=True):
+        made = uuid.UUID(f"{next(counter):08x}{uuid.uuid4().hex[8:]}")
+        return str(made) if dashed else made.hex
+
+    uuidutils.generate_uuid = generate
 
 
 def serve(app, between_requests=lambda: None):
@@ -143,6 +158,7 @@ auth_strategy = keystone
 enabled_backends = fake
 quota_volumes = -1
 quota_snapshots = -1
+backup_driver = cinder.backup.driver.NoopDriver
 report_interval = 3600
 service_down_time = 86400
 scheduler_default_filters = AvailabilityZoneFilter
@@ -156,6 +172,7 @@ target_helper = fake""")
 
     objects.register_all()
     from cinder import coordination, rpc, service
+    from cinder.backup import driver
     from cinder.common import config
     from cinder.db import migration
     from oslo_log import log
@@ -171,6 +188,17 @@ target_helper = fake""")
     scheduler.start()
     volume = service.Service.create(host="test@fake", service_name="fake", binary="cinder-volume")
     volume.start()
+
+    class NoopDriver(driver.BackupDriver):
+        backup = restore = delete_backup = lambda *_: None
+
+    driver.NoopDriver = NoopDriver
+    backup = service.Service.create(service_name="backup", binary="cinder-backup")
+    # There is no device to attach and read.
+    backup.manager._start_backup = lambda *args: backup.manager._finish_backup(*args, None)
+    # Otherwise the first report tells the scheduler that the service is down.
+    backup.manager.is_initialized = True
+    backup.start()
     while not scheduler.manager.driver.is_ready():
         time.sleep(0.1)
     serve(wsgi.Loader(config.CONF).load_app("osapi_volume"))
@@ -256,6 +284,8 @@ endpoint = {NEUTRON}
     serve(app.setup_app(argv=["octavia"] + ARGS), finish)
 
 
+if SERVICE in ("neutron", "octavia"):
+    make_ids_ascend()
 {"keystone": keystone, "cinder": cinder, "neutron": neutron, "octavia": octavia}[SERVICE]()
 # With a write-ahead log, a reader does not hold up the writer.
 with sqlite3.connect(DATABASE) as database:

@@ -1,6 +1,7 @@
 package openstackcloud
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -8,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -19,19 +21,29 @@ type Project struct {
 
 	cloud *Cloud
 	token string
+	uids  atomic.Int32
 }
+
+// password is the same for all users, so that a replay sends what was recorded.
+const password = "not-a-real-password"
+
+// Cloud gives the project's cloud, for a Proxy or for a second project.
+func (p *Project) Cloud() *Cloud { return p.cloud }
 
 // object has the fields of all answers that matter here.
 type object struct {
-	ID                 string `json:"id"`
-	Name               string `json:"name"`
-	Secret             string `json:"secret"`
-	Status             string `json:"status"`
-	ProvisioningStatus string `json:"provisioning_status"`
-	VIPAddress         string `json:"vip_address"`
-	VIPPortID          string `json:"vip_port_id"`
-	FloatingIPAddress  string `json:"floating_ip_address"`
+	ID                 string   `json:"id"`
+	Name               string   `json:"name"`
+	Secret             string   `json:"secret"`
+	Status             string   `json:"status"`
+	Tags               []string `json:"tags"`
+	ProvisioningStatus string   `json:"provisioning_status"`
+	VIPAddress         string   `json:"vip_address"`
+	VIPPortID          string   `json:"vip_port_id"`
+	FloatingIPAddress  string   `json:"floating_ip_address"`
 }
+
+func (o object) status() string { return cmp.Or(o.ProvisioningStatus, o.Status) }
 
 // statusError is an answer other than a success.
 type statusError struct {
@@ -100,15 +112,17 @@ func (c *Cloud) prepareNetworks(ctx context.Context) (err error) {
 	return err
 }
 
+func newProjectPrefix() string { return "test-" + strings.ToLower(rand.Text()[:8]) }
+
 // NewProject makes an empty project.
 func (c *Cloud) NewProject(ctx context.Context) (*Project, error) {
-	name := "test-" + strings.ToLower(rand.Text()[:8])
+	name := fmt.Sprintf("%s-%d", c.projectPrefix, c.projects.Add(1))
 	made, err := c.admin.post(ctx, "/keystone/v3/projects",
 		fmt.Sprintf(`{"project": {"name": %q, "domain_id": "default"}}`, name))
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{ID: made.ID, Name: name, Password: rand.Text(), cloud: c}
+	p := &Project{ID: made.ID, Name: name, Password: password, cloud: c}
 	user, err := c.admin.post(ctx, "/keystone/v3/users",
 		fmt.Sprintf(`{"user": {"name": %q, "password": %q, "domain_id": "default"}}`, name, p.Password))
 	if err != nil {
@@ -124,7 +138,8 @@ func (c *Cloud) NewProject(ctx context.Context) (*Project, error) {
 // Grant gives the project's user more roles, such as admin.
 func (p *Project) Grant(ctx context.Context, roles ...string) error {
 	for _, role := range roles {
-		path := "/keystone/v3/projects/" + p.ID + "/users/" + p.UserID + "/roles/" + p.cloud.roles[role]
+		// In a recording, a role's name stands for its ID.
+		path := "/keystone/v3/projects/" + p.ID + "/users/" + p.UserID + "/roles/" + cmp.Or(p.cloud.roles[role], role)
 		if _, _, err := p.cloud.admin.send(ctx, http.MethodPut, path, ""); err != nil {
 			return err
 		}
@@ -159,7 +174,7 @@ func (p *Project) NewApplicationCredential(
 }
 
 func (p *Project) logIn(ctx context.Context) error {
-	body, header, err := p.send(ctx, http.MethodPost, "/keystone/v3/auth/tokens?nocatalog", fmt.Sprintf(`{"auth": {
+	body, header, err := p.send(ctx, http.MethodPost, tokensPath+"?nocatalog", fmt.Sprintf(`{"auth": {
 		"identity": {"methods": ["password"], "password": {"user": {"name": %[1]q, "password": %[2]q, "domain": {"id": "default"}}}},
 		"scope": {"project": {"name": %[1]q, "domain": {"id": "default"}}}}}`, p.Name, p.Password))
 	if err != nil {
@@ -167,7 +182,7 @@ func (p *Project) logIn(ctx context.Context) error {
 	}
 	var answer struct{ Token struct{ Project object } }
 	err = json.Unmarshal(body, &answer)
-	p.token, p.ID = header.Get("X-Subject-Token"), answer.Token.Project.ID
+	p.token, p.ID = header.Get(newTokenHeader), answer.Token.Project.ID
 	return err
 }
 
@@ -177,13 +192,18 @@ func (p *Project) post(ctx context.Context, path, body string) (object, error) {
 	return p.call(ctx, http.MethodPost, path, body)
 }
 
-// call unwraps an answer such as {"volume": {...}}.
 func (p *Project) call(ctx context.Context, method, path, body string) (object, error) {
 	answer, _, err := p.send(ctx, method, path, body)
-	var wrapped map[string]object
-	if err == nil && len(answer) > 0 {
-		err = json.Unmarshal(answer, &wrapped)
+	if err != nil || len(answer) == 0 {
+		return object{}, err
 	}
+	return unwrap(answer)
+}
+
+// unwrap reads an answer such as {"volume": {...}}.
+func unwrap(answer []byte) (object, error) {
+	var wrapped map[string]object
+	err := json.Unmarshal(answer, &wrapped)
 	for _, inner := range wrapped {
 		return inner, err
 	}
@@ -197,8 +217,12 @@ func (p *Project) send(ctx context.Context, method, path, body string) ([]byte, 
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Accept", "application/json")
+	if strings.HasPrefix(path, p.cinder("/backups")) {
+		// A backup has metadata from this version on.
+		request.Header.Set(versionHeader, "volume 3.43")
+	}
 	if p.token != "" {
-		request.Header.Set("X-Auth-Token", p.token)
+		request.Header.Set(tokenHeader, p.token)
 	}
 	response, err := p.cloud.front.Client().Do(request)
 	if err != nil {

@@ -23,6 +23,8 @@ type Proxy struct {
 	forward http.Handler
 	mutex   sync.Mutex
 	calls   []Call
+	// simulated has the items of each service that Simulate has switched on.
+	simulated map[Service][]Simulated
 }
 
 // Call is one request to a Proxy.
@@ -36,29 +38,32 @@ type Call struct {
 // IsLaterPage reports whether the call continues a listing.
 func (c Call) IsLaterPage() bool { return strings.Contains(c.Query, "marker=") }
 
-// NewProxy gives a handler in front of the cloud's servers.
-func (c *Cloud) NewProxy() *Proxy {
-	return NewProxy(&httputil.ReverseProxy{
+// NewProxy gives a handler in front of the cloud's servers, or of their recording.
+func (c *Cloud) NewProxy() *Proxy { return &Proxy{forward: c.backend} }
+
+func (c *Cloud) newReverseProxy() http.Handler {
+	return &httputil.ReverseProxy{
 		Transport: &http.Transport{DisableKeepAlives: true, DisableCompression: true},
 		Rewrite: func(r *httputil.ProxyRequest) {
 			call := callOf(r.In)
 			r.Out.URL.Scheme, r.Out.URL.Host, r.Out.URL.Path = "http", c.addresses[call.Service], call.Path
 			r.Out.Host = string(call.Service) + ".invalid"
 			r.Out.Header.Del("Accept-Encoding")
-			r.Out.Header.Set(originHeader, "http://"+r.In.Host)
-			if r.In.TLS != nil {
-				r.Out.Header.Set(originHeader, "https://"+r.In.Host)
-			}
+			r.Out.Header.Set(originHeader, originOf(r.In))
 		},
 		ModifyResponse: pointLinksAtOrigin,
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
 			http.Error(w, err.Error(), http.StatusBadGateway)
 		},
-	})
+	}
 }
 
-// NewProxy gives faults and a log of calls to something that stands in for the servers.
-func NewProxy(forward http.Handler) *Proxy { return &Proxy{forward: forward} }
+func originOf(r *http.Request) string {
+	if r.TLS != nil {
+		return "https://" + r.Host
+	}
+	return "http://" + r.Host
+}
 
 const originHeader = "X-Test-Origin"
 
@@ -82,7 +87,9 @@ func callOf(r *http.Request) Call {
 
 func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	call := callOf(r)
-	if !slices.Contains(services, call.Service) {
+	simulated := p.simulatedNow()
+	items, isSimulated := simulated[call.Service]
+	if !isSimulated && !slices.Contains(services, call.Service) {
 		http.NotFound(w, r)
 		return
 	}
@@ -91,6 +98,9 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	p.mutex.Unlock()
 	if p.Fault != nil {
 		if status := p.Fault(call); status != 0 {
+			if recorder, recording := p.forward.(*recorder); recording {
+				recorder.delayRefusal(status)
+			}
 			if status == http.StatusTooManyRequests {
 				w.Header().Set("Retry-After", "1")
 			}
@@ -105,7 +115,14 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		query.Set("limit", strconv.Itoa(p.PageSize))
 		r.URL.RawQuery = query.Encode()
 	}
-	p.forward.ServeHTTP(w, r)
+	switch {
+	case isSimulated:
+		standIns[call.Service].serve(w, r, items)
+	case len(simulated) > 0 && r.URL.Path == tokensPath:
+		p.serveLogin(w, r, simulated)
+	default:
+		p.forward.ServeHTTP(w, r)
+	}
 }
 
 // Calls gives all calls so far, in the order of their arrival.

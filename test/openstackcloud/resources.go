@@ -1,7 +1,6 @@
 package openstackcloud
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -53,7 +52,7 @@ func (p *Project) PlantLoadBalancer(ctx context.Context, clusterID, service stri
 	if err != nil {
 		return lb, err
 	}
-	lb.SecurityGroup, err = p.PlantSecurityGroup(ctx, "lb-sg-"+newUID()+"-"+strings.ReplaceAll(service, "/", "-"),
+	lb.SecurityGroup, err = p.PlantSecurityGroup(ctx, "lb-sg-"+p.newUID()+"-"+strings.ReplaceAll(service, "/", "-"),
 		SecurityGroupDescription(clusterID, service))
 	return lb, err
 }
@@ -133,15 +132,23 @@ func (p *Project) setTags(ctx context.Context, resource Resource, tags []string)
 }
 
 // PlantNetwork makes one without a subnet.
-func (p *Project) PlantNetwork(ctx context.Context, name string) (Resource, error) {
+func (p *Project) PlantNetwork(ctx context.Context, name string, tags ...string) (Resource, error) {
 	made, err := p.post(ctx, networks, fmt.Sprintf(`{"network": {"name": %q}}`, name))
-	return Resource{made.ID, networks + "/" + made.ID}, err
+	if err != nil {
+		return Resource{}, err
+	}
+	network := Resource{made.ID, networks + "/" + made.ID}
+	return network, p.setTags(ctx, network, tags)
 }
 
 // PlantRouter makes one without a gateway or an interface.
-func (p *Project) PlantRouter(ctx context.Context, name string) (Resource, error) {
+func (p *Project) PlantRouter(ctx context.Context, name string, tags ...string) (Resource, error) {
 	made, err := p.post(ctx, routers, fmt.Sprintf(`{"router": {"name": %q}}`, name))
-	return Resource{made.ID, routers + "/" + made.ID}, err
+	if err != nil {
+		return Resource{}, err
+	}
+	router := Resource{made.ID, routers + "/" + made.ID}
+	return router, p.setTags(ctx, router, tags)
 }
 
 // PlantPort makes a port like a node's.
@@ -151,7 +158,7 @@ func (p *Project) PlantPort(ctx context.Context, securityGroup Resource) (Resour
 	return Resource{made.ID, ports + "/" + made.ID}, err
 }
 
-// Metadata is added to what the CSI driver gives a volume or a snapshot. It wins if both have a key.
+// Metadata is added to what the CSI driver gives a volume, a snapshot or a backup. It wins if both have a key.
 type Metadata map[string]string
 
 // PlantVolume makes a volume as the CSI driver does. Its ID is the PersistentVolume's handle. With no cluster ID it
@@ -173,6 +180,17 @@ func (p *Project) PlantSnapshot(
 	extra ...Metadata,
 ) (Resource, error) {
 	return p.plantInCinder(ctx, "snapshot", fmt.Sprintf(`"volume_id": %q, "name": %q, "metadata": %s`,
+		volume.ID, name, csiMetadata(clusterID, "volumesnapshot/name", name, extra...)))
+}
+
+// PlantBackup makes a backup as the CSI driver does. With no cluster ID it has no marks.
+func (p *Project) PlantBackup(
+	ctx context.Context,
+	clusterID, name string,
+	volume Resource,
+	extra ...Metadata,
+) (Resource, error) {
+	return p.plantInCinder(ctx, "backup", fmt.Sprintf(`"volume_id": %q, "name": %q, "metadata": %s`,
 		volume.ID, name, csiMetadata(clusterID, "volumesnapshot/name", name, extra...)))
 }
 
@@ -219,7 +237,7 @@ func (p *Project) plantInCinder(ctx context.Context, kind, fields string) (Resou
 // Attach attaches a volume to an instance that does not exist.
 func (p *Project) Attach(ctx context.Context, volume Resource) error {
 	_, err := p.post(ctx, volume.path+"/action",
-		fmt.Sprintf(`{"os-attach": {"instance_uuid": %q, "mountpoint": "/dev/vdb"}}`, newUID()))
+		fmt.Sprintf(`{"os-attach": {"instance_uuid": %q, "mountpoint": "/dev/vdb"}}`, p.newUID()))
 	if err != nil {
 		return err
 	}
@@ -238,6 +256,17 @@ func (p *Project) Delete(ctx context.Context, resource Resource) error {
 	return err
 }
 
+// Describe gives the service's answer for a resource, as compact JSON with sorted keys.
+func (p *Project) Describe(ctx context.Context, resource Resource) (string, error) {
+	body, _, err := p.send(ctx, http.MethodGet, resource.path, "")
+	if err != nil {
+		return "", err
+	}
+	var value any
+	err = json.Unmarshal(body, &value)
+	return encode(value), err
+}
+
 // Exists asks the resource's service.
 func (p *Project) Exists(ctx context.Context, resource Resource) (bool, error) {
 	if resource.ID == "" {
@@ -253,7 +282,7 @@ func (p *Project) Exists(ctx context.Context, resource Resource) (bool, error) {
 func (p *Project) await(ctx context.Context, resource Resource, wanted string) error {
 	for {
 		found, err := p.call(ctx, http.MethodGet, resource.path, "")
-		status := cmp.Or(found.ProvisioningStatus, found.Status)
+		status := found.status()
 		if err != nil || status == wanted {
 			return err
 		}
@@ -268,8 +297,5 @@ func (p *Project) await(ctx context.Context, resource Resource, wanted string) e
 	}
 }
 
-func newUID() string {
-	var id [16]byte
-	_, _ = rand.Read(id[:]) // it never fails
-	return fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
-}
+// newUID counts, so that a replay sends what was recorded.
+func (p *Project) newUID() string { return fmt.Sprintf("eeeeeeee-0000-4000-8000-%012d", p.uids.Add(1)) }

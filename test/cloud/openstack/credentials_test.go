@@ -1,5 +1,3 @@
-//go:build openstack
-
 package openstack
 
 import (
@@ -35,16 +33,16 @@ func (p *project) expectFailure(reason, message string, args ...string) {
 	p.Expect(r.Exit).To(Equal(exitUnknown))
 }
 
-func TestK7AnotherProjectsCredentialsAreRefused(t *testing.T) {
+func TestAnotherProjectsCredentialsAreRefused(t *testing.T) {
 	p := newProject(t)
-	first := must(servers.NewProject(t.Context()))(p)
+	first := must(p.Cloud().NewProject(t.Context()))(p)
 	p.volume("prod", "pvc-1")
 	p.expectFailure("DifferentAccount",
 		fmt.Sprintf("account %s in region RegionOne, not to account %s", p.ID, first.ID), "--expect-account="+first.ID)
 	p.expectGone()
 }
 
-func TestK12AKeyMayEndInANewlineAndNoOtherCredentialsAreLookedFor(t *testing.T) {
+func TestAKeyMayEndInANewlineAndNoOtherCredentialsAreLookedFor(t *testing.T) {
 	p := newProject(t)
 	for key := range p.credentials {
 		p.credentials[key] += "\n"

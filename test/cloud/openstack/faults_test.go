@@ -1,9 +1,8 @@
-//go:build openstack
-
 package openstack
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -18,7 +17,68 @@ import (
 
 func listsVolumes(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, "/volumes/detail") }
 
-func TestK6AFailingSecondPageIsNeverClean(t *testing.T) {
+func forward(w http.ResponseWriter, answer *httptest.ResponseRecorder) {
+	maps.Copy(w.Header(), answer.Header())
+	w.WriteHeader(answer.Code)
+	_, _ = w.Write(answer.Body.Bytes())
+}
+
+func TestAFailedListingIsNeverClean(t *testing.T) {
+	shared := newProject(t)
+	shared.plantLeaks()
+	for _, listing := range []string{
+		"Octavia: GET /v2/lbaas/loadbalancers", "Neutron: GET /v2.0/floatingips", "Neutron: GET /v2.0/security-groups",
+		"Neutron: GET /v2.0/ports", "Cinder: GET /v3/volumes/detail", "Cinder: GET /v3/snapshots/detail",
+	} {
+		for _, page := range []string{"", "page 2 of "} {
+			t.Run(page+listing, func(t *testing.T) {
+				t.Parallel()
+				p := connect(t, shared.Project)
+				_, path, _ := strings.Cut(listing[strings.Index(listing, "/v")+1:], "/")
+				p.proxy.PageSize = 1
+				p.proxy.Fault = func(call openstackcloud.Call) int {
+					if strings.HasSuffix(call.Path, path) && call.IsLaterPage() == (page != "") {
+						return http.StatusForbidden
+					}
+					return 0
+				}
+				r := p.run(deleteAll("prod")...)
+				p.Expect(r.Exit).To(Equal(exitUnknown))
+				p.Expect(r.Error).To(And(HavePrefix(page+listing+": 403 Forbidden"), ContainSubstring("--kinds")))
+				p.Expect(deletions(p.proxy.Calls())).To(BeEmpty())
+			})
+		}
+	}
+}
+
+func TestABriefFailureIsWaitedOut(t *testing.T) {
+	shared := newProject(t)
+	shared.plantLeaks()
+	for _, status := range []int{http.StatusUnauthorized, http.StatusTooManyRequests, http.StatusServiceUnavailable} {
+		t.Run(http.StatusText(status), func(t *testing.T) {
+			t.Parallel()
+			p := connect(t, shared.Project)
+			var failed atomic.Bool
+			p.proxy.PageSize = 1
+			p.proxy.Fault = func(call openstackcloud.Call) int {
+				if call.IsLaterPage() && !failed.Swap(true) {
+					return status
+				}
+				return 0
+			}
+			p.listLeaks()
+			var logins int
+			for _, call := range p.proxy.Calls() {
+				if call.Service == openstackcloud.Keystone {
+					logins++
+				}
+			}
+			p.Expect(logins == 2).To(Equal(status == http.StatusUnauthorized))
+		})
+	}
+}
+
+func TestAFailingSecondPageIsNeverClean(t *testing.T) {
 	p := newProject(t)
 	p.volume("other", "pvc-1")
 	p.volume("other", "pvc-2")
@@ -35,7 +95,7 @@ func TestK6AFailingSecondPageIsNeverClean(t *testing.T) {
 	p.Expect(r.Reason).To(Equal("CloudRequestFailed"))
 }
 
-func TestK6AServiceThatRefusesIsNeverCleanAndCanBeLeftOut(t *testing.T) {
+func TestAServiceThatRefusesIsNeverCleanAndCanBeLeftOut(t *testing.T) {
 	p := newProject(t)
 	volume := p.volume("prod", "pvc-1")
 	// Octavia itself refuses a member who lacks its roles.
@@ -71,7 +131,7 @@ func TestAListingIsCompleteWhenTheLastItemOfAPageIsDeleted(t *testing.T) {
 	p.expectLike(p.run("list", "--cluster-id=prod"), exitLeft, deletable, deletable)
 }
 
-func TestK8ARefusedSecurityGroupIsAwaited(t *testing.T) {
+func TestARefusedSecurityGroupIsAwaited(t *testing.T) {
 	p := newProject(t)
 	group := p.securityGroup("lb-sg-1-shop-web", openstackcloud.SecurityGroupDescription("prod", "shop/web"))
 	// A port appears after the listing, so Neutron itself refuses the first deletion.
@@ -98,7 +158,7 @@ func TestK8ARefusedSecurityGroupIsAwaited(t *testing.T) {
 	p.expectGone(group)
 }
 
-func TestK8AVolumeThatIsStillListedIsAwaited(t *testing.T) {
+func TestAVolumeThatIsStillListedIsAwaited(t *testing.T) {
 	p := newProject(t)
 	volume := p.volume("prod", "pvc-1")
 	var listings atomic.Int32
@@ -120,7 +180,7 @@ func TestK8AVolumeThatIsStillListedIsAwaited(t *testing.T) {
 	p.expectGone(volume)
 }
 
-func TestK8AVolumeThatAppearsBetweenTheListingsGoesToo(t *testing.T) {
+func TestAVolumeThatAppearsBetweenTheListingsGoesToo(t *testing.T) {
 	p := newProject(t)
 	var listings atomic.Int32
 	p.connectThrough(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -155,10 +215,11 @@ func TestThrottlingAndAnExpiredTokenAreWaitedOut(t *testing.T) {
 }
 
 // killedAt gives a run that ends when a call is chosen. The server carries that call out, and its answer is lost.
+// Any of the concurrent deletions may have arrived too. That can be replayed while each is of another kind.
 func (p *project) killedAt(chosen func(*http.Request) bool) result {
 	ctx, kill := context.WithCancel(p.t.Context())
 	defer kill()
-	p.connectThrough(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	server := p.connectThrough(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		answer := httptest.NewRecorder()
 		p.proxy.ServeHTTP(answer, r)
 		if chosen(r) {
@@ -167,6 +228,8 @@ func (p *project) killedAt(chosen func(*http.Request) bool) result {
 		}
 		forward(w, answer)
 	}))
+	// Close waits for the calls that are under way, so none of them lands in the next run.
+	defer server.Close()
 	return p.runUntil(ctx, deleteAll("prod")...)
 }
 

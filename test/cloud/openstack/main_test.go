@@ -1,13 +1,8 @@
-//go:build openstack
-
 package openstack
 
 import (
-	"context"
-	"flag"
-	"fmt"
 	"net/http"
-	"os"
+	"net/http/httptest"
 	"slices"
 	"testing"
 
@@ -16,21 +11,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/test/openstackcloud"
 )
 
-var servers *openstackcloud.Cloud
-
-func TestMain(m *testing.M) {
-	var err error
-	if servers, err = openstackcloud.Start(context.Background(), os.Stderr); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	defer servers.Stop()
-	// The tests mostly wait between listings.
-	_ = flag.Set("test.parallel", "8") // the flag exists
-	if m.Run() != 0 {
-		fmt.Fprintln(os.Stderr, servers.Logs())
-	}
-}
+func TestMain(m *testing.M) { openstackcloud.Main(m) }
 
 type resource = openstackcloud.Resource
 
@@ -44,18 +25,24 @@ type project struct {
 	planted []resource
 }
 
-// newProject checks at the end that no call was made which the reference lacks, such as one that detaches or forces.
 func newProject(t *testing.T) *project {
 	t.Parallel()
-	p := &project{client: client{WithT: NewWithT(t), t: t}, proxy: servers.NewProxy()}
-	p.Project = must(servers.NewProject(t.Context()))(p)
-	p.connectThrough(p.proxy)
+	return connect(t, openstackcloud.ProjectFor(t))
+}
+
+// connect checks at the end that no call was made which the reference lacks, such as one that detaches or forces.
+func connect(t *testing.T, to *openstackcloud.Project) *project {
+	p := &project{client: client{WithT: NewWithT(t), t: t}, Project: to, proxy: to.Cloud().NewProxy()}
 	t.Cleanup(func() { p.Expect(documentedCalls(p, "Delete")).To(ContainElements(formsOf(p.proxy.Calls()))) })
+	p.connectThrough(p.proxy)
 	return p
 }
 
-func (p *project) connectThrough(handler http.Handler) {
-	p.credentials = p.Credentials(openstackcloud.AuthURL(serve(p.t, handler)))
+func (p *project) connectThrough(handler http.Handler) *httptest.Server {
+	server := httptest.NewServer(handler)
+	p.t.Cleanup(server.Close)
+	p.credentials = p.Credentials(openstackcloud.AuthURL(server.Listener.Addr().String()))
+	return server
 }
 
 func must[T *openstackcloud.Project | openstackcloud.LoadBalancer](value T, err error) func(*project) T {
@@ -112,7 +99,7 @@ func (p *project) snapshot(clusterID, name string, volume resource) resource {
 	return p.note(p.PlantSnapshot(p.t.Context(), clusterID, name, volume))
 }
 
-// expectGone asks the servers. All else that was planted has to exist.
+// expectGone asks the cloud. All else that was planted has to exist.
 func (p *project) expectGone(gone ...resource) {
 	p.t.Helper()
 	for _, planted := range p.planted {

@@ -1,5 +1,3 @@
-//go:build openstack
-
 package openstack
 
 import (
@@ -13,24 +11,63 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/test/openstackcloud"
 )
 
-func TestListOnlyReadsAndDeleteRemovesEveryKindFromEveryPage(t *testing.T) {
-	p := newProject(t)
-	p.proxy.PageSize = 1
+// lostThings were in the inventory, and the cloud has none of them.
+var lostThings = []thing{
+	{Kind: "LoadBalancer", ID: "203.0.113.9", State: "Unconfirmed"},
+	{Kind: "Volume", ID: "ffffffff-0000-4000-8000-000000000001", State: "Unconfirmed", Driver: csiDriver},
+	{Kind: "Snapshot", ID: "ffffffff-0000-4000-8000-000000000002", State: "Unconfirmed", Driver: csiDriver},
+}
+
+func (p *project) plantLeaks() {
 	p.loadBalancer("prod", "shop/web")
 	p.loadBalancer("prod", "shop/api")
 	p.snapshot("prod", "snapshot-1", p.volume("prod", "pvc-1"))
 	p.volume("prod", "pvc-2")
+}
 
-	p.recordAs("list", listLeaks)
+func leaksOfProd(state string) (lines []string) {
+	for _, leak := range []string{
+		"LoadBalancer shop/web", "FloatingIP shop/web", "SecurityGroup shop/web",
+		"LoadBalancer shop/api", "FloatingIP shop/api", "SecurityGroup shop/api",
+		"Volume pvc-1", "Volume pvc-2", "Snapshot snapshot-1",
+	} {
+		lines = append(lines, leak+": "+state)
+	}
+	return lines
+}
+
+func (p *project) listLeaks() {
+	r := p.run("list", "--cluster-id=prod", "--disks=all", p.inventory(lostThings...))
+	var lines []OmegaMatcher
+	for _, line := range leaksOfProd("Left") {
+		lines = append(lines, HavePrefix(line))
+	}
+	p.expectLike(r, exitLeft, lines...)
+	p.Expect(r.Gone).To(HaveLen(len(lostThings)))
+	p.Expect(r.Region).To(Equal("RegionOne"))
+}
+
+func TestListOnlyReadsAndDeleteRemovesEveryKindFromEveryPage(t *testing.T) {
+	p := newProject(t)
+	p.proxy.PageSize = 1
+	p.plantLeaks()
+
+	p.listLeaks()
+	p.Expect(deletions(p.proxy.Calls())).To(BeEmpty())
 	p.Expect(formsOf(p.proxy.Calls())).To(ConsistOf(documentedCalls(p, "Report")))
 	p.expectGone()
 
-	p.recordAs("delete", deleteLeaks)
-	p.Expect(formsOf(p.proxy.Calls())).To(ConsistOf(documentedCalls(p, "Delete")))
+	listed := len(p.proxy.Calls())
+	r := p.run(deleteAll("prod", p.inventory(lostThings...))...)
+	p.expect(r, exitClean, leaksOfProd("Deleted")...)
+	p.Expect(r.Gone).To(HaveLen(len(lostThings)))
+	calls := p.proxy.Calls()[listed:]
+	p.Expect(calls).To(ContainElement(Satisfy(openstackcloud.Call.IsLaterPage)))
+	p.Expect(formsOf(calls)).To(ConsistOf(documentedCalls(p, "Delete")))
 	p.expectGone(p.planted...)
 }
 
-func TestK1OnlyThisClustersResourcesGo(t *testing.T) {
+func TestOnlyThisClustersResourcesGo(t *testing.T) {
 	p := newProject(t)
 	own := partsOf(p.loadBalancer("prod", "shop/web"))
 	own = append(own, p.volume("prod", "pvc-prod"))
@@ -45,11 +82,17 @@ func TestK1OnlyThisClustersResourcesGo(t *testing.T) {
 		openstackcloud.LoadBalancerDescription("prod2", "shop/old"),
 	)
 
-	p.recordAs("neighbours", deleteAmongNeighbours)
+	const ambiguous = "Left, its marks are ambiguous: it could belong to "
+	p.expect(p.run(deleteAll("prod")...), exitLeft,
+		"LoadBalancer shop/web: Deleted", "FloatingIP shop/web: Deleted", "SecurityGroup shop/web: Deleted",
+		"Volume pvc-prod: Deleted",
+		"LoadBalancer kube_service_prod_eu_shop_api: "+ambiguous+"prod or prod_eu",
+		"LoadBalancer shop/old: "+ambiguous+"prod or prod2",
+	)
 	p.expectGone(own...)
 }
 
-func TestK1AnIDMayHaveAnUnderscore(t *testing.T) {
+func TestAnIDMayHaveAnUnderscore(t *testing.T) {
 	p := newProject(t)
 	own := p.loadBalancer("prod_eu", "shop/web")
 	p.octavia(
@@ -61,7 +104,7 @@ func TestK1AnIDMayHaveAnUnderscore(t *testing.T) {
 	p.expectGone(partsOf(own)...)
 }
 
-func TestK2WhatHasTheIDAndNoMakersMarkIsNoLeftover(t *testing.T) {
+func TestWhatHasTheIDAndNoMakersMarkIsNoLeftover(t *testing.T) {
 	p := newProject(t)
 	p.octavia("prod", "API server of cluster prod", "kubernetes.io/cluster/prod")
 	p.floatingIP("Bastion from cluster prod", "")
@@ -72,18 +115,10 @@ func TestK2WhatHasTheIDAndNoMakersMarkIsNoLeftover(t *testing.T) {
 	p.expectGone()
 }
 
-func TestK3ADiskGoesOnlyIfItWasMeantTo(t *testing.T) {
+func TestADiskGoesOnlyIfItWasMeantTo(t *testing.T) {
 	p := newProject(t)
-	reclaimed, retained, unknown := p.volume(
-		"prod",
-		"reclaimed",
-	), p.volume(
-		"prod",
-		"retained",
-	), p.volume(
-		"prod",
-		"unknown",
-	)
+	reclaimed, retained := p.volume("prod", "reclaimed"), p.volume("prod", "retained")
+	unknown := p.volume("prod", "unknown")
 	inventory := p.inventory(thing{Kind: "Volume", ID: reclaimed.ID, State: "Unconfirmed", Driver: csiDriver},
 		thing{Kind: "Volume", ID: retained.ID, State: "Kept", Driver: csiDriver})
 	const kept = "Volume retained: Kept, the inventory says that it is meant to stay"
@@ -96,7 +131,7 @@ func TestK3ADiskGoesOnlyIfItWasMeantTo(t *testing.T) {
 	p.expectGone(reclaimed, unknown)
 }
 
-func TestK4AHandleThatNamesAnotherClustersDiskDeletesNothing(t *testing.T) {
+func TestAHandleThatNamesAnotherClustersDiskDeletesNothing(t *testing.T) {
 	p := newProject(t)
 	foreign := p.volume("other", "pvc-1")
 	r := p.run(deleteAll("prod", p.inventory(
@@ -122,7 +157,7 @@ func TestAWrongClusterIDDoesNotLookClean(t *testing.T) {
 	p.Expect(r.Resources[0].Addresses).To(ContainElements(lb.Address, lb.VIP))
 }
 
-func TestK5AnAttachedVolumeIsAwaitedAndNeverDetached(t *testing.T) {
+func TestAnAttachedVolumeIsAwaitedAndNeverDetached(t *testing.T) {
 	p := newProject(t)
 	volume := p.volume("prod", "pvc-1")
 	p.Expect(p.Attach(t.Context(), volume)).To(Succeed())
@@ -143,7 +178,7 @@ func TestK5AnAttachedVolumeIsAwaitedAndNeverDetached(t *testing.T) {
 	p.expectGone(volume)
 }
 
-func TestK5ASharedLoadBalancerIsKeptWithAllThatItUses(t *testing.T) {
+func TestASharedLoadBalancerIsKeptWithAllThatItUses(t *testing.T) {
 	p := newProject(t)
 	web, api := openstackcloud.LoadBalancerName("prod", "shop/web"), openstackcloud.LoadBalancerName("prod", "shop/api")
 	shared := p.octavia(
@@ -238,7 +273,7 @@ func TestAPendingLoadBalancerIsNotAskedToGo(t *testing.T) {
 	p.Expect(deletions(p.proxy.Calls())).To(BeEmpty())
 }
 
-func TestK9ANamesakesResourcesAreLeft(t *testing.T) {
+func TestANamesakesResourcesAreLeft(t *testing.T) {
 	p := newProject(t)
 	p.loadBalancer("prod", "shop/web")
 	p.snapshot("prod", "snapshot-1", p.volume("prod", "pvc-1"))
@@ -248,7 +283,7 @@ func TestK9ANamesakesResourcesAreLeft(t *testing.T) {
 	p.expectGone()
 }
 
-func TestK10NothingIsDeletedAboveTheLimit(t *testing.T) {
+func TestNothingIsDeletedAboveTheLimit(t *testing.T) {
 	p := newProject(t)
 	p.volume("prod", "pvc-1")
 	p.volume("prod", "pvc-2")
@@ -258,7 +293,7 @@ func TestK10NothingIsDeletedAboveTheLimit(t *testing.T) {
 	p.Expect(deletions(p.proxy.Calls())).To(BeEmpty())
 }
 
-func TestK11DNSRecordsAreRefused(t *testing.T) {
+func TestDNSRecordsAreRefused(t *testing.T) {
 	p := newProject(t)
 	r := p.run(deleteAll("prod", "--dns-zone=example.com", "--dns-owner=prod")...)
 	p.Expect(r.Exit).To(Equal(exitUnknown))
@@ -269,7 +304,7 @@ func TestAnAdminSeesOnlyItsOwnProject(t *testing.T) {
 	p := newProject(t)
 	p.proxy.PageSize = 1
 	own := p.loadBalancer("twin", "shop/web")
-	other := &project{client: p.client, Project: must(servers.NewProject(t.Context()))(p)}
+	other := &project{client: p.client, Project: must(p.Cloud().NewProject(t.Context()))(p)}
 	other.loadBalancer("twin", "shop/api")
 	other.snapshot("twin", "snapshot-1", other.volume("twin", "pvc-1"))
 	p.Expect(p.Grant(t.Context(), "admin")).To(Succeed())

@@ -1,5 +1,5 @@
-// Package openstack tests teardown-cloud on OpenStack. With the build tag openstack the tests run against real
-// servers. Without it they run against recorded answers of those servers.
+// Package openstack tests teardown-cloud on OpenStack. The tests run against recorded answers of real servers, or with
+// make test-openstack against those servers.
 package openstack
 
 import (
@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,13 +41,6 @@ type result struct {
 type finding struct {
 	Kind, ID, Name, State, Reason, ClusterID string
 	Addresses                                []string
-}
-
-// serve gives a server's host and port.
-func serve(t *testing.T, handler http.Handler) string {
-	server := httptest.NewServer(handler)
-	t.Cleanup(server.Close)
-	return server.Listener.Addr().String()
 }
 
 func (c client) run(args ...string) result {

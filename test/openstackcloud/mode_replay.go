@@ -1,0 +1,5 @@
+//go:build !openstack
+
+package openstackcloud
+
+const realServers, parallelTests = false, "64"
