@@ -1,12 +1,11 @@
 package openstackcloud
 
 import (
-	"cmp"
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -18,6 +17,8 @@ const (
 	floatingIPs    = "/neutron/v2.0/floatingips"
 	securityGroups = "/neutron/v2.0/security-groups"
 	ports          = "/neutron/v2.0/ports"
+	networks       = "/neutron/v2.0/networks"
+	routers        = "/neutron/v2.0/routers"
 
 	// StaysPending is the tag of a load balancer that never leaves PENDING_CREATE.
 	StaysPending = "stays-pending"
@@ -51,7 +52,7 @@ func (p *Project) PlantLoadBalancer(ctx context.Context, clusterID, service stri
 	if err != nil {
 		return lb, err
 	}
-	lb.SecurityGroup, err = p.PlantSecurityGroup(ctx, "lb-sg-"+newUID()+"-"+strings.ReplaceAll(service, "/", "-"),
+	lb.SecurityGroup, err = p.PlantSecurityGroup(ctx, "lb-sg-"+p.newUID()+"-"+strings.ReplaceAll(service, "/", "-"),
 		SecurityGroupDescription(clusterID, service))
 	return lb, err
 }
@@ -79,10 +80,9 @@ func SecurityGroupDescription(clusterID, service string) string {
 
 // PlantOctavia makes only a load balancer, with any marks.
 func (p *Project) PlantOctavia(ctx context.Context, name, description string, tags ...string) (LoadBalancer, error) {
-	encodedTags, _ := json.Marshal(append([]string{}, tags...)) // strings can be encoded
 	made, err := p.post(ctx, loadBalancers, fmt.Sprintf(
 		`{"loadbalancer": {"name": %q, "description": %q, "tags": %s, "vip_subnet_id": %q}}`,
-		name, description, encodedTags, p.cloud.subnet))
+		name, description, encode(append([]string{}, tags...)), p.cloud.subnet))
 	lb := LoadBalancer{
 		Resource: Resource{made.ID, loadBalancers + "/" + made.ID},
 		Address:  made.VIPAddress, VIP: made.VIPAddress, PortID: made.VIPPortID,
@@ -94,20 +94,61 @@ func (p *Project) PlantOctavia(ctx context.Context, name, description string, ta
 }
 
 // PlantFloatingIP gives the address too. portID may be empty.
-func (p *Project) PlantFloatingIP(ctx context.Context, description, portID string) (Resource, string, error) {
+func (p *Project) PlantFloatingIP(
+	ctx context.Context,
+	description, portID string,
+	tags ...string,
+) (Resource, string, error) {
 	fields := fmt.Sprintf(`"floating_network_id": %q, "description": %q`, p.cloud.externalNetwork, description)
 	if portID != "" {
 		fields += fmt.Sprintf(`, "port_id": %q`, portID)
 	}
 	made, err := p.post(ctx, floatingIPs, `{"floatingip": {`+fields+`}}`)
-	return Resource{made.ID, floatingIPs + "/" + made.ID}, made.FloatingIPAddress, err
+	if err != nil {
+		return Resource{}, "", err
+	}
+	ip := Resource{made.ID, floatingIPs + "/" + made.ID}
+	return ip, made.FloatingIPAddress, p.setTags(ctx, ip, tags)
 }
 
 // PlantSecurityGroup makes one with any marks.
-func (p *Project) PlantSecurityGroup(ctx context.Context, name, description string) (Resource, error) {
+func (p *Project) PlantSecurityGroup(ctx context.Context, name, description string, tags ...string) (Resource, error) {
 	made, err := p.post(ctx, securityGroups,
 		fmt.Sprintf(`{"security_group": {"name": %q, "description": %q}}`, name, description))
-	return Resource{made.ID, securityGroups + "/" + made.ID}, err
+	if err != nil {
+		return Resource{}, err
+	}
+	group := Resource{made.ID, securityGroups + "/" + made.ID}
+	return group, p.setTags(ctx, group, tags)
+}
+
+// setTags is a call of its own, because Neutron takes no tags with a new resource.
+func (p *Project) setTags(ctx context.Context, resource Resource, tags []string) error {
+	if len(tags) == 0 {
+		return nil
+	}
+	_, _, err := p.send(ctx, http.MethodPut, resource.path+"/tags", `{"tags": `+encode(tags)+`}`)
+	return err
+}
+
+// PlantNetwork makes one without a subnet.
+func (p *Project) PlantNetwork(ctx context.Context, name string, tags ...string) (Resource, error) {
+	made, err := p.post(ctx, networks, fmt.Sprintf(`{"network": {"name": %q}}`, name))
+	if err != nil {
+		return Resource{}, err
+	}
+	network := Resource{made.ID, networks + "/" + made.ID}
+	return network, p.setTags(ctx, network, tags)
+}
+
+// PlantRouter makes one without a gateway or an interface.
+func (p *Project) PlantRouter(ctx context.Context, name string, tags ...string) (Resource, error) {
+	made, err := p.post(ctx, routers, fmt.Sprintf(`{"router": {"name": %q}}`, name))
+	if err != nil {
+		return Resource{}, err
+	}
+	router := Resource{made.ID, routers + "/" + made.ID}
+	return router, p.setTags(ctx, router, tags)
 }
 
 // PlantPort makes a port like a node's.
@@ -117,17 +158,40 @@ func (p *Project) PlantPort(ctx context.Context, securityGroup Resource) (Resour
 	return Resource{made.ID, ports + "/" + made.ID}, err
 }
 
+// Metadata is added to what the CSI driver gives a volume, a snapshot or a backup. It wins if both have a key.
+type Metadata map[string]string
+
 // PlantVolume makes a volume as the CSI driver does. Its ID is the PersistentVolume's handle. With no cluster ID it
 // has no marks.
-func (p *Project) PlantVolume(ctx context.Context, clusterID, persistentVolume string) (Resource, error) {
+func (p *Project) PlantVolume(
+	ctx context.Context,
+	clusterID, persistentVolume string,
+	extra ...Metadata,
+) (Resource, error) {
 	return p.plantInCinder(ctx, "volume", fmt.Sprintf(`"size": 1, "name": %q, "metadata": %s`,
-		persistentVolume, csiMetadata(clusterID, "pv/name", persistentVolume)))
+		persistentVolume, csiMetadata(clusterID, "pv/name", persistentVolume, extra...)))
 }
 
 // PlantSnapshot makes a snapshot as the CSI driver does. With no cluster ID it has no marks.
-func (p *Project) PlantSnapshot(ctx context.Context, clusterID, name string, volume Resource) (Resource, error) {
+func (p *Project) PlantSnapshot(
+	ctx context.Context,
+	clusterID, name string,
+	volume Resource,
+	extra ...Metadata,
+) (Resource, error) {
 	return p.plantInCinder(ctx, "snapshot", fmt.Sprintf(`"volume_id": %q, "name": %q, "metadata": %s`,
-		volume.ID, name, csiMetadata(clusterID, "volumesnapshot/name", name)))
+		volume.ID, name, csiMetadata(clusterID, "volumesnapshot/name", name, extra...)))
+}
+
+// PlantBackup makes a backup as the CSI driver does. With no cluster ID it has no marks.
+func (p *Project) PlantBackup(
+	ctx context.Context,
+	clusterID, name string,
+	volume Resource,
+	extra ...Metadata,
+) (Resource, error) {
+	return p.plantInCinder(ctx, "backup", fmt.Sprintf(`"volume_id": %q, "name": %q, "metadata": %s`,
+		volume.ID, name, csiMetadata(clusterID, "volumesnapshot/name", name, extra...)))
 }
 
 // PlantCopy makes a volume from a snapshot with the marks of another PersistentVolume, as a backup tool may.
@@ -140,11 +204,24 @@ func (p *Project) PlantCopy(
 		snapshot.ID, name, csiMetadata(clusterID, "pv/name", persistentVolume)))
 }
 
-func csiMetadata(clusterID, key, value string) string {
-	if clusterID == "" {
-		return "{}"
+func csiMetadata(clusterID, key, value string, extra ...Metadata) string {
+	all := Metadata{}
+	if clusterID != "" {
+		all["cinder.csi.openstack.org/cluster"], all["csi.storage.k8s.io/"+key] = clusterID, value
 	}
-	return fmt.Sprintf(`{"cinder.csi.openstack.org/cluster": %q, "csi.storage.k8s.io/%s": %q}`, clusterID, key, value)
+	for _, metadata := range extra {
+		maps.Copy(all, metadata)
+	}
+	return encode(all)
+}
+
+// encode gives JSON with sorted keys.
+func encode(value any) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // the callers have only plain data
+	return strings.TrimSpace(out.String())
 }
 
 func (p *Project) plantInCinder(ctx context.Context, kind, fields string) (Resource, error) {
@@ -160,7 +237,7 @@ func (p *Project) plantInCinder(ctx context.Context, kind, fields string) (Resou
 // Attach attaches a volume to an instance that does not exist.
 func (p *Project) Attach(ctx context.Context, volume Resource) error {
 	_, err := p.post(ctx, volume.path+"/action",
-		fmt.Sprintf(`{"os-attach": {"instance_uuid": %q, "mountpoint": "/dev/vdb"}}`, newUID()))
+		fmt.Sprintf(`{"os-attach": {"instance_uuid": %q, "mountpoint": "/dev/vdb"}}`, p.newUID()))
 	if err != nil {
 		return err
 	}
@@ -179,6 +256,17 @@ func (p *Project) Delete(ctx context.Context, resource Resource) error {
 	return err
 }
 
+// Describe gives the service's answer for a resource, as compact JSON with sorted keys.
+func (p *Project) Describe(ctx context.Context, resource Resource) (string, error) {
+	body, _, err := p.send(ctx, http.MethodGet, resource.path, "")
+	if err != nil {
+		return "", err
+	}
+	var value any
+	err = json.Unmarshal(body, &value)
+	return encode(value), err
+}
+
 // Exists asks the resource's service.
 func (p *Project) Exists(ctx context.Context, resource Resource) (bool, error) {
 	if resource.ID == "" {
@@ -194,7 +282,7 @@ func (p *Project) Exists(ctx context.Context, resource Resource) (bool, error) {
 func (p *Project) await(ctx context.Context, resource Resource, wanted string) error {
 	for {
 		found, err := p.call(ctx, http.MethodGet, resource.path, "")
-		status := cmp.Or(found.ProvisioningStatus, found.Status)
+		status := found.status()
 		if err != nil || status == wanted {
 			return err
 		}
@@ -209,8 +297,5 @@ func (p *Project) await(ctx context.Context, resource Resource, wanted string) e
 	}
 }
 
-func newUID() string {
-	var id [16]byte
-	_, _ = rand.Read(id[:]) // it never fails
-	return fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
-}
+// newUID counts, so that a replay sends what was recorded.
+func (p *Project) newUID() string { return fmt.Sprintf("eeeeeeee-0000-4000-8000-%012d", p.uids.Add(1)) }
