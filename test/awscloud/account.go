@@ -31,6 +31,9 @@ type Account struct {
 	token        string
 	sessionLasts time.Duration
 
+	controlPlanes []string
+	tagged        map[string]Tags
+
 	network struct {
 		sync.Once
 
@@ -44,7 +47,7 @@ type Interceptor func(call Call, pass func() Answer) Answer
 func newAccount(cloud *Cloud, id string, fail func(error)) *Account {
 	return &Account{
 		ID: id, Endpoint: cloud.Endpoint, moto: cloud.moto, fail: fail, answers: map[string]map[string]Answer{},
-		pageSize: 400, createdAt: map[string]time.Time{}, delays: map[string]*delay{},
+		pageSize: 400, createdAt: map[string]time.Time{}, delays: map[string]*delay{}, tagged: map[string]Tags{},
 	}
 }
 
@@ -107,6 +110,10 @@ func (a *Account) serve(call Call) Answer {
 		return a.assumeRole(call)
 	case "elb:DescribeTags", "elbv2:DescribeTags":
 		return a.describeTags(call)
+	case listClusters:
+		return a.listClusters(call)
+	case getResources:
+		return a.getResources(call)
 	case listZones:
 		return a.forward(call.with("maxitems", fmt.Sprint(min(a.pageSize, 100))))
 	case listRecords:

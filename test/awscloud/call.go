@@ -26,7 +26,7 @@ type Call struct {
 	// Name is such as ec2:DescribeVolumes. Classic load balancers are elb, and the others elbv2.
 	Name   string
 	Params url.Values
-	// Body is set for Route 53.
+	// Body is set for Route 53 and the tagging API.
 	Body []byte
 
 	path, region string
@@ -47,6 +47,10 @@ func parseCall(request *http.Request, body []byte, region string) Call {
 		call.Name = listRecords
 	case call.path == zonesPath && request.Method == http.MethodGet:
 		call.Name = listZones
+	case call.path == "/clusters" && request.Method == http.MethodGet:
+		call.Name = listClusters
+	case strings.HasSuffix(request.Header.Get("X-Amz-Target"), ".GetResources"):
+		call.Name, call.Body = getResources, body
 	default:
 		call.Params, _ = url.ParseQuery(string(body)) // the call stays unknown
 		for service, version := range versions {
@@ -83,7 +87,8 @@ func (c Call) Action() string {
 
 // Reads reports whether the call changes nothing.
 func (c Call) Reads() bool {
-	return c.service() == "sts" || strings.Contains(c.Name, ":Describe") || strings.Contains(c.Name, ":List")
+	return c.service() == "sts" || c.Name == getResources ||
+		strings.Contains(c.Name, ":Describe") || strings.Contains(c.Name, ":List")
 }
 
 // IsLaterPage reports whether the call goes on with a listing.
@@ -110,6 +115,9 @@ func (c Call) members(name string) (values []string) {
 
 // Refuse gives an error in the form of the call's service.
 func (c Call) Refuse(status int, code, message string) Answer {
+	if c.Name == listClusters || c.Name == getResources {
+		return encode(status, map[string]string{"__type": code, "message": message})
+	}
 	refusal := branch("Error", leaf("Code", code), leaf("Message", message))
 	if c.service() == "ec2" {
 		return Answer{Status: status, Body: branch("Response", branch("Errors", refusal)).encode()}

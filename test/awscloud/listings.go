@@ -44,6 +44,12 @@ var (
 
 	kinds = []kind{
 		classicKind, balancerKind, targetGroupKind, groupKind, interfaceKind, volumeKind, snapshotKind, imageKind,
+		// These are only listed.
+		{list: "ec2:DescribeInstances", set: "reservationSet"},
+		{list: "ec2:DescribeVpcs", set: "vpcSet"},
+		{list: "ec2:DescribeSubnets", set: "subnetSet"},
+		{list: "ec2:DescribeNatGateways", set: "natGatewaySet"},
+		{list: "ec2:DescribeTags", set: "tagSet"},
 	}
 )
 

@@ -144,6 +144,13 @@ func (a *Account) PlantInfrastructure(clusterID string) (instance, rootDisk, sec
 	return instance, rootDisk, a.PlantSecurityGroup(clusterID+"-nodes", owned)
 }
 
+// PlantMachine makes a running instance that has only these tags.
+func (a *Account) PlantMachine(tags Tags) string {
+	_, subnet := a.defaultNetwork()
+	return a.create("ec2:RunInstances", "instance", tags, nil,
+		"ImageId", "ami-12345678", "MinCount", "1", "MaxCount", "1", "SubnetId", subnet).text("instanceId")
+}
+
 // Attach attaches a volume or a network interface to an instance.
 func (a *Account) Attach(id, instance string) {
 	if kindOf(id) == interfaceKind {
