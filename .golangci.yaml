@@ -41,7 +41,7 @@ linters:
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine, desc: a trigger only reads the verdict}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller, desc: a trigger only reads the verdict}
         steps:
-          files: ["**/pkg/internal/step/**", "!**/step/kinds/*.go"]
+          files: ["**/pkg/internal/step/**", "!**/step/kinds/*.go", "!**/step/cloud/model_*_test.go"]
           deny:
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/pod, desc: steps do not import each other}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/job, desc: steps do not import each other}

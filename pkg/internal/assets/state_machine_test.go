@@ -163,16 +163,16 @@ func setOf(count int) *Set {
 }
 
 func TestAFullStatusDropsWhatIsGoneFirstAndOwnsUpToTheRest(t *testing.T) {
-	g, s := NewWithT(t), setOf(maxSaved+1)
-	saved, gap := s.Save()
-	g.Expect(saved).To(HaveLen(maxSaved))
+	g, s := NewWithT(t), setOf(savedLimit.Count+1)
+	saved, gap := s.Save().Assets, s.Save().Gap
+	g.Expect(saved).To(HaveLen(savedLimit.Count))
 	_, gapAfterRestart := NewSet(Rules{}, saved, gap).All()
 	g.Expect(gapAfterRestart).To(ContainSubstring("more load balancers, volumes and snapshots than a status can hold"))
 
 	s.Lose("7", deletedAt)
 
-	saved, gap = s.Save()
-	g.Expect(saved).To(And(HaveLen(maxSaved), HaveEach(HaveField("State", v1alpha1.AssetAwaited))))
+	saved, gap = s.Save().Assets, s.Save().Gap
+	g.Expect(saved).To(And(HaveLen(savedLimit.Count), HaveEach(HaveField("State", v1alpha1.AssetAwaited))))
 	g.Expect(gap).To(BeEmpty())
 }
 
@@ -184,7 +184,7 @@ func TestWhatIsBeyondTheLimitOfMemoryLeavesAGap(t *testing.T) {
 }
 
 func TestASetSaysWhenItHasNoRoomForARetainedDisk(t *testing.T) {
-	for others, want := range map[int]bool{maxSaved - 1: false, maxSaved: true} {
+	for others, want := range map[int]bool{savedLimit.Count - 1: false, savedLimit.Count: true} {
 		all := []v1alpha1.Asset{{Kind: v1alpha1.AssetVolume, UID: "kept", State: v1alpha1.AssetKept}}
 		for i := range others {
 			all = append(
@@ -193,22 +193,20 @@ func TestASetSaysWhenItHasNoRoomForARetainedDisk(t *testing.T) {
 			)
 		}
 		set := NewSet(Rules{}, all, "")
-		saved, _ := set.Save()
 
-		NewWithT(t).Expect(set.OmitsKept(saved)).To(Equal(want))
+		NewWithT(t).Expect(set.Save().OmitsKept).To(Equal(want))
 	}
 }
 
-func TestADiskThatTheFirstListLacksIsUnwatched(t *testing.T) {
+func TestADiskWhoseEndOnlyAListHasShownIsUnwatched(t *testing.T) {
 	set := NewSet(Rules{}, []v1alpha1.Asset{
 		{Kind: v1alpha1.AssetVolume, UID: "missing", State: v1alpha1.AssetAwaited},
-		{Kind: v1alpha1.AssetVolume, UID: "later", State: v1alpha1.AssetAwaited},
+		{Kind: v1alpha1.AssetVolume, UID: "watched", State: v1alpha1.AssetAwaited},
 	}, "")
 
-	set.Lose("missing", time.Now())
-	set.MarkUnwatched()
-	set.Lose("later", time.Now())
+	set.Lose("watched", time.Now())
+	set = NewSet(Rules{}, set.Save().Assets, "")
+	set.EndList(List{ObjectKind: PersistentVolume}, time.Now())
 
-	saved, _ := set.Save()
-	NewWithT(t).Expect(saved).To(HaveExactElements(HaveField("Unwatched", true), HaveField("Unwatched", false)))
+	NewWithT(t).Expect(set.Save().Assets).To(HaveExactElements(HaveField("Unwatched", true), HaveField("Unwatched", false)))
 }

@@ -64,17 +64,16 @@ func TestLeftoversBeyondTheListedOnesAreResolvedToo(t *testing.T) {
 }
 
 func TestWhatOneRegionLacksStaysALeftoverOfAnother(t *testing.T) {
-	disk := []v1alpha1.Thing{{Kind: "Volume", ID: "1"}}
+	disk, absent := []v1alpha1.Thing{{Kind: "Volume", ID: "1", Where: "north"}}, []v1alpha1.Thing{{Kind: "Volume", ID: "1", Where: "south"}}
 	results := map[string]v1alpha1.Result{
 		"has":   {Outcome: v1alpha1.OutcomeIncomplete, Details: &v1alpha1.Details{Leftovers: disk}},
-		"lacks": {Outcome: v1alpha1.OutcomeSucceeded, Details: &v1alpha1.Details{Resolved: disk}},
+		"lacks": {Outcome: v1alpha1.OutcomeSucceeded, Details: &v1alpha1.Details{Resolved: absent}},
 	}
 	for _, order := range [][]string{{"has", "lacks"}, {"lacks", "has"}} {
 		w := newWorld(t, order...)
 		w.decide()
 
 		for _, region := range order {
-			w.report(Run, region, Report{Record: &v1alpha1.Record{Revision: 1, Cloud: &v1alpha1.CloudRecord{Region: region}}})
 			w.finish(region, results[region])
 		}
 

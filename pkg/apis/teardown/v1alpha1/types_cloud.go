@@ -115,8 +115,9 @@ type CloudAccount struct {
 	ClusterID string `json:"clusterID"`
 	// RecordedAt is when the cloud first named the account.
 	RecordedAt metav1.Time `json:"recordedAt"`
-	// Match is Seen once something there has had the cluster's ID, and Confirmed once one of the cluster's own volumes was
-	// there. It is Contradicted if all of them were missing. Without a match, a listing that finds nothing proves nothing.
+	// Match is Seen once something there has had the cluster's ID, and Confirmed once one of the cluster's own volumes or load
+	// balancers was there. It is Contradicted if all of its volumes were missing.
+	// Without a match, a listing that finds nothing proves nothing.
 	Match CloudMatch `json:"match,omitempty"`
 	// MarkedZones are the IDs of the DNS zones in which TXT records of external-dns have been seen.
 	// +listType=atomic

@@ -53,6 +53,6 @@ func TestAnInventoryThatCameTooLateIsNotClean(t *testing.T) {
 		}
 		teardown.Spec.Cluster.DeletionTimestamp = after(0)
 
-		NewWithT(t).Expect(gapOf(teardown) != "").To(Equal(test.gap), name)
+		NewWithT(t).Expect(GapOf(teardown) != "").To(Equal(test.gap), name)
 	}
 }

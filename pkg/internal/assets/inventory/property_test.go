@@ -204,8 +204,7 @@ func (s *simulation) list() {
 }
 
 func (s *simulation) save() {
-	saved, _ := s.set.Save()
-	s.saved, _ = json.Marshal(saved)
+	s.saved, _ = json.Marshal(s.set.Save().Assets)
 }
 
 func (s *simulation) load() (saved []v1alpha1.Asset) {

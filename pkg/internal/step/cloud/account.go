@@ -73,6 +73,8 @@ func (t *task) checkAccount(ctx context.Context, tool tool, suffix string, known
 		return said, err
 	}
 	said.refusal, err = t.recordAccount(ctx, said.report, t.matchOf(said.report, known), known.isFresh && t.Rehearsing())
+	t.mayBeStrangers = !t.isInAccount(said.report.Account, v1alpha1.CloudConfirmed) && known.volumes(isLiving).Len() > 0 &&
+		slices.ContainsFunc(said.report.NotChecked(), func(kind api.NotChecked) bool { return kind.Kind == api.Volume })
 	if said.refusal == nil && t.account().Match == v1alpha1.CloudContradicted &&
 		!t.isInAccount(said.report.Account, v1alpha1.CloudConfirmed) {
 		said.refusal = &step.Failure{
@@ -100,6 +102,12 @@ func (e evidence) volumes(pick func(v1alpha1.Asset) bool) sets.Set[string] {
 	return handles
 }
 
+func (e evidence) hasAddressOf(finding api.Finding) bool {
+	return slices.ContainsFunc(e.Assets, func(asset v1alpha1.Asset) bool {
+		return asset.Kind == v1alpha1.AssetLoadBalancer && slices.Contains(finding.Addresses, assets.IDOf(asset))
+	})
+}
+
 func (t *task) matchOf(report api.Report, known evidence) v1alpha1.CloudMatch {
 	own, living := known.volumes(func(v1alpha1.Asset) bool { return true }), known.volumes(isLiving)
 	lacksOne := slices.ContainsFunc(slices.Concat(report.Gone, report.NotFound),
@@ -110,6 +118,8 @@ func (t *task) matchOf(report api.Report, known evidence) v1alpha1.CloudMatch {
 	// After an old list the disks may have gone since. But then the ID alone must not let a namesake's resources go.
 	case lacksOne && !t.isInAccount(report.Account, v1alpha1.CloudConfirmed) && (known.isFresh || report.ShowsCluster()):
 		return v1alpha1.CloudContradicted
+	case slices.ContainsFunc(report.Deletable(), known.hasAddressOf):
+		return v1alpha1.CloudConfirmed
 	}
 	return seenIn(report)
 }

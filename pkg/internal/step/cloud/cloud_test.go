@@ -6,12 +6,12 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/yaml"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
@@ -96,9 +96,11 @@ func TestANamesakeCountsUnlessItIsKnownToBeInAnotherAccount(t *testing.T) {
 	const byName = "provider: aws, clusterID: '${cluster.name}'"
 	in := func(account, id string) v1alpha1.TeardownStatus {
 		return v1alpha1.TeardownStatus{
-			CloudAccounts: []v1alpha1.CloudAccount{{Step: "p/leaks", Account: account, ClusterID: id}},
+			CloudAccounts: []v1alpha1.CloudAccount{{Step: "p/leaks", Account: account, ClusterID: id, Match: v1alpha1.CloudSeen}},
 		}
 	}
+	unseen := in("2", "prod")
+	unseen.CloudAccounts[0].Match = ""
 	planned := v1alpha1.TeardownStatus{Plan: []v1alpha1.PlannedStep{{Policy: "p", Name: "leaks"}}}
 	for name, test := range map[string]struct {
 		fields, other string
@@ -109,6 +111,7 @@ func TestANamesakeCountsUnlessItIsKnownToBeInAnotherAccount(t *testing.T) {
 		"outside the policy":         {byName, "prod", v1alpha1.TeardownStatus{}, "prod"},
 		"in the same account":        {byName, "prod", in("1", "prod"), "prod"},
 		"in another account":         {byName, "prod", in("2", "prod"), ""},
+		"never seen in its account":  {byName, "prod", unseen, "prod"},
 		"with the ID by another way": {byName, "b", in("1", "prod"), "prod"},
 		"a constant of both":         {"provider: aws, clusterID: one", "b", planned, "one"},
 		"a constant of this one":     {"provider: aws, clusterID: one", "b", v1alpha1.TeardownStatus{}, ""},
@@ -125,8 +128,8 @@ func TestANamesakeCountsUnlessItIsKnownToBeInAnotherAccount(t *testing.T) {
 	}
 }
 
-func answerOf(code int32, findings ...cloud.Finding) answer {
-	said := answer{report: cloud.Report{Location: cloud.Location{Account: "1", Region: "north"}, Resources: findings}}
+func answerOf(code int32, findings ...api.Finding) answer {
+	said := answer{report: api.Report{Location: api.Location{Account: "1", Region: "north"}, Resources: findings}}
 	if said.Outcome, said.ExitCode = podrunner.Succeeded, &code; code != 0 {
 		said.Outcome = podrunner.Failed
 	}
@@ -134,8 +137,8 @@ func answerOf(code int32, findings ...cloud.Finding) answer {
 }
 
 func TestPromise2_OnlyAWholeReportIsClean(t *testing.T) {
-	left := cloud.Finding{Kind: cloud.Volume, ID: "a", State: cloud.Left}
-	attached := cloud.Finding{Kind: cloud.Volume, ID: "a", State: cloud.Left, Deletable: true}
+	left := api.Finding{Kind: api.Volume, ID: "a", State: api.Left}
+	attached := api.Finding{Kind: api.Volume, ID: "a", State: api.Left, Deletable: true}
 	with := func(said answer, change func(*answer)) answer {
 		change(&said)
 		return said
@@ -146,7 +149,7 @@ func TestPromise2_OnlyAWholeReportIsClean(t *testing.T) {
 		want   string
 	}{
 		"nothing":            {"Delete", answerOf(0), "Succeeded CloudClean"},
-		"kept":               {"Delete", answerOf(0, cloud.Finding{State: cloud.Kept}), "Succeeded CloudClean"},
+		"kept":               {"Delete", answerOf(0, api.Finding{State: api.Kept}), "Succeeded CloudClean"},
 		"in doubt":           {"Delete", answerOf(2, left), "Incomplete CloudResourcesLeft"},
 		"reported":           {"Report", answerOf(2, attached), "Incomplete CloudResourcesLeft"},
 		"attached":           {"Delete", answerOf(2, attached), "Failed CloudResourcesInUse"},
@@ -159,7 +162,10 @@ func TestPromise2_OnlyAWholeReportIsClean(t *testing.T) {
 	} {
 		result := v1alpha1.Result{Outcome: v1alpha1.Outcome(test.said.Outcome), Details: &v1alpha1.Details{}}
 
-		taskOf(t, "action: "+test.action, shoot).judge(&result, test.said)
+		task := taskOf(t, "action: "+test.action, shoot)
+		task.Teardown.Status.CloudAccounts = []v1alpha1.CloudAccount{{Account: "1", Match: v1alpha1.CloudSeen}}
+
+		task.judge(&result, test.said)
 
 		NewWithT(t).Expect(string(result.Outcome)+" "+result.Reason).To(Equal(test.want), name)
 	}
@@ -169,9 +175,9 @@ func TestTheRecordKeepsWhatEarlierAttemptsDeletedAndCountsWhatDoesNotFit(t *test
 	g := NewWithT(t)
 	first := answerOf(
 		1,
-		cloud.Finding{ID: "a", State: cloud.Deleted},
-		cloud.Finding{ID: "b", State: cloud.Left, Deleting: true},
-		cloud.Finding{ID: "retagged", State: cloud.Left},
+		api.Finding{ID: "a", State: api.Deleted},
+		api.Finding{ID: "b", State: api.Left, Deleting: true},
+		api.Finding{ID: "retagged", State: api.Left},
 	)
 	first.report.Error = "stopped"
 	record := recordOf(v1alpha1.Record{}, first)
@@ -179,11 +185,11 @@ func TestTheRecordKeepsWhatEarlierAttemptsDeletedAndCountsWhatDoesNotFit(t *test
 	g.Expect(recordOf(record, answerOf(0)).Cloud.Resources).
 		To(And(HaveLen(2), HaveEach(HaveField("State", "Deleted"))))
 
-	var many []cloud.Finding
+	var many []api.Finding
 	for i := range 5000 {
-		many = append(many, cloud.Finding{ID: fmt.Sprintf("%0120d", i), Name: fmt.Sprintf("%060d", i), State: cloud.Deleted})
+		many = append(many, api.Finding{ID: fmt.Sprintf("%0120d", i), Name: fmt.Sprintf("%060d", i), State: api.Deleted})
 	}
-	full := recordOf(record, answerOf(2, append(many, cloud.Finding{ID: "b", State: cloud.Left})...)).Cloud
+	full := recordOf(record, answerOf(2, append(many, api.Finding{ID: "b", State: api.Left})...)).Cloud
 	g.Expect(len(full.Resources)).To(BeNumerically(">", 1000))
 	g.Expect(full.Resources[0].ID).To(Equal("b"))
 	g.Expect(len(full.Resources) + int(full.Omitted)).To(Equal(5002))
@@ -191,21 +197,20 @@ func TestTheRecordKeepsWhatEarlierAttemptsDeletedAndCountsWhatDoesNotFit(t *test
 
 func TestWhatAStepHasSparedIsKeptInTheCloudToo(t *testing.T) {
 	teardown := &v1alpha1.Teardown{Status: v1alpha1.TeardownStatus{
-		Inventory: &v1alpha1.Inventory{
-			TakenAt: &metav1.Time{},
-			Assets:  []v1alpha1.Asset{{UID: "a", State: v1alpha1.AssetAwaited}},
-		},
-		Steps: []v1alpha1.StepStatus{{Record: &v1alpha1.Record{Assets: []v1alpha1.Asset{
-			{UID: "a", State: v1alpha1.AssetKept}, {UID: "b", State: v1alpha1.AssetUnconfirmed},
+		Inventory: &v1alpha1.Inventory{Assets: []v1alpha1.Asset{{UID: "a", State: v1alpha1.AssetAwaited}}},
+		Steps: []v1alpha1.StepStatus{{Record: &v1alpha1.Record{OmitsKept: true, Assets: []v1alpha1.Asset{
+			{UID: "a", State: v1alpha1.AssetKept}, {UID: "b", State: v1alpha1.AssetUnconfirmed}, {UID: "c", State: v1alpha1.AssetGone},
 		}}}},
 	}}
 	g := NewWithT(t)
 
-	g.Expect(withStepsAssets(teardown, nil).Status.Inventory.Assets).To(Equal(teardown.Status.Steps[0].Record.Assets))
-	retained := v1alpha1.Asset{Kind: v1alpha1.AssetVolume, UID: "c", State: v1alpha1.AssetKept}
-	namesake := v1alpha1.Inventory{Assets: []v1alpha1.Asset{retained, {UID: "d", State: v1alpha1.AssetAwaited}}}
-	g.Expect(withStepsAssets(teardown, []v1alpha1.Inventory{namesake}).Status.Inventory.Assets).
-		To(And(HaveLen(3), ContainElement(retained)))
+	g.Expect(merge(teardown, assets.Saved{Assets: teardown.Status.Inventory.Assets}, true)).To(Equal(assets.Saved{
+		OmitsKept: true, Assets: []v1alpha1.Asset{
+			{UID: "a", State: v1alpha1.AssetKept},
+			{UID: "b", State: v1alpha1.AssetUnconfirmed, Unwatched: true},
+			{UID: "c", State: v1alpha1.AssetGone},
+		},
+	}))
 	g.Expect(teardown.Status.Inventory.Assets).To(ConsistOf(HaveField("State", v1alpha1.AssetAwaited)))
 }
 
@@ -216,16 +221,4 @@ func TestThePodUsesTheControllersProxy(t *testing.T) {
 
 	NewWithT(t).Expect(template.Spec.Containers[0].Env, err).
 		To(ContainElement(And(HaveField("Name", "HTTPS_PROXY"), HaveField("Value", "http://proxy:3128"))))
-}
-
-func TestACloudThatLacksAllOfALivingClustersVolumesIsTheWrongOne(t *testing.T) {
-	teardown := &v1alpha1.Teardown{Status: v1alpha1.TeardownStatus{Inventory: &v1alpha1.Inventory{Assets: []v1alpha1.Asset{
-		{Kind: v1alpha1.AssetVolume, IDs: []string{"vol-1"}, State: v1alpha1.AssetAwaited},
-	}}}}
-	g, gone := NewWithT(t), []cloud.Entry{{Kind: cloud.Volume, ID: "vol-1"}}
-
-	g.Expect(lacksEveryVolume(cloud.Report{Gone: gone}, teardown)).To(BeTrue())
-	g.Expect(lacksEveryVolume(cloud.Report{Gone: gone, Resources: []cloud.Finding{{Kind: cloud.Volume}}}, teardown)).
-		To(BeFalse())
-	g.Expect(lacksEveryVolume(cloud.Report{}, teardown)).To(BeFalse())
 }

@@ -48,7 +48,7 @@ func (t *task) gatherEvidence(ctx context.Context) (known evidence, _ error) {
 	if err := t.refresh(ctx, t.APIReader); err != nil {
 		return known, err
 	}
-	for began := time.Now(); listErr == nil && t.inventoryLags(current) && time.Since(began) < watchPatience && t.pause(ctx); {
+	for began := time.Now(); listErr == nil && t.inventoryLags(current) && time.Since(began) < watchPatience && t.pause(ctx, evidencePoll); {
 		if err := t.refresh(ctx, t.APIReader); err != nil {
 			return known, err
 		}
@@ -84,18 +84,18 @@ func (t *task) listCluster(ctx context.Context) (assets.Saved, error) {
 		current, err := inventory.ListNow(ctx, t.Routes, t.Teardown)
 		_, isAbsent := errors.AsType[clusteraccess.Absence](err)
 		if err == nil || isAbsent || t.Rehearsing() || releasedAt(t.Teardown) != nil || time.Since(began) >= listPatience ||
-			!t.pause(ctx) {
+			!t.pause(ctx, evidencePoll) {
 			return current, err
 		}
 	}
 }
 
 // pause reports false if the attempt is to end.
-func (t *task) pause(ctx context.Context) bool {
+func (t *task) pause(ctx context.Context, duration time.Duration) bool {
 	select {
 	case <-ctx.Done():
 	case <-t.Journal.Stop():
-	case <-time.After(evidencePoll):
+	case <-time.After(duration):
 		return true
 	}
 	return false

@@ -122,7 +122,7 @@ func describeFirst(findings []api.Finding) string {
 
 // resolvedBy gives what is proven gone, as the inventory and the other steps name it.
 func (t *task) resolvedBy(report api.Report) (resolved []v1alpha1.Thing) {
-	if !isMatch(t.account().Match) {
+	if !isMatch(t.account().Match) || t.mayBeStrangers {
 		return nil
 	}
 	gone := map[v1alpha1.Thing]bool{}

@@ -30,6 +30,8 @@ type task struct {
 
 	// settings are the step's, for this cluster.
 	settings v1alpha1.CloudStep
+	// mayBeStrangers means that only the ID speaks for the account, because its volumes cannot be listed.
+	mayBeStrangers bool
 }
 
 func (r runner) newTask(attempt step.Attempt) (*task, error) {
@@ -73,11 +75,12 @@ func (t *task) work(ctx context.Context, tool tool) (said answer, err error) {
 			return answer{Ending: said.Ending, refusal: known.namesake, awaitsNamesake: t.deletes()}, nil
 		}
 	}
-	action := api.List
 	if t.deletes() {
-		action = api.Delete
+		said, err = t.askWhileCurrent(ctx, tool, known)
+	} else {
+		said, err = tool.ask(ctx, mainPod, t.request(api.List, known), t.Journal.Stop())
 	}
-	if said, err = t.askWhileCurrent(ctx, tool, t.request(action, known), known); err != nil || !said.hasReport() {
+	if err != nil || !said.hasReport() {
 		return said, err
 	}
 	said.refusal, err = t.recordAccount(ctx, said.report, seenIn(said.report), false)
