@@ -3,9 +3,9 @@ package cloud
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -13,7 +13,10 @@ import (
 
 const maxListBytes = 4 << 20
 
-// readList reads a flag that can be repeated. Each value is a list with commas, or @FILE.
+var comment = regexp.MustCompile(`(^|\s)#[^\r\n]*`)
+
+// readList reads a flag that can be repeated. Each value is a list with commas, or @FILE. A space separates nothing:
+// each word of a note or of a table's row would name a cluster.
 func readList(values []string) (items []string, err error) {
 	for _, list := range values {
 		file, isFile := strings.CutPrefix(list, "@")
@@ -21,11 +24,15 @@ func readList(values []string) (items []string, err error) {
 			if list, err = text.ReadFile(file, maxListBytes); err != nil {
 				return nil, err
 			}
+			list = comment.ReplaceAllString(list, "$1")
 		}
 		before := len(items)
-		for line := range strings.Lines(list) {
-			line, _, _ = strings.Cut(line, "#")
-			items = append(items, strings.FieldsFunc(line, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })...)
+		for item := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == '\n' || r == '\r' }) {
+			if item = strings.TrimSpace(item); strings.HasPrefix(item, "@") {
+				return nil, fmt.Errorf("%s is part of a list; give a file with a flag of its own", item)
+			} else if item != "" {
+				items = append(items, item)
+			}
 		}
 		// That is what a failed export leaves.
 		if isFile && len(items) == before {
@@ -53,6 +60,8 @@ func readLiving(values []string) ([]string, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w. If no cluster exists, write --living ''", err)
 	}
+	// One name too many only hides an orphan.
+	ids = strings.Fields(strings.Join(ids, " "))
 	// A living cluster whose ID is misread would be shown as dead.
 	if i := slices.IndexFunc(ids, func(id string) bool { return strings.ContainsAny(id, `*?%[]{}\"';@`) }); i >= 0 {
 		return nil, fmt.Errorf("%q is no cluster ID: give each ID whole, with no wildcard or quotes", ids[i])

@@ -20,3 +20,17 @@ func TestTheLivingClustersAreReadAsTypedOrRefused(t *testing.T) {
 	g.Expect(read("shoot--*")).Error().To(MatchError(ContainSubstring("is no cluster ID")))
 	g.Expect(readLiving([]string{""})).To(BeEmpty())
 }
+
+func TestClusterIDsAreReadAsTypedOrRefused(t *testing.T) {
+	g, file := NewWithT(t), filepath.Join(t.TempDir(), "ids")
+	read := func(content string) ([]string, error) {
+		g.Expect(os.WriteFile(file, []byte(content), 0o600)).To(Succeed())
+		return readClusterIDs([]string{"@" + file})
+	}
+
+	g.Expect(read("\ufeff# ours\r\n old # not prod, which runs\r\n\r\ntest,\rold")).To(Equal([]string{"old", "test"}))
+	g.Expect(read("old replaced by prod")).Error().To(MatchError(ContainSubstring("has a space")))
+	g.Expect(readClusterIDs([]string{"b, prod#2", "a"})).To(Equal([]string{"a", "b", "prod#2"}))
+	g.Expect(readClusterIDs([]string{"a,@" + file})).Error().To(MatchError(ContainSubstring("a flag of its own")))
+	g.Expect(readClusterIDs([]string{"a", ""})).Error().To(MatchError("it is empty"))
+}

@@ -51,9 +51,9 @@ func (o *options) addQueryFlags(command *cobra.Command) {
 	flags, dns := command.Flags(), &o.given.DNS
 	flags.StringSliceVar(&o.kinds, "kinds", nil, "Look only at these kinds, such as LoadBalancer,Volume")
 	flags.StringSliceVar(&dns.Zones, "dns-zone", nil, "Look at external-dns's records in this `zone`. Can be repeated")
-	flags.StringVar(&dns.TXTPrefix, "dns-txt-prefix", "", "external-dns's --txt-prefix")
-	flags.StringVar(&dns.TXTSuffix, "dns-txt-suffix", "", "external-dns's --txt-suffix")
-	flags.StringVar(&dns.TXTWildcardReplacement, "dns-txt-wildcard-replacement", "",
+	flags.Var(&single{value: &dns.TXTPrefix}, "dns-txt-prefix", "external-dns's --txt-prefix")
+	flags.Var(&single{value: &dns.TXTSuffix}, "dns-txt-suffix", "external-dns's --txt-suffix")
+	flags.Var(&single{value: &dns.TXTWildcardReplacement}, "dns-txt-wildcard-replacement",
 		"external-dns's --txt-wildcard-replacement")
 }
 
@@ -97,8 +97,14 @@ func invalid(flag string, err error) error {
 func (o *options) request(flags *pflag.FlagSet) (request api.Request, err error) {
 	request = o.given
 	request.Version, request.Provider = api.Version, strings.ToLower(request.Provider)
-	// Whoever names the account knows that the cluster was there.
-	request.SeenHere = request.Expected.Account != ""
+	// That is what an unset variable leaves, and each of these flags narrows what may be deleted.
+	for _, name := range []string{"kinds", "expect-account", "expect-region"} {
+		if flags.Changed(name) && strings.Trim(flags.Lookup(name).Value.String(), "[]") == "" {
+			return request, invalid("--"+name, errors.New("it is empty"))
+		}
+	}
+	// Whoever names the account and the region knows that the cluster was there.
+	request.SeenHere = request.Expected.Account != "" && request.Expected.Region != ""
 	if err := api.ValidateEndpoint(request.Endpoint); err != nil {
 		return request, invalid("--endpoint", err)
 	}

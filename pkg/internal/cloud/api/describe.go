@@ -16,7 +16,10 @@ func (r Report) Summary() string {
 	if count := len(r.In(Left)); count > 0 {
 		left = fmt.Sprintf("%d left", count)
 	} else if len(r.NotChecked()) > 0 {
-		left = "nothing is left of the kinds that were checked"
+		left = "nothing could be checked"
+		if slices.ContainsFunc(r.Looked, func(place Place) bool { return len(place.Kinds) > 0 }) {
+			left = "nothing is left of the kinds that were checked"
+		}
 	} else if len(r.Unattributed) > 0 {
 		left = "nothing with the cluster's ID is left"
 	}

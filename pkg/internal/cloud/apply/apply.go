@@ -46,6 +46,8 @@ func (j Job) Run(ctx context.Context) (api.Report, error) {
 	r, err := j.connect(ctx)
 	if err != nil {
 		return r.newReport(), err
+	} else if len(j.Request.ClusterIDs) == 0 {
+		return r.newReport(), api.Failure{Reason: reason.InvalidStep, Message: "the request names no cluster"}
 	}
 	switch j.Request.Action {
 	case api.Delete:
@@ -84,6 +86,9 @@ func (r *run) list(ctx context.Context) error {
 	if err := r.look(ctx); err != nil || r.Request.Action == api.Check || len(r.deletable()) > 0 || !r.mayBeClean() {
 		return err
 	}
+	if err := r.settle(ctx); err != nil || !r.hasJustTurnedClean() {
+		return err
+	}
 	return r.settle(ctx)
 }
 
@@ -101,7 +106,7 @@ func (r *run) delete(ctx context.Context) error {
 	for {
 		deletable, err := r.lookAndPlan(ctx)
 		isQuiet := len(deletable) == 0
-		if err != nil || isQuiet && (wasQuiet || !r.mayBeClean()) {
+		if err != nil || isQuiet && (wasQuiet && !r.hasJustTurnedClean() || !r.mayBeClean()) {
 			return err
 		}
 		if wasQuiet = isQuiet; isQuiet {
@@ -113,7 +118,7 @@ func (r *run) delete(ctx context.Context) error {
 		}
 		if !r.deleting {
 			r.deleting, deadline = true, time.Now().Add(r.Request.Wait)
-		} else if !time.Now().Before(deadline) || !slices.ContainsFunc(deletable, r.mayStillGo) {
+		} else if r.isTimeUp(deadline) || !slices.ContainsFunc(deletable, r.mayStillGo) {
 			return nil
 		}
 		if poll = min(2*poll, maxPoll); r.deleteReady(ctx, deletable, deadline) > 0 || len(deletable) != remaining {
@@ -126,6 +131,11 @@ func (r *run) delete(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+// isTimeUp lets a request that does not wait ask for each deletion once.
+func (r *run) isTimeUp(deadline time.Time) bool {
+	return !time.Now().Before(deadline) && (r.Request.Wait > 0 || !r.postponed.Load())
 }
 
 // lookAndPlan gives what may be deleted now.

@@ -32,15 +32,18 @@ func (r *run) deleteReady(ctx context.Context, deletable []*tracked, deadline ti
 		defer cancel()
 	}
 	before, began := r.accepted, time.Now()
+	r.postponed.Store(false)
 	var mutex sync.Mutex
 	var group errgroup.Group
 	group.SetLimit(parallelDeletions)
 	for _, resource := range deletable {
-		if resource.obstacle() != "" || resource.isRefusedForGood() {
+		isRepeat := resource.refusal != nil || resource.isGoing()
+		if resource.obstacle() != "" || resource.isRefusedForGood() || isRepeat && r.Request.Wait <= 0 {
 			continue
 		}
 		group.Go(func() error {
-			if ctx.Err() != nil || r.Request.Wait > 0 && time.Since(began) > maxListingAge {
+			if ctx.Err() != nil || time.Since(began) > maxListingAge {
+				r.postponed.Store(true)
 				return nil
 			}
 			err := r.regions[r.regionIndexOf(resource)].Delete(ctx, resource.Resource)

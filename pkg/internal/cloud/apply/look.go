@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
@@ -30,6 +31,10 @@ type run struct {
 	// deleting means that the deletions have begun. Of the planned ones, the cloud has accepted some.
 	deleting          bool
 	planned, accepted int
+	// postponed means that the latest round of deletions has ended before each had its turn.
+	postponed atomic.Bool
+	// hasLeft and hadLeft mean that something is not meant to stay in the latest listing, and in the one before.
+	hasLeft, hadLeft bool
 	// search gives one result for each region. It is nil until the search is started.
 	search func() []provider.Search
 }
@@ -48,8 +53,8 @@ type region struct {
 type tracked struct {
 	rules.Verdict
 
-	// listed means that the latest listing has it, and vanished that the latest whole listing of its kind lacks it.
-	listed, vanished bool
+	// vanished means that the latest whole listing of its kind lacks it.
+	vanished bool
 	// askedAt is when the cloud last accepted its deletion, and refusal is its latest reason not to.
 	askedAt time.Time
 	refusal error
@@ -153,14 +158,18 @@ func (r *run) look(ctx context.Context) error {
 		r.facts.Earlier = append(r.facts.Earlier, resource.Verdict)
 	}
 	r.decide()
+	r.hadLeft = r.hasLeft
+	r.hasLeft = slices.ContainsFunc(r.decision.Resources, func(v rules.Verdict) bool { return v.Spared != api.Kept })
 	return nil
 }
+
+// hasJustTurnedClean asks for one more listing. This one may only have missed what the one before has had.
+func (r *run) hasJustTurnedClean() bool { return r.hadLeft && !r.hasLeft }
 
 // decide asks the rules about the facts as they stand.
 func (r *run) decide() {
 	r.decision = rules.Decide(r.Request, r.facts)
 	for _, resource := range r.seen {
-		resource.listed = false
 		resource.vanished = resource.vanished || !r.listingOf(resource).Failed(resource.Kind)
 	}
 	for _, verdict := range r.decision.Resources {
@@ -169,7 +178,7 @@ func (r *run) decide() {
 		if len(resource.Addresses) > len(verdict.Addresses) {
 			verdict.Addresses = resource.Addresses
 		}
-		resource.Verdict, resource.listed, resource.vanished, r.seen[verdict.Key()] = verdict, true, false, resource
+		resource.Verdict, resource.vanished, r.seen[verdict.Key()] = verdict, false, resource
 	}
 }
 
@@ -194,7 +203,7 @@ func (r *run) deletable() (deletable []*tracked) {
 
 // mayBeClean is false if the request has to be made again anyway, so that a second listing would be of no use.
 func (r *run) mayBeClean() bool {
-	return r.decision.Refusal == nil && !slices.ContainsFunc(r.regions, func(region *region) bool {
+	return (r.decision.Refusal == nil || !r.hasLeft) && !slices.ContainsFunc(r.regions, func(region *region) bool {
 		return slices.ContainsFunc(region.failures, func(f provider.Failure) bool { return !rules.NotChecked(f).Lasting })
 	})
 }

@@ -3,6 +3,7 @@ package apply
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
@@ -116,11 +117,14 @@ func (r *run) describeCoverage(report *api.Report, err error) error {
 	for i, listing := range r.facts.Listings {
 		region := r.regions[i]
 		failures := slices.Concat(region.failures, region.earlierFailures)
-		place := api.Place{Location: listing.Location, MarkedZones: region.markedZones}
+		place := api.Place{Location: listing.Location, MarkedZones: region.markedZones, NotSearched: listing.NotAsked}
 		if r.facts.Searches != nil {
 			search := r.facts.Searches[i]
-			place.Searched, place.NotSearched = search.Searched, slices.Concat(search.NotSearched, listing.NotAsked)
-			failures = append(failures, rules.DiskFailures(r.Request, search, r.decision.Unattributed)...)
+			// With a choice of kinds, the report leaves out what is in other services.
+			if r.Request.Wants(api.Other) {
+				place.Searched, place.NotSearched = search.Searched, slices.Concat(search.NotSearched, listing.NotAsked)
+			}
+			failures = append(failures, rules.DiskFailures(r.Request, listing, search, r.decision.Unattributed)...)
 		}
 		place.Kinds = append([]api.Kind{}, region.query.Kinds...)
 		for _, failure := range failures {
@@ -140,10 +144,10 @@ func (r *run) describeCoverage(report *api.Report, err error) error {
 	case first != nil:
 		report.Partial = r.unreachable == nil
 		return api.Failure{Reason: api.ReasonOf(first), Message: text.Join(notChecked, errorText(r.unreachable))}
-	case r.Request.Going:
+	case r.Request.Going, unreadable == nil, r.unreachable != nil:
 		return r.unreachable
 	}
-	return unreadable
+	return fmt.Errorf("the signs of life cannot be read: %w", unreadable)
 }
 
 func errorText(err error) string {

@@ -51,8 +51,7 @@ func (n Naming) couldMark(txtName string, record Record, fitsNaming bool) bool {
 	label, parent, _ := strings.Cut(record.Name, ".")
 	head, isBelow := strings.CutSuffix(txtName, "."+parent)
 	switch {
-	// Only the new format marks the other types, and it has the type in the name.
-	case !isBelow || !record.IsAddress() && record.Type != "NS" && !strings.Contains(head, strings.ToLower(record.Type)):
+	case !isBelow:
 		return false
 	case fitsNaming && strings.Count(head, ".") > strings.Count(n.Prefix+n.Suffix, "."):
 		return false

@@ -162,12 +162,19 @@ func (r *registry) linkStaleMarks() {
 		for _, i := range unmarked {
 			txt, record := r.records[mark], r.records[i]
 			fits := fitsNaming[mark] && confirmed[labelValues(txt, ownerKey)[0]]
-			if txt.SetID == record.SetID && r.couldMark(txt.Name, record, fits) {
+			if txt.SetID == record.SetID && r.fitsType(txt.Name, record) && r.couldMark(txt.Name, record, fits) {
 				r.doubts[mark] = "it may be the TXT record of " + record.Name +
 					": check the TXT prefix, suffix and wildcard replacement"
 			}
 		}
 	}
+}
+
+// fitsType wants the type in the mark's name for a TXT record, and for the mail records of an apex. Most zones have
+// those, and they would put every stale mark in doubt.
+func (r *registry) fitsType(txtName string, record Record) bool {
+	return record.IsAddress() || record.Type != "TXT" && record.Name != r.apex ||
+		strings.Contains(strings.TrimSuffix(txtName, r.apex), strings.ToLower(record.Type))
 }
 
 // entry gathers all that is linked to a mark.

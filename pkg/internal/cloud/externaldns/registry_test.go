@@ -97,8 +97,26 @@ func TestEntries(t *testing.T) {
 			entries: []lines{{"txt TXT p", "!" + wrongNaming}}, others: lines{"@ A"},
 		},
 		"marks whose record has gone": {
-			entries: []lines{{"gone TXT p", "a-gone TXT p"}, {"cname-lost TXT p"}}, others: lines{"@ A", "www CNAME"},
+			entries: []lines{{"gone TXT p", "a-gone TXT p"}, {"cname-lost TXT p"}},
+			others:  lines{"@ MX", `@ TXT "v=spf1"`, "www CNAME"},
 		},
+		"a stale mark that may be a record's with another naming": {
+			entries: []lines{{"a-web-old TXT p", "!" + wrongNaming}}, others: lines{"web A"},
+		},
+		"a stale mark, once a linked mark of its owner confirms the naming": {
+			entries: []lines{{"a-gone TXT p"}, {"db A", "a-db TXT p"}}, others: lines{"@ A"},
+		},
+		"another owner's linked mark confirms nothing": {
+			entries: []lines{{"a-gone TXT p", "!" + wrongNaming}, {"db A", "a-db TXT q"}}, others: lines{"@ A"},
+		},
+		"a rare type's marks with a prefix that was not given": {
+			entries: []lines{{"txt.mx-mail TXT p", "!" + wrongNaming}, {"txt.mail TXT p", "!" + wrongNaming}},
+			others:  lines{"mail MX"},
+		},
+		"the apex's MX record with a prefix that was not given": {
+			entries: []lines{{"mx-txt TXT p", "!" + wrongNaming}}, others: lines{"@ MX"},
+		},
+		"a rare type with its own mark": {entries: []lines{{"_sip._tcp SRV", "srv-_sip._tcp TXT p"}}},
 		"a name that both formats explain": {
 			entries: []lines{{"web A", "a-web A", "a-web TXT p", "a-a-web TXT p", "!could be that of a-web.example.com or"}},
 		},
@@ -142,8 +160,14 @@ func TestAnOwnerIsReadWholeFromAValueThatIsSplit(t *testing.T) {
 		`"heritage=external-dns,external-dns/owner=prod" "2,external-dns/resource=ingress/shop/web"`,
 	}}})
 
-	NewWithT(
-		t,
-	).Expect(entries).
-		To(Equal([]Entry{{Marks: []int{0}, Owners: []string{"prod2"}, Source: "ingress/shop/web"}}))
+	g := NewWithT(t)
+	g.Expect(entries).To(Equal([]Entry{{Marks: []int{0}, Owners: []string{"prod2"}, Source: "ingress/shop/web"}}))
+}
+
+func TestADomainsProofIsNotTakenForAnEncryptedMark(t *testing.T) {
+	for value, want := range map[string]bool{
+		strings.Repeat("Ab0/", 40): true, strings.Repeat("Ab0/", 22): false, "v=DKIM1; p=" + strings.Repeat("Ab0/", 40): false,
+	} {
+		NewWithT(t).Expect(MayBeEncryptedMark(Record{Type: "TXT", Values: []string{`"` + value + `"`}})).To(Equal(want), value)
+	}
 }

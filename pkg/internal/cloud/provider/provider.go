@@ -170,7 +170,7 @@ type Search struct {
 	ClusterIDs []string
 	// Searched names the services that it has covered, and NotSearched says what it has not.
 	Searched, NotSearched []string
-	// DisksError says why Resources may lack disks that have no cluster's ID.
+	// DisksError says why Resources may lack disks that List does not give. Disks are then not checked.
 	DisksError error
 }
 

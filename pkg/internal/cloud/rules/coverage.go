@@ -30,12 +30,13 @@ func ZoneFailures(listing provider.Listing, marked []string) (failures []provide
 	return failures
 }
 
-// DiskFailures is for an inventory that may have missed something. Only the inventory could say whose a disk without a
-// cluster ID is.
-func DiskFailures(request api.Request, search provider.Search, unattributed []Verdict) (failures []provider.Failure) {
-	if request.Inventory.Problem == "" {
-		return nil
-	}
+// DiskFailures is about the disks that only the search finds. If one has no cluster ID, only an inventory that has
+// missed nothing can say that it is not the cluster's.
+func DiskFailures(
+	request api.Request, listing provider.Listing, search provider.Search, unattributed []Verdict,
+) (failures []provider.Failure) {
+	// A kind that cannot be listed fails the search too, and that says nothing about the other kind.
+	searchFailed := search.DisksError != nil && !listing.Failed(api.Snapshot) && !listing.Failed(api.Volume)
 	for _, kind := range []api.Kind{api.Snapshot, api.Volume} {
 		var ids []string
 		for _, v := range unattributed {
@@ -43,9 +44,9 @@ func DiskFailures(request api.Request, search provider.Search, unattributed []Ve
 				ids = append(ids, v.ID)
 			}
 		}
-		if search.DisksError != nil && request.Wants(kind) {
+		if searchFailed && request.Wants(kind) {
 			failures = append(failures, provider.Failure{Kind: kind, Err: search.DisksError})
-		} else if len(ids) > 0 {
+		} else if len(ids) > 0 && request.Inventory.Problem != "" {
 			failures = append(failures, noEvidence(kind,
 				"no cluster ID is on %s, and the inventory may have missed it: %s", text.List(ids), request.Inventory.Problem))
 		}

@@ -71,6 +71,21 @@ func (inv inventory) keeps(resource provider.Resource) bool {
 		})
 }
 
+// findStrayKeeps looks for a Kept disk that a person has written down, and that fits nothing. It may be a misspelling
+// of any disk. An entry of the controller's has its object.
+func (d *decider) findStrayKeeps() {
+	for _, entry := range d.Inventory.Things {
+		if entry.State != api.EntryKept || entry.Object != "" || !slices.Contains(d.All, entry.Kind) {
+			continue
+		}
+		alone := newInventory(api.Inventory{Things: []api.InventoryEntry{entry}})
+		fits := func(listing provider.Listing) bool { return slices.ContainsFunc(listing.Resources, alone.keeps) }
+		if !slices.ContainsFunc(d.Listings, fits) {
+			d.strayKeeps[entry.Kind] = entry.ID
+		}
+	}
+}
+
 // entryFor is nil unless the inventory names exactly this resource.
 func (inv inventory) entryFor(resource provider.Resource) *api.InventoryEntry {
 	for _, name := range NamesOfResource(resource) {
@@ -129,6 +144,9 @@ func handleOf(entry api.InventoryEntry) provider.Handle {
 
 // findAbsent takes an entry for absent if a region says so, no other has it, and none has failed to list its kind.
 func (d *decider) findAbsent() {
+	if len(d.Inventory.Things) == 0 {
+		return
+	}
 	absent, present := map[provider.Handle]bool{}, map[string]bool{}
 	for _, listing := range d.Listings {
 		for _, handle := range listing.Absent {
@@ -142,8 +160,11 @@ func (d *decider) findAbsent() {
 	}
 	for _, entry := range d.Inventory.Things {
 		failed := func(listing provider.Listing) bool { return listing.Failed(entry.Kind) }
-		if absent[handleOf(entry)] && entry.State != api.EntryGone && !slices.ContainsFunc(d.Listings, failed) &&
-			!slices.ContainsFunc(NamesOf(entry), func(name string) bool { return present[name] }) {
+		if !absent[handleOf(entry)] || slices.ContainsFunc(d.Listings, failed) ||
+			slices.ContainsFunc(NamesOf(entry), func(name string) bool { return present[name] }) {
+			continue
+		}
+		if d.absentIDs[entry.ID] = true; entry.State != api.EntryGone {
 			d.Absent = append(d.Absent, api.Entry{Kind: entry.Kind, ID: entry.ID})
 		}
 	}

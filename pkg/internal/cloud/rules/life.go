@@ -77,6 +77,11 @@ func (d *decider) similarIDs(id string) []string {
 	for _, v := range d.listed {
 		known = append(known, v.ClusterIDs()...)
 	}
+	for _, listing := range d.Listings {
+		for _, sign := range listing.Signs {
+			known = append(known, sign.ClusterID)
+		}
+	}
 	for _, search := range d.Searches {
 		known = append(known, search.ClusterIDs...)
 	}

@@ -6,6 +6,7 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -40,6 +41,9 @@ type Verdict struct {
 	// Spared is Kept or Left. It is empty for a resource that may be deleted.
 	Spared api.State
 	Reason string
+
+	// otherUse says which other cluster's machine has had the disk during this run.
+	otherUse string
 }
 
 // Key tells the verdict's resource from all others.
@@ -86,12 +90,41 @@ type decider struct {
 	listed []Verdict
 	// unclaimed have none of the request's IDs, and are not in its inventory.
 	unclaimed []Verdict
+	// machines have some cluster's ID.
+	machines map[string]provider.Resource
+	// otherUses are those of the earlier verdicts.
+	otherUses map[Key]string
+	// absentIDs are those of Absent, and of the absent entries that were known to be gone.
+	absentIDs map[string]bool
+	// strayKeeps has, for a kind, the ID of a Kept entry that fits nothing.
+	strayKeeps map[api.Kind]string
+}
+
+func newDecider(request api.Request, facts Facts) *decider {
+	d := &decider{
+		Request: request, Facts: facts, inventory: newInventory(request.Inventory), listed: flatten(facts),
+		machines: map[string]provider.Resource{}, otherUses: map[Key]string{}, absentIDs: map[string]bool{},
+		strayKeeps: map[api.Kind]string{},
+	}
+	for _, v := range d.listed {
+		if v.Kind == api.Machine && len(v.ClusterIDs()) > 0 {
+			d.machines[v.ID] = v.Resource
+		}
+	}
+	for _, v := range facts.Earlier {
+		if v.otherUse != "" {
+			d.otherUses[v.Key()] = v.otherUse
+		}
+	}
+	return d
 }
 
 // Decide sorts what was listed into what goes, what stays and what is unsure.
 func Decide(request api.Request, facts Facts) Decision {
-	d := &decider{Request: request, Facts: facts, inventory: newInventory(request.Inventory), listed: flatten(facts)}
+	d := newDecider(request, facts)
 	d.judgeLife()
+	d.findStrayKeeps()
+	d.findAbsent()
 	for _, verdict := range d.listed {
 		if d.Wants(verdict.Kind) {
 			d.sort(verdict)
@@ -100,7 +133,6 @@ func Decide(request api.Request, facts Facts) Decision {
 	d.spareOutsidePlan()
 	d.spareUsed()
 	d.followPointers()
-	d.findAbsent()
 	return d.Decision
 }
 
@@ -120,8 +152,14 @@ func flatten(facts Facts) (listed []Verdict) {
 	for _, verdict := range facts.Earlier {
 		seen[verdict.Key()] = true
 	}
+	inListings := len(listed)
 	for i, search := range facts.Searches {
 		add(facts.Listings[i].Location, search.Resources)
+	}
+	for i := inListings; i < len(listed); i++ {
+		if v := &listed[i]; v.Maker != nil && !v.Maker.NamedOnly {
+			v.Doubt = cmp.Or(v.Doubt, "only the search has found it, and no listing")
+		}
 	}
 	return listed
 }
@@ -138,7 +176,8 @@ func (d *decider) sort(v Verdict) {
 		d.Decision.Platform = append(d.Decision.Platform, v)
 		return
 	case id != "" && v.Maker != nil, d.isProvenByInventory(v.Resource, entry):
-		v.Spared, v.Reason = d.spare(v.Resource, id, entry)
+		v.otherUse = cmp.Or(d.otherUses[v.Key()], d.findOtherUse(v.Resource))
+		v.Spared, v.Reason = d.spare(v, id, entry)
 	case id != "":
 		v.Spared, v.Reason = d.spareUnmarked(v.Resource, id)
 		if entry == nil && (v.Platform || v.Kind.IsMadeByPlatforms()) && !d.isInfrastructureGone(id) {
@@ -179,7 +218,8 @@ func (d *decider) isProvenByInventory(resource provider.Resource, entry *api.Inv
 }
 
 // spare gives no state if there is evidence for a deletion.
-func (d *decider) spare(resource provider.Resource, id string, entry *api.InventoryEntry) (api.State, string) {
+func (d *decider) spare(v Verdict, id string, entry *api.InventoryEntry) (api.State, string) {
+	resource := v.Resource
 	if why := d.whyKept(resource); why != "" {
 		return api.Kept, why
 	}
@@ -193,11 +233,11 @@ func (d *decider) spare(resource provider.Resource, id string, entry *api.Invent
 		return api.Kept, "it is shared with cluster " + text.List(others)
 	case slices.Contains(resource.SharedWith, id):
 		return api.Kept, "it is marked as shared"
+	case resource.Maker.NamedOnly:
+		return api.Left, "it was made by " + resource.Maker.Name + ", and has to be deleted by hand"
 	}
-	why := cmp.Or(d.whyNotGoing(), d.whyOlder(resource, entry), whyInUse(resource, id), d.whyNotMeantToGo(resource, entry))
-	if why == "" && resource.Maker.NamedOnly {
-		why = "it was made by " + resource.Maker.Name + ", and such a resource is never deleted here"
-	}
+	why := cmp.Or(d.whyNotGoing(), d.whyOlder(resource, entry), v.otherUse, whyInUse(resource, id),
+		d.whyNotMeantToGo(resource, entry))
 	if why != "" {
 		return api.Left, why
 	}
@@ -232,6 +272,17 @@ func (d *decider) whyOlder(resource provider.Resource, entry *api.InventoryEntry
 	return "it is older than this cluster: it was made at " + resource.CreatedAt.UTC().Format(time.RFC3339)
 }
 
+// findOtherUse is for a disk that has passed to another cluster. It is free for a moment whenever its pod moves there,
+// so it is not awaited.
+func (d *decider) findOtherUse(resource provider.Resource) string {
+	for _, id := range resource.AttachedTo {
+		if machine, known := d.machines[id]; known && d.idOn(machine) == "" {
+			return "it was seen attached to " + id + ", which is of cluster " + text.List(machine.ClusterIDs())
+		}
+	}
+	return ""
+}
+
 func whyInUse(resource provider.Resource, id string) string {
 	for _, target := range resource.Targets {
 		if !slices.Contains(target.ClusterIDs, id) {
@@ -248,6 +299,9 @@ func (d *decider) whyNotMeantToGo(resource provider.Resource, entry *api.Invento
 		return ""
 	case operatorsWord && d.Inventory.OmitsKept:
 		return "it may be meant to stay: the inventory had no room for all that is"
+	case operatorsWord && d.strayKeeps[resource.Kind] != "":
+		return fmt.Sprintf("it may be meant to stay: the inventory keeps %q, which fits nothing here; "+
+			"correct or remove that entry", d.strayKeeps[resource.Kind])
 	case operatorsWord:
 		return ""
 	case entry != nil:
@@ -282,9 +336,7 @@ func (d *decider) sortUnclaimed(v Verdict) {
 	}
 }
 
-func (d *decider) isStrangersMachine(id string) bool {
-	return !slices.ContainsFunc(d.listed, func(v Verdict) bool { return v.ID == id && d.idOn(v.Resource) != "" })
-}
+func (d *decider) isStrangersMachine(id string) bool { return d.idOn(d.machines[id]) == "" }
 
 func (d *decider) spareOutsidePlan() {
 	if d.Facts.Plan == nil {

@@ -49,13 +49,18 @@ func (d *decider) dropDeletedUsers() {
 // holder is what has an address.
 type holder struct {
 	// own means that it is the cluster's, or was.
-	own    bool
-	spared api.State
+	own bool
+	// elsewhere means that only the inventory knows it, so that nothing shows whether it goes.
+	elsewhere bool
+	spared    api.State
 }
 
 // followPointers spares a DNS record until all that it points at goes or is gone. It names what has no mark, and
 // points at something of the cluster's.
 func (d *decider) followPointers() {
+	if !slices.ContainsFunc(d.listed, func(v Verdict) bool { return len(v.PointsAt) > 0 }) {
+		return
+	}
 	for changed := true; changed; {
 		holders := d.holders()
 		changed = false
@@ -85,8 +90,9 @@ func (d *decider) followPointers() {
 func (d *decider) holders() map[string]holder {
 	holders := map[string]holder{}
 	for address, entry := range d.inventory.entries {
-		if entry.Kind == api.LoadBalancer && entry.State != api.EntryGone && entry.State != api.EntryKept {
-			holders[address] = holder{own: true}
+		isAbsent := d.absentIDs[entry.ID]
+		if entry.Kind == api.LoadBalancer && !d.inventory.kept[address] && (isAbsent || entry.State != api.EntryGone) {
+			holders[address] = holder{own: true, elsewhere: !isAbsent}
 		}
 	}
 	add := func(verdicts []Verdict, holderOf func(Verdict) holder) {
@@ -122,7 +128,7 @@ func whyPointerStays(pointers []provider.Pointer, holders map[string]holder) (ap
 		switch holder, held := holders[plainName(pointer.Address)]; {
 		case holder.spared != "":
 			return holder.spared, "it points at " + pointer.Address + ", which stays"
-		case !held && !pointer.Dangling:
+		case (!held || holder.elsewhere) && !pointer.Dangling:
 			return api.Left, "it points at " + pointer.Address + ", and nothing shows that this is gone"
 		}
 	}

@@ -58,7 +58,7 @@ type Pacer struct {
 
 // action is shared by all calls of one name, so that they give up together.
 type action struct {
-	failingSince, givenUpAt time.Time
+	failingSince, failedAt, givenUpAt time.Time
 	// givenUp is closed once lastingError is set.
 	givenUp      chan struct{}
 	lastingError error
@@ -138,9 +138,11 @@ func (p *Pacer) record(action *action, startedAt time.Time, err error) (again bo
 		p.limiter.SetLimit(max(min(current/2, throttledRate), minRate))
 		p.limiter.SetBurst(1)
 	}
-	if action.failingSince.IsZero() {
+	// A call that was cancelled after its failure has not shown that the failure lasts.
+	if action.failingSince.IsZero() || startedAt.Sub(action.failedAt) > restAfterGivingUp {
 		action.failingSince = startedAt
 	}
+	action.failedAt = time.Now()
 	switch resumeAt := time.Now().Add(fault.RetryAfter); {
 	case action.lastingError != nil:
 	case resumeAt.Sub(action.failingSince) >= giveUpAfter:

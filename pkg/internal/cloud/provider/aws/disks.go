@@ -14,6 +14,9 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
 )
 
+// volumeOfCopies is the volume's ID of a snapshot that CopySnapshot has made. A copy can have the tags of its source.
+const volumeOfCopies = "vol-ffffffff"
+
 // visitDisks is visitVolumes or visitSnapshots.
 type visitDisks func(ctx context.Context, filters []ec2types.Filter, each func(provider.Resource)) error
 
@@ -98,6 +101,9 @@ func (r *region) visitSnapshots(ctx context.Context, filters []ec2types.Filter, 
 		func(snapshot ec2types.Snapshot) {
 			resource := item{kind: api.Snapshot, id: sdk.ToString(snapshot.SnapshotId), tags: ec2Tags(snapshot.Tags)}.describe()
 			resource.CreatedAt = sdk.ToTime(snapshot.StartTime)
+			if sdk.ToString(snapshot.VolumeId) == volumeOfCopies {
+				resource.Doubt = "it is a copy of another snapshot, so it may be a backup"
+			}
 			each(resource)
 		})
 }

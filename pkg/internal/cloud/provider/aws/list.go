@@ -67,10 +67,15 @@ func (r *region) List(ctx context.Context, query provider.Query) provider.Listin
 		others, _ := balancers() // the records' listing would have failed
 		listing.Resources = append(listing.Resources, others...)
 	}
+	// A disk may be attached to another cluster's machine, also if machines are not asked for.
+	if query.Wants(api.Volume) && !query.Wants(api.Machine) {
+		machines, _ := l.listMachines() // an attached disk is not deleted either way
+		listing.Resources = append(listing.Resources, machines...)
+	}
 	listing.Zones = zones
 	listing.FindAbsent(query, func(handle provider.Handle) string { return nameIn(r.location.Region, handle) })
 	if query.Probe {
-		listing.Failures = append(listing.Failures, r.probe(ctx, query)...)
+		listing.Failures = append(listing.Failures, l.probe(ctx)...)
 	}
 	return listing
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
@@ -14,23 +15,28 @@ import (
 
 // probe tries the calls that a listing makes only once it has found something, or once another call has worked. AWS
 // checks the permission first, so they name resources that do not exist, and only a denial counts.
-func (r *region) probe(ctx context.Context, query provider.Query) (failures []provider.Failure) {
+func (l *look) probe(ctx context.Context) (failures []provider.Failure) {
 	arn := func(resource string) string {
 		return fmt.Sprintf("arn:aws:elasticloadbalancing:%s:%s:%s/teardown-probe/0000000000000000",
-			r.location.Region, r.location.Account, resource)
+			l.location.Region, l.location.Account, resource)
 	}
-	describeTags := func() error { return errorOf(r.v2Tags(ctx, []string{arn("targetgroup")})) }
-	describeHealth := func() error { return errorOf(r.describeHealth(ctx, arn("targetgroup"))) }
+	tags := sync.OnceValue(func() error { return errorOf(l.v2Tags(ctx, []string{arn("targetgroup")})) })
+	health := sync.OnceValue(func() error { return errorOf(l.describeHealth(ctx, arn("targetgroup"))) })
+	balancers := func() error { return errorOf(l.balancers()) }
+	targetGroups := func() error { return errorOf(l.targetGroups()) }
+	machines := func() error { return errorOf(l.machines()) }
 	probes := map[api.Kind][]func() error{
-		api.TargetGroup: {describeTags, describeHealth},
-		api.LoadBalancer: {describeTags, describeHealth, func() error {
-			return errorOf(r.elbv2.DescribeLoadBalancerAttributes(ctx,
+		api.DNSRecord:     {balancers, tags},
+		api.SecurityGroup: {balancers, tags},
+		api.TargetGroup:   {balancers, tags, health, machines},
+		api.LoadBalancer: {tags, targetGroups, health, machines, func() error {
+			return errorOf(l.elbv2.DescribeLoadBalancerAttributes(ctx,
 				&elbv2.DescribeLoadBalancerAttributesInput{LoadBalancerArn: new(arn("loadbalancer/net"))}))
 		}},
-		api.Snapshot: {func() error { return errorOf(r.imagesBySnapshot(ctx)) }},
-		api.Network:  {func() error { return r.visitSubnets(ctx, func(ec2types.Subnet) {}) }},
+		api.Snapshot: {func() error { return errorOf(l.imagesBySnapshot(ctx)) }},
+		api.Network:  {func() error { return l.visitSubnets(ctx, func(ec2types.Subnet) {}) }},
 	}
-	for _, kind := range query.Kinds {
+	for _, kind := range l.query.Kinds {
 		for _, try := range probes[kind] {
 			if denied, isDenied := errors.AsType[provider.DeniedError](explain(try())); isDenied {
 				failures = append(failures, provider.Failure{Kind: kind, Err: denied})
