@@ -70,7 +70,7 @@ linters:
           deny:
           - {pkg: github.com/gardener/gardener/pkg/apis, desc: only Gardener's trigger and the offline reader know a Shoot}
         product:
-          files: ["**/pkg/**", "**/cmd/**", "**/hack/**", "!**/extensibility/*_test.go"]
+          files: ["**/pkg/**", "**/cmd/**", "**/hack/**", "!**/extensibility/*_test.go", "!**/providertest/providers/*_test.go"]
           deny:
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/test, desc: the product does not depend on its tests}
           - {pkg: github.com/gardener/gardener/extensions/pkg/terraformer, desc: it is deprecated}

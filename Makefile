@@ -14,7 +14,7 @@ GENERATED := pkg/apis $(CRDS) $(POLICY_CRD) example/gardener docs/reference/api.
 # The packages whose tests need no node. The results of the first are never cached: Go cannot see what Helm reads.
 INTEGRATION := ./test/integration/restart ./test/integration ./pkg/internal/extensibility
 WITH_TESTS = go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | \
-	grep -v -E '/test/(integration|e2e|release|faults|bench|cloud)|/extensibility'
+	grep -v -E '/test/(integration|e2e|release|faults|bench|cloud)|/extensibility|/providertest/'
 # These start no goroutine, so the race detector would only slow them down. For AWS it would compile the SDK again.
 SEQUENTIAL_PATTERN := /(assets|engine|plan|text|inputs|dial|trigger|gardener|chartvalues|policy|retention|docs|things|externaldns|aws|step/cloud)$$
 SEQUENTIAL = $(shell $(WITH_TESTS) | grep -E '$(SEQUENTIAL_PATTERN)')
@@ -83,14 +83,17 @@ test-e2e: ## Run the end-to-end tests on a real node; RUN=pattern picks some
 test-conformance: ## Run the tests against Gardener's and Cluster API's own code; RUN=pattern picks some
 	go -C test/conformance test . -count=1 -v -parallel=12 -timeout=45m -run '$(RUN)'
 
+PROVIDER_SUITE := ./pkg/internal/cloud/providertest/providers
+
 test-cloud: ## Run teardown-cloud against the mock clouds, as any user
 	go test ./test/cloud/... -count=1
+	$(RACE_TEST) $(PROVIDER_SUITE) -count=1
 
 test-makers: ## Compare teardown-cloud with the real AWS controllers; RUN=pattern picks cases, and RECORD=true records
 	go -C test/makers test . -vet=off -count=1 -v -parallel=32 -timeout=30m -run '/$(RUN)' -record=$(or $(RECORD),false)
 
 # The packages whose TestMain is openstackcloud.Main. Each starts servers of its own.
-OPENSTACK_TESTS := ./test/cloud/openstack
+OPENSTACK_TESTS := ./test/cloud/openstack $(PROVIDER_SUITE)
 
 test-openstack: ## Run teardown-cloud against real OpenStack servers; RUN=pattern picks some, and RECORD=true records
 	go test $(OPENSTACK_TESTS) -tags=openstack -p=1 -count=1 -v -timeout=30m -run '$(RUN)' -record=$(or $(RECORD),false)

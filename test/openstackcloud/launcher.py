@@ -205,6 +205,10 @@ target_helper = fake""")
 
 
 def neutron():
+    # Later releases hide these from a user without a role for reading, and give no error.
+    with open(f"{DIR}/neutron-policy.yaml", "w") as file:
+        for kind in ("security_group", "floatingip", "port", "router"):
+            file.write(f'"get_{kind}": "role:reader or role:member or role:admin"\n')
     configure(f"""state_path = {DIR}
 api_paste_config = {packaged("api-paste.ini")}
 auth_strategy = keystone
@@ -217,7 +221,9 @@ notify_nova_on_port_data_changes = false
 [ml2]
 type_drivers = local,flat
 tenant_network_types = local
-extension_drivers = port_security""")
+extension_drivers = port_security
+[oslo_policy]
+policy_file = {DIR}/neutron-policy.yaml""")
     from neutron.common import config
 
     config.register_common_config_options()
@@ -281,7 +287,10 @@ endpoint = {NEUTRON}
                 utils.get_network_driver().delete_port(lb.vip.port_id)
             repository.update(session, lb_id, provisioning_status=status)
 
-    serve(app.setup_app(argv=["octavia"] + ARGS), finish)
+    application, session = app.setup_app(argv=["octavia"] + ARGS), api.get_session()
+    with session.begin():
+        session.add_all([models.Protocol(name="TCP"), models.Algorithm(name="ROUND_ROBIN")])
+    serve(application, finish)
 
 
 if SERVICE in ("neutron", "octavia"):

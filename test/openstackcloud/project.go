@@ -41,6 +41,9 @@ type object struct {
 	VIPAddress         string   `json:"vip_address"`
 	VIPPortID          string   `json:"vip_port_id"`
 	FloatingIPAddress  string   `json:"floating_ip_address"`
+	FixedIPs           []struct {
+		Address string `json:"ip_address"`
+	} `json:"fixed_ips"`
 }
 
 func (o object) status() string { return cmp.Or(o.ProvisioningStatus, o.Status) }

@@ -40,11 +40,16 @@ type LoadBalancer struct {
 	FloatingIP, SecurityGroup Resource
 }
 
+// Member is a backend of a load balancer. The cloud controller names it after its node.
+type Member struct {
+	Name, Address string
+}
+
 // PlantLoadBalancer makes a load balancer, its floating IP and its security group as the cloud controller does.
 // service is NAMESPACE/NAME.
-func (p *Project) PlantLoadBalancer(ctx context.Context, clusterID, service string) (LoadBalancer, error) {
+func (p *Project) PlantLoadBalancer(ctx context.Context, clusterID, service string, members ...Member) (LoadBalancer, error) {
 	name := LoadBalancerName(clusterID, service)
-	lb, err := p.PlantOctavia(ctx, name, LoadBalancerDescription(clusterID, service), name)
+	lb, err := p.plantOctavia(ctx, name, LoadBalancerDescription(clusterID, service), []string{name}, members)
 	if err != nil {
 		return lb, err
 	}
@@ -80,9 +85,26 @@ func SecurityGroupDescription(clusterID, service string) string {
 
 // PlantOctavia makes only a load balancer, with any marks.
 func (p *Project) PlantOctavia(ctx context.Context, name, description string, tags ...string) (LoadBalancer, error) {
+	return p.plantOctavia(ctx, name, description, tags, nil)
+}
+
+func (p *Project) plantOctavia(
+	ctx context.Context,
+	name, description string,
+	tags []string,
+	members []Member,
+) (LoadBalancer, error) {
+	var items []string
+	for _, member := range members {
+		items = append(items, fmt.Sprintf(`{"name": %q, "address": %q, "protocol_port": 30443}`, member.Name, member.Address))
+	}
+	pools := ""
+	if len(items) > 0 {
+		pools = `, "pools": [{"name": "pool", "protocol": "TCP", "lb_algorithm": "ROUND_ROBIN", "members": [` + strings.Join(items, ",") + `]}]`
+	}
 	made, err := p.post(ctx, loadBalancers, fmt.Sprintf(
-		`{"loadbalancer": {"name": %q, "description": %q, "tags": %s, "vip_subnet_id": %q}}`,
-		name, description, encode(append([]string{}, tags...)), p.cloud.subnet))
+		`{"loadbalancer": {"name": %q, "description": %q, "tags": %s, "vip_subnet_id": %q%s}}`,
+		name, description, encode(append([]string{}, tags...)), p.cloud.subnet, pools))
 	lb := LoadBalancer{
 		Resource: Resource{made.ID, loadBalancers + "/" + made.ID},
 		Address:  made.VIPAddress, VIP: made.VIPAddress, PortID: made.VIPPortID,
@@ -158,6 +180,16 @@ func (p *Project) PlantPort(ctx context.Context, securityGroup Resource) (Resour
 	return Resource{made.ID, ports + "/" + made.ID}, err
 }
 
+// PlantServersPort makes the port of a simulated server, and gives its address.
+func (p *Project) PlantServersPort(ctx context.Context, serverID string) (Resource, string, error) {
+	made, err := p.post(ctx, ports,
+		fmt.Sprintf(`{"port": {"network_id": %q, "device_id": %q, "device_owner": "compute:nova"}}`, p.cloud.network, serverID))
+	if err != nil {
+		return Resource{}, "", err
+	}
+	return Resource{made.ID, ports + "/" + made.ID}, made.FixedIPs[0].Address, nil
+}
+
 // Metadata is added to what the CSI driver gives a volume, a snapshot or a backup. It wins if both have a key.
 type Metadata map[string]string
 
@@ -208,6 +240,9 @@ func csiMetadata(clusterID, key, value string, extra ...Metadata) string {
 	all := Metadata{}
 	if clusterID != "" {
 		all["cinder.csi.openstack.org/cluster"], all["csi.storage.k8s.io/"+key] = clusterID, value
+		if uid, found := strings.CutPrefix(value, "snapshot-"); found {
+			all["csi.storage.k8s.io/volumesnapshotcontent/name"] = "snapcontent-" + uid
+		}
 	}
 	for _, metadata := range extra {
 		maps.Copy(all, metadata)

@@ -1,10 +1,12 @@
 package openstack
 
 import (
+	"bytes"
 	"context"
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -23,12 +25,23 @@ func forward(w http.ResponseWriter, answer *httptest.ResponseRecorder) {
 	_, _ = w.Write(answer.Body.Bytes())
 }
 
-func TestAFailedListingIsNeverClean(t *testing.T) {
+func TestAFailedListingLeavesOnlyItsKindsNotChecked(t *testing.T) {
 	shared := newProject(t)
 	shared.plantLeaks()
-	for _, listing := range []string{
-		"Octavia: GET /v2/lbaas/loadbalancers", "Neutron: GET /v2.0/floatingips", "Neutron: GET /v2.0/security-groups",
-		"Neutron: GET /v2.0/ports", "Cinder: GET /v3/volumes/detail", "Cinder: GET /v3/snapshots/detail",
+	for _, planted := range []string{"other", "other2"} {
+		shared.note(shared.PlantNetwork(t.Context(), planted))
+		shared.note(shared.PlantRouter(t.Context(), planted))
+	}
+	for listing, kinds := range map[string][]string{
+		"Octavia: GET /v2/lbaas/loadbalancers":    {"LoadBalancer", "SecurityGroup"},
+		"Octavia: GET /v2/lbaas/pools/ID/members": {"LoadBalancer"},
+		"Neutron: GET /v2.0/floatingips":          {"LoadBalancer", "FloatingIP"},
+		"Neutron: GET /v2.0/security-groups":      {"SecurityGroup", "Network"},
+		"Neutron: GET /v2.0/ports":                {"LoadBalancer", "SecurityGroup"},
+		"Neutron: GET /v2.0/networks":             {"Network"},
+		"Neutron: GET /v2.0/routers":              {"Network"},
+		"Cinder: GET /v3/volumes/detail":          {"Volume"},
+		"Cinder: GET /v3/snapshots/detail":        {"Snapshot"},
 	} {
 		for _, page := range []string{"", "page 2 of "} {
 			t.Run(page+listing, func(t *testing.T) {
@@ -37,15 +50,23 @@ func TestAFailedListingIsNeverClean(t *testing.T) {
 				_, path, _ := strings.Cut(listing[strings.Index(listing, "/v")+1:], "/")
 				p.proxy.PageSize = 1
 				p.proxy.Fault = func(call openstackcloud.Call) int {
-					if strings.HasSuffix(call.Path, path) && call.IsLaterPage() == (page != "") {
+					if strings.HasSuffix(uuid.ReplaceAllString(call.Path, "ID"), path) && call.IsLaterPage() == (page != "") {
 						return http.StatusForbidden
 					}
 					return 0
 				}
-				r := p.run(deleteAll("prod")...)
+				r := p.run("list", "--cluster-id=prod", "--disks=all", p.inventory(lostThings...))
 				p.Expect(r.Exit).To(Equal(exitUnknown))
-				p.Expect(r.Error).To(And(HavePrefix(page+listing+": 403 Forbidden"), ContainSubstring("--kinds")))
-				p.Expect(deletions(p.proxy.Calls())).To(BeEmpty())
+				p.Expect(uuid.ReplaceAllString(r.Error, "ID")).To(HavePrefix(page + listing + ": 403 Forbidden"))
+				p.Expect(r.notChecked()).To(ConsistOf(kinds))
+				var others []OmegaMatcher
+				for _, line := range leaksOfProd("Left") {
+					if kind, _, _ := strings.Cut(line, " "); !slices.Contains(kinds, kind) {
+						others = append(others, HavePrefix(line))
+					}
+				}
+				p.Expect(r.lines()).To(ConsistOf(others))
+				p.Expect(r.Gone).NotTo(ContainElement(HaveField("Kind", BeElementOf(kinds))))
 			})
 		}
 	}
@@ -95,18 +116,86 @@ func TestAFailingSecondPageIsNeverClean(t *testing.T) {
 	p.Expect(r.Reason).To(Equal("CloudRequestFailed"))
 }
 
-func TestAServiceThatRefusesIsNeverCleanAndCanBeLeftOut(t *testing.T) {
+func TestAServiceThatRefusesIsNotCheckedAndStopsNoOtherKind(t *testing.T) {
 	p := newProject(t)
+	p.loadBalancer("prod", "shop/web")
 	volume := p.volume("prod", "pvc-1")
 	// Octavia itself refuses a member who lacks its roles.
 	p.useApplicationCredential("member")
 	r := p.run(deleteAll("prod")...)
 	p.Expect(r.Exit).To(Equal(exitUnknown))
-	p.Expect(r.Error).To(And(HavePrefix("Octavia: GET /v2/lbaas/loadbalancers: 403"), ContainSubstring("--kinds")))
-	p.expectGone()
-
-	p.expect(p.run(deleteAll("prod", "--kinds=Volume,Snapshot")...), exitClean, "Volume pvc-1: Deleted")
+	p.Expect(r.Error).To(HavePrefix("Octavia: GET /v2/lbaas/loadbalancers: 403"))
+	p.Expect(r.Looked[0].NotChecked).To(ContainElement(HaveField("Permission", "Octavia: GET /v2/lbaas/loadbalancers")))
+	p.Expect(r.notChecked()).To(ConsistOf("LoadBalancer", "SecurityGroup"))
+	p.Expect(r.lines()).To(ConsistOf("Volume pvc-1: Deleted", HavePrefix("FloatingIP shop/web: Left, it is used by port ")))
 	p.expectGone(volume)
+
+	p.expect(p.run(deleteAll("prod", "--kinds=Volume,Snapshot")...), exitClean)
+}
+
+// withoutService renames a type in the catalog. The new name is as long as the old, so the answer's length holds.
+func (p *project) withoutService(catalogType string) {
+	p.connectThrough(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		answer := httptest.NewRecorder()
+		p.proxy.ServeHTTP(answer, r)
+		answer.Body = bytes.NewBufferString(
+			strings.ReplaceAll(answer.Body.String(), `"`+catalogType+`"`, `"`+strings.ToUpper(catalogType)+`"`))
+		forward(w, answer)
+	}))
+}
+
+func TestAMissingServiceIsNotCheckedAndStopsNoOtherKind(t *testing.T) {
+	p := newProject(t)
+	group := p.securityGroup("lb-sg-1-shop-web", openstackcloud.SecurityGroupDescription("prod", "shop/web"))
+	volume := p.volume("prod", "pvc-1")
+
+	p.withoutService("volumev3")
+	r := p.run(deleteAll("prod")...)
+	p.Expect(r.Exit).To(Equal(exitUnknown))
+	p.Expect(r.Error).To(And(HavePrefix("the catalog has no Cinder"), ContainSubstring("--kinds")))
+	p.Expect(r.notChecked()).To(ConsistOf("Snapshot", "Volume"))
+	p.expectGone(group)
+
+	p.withoutService("load-balancer")
+	r = p.run(deleteAll("prod")...)
+	p.Expect(r.Exit).To(Equal(exitUnknown))
+	p.Expect(r.Error).To(HavePrefix("the catalog has no Octavia"))
+	p.Expect(r.notChecked()).To(ConsistOf("LoadBalancer"))
+	p.expectGone(group, volume)
+}
+
+func TestAnEmptyProjectIsCleanOnlyIfNeutronShowsItsDefaultGroup(t *testing.T) {
+	p := newProject(t)
+	p.Expect(p.Grant(t.Context(), "reader", "load-balancer_observer")).To(Succeed())
+	// This is the first call to Neutron in the project's life.
+	p.useApplicationCredential("reader", "load-balancer_observer")
+	p.expect(p.run("list", "--cluster-id=prod"), exitClean)
+}
+
+func TestWhatNeutronHidesIsNotChecked(t *testing.T) {
+	p := newProject(t)
+	p.loadBalancer("prod", "shop/web")
+	p.useApplicationCredential("load-balancer_member")
+	r := p.run(deleteAll("prod", "--even-if-alive")...)
+	p.Expect(r.Exit).To(Equal(exitUnknown))
+	p.Expect(r.Error).To(ContainSubstring("the policy of Neutron hides the project's resources"))
+	p.Expect(r.notChecked()).To(ConsistOf("LoadBalancer", "FloatingIP", "SecurityGroup", "Network"))
+	p.expectGone()
+}
+
+func TestAForbiddenDeletionIsLeftAndStopsNoOther(t *testing.T) {
+	p := newProject(t)
+	lb := p.loadBalancer("prod", "shop/web")
+	p.volume("prod", "pvc-1")
+	p.proxy.Fault = func(call openstackcloud.Call) int {
+		if call.Service == openstackcloud.Cinder && call.Method == http.MethodDelete {
+			return http.StatusForbidden
+		}
+		return 0
+	}
+	p.expectLike(p.run(deleteAll("prod")...), exitLeft, MatchRegexp("^Volume pvc-1: Left, Cinder: DELETE .*: 403 Forbidden"),
+		Equal("LoadBalancer shop/web: Deleted"), Equal("FloatingIP shop/web: Deleted"), Equal("SecurityGroup shop/web: Deleted"))
+	p.expectGone(partsOf(lb)...)
 }
 
 func TestAListingIsCompleteWhenTheLastItemOfAPageIsDeleted(t *testing.T) {

@@ -13,7 +13,10 @@ import (
 
 func TestMain(m *testing.M) { openstackcloud.Main(m) }
 
-type resource = openstackcloud.Resource
+type (
+	resource = openstackcloud.Resource
+	metadata = openstackcloud.Metadata
+)
 
 // project is a test's own, behind a proxy of its own.
 type project struct {
@@ -60,9 +63,9 @@ func (p *project) note(made resource, err error) resource {
 	return made
 }
 
-func (p *project) loadBalancer(clusterID, service string) openstackcloud.LoadBalancer {
+func (p *project) loadBalancer(clusterID, service string, members ...openstackcloud.Member) openstackcloud.LoadBalancer {
 	p.t.Helper()
-	lb := must(p.PlantLoadBalancer(p.t.Context(), clusterID, service))(p)
+	lb := must(p.PlantLoadBalancer(p.t.Context(), clusterID, service, members...))(p)
 	p.planted = append(p.planted, partsOf(lb)...)
 	return lb
 }
@@ -78,25 +81,25 @@ func (p *project) octavia(name, description string, tags ...string) openstackclo
 	return lb
 }
 
-func (p *project) floatingIP(description, portID string) {
+func (p *project) floatingIP(description, portID string, tags ...string) resource {
 	p.t.Helper()
-	ip, _, err := p.PlantFloatingIP(p.t.Context(), description, portID)
-	p.note(ip, err)
+	ip, _, err := p.PlantFloatingIP(p.t.Context(), description, portID, tags...)
+	return p.note(ip, err)
 }
 
-func (p *project) securityGroup(name, description string) resource {
+func (p *project) securityGroup(name, description string, tags ...string) resource {
 	p.t.Helper()
-	return p.note(p.PlantSecurityGroup(p.t.Context(), name, description))
+	return p.note(p.PlantSecurityGroup(p.t.Context(), name, description, tags...))
 }
 
-func (p *project) volume(clusterID, name string) resource {
+func (p *project) volume(clusterID, name string, extra ...metadata) resource {
 	p.t.Helper()
-	return p.note(p.PlantVolume(p.t.Context(), clusterID, name))
+	return p.note(p.PlantVolume(p.t.Context(), clusterID, name, extra...))
 }
 
-func (p *project) snapshot(clusterID, name string, volume resource) resource {
+func (p *project) snapshot(clusterID, name string, volume resource, extra ...metadata) resource {
 	p.t.Helper()
-	return p.note(p.PlantSnapshot(p.t.Context(), clusterID, name, volume))
+	return p.note(p.PlantSnapshot(p.t.Context(), clusterID, name, volume, extra...))
 }
 
 // expectGone asks the cloud. All else that was planted has to exist.

@@ -20,7 +20,9 @@ var lostThings = []thing{
 
 func (p *project) plantLeaks() {
 	p.loadBalancer("prod", "shop/web")
-	p.loadBalancer("prod", "shop/api")
+	// The machines of these members are gone.
+	p.loadBalancer("prod", "shop/api", openstackcloud.Member{Name: "node-1", Address: "192.0.2.1"},
+		openstackcloud.Member{Name: "node-2", Address: "192.0.2.2"})
 	p.snapshot("prod", "snapshot-1", p.volume("prod", "pvc-1"))
 	p.volume("prod", "pvc-2")
 }
@@ -50,6 +52,8 @@ func (p *project) listLeaks() {
 func TestListOnlyReadsAndDeleteRemovesEveryKindFromEveryPage(t *testing.T) {
 	p := newProject(t)
 	p.proxy.PageSize = 1
+	p.proxy.Simulate(openstackcloud.Nova)
+	p.proxy.Simulate(openstackcloud.Manila)
 	p.plantLeaks()
 
 	p.listLeaks()
@@ -104,11 +108,27 @@ func TestAnIDMayHaveAnUnderscore(t *testing.T) {
 	p.expectGone(partsOf(own)...)
 }
 
-func TestWhatHasTheIDAndNoMakersMarkIsNoLeftover(t *testing.T) {
+func TestWhatHasTheIDAndNoMakersMarkIsNamedAndNeverDeleted(t *testing.T) {
 	p := newProject(t)
-	p.octavia("prod", "API server of cluster prod", "kubernetes.io/cluster/prod")
+	p.octavia("api", "API server of cluster prod", "kubernetes.io/cluster/prod")
+	p.octavia(openstackcloud.LoadBalancerName("prod", "shop/web"), "")
+	p.floatingIP("Bastion", "", "kubernetes.io-cluster-prod=1")
+	p.securityGroup("nodes", openstackcloud.SecurityGroupDescription("prod", "shop/web"))
+	p.volume("", "etcd", metadata{"KubernetesCluster": "prod"})
+	p.volume("", "by-hand", metadata{clusterKey: "prod"})
+
+	const unmarked = ": Left, it has the cluster's ID, and no mark of a known controller"
+	p.expect(p.run(deleteAll("prod")...), exitLeft,
+		"LoadBalancer api"+unmarked, "FloatingIP "+unmarked, "SecurityGroup nodes"+unmarked, "Volume etcd"+unmarked,
+		"LoadBalancer kube_service_prod_shop_web: Left, its name and its description do not both name the cluster",
+		"Volume by-hand: Left, "+notTheDriversName)
+	p.expectGone()
+}
+
+func TestFreeTextThatMentionsTheIDIsNoMark(t *testing.T) {
+	p := newProject(t)
+	p.octavia("prod", "API server of cluster prod")
 	p.floatingIP("Bastion from cluster prod", "")
-	p.securityGroup("prod", openstackcloud.SecurityGroupDescription("prod", "shop/web"))
 	p.securityGroup("lb-sg-by-hand", "Nodes in cluster prod")
 	p.volume("", "prod")
 	p.expect(p.run(deleteAll("prod")...), exitClean)
@@ -139,7 +159,7 @@ func TestAHandleThatNamesAnotherClustersDiskDeletesNothing(t *testing.T) {
 		thing{Kind: "Volume", ID: "../snapshots/detail", State: "Unconfirmed", Driver: csiDriver},
 		thing{Kind: "Volume", ID: lostThings[1].ID, State: "Unconfirmed", Driver: "manila.csi.openstack.org"},
 	))...)
-	p.expect(r, exitLeft, "Volume stolen: Left, the inventory names it, but it lacks the marks of cluster prod")
+	p.expect(r, exitLeft, "Volume stolen: Left, the inventory names it, but it lacks the marks of cluster prod; it has the ID other")
 	p.Expect(r.Gone).To(BeEmpty())
 	p.expectGone()
 }
@@ -149,7 +169,7 @@ func TestAWrongClusterIDDoesNotLookClean(t *testing.T) {
 	lb := p.loadBalancer("prod", "shop/web")
 	inventory := p.inventory(thing{Kind: "LoadBalancer", ID: lb.Address + ".nip.io", State: "Unconfirmed", Object: "web"})
 	p.expect(p.run(deleteAll("typo", inventory)...), exitLeft,
-		"LoadBalancer web: Left, the inventory names it, but it lacks the marks of cluster typo")
+		"LoadBalancer web: Left, the inventory names it, but it lacks the marks of cluster typo; it has the ID prod")
 
 	r := p.run(deleteAll("prod", inventory)...)
 	p.Expect(r.Exit).To(Equal(exitClean))
@@ -321,6 +341,8 @@ func TestOrphansNamesWhatDeadClustersHaveLeft(t *testing.T) {
 	p.volume("dead2", "pvc-1")
 	p.volume("living", "pvc-2")
 	p.volume("", "by-hand")
+	p.volume("hibernated", "pvc-3")
+	p.securityGroup("hibernated", "Cluster Nodes")
 	p.octavia(openstackcloud.LoadBalancerName("living_eu", "shop/web"), "")
 
 	r := p.run("orphans", "--living=living")

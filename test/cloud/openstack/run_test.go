@@ -31,11 +31,24 @@ type client struct {
 
 // result is an exit code and a report.
 type result struct {
-	Exit            int
-	Account, Region string
-	Error, Reason   string
-	Resources       []finding
-	Gone            []struct{ Kind, ID string }
+	Exit                   int
+	Account, Region        string
+	Error, Reason          string
+	Resources              []finding
+	Gone                   []struct{ Kind, ID string }
+	Platform, Unattributed []finding
+	Clusters               []struct{ ID, Life, Why string }
+	Looked                 []struct {
+		Kinds, Searched, NotSearched []string
+		NotChecked                   []struct{ Kind, Permission string }
+	}
+}
+
+func (r result) notChecked() (kinds []string) {
+	for _, failure := range r.Looked[0].NotChecked {
+		kinds = append(kinds, failure.Kind)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(kinds)))
 }
 
 type finding struct {
@@ -70,8 +83,10 @@ func (c client) runUntil(ctx context.Context, args ...string) (r result) {
 
 // deleteAll are the arguments with which all of a cluster's resources may go.
 func deleteAll(clusterID string, more ...string) []string {
-	return append([]string{"delete", "--yes", "--disks=all", "--cluster-id=" + clusterID}, more...)
+	return slices.Concat([]string{"delete", "--yes", "--cluster-id=" + clusterID}, operatorsWord, more)
 }
+
+var operatorsWord = []string{"--disks=all", "--snapshots=all", "--addresses=all"}
 
 // lines gives "KIND NAME: STATE" for each resource, with the reason if there is one.
 func (r result) lines() (lines []string) {
@@ -100,14 +115,15 @@ func (c client) expectLike(r result, exit int, lines ...OmegaMatcher) {
 
 // thing is an entry of an inventory.
 type thing struct {
-	Kind   string `json:"kind"`
-	ID     string `json:"id"`
-	State  string `json:"state"`
-	Object string `json:"object,omitempty"`
-	Driver string `json:"driver,omitempty"`
+	Kind         string `json:"kind"`
+	ID           string `json:"id"`
+	State        string `json:"state"`
+	Object       string `json:"object,omitempty"`
+	Driver       string `json:"driver,omitempty"`
+	KeepsAddress bool   `json:"keepsAddress,omitempty"`
 }
 
-const csiDriver = "cinder.csi.openstack.org"
+const csiDriver, clusterKey = "cinder.csi.openstack.org", "cinder.csi.openstack.org/cluster"
 
 // inventory gives the flag for a file with these entries.
 func (c client) inventory(things ...thing) string {

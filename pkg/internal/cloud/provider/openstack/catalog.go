@@ -50,6 +50,7 @@ type endpoint struct {
 
 func (e endpoint) region() string { return cmp.Or(e.RegionID, e.Region) }
 
+// endpointsOf gives those of any interface if none is named.
 func (t token) endpointsOf(s *service, endpointInterface string) (found []endpoint) {
 	for _, serviceType := range s.types {
 		for _, entry := range t.Catalog {
@@ -58,7 +59,7 @@ func (t token) endpointsOf(s *service, endpointInterface string) (found []endpoi
 			}
 		}
 	}
-	return slices.DeleteFunc(found, func(e endpoint) bool { return e.Interface != endpointInterface })
+	return slices.DeleteFunc(found, func(e endpoint) bool { return e.Interface != cmp.Or(endpointInterface, e.Interface) })
 }
 
 // chooseRegion never guesses, because the wrong region looks clean.
@@ -88,12 +89,16 @@ func (t token) chooseRegion(s settings) (string, error) {
 }
 
 // findEndpoints gives URLs that end with the API's version or with the project. Catalogs have them with and without.
+// The URL is empty for a service that the region has only on another interface.
 func (t token) findEndpoints(region, endpointInterface string) map[*service]string {
-	urls := map[*service]string{}
+	urls, isInRegion := map[*service]string{}, func(e endpoint) bool { return e.region() == region }
 	for _, s := range services {
 		endpoints := t.endpointsOf(s, endpointInterface)
-		i := slices.IndexFunc(endpoints, func(e endpoint) bool { return e.region() == region })
+		i := slices.IndexFunc(endpoints, isInRegion)
 		if i < 0 {
+			if slices.ContainsFunc(t.endpointsOf(s, ""), isInRegion) {
+				urls[s] = ""
+			}
 			continue
 		}
 		switch url := strings.TrimRight(endpoints[i].URL, "/"); {

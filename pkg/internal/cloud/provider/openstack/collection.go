@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -38,7 +39,8 @@ var (
 	networks       = collection{service: neutron, path: "/networks", key: "networks", fields: namedFields}
 	routers        = collection{service: neutron, path: "/routers", key: "routers", fields: namedFields}
 	ports          = collection{
-		service: neutron, path: "/ports", key: "ports", fields: []string{"id", "project_id", "security_groups"},
+		service: neutron, path: "/ports", key: "ports",
+		fields: []string{"id", "project_id", "security_groups", "fixed_ips", "device_id"},
 	}
 	volumes   = collection{service: cinder, path: "/volumes", key: "volumes"}
 	snapshots = collection{service: cinder, path: "/snapshots", key: "snapshots"}
@@ -47,6 +49,10 @@ var (
 	servers = collection{service: nova, path: "/servers", key: "servers"}
 	shares  = collection{service: manila, path: "/shares", key: "shares"}
 )
+
+func membersOf(poolID string) collection {
+	return collection{service: octavia, path: "/lbaas/pools/" + url.PathEscape(poolID) + "/members", key: "members"}
+}
 
 // target is a URL in a collection. The query is empty or begins with "?".
 type target struct {
@@ -61,13 +67,21 @@ func (t target) name(method string) string {
 	return t.service.name + ": " + method + " " + t.service.version + t.path + t.suffix
 }
 
-func (p *project) has(s *service) bool { return p.endpoints[s] != "" }
+// has reports whether the region has a service, also if the credentials' interface does not lead to it.
+func (p *project) has(s *service) bool {
+	_, found := p.endpoints[s]
+	return found
+}
 
 func (p *project) call(ctx context.Context, method string, t target, result *answer) error {
 	if !p.has(t.service) {
 		return api.Failure{Reason: reason.CloudNotChecked, Message: fmt.Sprintf(
 			"the catalog has no %s in region %s; to go on without it, set --kinds or the step's kinds",
 			t.service.name, p.location.Region)}
+	} else if p.endpoints[t.service] == "" {
+		return api.Failure{Reason: reason.CloudNotChecked, Message: fmt.Sprintf(
+			"the catalog has no %s endpoint of %s in region %s; set another interface in %s",
+			p.client.settings.endpointInterface, t.service.name, p.location.Region, cloudsKey)}
 	}
 	err := p.client.call(ctx, method, p.endpoints[t.service], t, result)
 	if statusOf(err) == http.StatusForbidden {
@@ -143,7 +157,7 @@ func listPages[T listed](ctx context.Context, p *project, c collection) (items [
 	if c.service == octavia || c.service == neutron {
 		page.suffix, query = "", url.Values{"project_id": {p.location.Account}, "fields": c.fields}
 	}
-	for markers := map[string]bool{}; ; pages++ {
+	for positions := map[string]bool{}; ; pages++ {
 		if encoded := query.Encode(); encoded != "" {
 			page.query = "?" + encoded
 		}
@@ -152,7 +166,14 @@ func listPages[T listed](ctx context.Context, p *project, c collection) (items [
 			return nil, pages, onPage(pages, err)
 		}
 		found, next, err := parsePage[T](body, c.key)
-		if err == nil && markers[next.Get("marker")] {
+		position := next.Get("marker")
+		// Manila cuts a listing at its limit and gives no link, so only an empty page ends it.
+		if c.service == manila {
+			if next = nil; len(found) > 0 {
+				position, next = found[0].fields().ID, url.Values{"offset": {strconv.Itoa(len(items) + len(found))}}
+			}
+		}
+		if err == nil && positions[position] {
 			err = errEndless
 		}
 		if err != nil {
@@ -161,7 +182,7 @@ func listPages[T listed](ctx context.Context, p *project, c collection) (items [
 		if items = append(items, found...); next == nil {
 			return items, pages, nil
 		}
-		markers[next.Get("marker")] = true
+		positions[position] = true
 		maps.Copy(query, next)
 	}
 }

@@ -1,8 +1,10 @@
 package openstack
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"net/http"
 	"net/netip"
 	"regexp"
 	"slices"
@@ -25,23 +27,44 @@ type look struct {
 	securityGroups, networks, routers func() ([]common, error)
 	volumes, snapshots, backups       func() ([]disk, error)
 	servers                           func() ([]server, error)
+	// backends has those of the load balancers that concern the query, by ID.
+	backends func() (map[string][]backend, error)
 }
 
 func once[T listed](ctx context.Context, p *project, c collection) func() ([]T, error) {
 	return sync.OnceValues(func() ([]T, error) { return list[T](ctx, p, c) })
 }
 
+// unlessHidden fails if Neutron may have left the project's resources out.
+func unlessHidden[T listed](l *look, ask func() ([]T, error)) func() ([]T, error) {
+	return func() ([]T, error) {
+		all, err := ask()
+		if err == nil && len(all) == 0 {
+			_, err = l.securityGroups()
+		}
+		return all, err
+	}
+}
+
 func (p *project) newLook(ctx context.Context, query provider.Query) *look {
 	l := &look{
-		project: p, query: query,
-		floatingIPs: once[floatingIP](ctx, p, floatingIPs), ports: once[port](ctx, p, ports),
-		networks: once[common](ctx, p, networks), routers: once[common](ctx, p, routers),
+		project: p, query: query, networks: once[common](ctx, p, networks), servers: once[server](ctx, p, servers),
 		volumes: once[disk](ctx, p, volumes), snapshots: once[disk](ctx, p, snapshots), backups: once[disk](ctx, p, backups),
-		servers: once[server](ctx, p, servers),
 	}
+	l.floatingIPs = unlessHidden(l, once[floatingIP](ctx, p, floatingIPs))
+	l.ports = unlessHidden(l, once[port](ctx, p, ports))
+	l.backends = sync.OnceValues(func() (map[string][]backend, error) { return l.findBackends(ctx) })
 	l.loadBalancers = sync.OnceValues(func() ([]loadBalancer, error) {
 		all, err := list[loadBalancer](ctx, p, loadBalancers)
 		return slices.DeleteFunc(all, func(lb loadBalancer) bool { return lb.Status == "DELETED" }), err
+	})
+	l.routers = sync.OnceValues(func() ([]common, error) {
+		all, err := list[common](ctx, p, routers)
+		// A cloud with only provider networks has no routers.
+		if statusOf(err) == http.StatusNotFound {
+			return nil, nil
+		}
+		return all, err
 	})
 	// Neutron gives no error for what its policy hides. Every project has a default group, so that shows it.
 	l.securityGroups = sync.OnceValues(func() ([]common, error) {
@@ -49,7 +72,8 @@ func (p *project) newLook(ctx context.Context, query provider.Query) *look {
 		if err == nil && len(all) == 0 {
 			err = provider.DeniedError{
 				Permission: "Neutron: the role reader",
-				Err:        errors.New("the policy of Neutron hides the project's resources, even its default security group"),
+				Err: errors.New("the policy of Neutron hides the project's resources, even its default security group; " +
+					"give the user the role reader"),
 			}
 		}
 		return all, err
@@ -59,14 +83,16 @@ func (p *project) newLook(ctx context.Context, query provider.Query) *look {
 
 func (p *project) List(ctx context.Context, query provider.Query) provider.Listing {
 	l, listing := p.newLook(ctx, query), provider.Listing{Location: p.location}
+	waitForSigns := l.askForSigns()
 	listing.AddEach(query, map[api.Kind]provider.Lister{
 		api.LoadBalancer: l.listLoadBalancers, api.FloatingIP: l.listFloatingIPs, api.SecurityGroup: l.listSecurityGroups,
 		api.Snapshot: l.listSnapshots, api.Volume: l.listVolumes, api.Machine: l.listMachines,
 	})
+	waitForSigns()
 	l.addPlatform(&listing)
 	var backupsErr error
 	if query.Wants(api.Snapshot) {
-		if _, backupsErr = l.backups(); backupsErr != nil {
+		if _, backupsErr = l.backups(); isUnavailable(backupsErr) {
 			listing.NotAsked = append(listing.NotAsked, backupsErr.Error())
 		}
 	}
@@ -77,7 +103,30 @@ func (p *project) List(ctx context.Context, query provider.Query) provider.Listi
 		}
 		return nameOf(handle)
 	})
+	if query.Probe {
+		l.probe(&listing)
+	}
 	return listing
+}
+
+// probe makes the calls that a listing makes only once it has found something.
+func (l *look) probe(listing *provider.Listing) {
+	try := func(kind api.Kind, errs ...error) {
+		if err := cmp.Or(errs...); err != nil && !listing.Failed(kind) {
+			listing.Add(kind, nil, err)
+		}
+	}
+	if l.query.Wants(api.LoadBalancer) {
+		try(api.LoadBalancer, errorOf(l.floatingIPs), errorOf(l.ports))
+	}
+	if l.query.Wants(api.SecurityGroup) {
+		try(api.SecurityGroup, errorOf(l.holders), errorOf(l.ports))
+	}
+}
+
+func errorOf[T listed](ask func() ([]T, error)) error {
+	_, err := ask()
+	return err
 }
 
 var (
@@ -109,7 +158,8 @@ func (p *project) Search(ctx context.Context, _ provider.Query) (search provider
 	var resources []provider.Resource
 	for _, share := range all {
 		if resource, id := share.describe(api.Other), share.Metadata[shareClusterKey]; id != "" {
-			resource.Maker, resource.MadeFor, resource.Owners = shareMaker, share.Name, []string{id}
+			resource.Maker, resource.MadeFor = shareMaker, share.Name
+			resource.Owners = provider.SortedSet(append(resource.Owners, id))
 			resources = append(resources, resource)
 		}
 	}

@@ -28,7 +28,8 @@ var (
 	}
 	diskMaker = &provider.Maker{
 		Name: cinderDriver, Kinds: []api.Kind{api.Volume, api.Snapshot}, ClusterID: "Metadata `" + clusterKey + "=ID`",
-		Mark: "a name such as `pvc-UID`, `pv-ID-UID` or `snapshot-UID`, or the description `" + driverDescription + "`",
+		Mark: "the name `pvc-UID`, `pv-ID-UID`, `snapshot-UID` or `ID-UID`, or a name that fits the Kubernetes object in its " +
+			"metadata, or any name that ends with a UID if the description is `" + driverDescription + "`",
 	}
 	backupMaker = &provider.Maker{
 		Name: cinderDriver + ", as a backup", Kinds: []api.Kind{api.Snapshot}, NamedOnly: true,
@@ -36,7 +37,8 @@ var (
 	}
 	ingressController = &provider.Maker{
 		Name: "the Octavia ingress controller", Kinds: []api.Kind{api.LoadBalancer, api.FloatingIP, api.SecurityGroup},
-		NamedOnly: true, ClusterID: inDescription, Mark: "a description with `ingress NAME from cluster ID`",
+		NamedOnly: true, ClusterID: inDescription + ", or the name",
+		Mark: "a description with `ingress NAME from cluster ID`, or the name `kube_ingress_ID_NAMESPACE_NAME`",
 	}
 	shareMaker = &provider.Maker{
 		Name: "the Manila CSI driver", Kinds: []api.Kind{api.Other}, NamedOnly: true,

@@ -1,6 +1,7 @@
 package openstack
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,8 +14,6 @@ const (
 	namePrefix = "kube_service_"
 	// maxName is where the cloud controller cuts names and tags.
 	maxName = 255
-	// gardenerKeyPrefix and a cluster's ID are a key in the metadata of Gardener's machines.
-	gardenerKeyPrefix = "kubernetes.io-cluster-"
 )
 
 // The cloud controller's descriptions. A cluster's name may be any text.
@@ -24,27 +23,63 @@ var (
 	securityGroupDescription = regexp.MustCompile(`^Security Group for (\S+) Service LoadBalancer in cluster (.+)$`)
 )
 
-// ingressDescription ends those of the ingress controller's load balancers, floating IPs and security groups.
-var ingressDescription = regexp.MustCompile(`(?i)^[^:]*\bingress (.+) from cluster ([^\s,]+)(?:, version: .*)?$`)
+// The ingress controller's marks on its load balancers, floating IPs and security groups.
+var (
+	ingressDescription = regexp.MustCompile(`(?i)^[^:]*\bingress (.+) from cluster ([^\s,]+)(?:, version: .*)?$`)
+	ingressName        = regexp.MustCompile(`^kube_ingress_(.+)_[^_]+_[^_]+$`)
+)
 
 // describe gives what is the same for all kinds.
 func (c common) describe(kind api.Kind) provider.Resource {
 	resource := provider.Resource{Kind: kind, ID: c.ID, Name: c.Name, CreatedAt: c.CreatedAt.Time}
-	marks := map[string]string{}
-	for _, tag := range c.Tags {
-		key, value, _ := strings.Cut(tag, "=")
-		marks[key] = value
-	}
-	for key, value := range c.Metadata {
-		if marks[key] = value; strings.HasPrefix(key, gardenerKeyPrefix) {
-			resource.Owners, resource.Platform = append(resource.Owners, key[len(gardenerKeyPrefix):]), true
+	marks := c.marks()
+	for key, value := range marks {
+		if id := platformsID(key, value); id != "" {
+			resource.Owners, resource.Platform = append(resource.Owners, id), true
 		}
 	}
-	if made, found := parseDescription(ingressDescription, c.Description); found && slices.Contains(ingressController.Kinds, kind) {
-		resource.Maker, resource.Owners = ingressController, []string{made.clusterID}
+	if id := c.ingressOwner(); id != "" && slices.Contains(ingressController.Kinds, kind) {
+		resource.Maker, resource.Owners = ingressController, append(resource.Owners, id)
 	}
+	resource.Owners = provider.SortedSet(resource.Owners)
 	resource.ReadCommonMarks(marks)
 	return resource
+}
+
+// marks takes a tag for KEY, KEY=VALUE or KEY:VALUE. OpenStack's tags are plain text, and people write all three.
+func (c common) marks() map[string]string {
+	marks := map[string]string{}
+	for _, tag := range c.Tags {
+		if i := strings.IndexAny(tag, "=:"); i >= 0 {
+			marks[tag[:i]] = tag[i+1:]
+		} else {
+			marks[tag] = ""
+		}
+	}
+	maps.Copy(marks, c.Metadata)
+	return marks
+}
+
+// platformsID knows Gardener's key, the one that people bring from AWS, and that of kops.
+func platformsID(key, value string) string {
+	for _, prefix := range []string{"kubernetes.io-cluster-", "kubernetes.io/cluster/"} {
+		if id, found := strings.CutPrefix(key, prefix); found {
+			return id
+		}
+	}
+	if key == "KubernetesCluster" {
+		return value
+	}
+	return ""
+}
+
+func (c common) ingressOwner() string {
+	if made, found := parseDescription(ingressDescription, c.Description); found {
+		return made.clusterID
+	} else if match := ingressName.FindStringSubmatch(c.Name); match != nil {
+		return match[1]
+	}
+	return ""
 }
 
 // origin is the Service that a description names.

@@ -22,9 +22,11 @@ const (
 type loadBalancer struct {
 	common
 
-	Status         string `json:"provisioning_status"`
-	VIP            string `json:"vip_address"`
-	PortID         string `json:"vip_port_id"`
+	Status         string   `json:"provisioning_status"`
+	VIP            string   `json:"vip_address"`
+	PortID         string   `json:"vip_port_id"`
+	SubnetID       string   `json:"vip_subnet_id"`
+	Pools          []common `json:"pools"`
 	AdditionalVIPs []struct {
 		Address string `json:"ip_address"`
 	} `json:"additional_vips"`
@@ -35,21 +37,21 @@ type floatingIP struct {
 
 	Address string `json:"floating_ip_address"`
 	PortID  string `json:"port_id"`
+	// An address that forwards ports is in use, and has no PortID.
+	Forwardings []struct{} `json:"port_forwardings"`
 }
 
 type port struct {
 	common
 
-	SecurityGroups []string `json:"security_groups"`
+	SecurityGroups []string  `json:"security_groups"`
+	DeviceID       string    `json:"device_id"`
+	FixedIPs       []fixedIP `json:"fixed_ips"`
 }
 
-// visibleFloatingIPs fails if Neutron may have left some out.
-func (l *look) visibleFloatingIPs() ([]floatingIP, error) {
-	all, err := l.floatingIPs()
-	if err == nil && len(all) == 0 {
-		_, err = l.securityGroups()
-	}
-	return all, err
+type fixedIP struct {
+	SubnetID string `json:"subnet_id"`
+	Address  string `json:"ip_address"`
 }
 
 // holders are the load balancers that may use a floating IP or a security group.
@@ -65,10 +67,17 @@ func (l *look) listLoadBalancers() (resources []provider.Resource, _ error) {
 	if err != nil || len(all) == 0 {
 		return nil, err
 	}
-	ips, err := l.visibleFloatingIPs()
+	ips, err := l.floatingIPs()
+	if err != nil {
+		return nil, err
+	}
+	backends, err := l.backends()
 	for _, lb := range all {
 		resource := lb.resource(l.query.ClusterIDs)
 		resource.Addresses = lb.addresses(ips)
+		for _, backend := range backends[lb.ID] {
+			resource.Targets = append(resource.Targets, backend.Target)
+		}
 		resources = append(resources, resource)
 	}
 	return resources, err
@@ -84,6 +93,14 @@ func (lb loadBalancer) resource(wanted []string) provider.Resource {
 	owners, sure := ownersOf(lb.Name, lb.Description, wanted)
 	users := usersOf(lb.Name, lb.Tags, owners, wanted)
 	if len(owners)+len(users) == 0 {
+		return resource
+	}
+	// Any other cluster that its marks name has a share in it.
+	users = provider.SortedSet(append(users,
+		slices.DeleteFunc(resource.Owners, func(id string) bool { return slices.Contains(owners, id) })...))
+	if len(owners) == 0 && resource.Maker == ingressController {
+		resource.Owners = []string{lb.ingressOwner()}
+		resource.SharedWith = slices.DeleteFunc(users, func(id string) bool { return id == resource.Owners[0] })
 		return resource
 	}
 	described, _ := parseDescription(loadBalancerDescription, lb.Description)
@@ -113,14 +130,14 @@ func (lb loadBalancer) addresses(ips []floatingIP) (addresses []string) {
 }
 
 func (l *look) listFloatingIPs() (resources []provider.Resource, _ error) {
-	ips, err := l.visibleFloatingIPs()
+	ips, err := l.floatingIPs()
 	if err != nil {
 		return nil, err
 	}
 	// Without the load balancers, an address on one is still seen to be on a port.
 	holders, _ := l.holders()
 	for _, ip := range ips {
-		if resource := ip.resource(holders); resource.Maker != nil {
+		if resource := ip.resource(holders); len(resource.Owners) > 0 {
 			resources = append(resources, resource)
 		}
 	}
@@ -132,12 +149,21 @@ func (ip floatingIP) resource(holders []loadBalancer) provider.Resource {
 	resource.Addresses = []string{ip.Address}
 	if made, found := parseDescription(floatingIPDescription, ip.Description); found {
 		resource.Maker, resource.MadeFor, resource.Name = addressMaker, made.service, made.service
-		resource.Owners = []string{made.clusterID}
+		resource.Owners = provider.SortedSet(append(resource.Owners, made.clusterID))
 	}
-	if ip.PortID != "" {
-		resource.UsedBy = []string{holderOf(ip.PortID, holders)}
+	if user := ip.user(holders); user != "" {
+		resource.UsedBy = []string{user}
 	}
 	return resource
+}
+
+func (ip floatingIP) user(holders []loadBalancer) string {
+	if ip.PortID != "" {
+		return holderOf(ip.PortID, holders)
+	} else if len(ip.Forwardings) > 0 {
+		return "a port forwarding"
+	}
+	return ""
 }
 
 func (l *look) listSecurityGroups() (resources []provider.Resource, _ error) {
@@ -149,14 +175,16 @@ func (l *look) listSecurityGroups() (resources []provider.Resource, _ error) {
 			resource.Maker, resource.MadeFor, resource.Name = groupMaker, made.service, made.service
 		}
 		if found {
-			resource.Owners = []string{made.clusterID}
+			resource.Owners = provider.SortedSet(append(resource.Owners, made.clusterID))
 		}
 		if len(resource.Owners) == 0 || !l.query.Concerns(resource) {
 			continue
 		}
 		// A project can have thousands of ports, so they are asked for only now.
-		if resource.UsedBy, err = l.usersOfGroup(group.ID, made); err != nil {
-			return nil, err
+		if resource.Maker == groupMaker {
+			if resource.UsedBy, err = l.usersOfGroup(group.ID, made); err != nil {
+				return nil, err
+			}
 		}
 		resources = append(resources, resource)
 	}
@@ -204,8 +232,8 @@ func (p *project) deleteFloatingIP(ctx context.Context, id string) error {
 	if err := json.Unmarshal(body["floatingip"], &ip); err != nil {
 		return fmt.Errorf("%s: the answer cannot be read: %w", item.name(http.MethodGet), err)
 	}
-	if ip.PortID != "" {
-		return provider.InUseError{Cause: "it is used by port " + ip.PortID}
+	if user := ip.user(nil); user != "" {
+		return provider.InUseError{Cause: "it is used by " + user}
 	}
 	return p.call(ctx, http.MethodDelete, item, nil)
 }

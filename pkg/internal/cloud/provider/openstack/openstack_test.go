@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"path"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -12,7 +14,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
 )
 
 // These tests give answers that the real servers in test/cloud/openstack cannot be made to give.
@@ -20,7 +23,7 @@ import (
 const someID = "00000000-0000-4000-8000-000000000001"
 
 // connectTo gives a provider for project p, whose catalog has only these types. Each is served below /TYPE.
-func connectTo(t *testing.T, handler http.HandlerFunc, types ...string) cloud.Provider {
+func connectTo(t *testing.T, handler http.HandlerFunc, types ...string) provider.Provider {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/v3/auth/tokens" {
 			handler(w, r)
@@ -36,9 +39,25 @@ func connectTo(t *testing.T, handler http.HandlerFunc, types ...string) cloud.Pr
 		fmt.Fprintf(w, `{"token": {"project": {"id": "p"}, "catalog": [%s]}}`, strings.Join(catalog, ","))
 	}))
 	t.Cleanup(server.Close)
-	provider, err := Connect(t.Context(), connectionWith(t, gardenerKeys(keys{"authURL": server.URL})))
+	connected, err := Connect(t.Context(), connectionWith(t, gardenerKeys(keys{"authURL": server.URL})))
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
-	return provider
+	return connected
+}
+
+func only(kinds ...api.Kind) provider.Query { return provider.Query{Kinds: kinds} }
+
+// having answers each listing with the items of its key, and refuses one whose key has a status instead.
+func having(items map[string]string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		key := strings.ReplaceAll(path.Base(strings.TrimSuffix(r.URL.Path, "/detail")), "-", "_")
+		if status, err := strconv.Atoi(items[key]); err == nil {
+			w.WriteHeader(status)
+		} else if key == "security_groups" && items[key] == "" {
+			fmt.Fprint(w, `{"security_groups": [{"id": "default"}]}`)
+		} else {
+			fmt.Fprintf(w, `{%q: [%s]}`, key, items[key])
+		}
+	}
 }
 
 func answering(status int, body string) http.HandlerFunc {
@@ -67,9 +86,9 @@ func TestAnAnswerThatIsNoCompleteListIsAnError(t *testing.T) {
 		"401 Unauthorized":         answering(401, ""),
 	} {
 		t.Run(message, func(t *testing.T) {
-			_, err := connectTo(t, handler, "block-storage").List(t.Context(), cloud.Query{Kinds: []cloud.Kind{cloud.Snapshot}})
-			NewWithT(t).Expect(err).To(MatchError(And(
-				ContainSubstring("Cinder: GET /v3/snapshots/detail: "), ContainSubstring(message))))
+			listing := connectTo(t, handler, "block-storage").List(t.Context(), only(api.Snapshot))
+			NewWithT(t).Expect(listing.Failures).To(ConsistOf(HaveField("Err", MatchError(And(
+				ContainSubstring("Cinder: GET /v3/snapshots/detail: "), ContainSubstring(message))))))
 		})
 	}
 }
@@ -77,8 +96,10 @@ func TestAnAnswerThatIsNoCompleteListIsAnError(t *testing.T) {
 func TestAListingBeginsAgainWhenItsMarkerIsRefused(t *testing.T) {
 	const snapshot = `{"snapshots": [{"id": %q, "metadata": {"cinder.csi.openstack.org/cluster": "a"}}], "snapshots_links": [%s]}`
 	var deleted atomic.Bool
-	provider := connectTo(t, func(w http.ResponseWriter, r *http.Request) {
+	connected := connectTo(t, func(w http.ResponseWriter, r *http.Request) {
 		switch {
+		case strings.Contains(r.URL.Path, "/backups"):
+			having(nil)(w, r)
 		case r.URL.Query().Has("marker"):
 			deleted.Store(true)
 			w.WriteHeader(http.StatusBadRequest)
@@ -88,97 +109,135 @@ func TestAListingBeginsAgainWhenItsMarkerIsRefused(t *testing.T) {
 			fmt.Fprintf(w, snapshot, "1", `{"rel": "next", "href": "/next?marker=1"}`)
 		}
 	}, "volumev3")
-	NewWithT(t).Expect(provider.List(t.Context(), cloud.Query{Kinds: []cloud.Kind{cloud.Snapshot}})).
-		To(ConsistOf(HaveField("ID", "2")))
+	NewWithT(t).Expect(connected.List(t.Context(), only(api.Snapshot)).Resources).To(ConsistOf(HaveField("ID", "2")))
 }
 
-func TestAServiceThatTheCatalogLacksFailsTheListing(t *testing.T) {
-	provider := connectTo(t, answering(200, `{"floatingips": []}`), "network")
-	_, err := provider.List(t.Context(), cloud.Query{Kinds: []cloud.Kind{cloud.FloatingIP}})
-	NewWithT(t).Expect(err).To(MatchError(And(
-		HavePrefix("Octavia: GET /v2/lbaas/loadbalancers: the catalog has no service"), ContainSubstring("--kinds"))))
+func TestAServiceThatTheCatalogLacksFailsOnlyItsKinds(t *testing.T) {
+	listing := connectTo(t, having(nil), "network").List(t.Context(), only(api.LoadBalancer, api.FloatingIP))
+	NewWithT(t).Expect(listing.Failures).To(ConsistOf(And(HaveField("Kind", api.LoadBalancer),
+		HaveField("Err", MatchError(And(HavePrefix("the catalog has no Octavia"), ContainSubstring("--kinds")))))))
+}
+
+func TestNovaOnAnotherInterfaceLeavesTheSignsOfLifeUnread(t *testing.T) {
+	connected := connectTo(t, having(nil), "network")
+	connected.(*project).endpoints[nova] = ""
+	NewWithT(t).Expect(connected.List(t.Context(), only()).SignsError).
+		To(MatchError(HavePrefix("the catalog has no public endpoint of Nova")))
+}
+
+func TestACloudWithoutRoutersHasReadableSigns(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(connectTo(t, having(keys{"routers": "404"}), "network").List(t.Context(), only()).SignsError).To(Succeed())
+	g.Expect(connectTo(t, answering(404, ""), "network").List(t.Context(), only()).SignsError).NotTo(Succeed())
+}
+
+func TestAProbeTriesTheCallsThatAnEmptyProjectDoesNotNeed(t *testing.T) {
+	for denied, kinds := range map[string][]api.Kind{
+		"ports": {api.LoadBalancer, api.SecurityGroup}, "floatingips": {api.LoadBalancer},
+		"loadbalancers": {api.LoadBalancer, api.SecurityGroup},
+	} {
+		listing := connectTo(t, having(keys{denied: "403"}), "network", "load-balancer").
+			List(t.Context(), provider.Query{Kinds: []api.Kind{api.LoadBalancer, api.SecurityGroup}, Probe: true})
+		var failures []OmegaMatcher
+		for _, kind := range kinds {
+			failures = append(failures, And(HaveField("Kind", kind), HaveField("Err", HaveField("Permission", HaveSuffix(denied)))))
+		}
+		NewWithT(t).Expect(listing.Failures).To(ConsistOf(failures), denied)
+	}
+}
+
+func TestSharesBeyondManilasLimitAreFound(t *testing.T) {
+	g := NewWithT(t)
+	const share = `{"id": "%d", "metadata": {"manila.csi.openstack.org/cluster": "a"}}`
+	connected := connectTo(t, func(w http.ResponseWriter, r *http.Request) {
+		shares := keys{}
+		if offset, _ := strconv.Atoi(r.URL.Query().Get("offset")); offset < 3 {
+			shares["shares"] = fmt.Sprintf(share, offset)
+		}
+		having(shares)(w, r)
+	}, "sharev2")
+	g.Expect(connected.Search(t.Context(), only()).Resources).To(HaveLen(3))
+
+	ignoresOffset := connectTo(t, having(keys{"shares": fmt.Sprintf(share, 1)}), "sharev2")
+	g.Expect(ignoresOffset.Search(t.Context(), only()).NotSearched).To(ConsistOf(ContainSubstring("do not end")))
+}
+
+func TestAFloatingIPThatForwardsPortsIsInUse(t *testing.T) {
+	connected := connectTo(t, having(keys{"floatingips": `{"id": "1", "port_id": null, "port_forwardings": [{}],
+		"description": "Floating IP for Kubernetes external service shop/web from cluster a"}`}), "network")
+	NewWithT(t).Expect(connected.List(t.Context(), only(api.FloatingIP)).Resources).
+		To(ConsistOf(HaveField("UsedBy", ConsistOf("a port forwarding"))))
 }
 
 func TestAnotherProjectsResourcesAreDroppedIfTheServerListsThem(t *testing.T) {
-	g := NewWithT(t)
-	provider := connectTo(t, answering(200, `{"floatingips": [], "loadbalancers": [
+	connected := connectTo(t, having(keys{"loadbalancers": `
 		{"id": "1", "project_id": "p", "name": "kube_service_a_b_c", "provisioning_status": "PENDING_DELETE",
 		 "created_at": "2026-01-02T03:04:05"},
 		{"id": "2", "project_id": "p", "name": "kube_service_a_b_c", "provisioning_status": "DELETED"},
-		{"id": "3", "project_id": "q", "name": "kube_service_a_b_c", "provisioning_status": "ACTIVE"}]}`),
+		{"id": "3", "project_id": "q", "name": "kube_service_a_b_c", "provisioning_status": "ACTIVE"}`}),
 		"network", "load-balancer")
-	g.Expect(provider.List(t.Context(), cloud.Query{Kinds: []cloud.Kind{cloud.LoadBalancer}})).To(ConsistOf(And(
-		HaveField(
-			"ID",
-			"1",
-		),
+	NewWithT(t).Expect(connected.List(t.Context(), only(api.LoadBalancer)).Resources).To(ConsistOf(And(
+		HaveField("ID", "1"),
 		HaveField("Deleting", true),
 		HaveField("CreatedAt", time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)),
 	)))
 }
 
 func TestADeletionIsDoneRefusedOrFailed(t *testing.T) {
-	inUse := BeAssignableToTypeOf(cloud.InUseError{})
+	inUse := BeAssignableToTypeOf(provider.InUseError{})
 	failed := And(HaveOccurred(), Not(inUse))
 	for _, test := range []struct {
-		kind   cloud.Kind
+		kind   api.Kind
 		status int
 		body   string
 		want   OmegaMatcher
 	}{
-		{cloud.Volume, 404, "", Succeed()},
-		{cloud.FloatingIP, 404, "", Succeed()},
-		{cloud.Volume, 400, "", inUse},
-		{cloud.LoadBalancer, 409, "", inUse},
-		{cloud.FloatingIP, 200, `{"floatingip": {"port_id": "new"}}`, inUse},
-		{cloud.FloatingIP, 200, `{}`, failed},
-		{cloud.LoadBalancer, 400, "", failed},
-		{cloud.Snapshot, 403, "", failed},
-		{cloud.DNSRecord, 204, "", failed},
+		{api.Volume, 404, "", Succeed()},
+		{api.FloatingIP, 404, "", Succeed()},
+		{api.Volume, 400, "", inUse},
+		{api.LoadBalancer, 409, "", inUse},
+		{api.FloatingIP, 200, `{"floatingip": {"port_id": "new"}}`, inUse},
+		{api.FloatingIP, 200, `{"floatingip": {"port_forwardings": [{"external_port": 22}]}}`, inUse},
+		{api.FloatingIP, 200, `{}`, failed},
+		{api.LoadBalancer, 400, "", failed},
+		{api.Snapshot, 403, "", failed},
+		{api.DNSRecord, 204, "", failed},
 	} {
-		provider := connectTo(t, answering(test.status, test.body), "network", "load-balancer", "volumev3")
-		NewWithT(t).Expect(provider.Delete(t.Context(), cloud.Resource{Kind: test.kind, ID: someID})).
+		connected := connectTo(t, answering(test.status, test.body), "network", "load-balancer", "volumev3")
+		NewWithT(t).Expect(connected.Delete(t.Context(), provider.Resource{Kind: test.kind, ID: someID})).
 			To(test.want, "%s %d", test.kind, test.status)
 	}
 }
 
 func TestOnlyWhatIsSurelyThisCloudsIsCalledGone(t *testing.T) {
 	const backupID = "00000000-0000-4000-8000-000000000002"
-	provider := connectTo(t, func(w http.ResponseWriter, r *http.Request) {
-		switch {
-		case r.URL.RawQuery != "":
-			fmt.Fprint(w, `{"loadbalancers": [{"id": "1", "vip_address": "2001:db8::1", "vip_port_id": "port"}],
-				"floatingips": [{"id": "2", "floating_ip_address": "192.0.2.1", "port_id": "port"},
-				{"id": "3", "floating_ip_address": "192.0.2.2", "port_id": null}]}`)
-		case !strings.HasSuffix(r.URL.Path, "/backups/"+backupID):
-			http.NotFound(w, r)
-		}
-	}, "network", "load-balancer", "volumev3")
-	want := map[cloud.Handle]bool{
-		{Kind: cloud.Volume, ID: someID, Controller: csiDriver}:              false,
-		{Kind: cloud.Volume, ID: someID, Controller: "kubernetes.io/cinder"}: false,
-		{Kind: cloud.Snapshot, ID: someID, Controller: csiDriver}:            false,
-		{Kind: cloud.Snapshot, ID: backupID, Controller: csiDriver}:          true,
-		{Kind: cloud.Snapshot, ID: backupID}:                                 true,
-		{Kind: cloud.LoadBalancer, ID: "2001:db8:0::1"}:                      true,
-		{Kind: cloud.LoadBalancer, ID: "192.0.2.1.nip.io"}:                   true,
-		{Kind: cloud.LoadBalancer, ID: "192.0.2.2"}:                          false,
+	connected := connectTo(t, having(keys{
+		"loadbalancers": `{"id": "1", "vip_address": "2001:db8::1", "vip_port_id": "port"}`,
+		"floatingips": `{"id": "2", "floating_ip_address": "192.0.2.1", "port_id": "port"},
+			{"id": "3", "floating_ip_address": "192.0.2.2", "port_id": null}`,
+		"backups": `{"id": "` + backupID + `"}`,
+	}), "network", "load-balancer", "volumev3")
+	gone := []provider.Handle{
+		{Kind: api.Volume, ID: someID, Controller: csiDriver},
+		{Kind: api.Volume, ID: someID, Controller: "kubernetes.io/cinder"},
+		{Kind: api.Snapshot, ID: someID, Controller: csiDriver},
+		{Kind: api.LoadBalancer, ID: "192.0.2.2"},
 	}
-	handles := []cloud.Handle{
-		{Kind: cloud.Volume, ID: someID},
-		{Kind: cloud.Volume, ID: someID, Controller: "nfs.csi.k8s.io"},
-		{Kind: cloud.Volume, ID: someID + "/action", Controller: csiDriver},
-		{Kind: cloud.LoadBalancer, ID: "lb.example.com"},
-		{Kind: cloud.LoadBalancer, ID: "192.0.2.3", Controller: "service.k8s.aws/resources"},
-	}
-	for handle := range want {
-		handles = append(handles, handle)
-	}
+	query := only(api.LoadBalancer, api.Snapshot, api.Volume)
+	query.Handles = append([]provider.Handle{
+		{Kind: api.Snapshot, ID: backupID, Controller: csiDriver},
+		{Kind: api.Snapshot, ID: backupID},
+		{Kind: api.LoadBalancer, ID: "2001:db8:0::1"},
+		{Kind: api.LoadBalancer, ID: "192.0.2.1.nip.io"},
+		{Kind: api.Volume, ID: someID},
+		{Kind: api.Volume, ID: someID, Controller: "nfs.csi.k8s.io"},
+		{Kind: api.Volume, ID: someID + "/action", Controller: csiDriver},
+		{Kind: api.LoadBalancer, ID: "lb.example.com"},
+		{Kind: api.LoadBalancer, ID: "192.0.2.3", Controller: "service.k8s.aws/resources"},
+	}, gone...)
 	g := NewWithT(t)
-	g.Expect(provider.Exists(t.Context(), handles)).To(Equal(want))
-
-	_, err := connectTo(t, answering(403, ""), "volumev3").Exists(t.Context(), handles[:1])
-	g.Expect(err).To(MatchError(ContainSubstring("403")))
+	g.Expect(connected.List(t.Context(), query).Absent).To(ConsistOf(gone))
+	g.Expect(connectTo(t, answering(403, ""), "network", "load-balancer", "volumev3").List(t.Context(), query).Absent).To(BeEmpty())
 }
 
 func TestTheRegionIsNeverGuessed(t *testing.T) {
@@ -199,5 +258,7 @@ func TestTheRegionIsNeverGuessed(t *testing.T) {
 	g.Expect(granted.chooseRegion(settings{endpointInterface: "internal"})).To(Equal("a"))
 	g.Expect(granted.findEndpoints("a", "public")).
 		To(Equal(map[*service]string{neutron: "https://a/v2.0", cinder: "https://c/v3/p"}))
+	g.Expect(granted.findEndpoints("a", "internal")).
+		To(Equal(map[*service]string{neutron: "https://inside/v2.0", cinder: ""}))
 	g.Expect(granted.findEndpoints("b", "public")).To(Equal(map[*service]string{neutron: "https://b/v2.0"}))
 }

@@ -2,6 +2,7 @@ package openstack
 
 import (
 	"cmp"
+	"net/http"
 	"regexp"
 	"slices"
 
@@ -14,14 +15,16 @@ const (
 	driverDescription = "Created by OpenStack Cinder CSI driver"
 )
 
-// driversName is what the driver's sidecars make of an object's UID, with the usual prefixes or with any other.
-var driversName = regexp.MustCompile(`^(pvc|pv|snapshot)-|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+// driversName is what the driver's sidecars make of a prefix and an object's UID.
+var driversName = regexp.MustCompile(`^(.+)-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 
 // Keys in the metadata.
 const (
 	clusterKey = csiDriver + "/cluster"
-	// The driver puts the first on volumes and the second on snapshots, if its sidecars pass them.
-	persistentVolumeKey, volumeSnapshotKey = "csi.storage.k8s.io/pv/name", "csi.storage.k8s.io/volumesnapshot/name"
+	// The driver puts the first on volumes and the others on snapshots, if its sidecars pass them.
+	persistentVolumeKey = "csi.storage.k8s.io/pv/name"
+	volumeSnapshotKey   = "csi.storage.k8s.io/volumesnapshot/name"
+	snapshotContentKey  = "csi.storage.k8s.io/volumesnapshotcontent/name"
 	// Cinder adds this when it restores a backup, together with the metadata of the volume that was backed up.
 	restoredKey = "src_backup_id"
 )
@@ -54,7 +57,10 @@ func (l *look) listSnapshots() (resources []provider.Resource, _ error) {
 	for _, snapshot := range snapshots {
 		resources = append(resources, snapshot.resource(api.Snapshot))
 	}
-	backups, _ := l.backups() // the listing says that they were not asked for
+	backups, backupsErr := l.backups()
+	if !isUnavailable(backupsErr) {
+		err = cmp.Or(err, backupsErr)
+	}
 	for _, backup := range backups {
 		resource := backup.resource(api.Snapshot)
 		if resource.Maker != nil {
@@ -63,6 +69,11 @@ func (l *look) listSnapshots() (resources []provider.Resource, _ error) {
 		resources = append(resources, resource)
 	}
 	return resources, err
+}
+
+// isUnavailable reports whether the user, or the whole cloud, has no backups API. The listing says so, and goes on.
+func isUnavailable(err error) bool {
+	return slices.Contains([]int{http.StatusForbidden, http.StatusNotFound, http.StatusNotAcceptable}, statusOf(err))
 }
 
 func (l *look) listVolumes() (resources []provider.Resource, _ error) {
@@ -84,19 +95,19 @@ func (l *look) listVolumes() (resources []provider.Resource, _ error) {
 func (d disk) resource(kind api.Kind) provider.Resource {
 	resource := d.describe(kind)
 	id, hasKey := d.Metadata[clusterKey]
-	if hasKey || d.Description == driverDescription {
+	// An ID that only a platform has written is not the driver's word.
+	if id != "" || (hasKey || d.Description == driverDescription) && !resource.Platform {
 		resource.Maker, resource.MadeFor = diskMaker, provider.ObjectOfDisk(kind, d.Name)
 	}
 	if id != "" {
 		resource.Owners = provider.SortedSet(append(resource.Owners, id))
 	}
-	switch isMarked := d.Description == driverDescription || driversName.MatchString(d.Name) ||
-		d.Name != "" && d.Metadata[persistentVolumeKey] == d.Name; {
+	switch {
 	case resource.Doubt != "" || resource.Maker == nil:
 	case d.hasCopiedMarks(kind):
 		resource.Doubt = "its metadata seems to be copied from another volume or snapshot"
-	case !isMarked:
-		resource.Doubt = "it has the cluster's ID, but neither a name nor the description that " + cinderDriver + " gives"
+	case !d.hasDriversName(kind, id):
+		resource.Doubt = "its name is not one that " + cinderDriver + " gives, so it may be a copy"
 	}
 	for _, attachment := range d.Attachments {
 		resource.AttachedTo = append(resource.AttachedTo, cmp.Or(attachment.ServerID, attachment.HostName, "(unknown)"))
@@ -110,6 +121,18 @@ func (d disk) resource(kind api.Kind) provider.Resource {
 		resource.Busy = "its status is " + d.Status
 	}
 	return resource
+}
+
+// hasDriversName is exact, because people name a copy after its source. Where the sidecars pass no metadata, as on
+// Gardener, only the name tells the two apart.
+func (d disk) hasDriversName(kind api.Kind, clusterID string) bool {
+	object, prefixes := d.Metadata[persistentVolumeKey], []string{"pvc", "pv-" + clusterID}
+	if kind == api.Snapshot {
+		object, prefixes = d.Metadata[snapshotContentKey], []string{"snapshot", clusterID}
+	}
+	match := driversName.FindStringSubmatch(d.Name)
+	return object != "" && object == provider.ObjectOfDisk(kind, d.Name) ||
+		match != nil && (d.Description == driverDescription || slices.Contains(prefixes, match[1]))
 }
 
 // hasCopiedMarks reports whether the metadata was written for something else. Backups and their tools copy it, and
