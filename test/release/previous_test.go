@@ -14,8 +14,9 @@ import (
 
 const (
 	// previousCommit is the release that an upgrade starts from.
-	previousCommit = "9b020fb"
-	previousImage  = "localhost/previous"
+	previousCommit = "e4b27c4"
+	// previousRegistry keeps the release's two images apart from the checkout's.
+	previousRegistry = "localhost/previous/"
 )
 
 // previousRelease is the directory with the source of previousCommit.
@@ -25,11 +26,12 @@ func (p previousRelease) path(file string) string { return filepath.Join(string(
 
 func (p previousRelease) plugin() string { return p.path(".dev/kubectl-teardown") }
 
-func (p previousRelease) controller() string {
-	return p.path(".dev/build/linux-" + runtime.GOARCH + "/" + project)
+// program gives the binary of an image.
+func (p previousRelease) program(name string) string {
+	return p.path(".dev/build/linux-" + runtime.GOARCH + "/" + name)
 }
 
-// buildPreviousRelease builds the plugin and the controller, and gives the node the controller's image.
+// buildPreviousRelease builds the release's programs, and gives the node its images.
 func buildPreviousRelease(t *testing.T, u user) previousRelease {
 	root := u.cluster.Tools.Root
 	if exec.CommandContext(u.ctx, "git", "-C", root, "cat-file", "-e", previousCommit+"^{commit}").Run() != nil {
@@ -45,8 +47,10 @@ func buildPreviousRelease(t *testing.T, u user) previousRelease {
 	u.run(string(previous), `
 		git -C "$CHECKOUT" archive `+previousCommit+` | tar -x
 		go build -ldflags='-s -w' -o "`+previous.plugin()+`" ./cmd/kubectl-teardown`)
-	controller, err := image.Of(u.ctx, string(previous), image.Controller, runtime.GOARCH)
-	u.Expect(err).NotTo(HaveOccurred())
-	u.Expect(u.cluster.Load(u.ctx, controller, previousImage+":dev")).Error().NotTo(HaveOccurred())
+	for _, program := range []string{image.Controller, image.CloudTool} {
+		content, err := image.Of(u.ctx, string(previous), program, runtime.GOARCH)
+		u.Expect(err).NotTo(HaveOccurred())
+		u.Expect(u.cluster.Load(u.ctx, content, previousRegistry+program+":dev")).Error().NotTo(HaveOccurred())
+	}
 	return previous
 }

@@ -15,22 +15,25 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/test/gardenlet"
 )
 
-var finishedClusters = []string{"succeeded", "incomplete", "abandoned"}
+var finishedClusters = []string{"succeeded", "incomplete", "abandoned", "cloud-succeeded", "inventory-printed"}
 
 // upgrade holds what the release has left behind.
 type upgrade struct {
 	installation
 
 	shoot *gardenlet.Shoot
+	cloud leakyCloud
 	// before and reports go by the cluster's name.
 	before      map[string]v1alpha1.Teardown
 	reports     map[string]string
 	runningPods []corev1.Pod
+	cloudPod    corev1.Pod
+	livePlan    string
 }
 
 func testUpgrade(t *testing.T, u user) {
 	up := upgrade{installation: newInstallation(t, u)}
-	up.install(string(up.previous), previousImage)
+	up.install(string(up.previous), previousRegistry+project)
 	up.armClusters(t)
 	up.startTeardowns()
 	up.noteState()
@@ -38,10 +41,11 @@ func testUpgrade(t *testing.T, u user) {
 		up.recordGoldenFiles()
 	}
 
+	up.Expect(up.cluster.LoadCloudTool(up.ctx)).To(Succeed())
 	up.install(up.cluster.Tools.Root, "localhost/"+project)
 
 	// All go on at once, and are checked one by one.
-	up.deleteClusters("armed")
+	up.deleteClusters("armed cloud-armed inventory-armed")
 	up.Expect(up.shoot.Delete(up.ctx)).To(Succeed())
 	up.sh(`kubectl -n ` + namespace + ` patch secret blocked-to-mend-cloud -p '{"stringData": {"token": "valid-token"}}'`)
 	up.previousPlugin("skip blocked-to-skip failing/login --reason 'deleted by hand'")
@@ -51,10 +55,15 @@ func testUpgrade(t *testing.T, u user) {
 	}{
 		{"a blocked teardown is skipped with the released plugin", upgrade.expectSkipped},
 		// The skip has shown that the new controller leads, so it meets these pods while they run.
+		{"the pod of a cloud step runs on", upgrade.expectCloudPodRunning},
 		{"a running teardown keeps its pods, logs and saved inputs", upgrade.expectAdopted},
 		{"a blocked teardown is mended", upgrade.expectMended},
+		{"a teardown that awaits approval keeps its outputs", upgrade.expectApproved},
 		{"an armed cluster is deleted", upgrade.expectArmedClusterReleased},
 		{"an armed Shoot is deleted", upgrade.expectShootReleased},
+		{"the report of the released cloud tool ends its step", upgrade.expectCloudPodAdopted},
+		{"an armed cluster is cleaned up in its recorded account", upgrade.expectArmedCloudCleaned},
+		{"a pod gets the same inventory file", upgrade.expectSameInventoryFile},
 		{"finished teardowns open whole", upgrade.expectReceiptsUnchanged},
 		{"a living cluster stays armed", upgrade.expectStillArmed},
 	} {
@@ -72,10 +81,12 @@ func testUpgrade(t *testing.T, u user) {
 }
 
 func (up *upgrade) armClusters(t *testing.T) {
+	up.cloud = up.startCloud(t)
 	up.sh(`
-		kubectl apply -f policies.yaml
+		sed 's|http://mock.invalid|` + up.cloud.endpoint + `|' policies.yaml | kubectl apply -f -
 		kubectl wait --timeout=2m --for=condition=Valid teardownpolicies --all
 		kubectl -n ` + namespace + ` apply -f clusters.yaml`)
+	up.plantLeaks()
 	// The node itself stands for the dying clusters.
 	config, err := up.cluster.Config()
 	up.Expect(err).NotTo(HaveOccurred())
@@ -84,7 +95,7 @@ func (up *upgrade) armClusters(t *testing.T) {
 	t.Cleanup(func() { bridge.Close() })
 	kubeconfig, err := bridge.Kubeconfig(up.cluster.Endpoint)
 	up.Expect(err).NotTo(HaveOccurred())
-	for _, cluster := range append([]string{"armed"}, finishedClusters...) {
+	for _, cluster := range append([]string{"armed", "inventory-armed"}, finishedClusters...) {
 		up.Expect(up.client.Create(up.ctx, &corev1.Secret{
 			ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: cluster + "-kubeconfig"},
 			Data:       map[string][]byte{"value": kubeconfig},
@@ -93,24 +104,34 @@ func (up *upgrade) armClusters(t *testing.T) {
 	up.shoot = gardenlet.NewShoot(up.client, "shoot", map[string]string{"records": "true"})
 	up.Expect(up.shoot.Reconcile(up.ctx)).To(Succeed())
 
-	up.Eventually(up.teardowns).Should(And(HaveLen(9), HaveEach(HaveField("Status.Phase", v1alpha1.PhaseArmed))))
+	up.Eventually(up.teardowns).Should(And(HaveLen(15), HaveEach(HaveField("Status.Phase", v1alpha1.PhaseArmed))))
 	up.awaitStatus("armed", HaveField("SavedInputs", HaveLen(2)))
 	up.awaitStatus("running", HaveField("SavedInputs", HaveLen(2)))
 	up.awaitStatus("not-ready", HaveField("Conditions", ContainElement(HaveField("Reason", "InputMissing"))))
+	for _, cluster := range cloudClusters {
+		up.awaitStatus(cluster, HaveField("CloudAccounts", ConsistOf(HaveField("Account", up.cloud.account.ID))))
+	}
 }
 
 func (up *upgrade) startTeardowns() {
-	up.previousPlugin("plan armed")
+	up.livePlan = up.previousPlugin("plan armed -o json 2>/dev/null")
 	// From here on, only the saved copies can serve these two clusters.
 	up.sh("kubectl -n " + namespace + " delete secret/armed-cloud secret/running-cloud " +
 		"configmap/armed-settings configmap/running-settings")
-	up.deleteClusters("running blocked-to-skip blocked-to-mend " + strings.Join(finishedClusters, " "))
+	up.deleteClusters("running cloud-running awaiting-approval blocked-to-skip blocked-to-mend " +
+		"succeeded incomplete abandoned")
 	up.awaitStatus("abandoned", HaveField("StartedAt", Not(BeNil())))
 	up.previousPlugin("release abandoned --yes --reason 'the policy is suspended'")
 
 	up.awaitRelease("succeeded", v1alpha1.PhaseSucceeded)
 	up.awaitRelease("incomplete", v1alpha1.PhaseIncomplete)
 	up.awaitRelease("abandoned", v1alpha1.PhaseAbandoned)
+	// The teardown of "incomplete" has deleted a Service, which would change these inventories while they are read.
+	up.deleteClusters("cloud-succeeded inventory-printed")
+	up.awaitRelease("cloud-succeeded", v1alpha1.PhaseSucceeded)
+	up.printInventory("inventory-printed")
+	up.awaitStatus("awaiting-approval", HaveField("Steps", ContainElement(HaveField("AwaitsApproval", true))))
+	up.Eventually(up.cloud.refused.Load).Should(BeTrue(), "the cloud step has not asked for the deletion")
 	for _, cluster := range []string{"blocked-to-skip", "blocked-to-mend"} {
 		up.awaitStatus(cluster, And(HaveField("Phase", v1alpha1.PhaseBlocked),
 			HaveField("Steps", HaveEach(HaveField("Phase", v1alpha1.StepBackingOff)))))
@@ -132,6 +153,7 @@ func (up *upgrade) noteState() {
 		up.reports[cluster] = up.previousPlugin("report " + cluster)
 	}
 	up.runningPods = up.waitingPods()
+	up.Expect(up.cloudPods()).To(ContainElement(HaveField("Status.Phase", corev1.PodRunning), &up.cloudPod))
 }
 
 // awaitSameTeardown is awaitRelease for the Teardown that the release has made.
@@ -178,6 +200,15 @@ func (up upgrade) expectMended() {
 	up.Expect(up.sh("kubectl teardown logs blocked-to-mend")).To(MatchRegexp(`access denied\n.*\nlogged in\n$`))
 }
 
+func (up upgrade) expectApproved() {
+	up.previousPlugin("approve awaiting-approval --reason 'checked'")
+
+	up.awaitSameTeardown("awaiting-approval", v1alpha1.PhaseSucceeded)
+	up.Expect(up.sh("kubectl teardown logs awaiting-approval --step retire")).To(HaveSuffix("\nretired 42\n"))
+	up.Expect(up.teardown("awaiting-approval").Status.Steps).To(ContainElement(And(
+		HaveField("Name", "find"), HaveField("Attempts", HaveLen(1)))))
+}
+
 // The cluster "succeeded" has had the same steps from the release, so the two can be compared.
 func (up upgrade) expectArmedClusterReleased() {
 	after := up.awaitSameTeardown("armed", v1alpha1.PhaseSucceeded).Status
@@ -202,17 +233,55 @@ func (up upgrade) expectShootReleased() {
 	up.awaitSameTeardown("shoot", v1alpha1.PhaseSucceeded)
 }
 
+// ignoreNewKeys is for a comparison of today's value with the release's, in that order.
+var ignoreNewKeys = cmp.FilterPath(func(path cmp.Path) bool {
+	_, isKey := path.Last().(cmp.MapIndex)
+	_, released := path.Last().Values()
+	return isKey && !released.IsValid()
+}, cmp.Ignore())
+
+// printInventory lets the teardown of a deleted cluster go on to its end.
+func (up upgrade) printInventory(cluster string) {
+	up.awaitStatus(cluster, And(HaveField("Steps", ContainElement(HaveField("AwaitsApproval", true))),
+		HaveField("Inventory", And(Not(BeNil()), HaveField("WatchedSince", Not(BeNil())), HaveField("Problem", "")))))
+	up.previousPlugin("approve " + cluster + " --reason 'it has been listed'")
+	up.awaitRelease(cluster, v1alpha1.PhaseSucceeded)
+}
+
+// inventoryFile is the /teardown/inventory.json that a cluster's pod has printed.
+func (up upgrade) inventoryFile(cluster string) string {
+	return up.previousPlugin("logs " + cluster + " --step inventory/print | grep -v '^==>'")
+}
+
+// Both clusters have the same objects in them, and may or may not remember the Service of "incomplete".
+func (up upgrade) expectSameInventoryFile() {
+	up.printInventory("inventory-armed")
+	read := func(cluster string) (file map[string]any) {
+		up.Expect(json.Unmarshal([]byte(up.inventoryFile(cluster)), &file)).To(Succeed())
+		up.Expect(file).To(HaveKeyWithValue("things", HaveEach(HaveKey("object"))))
+		things := map[any]any{}
+		for _, thing := range file["things"].([]any) {
+			things[thing.(map[string]any)["object"]] = thing
+		}
+		delete(things, namespace+"/ingress")
+		file["things"] = things
+		return file
+	}
+	before, after := read("inventory-printed"), read("inventory-armed")
+	up.Expect(before["things"]).To(HaveLen(3))
+	for _, clock := range []string{"takenAt", "ageSeconds", "watchedSince"} {
+		up.Expect(after[clock]).To(BeAssignableToTypeOf(before[clock]), clock)
+		after[clock] = before[clock]
+	}
+	up.Expect(cmp.Diff(after, before, ignoreNewKeys)).To(BeEmpty())
+}
+
 func (up upgrade) expectReceiptsUnchanged() {
 	type report struct {
 		Version  int
 		Teardown struct{ Spec, Status map[string]any }
 		Logs     []map[string]any
 	}
-	ignoreNewKeys := cmp.FilterPath(func(path cmp.Path) bool {
-		_, isKey := path.Last().(cmp.MapIndex)
-		_, released := path.Last().Values()
-		return isKey && !released.IsValid()
-	}, cmp.Ignore())
 	for _, cluster := range finishedClusters {
 		var before, after report
 		up.Expect(json.Unmarshal([]byte(up.reports[cluster]), &before)).To(Succeed())

@@ -58,29 +58,31 @@ func TestTheCRDsOfferWhatTheReleaseDid(t *testing.T) {
 }
 
 func TestStoredObjectsAreValidAndLoseNoFieldInTheAPIServer(t *testing.T) {
-	for kind, plural := range resources {
-		g := NewWithT(t)
-		_, version := loadCRD(t, todaysCRDs, kind)
-		var properties apiextensions.JSONSchemaProps
-		g.Expect(apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(
-			version.Schema.OpenAPIV3Schema, &properties, nil)).To(Succeed())
-		structure, err := structuralschema.NewStructural(&properties)
-		g.Expect(err).NotTo(HaveOccurred())
-		values, _, err := validation.NewSchemaValidator(&properties)
-		g.Expect(err).NotTo(HaveOccurred())
-		rules := cel.NewValidator(structure, true, celconfig.PerCallLimit)
+	forEachRelease(t, func(t *testing.T, dir string) {
+		for kind, plural := range resources {
+			g := NewWithT(t)
+			_, version := loadCRD(t, todaysCRDs, kind)
+			var properties apiextensions.JSONSchemaProps
+			g.Expect(apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(
+				version.Schema.OpenAPIV3Schema, &properties, nil)).To(Succeed())
+			structure, err := structuralschema.NewStructural(&properties)
+			g.Expect(err).NotTo(HaveOccurred())
+			values, _, err := validation.NewSchemaValidator(&properties)
+			g.Expect(err).NotTo(HaveOccurred())
+			rules := cel.NewValidator(structure, true, celconfig.PerCallLimit)
 
-		for _, item := range stored(t, plural+".yaml", kind) {
-			t.Run(strings.ToLower(kind)+" "+item.GetName(), func(t *testing.T) {
-				g, object := NewWithT(t), item.Object
-				tracked := structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}
-				g.Expect(pruning.PruneWithOptions(object, structure, true, tracked)).To(BeEmpty(), "pruned fields")
-				g.Expect(validation.ValidateCustomResource(nil, object, values)).To(BeEmpty())
-				g.Expect(listtype.ValidateListSetsAndMaps(nil, structure, object)).To(BeEmpty())
-				// As an update of itself, so that the rules with oldSelf run too.
-				errs, _ := rules.Validate(t.Context(), nil, structure, object, object, celconfig.RuntimeCELCostBudget)
-				g.Expect(errs).To(BeEmpty())
-			})
+			for _, item := range stored(t, dir, plural+".yaml", kind) {
+				t.Run(strings.ToLower(kind)+" "+item.GetName(), func(t *testing.T) {
+					g, object := NewWithT(t), item.Object
+					tracked := structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}
+					g.Expect(pruning.PruneWithOptions(object, structure, true, tracked)).To(BeEmpty(), "pruned fields")
+					g.Expect(validation.ValidateCustomResource(nil, object, values)).To(BeEmpty())
+					g.Expect(listtype.ValidateListSetsAndMaps(nil, structure, object)).To(BeEmpty())
+					// As an update of itself, so that the rules with oldSelf run too.
+					errs, _ := rules.Validate(t.Context(), nil, structure, object, object, celconfig.RuntimeCELCostBudget)
+					g.Expect(errs).To(BeEmpty())
+				})
+			}
 		}
-	}
+	})
 }

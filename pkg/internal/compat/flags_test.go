@@ -43,7 +43,7 @@ func TestEveryReleasedCommandAndFlagStays(t *testing.T) {
 		"controller": extension.NewCommand,
 		"plugin":     func() *cobra.Command { return plugin.NewCommand(genericiooptions.NewTestIOStreamsDiscard()) },
 	}
-	for _, file := range goldenFiles(t, "help/*.txt") {
+	for _, file := range goldenFiles(t, golden, "help/*.txt") {
 		words := strings.Split(strings.TrimSuffix(filepath.Base(file), ".txt"), ".")
 		t.Run(strings.Join(words, " "), func(t *testing.T) {
 			g, help := NewWithT(t), string(read(t, file))

@@ -26,7 +26,7 @@ import (
 )
 
 const (
-	golden   = "testdata/9b020fb/"
+	golden   = "testdata/e4b27c4/"
 	checkout = "../../../"
 	chart    = checkout + "charts/gardener-extension-teardown/"
 
@@ -37,6 +37,13 @@ var (
 	scheme        = newScheme()
 	strictDecoder = serializer.NewCodecFactory(scheme, serializer.EnableStrict).UniversalDeserializer()
 )
+
+// forEachRelease is for tests of stored data. Of an earlier release, nothing else is kept.
+func forEachRelease(t *testing.T, test func(t *testing.T, dir string)) {
+	for _, dir := range []string{"testdata/9b020fb/", golden} {
+		t.Run(filepath.Base(dir), func(t *testing.T) { test(t, dir) })
+	}
+}
 
 func newScheme() *runtime.Scheme {
 	scheme := runtime.NewScheme()
@@ -71,26 +78,26 @@ func encode(t *testing.T, value any) []byte {
 	return encoded
 }
 
-func goldenFiles(t *testing.T, pattern string) []string {
+func goldenFiles(t *testing.T, dir, pattern string) []string {
 	t.Helper()
-	files, err := filepath.Glob(golden + pattern)
+	files, err := filepath.Glob(dir + pattern)
 	NewWithT(t).Expect(files, err).NotTo(BeEmpty(), pattern)
 	return files
 }
 
 // stored gives the objects of one kind, as the release has left them in the API server.
-func stored(t *testing.T, file, kind string) []unstructured.Unstructured {
+func stored(t *testing.T, dir, file, kind string) []unstructured.Unstructured {
 	t.Helper()
-	items := load[unstructured.UnstructuredList](t, golden+"objects/"+file).Items
+	items := load[unstructured.UnstructuredList](t, dir+"objects/"+file).Items
 	items = slices.DeleteFunc(items, func(item unstructured.Unstructured) bool { return item.GetKind() != kind })
 	NewWithT(t).Expect(items).NotTo(BeEmpty(), "%s has no %s", file, kind)
 	return items
 }
 
 // storedAs decodes them strictly into today's type.
-func storedAs[T runtime.Object](t *testing.T, file, kind string) (objects []T) {
+func storedAs[T runtime.Object](t *testing.T, dir, file, kind string) (objects []T) {
 	t.Helper()
-	for _, item := range stored(t, file, kind) {
+	for _, item := range stored(t, dir, file, kind) {
 		object, _, err := strictDecoder.Decode(encode(t, item.Object), nil, nil)
 		NewWithT(t).Expect(err).NotTo(HaveOccurred(), "%s %s", kind, item.GetName())
 		objects = append(objects, object.(T))
@@ -98,16 +105,16 @@ func storedAs[T runtime.Object](t *testing.T, file, kind string) (objects []T) {
 	return objects
 }
 
-func storedPolicies(t *testing.T) []*v1alpha1.TeardownPolicy {
+func storedPolicies(t *testing.T, dir string) []*v1alpha1.TeardownPolicy {
 	t.Helper()
-	return storedAs[*v1alpha1.TeardownPolicy](t, "teardownpolicies.yaml", "TeardownPolicy")
+	return storedAs[*v1alpha1.TeardownPolicy](t, dir, "teardownpolicies.yaml", "TeardownPolicy")
 }
 
 // storedTeardowns go by the name of their cluster.
-func storedTeardowns(t *testing.T) map[string]*v1alpha1.Teardown {
+func storedTeardowns(t *testing.T, dir string) map[string]*v1alpha1.Teardown {
 	t.Helper()
 	teardowns := map[string]*v1alpha1.Teardown{}
-	for _, teardown := range storedAs[*v1alpha1.Teardown](t, "teardowns.yaml", "Teardown") {
+	for _, teardown := range storedAs[*v1alpha1.Teardown](t, dir, "teardowns.yaml", "Teardown") {
 		teardowns[teardown.Spec.Cluster.Name] = teardown
 	}
 	return teardowns

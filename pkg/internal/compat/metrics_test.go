@@ -19,7 +19,7 @@ func series(scrape string) []string {
 
 func TestTheSameTeardownsGiveTheReleasedSeries(t *testing.T) {
 	g, registry, c := NewWithT(t), prometheus.NewRegistry(), newClient()
-	for _, teardown := range storedTeardowns(t) {
+	for _, teardown := range storedTeardowns(t, golden) {
 		teardown.ResourceVersion = ""
 		g.Expect(c.Create(t.Context(), teardown)).To(Succeed())
 	}

@@ -13,22 +13,16 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-// These are in the release's reference, but are the scheduler's or the kubelet's, and are only passed on.
-var reasonsOfKubernetes = []string{"StartError", "Unschedulable", "ImagePullBackOff", "FailedMount"}
-
 func TestEveryReleasedReasonIsStillDeclared(t *testing.T) {
 	g, literals := NewWithT(t), stringLiterals(t, checkout+"pkg")
 	var reasons []string
-	for _, firstCell := range regexp.MustCompile(`(?m)^\| [^|]+`).FindAllString(string(read(t, golden+"reasons.txt")), -1) {
-		for _, match := range regexp.MustCompile("`(\\w+)`").FindAllStringSubmatch(firstCell, -1) {
-			reasons = append(reasons, match[1])
-		}
+	reference := string(read(t, golden+"reasons.txt"))
+	for _, match := range regexp.MustCompile("(?m)^- `(\\w+)`").FindAllStringSubmatch(reference, -1) {
+		reasons = append(reasons, match[1])
 	}
 	g.Expect(len(reasons)).To(BeNumerically(">", 50))
 
-	undeclared := slices.DeleteFunc(reasons, func(reason string) bool {
-		return literals[`"`+reason+`"`] || slices.Contains(reasonsOfKubernetes, reason)
-	})
+	undeclared := slices.DeleteFunc(reasons, func(reason string) bool { return literals[`"`+reason+`"`] })
 
 	g.Expect(undeclared).To(BeEmpty())
 }

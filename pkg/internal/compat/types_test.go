@@ -16,32 +16,42 @@ import (
 )
 
 func TestTheGoldenFilesHaveATeardownInEachPhase(t *testing.T) {
-	for _, phase := range []v1alpha1.Phase{
-		v1alpha1.PhaseArmed, v1alpha1.PhaseRunning, v1alpha1.PhaseBlocked,
-		v1alpha1.PhaseSucceeded, v1alpha1.PhaseIncomplete, v1alpha1.PhaseAbandoned,
-	} {
-		NewWithT(t).Expect(storedTeardowns(t)).To(ContainElement(HaveField("Status.Phase", phase)))
-	}
+	forEachRelease(t, func(t *testing.T, dir string) {
+		for _, phase := range []v1alpha1.Phase{
+			v1alpha1.PhaseArmed, v1alpha1.PhaseRunning, v1alpha1.PhaseBlocked,
+			v1alpha1.PhaseSucceeded, v1alpha1.PhaseIncomplete, v1alpha1.PhaseAbandoned,
+		} {
+			NewWithT(t).Expect(storedTeardowns(t, dir)).To(ContainElement(HaveField("Status.Phase", phase)))
+		}
+	})
+}
+
+func TestTheGoldenFilesHaveAFinishedCloudStep(t *testing.T) {
+	status := storedTeardowns(t, golden)["cloud-succeeded"].Status
+	NewWithT(t).Expect(status.Steps).To(ContainElement(HaveField("Record.Cloud.Resources",
+		ContainElements(HaveField("State", "Deleted"), HaveField("State", "Kept")))))
 }
 
 func TestStoredObjectsDecodeStrictlyAndEncodeWhole(t *testing.T) {
-	for kind, plural := range resources {
-		for _, item := range stored(t, plural+".yaml", kind) {
-			t.Run(kind+" "+item.GetName(), func(t *testing.T) {
-				g := NewWithT(t)
-				released := parse[map[string]any](t, encode(t, item.Object))
-				// The API server adds this default again.
-				if overrides := asSchema(released["spec"])["overrides"]; len(asList(overrides)) == 0 {
-					unstructured.RemoveNestedField(released, "spec", "overrides")
-				}
+	forEachRelease(t, func(t *testing.T, dir string) {
+		for kind, plural := range resources {
+			for _, item := range stored(t, dir, plural+".yaml", kind) {
+				t.Run(kind+" "+item.GetName(), func(t *testing.T) {
+					g := NewWithT(t)
+					released := parse[map[string]any](t, encode(t, item.Object))
+					// The API server adds this default again.
+					if overrides := asSchema(released["spec"])["overrides"]; len(asList(overrides)) == 0 {
+						unstructured.RemoveNestedField(released, "spec", "overrides")
+					}
 
-				decoded, _, err := strictDecoder.Decode(encode(t, item.Object), nil, nil)
+					decoded, _, err := strictDecoder.Decode(encode(t, item.Object), nil, nil)
 
-				g.Expect(err).NotTo(HaveOccurred())
-				g.Expect(changedValues("", released, parse[any](t, encode(t, decoded)))).To(BeEmpty())
-			})
+					g.Expect(err).NotTo(HaveOccurred())
+					g.Expect(changedValues("", released, parse[any](t, encode(t, decoded)))).To(BeEmpty())
+				})
+			}
 		}
-	}
+	})
 }
 
 // newFiller makes only values that JSON can hold. With nilChance 0, it leaves no field empty.

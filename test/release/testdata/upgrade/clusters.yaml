@@ -49,3 +49,21 @@ items:
     labels: {every-field: "true"}
     annotations:
       teardown.extensions.gardener.cloud/config: "policies: [{name: every-field, parameters: {mode: fast}}]"
+- apiVersion: example.com/v1
+  kind: DemoCluster
+  metadata: {name: awaiting-approval, labels: {approval: "true"}}
+- apiVersion: example.com/v1
+  kind: DemoCluster
+  metadata: {name: cloud-armed, labels: {cloud: "true"}}
+- apiVersion: example.com/v1
+  kind: DemoCluster
+  metadata: {name: cloud-running, labels: {cloud: "true"}}
+- apiVersion: example.com/v1
+  kind: DemoCluster
+  metadata: {name: cloud-succeeded, labels: {cloud: "true"}}
+- apiVersion: example.com/v1
+  kind: DemoCluster
+  metadata: {name: inventory-armed, labels: {inventory: "true"}}
+- apiVersion: example.com/v1
+  kind: DemoCluster
+  metadata: {name: inventory-printed, labels: {inventory: "true"}}

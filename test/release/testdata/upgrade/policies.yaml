@@ -85,6 +85,69 @@ spec:
   steps:
   - {name: delete, loadBalancers: {confirmWithin: 2s, quietPeriod: 1s}}
 ---
+apiVersion: teardown.extensions.gardener.cloud/v1alpha1
+kind: TeardownPolicy
+metadata: {name: approval}
+spec:
+  selector: {matchLabels: {approval: "true"}}
+  maxClustersPerHour: 10
+  steps:
+  - name: find
+    pod:
+      template:
+        spec:
+          containers:
+          - name: main
+            image: localhost/busybox:dev
+            command:
+            - sh
+            - -c
+            - |
+              echo '{"outputs": {"id": "42"}}' >/dev/termination-log
+  - {name: sign-off, dependsOn: [find], when: "has(steps.find.outputs.id)", approval: {}}
+  - name: retire
+    dependsOn: [sign-off]
+    stage: AfterInfrastructure
+    pod:
+      template:
+        spec:
+          containers:
+          - {name: main, image: localhost/busybox:dev, command: [sh, -c, 'echo retired $TEARDOWN_OUTPUT_FIND_ID']}
+---
+# The test puts the address of the mock of AWS for the endpoint.
+apiVersion: teardown.extensions.gardener.cloud/v1alpha1
+kind: TeardownPolicy
+metadata: {name: cloud}
+spec:
+  selector: {matchLabels: {cloud: "true"}}
+  steps:
+  - name: leaks
+    cloud:
+      action: Delete
+      disks: All
+      provider: aws
+      region: eu-west-1
+      endpoint: http://mock.invalid
+      clusterID: ${cluster.name}
+      credentials: {secret: aws}
+---
+apiVersion: teardown.extensions.gardener.cloud/v1alpha1
+kind: TeardownPolicy
+metadata: {name: inventory}
+spec:
+  selector: {matchLabels: {inventory: "true"}}
+  inventory: true
+  steps:
+  # A pod gets the inventory as it is when the pod starts. The test approves once the cluster has been listed.
+  - {name: listed, approval: {}}
+  - name: print
+    dependsOn: [listed]
+    pod:
+      template:
+        spec:
+          containers:
+          - {name: main, image: localhost/busybox:dev, command: [cat, /teardown/inventory.json]}
+---
 # This sets every field, so that its snapshot has them all. It is suspended, and no step of it runs.
 apiVersion: teardown.extensions.gardener.cloud/v1alpha1
 kind: TeardownPolicy
@@ -98,6 +161,7 @@ spec:
   optIn: true
   after: [records]
   maxConcurrent: 3
+  maxClustersPerHour: 5
   suspend: true
   inventory: true
   parameters:
@@ -130,7 +194,14 @@ spec:
     job:
       <<: *workload
       template: {spec: {completions: 2, template: *template}}
+  - name: shared-input
+    stage: AfterInfrastructure
+    when: cluster.labels[?'tier'] == optional.of('test')
+    pod:
+      inputs: [{name: a, secret: inventory, shared: true}]
+      template: *template
   - name: fence
+    stage: BeforeInfrastructure
     fence: {resources: [cronjobs.batch], gracePeriod: 10s}
   - name: sweep
     sweep:
@@ -147,6 +218,12 @@ spec:
         matchExpressions: [{key: tier, operator: In, values: [production]}]
       stripFinalizers: {names: [example.com/stuck], after: 10m}
       ignoreGroups: [metrics.k8s.io]
+  - name: sweep-on-the-host
+    sweep:
+      target: Host
+      namespace: argocd
+      resources: [secrets]
+      selector: {matchLabels: {example.com/cluster: "${cluster.uid}"}}
   - name: load-balancers
     loadBalancers:
       quietPeriod: 2s
@@ -155,7 +232,7 @@ spec:
       confirmWithin: 1h
       finalizers: [example.com/load-balancer]
   - name: volumes
-    volumes: {quietPeriod: 2s, skipFinalCheck: true}
+    volumes: {quietPeriod: 2s, skipFinalCheck: true, snapshots: Delete}
   - name: http
     http:
       token: {secret: "${cluster.name}-cloud", key: token, keepCopy: true, header: X-Token}
@@ -189,3 +266,37 @@ spec:
       ca: {secret: "${cluster.name}-ca", keepCopy: true}
       status: {url: "https://localhost/clusters/${cluster.uid}"}
       notFoundMeansDone: true
+  - name: http-with-outputs
+    http:
+      request: {url: "https://localhost/clusters/${cluster.uid}", method: DELETE}
+      followLocation: true
+      outputs: {ticket: .ticket.id}
+  - name: http-with-a-secret-url
+    dependsOn: [http-with-outputs]
+    http:
+      request:
+        urlFrom: {secret: chat, key: url, shared: true}
+        body: '{"ticket": "${steps.http-with-outputs.outputs.ticket}"}'
+  - name: cloud
+    cloud:
+      action: Delete
+      provider: aws
+      region: eu-west-1
+      clusterID: ${cluster.uid}
+      credentials: {secret: "${cluster.name}-cloud", keepCopy: true}
+      kinds: [LoadBalancer, TargetGroup, SecurityGroup, NetworkInterface, Volume, Snapshot, DNSRecord]
+      disks: Reclaimable
+      dns: {ownerID: "${cluster.uid}", zones: [example.com], txtPrefix: owner-, txtWildcardReplacement: any}
+      maxDeletions: 50
+      endpoint: https://localhost
+  - name: cloud-with-shared-credentials
+    cloud:
+      action: Report
+      provider: aws
+      clusterID: ${cluster.uid}
+      credentials: {secret: cloud, shared: true}
+      dns: {ownerID: "${cluster.uid}", zones: [example.com], txtSuffix: -owner}
+      endpoint: https://localhost
+  - name: approval
+    dependsOn: [cloud]
+    approval: {}
