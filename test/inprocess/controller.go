@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"testing"
 	"time"
 
 	"github.com/gardener/gardener/pkg/utils/imagevector"
@@ -41,6 +42,8 @@ type Host struct {
 	cancel context.CancelFunc
 	ended  chan error
 	synced chan struct{}
+	// turn is the test that has the controller to itself.
+	turn *testing.T
 }
 
 // Install installs or upgrades the chart. It starts nothing.

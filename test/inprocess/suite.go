@@ -98,7 +98,7 @@ func runSuite(m *testing.M, name string, dying int, prepare func(context.Context
 	go func() { codes <- m.Run() }()
 	select {
 	case code = <-codes:
-		return code, nil
+		return code, suite.Host.CheckAllEnded(ctx)
 	case <-ctx.Done():
 		return 0, ctx.Err()
 	}

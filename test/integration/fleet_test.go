@@ -73,6 +73,20 @@ func TestTwentyClustersBlockedByOneCauseAreRetriedWithOneCommand(t *testing.T) {
 	}
 }
 
+func TestATeardownThatIsRemovedByForceGivesItsSlotBack(t *testing.T) {
+	s := parallel(t)
+	s.PolicyNamed(s.Name, v1alpha1.TeardownPolicySpec{MaxConcurrent: 1, Steps: []v1alpha1.Step{s.Task().Step("a")}})
+	first, second := s.Cluster(), s.Cluster(Named("second"))
+	s.Delete(first.Holder)
+	first.AwaitMessage("Busy")
+	s.Delete(second.Holder)
+	second.AwaitMessage("is queued")
+
+	first.Remove()
+
+	second.AwaitMessage("Busy")
+}
+
 func TestManyAreSkippedAtTheStepThatBlocksEach(t *testing.T) {
 	s := parallel(t)
 	broken, busy := s.Task(), s.Task()

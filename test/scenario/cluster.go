@@ -62,19 +62,20 @@ func Configured(config string) func(*unstructured.Unstructured) {
 	}
 }
 
-// Track waits until a cluster that exists is armed, and checks it when the test ends.
+// Track waits until a cluster that exists is armed, and checks and removes it when the test ends.
 func (s *Scenario) Track(uid types.UID, holder client.Object) *Cluster {
 	s.T.Helper()
 	v := &Cluster{Scenario: s, UID: uid, Holder: holder}
+	s.Env.tracked.Store(string(uid), true)
 	s.T.Cleanup(v.finish)
 	v.AwaitPhase(v1alpha1.PhaseArmed)
 	return v
 }
 
-// finish checks what holds for every test. It removes a cluster that has not ended, which the controller would
-// otherwise go on listing or retrying during the other tests.
+// finish checks what holds for every test.
 func (v *Cluster) finish() {
 	v.Ctx = context.WithoutCancel(v.Ctx)
+	defer v.Remove()
 	_, overlaps := v.Env.Pods.of(v.UID)
 	v.Expect(overlaps).To(BeEmpty())
 	teardown := v.Teardown()
@@ -84,11 +85,6 @@ func (v *Cluster) finish() {
 	}
 	if teardown.Status.Phase != "" {
 		v.Expect(teardown.Status.Message).NotTo(BeEmpty())
-	}
-	if teardown.Name != "" && !teardown.Status.Phase.Ended() {
-		for _, object := range []client.Object{v.Holder, teardown} {
-			v.discard(object)
-		}
 	}
 }
 

@@ -5,6 +5,7 @@ package scenario
 import (
 	"context"
 	"net"
+	"sync"
 	"time"
 
 	"k8s.io/client-go/kubernetes"
@@ -33,8 +34,13 @@ type Environment struct {
 	Listen func() (net.Listener, error)
 	// Plugin, if it is set, runs "kubectl teardown" in place of the binary.
 	Plugin func(ctx context.Context, stdin string, args []string) (string, error)
+	// StopController is set where tests take turns. It is called before a test's clusters are removed.
+	StopController func() error
 	// Cloud is set where the cluster plays one that is being deleted.
 	Cloud *testcloud.Cloud
+
+	// tracked has the UID of each cluster that was given to Track.
+	tracked sync.Map
 }
 
 // Connect watches the cluster's teardown pods until the context ends. Its Listen is on loopback.

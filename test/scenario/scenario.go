@@ -27,10 +27,11 @@ type Scenario struct {
 	Name string
 }
 
-// New makes the scenario's namespace.
+// New makes the scenario's namespace. The test fails if it leaves a cluster that it has not given to Track.
 func New(t *testing.T, env *Environment) *Scenario {
 	s := &Scenario{WithT: Patiently(t), T: t, Ctx: t.Context(), Env: env, Name: "t-" + rand.String(8)}
 	s.Create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: s.Name}})
+	t.Cleanup(s.end)
 	return s
 }
 
@@ -83,13 +84,11 @@ func (s *Scenario) AwaitDeleted(object client.Object) {
 
 // DiscardLater keeps an object from getting in the way of the next test that takes the whole cluster.
 func (s *Scenario) DiscardLater(object client.Object) {
-	s.T.Cleanup(func() { s.discard(object) })
-}
-
-func (s *Scenario) discard(object client.Object) {
-	ctx := context.WithoutCancel(s.Ctx)
-	_ = s.Env.Client.Delete(ctx, object)
-	_ = s.Env.Client.Patch(ctx, object, client.RawPatch(types.MergePatchType, []byte(StripFinalizers)))
+	s.T.Cleanup(func() {
+		ctx := context.WithoutCancel(s.Ctx)
+		_ = s.Env.Client.Delete(ctx, object)
+		_ = s.Env.Client.Patch(ctx, object, client.RawPatch(types.MergePatchType, []byte(StripFinalizers)))
+	})
 }
 
 // Force is what Gardener does to an object that is slow to go.

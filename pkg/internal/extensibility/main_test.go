@@ -16,6 +16,8 @@ var host *inprocess.Host
 func TestMain(m *testing.M) {
 	inprocess.Main(m, "extensibility", 0, func(ctx context.Context, suite inprocess.Suite) error {
 		host = suite.Host
+		// A successor would have to wait for the lease of the last test's controller.
+		host.Flags = []string{"--leader-election=false"}
 		if err := errors.Join(host.InstallCRDs(ctx), host.Install(ctx, localcluster.Chart),
 			allowToyTrigger(ctx)); err != nil {
 			return err

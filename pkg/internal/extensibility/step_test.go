@@ -60,7 +60,7 @@ func greet(_ context.Context, session *builtin.Session) (builtin.Done, error) {
 }
 
 func TestOneFileAddsAKindOfStep(t *testing.T) {
-	s := New(t, host.Environment)
+	s := host.TakeTurn(t)
 	greet := func(labels string) *v1alpha1.TeardownPolicy {
 		return s.Policy(s.BuiltIn("sweep: {resources: [greetings], selector: {matchLabels: {" + labels + "}}}"))
 	}

@@ -93,7 +93,7 @@ func allowToyTrigger(ctx context.Context) error {
 }
 
 func TestOneFileAddsATrigger(t *testing.T) {
-	s := New(t, host.Environment)
+	s := host.TakeTurn(t)
 	leftover := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: s.Name, Name: "leftover", Labels: s.Labels()}}
 	s.Create(leftover)
 	policy := s.PolicyNamed(s.Name, v1alpha1.TeardownPolicySpec{Kinds: []string{toyKind}, Steps: []v1alpha1.Step{

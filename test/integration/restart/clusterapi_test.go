@@ -34,13 +34,8 @@ func clusterAPICluster(s *Scenario, name, spec string) *Cluster {
 	return s.Track(object.GetUID(), object)
 }
 
-// stopClusterAPITrigger comes before the Clusters are discarded. The trigger would record that deletion, and no
-// later test would end it.
-func stopClusterAPITrigger(s *Scenario) { upgrade(s, localcluster.Chart) }
-
 func TestWithoutRuntimeSDKTheChartInstallsAndSaysWhatIsNotHeld(t *testing.T) {
 	s := serial(t)
-	defer stopClusterAPITrigger(s)
 	defineClusterAPIKind(s, "cluster.x-k8s.io", "Cluster")
 	s.Policy(s.QuickStep("a"))
 	helm := func(line string) (string, error) {
@@ -85,7 +80,6 @@ func TestWithoutRuntimeSDKTheChartInstallsAndSaysWhatIsNotHeld(t *testing.T) {
 func TestTheAdmissionPolicyRefusesOnlyClusterAPIsDeletesOfAHeldCluster(t *testing.T) {
 	const core = "system:serviceaccount:anywhere:capi-manager"
 	s := serial(t)
-	defer stopClusterAPITrigger(s)
 	defineClusterAPIKind(s, "cluster.x-k8s.io", "Cluster")
 	machines := defineClusterAPIKind(s, "cluster.x-k8s.io", "Machine")
 	planes := defineClusterAPIKind(s, "provider.example.com", "Plane")

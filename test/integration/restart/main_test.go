@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 	})
 }
 
-func serial(t *testing.T) *Scenario { return New(t, host.Environment) }
+func serial(t *testing.T) *Scenario { return host.TakeTurn(t) }
 
 func whileControllerIsDown(s *Scenario, do func()) {
 	s.T.Helper()
@@ -51,8 +51,9 @@ func upgrade(s *Scenario, chart string, helmFlags ...string) {
 	if !upgraded {
 		upgraded = true
 		s.T.Cleanup(func() {
-			upgrade(s, localcluster.Chart)
 			upgraded = false
+			// The end of the turn starts the controller again.
+			s.Expect(errors.Join(host.Crash(), install(ctx, localcluster.Chart))).To(Succeed())
 		})
 	}
 }

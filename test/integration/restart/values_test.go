@@ -84,14 +84,18 @@ func TestOneSwitchSuspendsEverythingAndOneLimitCoversAllPolicies(t *testing.T) {
 	s, other := serial(t), serial(t)
 	upgrade(s, localcluster.Chart, "--set", "suspend=true")
 	task := s.Task()
-	clusters := []*Cluster{s.Deleted(task.Step("a")), other.Deleted(task.Step("a"))}
-	for _, v := range clusters {
+	var clusters []*Cluster
+	// The first has its place in the queue before the second is deleted.
+	for _, scenario := range []*Scenario{s, other} {
+		v := scenario.Deleted(task.Step("a"))
 		v.AwaitMessage("all teardowns are suspended")
 		s.Expect(v.Step("a").Attempts).To(BeEmpty())
+		clusters = append(clusters, v)
 	}
 
 	upgrade(s, localcluster.Chart, "--set", "maxConcurrentSteps=1")
 
+	clusters[0].AwaitMessage("Busy")
 	clusters[1].AwaitMessage("is queued")
 	task.Finish()
 	var attempts []v1alpha1.Attempt
