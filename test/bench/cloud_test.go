@@ -84,7 +84,7 @@ func BenchmarkCloud(b *testing.B) {
 	passes, most := ours.listings["ec2:DescribeVolumes"], slices.Max(slices.Collect(maps.Values(ours.listings)))
 	judge("Its list calls", "One for each page and pass", most <= passes,
 		"%d passes; none of %d pages is asked for more than %d times", passes, len(ours.listings), most)
-	judge("Its memory", "Less than 100 MiB", ours.peak < 100, "Peak %.0f MiB", ours.peak)
+	judge("Its memory", "Less than 50 MiB", ours.peak < 50, "Peak %.0f MiB", ours.peak)
 	judge("From 50 among 500 to 500 among 5000", "At most 12×", ours.busy <= 12*small.busy && ours.took <= 12*small.took,
 		"%.1f× the time, and %.1f× without the pauses",
 		ours.took.Seconds()/small.took.Seconds(), ours.busy.Seconds()/small.busy.Seconds())
@@ -151,7 +151,8 @@ func (a *slowAccount) delete(count int, serial bool) cloudRun {
 	}
 	command := func(args ...string) *exec.Cmd {
 		cmd := exec.CommandContext(a.b.Context(), a.program, append(args, "--provider=aws", "--region="+awscloud.Region,
-			"--endpoint="+a.Endpoint, "--credentials="+credentials, "--cluster-id="+deadCluster, "--disks=all")...)
+			"--endpoint="+a.Endpoint, "--credentials="+credentials, "--cluster-id="+deadCluster, "--disks=all",
+			"--snapshots=all")...)
 		cmd.Env = []string{"AWS_EC2_METADATA_DISABLED=true"}
 		return cmd
 	}

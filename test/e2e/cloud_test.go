@@ -193,10 +193,11 @@ func TestTheCloudStepOnAWS(t *testing.T) {
 				},
 			}, true)
 		},
-		"K7 another account's credentials block": with(func(s *Scenario, account *awscloud.Account, settings string) {
+		"another account's credentials block": with(func(s *Scenario, account *awscloud.Account, settings string) {
 			testReplacedCredentials(s, account, mock.NewAccount(func(err error) { s.T.Error(err) }), settings)
 		}),
-		"K10 too many block, and then 1000 are all named in the receipt": with(testThousandResources),
+		"too many block, and then 1000 are all named in the receipt": with(testThousandResources),
+		"readiness notices credentials that expire": with(testExpiredCredentials),
 		"a living namesake blocks":                                       with(testLivingNamesake),
 	})
 }
@@ -222,6 +223,20 @@ func testReplacedCredentials(s *Scenario, account, other *awscloud.Account, sett
 	v.ExpectReleased(v1alpha1.PhaseIncomplete)
 	s.Expect(v.Message()).To(HaveSuffix("left over: Volume " + leak))
 	s.Expect(account.Calls()).To(HaveEach(HaveField("Reads()", true)), "the default action only reports")
+}
+
+func testExpiredCredentials(s *Scenario, account *awscloud.Account, settings string) {
+	s.Create(cloudSecret(s.Name, "cloud", account.Credentials()))
+	step := s.BuiltIn("cloud: {" + settings + inDemoCluster + "}")
+	s.Policy(step)
+	v := s.Cluster()
+	v.AwaitReadiness("Ready")
+	account.Inject(awscloud.Fault{Call: "sts:GetCallerIdentity", Times: awscloud.Always, Status: 403, Code: "ExpiredToken"})
+
+	// Another step brings the next check forward. The cloud step and its Secret stay the same.
+	s.Policy(step, s.BuiltIn("name: sign-off, approval: {}"))
+
+	v.AwaitReadiness("CloudRequestFailed", "ExpiredToken")
 }
 
 func testThousandResources(s *Scenario, account *awscloud.Account, settings string) {
