@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+
+	"github.com/aws/smithy-go/encoding/cbor"
 )
 
 const formType = "application/x-www-form-urlencoded"
@@ -49,7 +51,7 @@ func parseCall(request *http.Request, body []byte, region string) Call {
 		call.Name = listZones
 	case call.path == "/clusters" && request.Method == http.MethodGet:
 		call.Name = listClusters
-	case strings.HasSuffix(request.Header.Get("X-Amz-Target"), ".GetResources"):
+	case strings.HasSuffix(call.path, "/operation/GetResources"):
 		call.Name, call.Body = getResources, body
 	default:
 		call.Params, _ = url.ParseQuery(string(body)) // the call stays unknown
@@ -115,8 +117,12 @@ func (c Call) members(name string) (values []string) {
 
 // Refuse gives an error in the form of the call's service.
 func (c Call) Refuse(status int, code, message string) Answer {
-	if c.Name == listClusters || c.Name == getResources {
+	switch c.Name {
+	case listClusters:
 		return encode(status, map[string]string{"__type": code, "message": message})
+	case getResources:
+		refusal := cbor.Map{"__type": cbor.String(code), "message": cbor.String(message)}
+		return Answer{Status: status, Body: cbor.Encode(refusal)}
 	}
 	refusal := branch("Error", leaf("Code", code), leaf("Message", message))
 	if c.service() == "ec2" {

@@ -31,9 +31,7 @@ func (a *Account) PlantNodePool(clusterID string, number int) NodePool {
 }
 
 // EmptyNodePool terminates the instance. The subnet and the security group stay.
-func (a *Account) EmptyNodePool(pool NodePool) {
-	a.do(newCall("ec2:TerminateInstances", "InstanceId.1", pool.Instance))
-}
+func (a *Account) EmptyNodePool(pool NodePool) { a.TerminateMachine(pool.Instance) }
 
 // SupportControllers adds the behaviour of AWS on which the real controllers rely, and which moto lacks.
 func (a *Account) SupportControllers() {

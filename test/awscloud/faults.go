@@ -1,7 +1,11 @@
 package awscloud
 
 import (
+	"cmp"
 	"math"
+	"net/http"
+	"slices"
+	"strings"
 	"sync/atomic"
 
 	"golang.org/x/time/rate"
@@ -28,6 +32,33 @@ func (a *Account) Inject(fault Fault) {
 			return pass()
 		}
 		return call.Refuse(fault.Status, fault.Code, "the test has asked for this error")
+	})
+}
+
+// Deny refuses the actions, as an IAM policy without them does. An action may end with an asterisk.
+func (a *Account) Deny(actions ...string) {
+	a.enforce(func(call Call) bool { return !isAmong(call, actions) })
+}
+
+// AllowOnly refuses all other actions. STS needs no permission.
+func (a *Account) AllowOnly(actions ...string) {
+	a.enforce(func(call Call) bool { return call.service() == "sts" || isAmong(call, actions) })
+}
+
+func isAmong(call Call, actions []string) bool {
+	return slices.ContainsFunc(actions, func(action string) bool {
+		prefix, isPattern := strings.CutSuffix(action, "*")
+		return call.Action() == action || isPattern && strings.HasPrefix(call.Action(), prefix)
+	})
+}
+
+func (a *Account) enforce(allows func(Call) bool) {
+	a.Intercept(func(call Call, pass func() Answer) Answer {
+		if allows(call) {
+			return pass()
+		}
+		codes := map[string]string{"ec2": "UnauthorizedOperation", "eks": "AccessDeniedException", "tag": "AccessDeniedException"}
+		return call.Refuse(http.StatusForbidden, cmp.Or(codes[call.service()], "AccessDenied"), "not authorized")
 	})
 }
 

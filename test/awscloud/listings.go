@@ -160,6 +160,9 @@ func (a *Account) correct(kind kind, item *element) {
 	if createdAt, backdated := a.createdAt[id]; backdated {
 		item.find(kind.created).Text = createdAt.UTC().Format(time.RFC3339)
 	}
+	if resourceType := item.find("resourceType"); resourceType.Text == "nat-gateway" {
+		resourceType.Text = "natgateway"
+	}
 	switch kind {
 	case classicKind, balancerKind:
 		item.find("DNSName").Text = hostName(item.text("LoadBalancerName"), item.text("Type"))

@@ -76,9 +76,18 @@ func (a *Account) Protect(arn string) {
 
 // PlantSecurityGroup makes one that has only these tags.
 func (a *Account) PlantSecurityGroup(name string, tags Tags) string {
+	return a.plantGroup(name, "Security group "+name, tags)
+}
+
+// PlantManagedGroup does what the cloud controller does for a network load balancer, if it is told to.
+func (a *Account) PlantManagedGroup(clusterID, name string) string {
+	return a.plantGroup(name, "[k8s] Managed SecurityGroup for LoadBalancer", Tags{ClusterTag(clusterID): "owned"})
+}
+
+func (a *Account) plantGroup(name, description string, tags Tags) string {
 	vpc, _ := a.defaultNetwork()
 	return a.create("ec2:CreateSecurityGroup", "security-group", tags, nil,
-		"GroupName", name, "GroupDescription", "Security group "+name, "VpcId", vpc).text("groupId")
+		"GroupName", name, "GroupDescription", description, "VpcId", vpc).text("groupId")
 }
 
 // AllowFrom adds a rule that refers to another security group, as the cloud controller does to the nodes' group.
@@ -133,11 +142,9 @@ func (a *Account) PlantNetworkInterface(clusterID string, tags ...Tags) string {
 // instance with its root disk. Each has the cluster's tag, and no maker's mark.
 func (a *Account) PlantInfrastructure(clusterID string) (instance, rootDisk, securityGroup string) {
 	owned := Tags{ClusterTag(clusterID): "owned"}
-	_, subnet := a.defaultNetwork()
-	a.create("ec2:CreateVpc", "vpc", owned, nil, "CidrBlock", "10.250.0.0/16")
-	a.create("ec2:CreateNatGateway", "natgateway", owned, nil, "SubnetId", subnet, "ConnectivityType", "private")
-	instance = a.create("ec2:RunInstances", "instance", owned, nil,
-		"ImageId", "ami-12345678", "MinCount", "1", "MaxCount", "1", "SubnetId", subnet).text("instanceId")
+	a.PlantNetwork(owned)
+	a.PlantGateway(owned)
+	instance = a.PlantMachine(owned)
 	rootDisk = a.do(newCall(volumeKind.list, "Filter.1.Name", "attachment.instance-id", "Filter.1.Value.1", instance)).
 		text("volumeId")
 	a.tag(rootDisk, owned)
@@ -149,6 +156,45 @@ func (a *Account) PlantMachine(tags Tags) string {
 	_, subnet := a.defaultNetwork()
 	return a.create("ec2:RunInstances", "instance", tags, nil,
 		"ImageId", "ami-12345678", "MinCount", "1", "MaxCount", "1", "SubnetId", subnet).text("instanceId")
+}
+
+// StopMachine stops an instance, as a hibernation may.
+func (a *Account) StopMachine(id string) { a.do(newCall("ec2:StopInstances", "InstanceId.1", id)) }
+
+// TerminateMachine leaves the instance in the listings, as AWS does for an hour.
+func (a *Account) TerminateMachine(id string) {
+	a.do(newCall("ec2:TerminateInstances", "InstanceId.1", id))
+}
+
+// PlantNetwork makes a VPC that has only these tags.
+func (a *Account) PlantNetwork(tags Tags) string {
+	return a.create("ec2:CreateVpc", "vpc", tags, nil, "CidrBlock", "10.250.0.0/16").text("vpcId")
+}
+
+// PlantGateway makes a NAT gateway that has only these tags.
+func (a *Account) PlantGateway(tags Tags) string {
+	_, subnet := a.defaultNetwork()
+	return a.create("ec2:CreateNatGateway", "natgateway", tags, nil, "SubnetId", subnet, "ConnectivityType", "private").
+		text("natGatewayId")
+}
+
+// PlantVolumeIn is like PlantVolume, in another region than Region.
+func (a *Account) PlantVolumeIn(region, clusterID, persistentVolume string) string {
+	marks := Tags{ClusterTag(clusterID): "owned", "CSIVolumeName": persistentVolume}
+	call := newCall("ec2:CreateVolume", append(tagParams("TagSpecification.1.Tag", marks, nil),
+		"TagSpecification.1.ResourceType", "volume", "Size", "1", "AvailabilityZone", region+"a")...)
+	call.region = region
+	return a.do(call).text("volumeId")
+}
+
+// Register makes an instance a target of a load balancer.
+func (a *Account) Register(balancer LoadBalancer, instance string) {
+	if balancer.TargetGroup == "" {
+		a.do(newCall("elb:RegisterInstancesWithLoadBalancer", "LoadBalancerName", balancer.ID,
+			"Instances.member.1.InstanceId", instance))
+		return
+	}
+	a.do(newCall("elbv2:RegisterTargets", "TargetGroupArn", balancer.TargetGroup, "Targets.member.1.Id", instance))
 }
 
 // Attach attaches a volume or a network interface to an instance.

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+
+	"github.com/aws/smithy-go/encoding/cbor"
 )
 
 // The proxy answers these two calls itself. For the second, moto would load every service that it has.
@@ -37,40 +39,37 @@ func (a *Account) listClusters(call Call) Answer {
 	return encode(http.StatusOK, map[string][]string{"clusters": names})
 }
 
+// getResources speaks CBOR, as the SDK does with this service.
 func (a *Account) getResources(call Call) Answer {
-	type tag struct{ Key, Value string }
-	type mapping struct {
-		ResourceARN string
-		Tags        []tag
-	}
-	var request struct {
-		TagFilters []struct {
-			Key    string
-			Values []string
-		}
-	}
-	if err := json.Unmarshal(call.Body, &request); err != nil {
+	decoded, err := cbor.Decode(call.Body)
+	if err != nil {
 		return call.Refuse(http.StatusBadRequest, "InvalidParameterException", err.Error())
 	}
-	found := []mapping{}
+	request, _ := decoded.(cbor.Map)
+	filters, _ := request["TagFilters"].(cbor.List)
+	found := cbor.List{}
 	for _, arn := range slices.Sorted(maps.Keys(a.tagged)) {
-		item, matches := mapping{ResourceARN: arn}, call.region == Region
-		for _, filter := range request.TagFilters {
-			value, has := a.tagged[arn][filter.Key]
-			matches = matches && has && (len(filter.Values) == 0 || slices.Contains(filter.Values, value))
+		if call.region != Region || slices.ContainsFunc(filters, a.tagged[arn].fail) {
+			continue
 		}
+		var tags cbor.List
 		for key, value := range a.tagged[arn] {
-			item.Tags = append(item.Tags, tag{key, value})
+			tags = append(tags, cbor.Map{"Key": cbor.String(key), "Value": cbor.String(value)})
 		}
-		if matches {
-			found = append(found, item)
-		}
+		found = append(found, cbor.Map{"ResourceARN": cbor.String(arn), "Tags": tags})
 	}
 	// Its last page has an empty token, not none.
-	return encode(http.StatusOK, struct {
-		PaginationToken        string
-		ResourceTagMappingList []mapping
-	}{"", found})
+	page := cbor.Map{"PaginationToken": cbor.String(""), "ResourceTagMappingList": found}
+	return Answer{Status: http.StatusOK, Body: cbor.Encode(page)}
+}
+
+// fail reports whether the tags do not pass a filter of the tagging API.
+func (t Tags) fail(tagFilter cbor.Value) bool {
+	filter, _ := tagFilter.(cbor.Map)
+	key, _ := filter["Key"].(cbor.String)
+	values, _ := filter["Values"].(cbor.List)
+	value, has := t[string(key)]
+	return !has || len(values) > 0 && !slices.Contains(values, cbor.Value(cbor.String(value)))
 }
 
 func encode[Body any](status int, body Body) Answer {
