@@ -75,7 +75,7 @@ func TestPromise9_DisksAreNotCheckedIfTheSearchForThemFails(t *testing.T) {
 		m := newMemory()
 		m.search.DisksError = errors.New("500")
 
-		g.Expect(m.job(api.List).Run(ctx)).Error().To(MatchError("500 (not checked: Snapshot, Volume)"))
+		g.Expect(errorOf(m.job(api.List).Run(ctx))).To(MatchError("500 (not checked: Snapshot, Volume)"))
 	})
 }
 
@@ -127,7 +127,7 @@ func TestPromise9_ARequestWithoutAClusterIsNotClean(t *testing.T) {
 	job := newMemory().job(api.Delete)
 	job.Request.ClusterIDs = nil
 
-	NewWithT(t).Expect(job.Run(t.Context())).Error().To(MatchError("the request names no cluster"))
+	NewWithT(t).Expect(errorOf(job.Run(t.Context()))).To(MatchError("the request names no cluster"))
 }
 
 func TestPromise9_ARegionThatCannotBeAskedIsNamedAndMayHideASignOfLife(t *testing.T) {
@@ -142,7 +142,7 @@ func TestPromise9_ARegionThatCannotBeAskedIsNamedAndMayHideASignOfLife(t *testin
 			return m, nil
 		}
 
-		g.Expect(job.Run(ctx)).Error().To(MatchError("the signs of life cannot be read: no route; nothing is deleted"))
+		g.Expect(errorOf(job.Run(ctx))).To(MatchError("the signs of life cannot be read: no route; nothing is deleted"))
 		g.Expect(m.deleted()).To(BeEmpty())
 
 		job.Request.Going = true
@@ -211,7 +211,7 @@ func TestTheLimitAndTheQuestionComeBeforeAnyDeletion(t *testing.T) {
 
 		g.Expect(err).To(MatchError("3 resources would be deleted, and the limit is 2, so nothing is deleted"))
 		g.Expect(report.In(api.Left)).To(HaveLen(3))
-		g.Expect(declined.Run(ctx)).Error().To(MatchError(ErrDeclined))
+		g.Expect(errorOf(declined.Run(ctx))).To(MatchError(ErrDeclined))
 		g.Expect(m.deleted()).To(BeEmpty())
 	})
 }
@@ -301,7 +301,7 @@ func TestSomethingThatIsMadeAgainAndAgainEndsAtTheLimit(t *testing.T) {
 		job := m.job(api.Delete)
 		job.Request.MaxDeletions = 5
 
-		g.Expect(job.Run(ctx)).Error().To(MatchError(ContainSubstring("no more is deleted")))
+		g.Expect(errorOf(job.Run(ctx))).To(MatchError(ContainSubstring("no more is deleted")))
 		g.Expect(m.deleted()).To(HaveLen(5))
 	})
 }
@@ -340,7 +340,7 @@ func TestOrphansOnlyReadsAndCannotTellWithoutTheSignsOfLife(t *testing.T) {
 		g.Expect(m.job("").Orphans(ctx, nil)).To(HaveField("Resources", ConsistOf(HaveField("ClusterID", "prod"))))
 
 		m.onListing = func(_ int, listing *provider.Listing) { listing.SignsError = errDenied }
-		g.Expect(m.job("").Orphans(ctx, nil)).Error().To(MatchError("the signs of life cannot be read: 403"))
+		g.Expect(errorOf(m.job("").Orphans(ctx, nil))).To(MatchError("the signs of life cannot be read: 403"))
 		g.Expect(m.calls).To(HaveEach("list"))
 	})
 }

@@ -170,3 +170,6 @@ func statesOf(report api.Report) states {
 	}
 	return found
 }
+
+// errorOf is needed because a report is filled in after an error too, which Gomega's Error does not allow.
+func errorOf(_ api.Report, err error) error { return err }

@@ -133,7 +133,7 @@ func TestKilledAtAnyCallAndRunAgainItEndsInTheSameState(t *testing.T) {
 					}
 				}
 				m.onCall, m.afterCall = from(point/2+point%2), from(point/2)
-				g.Expect(w.run(doomed, m, api.Delete)).Error().To(MatchError(context.Canceled), "seed %d, point %d", seed, point)
+				g.Expect(errorOf(w.run(doomed, m, api.Delete))).To(MatchError(context.Canceled), "seed %d, point %d", seed, point)
 				m.onCall, m.afterCall = nil, nil
 
 				got, err := w.run(ctx, m, api.Delete)

@@ -60,6 +60,12 @@ func Unmarked(apex string, records []Record, entries []Entry) (unmarked []Entry)
 	return unmarked
 }
 
+// MayMarkApex reports whether a TXT record of a parent zone has the name of a mark of another zone's apex.
+func (n Naming) MayMarkApex(txt Record, apex string) bool {
+	return slices.ContainsFunc([]string{"A", "AAAA", "CNAME", ""},
+		func(recordType string) bool { return n.txtName(apex, recordType) == txt.Name })
+}
+
 // OwnersOf reads the marks of an apex, which lie among the records of the parent zone.
 func (n Naming) OwnersOf(apex Record, parent []Record) (owners []string) {
 	names := []string{n.txtName(apex.Name, apex.Type), n.txtName(apex.Name, "CNAME"), n.txtName(apex.Name, "")}

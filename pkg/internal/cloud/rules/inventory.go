@@ -65,17 +65,18 @@ func (inv inventory) keep(name string) {
 
 // keeps ignores an entry's kind, which may be mistyped.
 func (inv inventory) keeps(resource provider.Resource) bool {
-	return resource.MadeFor != "" && inv.kept[plainName(resource.MadeFor)] ||
+	isKept := func(name string) bool { return name != "" && inv.kept[plainName(name)] }
+	return isKept(resource.MadeFor) || resource.Kind == api.LoadBalancer && slices.ContainsFunc(resource.Aliases, isKept) ||
 		slices.ContainsFunc(NamesOfResource(resource), func(name string) bool {
 			return inv.kept[name] || resource.Kind == api.FloatingIP && inv.keptAddresses[name]
 		})
 }
 
-// findStrayKeeps looks for a Kept disk that a person has written down, and that fits nothing. It may be a misspelling
-// of any disk. An entry of the controller's has its object.
+// findStrayKeeps looks for a Kept entry that a person has written down, and that fits nothing. It may be a misspelling
+// of any resource of its kind. An entry of the controller's has its object.
 func (d *decider) findStrayKeeps() {
 	for _, entry := range d.Inventory.Things {
-		if entry.State != api.EntryKept || entry.Object != "" || !slices.Contains(d.All, entry.Kind) {
+		if entry.State != api.EntryKept || entry.Object != "" {
 			continue
 		}
 		alone := newInventory(api.Inventory{Things: []api.InventoryEntry{entry}})

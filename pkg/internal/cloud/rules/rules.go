@@ -295,13 +295,15 @@ func whyInUse(resource provider.Resource, id string) string {
 
 func (d *decider) whyNotMeantToGo(resource provider.Resource, entry *api.InventoryEntry) string {
 	switch operatorsWord := slices.Contains(d.All, resource.Kind); {
-	case !resource.Kind.CanBeRetained(), entry != nil && !entry.Unwatched:
+	case entry != nil && !entry.Unwatched:
+		return ""
+	case d.strayKeeps[resource.Kind] != "" && (operatorsWord || !resource.Kind.CanBeRetained()):
+		return fmt.Sprintf("it may be meant to stay: the inventory keeps %q, which fits nothing here; "+
+			"correct or remove that entry", d.strayKeeps[resource.Kind])
+	case !resource.Kind.CanBeRetained():
 		return ""
 	case operatorsWord && d.Inventory.OmitsKept:
 		return "it may be meant to stay: the inventory had no room for all that is"
-	case operatorsWord && d.strayKeeps[resource.Kind] != "":
-		return fmt.Sprintf("it may be meant to stay: the inventory keeps %q, which fits nothing here; "+
-			"correct or remove that entry", d.strayKeeps[resource.Kind])
 	case operatorsWord:
 		return ""
 	case entry != nil:

@@ -50,6 +50,9 @@ type Pacer struct {
 	classify func(error) Fault
 	maxRate  rate.Limit
 	limiter  *rate.Limiter
+	// turn is held by the one call that waits for the limiter. If all calls reserved their time at once, those that
+	// are then cancelled would delay every later one.
+	turn chan struct{}
 
 	mutex                 sync.Mutex
 	slowedAt, pausedUntil time.Time
@@ -68,7 +71,7 @@ type action struct {
 func NewPacer(callsPerSecond rate.Limit, burst int, classify func(error) Fault) *Pacer {
 	return &Pacer{
 		classify: classify, maxRate: callsPerSecond, limiter: rate.NewLimiter(callsPerSecond, burst),
-		actions: map[string]*action{},
+		turn: make(chan struct{}, 1), actions: map[string]*action{},
 	}
 }
 
@@ -76,7 +79,7 @@ func NewPacer(callsPerSecond rate.Limit, burst int, classify func(error) Fault) 
 func (p *Pacer) Call(ctx context.Context, name string, try func() error) error {
 	action := p.action(name)
 	for backoff := minBackoff; ; backoff = min(2*backoff, maxBackoff) {
-		if err := action.wait(ctx, p.nextTurn()); err != nil {
+		if err := p.waitForTurn(ctx, action); err != nil {
 			return err
 		}
 		startedAt := time.Now()
@@ -98,6 +101,18 @@ func (p *Pacer) action(name string) *action {
 		p.actions[name] = &action{givenUp: make(chan struct{})}
 	}
 	return p.actions[name]
+}
+
+func (p *Pacer) waitForTurn(ctx context.Context, action *action) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-action.givenUp:
+		return action.lastingError
+	case p.turn <- struct{}{}:
+		defer func() { <-p.turn }()
+		return action.wait(ctx, p.nextTurn())
+	}
 }
 
 func (p *Pacer) nextTurn() time.Duration {

@@ -138,3 +138,16 @@ func TestARedirectIsNotFollowed(t *testing.T) {
 	defer response.Body.Close()
 	g.Expect(response.StatusCode).To(Equal(http.StatusTemporaryRedirect))
 }
+
+func TestCallsThatWereCancelledWhileTheyWaitedDelayNoLaterOne(t *testing.T) {
+	inBubble(t, func(ctx context.Context, g Gomega, pacer *Pacer) {
+		limited, cancel := context.WithTimeout(ctx, 5*time.Second)
+		defer cancel()
+		_, err := callMany(limited, pacer, 40, func() error { return errThrottled })
+		g.Expect(err).To(HaveOccurred())
+
+		startedAt := time.Now()
+		g.Expect(pacer.Call(ctx, "list", inTurn())).To(Succeed())
+		g.Expect(time.Since(startedAt)).To(BeNumerically("<=", 2*time.Second))
+	})
+}

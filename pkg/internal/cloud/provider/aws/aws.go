@@ -95,12 +95,18 @@ func Connect(ctx context.Context, connection provider.Connection) (provider.Prov
 
 // paced takes the name that the service has in an IAM policy.
 func paced(config sdk.Config, service string, limit callRate) sdk.Config {
-	pacer := transport.NewPacer(limit.limit, limit.burst, classify)
+	usual := transport.NewPacer(limit.limit, limit.burst, classify)
+	// AWS throttles deletions apart from listings, so they need not slow down the listing that ends a run. Route 53 has
+	// one limit for all, and no call of this name.
+	deletions := transport.NewPacer(limit.limit, limit.burst, classify)
 	// This comes before a request is written and signed, so each try is a new request.
 	pace := func(
 		ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler,
 	) (out middleware.InitializeOutput, metadata middleware.Metadata, err error) {
-		action := service + ":" + middleware.GetOperationName(ctx)
+		action, pacer := service+":"+middleware.GetOperationName(ctx), usual
+		if strings.HasPrefix(action, service+":Delete") {
+			pacer = deletions
+		}
 		err = pacer.Call(ctx, action, func() (err error) {
 			out, metadata, err = next.HandleInitialize(ctx, in)
 			return err

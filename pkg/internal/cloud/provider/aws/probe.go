@@ -25,8 +25,16 @@ func (l *look) probe(ctx context.Context) (failures []provider.Failure) {
 	balancers := func() error { return errorOf(l.balancers()) }
 	targetGroups := func() error { return errorOf(l.targetGroups()) }
 	machines := func() error { return errorOf(l.machines()) }
+	// A policy may be limited to the real zones, so a denial here says something only while those cannot be found.
+	records := func() error {
+		if _, err := l.describeZones(ctx); !hasCode(err, deniedCodes...) {
+			return nil
+		}
+		_, _, err := l.describeRecords(ctx, provider.Zone{ID: "ZTEARDOWNPROBE"})
+		return err
+	}
 	probes := map[api.Kind][]func() error{
-		api.DNSRecord:     {balancers, tags},
+		api.DNSRecord:     {balancers, tags, records},
 		api.SecurityGroup: {balancers, tags},
 		api.TargetGroup:   {balancers, tags, health, machines},
 		api.LoadBalancer: {tags, targetGroups, health, machines, func() error {

@@ -99,6 +99,12 @@ func (l *look) readZone(
 	entries := naming.Entries(zone.Name, records)
 	zone.Marked, zone.Encrypted = len(entries) > 0, slices.ContainsFunc(records, externaldns.MayBeEncryptedMark)
 	for _, entry := range entries {
+		// A private zone needs no NS record in its parent, so nothing here shows that the name is in use.
+		if i := slices.IndexFunc(all, func(child provider.Zone) bool {
+			return len(entry.Records) == 0 && child.Name != zone.Name && naming.MayMarkApex(records[entry.Marks[0]], child.Name)
+		}); i >= 0 {
+			entry.Doubt = "it may be the TXT record of the apex of the zone " + all[i].Name
+		}
 		resource := describeEntry(*zone, entry, records)
 		l.batches.Store(resource.ID, &route53.ChangeResourceRecordSetsInput{
 			HostedZoneId: &zone.ID, ChangeBatch: &r53types.ChangeBatch{Changes: deletionOf(entry, sets)},

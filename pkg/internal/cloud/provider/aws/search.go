@@ -40,8 +40,10 @@ func (r *region) Search(ctx context.Context, query provider.Query) (search provi
 	searched.Go(func() { elsewhere, elsewhereErr = r.searchOtherServices(ctx, query.ClusterIDs) })
 	search.DisksError = explain(r.searchDisks(ctx, query, &search))
 	searched.Wait()
-	search.Add("EC2", inEC2, explain(ec2Err))
-	search.Add("all services that the tagging API covers", elsewhere, explain(elsewhereErr))
+	// What was found before a call failed is named all the same.
+	search.Resources = slices.Concat(search.Resources, inEC2, elsewhere)
+	search.Add("EC2", nil, explain(ec2Err))
+	search.Add("all services that the tagging API covers", nil, explain(elsewhereErr))
 	return search
 }
 
@@ -78,7 +80,7 @@ func (r *region) searchEC2(ctx context.Context, clusterIDs []string) (resources 
 	}
 	err := r.visitTags(ctx, filters, func(id string, tag ec2types.TagDescription) {
 		if !slices.Contains(unsearchedTypes, tag.ResourceType) {
-			found[id], types[id] = tags{}, tag.ResourceType
+			found[id], types[id] = tags{sdk.ToString(tag.Key): sdk.ToString(tag.Value)}, tag.ResourceType
 		}
 	})
 	filters = nil
@@ -178,7 +180,7 @@ func (r *region) searchOtherServices(ctx context.Context, clusterIDs []string) (
 				return page.ResourceTagMappingList
 			}, add)
 		if err != nil {
-			return nil, err
+			return resources, err
 		}
 	}
 	return resources, nil
