@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -13,11 +14,15 @@ import (
 
 const maxListBytes = 4 << 20
 
-var comment = regexp.MustCompile(`(^|\s)#[^\r\n]*`)
+var (
+	comment = regexp.MustCompile(`(^|\s)#[^\r\n]*`)
+	// quoted is how jq and spreadsheets write an item.
+	quoted = regexp.MustCompile(`^"([^"]*)"$`)
+)
 
 // readList reads a flag that can be repeated. Each value is a list with commas, or @FILE. A space separates nothing:
-// each word of a note or of a table's row would name a cluster.
-func readList(values []string) (items []string, err error) {
+// each word of a note would name a cluster. So would each cell of a table, unless an item too many does no harm.
+func readList(values []string, allowsTable bool) (items []string, err error) {
 	for _, list := range values {
 		file, isFile := strings.CutPrefix(list, "@")
 		if isFile {
@@ -26,45 +31,67 @@ func readList(values []string) (items []string, err error) {
 			}
 			list = comment.ReplaceAllString(list, "$1")
 		}
-		before := len(items)
-		for item := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == '\n' || r == '\r' }) {
-			if item = strings.TrimSpace(item); strings.HasPrefix(item, "@") {
-				return nil, fmt.Errorf("%s is part of a list; give a file with a flag of its own", item)
-			} else if item != "" {
-				items = append(items, item)
-			}
-		}
-		// That is what a failed export leaves.
-		if isFile && len(items) == before {
+		rows := splitRows(list)
+		wide := slices.IndexFunc(rows, func(row []string) bool { return len(row) > 1 })
+		switch {
+		case isFile && len(rows) == 0: // that is what a failed export leaves
 			return nil, fmt.Errorf("%s has no ID", file)
+		case len(rows) > 1 && wide >= 0 && !allowsTable:
+			return nil, fmt.Errorf("the line %q seems to be a table's row; write one item on each line",
+				strings.Join(rows[wide], ","))
 		}
+		items = append(items, slices.Concat(rows...)...)
+	}
+	if i := slices.IndexFunc(items, func(item string) bool { return strings.HasPrefix(item, "@") }); i >= 0 {
+		return nil, fmt.Errorf("%s is part of a list; give a file with a flag of its own", items[i])
 	}
 	return slices.Compact(slices.Sorted(slices.Values(items))), nil
 }
 
-func readClusterIDs(values []string) ([]string, error) {
-	ids, err := readList(values)
-	if err == nil && (len(ids) == 0 || slices.Contains(values, "")) {
-		err = errors.New("it is empty")
-	}
-	for _, id := range ids {
-		if err == nil {
-			err = api.ValidateID(id)
+// splitRows leaves out empty items and lines.
+func splitRows(list string) (rows [][]string) {
+	for line := range strings.Lines(list) {
+		var row []string
+		for item := range strings.SplitSeq(line, ",") {
+			if item = quoted.ReplaceAllString(strings.TrimSpace(item), "$1"); item != "" {
+				row = append(row, item)
+			}
+		}
+		if len(row) > 0 {
+			rows = append(rows, row)
 		}
 	}
-	return ids, err
+	return rows
+}
+
+func readClusterIDs(values []string) ([]string, error) {
+	ids, err := readList(values, false)
+	if err != nil {
+		return nil, err
+	} else if len(ids) == 0 || slices.Contains(values, "") {
+		return nil, errors.New("it is empty")
+	}
+	for _, id := range ids {
+		if err := api.ValidateID(id); err != nil {
+			return nil, err
+		}
+	}
+	return ids, nil
 }
 
 func readLiving(values []string) ([]string, error) {
-	ids, err := readList(values)
+	// One name too many only hides an orphan.
+	ids, err := readList(values, true)
 	if err != nil {
 		return nil, fmt.Errorf("%w. If no cluster exists, write --living ''", err)
 	}
-	// One name too many only hides an orphan.
 	ids = strings.Fields(strings.Join(ids, " "))
 	// A living cluster whose ID is misread would be shown as dead.
-	if i := slices.IndexFunc(ids, func(id string) bool { return strings.ContainsAny(id, `*?%[]{}\"';@`) }); i >= 0 {
-		return nil, fmt.Errorf("%q is no cluster ID: give each ID whole, with no wildcard or quotes", ids[i])
+	isMisread := func(r rune) bool {
+		return strings.ContainsRune(`*?%[]{}\;@`, r) || unicode.Is(unicode.Quotation_Mark, r) || !unicode.IsGraphic(r)
+	}
+	if i := slices.IndexFunc(ids, func(id string) bool { return strings.ContainsFunc(id, isMisread) }); i >= 0 {
+		return nil, fmt.Errorf("%q is no cluster ID: give each ID whole, with no wildcard, quote or invisible character", ids[i])
 	}
 	return ids, nil
 }

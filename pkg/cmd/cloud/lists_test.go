@@ -18,6 +18,8 @@ func TestTheLivingClustersAreReadAsTypedOrRefused(t *testing.T) {
 	g.Expect(read("\ufeff# ours\r\nprod # since May\r\n\r\ntest")).To(Equal([]string{"a", "b", "prod", "test"}))
 	g.Expect(read("# none\n")).Error().To(MatchError(ContainSubstring("has no ID")))
 	g.Expect(read("shoot--*")).Error().To(MatchError(ContainSubstring("is no cluster ID")))
+	g.Expect(read("prod\u200b")).Error().To(MatchError(ContainSubstring("is no cluster ID")))
+	g.Expect(read("“prod”")).Error().To(MatchError(ContainSubstring("is no cluster ID")))
 	g.Expect(readLiving([]string{""})).To(BeEmpty())
 }
 
@@ -29,6 +31,9 @@ func TestClusterIDsAreReadAsTypedOrRefused(t *testing.T) {
 	}
 
 	g.Expect(read("\ufeff# ours\r\n old # not prod, which runs\r\n\r\ntest,\rold")).To(Equal([]string{"old", "test"}))
+	g.Expect(read("\"old\"\n\"test\"\n")).To(Equal([]string{"old", "test"}))
+	g.Expect(read("old, test\n")).To(Equal([]string{"old", "test"}))
+	g.Expect(read("ID,Replaced by\nold,prod\n")).Error().To(MatchError(ContainSubstring("a table's row")))
 	g.Expect(read("old replaced by prod")).Error().To(MatchError(ContainSubstring("has a space")))
 	g.Expect(readClusterIDs([]string{"b, prod#2", "a"})).To(Equal([]string{"a", "b", "prod#2"}))
 	g.Expect(readClusterIDs([]string{"a,@" + file})).Error().To(MatchError(ContainSubstring("a flag of its own")))

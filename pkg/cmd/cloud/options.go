@@ -108,7 +108,7 @@ func (o *options) request(flags *pflag.FlagSet) (request api.Request, err error)
 	if err := api.ValidateEndpoint(request.Endpoint); err != nil {
 		return request, invalid("--endpoint", err)
 	}
-	if request.Regions, err = readList(o.regions); err != nil {
+	if request.Regions, err = readList(o.regions, false); err != nil {
 		return request, invalid("--region", err)
 	}
 	if request.Kinds, err = o.readKinds(); err != nil || flags.Lookup("cluster-id") == nil {

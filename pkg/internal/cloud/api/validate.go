@@ -20,10 +20,10 @@ func ValidateID(id string) error {
 		return fmt.Errorf("it has more than %d characters", maxIDLength)
 	case IsDefaultID(id):
 		return fmt.Errorf("%q is a default, which many clusters share", id)
-	case strings.ContainsAny(id, `*?%[\`):
-		return fmt.Errorf("%q has a wildcard", id)
 	case strings.ContainsFunc(id, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) }):
 		return fmt.Errorf("%q has a space or a control character", id)
+	case strings.ContainsAny(id, `*?%[\`):
+		return fmt.Errorf("%q has a wildcard", id)
 	case strings.ContainsFunc(id, func(r rune) bool { return unicode.Is(unicode.Quotation_Mark, r) || r == ',' || r == ';' }):
 		return fmt.Errorf("%q has a quote or a separator", id)
 	}
