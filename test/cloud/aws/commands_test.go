@@ -1,6 +1,7 @@
 package aws
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,7 +16,7 @@ func TestListOnlyReadsAndItsExitCodeSaysWhetherAnythingIsLeft(t *testing.T) {
 	g.Expect(a.list()).To(exitWith(exitClean))
 	ids := a.plantEveryKind(prod)
 
-	g.Expect(a.list("--disks=all")).To(And(exitWith(exitLeft), HaveField("Resources", HaveLen(len(ids)))))
+	g.Expect(a.list(allDisks, allSnapshots)).To(And(exitWith(exitLeft), HaveField("Resources", HaveLen(len(ids)))))
 	g.Expect(a.changes()).To(BeEmpty())
 }
 
@@ -23,13 +24,14 @@ func TestDeleteAsksFirst(t *testing.T) {
 	a, g := newAccount(t)
 	nic := a.PlantNetworkInterface(prod)
 
-	for _, a.input = range []string{"", "n\n"} {
+	for _, answer := range []string{"", "n\n"} {
+		a.input = strings.NewReader(answer)
 		g.Expect(a.run(t.Context(), "delete", "--cluster-id", prod)).To(And(exitWith(exitLeft),
 			HaveField("Log", And(ContainSubstring(nic), ContainSubstring("from account "+a.ID)))))
 	}
 	g.Expect(a.changes()).To(BeEmpty())
 
-	a.input = "yes\n"
+	a.input = strings.NewReader("yes\n")
 	g.Expect(a.run(t.Context(), "delete", "--cluster-id", prod)).To(exitWith(exitClean))
 	g.Expect(a.Exists(nic)).To(BeFalse())
 }
@@ -45,12 +47,15 @@ func TestAnIDThatCouldMatchManyClustersIsRefusedBeforeAnyCall(t *testing.T) {
 func TestOrphansNamesWhatEachDeadClusterHasLeft(t *testing.T) {
 	a, g := newAccount(t)
 	zone := a.PlantZone("example.com", false)
-	a.PlantRecords(zone, address("web.example.com", "A"), mark("a-web.example.com", prod),
-		address("shop.example.com", "A"), mark("a-shop.example.com", neighbour))
+	a.PlantRecords(zone, dangling("web.example.com", "A"), mark("a-web.example.com", prod),
+		dangling("shop.example.com", "A"), mark("a-shop.example.com", neighbour))
 	expected := all(prod, append(a.plantEveryKind(prod), zone+"/web.example.com/A")...)
 	expected[a.PlantVolume("older", "pvc-1")] = "older"
 	a.PlantVolume(prod, "pvc-2", awscloud.Tags{awscloud.ClusterTag(neighbour): "shared"})
-	a.PlantInfrastructure("older")
+	a.PlantSecurityGroup("bastion", awscloud.Tags{awscloud.ClusterTag("older"): "owned"})
+	// Nobody has named it as living.
+	a.PlantInfrastructure("forgotten")
+	a.PlantVolume("forgotten", "pvc-1")
 	a.plantEveryKind(neighbour)
 
 	result := a.run(t.Context(), "orphans", "--living", neighbour, "--dns-zone=example.com")
@@ -76,6 +81,7 @@ func TestTheDemoCleansUpOneClusterAndKeepsItsRetainDisk(t *testing.T) {
 		And(HavePrefix("orphans"), ContainSubstring("shop/web")),
 		And(HavePrefix("list"), ContainSubstring("it can be deleted")),
 		And(HavePrefix("delete"), ContainSubstring("1 kept, nothing is left")),
+		And(HavePrefix("delete"), ContainSubstring("cluster shop2 is alive")),
 		And(HavePrefix("orphans"), ContainSubstring("pvc-orders"), Not(ContainSubstring("shop/web")))))
-	g.Expect(commands).NotTo(ContainElement(ContainSubstring("blog/web")))
+	g.Expect(slices.Delete(commands, 3, 4)).NotTo(ContainElement(ContainSubstring("blog/web")))
 }

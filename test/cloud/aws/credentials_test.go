@@ -13,7 +13,6 @@ import (
 
 func (a *account) login() result { return a.run(a.t.Context(), "account") }
 
-// K7
 func TestAnotherAccountsCredentialsBlockAndBothAccountsAreNamed(t *testing.T) {
 	a, g := newAccount(t)
 	other := mock.NewAccount(func(err error) { t.Error(err) })
@@ -21,14 +20,13 @@ func TestAnotherAccountsCredentialsBlockAndBothAccountsAreNamed(t *testing.T) {
 	recorded := a.login().Account
 	a.useSecret(other.Credentials())
 
-	g.Expect(a.delete("--disks=all", "--expect-account", recorded)).To(And(exitWith(exitUnknown),
+	g.Expect(a.delete(allDisks, "--expect-account", recorded)).To(And(exitWith(exitUnknown),
 		HaveField("Reason", "DifferentAccount"),
 		HaveField("Error", And(ContainSubstring(a.ID), ContainSubstring(other.ID)))))
 	g.Expect(other.Exists(disk)).To(BeTrue())
 	g.Expect(other.Calls()).To(HaveLen(1))
 }
 
-// K12
 func TestKeysThatEndInANewlineWork(t *testing.T) {
 	a, g := newAccount(t)
 	keys := a.Credentials()
@@ -39,7 +37,6 @@ func TestKeysThatEndInANewlineWork(t *testing.T) {
 	g.Expect(a.login()).To(And(exitWith(exitClean), HaveField("Account", a.ID)))
 }
 
-// K12
 func TestWithoutUsableCredentialsTheEnvironmentsAreNotUsed(t *testing.T) {
 	a, g := newAccount(t)
 	keys := a.Credentials()
@@ -85,7 +82,7 @@ func TestWorkloadIdentityReadsARenewedToken(t *testing.T) {
 		a.write(filepath.Join(a.credentials, "token"), a.TrustToken("second", time.Hour)["token"])
 	})
 
-	g.Expect(a.delete("--disks=all").states()).To(Equal(all("Deleted", disk)))
+	g.Expect(a.delete(allDisks).states()).To(Equal(all("Deleted", disk)))
 	var tokens []string
 	for _, call := range a.Calls() {
 		tokens = append(tokens, call.Params["WebIdentityToken"]...)

@@ -16,36 +16,44 @@ func withDNS(args ...string) []string {
 }
 func onlyDNS(args ...string) []string { return withDNS(append(args, "--kinds=DNSRecord")...) }
 
-func address(name, recordType string) awscloud.Record {
-	value := map[string]string{"A": "192.0.2.1", "AAAA": "2001:db8::1", "CNAME": "example.org", "MX": "1 example.org"}
-	return awscloud.Record{Name: name, Type: recordType, Values: []string{value[recordType]}}
+const goneBalancer = "a1-2.eu-west-1.elb.amazonaws.com"
+
+func record(name, recordType, value string) awscloud.Record {
+	return awscloud.Record{Name: name, Type: recordType, Values: []string{value}}
+}
+
+// dangling points at a load balancer that is gone.
+func dangling(name, recordType string) awscloud.Record {
+	if recordType == "CNAME" {
+		return record(name, recordType, goneBalancer)
+	}
+	return alias(name, recordType, "")
 }
 
 func alias(name, recordType, setID string) awscloud.Record {
-	return awscloud.Record{Name: name, Type: recordType, SetID: setID, Alias: "a1-2.eu-west-1.elb.amazonaws.com."}
+	return awscloud.Record{Name: name, Type: recordType, SetID: setID, Alias: goneBalancer + "."}
 }
 
 func mark(name, owner string) awscloud.Record { return awscloud.OwnerRecord(name, owner, "") }
 
-// K11
 func TestOnlyTheOwnersRecordsGoEachWithItsTXTRecord(t *testing.T) {
 	a, g := newAccount(t)
 	zone := a.PlantZone("example.com", false)
 	ours := records{
-		address("old.example.com", "A"), mark("old.example.com", prod),
-		address("new.example.com", "CNAME"), mark("cname-new.example.com", prod),
+		dangling("old.example.com", "A"), mark("old.example.com", prod),
+		dangling("new.example.com", "CNAME"), mark("cname-new.example.com", prod),
 		alias("dual.example.com", "A", ""), alias("dual.example.com", "AAAA", ""),
 		mark("dual.example.com", prod), mark("cname-dual.example.com", prod),
-		address("*.apps.example.com", "A"), mark("a-*.apps.example.com", prod),
+		dangling("*.apps.example.com", "A"), mark("a-*.apps.example.com", prod),
 		alias("api.example.com", "A", "blue"), awscloud.OwnerRecord("a-api.example.com", prod, "blue"),
-		address("example.com", "A"), mark("example.com", prod),
+		dangling("example.com", "A"), mark("example.com", prod),
 		mark("a-gone.example.com", prod),
 	}
 	others := records{
-		address("theirs.example.com", "A"), mark("theirs.example.com", neighbour), mark("a-theirs.example.com", neighbour),
+		dangling("theirs.example.com", "A"), mark("theirs.example.com", neighbour), mark("a-theirs.example.com", neighbour),
 		alias("api.example.com", "A", "green"), awscloud.OwnerRecord("a-api.example.com", neighbour, "green"),
 		alias("shop.example.com", "A", "blue"), awscloud.OwnerRecord("a-shop.example.com", neighbour, "blue"),
-		address("manual.example.com", "A"), address("example.com", "MX"),
+		record("manual.example.com", "A", "192.0.2.1"), record("example.com", "MX", "1 example.org"),
 	}
 	a.PlantRecords(zone, slices.Concat(ours, others)...)
 	a.SetPageSize(7)
@@ -77,7 +85,7 @@ func TestOtherValuesOfATXTRecordStay(t *testing.T) {
 	zone := a.PlantZone("example.com", false)
 	txt := mark("web.example.com", prod)
 	txt.Values = append(txt.Values, `"v=spf1 -all"`)
-	a.PlantRecords(zone, address("web.example.com", "A"), txt)
+	a.PlantRecords(zone, dangling("web.example.com", "A"), txt)
 
 	g.Expect(a.delete(onlyDNS()...)).To(exitWith(exitClean))
 	g.Expect(a.Records(zone)).To(ConsistOf(awscloud.Record{Name: txt.Name, Type: "TXT", Values: txt.Values[1:]}))
@@ -88,7 +96,7 @@ func TestARecordWhoseTXTRecordsDisagreeIsLeft(t *testing.T) {
 	a, g := newAccount(t)
 	zone := a.PlantZone("example.com", false)
 	a.PlantRecords(zone,
-		address("web.example.com", "A"), mark("web.example.com", prod), mark("a-web.example.com", neighbour))
+		dangling("web.example.com", "A"), mark("web.example.com", prod), mark("a-web.example.com", neighbour))
 
 	g.Expect(a.delete(onlyDNS()...).states()).To(Equal(
 		all("Left: its TXT records name different owners: "+prod+" and "+neighbour, zone+"/web.example.com/A")))
@@ -98,18 +106,18 @@ func TestARecordWhoseTXTRecordsDisagreeIsLeft(t *testing.T) {
 func TestARecordThatPassesToAnotherClusterAfterTheListingStays(t *testing.T) {
 	a, g := newAccount(t)
 	zone := a.PlantZone("example.com", false)
-	a.PlantRecords(zone, address("web.example.com", "A"), mark("a-web.example.com", prod))
+	a.PlantRecords(zone, dangling("web.example.com", "A"), mark("a-web.example.com", prod))
 	a.after("route53:ListResourceRecordSets", 1, func() { a.PlantRecords(zone, mark("a-web.example.com", neighbour)) })
 
 	g.Expect(a.delete(onlyDNS()...)).To(exitWith(exitClean))
-	g.Expect(a.Records(zone)).To(ConsistOf(address("web.example.com", "A"), mark("a-web.example.com", neighbour)))
+	g.Expect(a.Records(zone)).To(ConsistOf(dangling("web.example.com", "A"), mark("a-web.example.com", neighbour)))
 }
 
 func TestWithoutThePrefixAndTheReplacementNothingIsDeletedAndNothingIsClean(t *testing.T) {
 	a, g := newAccount(t)
 	zone := a.PlantZone("example.com", false)
-	a.PlantRecords(zone, address("web.example.com", "A"), mark("owner-a.web.example.com", prod),
-		address("*.apps.example.com", "CNAME"), mark("owner-cname.star.apps.example.com", prod))
+	a.PlantRecords(zone, dangling("web.example.com", "A"), mark("owner-a.web.example.com", prod),
+		dangling("*.apps.example.com", "CNAME"), mark("owner-cname.star.apps.example.com", prod))
 
 	g.Expect(a.delete(onlyDNS()...)).To(And(exitWith(exitLeft),
 		HaveField("Resources", HaveEach(HaveField("Reason", ContainSubstring("check the TXT prefix"))))))
@@ -135,10 +143,50 @@ func TestANameMeansThePublicAndThePrivateZoneAndAnIDMeansOne(t *testing.T) {
 		all("Left: it can be deleted", zones[1]+"/a-web.example.com/TXT")))
 }
 
-func TestAZoneThatDoesNotExistIsAnError(t *testing.T) {
+func TestAZoneThatDoesNotExistIsNotChecked(t *testing.T) {
 	a, g := newAccount(t)
 	a.PlantZone("example.org", false)
 
 	g.Expect(a.list(withDNS()...)).
 		To(And(exitWith(exitUnknown), HaveField("Error", ContainSubstring(`no zone "example.com"`))))
+}
+
+func TestARecordThatPointsAtSomethingThatStaysIsLeftAndADanglingOneGoes(t *testing.T) {
+	a, g := newAccount(t)
+	zone := a.PlantZone("example.com", false)
+	own, theirs := a.PlantClassicLoadBalancer(prod, "shop/web"), a.PlantNetworkLoadBalancer(neighbour, "shop/web")
+	staying := records{
+		record("moved.example.com", "CNAME", theirs.DNSName), mark("cname-moved.example.com", prod),
+		record("node.example.com", "A", "192.0.2.1"), mark("a-node.example.com", prod),
+	}
+	a.PlantRecords(zone, append(staying,
+		record("web.example.com", "CNAME", own.DNSName), mark("cname-web.example.com", prod),
+		dangling("old.example.com", "CNAME"), mark("cname-old.example.com", prod))...)
+
+	result := a.delete(withDNS()...)
+
+	expected := all("Deleted", append(own.IDs(), zone+"/web.example.com/CNAME", zone+"/old.example.com/CNAME")...)
+	expected[zone+"/moved.example.com/CNAME"] = "Left: it points at " + theirs.DNSName + ", which stays"
+	expected[zone+"/node.example.com/A"] = "Left: it points at 192.0.2.1, and nothing shows that this is gone"
+	g.Expect(result.states()).To(Equal(expected))
+	g.Expect(a.Records(zone)).To(ConsistOf(staying))
+}
+
+func TestAnApexWhoseTXTRecordIsInTheParentZoneIsNamed(t *testing.T) {
+	a, g := newAccount(t)
+	parent, zone := a.PlantZone("example.com", false), a.PlantZone("shop.example.com", false)
+	a.PlantRecords(parent, mark("a-shop.example.com", prod))
+	a.PlantRecords(zone, dangling("shop.example.com", "A"), mark("a-web.shop.example.com", neighbour))
+	const apex = "Left: its TXT record is in the parent zone example.com"
+
+	result := a.delete("--dns-owner", prod, "--dns-zone=shop.example.com")
+
+	g.Expect(result).To(exitWith(exitLeft))
+	g.Expect(result.states()).To(Equal(all(apex, zone+"/shop.example.com/A")))
+
+	// In the parent zone, the TXT record looks like one whose record is gone.
+	for _, zones := range []string{"example.com,shop.example.com", "example.com"} {
+		g.Expect(a.delete("--dns-owner", prod, "--dns-zone", zones)).To(exitWith(exitLeft), zones)
+	}
+	g.Expect(a.changes()).To(BeEmpty())
 }

@@ -3,6 +3,7 @@ package aws
 import (
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -21,10 +22,14 @@ func (a *account) plantTwoPagesOfEverything() []string {
 	a.SetPageSize(1)
 	a.PlantZone("example.org", false)
 	zone := a.PlantZone("example.com", false)
-	a.PlantRecords(zone, address("web.example.com", "A"), awscloud.OwnerRecord("a-web.example.com", prod, ""))
+	a.PlantRecords(zone, dangling("web.example.com", "A"), awscloud.OwnerRecord("a-web.example.com", prod, ""))
 	a.PlantImageSnapshot(neighbour, "base-1")
 	a.PlantImageSnapshot(neighbour, "base-2")
 	return slices.Concat(a.plantEveryKind(prod), a.plantEveryKind(prod), []string{zone + "/web.example.com/A"})
+}
+
+func forbid(call awscloud.Call) awscloud.Answer {
+	return call.Refuse(http.StatusForbidden, "AccessDenied", "no")
 }
 
 // spoil answers the calls that match, until the result is called.
@@ -47,10 +52,12 @@ func TestEveryPageIsReadOnce(t *testing.T) {
 	a, g := newAccount(t)
 	ids := a.plantTwoPagesOfEverything()
 
-	g.Expect(a.list(withDNS("--disks=all")...).states()).To(HaveLen(len(ids)))
+	g.Expect(a.list(withDNS(allDisks)...).states()).To(HaveLen(len(ids)))
 	for name, pages := range map[string]int{
 		"elb:DescribeLoadBalancers": 2, "elbv2:DescribeLoadBalancers": 4, "elbv2:DescribeTargetGroups": 4,
-		"ec2:DescribeVolumes": 2, "ec2:DescribeSnapshots": 2, "route53:ListHostedZones": 2,
+		"route53:ListHostedZones": 2,
+		// The search reads all disks once more, also the neighbour's two snapshots.
+		"ec2:DescribeVolumes": 2 + 2, "ec2:DescribeSnapshots": 2 + 4,
 	} {
 		g.Expect(a.count(name)).To(Equal(pages), name)
 	}
@@ -58,43 +65,38 @@ func TestEveryPageIsReadOnce(t *testing.T) {
 		HaveField("Name", "ec2:DescribeSnapshots"), HaveField("Params", HaveKeyWithValue("Owner.1", []string{"self"})))))
 }
 
-// K6
-func TestAnyListingThatFailsOrIsNoListingFailsTheAttemptAndIsNamed(t *testing.T) {
+func TestAnyListingThatFailsOrIsNoListingIsNotCheckedAndIsNamed(t *testing.T) {
 	a, g := newAccount(t)
 	a.plantTwoPagesOfEverything()
-	forbid := func(call awscloud.Call) awscloud.Answer {
-		return call.Refuse(http.StatusForbidden, "AccessDenied", "no")
-	}
 	sayNothing := func(awscloud.Call) awscloud.Answer { return awscloud.Answer{Status: http.StatusOK} }
 	expectFailure := func(name, cause string, answer func(awscloud.Call) awscloud.Answer) {
 		defer a.spoil(func(call awscloud.Call) bool {
 			return call.Name == name && (call.IsLaterPage() || !slices.Contains(listings, name))
 		}, answer)()
-		g.Expect(a.delete(withDNS("--disks=all")...)).To(And(exitWith(exitUnknown),
-			HaveField("Reason", "CloudRequestFailed"),
-			HaveField("Error", HavePrefix(awscloud.Call{Name: name}.Action()+" failed: "+cause))), name)
+		args := []string{allDisks}
+		if strings.HasPrefix(name, "route53:") { // its calls are slow
+			args = withDNS(args...)
+		}
+		g.Expect(a.list(args...)).To(And(exitWith(exitUnknown), HaveField("Reason", "CloudRequestFailed"),
+			HaveField("Error", And(HavePrefix(awscloud.Call{Name: name}.Action()+" failed: "+cause),
+				ContainSubstring("(not checked: ")))), name)
 	}
 
-	for _, name := range append(listings, "elb:DescribeTags", "elbv2:DescribeTags", "elbv2:DescribeLoadBalancerAttributes") {
+	for _, name := range append(listings, "elb:DescribeTags", "elbv2:DescribeTags", "elbv2:DescribeTargetHealth",
+		"elbv2:DescribeLoadBalancerAttributes") {
 		expectFailure(name, "AccessDenied: no", forbid)
 		expectFailure(name, "", sayNothing)
 	}
-	g.Expect(a.changes()).To(BeEmpty())
 }
 
-// K6
 func TestASecondListingThatFailsIsNotClean(t *testing.T) {
 	a, g := newAccount(t)
-	a.after("ec2:DescribeVolumes", 1, func() {
-		a.Inject(
-			awscloud.Fault{Call: "ec2:DescribeVolumes", Times: awscloud.Always, Status: 403, Code: "UnauthorizedOperation"},
-		)
-	})
+	const name = "ec2:DescribeNetworkInterfaces"
+	a.after(name, 1, func() { a.Deny(name) })
 
-	g.Expect(a.list()).To(And(exitWith(exitUnknown), HaveField("Error", HavePrefix("ec2:DescribeVolumes failed"))))
+	g.Expect(a.list()).To(And(exitWith(exitUnknown), HaveField("Error", HavePrefix(name+" failed"))))
 }
 
-// K6
 func TestAServerErrorThatLastsEndsTheRun(t *testing.T) {
 	a, g := newAccount(t)
 	a.PlantVolumes(prod, 2)
@@ -103,7 +105,7 @@ func TestAServerErrorThatLastsEndsTheRun(t *testing.T) {
 		Call: "ec2:DescribeVolumes", LaterPages: true, Times: awscloud.Always, Status: 500, Code: "InternalError",
 	})
 
-	g.Expect(a.delete("--disks=all")).To(And(exitWith(exitUnknown),
+	g.Expect(a.delete(allDisks)).To(And(exitWith(exitUnknown),
 		HaveField("Error", HavePrefix("ec2:DescribeVolumes failed: InternalError"))))
 	g.Expect(a.changes()).To(BeEmpty())
 }
@@ -115,7 +117,7 @@ func TestBriefServerErrorsAreWaitedOut(t *testing.T) {
 		a.Inject(awscloud.Fault{Call: name, Times: 2, Status: 503, Code: "ServiceUnavailable"})
 	}
 
-	g.Expect(a.delete("--disks=all").states()).To(Equal(all("Deleted", disk)))
+	g.Expect(a.delete(allDisks).states()).To(Equal(all("Deleted", disk)))
 }
 
 func TestADeletionWhoseAnswerIsLostIsNoFailure(t *testing.T) {
@@ -129,17 +131,22 @@ func TestADeletionWhoseAnswerIsLostIsNoFailure(t *testing.T) {
 		return call.Refuse(http.StatusBadGateway, "BadGateway", "")
 	})
 
-	g.Expect(a.delete("--disks=all").states()).To(Equal(all("Deleted", ids...)))
+	g.Expect(a.delete(allDisks, allSnapshots).states()).To(Equal(all("Deleted", ids...)))
 }
 
-func TestADeletionThatIsForbiddenFailsTheRunButNotTheOthers(t *testing.T) {
+func TestWhatMayNotBeDeletedIsLeftAndTheOthersGo(t *testing.T) {
 	a, g := newAccount(t)
-	disk, nic := a.PlantVolume(prod, "pvc-1"), a.PlantNetworkInterface(prod)
-	a.Inject(awscloud.Fault{Call: "ec2:DeleteVolume", Times: awscloud.Always, Status: 403, Code: "UnauthorizedOperation"})
+	disks, balancer := a.PlantVolumes(prod, 3), a.PlantClassicLoadBalancer(prod, "shop/web")
+	a.spoil(func(call awscloud.Call) bool { return call.Params.Get("VolumeId") == disks[0] }, forbid)
 
-	g.Expect(a.delete("--disks=all")).To(And(exitWith(exitUnknown),
-		HaveField("Error", ContainSubstring("ec2:DeleteVolume failed: UnauthorizedOperation"))))
-	g.Expect(a.Existing(disk, nic)).To(ConsistOf(disk))
+	result := a.delete(allDisks)
+
+	expected := all("Deleted", append(balancer.IDs(), disks[1:]...)...)
+	expected[disks[0]] = "Left: ec2:DeleteVolume failed: AccessDenied: no"
+	g.Expect(result).To(exitWith(exitLeft))
+	g.Expect(result.states()).To(Equal(expected))
+	g.Expect(a.Existing(append(balancer.IDs(), disks...)...)).To(ConsistOf(disks[0]))
+	g.Expect(a.changes()).To(HaveLen(len(expected)))
 }
 
 func TestAThrottledRunSlowsDownAndFinishes(t *testing.T) {
@@ -149,11 +156,10 @@ func TestAThrottledRunSlowsDownAndFinishes(t *testing.T) {
 	a.Inject(awscloud.Fault{Call: "ec2:DeleteVolume", Times: 5, Status: 503, Code: "RequestLimitExceeded"})
 	a.Inject(awscloud.Fault{Call: "elb:DescribeLoadBalancers", Times: 3, Status: 400, Code: "Throttling"})
 
-	g.Expect(a.delete("--disks=all").states()).To(Equal(all("Deleted", disks...)))
+	g.Expect(a.delete(allDisks).states()).To(Equal(all("Deleted", disks...)))
 	g.Expect(refused.Load()).To(BeNumerically("<", len(disks)))
 }
 
-// K8
 func TestASecurityGroupThatIsRefusedForAWhileIsAwaited(t *testing.T) {
 	a, g := newAccount(t)
 	balancer := a.PlantClassicLoadBalancer(prod, "shop/web")
@@ -165,7 +171,6 @@ func TestASecurityGroupThatIsRefusedForAWhileIsAwaited(t *testing.T) {
 	g.Expect(result.Log).To(ContainSubstring("cannot be deleted now: ec2:DeleteSecurityGroup failed: DependencyViolation"))
 }
 
-// K8
 func TestWhatIsStillListedAfterItsDeletionIsAwaitedAndNotAskedForAgain(t *testing.T) {
 	a, g := newAccount(t)
 	disks, balancer := a.PlantVolumes(prod, 2), a.PlantApplicationLoadBalancer(prod, "shop/ingress")
@@ -176,19 +181,18 @@ func TestWhatIsStillListedAfterItsDeletionIsAwaitedAndNotAskedForAgain(t *testin
 	a.DeleteSlowly(balancer.ID, 2)
 	ids := slices.Concat(disks, balancer.IDs(), classic.IDs())
 
-	g.Expect(a.delete("--disks=all").states()).To(Equal(all("Deleted", ids...)))
+	g.Expect(a.delete(allDisks).states()).To(Equal(all("Deleted", ids...)))
 	g.Expect(a.Existing(ids...)).To(BeEmpty())
 	g.Expect(a.changes()).To(HaveLen(len(ids)))
 }
 
-// K8
 func TestWhatAppearsBetweenTwoListingsIsDeletedToo(t *testing.T) {
 	a, g := newAccount(t)
 	late := make(chan string, 1)
-	a.after("ec2:DescribeVolumes", 1, func() { late <- a.PlantVolume(prod, "pvc-late") })
+	a.after("ec2:DescribeNetworkInterfaces", 1, func() { late <- a.PlantNetworkInterface(prod) })
 
-	g.Expect(a.delete("--disks=all").states()).To(Equal(all("Deleted", <-late)))
-	g.Expect(a.count("ec2:DescribeVolumes")).To(Equal(4))
+	g.Expect(a.delete().states()).To(Equal(all("Deleted", <-late)))
+	g.Expect(a.count("ec2:DescribeNetworkInterfaces")).To(Equal(4))
 }
 
 func TestALoadBalancerThatVanishesBetweenTwoCallsHidesNoOther(t *testing.T) {

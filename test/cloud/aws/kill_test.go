@@ -23,8 +23,8 @@ type leaks struct {
 }
 
 var (
-	ownRecords   = records{address("web.example.com", "A"), mark("web.example.com", prod), mark("a-web.example.com", prod)}
-	otherRecords = records{address("shop.example.com", "A"), mark("a-shop.example.com", neighbour)}
+	ownRecords   = records{dangling("web.example.com", "A"), mark("web.example.com", prod), mark("a-web.example.com", prod)}
+	otherRecords = records{dangling("shop.example.com", "A"), mark("a-shop.example.com", neighbour)}
 )
 
 func plantLeaks(a *account) leaks {

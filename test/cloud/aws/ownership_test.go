@@ -10,12 +10,13 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/test/awscloud"
 )
 
-// K1
+const unmarked = "it has the cluster's ID, and no mark of a known controller"
+
 func TestEveryKindIsDeletedAndNothingOfAClusterWithALongerID(t *testing.T) {
 	a, g := newAccount(t)
 	ours, theirs := a.plantEveryKind(prod), a.plantEveryKind(neighbour)
 
-	result := a.delete("--disks=all")
+	result := a.delete(allDisks, allSnapshots)
 
 	g.Expect(result).To(And(exitWith(exitClean), HaveField("Account", a.ID), HaveField("Region", awscloud.Region)))
 	g.Expect(result.states()).To(Equal(all("Deleted", ours...)))
@@ -25,35 +26,38 @@ func TestEveryKindIsDeletedAndNothingOfAClusterWithALongerID(t *testing.T) {
 	g.Expect(a.changes()).To(HaveLen(len(ours)))
 }
 
-// K2
-func TestWhatHasOnlyOneOfTheTwoMarksIsNoLeftover(t *testing.T) {
+func TestWhatHasOnlyOneOfTheTwoMarksIsNamedAndNeverDeleted(t *testing.T) {
 	a, g := newAccount(t)
 	instance, rootDisk, _ := a.PlantInfrastructure(prod)
-	a.Attach(a.PlantNetworkInterface(prod), instance)
+	nic := a.PlantNetworkInterface(prod)
+	a.Attach(nic, instance)
 	noCluster := awscloud.Tags{awscloud.ClusterTag(prod): awscloud.Without}
-	a.PlantVolume(prod, "pvc-1", noCluster)
-	a.PlantSnapshot(prod, "", rootDisk, awscloud.Tags{"CSIVolumeSnapshotName": awscloud.Without})
+	volume := a.PlantVolume(prod, "pvc-1", noCluster)
+	snapshot := a.PlantSnapshot(prod, "", rootDisk, awscloud.Tags{"CSIVolumeSnapshotName": awscloud.Without})
 	a.PlantSecurityGroup("k8s-elb-a1", nil)
 	apiServer := a.PlantClassicLoadBalancer(prod, "", awscloud.Tags{"kubernetes.io/service-name": awscloud.Without})
 
-	result := a.delete("--disks=all")
+	result := a.delete(allDisks, allSnapshots, "--even-if-alive")
 
-	g.Expect(result.states()).To(Equal(
-		all("Left: it is used by "+apiServer.ID+", which is not deleted", apiServer.SecurityGroup)))
+	g.Expect(result.states()).To(Equal(map[string]string{
+		apiServer.SecurityGroup: "Left: it is used by " + apiServer.ID + ", which is not deleted",
+		volume:                  "Left: its cluster ID is not in the tag that the EBS CSI driver writes",
+		snapshot:                "Left: " + unmarked,
+	}))
+	g.Expect(idsOf(result.Platform)).To(ContainElements(instance, rootDisk, nic, apiServer.ID))
 	g.Expect(a.changes()).To(BeEmpty())
 }
 
-// K2
-func TestAClusterWithOnlyItsInfrastructureIsClean(t *testing.T) {
+func TestAClusterThatIsGoingAndHasOnlyItsInfrastructureIsClean(t *testing.T) {
 	a, g := newAccount(t)
 	a.PlantInfrastructure(prod)
 
-	g.Expect(a.delete("--disks=all")).To(And(exitWith(exitClean), HaveField("Resources", BeEmpty())))
+	g.Expect(a.delete(allDisks, "--even-if-alive")).To(And(exitWith(exitClean), HaveField("Resources", BeEmpty()),
+		HaveField("Platform", HaveLen(5))))
 	g.Expect(a.changes()).To(BeEmpty())
-	g.Expect(a.count("ec2:DescribeVolumes")).To(Equal(2))
+	g.Expect(a.count("ec2:DescribeInstances")).To(Equal(2))
 }
 
-// K3
 func TestADiskNeedsTheInventoryOrTheOperatorsWord(t *testing.T) {
 	a, g := newAccount(t)
 	disks := a.PlantVolumes(prod, 3)
@@ -69,21 +73,21 @@ func TestADiskNeedsTheInventoryOrTheOperatorsWord(t *testing.T) {
 	}))
 	g.Expect(a.Existing(disks...)).To(Equal(disks[1:]))
 
-	g.Expect(a.delete(inventory, "--disks=all")).To(exitWith(exitClean))
+	g.Expect(a.delete(inventory, allDisks)).To(exitWith(exitClean))
 	g.Expect(a.Existing(disks...)).To(Equal(disks[1:2]))
 }
 
-// K4
 func TestAHandleThatNamesAnotherClustersResourceDeletesNothing(t *testing.T) {
 	a, g := newAccount(t)
 	disk := a.PlantVolume(neighbour, "pvc-1")
 	snapshot, balancer := a.PlantSnapshot(neighbour, "snapshot-1", disk), a.PlantNetworkLoadBalancer(neighbour, "a/b")
 
-	result := a.delete("--disks=all", a.inventory(
+	result := a.delete(allDisks, allSnapshots, a.inventory(
 		meantToGo("Volume", disk), meantToGo("Snapshot", snapshot), meantToGo("LoadBalancer", balancer.DNSName)))
 
 	g.Expect(result.states()).To(Equal(all(
-		"Left: the inventory names it, but it lacks the marks of cluster "+prod, disk, snapshot, balancer.DNSName)))
+		"Left: the inventory names it, but it lacks the marks of cluster "+prod+"; it has the ID "+neighbour,
+		disk, snapshot, balancer.DNSName)))
 	g.Expect(result.Gone).To(BeEmpty())
 	g.Expect(a.changes()).To(BeEmpty())
 }
@@ -97,7 +101,6 @@ func TestOnlyHandlesOfThisCloudAndRegionAreProvenGone(t *testing.T) {
 		{Kind: "LoadBalancer", ID: "a1-2.eu-west-1.elb.amazonaws.com"},
 	}
 	things := []thing{
-		meantToGo("Volume", "vol-*"),
 		meantToGo("LoadBalancer", "a1-2.us-east-1.elb.amazonaws.com"),
 		{Kind: "Volume", ID: "vol-0123456789abcdef1", State: "Awaited", Driver: "csi.example.com"},
 	}
@@ -105,28 +108,28 @@ func TestOnlyHandlesOfThisCloudAndRegionAreProvenGone(t *testing.T) {
 		things = append(things, meantToGo(thing.Kind, thing.ID))
 	}
 
-	g.Expect(a.list(a.inventory(things...))).To(And(HaveField("Gone", gone), HaveField("Resources", BeEmpty())))
+	g.Expect(a.list(a.inventory(things...))).To(And(HaveField("Gone", BeEmpty()), HaveField("NotFound", gone)))
+	g.Expect(a.list(a.inventory(things...), "--expect-account", a.ID, "--expect-region", a.region)).
+		To(And(HaveField("Gone", gone), HaveField("Resources", BeEmpty())))
 }
 
-// K5
 func TestAnAttachedDiskIsAwaitedAndNeverDetached(t *testing.T) {
 	a, g := newAccount(t)
-	instance, _, _ := a.PlantInfrastructure(prod)
+	instance := a.PlantMachine(nil)
 	disk := a.PlantVolume(prod, "pvc-1")
 	a.Attach(disk, instance)
 
-	result := a.delete("--disks=all", "--wait=0s")
+	result := a.delete(allDisks, "--wait=0s")
 
 	g.Expect(result).To(exitWith(exitLeft))
 	g.Expect(result.states()).To(Equal(all("Left: it is attached to instance "+instance, disk)))
 	g.Expect(a.changes()).To(BeEmpty())
 
 	a.after("ec2:DescribeVolumes", a.count("ec2:DescribeVolumes")+2, func() { a.Detach(disk, instance) })
-	g.Expect(a.delete("--disks=all").states()).To(Equal(all("Deleted", disk)))
+	g.Expect(a.delete(allDisks).states()).To(Equal(all("Deleted", disk)))
 	g.Expect(a.changes()).To(ConsistOf("ec2:DeleteVolume"))
 }
 
-// K5
 func TestWhatIsProtectedOrSharedIsKeptWithWhatItUses(t *testing.T) {
 	a, g := newAccount(t)
 	protected := a.PlantApplicationLoadBalancer(prod, "shop/ingress")
@@ -137,7 +140,7 @@ func TestWhatIsProtectedOrSharedIsKeptWithWhatItUses(t *testing.T) {
 	backup := a.PlantSnapshot(prod, "snapshot-1", sharedDisk, awscloud.Tags{"aws:backup:source-resource": sharedDisk})
 	base, image := a.PlantImageSnapshot(prod, "snapshot-2")
 
-	result := a.delete("--disks=all")
+	result := a.delete(allDisks, allSnapshots)
 
 	g.Expect(result).To(exitWith(exitClean))
 	g.Expect(result.states()).To(Equal(map[string]string{
@@ -168,13 +171,15 @@ func TestASecurityGroupThatAnotherGroupsRuleNamesIsNotForced(t *testing.T) {
 	held := a.PlantClassicLoadBalancer(prod, "shop/web")
 	nodes := a.PlantSecurityGroup("nodes", awscloud.Tags{awscloud.ClusterTag(prod): "owned"})
 	a.AllowFrom(nodes, held.SecurityGroup)
-	marks := awscloud.Tags{"elbv2.k8s.aws/cluster": prod}
+	marks := awscloud.Tags{"elbv2.k8s.aws/cluster": prod, "ingress.k8s.aws/stack": "shop/ingress"}
 	front, back := a.PlantSecurityGroup("k8s-front", marks), a.PlantSecurityGroup("k8s-traffic", marks)
 	a.AllowFrom(back, front)
 	a.AllowFrom(back, back)
 
 	g.Expect(a.delete().states()).To(Equal(map[string]string{
-		held.ID: "Deleted", front: "Deleted", back: "Deleted",
+		held.ID: "Deleted", front: "Deleted", back: "Deleted", nodes: "Left: " + unmarked,
+		nodes + "/all/" + held.SecurityGroup: "Left: it was made by the cloud controller manager or the AWS Load " +
+			"Balancer Controller, and has to be deleted by hand",
 		held.SecurityGroup: "Left: it is used by " + nodes + ", which is not deleted",
 	}))
 	g.Expect(a.changes()).To(HaveLen(3))
@@ -189,7 +194,6 @@ func TestWhatALoadBalancerUsesStaysWhenKindsLeavesLoadBalancersOut(t *testing.T)
 	g.Expect(a.changes()).To(BeEmpty())
 }
 
-// K9
 func TestWhatANamesakeHasLeftIsNamedAndNotDeleted(t *testing.T) {
 	a, g := newAccount(t)
 	disks, then := a.PlantVolumes(prod, 2), time.Date(2020, 1, 2, 3, 4, 5, 0, time.UTC)
@@ -199,7 +203,7 @@ func TestWhatANamesakeHasLeftIsNamedAndNotDeleted(t *testing.T) {
 	}
 	nic := a.PlantNetworkInterface(prod, awscloud.Tags{"node.k8s.amazonaws.com/createdAt": then.Format(time.RFC3339)})
 
-	result := a.delete("--disks=all", "--cluster-created=2021-01-01")
+	result := a.delete(allDisks, allSnapshots, "--cluster-created=2021-01-01")
 
 	expected := all("Left: it is older than this cluster: it was made at 2020-01-02T03:04:05Z",
 		disks[0], snapshot, balancer.ID, nic)
@@ -209,12 +213,11 @@ func TestWhatANamesakeHasLeftIsNamedAndNotDeleted(t *testing.T) {
 	g.Expect(a.changes()).To(HaveLen(1))
 }
 
-// K10
 func TestWithMoreThanMaxDeletionsNothingIsDeleted(t *testing.T) {
 	a, g := newAccount(t)
 	a.PlantVolumes(prod, 3)
 
-	g.Expect(a.delete("--disks=all", "--max-deletions=2")).To(And(exitWith(exitLeft),
+	g.Expect(a.delete(allDisks, "--max-deletions=2")).To(And(exitWith(exitLeft),
 		HaveField("Error", "3 resources would be deleted, and the limit is 2, so nothing is deleted")))
 	g.Expect(a.changes()).To(BeEmpty())
 }

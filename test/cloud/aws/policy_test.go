@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/test/awscloud"
 )
 
 // documentedActions reads the policy under a heading. Route 53's statements must be ones that can be left out.
@@ -39,6 +41,7 @@ func (a *account) actions() (actions []string) {
 func TestTheDocumentedPoliciesAllowExactlyTheCallsThatAreMade(t *testing.T) {
 	a, g := newAccount(t)
 	plantLeaks(a)
+	a.PlantGateway(awscloud.Tags{awscloud.ClusterTag(prod): "owned", "teardown-keep": ""})
 	inventory := a.inventory(meantToGo("Volume", "vol-00000000"), meantToGo("Snapshot", "snap-00000000"),
 		meantToGo("LoadBalancer", "a1-2.eu-west-1.elb.amazonaws.com"))
 
@@ -48,6 +51,6 @@ func TestTheDocumentedPoliciesAllowExactlyTheCallsThatAreMade(t *testing.T) {
 	g.Expect(a.list(withDNS(inventory)...)).To(exitWith(exitLeft))
 	g.Expect(a.actions()).To(ConsistOf(documentedActions(g, "For Report")))
 
-	g.Expect(a.delete(withDNS(inventory, "--disks=all")...)).To(exitWith(exitClean))
+	g.Expect(a.delete(withDNS(inventory, allDisks, allSnapshots)...)).To(exitWith(exitClean))
 	g.Expect(a.actions()).To(ConsistOf(documentedActions(g, "For Delete")))
 }

@@ -3,6 +3,7 @@ package aws
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,6 +22,8 @@ const (
 	neighbour = "shoot--a--prod2"
 
 	exitClean, exitUnknown, exitLeft = 0, 1, 2
+
+	allDisks, allSnapshots = "--disks=all", "--snapshots=all"
 )
 
 // account is a test's account, with the directory of credentials that the tool is given.
@@ -30,13 +33,15 @@ type account struct {
 	t           *testing.T
 	credentials string
 	// region and input are the next run's.
-	region, input string
+	region string
+	input  io.Reader
 }
 
 // newAccount makes the test parallel.
 func newAccount(t *testing.T) (*account, *WithT) {
 	t.Parallel()
 	a := &account{Account: mock.NewAccount(func(err error) { t.Error(err) }), t: t, region: awscloud.Region}
+	a.input = strings.NewReader("")
 	a.useSecret(a.Credentials())
 	return a, NewWithT(t)
 }
@@ -72,21 +77,48 @@ func meantToStay(kind, id string) thing { return thing{Kind: kind, ID: id, State
 // inventory gives the flag.
 func (a *account) inventory(things ...thing) string {
 	content, _ := json.Marshal(map[string][]thing{"things": things})
-	file := filepath.Join(a.t.TempDir(), "inventory.json")
-	a.write(file, string(content))
-	return "--inventory=" + file
+	return "--inventory=" + a.file(string(content))
 }
 
-type finding struct{ Kind, ID, State, Reason, Name, ClusterID string }
+// file gives the path of a new one.
+func (a *account) file(content string) string {
+	file := filepath.Join(a.t.TempDir(), "file")
+	a.write(file, content)
+	return file
+}
+
+type finding struct{ Kind, ID, State, Reason, Name, ClusterID, Region string }
+
+type notChecked struct{ Kind, Cause, Permission string }
+
+type place struct {
+	Account, Region              string
+	Kinds, Searched, NotSearched []string
+	NotChecked                   []notChecked
+}
+
+type cluster struct{ ID, Life, Why string }
 
 // result is a run's report, with its exit code and what it has said on standard error.
 type result struct {
 	Account, Region, Error, Reason string
-	Resources                      []finding
-	Gone                           []thing
+	Partial                        bool
+
+	Resources, Platform, Unattributed []finding
+	Gone, NotFound                    []thing
+	Looked                            []place
+	Clusters                          []cluster
 
 	Exit int
-	Log  string
+	// Out is standard output.
+	Out, Log string
+}
+
+func idsOf(findings []finding) (ids []string) {
+	for _, finding := range findings {
+		ids = append(ids, finding.ID)
+	}
+	return ids
 }
 
 // states gives "State" or "State: reason" for each ID.
@@ -108,14 +140,19 @@ func all(state string, ids ...string) map[string]string {
 
 func exitWith(code int) types.GomegaMatcher { return HaveField("Exit", code) }
 
-func (a *account) run(ctx context.Context, command string, args ...string) (r result) {
+// runForPeople gives only the exit code and the text.
+func (a *account) runForPeople(ctx context.Context, command string, args ...string) result {
 	var out, log strings.Builder
-	r.Exit = cloud.Run(ctx, slices.Concat([]string{
+	exit := cloud.Run(ctx, slices.Concat([]string{
 		command, "--provider=aws", "--endpoint", a.Endpoint, "--credentials", a.credentials, "--region", a.region,
-		"--output=json",
-	}, args), strings.NewReader(a.input), &out, &log)
-	if r.Log = log.String(); json.Unmarshal([]byte(out.String()), &r) != nil {
-		a.t.Fatalf("no report: %s%s", &out, &log)
+	}, args), a.input, &out, &log)
+	return result{Exit: exit, Out: out.String(), Log: log.String()}
+}
+
+func (a *account) run(ctx context.Context, command string, args ...string) result {
+	r := a.runForPeople(ctx, command, append(args, "--output=json")...)
+	if json.Unmarshal([]byte(r.Out), &r) != nil {
+		a.t.Fatalf("no report: %s%s", r.Out, r.Log)
 	}
 	return r
 }

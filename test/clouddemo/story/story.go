@@ -37,6 +37,10 @@ var scenes = []scene{
 		"delete $AWS --cluster-id shop --dns-owner shop --dns-zone example.com --inventory inventory.json --yes", exitClean,
 	},
 	{
+		"A slip of the finger names the cluster that still runs. It has a machine, so nothing is deleted.",
+		"delete $AWS --cluster-id shop2 --disks all --yes", exitLeft,
+	},
+	{
 		"Of shop, only the retained disk remains.",
 		"orphans $AWS --living shop2 --dns-zone example.com", exitLeft,
 	},
@@ -78,13 +82,9 @@ func Tell(ctx context.Context, mock *awscloud.Cloud, out io.Writer) error {
 
 // plant gives shop's inventory, and the IDs of what the living cluster has.
 func plant(account *awscloud.Account) (inventory string, neighbours []string) {
-	web, blog := account.PlantClassicLoadBalancer(
-		"shop",
-		"shop/web",
-	), account.PlantClassicLoadBalancer(
-		"shop2",
-		"blog/web",
-	)
+	web := account.PlantClassicLoadBalancer("shop", "shop/web")
+	blog := account.PlantClassicLoadBalancer("shop2", "blog/web")
+	account.PlantMachine(awscloud.Tags{awscloud.ClusterTag("shop2"): "owned"})
 	cache, orders := account.PlantVolume("shop", "pvc-cache"), account.PlantVolume("shop", "pvc-orders")
 	snapshot := account.PlantSnapshot("shop", "snapshot-cache", cache)
 	account.PlantVolume("test", "pvc-scratch")
