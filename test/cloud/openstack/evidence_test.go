@@ -107,7 +107,7 @@ func TestBackupsRestoresAndTheJanitorsKeepMarkOutlastTheOperatorsWord(t *testing
 }
 
 func neverDeleted(maker string) string {
-	return ": Left, it was made by " + maker + ", and such a resource is never deleted here"
+	return ": Left, it was made by " + maker + ", and has to be deleted by hand"
 }
 
 func TestTheIngressControllersResourcesAreNamedAndNeverDeleted(t *testing.T) {
