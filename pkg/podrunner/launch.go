@@ -22,6 +22,8 @@ const (
 	// kubeletMargin lets the runner's deadline come before the one that the kubelet enforces while
 	// no runner is watching.
 	kubeletMargin = 5 * time.Second
+	// maxTimeToStart is the most by which a late launch puts the creation deadline off.
+	maxTimeToStart = 2 * time.Minute
 )
 
 var errNameTaken = errors.New("a pod of that name exists, with other labels")
@@ -50,6 +52,10 @@ func (r *run) launch(ctx context.Context) (*verdict, bool, error) {
 	if err := r.patch(ctx, fmt.Appendf(nil, lift, r.uid, gateName)); err != nil {
 		r.noteObstacle(ReasonAPIError, "the pod's scheduling gate cannot be lifted", err)
 		return nil, false, nil
+	}
+	// After an outage, a pod may be let go just before its deadline. It would be stopped in the middle of its work.
+	if fair := time.Now().Add(min(r.CreationTimeout/2, maxTimeToStart)); fair.After(r.startBy) {
+		r.startBy = fair
 	}
 	return nil, true, nil
 }

@@ -41,6 +41,8 @@ type run struct {
 	notBefore time.Time
 	// cachedAt is when the pod was last in the informer, or was read in its place.
 	cachedAt time.Time
+	// startBy is the creation deadline.
+	startBy time.Time
 	// obstacle is why the pod could not be launched yet.
 	obstacle cause
 }
@@ -64,6 +66,7 @@ func (r *Runner) newRun(request Request) (*run, error) {
 	wake, pods := newWakeup(), r.client.CoreV1().Pods(pod.Namespace)
 	return &run{
 		Request:    request,
+		startBy:    request.LaunchedAt.Add(request.CreationTimeout),
 		dispatcher: r.dispatcher,
 		pods:       pods,
 		wake:       wake,
@@ -80,7 +83,7 @@ func (r *run) execute(parent context.Context) (Result, error) {
 	var untrack func()
 	r.tracker, untrack = r.dispatcher.track(cache.MetaObjectToName(r.Pod), r.wake)
 	defer untrack()
-	defer r.wake.signalAt(r.LaunchedAt.Add(r.CreationTimeout))()
+	defer r.wake.signalAt(r.startBy)()
 	defer r.wake.signalAt(r.StartedAt.Add(r.Timeout))()
 	go func() {
 		select {
@@ -178,7 +181,7 @@ func (r *run) overdue(pod *corev1.Pod) *verdict {
 	case started && time.Since(r.StartedAt) >= r.Timeout:
 		message := fmt.Sprintf("container %s was still running after %s", r.Container, r.Timeout)
 		return newVerdict(TimedOut, ReasonDeadlineExceeded, message)
-	case !started && time.Since(r.LaunchedAt) >= r.CreationTimeout:
+	case !started && !time.Now().Before(r.startBy):
 		why := r.obstacle
 		if pod != nil && !isGated(pod) {
 			why = pendingCause(pod)

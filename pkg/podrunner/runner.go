@@ -69,7 +69,8 @@ type Request struct {
 	// LaunchedAt is what the creation deadline counts from instead, for a pod that is a later part of
 	// some work that began at StartedAt.
 	LaunchedAt time.Time
-	// CreationTimeout limits the time until the main container runs.
+	// CreationTimeout limits the time until the main container runs. With SaveUID, a pod that is launched late still
+	// gets half of it, and at most 2 minutes.
 	CreationTimeout time.Duration
 	// Timeout limits the whole run.
 	Timeout time.Duration

@@ -39,12 +39,18 @@ func (r *run) stop(ctx context.Context, decided *verdict) error {
 			}
 		}
 		// The phase can be final a moment before the containers' statuses are.
-		if !hasRunning(seen.pod) {
+		if !hasRunning(seen.pod) && !r.mayBeStarting(ctx, seen.pod) {
 			return retry.Ok()
 		}
 		r.progress.set(decided.Message + "; the pod is stopping")
 		return retry.NotOk()
 	})
+}
+
+// mayBeStarting reports whether a container may run although the pod's status has yet to say so. Its log would be lost.
+func (r *run) mayBeStarting(ctx context.Context, pod *corev1.Pod) bool {
+	return pod.Spec.NodeName != "" && !isTerminal(pod) && !hasRun(statusOf(pod, r.Container)) &&
+		pendingCause(pod).reason == ReasonPodPending && r.warnings.latest(ctx, r.uid) == ""
 }
 
 // savedVerdict believes in a success only if the container's exit code agrees.

@@ -43,13 +43,13 @@ func TestARerunOfAShootsPodRunsInTheWorkNamespace(t *testing.T) {
 	s.Secret(WorkNamespace, s.Name, "right")
 	s.Expect(shoot.Delete(s.Ctx)).To(Succeed())
 	v.AwaitPhase(v1alpha1.PhaseBlocked)
-	v.Override("skip", "a", "--reason=no credentials")
+	v.Override("skip", "a", "--reason=no credentials", "--yes")
 	v.ExpectReleased(v1alpha1.PhaseIncomplete)
 	s.Eventually(v.Teardown).Should(HaveField("Spec.Holder.Released", true))
 	s.Expect(shoot.RemoveFromSeed(s.Ctx)).To(Succeed())
 	s.Expect(s.Run("teardown leftovers -o csv")).To(ContainSubstring(s.Name + "/a,DNSRecord,'=cmd,"))
 
-	v.Override("rerun", "--input", "creds="+s.Name)
+	v.Override("rerun", "a", "--yes", "--input", "creds="+s.Name)
 
 	v.AwaitPhase(v1alpha1.PhaseSucceeded)
 	s.Expect(v.EverCreated()).To(ContainElement(HaveField("Namespace", WorkNamespace)))

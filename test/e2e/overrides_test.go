@@ -18,7 +18,7 @@ func TestPromise6_ASkipStopsThePodKeepsItsLogsAndIsNoSuccess(t *testing.T) {
 	s.Eventually(v.Logs).Should(ContainSubstring("MARKER"))
 	v.AwaitMessage("/a is on attempt 1: container main is running")
 
-	s.Kubectl("teardown", "skip", s.Name, "a", "--reason", "deleted by hand")
+	s.Kubectl("teardown", "skip", s.Name, "a", "--yes", "--reason", "deleted by hand")
 
 	v.ExpectReleased(v1alpha1.PhaseIncomplete)
 	s.Expect(v.Step("b").Phase).To(Equal(v1alpha1.StepSucceeded))

@@ -65,7 +65,7 @@ func TestTheReportShowsHostileTextAsTextInChromium(t *testing.T) {
 	v := s.Deleted(PodStep("proven", "true", Verify("true")),
 		PodStep("evil", `echo "$TEXT"; echo "$REPORT" >/dev/termination-log; exit 1`, withText))
 	v.AwaitPhase(v1alpha1.PhaseBlocked)
-	s.Kubectl("teardown", "skip", s.Name, "evil", "--reason", hostile)
+	s.Kubectl("teardown", "skip", s.Name, "evil", "--yes", "--reason", hostile)
 	v.ExpectReleased(v1alpha1.PhaseIncomplete)
 	page, screenshot := filepath.Join(dir, "report.html"), filepath.Join(dir, "report.png")
 	s.Expect(os.WriteFile(page, []byte(s.Kubectl("teardown", "report", s.Name, "-o", "html")), 0o600)).To(Succeed())

@@ -76,10 +76,6 @@ func secret(namespace, name string, data map[string]string) *corev1.Secret {
 // first of them, and runs the last after the infrastructure.
 func (o *offboarding) createPolicy(name string, stages int) {
 	policy := fleet.Policy(name, fleet.Shell(o.callLog.script()), steps...)
-	// A cluster stays crashed until its whole round has. A pod that starts just as its deadline passes is run again.
-	for i := range policy.Spec.Steps {
-		policy.Spec.Steps[i].CreationTimeout = &v1alpha1.Duration{Duration: metav1.Duration{Duration: 2 * patience}}
-	}
 	if stages == 2 {
 		policy.Spec.Steps[len(steps)-1].Stage = v1alpha1.StageAfterInfrastructure
 		policy.Spec.Steps = append(policy.Spec.Steps,
@@ -179,7 +175,7 @@ func (o *offboarding) approve(ctx context.Context, member *fleet.Member) error {
 		return err
 	}
 	o.callLog.noteApproval(member, true)
-	return tools.Run(host.Command(ctx, "kubectl-teardown", "approve", teardown.Name, "--reason=planned"))
+	return tools.Run(host.Command(ctx, "kubectl-teardown", "approve", teardown.Name, "--reason=planned", "--yes"))
 }
 
 // inBackground does something for each member. The function that it returns waits for all.

@@ -83,11 +83,11 @@ func TestTheApprovalGuideHoldsEveryPolicyInProductionOnly(t *testing.T) {
 	production.AwaitMessage("/sign-off waits for approval")
 	expectNotTried(production, "work")
 	approve := func(user string) error {
-		return s.Refusal("", "teardown", "approve", s.Name, "--reason=ticket 7", "--as", user)
+		return s.Refusal("", "teardown", "approve", s.Name, "--reason=ticket 7", "--yes", "--as", user)
 	}
 	onCall := s.User("on-call", "skip", "release")
 	s.Expect(approve(onCall)).To(MatchError(ContainSubstring(`needs the verb "approve"`)))
-	s.Expect(s.Refusal("", "teardown", "skip", s.Name, "sign-off", "--reason=a way round", "--as", onCall)).
+	s.Expect(s.Refusal("", "teardown", "skip", s.Name, "sign-off", "--reason=a way round", "--yes", "--as", onCall)).
 		To(MatchError(ContainSubstring("because it skips an approval")))
 	s.Expect(approve(s.User("approver", "approve"))).To(Succeed())
 	production.ExpectReleased(v1alpha1.PhaseSucceeded)

@@ -60,9 +60,17 @@ spec:
   # The steps that an approval holds run once it is skipped.
   - expression: >-
       !variables.adding || variables.added.action != 'Skip' ||
-      !object.?status.steps.orValue([]).exists(step, step.?approval.orValue(false) && step.policy + '/' + step.name == variables.added.?step.orValue('')) ||
+      !object.?status.steps.orValue([]).exists(step, (step.?approval.orValue(false) || step.?awaitsApproval.orValue(false)) &&
+      step.policy + '/' + step.name == variables.added.?step.orValue('')) ||
       variables.permission.check('approve').allowed()
     message: this override needs the verb "approve" on teardowns too, because it skips an approval
+    reason: Forbidden
+  # The deletion that an approval holds goes on once the cluster is released.
+  - expression: >-
+      !variables.adding || variables.added.action != 'Release' ||
+      !object.?status.steps.orValue([]).exists(step, step.?awaitsApproval.orValue(false)) ||
+      variables.permission.check('approve').allowed()
+    message: this override needs the verb "approve" on teardowns too, because the teardown waits for approval
     reason: Forbidden
   - expression: "!variables.adding || variables.started || has(object.spec.doubt)"
     message: the cluster is alive, so there is nothing to override

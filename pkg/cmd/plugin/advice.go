@@ -71,13 +71,14 @@ func suggest(teardown *v1alpha1.Teardown) (commands []string) {
 		func(step v1alpha1.StepStatus) bool { return step.Phase == v1alpha1.StepBackingOff }) {
 		commands = append(commands, "retry "+name)
 	}
-	if slices.ContainsFunc(status.Steps, func(step v1alpha1.StepStatus) bool { return step.AwaitsApproval }) {
-		commands = append(commands, "approve "+name+" --reason TEXT")
+	for _, step := range engine.ApprovalRequests(status) {
+		commands = append(commands, "approve "+name+" "+plan.IDOf(step).String()+" --reason TEXT")
 	}
 	switch {
 	case status.Phase.Ended():
 		if len(engine.OpenLeftovers(teardown)) > 0 {
-			commands = append(commands, "rerun "+name, "resolve "+name+" ID --reason TEXT")
+			commands = append(commands, suggestReruns(teardown)...)
+			commands = append(commands, "resolve "+name+" ID --reason TEXT")
 		}
 		return append(commands, "report "+name+" -o html > "+name+".html")
 	case len(status.Plan) > 0 && teardown.Alive():
@@ -90,6 +91,17 @@ func suggest(teardown *v1alpha1.Teardown) (commands []string) {
 		commands = append(commands, "start "+name+" --reason TEXT")
 	}
 	return append(commands, "release "+name+" --reason TEXT")
+}
+
+func suggestReruns(teardown *v1alpha1.Teardown) (commands []string) {
+	chosen, spared := engine.ChooseRerun(teardown.Status, plan.AcceptedOverrides(teardown), "")
+	if len(chosen) > 0 {
+		return []string{"rerun " + teardown.Name}
+	}
+	for _, id := range stepIDs(spared) {
+		commands = append(commands, "rerun "+teardown.Name+" "+id)
+	}
+	return commands
 }
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)

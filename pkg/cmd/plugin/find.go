@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/conversion"
 	"path"
 	"slices"
 	"strings"
@@ -26,6 +27,7 @@ func (s *session) find(ctx context.Context, name string) (*v1alpha1.Teardown, er
 		// A cluster may be named like another's Teardown, so the namespace counts here too.
 		err := s.client.Get(ctx, client.ObjectKey{Name: name}, teardown)
 		if client.IgnoreNotFound(err) != nil || err == nil && s.covers(teardown) {
+			conversion.Teardown(teardown)
 			return teardown, err
 		}
 	}
@@ -71,6 +73,9 @@ func ambiguous(name string, matches []v1alpha1.Teardown) error {
 func (s *session) list(ctx context.Context) ([]v1alpha1.Teardown, error) {
 	var list v1alpha1.TeardownList
 	err := s.client.List(ctx, &list)
+	for i := range list.Items {
+		conversion.Teardown(&list.Items[i])
+	}
 	return slices.DeleteFunc(list.Items, func(teardown v1alpha1.Teardown) bool { return !s.covers(&teardown) }), err
 }
 

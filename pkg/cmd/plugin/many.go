@@ -60,11 +60,11 @@ func (o *overrideCommand) runForMany(ctx context.Context, s *session) error {
 		return fmt.Errorf("nothing was changed: no teardown that matches has a step to %s", o.verb())
 	}
 	table := printers.GetNewTabWriter(s.Out)
-	fmt.Fprintln(table, "CLUSTER\tSTEP\tSTATE")
+	fmt.Fprintln(table, "CLUSTER\tSTEP\tSTATE"+o.headOfConsequences())
 	for _, target := range targets {
 		for _, step := range target.steps {
-			fmt.Fprintf(table, "%s\t%s\t%s\n", text.Line(qualifiedName(target.teardown.Spec.Cluster), 320), plan.IDOf(step),
-				text.Line(strings.TrimPrefix(step.Message, plan.IDOf(step).String()), 100))
+			fmt.Fprintf(table, "%s\t%s\t%s%s\n", text.Line(qualifiedName(target.teardown.Spec.Cluster), 320), plan.IDOf(step),
+				text.Line(strings.TrimPrefix(step.Message, plan.IDOf(step).String()), 100), o.cellOfConsequences(target.teardown.Status, step))
 		}
 	}
 	if err := table.Flush(); err != nil || o.many.dryRun {
@@ -72,12 +72,28 @@ func (o *overrideCommand) runForMany(ctx context.Context, s *session) error {
 	}
 	by, err := s.whoAmI(ctx)
 	if err == nil && !o.confirmed {
-		err = s.confirm(fmt.Sprintf("\nThis will %s these steps of %s.", o.verb(), text.Count(len(targets), "cluster")))
+		err = s.confirm(fmt.Sprintf("\nThis will %s these steps of %s. ", o.verb(), text.Count(len(targets), "cluster")))
 	}
 	if err != nil {
 		return err
 	}
 	return o.recordAll(ctx, s, targets, by)
+}
+
+func (o *overrideCommand) headOfConsequences() string {
+	if o.action == v1alpha1.ActionRetry {
+		return ""
+	} else if o.withDependents {
+		return "\tALSO SKIPS"
+	}
+	return "\tLETS START"
+}
+
+func (o *overrideCommand) cellOfConsequences(status v1alpha1.TeardownStatus, step v1alpha1.StepStatus) string {
+	if o.action == v1alpha1.ActionRetry {
+		return ""
+	}
+	return "\t" + cmp.Or(strings.Join(stepIDs(startedBy(o.action, status, []v1alpha1.StepStatus{step})), ", "), "-")
 }
 
 func (o *overrideCommand) verb() string { return strings.ToLower(string(o.action)) }
@@ -94,7 +110,7 @@ func (o *overrideCommand) chooseTargets(ctx context.Context, s *session) (target
 			continue
 		}
 		steps := slices.DeleteFunc(slices.Clone(teardown.Status.Steps), func(step v1alpha1.StepStatus) bool {
-			return !o.isChosen(teardown.Status, step) || !o.appliesTo(teardown.Status, step)
+			return !o.isChosen(teardown.Status, step) || !o.appliesTo(teardown, step)
 		})
 		if len(steps) > 0 {
 			targets = append(targets, target{teardown: teardown, steps: steps})
@@ -121,15 +137,21 @@ func blocks(status v1alpha1.TeardownStatus, step v1alpha1.StepStatus) bool {
 	return status.Blocked() && engine.BlockerOf(status).Step == plan.IDOf(step)
 }
 
-// appliesTo lets a skip that names no step take only the one that blocks, unless that asks for an approval.
-func (o *overrideCommand) appliesTo(status v1alpha1.TeardownStatus, step v1alpha1.StepStatus) bool {
-	switch o.action {
-	case v1alpha1.ActionApprove:
-		return step.AwaitsApproval
-	case v1alpha1.ActionRetry:
+// appliesTo lets a skip that names no step take only the one that blocks, unless that asks for an approval. An approval
+// that names neither a step nor a cause is for a teardown's first request only.
+func (o *overrideCommand) appliesTo(teardown *v1alpha1.Teardown, step v1alpha1.StepStatus) bool {
+	switch status := teardown.Status; {
+	case o.action == v1alpha1.ActionApprove:
+		isNamed := o.step != "" || o.many.blockedBy != "" && !step.Approval
+		return step.AwaitsApproval &&
+			(isNamed || engine.RefusalOfApproval(v1alpha1.Override{}, status, plan.AcceptedOverrides(teardown)) == "")
+	case o.action == v1alpha1.ActionRetry:
 		return engine.IsRetriable(step) || blocks(status, step) && len(step.Attempts) > 0
+	case o.step != "":
+		return engine.IsReached(step)
+	default:
+		return blocks(status, step) && !step.Approval && !step.AwaitsApproval
 	}
-	return !step.Phase.Ended() && (o.step != "" || blocks(status, step) && !step.Approval && !step.AwaitsApproval)
 }
 
 // recordAll goes on after an error, and names each cluster that had one.
@@ -140,14 +162,7 @@ func (o *overrideCommand) recordAll(ctx context.Context, s *session, targets []t
 	for i, target := range targets {
 		group.Go(func() error {
 			for _, step := range target.steps {
-				id := plan.IDOf(step)
-				// An earlier override may have settled it, as one approval does for all steps of a policy.
-				if !o.appliesTo(target.teardown.Status, engine.Find(target.teardown.Status, id)) &&
-					o.action != v1alpha1.ActionSkip {
-					continue
-				}
-				override := v1alpha1.Override{Action: o.action, Step: id.String(), Reason: o.reason, By: by}
-				if err := s.record(ctx, target.teardown, override); err != nil {
+				if err := o.recordFor(ctx, s, target.teardown, plan.IDOf(step), by); err != nil {
 					errs[i] = fmt.Errorf("%s: %w", text.Printable(qualifiedName(target.teardown.Spec.Cluster)), err)
 				}
 			}
@@ -158,4 +173,21 @@ func (o *overrideCommand) recordAll(ctx context.Context, s *session, targets []t
 	errs = slices.DeleteFunc(errs, func(err error) bool { return err == nil })
 	fmt.Fprintf(s.Out, "Recorded for %d of %s.\n", len(targets)-len(errs), text.Count(len(targets), "cluster"))
 	return errors.Join(errs...)
+}
+
+func (o *overrideCommand) recordFor(ctx context.Context, s *session, teardown *v1alpha1.Teardown, id plan.StepID, by string) error {
+	// An earlier override may have settled it, as one approval does for all steps that a limit holds.
+	if step := engine.Find(teardown.Status, id); step.Phase.Ended() || o.action == v1alpha1.ActionApprove && !step.AwaitsApproval {
+		return nil
+	}
+	// The list may be minutes old, and a retry must not stop an attempt that has begun since.
+	overrides, err := o.expand(teardown, v1alpha1.Override{
+		Action: o.action, Step: id.String(), Reason: o.reason, By: by, KeepRunning: o.action == v1alpha1.ActionRetry,
+	})
+	for _, override := range overrides {
+		if err == nil {
+			err = s.record(ctx, teardown, override)
+		}
+	}
+	return err
 }

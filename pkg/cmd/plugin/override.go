@@ -21,7 +21,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
-const answerTimeout = 10 * time.Second
+const answerTimeout = time.Minute
 
 // overrideCommand is one way to override a teardown.
 type overrideCommand struct {
@@ -35,7 +35,9 @@ type overrideCommand struct {
 
 	step, reason string
 	confirmed    bool
-	rerun        v1alpha1.Rerun
+	// withDependents is for a skip.
+	withDependents bool
+	rerun          v1alpha1.Rerun
 }
 
 func overrideCommands(open opener) (commands []*cobra.Command) {
@@ -82,8 +84,9 @@ func (o *overrideCommand) command(open opener) *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVar(&o.reason, "reason", "", "Why, for whoever reads the receipt")
-	if o.warning != "" || o.many != nil {
-		flags.BoolVarP(&o.confirmed, "yes", "y", false, "Do not ask first")
+	flags.BoolVarP(&o.confirmed, "yes", "y", false, "Do not ask first")
+	if o.action == v1alpha1.ActionSkip {
+		flags.BoolVar(&o.withDependents, "with-dependents", false, "Also skip the steps that wait for it")
 	}
 	if o.many != nil {
 		command.Long = o.short + ".\n\nFor many clusters, leave out NAME, and choose them with --all, -l, --policy or --blocked-by."
@@ -143,13 +146,50 @@ func (o *overrideCommand) run(ctx context.Context, s *session, teardown *v1alpha
 	if override.By, err = s.whoAmI(ctx); err != nil {
 		return err
 	}
-	if o.warning != "" && !o.confirmed {
-		warning := fmt.Sprintf(o.warning, teardown.Spec.Cluster.Kind+" "+qualifiedName(teardown.Spec.Cluster))
-		if err := s.confirm(headline(teardown.Status) + "\n\n" + text.Printable(warning)); err != nil {
+	overrides, err := o.expand(teardown, override)
+	if err != nil {
+		return fmt.Errorf("nothing was changed: %s", text.Printable(err.Error()))
+	}
+	switch consequences := text.Printable(o.describeConsequences(teardown, overrides)); {
+	case consequences == "":
+	case o.confirmed:
+		fmt.Fprintln(s.ErrOut, consequences)
+	default:
+		if err := s.confirm(headline(teardown.Status) + "\n\n" + consequences + "\n"); err != nil {
 			return err
 		}
 	}
-	return s.recordAndReport(ctx, teardown, override)
+	return s.recordAndReport(ctx, teardown, overrides...)
+}
+
+// expand gives overrides that name their steps, so that none reaches a step which was not shown.
+func (o *overrideCommand) expand(teardown *v1alpha1.Teardown, override v1alpha1.Override) (all []v1alpha1.Override, _ error) {
+	add := func(step v1alpha1.StepStatus) {
+		named := override
+		named.Step = plan.IDOf(step).String()
+		all = append(all, named)
+	}
+	status := teardown.Status
+	switch {
+	case o.action == v1alpha1.ActionApprove:
+		if refusal := engine.RefusalOfApproval(override, status, plan.AcceptedOverrides(teardown)); refusal != "" {
+			return nil, errors.New(refusal)
+		}
+		for _, step := range engine.ApprovalRequests(status) {
+			if override.Step == "" {
+				add(step)
+			}
+		}
+	case o.withDependents:
+		// They come first, so that none starts in between. A step that is skipped still waits for those before it.
+		for _, step := range openDependents(status, stepsNamedIn(status, override)...) {
+			add(step)
+		}
+	}
+	if len(all) == 0 || o.withDependents {
+		all = append(all, override)
+	}
+	return all, nil
 }
 
 func (s *session) whoAmI(ctx context.Context) (string, error) {
@@ -162,7 +202,7 @@ func (s *session) whoAmI(ctx context.Context) (string, error) {
 
 // confirm is nil only after a yes.
 func (s *session) confirm(warning string) error {
-	fmt.Fprintf(s.ErrOut, "%s Go on? [y/N] ", warning)
+	fmt.Fprintf(s.ErrOut, "%sGo on? [y/N] ", warning)
 	answer, _ := bufio.NewReader(s.In).ReadString('\n') // no answer is a no
 	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
 		return errors.New("nothing was changed; answer yes, or pass --yes")
@@ -170,11 +210,14 @@ func (s *session) confirm(warning string) error {
 	return nil
 }
 
-func (s *session) recordAndReport(ctx context.Context, teardown *v1alpha1.Teardown, override v1alpha1.Override) error {
-	if err := s.record(ctx, teardown, override); err != nil {
-		return err
+func (s *session) recordAndReport(ctx context.Context, teardown *v1alpha1.Teardown, overrides ...v1alpha1.Override) error {
+	for _, override := range overrides {
+		if err := s.record(ctx, teardown, override); err != nil {
+			return err
+		}
+		fmt.Fprintln(s.Out, "Recorded:", engine.DescribeOverride(override, ""))
 	}
-	_, err := fmt.Fprintf(s.Out, "Recorded: %s\n%s\n", engine.DescribeOverride(override, ""), headline(teardown.Status))
+	_, err := fmt.Fprintln(s.Out, headline(teardown.Status))
 	return err
 }
 
@@ -189,8 +232,12 @@ func (s *session) record(ctx context.Context, teardown *v1alpha1.Teardown, overr
 	index := len(teardown.Spec.Overrides) - 1
 	err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, answerTimeout, true,
 		func(ctx context.Context) (bool, error) {
-			err := s.client.Get(ctx, client.ObjectKeyFromObject(teardown), teardown)
-			return err == nil && len(teardown.Status.Overrides) > index, nil
+			// A field that is no longer set would keep its value in the old object.
+			answered := &v1alpha1.Teardown{}
+			if s.client.Get(ctx, client.ObjectKeyFromObject(teardown), answered) == nil {
+				*teardown = *answered
+			}
+			return len(teardown.Status.Overrides) > index, nil
 		})
 	if err != nil {
 		return errors.New(

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -15,35 +16,39 @@ func IsApprovalReason(why string) bool {
 	return why == reason.AwaitingApproval || why == reason.TooManyClusters
 }
 
-// awaitApproval gives the state of a step that needs an approval, by its kind or by its policy's limit. It reports
-// false for any other step.
-func (d *decider) awaitApproval(step plan.Step) (state, bool) {
-	waiting, policy := state{
-		phase:   v1alpha1.StepPending,
-		message: step.ID.String() + " waits for approval",
-	}, step.ID.Policy
-	if plan.DefinitionOf(step.Definition).IsApproval() {
-		waiting.blocked = reason.AwaitingApproval
-		return waiting, true
+// approvalGate holds a step that needs an approval, by its kind or by its policy's limit.
+func (d *decider) approvalGate(status v1alpha1.StepStatus, step plan.Step) *state {
+	waiting, policy := pending("%s waits for approval", step.ID), step.ID.Policy
+	if status.Approval {
+		waiting.reason = reason.AwaitingApproval
+		return waiting
 	}
-	if step.MaxClustersPerHour == 0 || d.admission(policy) == nil && d.hasBegun(policy) {
-		return state{}, false
+	if step.MaxClustersPerHour == 0 || d.hasBegun(policy) {
+		return nil
 	}
-	if d.admission(policy) == nil {
+	isApproved := slices.ContainsFunc(d.Status.Admissions, func(a v1alpha1.Admission) bool { return a.Approved })
+	admission := d.admission(policy)
+	if admission == nil {
 		within, answered := d.WithinRate[policy]
-		if !answered {
+		if !answered && !isApproved {
 			d.RateQuestions[policy] = step.MaxClustersPerHour
-			return waiting, true
+			return waiting
 		}
 		d.Status.Admissions = append(d.Status.Admissions, v1alpha1.Admission{Policy: policy})
-		if within {
-			d.admission(policy).AdmittedAt = d.seconds()
+		if admission = d.admission(policy); within {
+			admission.AdmittedAt = d.seconds()
 		}
 	}
-	waiting.blocked = reason.TooManyClusters
+	if isApproved {
+		admission.AdmittedAt = cmp.Or(admission.AdmittedAt, d.seconds())
+	}
+	if admission.AdmittedAt != nil {
+		return nil
+	}
+	waiting.reason = reason.TooManyClusters
 	waiting.message += fmt.Sprintf(", because policy %s allows %s an hour, and more are being deleted", policy,
 		text.Count(int(step.MaxClustersPerHour), "cluster"))
-	return waiting, d.admission(policy).AdmittedAt == nil && !d.hasBegun(policy)
+	return waiting
 }
 
 func (d *decider) admission(policy string) *v1alpha1.Admission {
@@ -55,24 +60,44 @@ func (d *decider) admission(policy string) *v1alpha1.Admission {
 
 // hasBegun reports whether a step of a policy has run. A limit that is set after that does not stop the policy halfway.
 func (d *decider) hasBegun(policy string) bool {
-	return slices.ContainsFunc(d.Status.Steps, func(step v1alpha1.StepStatus) bool {
-		return step.Policy == policy && len(step.Attempts) > 0 && !endedAtOnce(*Latest(step))
-	})
+	return slices.ContainsFunc(d.Status.Steps,
+		func(step v1alpha1.StepStatus) bool { return step.Policy == policy && wasTried(step) })
+}
+
+// ApprovalRequests gives a step for each approval that is asked for. The limits of all policies are one request.
+func ApprovalRequests(status v1alpha1.TeardownStatus) (requests []v1alpha1.StepStatus) {
+	for _, step := range status.Steps {
+		if step.AwaitsApproval && (step.Approval ||
+			!slices.ContainsFunc(requests, func(other v1alpha1.StepStatus) bool { return !other.Approval })) {
+			requests = append(requests, step)
+		}
+	}
+	return requests
 }
 
 func isApprovedBy(override v1alpha1.Override, step v1alpha1.StepStatus) bool {
 	return step.AwaitsApproval && (override.Step == "" || override.Step == plan.IDOf(step).String())
 }
 
-// refuseApproval allows none in advance: whoever approves has seen what came before.
-func (d *decider) refuseApproval(override v1alpha1.Override) string {
+// RefusalOfApproval allows none in advance: whoever approves has seen what came before. Once a request has been
+// answered, an approval that names no step may be a second answer to that one.
+func RefusalOfApproval(override v1alpha1.Override, status v1alpha1.TeardownStatus, accepted []plan.AcceptedOverride) string {
+	waiting := slices.IndexFunc(status.Steps, func(step v1alpha1.StepStatus) bool { return isApprovedBy(override, step) })
+	answer := slices.IndexFunc(accepted, func(earlier plan.AcceptedOverride) bool {
+		return earlier.Action == v1alpha1.ActionApprove || earlier.Action == v1alpha1.ActionSkip &&
+			slices.ContainsFunc(status.Steps,
+				func(step v1alpha1.StepStatus) bool { return step.Approval && plan.IDOf(step).String() == earlier.Step })
+	})
 	switch {
-	case slices.ContainsFunc(d.Status.Steps, func(step v1alpha1.StepStatus) bool { return isApprovedBy(override, step) }):
-		return ""
-	case override.Step != "":
+	case waiting < 0 && override.Step != "":
 		return "step " + override.Step + " is not waiting for approval"
+	case waiting < 0:
+		return "no step is waiting for approval"
+	case answer >= 0 && override.Step == "":
+		return fmt.Sprintf("%s has already answered a request for approval; step %s is another one, so name it to approve it",
+			accepted[answer].By, plan.IDOf(status.Steps[waiting]))
 	}
-	return "no step is waiting for approval"
+	return ""
 }
 
 func (d *decider) approve(override v1alpha1.Override) {
@@ -82,10 +107,10 @@ func (d *decider) approve(override v1alpha1.Override) {
 			continue
 		}
 		status.AwaitsApproval = false
-		if step := d.planned(plan.IDOf(*status)); plan.DefinitionOf(step.Definition).IsApproval() {
-			d.endAtOnce(status, step, reason.Approved, "approved "+describeDecision(override))
+		if status.Approval {
+			d.endAtOnce(status, d.planned(plan.IDOf(*status)), reason.Approved, "approved "+describeDecision(override))
 		} else if admission := d.admission(status.Policy); admission != nil {
-			admission.AdmittedAt = d.seconds()
+			admission.AdmittedAt, admission.Approved = d.seconds(), true
 		}
 	}
 }
@@ -100,7 +125,9 @@ func (d *decider) endAtOnce(status *v1alpha1.StepStatus, step plan.Step, why, me
 	attempt.Cleaning = &v1alpha1.Cleaning{StartedAt: d.micros(), FinishedAt: new(d.micros())}
 }
 
-func endedAtOnce(attempt v1alpha1.Attempt) bool {
-	return attempt.Result != nil &&
-		(attempt.Result.Reason == reason.Approved || attempt.Result.Reason == reason.NotApplicable)
+// wasTried reports whether a task has worked on a step.
+func wasTried(step v1alpha1.StepStatus) bool {
+	return slices.ContainsFunc(step.Attempts, func(attempt v1alpha1.Attempt) bool {
+		return attempt.Result == nil || attempt.Result.Reason != reason.Approved && attempt.Result.Reason != reason.NotApplicable
+	})
 }

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
+	"k8s.io/utils/ptr"
 	"slices"
 	"time"
 
@@ -27,38 +29,63 @@ type Leftover struct {
 // the teardown has ended once.
 func OpenLeftovers(teardown *v1alpha1.Teardown) (open []Leftover) {
 	status := teardown.Status
-	if status.Phase == v1alpha1.PhaseSucceeded || !status.Phase.Ended() && !plan.IsRerun(status) || livesOn(teardown) {
+	if !status.Phase.Ended() && !plan.IsRerun(status) || livesOn(teardown) {
 		return nil
 	}
 	overrides := plan.AcceptedOverrides(teardown)
-	add := func(leftover Leftover, foundAt time.Time) {
+	add := func(thing v1alpha1.Thing, step v1alpha1.StepStatus, source string) {
 		if !wasDeleted(teardown) {
-			leftover.Note = text.Join("the cluster may be alive", leftover.Note)
+			thing.Note = text.Join("the cluster may be alive", thing.Note)
 		}
-		if !slices.ContainsFunc(overrides, func(override plan.AcceptedOverride) bool {
-			return override.Action == v1alpha1.ActionResolve && !override.At.Before(foundAt) &&
-				(override.Leftover == nil || override.Leftover.Is(leftover.Thing))
-		}) {
-			open = append(open, leftover)
+		if !isResolved(overrides, thing, step) {
+			open = append(open, Leftover{Thing: thing, Step: source})
 		}
 	}
 	for _, step := range status.Steps {
-		id, foundAt := plan.IDOf(step).String(), time.Time{}
-		if attempt := LastEnded(step); attempt != nil {
-			foundAt = attempt.Result.FinishedAt.Time
-		}
-		for _, thing := range Leftovers(step) {
-			add(Leftover{Thing: thing, Step: id}, foundAt)
-		}
-		if step.Phase != v1alpha1.StepSucceeded && step.Phase != v1alpha1.StepIncomplete {
-			add(Leftover{Thing: v1alpha1.Thing{Kind: kindStep, ID: id, Note: step.Message}, Step: id}, foundAt)
+		for _, thing := range leftBy(step) {
+			add(thing, step, plan.IDOf(step).String())
 		}
 	}
 	for _, policy := range status.AppliedPolicies {
 		note := "it stopped applying just before the deletion, and was not run"
-		add(Leftover{Thing: v1alpha1.Thing{Kind: kindPolicy, ID: policy.Name, Note: note}}, time.Time{})
+		add(v1alpha1.Thing{Kind: kindPolicy, ID: policy.Name, Note: note}, v1alpha1.StepStatus{}, "")
 	}
 	return open
+}
+
+// leftBy gives all that a step has left, or has not shown to be gone.
+func leftBy(step v1alpha1.StepStatus) []v1alpha1.Thing {
+	left := Leftovers(step)
+	for _, thing := range ptr.Deref(step.Record, v1alpha1.Record{}).Stripped {
+		thing.Note = text.Join("its finalizers were removed by force, so what they guarded may be left", thing.Note)
+		left = append(left, thing)
+	}
+	if step.Phase != v1alpha1.StepSucceeded && step.Phase != v1alpha1.StepIncomplete ||
+		finished(step) && Latest(step).Result.Reason == reason.NeverSeen {
+		left = append(left, stepLeftover(step))
+	}
+	return left
+}
+
+// stepLeftover stands for a step's work.
+func stepLeftover(step v1alpha1.StepStatus) v1alpha1.Thing {
+	return v1alpha1.Thing{Kind: kindStep, ID: plan.IDOf(step).String(), Note: step.Message}
+}
+
+// isResolved reports whether an operator has resolved a leftover since its step last found it.
+func isResolved(accepted []plan.AcceptedOverride, leftover v1alpha1.Thing, step v1alpha1.StepStatus) bool {
+	var foundAt time.Time
+	if attempt := LastEnded(step); attempt != nil {
+		foundAt = attempt.Result.FinishedAt.Time
+	}
+	return slices.ContainsFunc(accepted, func(override plan.AcceptedOverride) bool {
+		return override.Action == v1alpha1.ActionResolve && !override.At.Before(foundAt) &&
+			(override.Leftover == nil || override.Leftover.Is(leftover))
+	})
+}
+
+func hasResolvedLeftover(accepted []plan.AcceptedOverride, step v1alpha1.StepStatus) bool {
+	return slices.ContainsFunc(leftBy(step), func(thing v1alpha1.Thing) bool { return isResolved(accepted, thing, step) })
 }
 
 func (d *decider) refuseResolve(override v1alpha1.Override) string {

@@ -46,7 +46,6 @@ func (d *decider) enforceDeadlines(status *v1alpha1.StepStatus) {
 
 func (d *decider) enforceAttemptDeadline(status *v1alpha1.StepStatus, definition v1alpha1.Step) {
 	id, attempt := plan.IDOf(*status), Latest(*status)
-	// An attempt that an earlier release has started has no deadline in its status.
 	attempt.Deadline = cmp.Or(attempt.Deadline, new(metav1.NewMicroTime(attempt.StartedAt.Add(plan.Timeout(definition)))))
 	stuck := d.Reports[taskOf(*status, d.Status.Phase)].Stuck
 	attempt.Overdue = attempt.Overdue || stuck && d.hasPassed(attempt.Deadline.Time) ||

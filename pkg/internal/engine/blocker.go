@@ -2,7 +2,6 @@ package engine
 
 import (
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 
@@ -28,15 +27,8 @@ func (b Blocker) String() string {
 // BlockerOf is for a status that is blocked.
 func BlockerOf(status v1alpha1.TeardownStatus) Blocker {
 	saved := status.Blocker
-	// An earlier release has written no blocker. Its message begins with the step that blocks it.
 	if saved == nil {
-		var first v1alpha1.StepStatus
-		for _, step := range status.Steps {
-			if strings.HasPrefix(status.Message, plan.IDOf(step).String()+" ") {
-				first = step
-			}
-		}
-		saved = blockerFor(meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionBlocked).Reason, first)
+		return Blocker{Reason: meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionBlocked).Reason}
 	}
 	return Blocker{Step: plan.StepID{Policy: saved.Policy, Name: saved.Step}, Reason: saved.Reason}
 }

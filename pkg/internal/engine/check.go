@@ -32,7 +32,7 @@ func (d *decider) callForChecks() (outstanding []plan.StepID) {
 func (d *decider) withdrawChecks() {
 	for _, step := range d.Status.Steps {
 		if finished(step) && d.isCheckable(step) &&
-			(d.Status.FirstStageFinishedAt == nil || plan.IsLate(step.Stage) || d.isRerun()) {
+			(d.Status.FirstStageFinishedAt == nil || plan.IsLate(step.Stage) || !d.holdsDeletion()) {
 			Latest(step).Check = nil
 		}
 	}

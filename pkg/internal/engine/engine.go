@@ -76,6 +76,8 @@ type Facts struct {
 	Inputs map[plan.StepID]string
 	// Admitted holds the queued steps that have been given a slot.
 	Admitted map[plan.StepID]bool
+	// NoSlot says, for the other queued steps, what holds the slots.
+	NoSlot map[plan.StepID]string
 	// WithinRate answers Decision.RateQuestions, by policy.
 	WithinRate map[string]bool
 	// Namesake says why no rerun may run: a cluster with this one's name or ID lives, or may.
@@ -190,7 +192,7 @@ type decider struct {
 	started bool
 	// noPodsLeft means that a cleaning which has just ended stands for the final one.
 	noPodsLeft bool
-	// overrides are those of the present run, which the latest rerun has begun if there is one.
+	// overrides are those that have been accepted so far.
 	overrides []plan.AcceptedOverride
 	// awaited counts, for each step, the dependencies that have not ended.
 	awaited map[plan.StepID]int
@@ -198,7 +200,7 @@ type decider struct {
 	blockers []blockage
 }
 
-// adoptPlan changes the steps only at the start, and where a provisional policy has changed.
+// adoptPlan adds or removes steps only at the start, and where a provisional policy has changed.
 func (d *decider) adoptPlan() {
 	if d.Status.StartedAt == nil {
 		d.rememberPolicies()
@@ -208,8 +210,11 @@ func (d *decider) adoptPlan() {
 	var steps []v1alpha1.StepStatus
 	for _, step := range d.Plan.Steps {
 		status := Find(d.Status, step.ID)
-		status.Stage, status.HoldsAll = step.Stage, step.HoldsAll
-		status.Approval = status.Approval || plan.DefinitionOf(step.Definition).IsApproval()
+		// A step that a mended policy brings after the end runs only in a rerun that has shown it.
+		if status.Phase == "" && (d.Status.Phase.Ended() || !d.holdsDeletion()) {
+			status.Phase, status.Message = v1alpha1.StepAbandoned, step.ID.String()+" was abandoned after 0 attempts"
+		}
+		outline(&status, step)
 		steps = append(steps, status)
 	}
 	d.Status.Policies, d.Status.Steps = slices.Clone(d.Plan.Policies), steps

@@ -17,6 +17,8 @@ type world struct {
 	*WithT
 	Facts
 	last Decision
+	// rebuild, if it is set, makes the plan anew before each decision.
+	rebuild func()
 }
 
 func id(name string) plan.StepID { return plan.StepID{Policy: "dns", Name: name} }
@@ -39,6 +41,9 @@ func newWorld(t *testing.T, steps ...string) *world {
 
 // decide also checks that an unchanged world would write nothing.
 func (w *world) decide() v1alpha1.TeardownStatus {
+	if w.rebuild != nil {
+		w.rebuild()
+	}
 	w.last = Decide(w.Facts)
 	saved, _ := json.Marshal(w.last.Status)
 	w.Teardown.Status = v1alpha1.TeardownStatus{}

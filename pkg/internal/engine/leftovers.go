@@ -77,9 +77,5 @@ func Resolved(step v1alpha1.StepStatus) []v1alpha1.Thing {
 	if !finished(step) {
 		return nil
 	}
-	// A status of an earlier release has them only in the attempt.
-	if details := Latest(step).Result.Details; len(step.Resolved) == 0 && details != nil {
-		return details.Resolved
-	}
 	return step.Resolved
 }

@@ -87,9 +87,14 @@ func (d *decider) describeSteps() string {
 	return message
 }
 
+// NothingWasChecked reports whether no step has looked at anything. Such a teardown is no proof of a clean result.
+func NothingWasChecked(status v1alpha1.TeardownStatus) bool {
+	return !slices.ContainsFunc(status.Steps, wasTried)
+}
+
 func (d *decider) describeSuccess() string {
 	if len(d.Status.Steps) == 0 {
-		return "no policy applied to the cluster, so nothing was run"
+		return "nothing was checked: no policy applied to the cluster, so nothing was run"
 	}
 	var stripping, neverSeen, notApplicable []plan.StepID
 	for _, step := range d.Status.Steps {
@@ -103,7 +108,11 @@ func (d *decider) describeSuccess() string {
 			stripping = append(stripping, plan.IDOf(step))
 		}
 	}
-	return text.Join(text.Count(len(d.Status.Steps), "step")+" succeeded, and no pod is left",
+	summary := text.Count(len(d.Status.Steps), "step") + " succeeded, and no pod is left"
+	if NothingWasChecked(d.Status) {
+		summary = "nothing was checked: no step had work to do for this cluster"
+	}
+	return text.Join(summary,
 		text.Optional("not applicable: %s", text.List(notApplicable)),
 		text.Optional("finalizers were stripped by %s", text.List(stripping)),
 		text.Optional("but what %s waited for was never seen to exist, so check its URL", text.List(neverSeen)))

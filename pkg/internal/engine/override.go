@@ -3,16 +3,11 @@ package engine
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
-
-// releasePatience is how long a release waits for running attempts to stop and keep their logs. It has
-// to work when nothing else does.
-const releasePatience = 2 * time.Minute
 
 // describeDecision says who decided, and why.
 func describeDecision(override v1alpha1.Override) string {
@@ -35,10 +30,6 @@ func (d *decider) answerOverrides() {
 		if answer.Refusal != "" {
 			continue
 		}
-		if override.Action == v1alpha1.ActionRerun {
-			d.overrides = nil
-		}
-		d.overrides = append(d.overrides, plan.AcceptedOverride{Override: override, At: answer.SeenAt.Time})
 		switch {
 		case !d.started:
 			d.started = true
@@ -48,6 +39,7 @@ func (d *decider) answerOverrides() {
 		case isNew && override.Action == v1alpha1.ActionRerun:
 			d.beginRerun(override)
 		}
+		d.overrides = append(d.overrides, plan.AcceptedOverride{Override: override, At: answer.SeenAt.Time})
 	}
 }
 
@@ -66,8 +58,8 @@ func (d *decider) refusal(override v1alpha1.Override) string {
 	case override.Action == v1alpha1.ActionRelease:
 		return ""
 	case override.Action == v1alpha1.ActionApprove:
-		return d.refuseApproval(override)
-	case override.Action == v1alpha1.ActionRetry && d.isRerun():
+		return RefusalOfApproval(override, d.Status, d.overrides)
+	case override.Action == v1alpha1.ActionRetry && !d.holdsDeletion():
 		return "in a rerun each step gets one attempt; wait for its end, and run it again"
 	case override.Step != "":
 		return d.refuseForStep(override)
@@ -112,45 +104,26 @@ func RefusalWhileArmed(action v1alpha1.Action, doubt *v1alpha1.Cause) string {
 	return ""
 }
 
-// findOverride gives the first accepted override of a kind. step is empty for a release.
-func (d *decider) findOverride(action v1alpha1.Action, step string) *plan.AcceptedOverride {
-	for _, override := range d.overrides {
-		if override.Action == action && override.Step == step {
-			return &override
+// skipOf gives the skip that stands for a step, or nil. Only a rerun that names the step takes it back.
+func skipOf(accepted []plan.AcceptedOverride, step plan.StepID) (skip *plan.AcceptedOverride) {
+	for i, override := range accepted {
+		switch {
+		case override.Action != v1alpha1.ActionSkip && override.Action != v1alpha1.ActionRerun, override.Step != step.String():
+		case override.Action == v1alpha1.ActionRerun:
+			skip = nil
+		case skip == nil:
+			skip = &accepted[i]
 		}
 	}
-	return nil
+	return skip
 }
 
-func (d *decider) skipped(step plan.StepID) *plan.AcceptedOverride {
-	return d.findOverride(v1alpha1.ActionSkip, step.String())
-}
-
-// retried reports whether an operator has asked for the attempt after this one. A retry that names no
-// step spares the attempts that were running.
+// retried reports whether an operator has asked for the attempt after this one. Only a retry that names its step
+// reaches an attempt that was running.
 func (d *decider) retried(step plan.StepID, attempt v1alpha1.Attempt) bool {
 	return slices.ContainsFunc(d.overrides, func(override plan.AcceptedOverride) bool {
 		hadEnded := attempt.Result != nil && !attempt.Result.FinishedAt.After(override.At)
 		return override.Action == v1alpha1.ActionRetry && attempt.StartedAt.Time.Before(override.At) &&
-			(override.Step == step.String() || override.Step == "" && hadEnded)
+			(override.Step == "" || override.Step == step.String()) && (hadEnded || override.Step != "" && !override.KeepRunning)
 	})
-}
-
-// abandonment is why the cluster goes without waiting, and from when on at the latest.
-type abandonment struct {
-	message  string
-	deadline time.Time
-}
-
-func (d *decider) abandoned() *abandonment {
-	if cause := d.Teardown.Spec.Abandon; cause != nil && !d.isRerun() {
-		return &abandonment{message: cause.Message}
-	}
-	if release := d.findOverride(v1alpha1.ActionRelease, ""); release != nil {
-		return &abandonment{
-			message:  "released " + describeDecision(release.Override),
-			deadline: release.At.Add(releasePatience),
-		}
-	}
-	return nil
 }

@@ -17,13 +17,8 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
-// A rerun opens an ended teardown again, when no deletion waits for it. So it ends by itself: each step gets one
-// attempt, and a step that cannot start is not run.
-
 // maxEarlierVerdicts keeps the first verdict, and the latest ones.
 const maxEarlierVerdicts = 10
-
-func (d *decider) isRerun() bool { return plan.IsRerun(d.Status) }
 
 // WantsRerun reports whether a rerun is running, or has been asked for. Its decision needs Facts.Namesake.
 func WantsRerun(teardown *v1alpha1.Teardown) bool {
@@ -44,12 +39,36 @@ func (d *decider) refuseRerun(override v1alpha1.Override) string {
 	case d.Namesake != "":
 		return d.Namesake
 	}
-	chosen := d.stepsToRerun(override)
+	// A receipt changes only if the rerun is accepted.
+	trial := *d
+	trial.adoptPlan()
+	chosen, spared := ChooseRerun(trial.Status, d.overrides, override.Step)
 	if len(chosen) == 0 {
 		return text.Join(cmp.Or(text.Optional("%s is no unfinished step", override.Step), "no step is unfinished"),
+			text.Optional("an operator has skipped or resolved %s, so name one to run it", text.List(idsOf(spared))),
 			"a step that works inside the cluster cannot be run again")
 	}
-	return d.refuseInputs(override.Rerun.Inputs, chosen)
+	return cmp.Or(trial.refuseNamedStep(override.Step, chosen), d.refuseInputs(override.Rerun.Inputs, idsOf(chosen)))
+}
+
+// refuseNamedStep says at once what would keep the step from starting, and spares the receipt another verdict.
+func (d *decider) refuseNamedStep(name string, chosen []v1alpha1.StepStatus) string {
+	if name == "" {
+		return ""
+	}
+	for _, other := range reachable(d.Status.Steps, chosen[:1], follows) {
+		if !slices.Contains(idsOf(chosen), plan.IDOf(other)) && !d.opensGate(other) {
+			return fmt.Sprintf("%s cannot start: %s; rerun that step, or do its work by hand and resolve it", name, describeUndone(other))
+		}
+	}
+	return ""
+}
+
+func idsOf(steps []v1alpha1.StepStatus) (ids []plan.StepID) {
+	for _, step := range steps {
+		ids = append(ids, plan.IDOf(step))
+	}
+	return ids
 }
 
 // refuseInputs keeps one credential from reaching two systems, whose steps both call theirs token.
@@ -90,51 +109,57 @@ func wasDeleted(teardown *v1alpha1.Teardown) bool {
 			func(override plan.AcceptedOverride) bool { return override.Action == v1alpha1.ActionStart }))
 }
 
-// stepsToRerun gives the unfinished steps that an override asks for. It adds the steps whose when may depend on those,
-// and then the approvals that any of them still needs.
-func (d *decider) stepsToRerun(override v1alpha1.Override) (chosen []plan.StepID) {
-	add := func(wanted func(v1alpha1.StepStatus) bool) {
-		for _, step := range d.Status.Steps {
-			if !slices.Contains(chosen, plan.IDOf(step)) && wanted(step) {
-				chosen = append(chosen, plan.IDOf(step))
+// ChooseRerun gives the steps that a rerun opens again: the one of that name, or else the unfinished ones. It adds those
+// after them whose when was false, and the approvals before them that were never given. spared are the unfinished steps
+// about which an operator has decided.
+func ChooseRerun(
+	status v1alpha1.TeardownStatus, accepted []plan.AcceptedOverride, name string,
+) (chosen, spared []v1alpha1.StepStatus) {
+	for _, step := range status.Steps {
+		switch id := plan.IDOf(step); {
+		case step.Phase == v1alpha1.StepSucceeded || step.InCluster || name != "" && name != id.String():
+		case name == "" && (skipOf(accepted, id) != nil || hasResolvedLeftover(accepted, step)):
+			spared = append(spared, step)
+		default:
+			chosen = append(chosen, step)
+		}
+	}
+	add := func(steps []v1alpha1.StepStatus, wanted func(v1alpha1.StepStatus) bool) {
+		for _, step := range steps {
+			if wanted(step) && skipOf(accepted, plan.IDOf(step)) == nil && !slices.Contains(idsOf(chosen), plan.IDOf(step)) {
+				chosen = append(chosen, step)
 			}
 		}
 	}
-	add(func(step v1alpha1.StepStatus) bool {
-		return step.Phase != v1alpha1.StepSucceeded && (override.Step == "" || override.Step == plan.IDOf(step).String()) &&
-			!d.isInCluster(step)
-	})
-	add(func(step v1alpha1.StepStatus) bool {
-		return finished(step) && Latest(step).Result.Reason == reason.NotApplicable &&
-			d.planned(plan.IDOf(step)).ReadsSteps() && sets.New(d.allPredecessors(step)...).HasAny(chosen...)
-	})
-	awaited := sets.New[plan.StepID]()
-	for _, id := range chosen {
-		awaited.Insert(d.allPredecessors(Find(d.Status, id))...)
-	}
-	add(func(step v1alpha1.StepStatus) bool {
-		return step.Approval && step.Phase != v1alpha1.StepSucceeded && awaited.Has(plan.IDOf(step))
-	})
-	return chosen
+	add(Dependents(status, chosen...), WasNotApplicable)
+	add(predecessors(status, chosen...),
+		func(step v1alpha1.StepStatus) bool { return step.Approval && step.Phase != v1alpha1.StepSucceeded })
+	return chosen, spared
 }
 
-func (d *decider) isInCluster(step v1alpha1.StepStatus) bool {
-	return plan.DefinitionOf(d.planned(plan.IDOf(step)).Definition).InCluster()
+// WasNotApplicable reports whether a step has ended because its when was false.
+func WasNotApplicable(step v1alpha1.StepStatus) bool {
+	return finished(step) && Latest(step).Result.Reason == reason.NotApplicable
 }
 
 func (d *decider) beginRerun(override v1alpha1.Override) {
+	d.adoptPlan()
 	status := &d.Status
 	if len(status.EarlierVerdicts) == maxEarlierVerdicts {
 		status.EarlierVerdicts = slices.Delete(status.EarlierVerdicts, 1, 2)
 	}
 	status.EarlierVerdicts = append(status.EarlierVerdicts,
 		v1alpha1.Verdict{Phase: status.Phase, Message: status.Message, FinishedAt: *status.FinishedAt})
-	chosen := d.stepsToRerun(override)
+	chosen, _ := ChooseRerun(*status, d.overrides, override.Step)
 	for i := range status.Steps {
 		step := &status.Steps[i]
-		attempt, isChosen := Latest(*step), slices.Contains(chosen, plan.IDOf(*step))
+		attempt, isChosen := Latest(*step), slices.Contains(idsOf(chosen), plan.IDOf(*step))
 		if isChosen {
 			step.Phase = v1alpha1.StepPending
+		}
+		// The outputs that it has read may change.
+		if isChosen && d.planned(plan.IDOf(*step)).ReadsSteps() {
+			step.When = ""
 		}
 		if attempt != nil {
 			attempt.Superseded = attempt.Superseded || isChosen
@@ -146,40 +171,13 @@ func (d *decider) beginRerun(override v1alpha1.Override) {
 	status.Phase, status.FinishedAt, status.FinalCleaning = v1alpha1.PhaseRunning, nil, nil
 }
 
-// allPredecessors follows the predecessors of predecessors too. In a rerun, a step in between may have ended already.
-func (d *decider) allPredecessors(step v1alpha1.StepStatus) (all []plan.StepID) {
-	seen := sets.New[plan.StepID]()
-	for queue := d.predecessors(step); len(queue) > 0; queue = queue[1:] {
-		if id := queue[0]; !seen.Has(id) {
-			seen.Insert(id)
-			all, queue = append(all, id), append(queue, d.predecessors(Find(d.Status, id))...)
-		}
-	}
-	return all
-}
-
-// refuseInRerun says why a step whose predecessors have ended cannot run in a rerun, if it cannot.
-func (d *decider) refuseInRerun(step v1alpha1.StepStatus) *v1alpha1.Cause {
-	if !d.isRerun() {
-		return nil
-	} else if d.isInCluster(step) {
-		return plan.Causef(reason.APIServerGone, "it works inside the cluster, which is gone")
-	}
-	for _, id := range d.allPredecessors(step) {
-		if other := Find(d.Status, id); other.Approval && other.Phase != v1alpha1.StepSucceeded && d.skipped(id) == nil {
-			return plan.Causef(reason.AwaitingApproval, "%s was not approved", id)
-		}
-	}
-	return nil
-}
-
 // isCheckable is false for work inside a cluster that is gone by now.
 func (d *decider) isCheckable(step v1alpha1.StepStatus) bool {
-	return !d.isRerun() || !d.isInCluster(step)
+	return d.holdsDeletion() || !step.InCluster
 }
 
 func (d *decider) describeRerun() string {
-	if !d.isRerun() {
+	if d.holdsDeletion() {
 		return ""
 	}
 	var unchecked []plan.StepID

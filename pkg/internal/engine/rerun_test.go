@@ -13,9 +13,10 @@ import (
 )
 
 var (
-	rerunAll = v1alpha1.Override{Action: v1alpha1.ActionRerun, Rerun: &v1alpha1.Rerun{}}
-	disk     = v1alpha1.Thing{Kind: "Volume", ID: "vol-1"}
-	leaking  = v1alpha1.Result{
+	rerunAll  = v1alpha1.Override{Action: v1alpha1.ActionRerun, Rerun: &v1alpha1.Rerun{}}
+	rerunLeft = rerunOfStep("left")
+	disk      = v1alpha1.Thing{Kind: "Volume", ID: "vol-1"}
+	leaking   = v1alpha1.Result{
 		Outcome: v1alpha1.OutcomeFailed,
 		Details: &v1alpha1.Details{Leftovers: []v1alpha1.Thing{disk}},
 	}
@@ -41,7 +42,7 @@ func TestARerunTriesOnlyWhatIsUnfinishedAndKeepsTheFirstVerdict(t *testing.T) {
 	first := w.Teardown.Status
 	w.Expect(OpenLeftovers(w.Teardown)).To(HaveExactElements(HaveField("Thing", disk), HaveField("Thing.ID", "dns/left")))
 
-	w.Expect(w.answer(rerunAll)).To(BeEmpty())
+	w.Expect(w.answer(rerunLeft)).To(BeEmpty())
 
 	w.Expect(Tasks(w.Teardown.Status)).To(ConsistOf(Task{Run, id("left"), 2}))
 	w.finish("left", leaking)
@@ -73,7 +74,7 @@ func TestPromise1_ARerunIsRefusedUnlessTheClusterIsGone(t *testing.T) {
 		w := afterASkip(t)
 		change(w)
 
-		w.Expect(w.answer(rerunAll)).To(ContainSubstring(want))
+		w.Expect(w.answer(rerunLeft)).To(ContainSubstring(want))
 
 		w.Expect(w.Teardown.Status).
 			To(And(HaveField("Phase", v1alpha1.PhaseIncomplete), HaveField("EarlierVerdicts", BeEmpty())))
@@ -82,7 +83,7 @@ func TestPromise1_ARerunIsRefusedUnlessTheClusterIsGone(t *testing.T) {
 
 func TestARerunStopsWhenANamesakeAppears(t *testing.T) {
 	w := afterASkip(t)
-	w.answer(rerunAll)
+	w.answer(rerunLeft)
 
 	w.Namesake = "a namesake lives"
 
@@ -119,7 +120,7 @@ func TestWhatIsResolvedByHandStaysSoUntilAStepFindsItAgain(t *testing.T) {
 	w.Expect(w.Teardown.Status.Phase).To(Equal(v1alpha1.PhaseIncomplete))
 	w.Expect(w.answer(resolve)).To(Equal("no open leftover has that kind and ID"))
 	w.Now = w.Now.Add(time.Hour)
-	w.answer(rerunAll)
+	w.answer(rerunLeft)
 	w.finish("left", leaking)
 	w.confirmClean()
 	w.Expect(OpenLeftovers(w.Teardown)).To(HaveLen(2))
@@ -155,13 +156,13 @@ func TestARerunRunsNothingThatAnApprovalHolds(t *testing.T) {
 
 func TestARerunEvaluatesAConditionAgainThatReadsItsSteps(t *testing.T) {
 	w := newWorld(t, "find", "retire")
-	w.Plan.Steps[1].DependsOn, w.Plan.Steps[1].Definition.When = []plan.StepID{id("find")}, "has(steps.find.outputs.id)"
+	w.Plan.Steps[1].DependsOn, w.Plan.Steps[1].Definition.When = []plan.StepID{id("find")}, "steps.find.phase == 'Succeeded'"
 	w.decide()
 	w.finish("find", failure)
 	w.answer(v1alpha1.Override{Action: v1alpha1.ActionSkip, Step: "dns/find"})
 	w.Expect(w.confirmClean().Phase).To(Equal(v1alpha1.PhaseIncomplete))
 	w.Teardown.Spec.Holder.Released = true
-	w.answer(rerunAll)
+	w.answer(rerunOfStep("find"))
 
 	status := w.finish("find", v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded, Outputs: map[string]string{"id": "7"}})
 

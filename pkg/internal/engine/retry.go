@@ -19,11 +19,6 @@ const (
 	minRetryAfter, maxRetryAfter = time.Second, time.Hour
 )
 
-func (d *decider) givesUp(step plan.Step, failed v1alpha1.Attempt) bool {
-	exhausted := failed.Result.Permanent || failed.Number >= cmp.Or(step.Definition.MaxAttempts, defaultMaxAttempts)
-	return step.Definition.OnFailure == v1alpha1.FailureContinues && exhausted && !d.retried(step.ID, failed)
-}
-
 // mustWait saves the time of the next attempt, so that neither a restart nor new settings move it.
 func (d *decider) mustWait(status *v1alpha1.StepStatus, step plan.Step) bool {
 	failed := Latest(*status)
@@ -47,7 +42,7 @@ func (d *decider) mustWait(status *v1alpha1.StepStatus, step plan.Step) bool {
 // retry runs, so that the phase does not flap.
 func (d *decider) failing(status v1alpha1.StepStatus) string {
 	failed, id := lastFailure(status), plan.IDOf(status)
-	endsByItself := d.isRerun() || d.skipped(id) != nil || d.planned(id).Definition.OnFailure == v1alpha1.FailureContinues
+	endsByItself := !d.holdsDeletion() || skipOf(d.overrides, id) != nil || d.planned(id).Definition.OnFailure == v1alpha1.FailureContinues
 	if failed == nil || endsByItself {
 		return ""
 	}

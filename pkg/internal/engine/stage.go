@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"slices"
 	"time"
 
@@ -15,7 +16,7 @@ const inventoryPatience = 10 * time.Second
 
 // holdsPresentStage reports whether the hold that is in place still waits for a step.
 func (d *decider) holdsPresentStage(step v1alpha1.StepStatus) bool {
-	return isOpen(step) && (!plan.IsLate(step.Stage) || d.Status.FirstStageFinishedAt != nil || d.isRerun())
+	return isOpen(step) && (!plan.IsLate(step.Stage) || d.Status.FirstStageFinishedAt != nil || !d.holdsDeletion())
 }
 
 func (d *decider) describeEndOfStage() string {
@@ -25,22 +26,40 @@ func (d *decider) describeEndOfStage() string {
 	return "every step has ended"
 }
 
-// awaitStage gives the state of a step whose stage has not begun. It reports false for any other step.
-func (d *decider) awaitStage(step v1alpha1.StepStatus) (state, bool) {
+// stageGate holds a late step until the first stage has ended as it has to for the cluster to be released in order.
+func (d *decider) stageGate(step v1alpha1.StepStatus) *state {
+	if !plan.IsLate(step.Stage) {
+		return nil
+	}
 	hold, id := d.Teardown.Spec.SecondHold, plan.IDOf(step)
 	switch missing := plan.MissingSecondHold(d.Teardown.Spec); {
-	case !plan.IsLate(step.Stage), d.isRerun():
+	case !d.holdsDeletion():
 	case missing != "":
-		return state{phase: v1alpha1.StepNotRun, message: fmt.Sprintf("%s was not run, because %s", id, missing)}, true
+		message := fmt.Sprintf("%s was not run, because %s", id, missing)
+		return &state{phase: v1alpha1.StepNotRun, reason: reason.NoSecondHold, message: message}
 	case d.Status.FirstStageFinishedAt == nil:
-		message := fmt.Sprintf("%s waits for the other steps, and then until the infrastructure is gone", id)
-		return state{phase: v1alpha1.StepPending, message: message}, true
+		return pending("%s waits for the other steps, and then until the infrastructure is gone", id)
 	case hold.InfrastructureGoneAt == nil:
-		message := fmt.Sprintf("%s waits until the infrastructure is gone: %s", id,
+		return pending("%s waits until the infrastructure is gone: %s", id,
 			cmp.Or(hold.WaitingFor, "the platform may now begin to delete it"))
-		return state{phase: v1alpha1.StepPending, message: message}, true
 	}
-	return state{}, false
+	var before earlier
+	for i, other := range d.Status.Steps {
+		switch {
+		case plan.IsLate(other.Stage):
+		case isOpen(other):
+			before.open = append(before.open, plan.IDOf(other))
+		case d.holdsLateSteps(other):
+			before.undone = cmp.Or(before.undone, &d.Status.Steps[i])
+		}
+	}
+	return d.dependencyGate(step, before)
+}
+
+// holdsLateSteps reports whether a step has ended in a way that would have kept the first stage from ending.
+func (d *decider) holdsLateSteps(step v1alpha1.StepStatus) bool {
+	endsByItself := step.Phase == v1alpha1.StepNotRun && (step.InCluster || step.Reason == reason.DependencyNotDone)
+	return !d.opensGate(step) && (!endsByItself || step.Approval)
 }
 
 // awaitsInventory gives the inventory its last chance to see a PersistentVolume that was set to Retain just now.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
@@ -18,57 +19,59 @@ const MaxHistory = 5
 type state struct {
 	phase   v1alpha1.StepPhase
 	message string
-	// blocked is the reason why the step needs an operator, if it does.
-	blocked string
+	// reason is why the step needs an operator, or why it has ended without doing its work.
+	reason string
 	// inLine means that only a slot or a suspension keeps the next attempt from starting.
 	inLine bool
 }
 
-// advanceSteps takes each step after those that it depends on, so that one's end is the next one's start.
+// advanceSteps takes each step after those before it, so that one's end is the next one's start.
 func (d *decider) advanceSteps() {
-	statuses := map[plan.StepID]*v1alpha1.StepStatus{}
-	for i, status := range d.Status.Steps {
-		statuses[plan.IDOf(status)] = &d.Status.Steps[i]
-	}
-	visited := map[plan.StepID]bool{}
-	var visit func(id plan.StepID) (ended bool)
-	visit = func(id plan.StepID) bool {
-		status := statuses[id]
-		if status != nil && !visited[id] {
-			step := d.planned(id)
-			visited[id], step.ID = true, id
-			earlier := d.predecessors
-			if d.isRerun() && isOpen(*status) {
-				earlier = d.allPredecessors
+	steps := d.Status.Steps
+	// passed holds, for each step that has been advanced, how it and those before it stand.
+	passed := make([]*earlier, len(steps))
+	var visit func(i int) earlier
+	visit = func(i int) earlier {
+		if passed[i] != nil {
+			return *passed[i]
+		}
+		status, before := &steps[i], earlier{}
+		passed[i] = &before
+		for j := range steps {
+			if follows(status, &steps[j]) {
+				other := visit(j)
+				before.undone = cmp.Or(before.undone, other.undone)
+				for _, id := range other.open {
+					if !slices.Contains(before.open, id) {
+						before.open = append(before.open, id)
+					}
+				}
+			} else if isInLaterStage(status, &steps[j]) {
+				visit(j)
 			}
-			awaited := slices.DeleteFunc(earlier(*status), visit)
-			d.awaited[id] = len(awaited)
-			d.apply(status, d.advance(status, step, awaited))
 		}
-		return status != nil && status.Phase.Ended()
+		step := d.planned(plan.IDOf(*status))
+		step.ID, d.awaited[plan.IDOf(*status)] = plan.IDOf(*status), len(before.open)
+		d.apply(status, step, d.advance(status, step, before))
+		if isOpen(*status) {
+			before.open = []plan.StepID{step.ID}
+		} else if before.undone == nil && !d.opensGate(*status) {
+			before.undone = status
+		}
+		return before
 	}
-	for _, status := range d.Status.Steps {
-		visit(plan.IDOf(status))
+	for i := range steps {
+		visit(i)
 	}
 }
 
-// predecessors are a step's dependencies, and the approvals that hold every step. A rerun has no hold between the
-// stages, so they also keep the order of those.
-func (d *decider) predecessors(step v1alpha1.StepStatus) []plan.StepID {
-	ids := slices.Clone(d.planned(plan.IDOf(step)).DependsOn)
-	for _, other := range d.Status.Steps {
-		holds := other.HoldsAll && !step.HoldsAll && other.Stage == step.Stage
-		isEarlier := d.isRerun() && plan.IsLate(step.Stage) && !plan.IsLate(other.Stage)
-		if (holds || isEarlier) && !slices.Contains(ids, plan.IDOf(other)) {
-			ids = append(ids, plan.IDOf(other))
-		}
+func (d *decider) apply(status *v1alpha1.StepStatus, step plan.Step, next state) {
+	isBlocked := next.reason != "" && !next.phase.Ended()
+	if isBlocked && step.EditNotTaken != "" {
+		next.message += fmt.Sprintf("; this teardown does not take the edit of policy %s, which %s", step.ID.Policy, step.EditNotTaken)
 	}
-	return ids
-}
-
-func (d *decider) apply(status *v1alpha1.StepStatus, next state) {
-	status.Phase, status.Message = next.phase, d.fitMessage(next.message)
-	status.AwaitsApproval = IsApprovalReason(next.blocked)
+	status.Phase, status.Reason, status.Message = next.phase, next.reason, d.fitMessage(next.message)
+	status.AwaitsApproval = isBlocked && IsApprovalReason(next.reason)
 	if next.phase != v1alpha1.StepBackingOff {
 		status.NextAttemptAt = nil
 	}
@@ -76,21 +79,21 @@ func (d *decider) apply(status *v1alpha1.StepStatus, next state) {
 	if !next.inLine {
 		status.QueuedAt = nil
 	}
-	if next.blocked != "" {
-		d.blockers = append(d.blockers, blockage{v1alpha1.Cause{Reason: next.blocked, Message: status.Message}, status})
+	if isBlocked {
+		d.blockers = append(d.blockers, blockage{v1alpha1.Cause{Reason: next.reason, Message: status.Message}, status})
 	}
 }
 
 // advance neither ends a step nor starts an attempt until the last one is confirmed to have no pod left.
-func (d *decider) advance(status *v1alpha1.StepStatus, step plan.Step, awaited []plan.StepID) state {
-	switch attempt, skip := Latest(*status), d.skipped(step.ID); {
+func (d *decider) advance(status *v1alpha1.StepStatus, step plan.Step, before earlier) state {
+	switch attempt, skip := Latest(*status), skipOf(d.overrides, step.ID); {
 	case status.Phase.Ended() && status.Phase != v1alpha1.StepIncomplete:
-		return state{phase: status.Phase, message: status.Message}
+		return state{phase: status.Phase, reason: status.Reason, message: status.Message}
 	case attempt != nil && attempt.Result == nil:
 		return d.running(*status)
 	case attempt != nil && !isDone(attempt.Cleaning):
 		return d.cleaning(*status)
-	case skip != nil && len(awaited) == 0:
+	case skip != nil && len(before.open) == 0:
 		return state{
 			phase:   v1alpha1.StepSkipped,
 			message: fmt.Sprintf("%s was skipped %s", step.ID, describeDecision(skip.Override)),
@@ -100,64 +103,24 @@ func (d *decider) advance(status *v1alpha1.StepStatus, step plan.Step, awaited [
 	case d.abandoned() != nil:
 		attempts := text.Count(int(AttemptCount(*status)), "attempt")
 		return state{phase: v1alpha1.StepAbandoned, message: fmt.Sprintf("%s was abandoned after %s", step.ID, attempts)}
-	case len(awaited) > 0:
-		// Even a skipped step waits, or its dependents would overtake its dependencies.
-		return state{phase: v1alpha1.StepPending, message: fmt.Sprintf("%s waits for %s", step.ID, text.List(awaited))}
 	}
-	if step.Hold = cmp.Or(d.replaced(), d.Unverified, step.Hold); step.Hold == nil {
-		step.Hold = d.evaluateWhen(status, step)
+	if shut := d.gate(status, step, before); shut != nil {
+		return *shut
 	}
-	if finished(*status) {
-		return finishedState(*status)
-	}
-	if waiting, early := d.awaitStage(*status); early {
-		return waiting
-	}
-	return d.advanceReady(status, step)
+	return d.startWhenDue(status, step)
 }
 
-// advanceReady is for a step that has not ended, has no pods, and waits for no other.
-func (d *decider) advanceReady(status *v1alpha1.StepStatus, step plan.Step) state {
-	failed := Latest(*status)
-	if failed != nil && failed.Superseded {
-		failed = nil
+// failedInThisRun is for a step that is not finished, and has no pods.
+func failedInThisRun(status v1alpha1.StepStatus) *v1alpha1.Attempt {
+	if attempt := Latest(status); attempt != nil && !attempt.Superseded {
+		return attempt
 	}
-	if step.Hold == nil {
-		step.Hold = cmp.Or(d.refuseInRerun(*status), d.missingOutput(step))
-	}
-	switch {
-	case failed != nil && d.isRerun():
-		return givenUp(step.ID, *failed)
-	case step.Hold != nil && d.isRerun():
-		return state{phase: v1alpha1.StepNotRun, message: fmt.Sprintf("%s was not run: %s", step.ID, step.Hold.Message)}
-	case step.Hold != nil:
-		if step.Hold.Reason == reason.SnapshotUnavailable {
-			d.wakeAt(d.Now.Add(d.Backoff.Delay))
-		}
-		message := fmt.Sprintf("%s cannot start: %s", step.ID, step.Hold.Message)
-		return state{phase: v1alpha1.StepPending, message: message, blocked: step.Hold.Reason}
-	case apiServerIsGone(*status):
-		return state{phase: v1alpha1.StepNotRun, message: fmt.Sprintf("%s was not run: %s", step.ID, failed.Result.Message)}
-	case d.Teardown.Spec.Unheld != "" && plan.DefinitionOf(step.Definition).InCluster() && !plan.NeverHadAPIServer(d.Teardown):
-		return state{
-			phase:   v1alpha1.StepNotRun,
-			message: fmt.Sprintf("%s was not run, because it works inside the cluster and %s", step.ID, d.Teardown.Spec.Unheld),
-		}
-	case failed != nil && d.givesUp(step, *failed):
-		return givenUp(step.ID, *failed)
-	}
-	if waiting, needed := d.awaitApproval(step); needed {
-		return waiting
-	}
-	return d.startWhenDue(status, step, failed)
+	return nil
 }
 
-func givenUp(id plan.StepID, failed v1alpha1.Attempt) state {
-	return state{phase: v1alpha1.StepGivenUp, message: Ending(id, failed) + "; given up"}
-}
-
-// startWhenDue is for a step that only time, a suspension or the queue can keep from its next attempt. failed may be nil.
-func (d *decider) startWhenDue(status *v1alpha1.StepStatus, step plan.Step, failed *v1alpha1.Attempt) state {
+// startWhenDue is for a step that only time, a suspension or the queue can keep from its next attempt.
+func (d *decider) startWhenDue(status *v1alpha1.StepStatus, step plan.Step) state {
+	failed := failedInThisRun(*status)
 	switch backingOff := failed != nil && status.QueuedAt == nil && d.mustWait(status, step); {
 	case d.Suspended || step.Suspended:
 		why := "its policy is"
@@ -169,23 +132,17 @@ func (d *decider) startWhenDue(status *v1alpha1.StepStatus, step plan.Step, fail
 	case backingOff:
 		d.wakeAt(status.NextAttemptAt.Time)
 		message := fmt.Sprintf("%s; next attempt at %s", Ending(step.ID, *failed), text.Clock(status.NextAttemptAt.Time))
-		return state{phase: v1alpha1.StepBackingOff, message: message, blocked: d.failing(*status)}
+		return state{phase: v1alpha1.StepBackingOff, message: message, reason: d.failing(*status)}
 	case !d.Admitted[step.ID]:
-		message := fmt.Sprintf("%s is queued, because as many steps are running as its policy or the controller allows%s",
-			step.ID, describeLastFailure(*status))
-		return state{phase: v1alpha1.StepQueued, message: message, blocked: d.failing(*status), inLine: true}
+		// The slots change hands. A long queue is not written anew each time.
+		d.wakeAt(d.Now.Add(max(time.Minute, d.Now.Sub(cmp.Or(status.QueuedAt, new(d.micros())).Time))))
+		message := fmt.Sprintf("%s is queued, because %s%s", step.ID,
+			cmp.Or(d.NoSlot[step.ID], "no slot is free"), describeLastFailure(*status))
+		return state{phase: v1alpha1.StepQueued, message: message, reason: d.failing(*status), inLine: true}
 	}
 	d.start(status, step)
 	d.enforceDeadlines(status)
 	return d.running(*status)
-}
-
-// apiServerIsGone takes two attempts to tell, because a Secret that is being replaced is missing for a moment.
-func apiServerIsGone(status v1alpha1.StepStatus) bool {
-	last := len(status.Attempts) - 1
-	return last > 0 && !status.Attempts[last].Superseded &&
-		status.Attempts[last-1].Result.Reason == reason.APIServerGone &&
-		status.Attempts[last].Result.Reason == reason.APIServerGone
 }
 
 func finishedState(status v1alpha1.StepStatus) state {
@@ -210,11 +167,11 @@ func (d *decider) running(status v1alpha1.StepStatus) state {
 		format, blocked = "%s is past its deadline, and attempt %d cannot end: %s", reason.Overdue
 	}
 	message := fmt.Sprintf(format, id, attempt.Number, cmp.Or(attempt.Progress, "starting"))
-	return state{phase: v1alpha1.StepRunning, message: message + describeLastFailure(status), blocked: blocked}
+	return state{phase: v1alpha1.StepRunning, message: message + describeLastFailure(status), reason: blocked}
 }
 
 func (d *decider) mustStop(id plan.StepID, attempt v1alpha1.Attempt) bool {
-	return d.abandoned() != nil || d.replaced() != nil || d.skipped(id) != nil || d.retried(id, attempt)
+	return d.abandoned() != nil || d.replaced() != nil || skipOf(d.overrides, id) != nil || d.retried(id, attempt)
 }
 
 func (d *decider) cleaning(status v1alpha1.StepStatus) state {
@@ -223,7 +180,7 @@ func (d *decider) cleaning(status v1alpha1.StepStatus) state {
 	return state{
 		phase:   v1alpha1.StepCleaning,
 		message: Ending(plan.IDOf(status), *attempt) + "; " + waiting,
-		blocked: cmp.Or(blocked, d.failing(status)),
+		reason:  cmp.Or(blocked, d.failing(status)),
 	}
 }
 
@@ -242,17 +199,6 @@ func (d *decider) start(status *v1alpha1.StepStatus, step plan.Step) {
 	}
 	status.Attempts = append(status.Attempts,
 		v1alpha1.Attempt{Number: number, StartedAt: d.micros(), Revision: step.Revision, Parameters: step.Parameters})
-}
-
-// replaced is not nil while another cluster has this one's name, and so perhaps its inputs and things.
-func (d *decider) replaced() *v1alpha1.Cause {
-	switch doubt := d.Teardown.Spec.Doubt; {
-	case d.isRerun() && d.Namesake != "":
-		return &v1alpha1.Cause{Reason: reason.ClusterReplaced, Message: d.Namesake}
-	case !d.isRerun() && doubt != nil && doubt.Reason == reason.ClusterReplaced:
-		return doubt
-	}
-	return nil
 }
 
 // finished reports whether the latest attempt has done the work, or all of it that can be done.

@@ -126,6 +126,9 @@ func (d *decider) set(phase v1alpha1.Phase, message, blocked string) {
 		Reason:             string(phase),
 		LastTransitionTime: *d.seconds(),
 	}
+	if phase == v1alpha1.PhaseSucceeded && NothingWasChecked(d.Status) {
+		condition.Reason = reason.NothingChecked
+	}
 	if blocked != "" {
 		d.Status.Blocker = &v1alpha1.Blocker{Reason: blocked}
 		condition.Status, condition.Reason, condition.Message = metav1.ConditionTrue, blocked, d.Status.Message

@@ -22,7 +22,7 @@ func (d *decider) rememberPolicies() {
 			applied = append(applied, v1alpha1.AppliedPolicy{Name: policy.Name, Revision: policy.Revision})
 		}
 	}
-	for _, policy := range plan.Applied(d.Status) {
+	for _, policy := range d.Status.AppliedPolicies {
 		if plan.HasPolicy(d.Plan.Policies, policy.Name) {
 			continue
 		}

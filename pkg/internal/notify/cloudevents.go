@@ -2,6 +2,9 @@ package notify
 
 import (
 	"context"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"net/http"
 	"path"
 	"strings"
@@ -35,6 +38,10 @@ func cloudEventRequest(ctx context.Context, address string, n notice) (*http.Req
 	var err error
 	if n.isEnd() {
 		receipt := *n.teardown
+		if n.isSummary {
+			receipt = summaryOf(n.teardown)
+			told.SetExtension("summary", true)
+		}
 		receipt.SetGroupVersionKind(v1alpha1.SchemeGroupVersion.WithKind("Teardown"))
 		err = told.SetData(event.ApplicationJSON, receipt)
 	} else {
@@ -47,4 +54,35 @@ func cloudEventRequest(ctx context.Context, address string, n notice) (*http.Req
 		return nil, err
 	}
 	return cehttp.NewHTTPRequestFromEvent(ctx, address, told)
+}
+
+// summaryOf is a Teardown of less than 64 KiB, which CloudEvents asks every receiver to take. It has the verdict, and of
+// the steps that are not clean as much as fits.
+func summaryOf(whole *v1alpha1.Teardown) v1alpha1.Teardown {
+	const maxStepBytes = 48 << 10
+	cluster, status := whole.Spec.Cluster, whole.Status
+	var steps []v1alpha1.StepStatus
+	for _, step := range status.Steps {
+		steps = append(steps, v1alpha1.StepStatus{
+			Policy: step.Policy, Name: step.Name, Phase: step.Phase, Reason: step.Reason, Message: step.Message,
+			Leftovers: things.CappedAt(5, engine.Leftovers(step)),
+		})
+	}
+	isClean := func(step v1alpha1.StepStatus) int {
+		if step.Phase == v1alpha1.StepSucceeded && len(step.Leftovers) == 0 {
+			return 1
+		}
+		return 0
+	}
+	steps, _ = things.Fit(steps, things.Limit{Count: len(steps), Bytes: maxStepBytes}, isClean, things.EncodedSize)
+	return v1alpha1.Teardown{
+		ObjectMeta: metav1.ObjectMeta{Name: whole.Name, UID: whole.UID},
+		Spec: v1alpha1.TeardownSpec{
+			Cluster: v1alpha1.Cluster{Kind: cluster.Kind, Namespace: cluster.Namespace, Name: cluster.Name, UID: cluster.UID},
+			Holder:  whole.Spec.Holder,
+		},
+		Status: v1alpha1.TeardownStatus{
+			Phase: status.Phase, Message: status.Message, StartedAt: status.StartedAt, FinishedAt: status.FinishedAt, Steps: steps,
+		},
+	}
 }

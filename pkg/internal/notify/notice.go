@@ -46,6 +46,8 @@ type notice struct {
 	since   time.Time
 	// teardown is the cache's, and must not be changed.
 	teardown *v1alpha1.Teardown
+	// isSummary is for a receiver that has found the whole receipt too large.
+	isSummary bool
 }
 
 func noticesOf(teardown *v1alpha1.Teardown) (notices []notice) {
@@ -64,12 +66,10 @@ func noticesOf(teardown *v1alpha1.Teardown) (notices []notice) {
 	case status.Blocked():
 		since := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionBlocked).LastTransitionTime
 		blocker := engine.BlockerOf(status)
-		waiting := slices.IndexFunc(status.Steps, func(step v1alpha1.StepStatus) bool { return step.AwaitsApproval })
 		if !engine.IsApprovalReason(blocker.Reason) {
 			add(Blocked, since, blocker, status.Message)
 		}
-		if waiting >= 0 {
-			step := status.Steps[waiting]
+		for _, step := range engine.ApprovalRequests(status) {
 			add(AwaitingApproval, since, engine.Blocker{Step: plan.IDOf(step)}, step.Message)
 		}
 	case ready != nil && ready.Status == metav1.ConditionFalse:

@@ -45,6 +45,8 @@ type Notifier struct {
 	// After a failure, nothing is sent before notBefore.
 	delay     time.Duration
 	notBefore time.Time
+	// goneURL is the one that has answered 410.
+	goneURL string
 }
 
 type pending struct {
@@ -143,6 +145,9 @@ func (n *Notifier) deliver(ctx context.Context, due [][]*pending, now time.Time)
 		return n.backOff(now, err)
 	}
 	defer receiver.client.CloseIdleConnections()
+	if receiver.address == n.goneURL {
+		return n.backOff(now, errGone)
+	}
 	for _, group := range due {
 		var notices []notice
 		for _, p := range group {
@@ -154,6 +159,9 @@ func (n *Notifier) deliver(ctx context.Context, due [][]*pending, now time.Time)
 			for _, p := range group {
 				p.notBefore = now.Add(refusedDelay)
 			}
+		case errors.Is(err, errGone):
+			n.goneURL = receiver.address
+			return n.backOff(now, err)
 		case err != nil:
 			return n.backOff(now, err)
 		default:
@@ -170,6 +178,7 @@ func (n *Notifier) deliver(ctx context.Context, due [][]*pending, now time.Time)
 
 func (n *Notifier) backOff(now time.Time, err error) error {
 	n.delay = min(max(2*n.delay, interval), maxDelay)
-	n.notBefore = now.Add(n.delay)
+	busy, _ := errors.AsType[busyError](err)
+	n.notBefore = now.Add(max(n.delay, busy.delay))
 	return err
 }

@@ -68,7 +68,11 @@ func (f *fixture) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.received = append(f.received, delivery{request.Header.Get("Ce-Id"), request.Header.Get("Ce-Type"), string(body)})
-	w.WriteHeader(f.status(string(body)))
+	status := f.status(string(body))
+	if status == http.StatusTooManyRequests {
+		w.Header().Set("Retry-After", "600")
+	}
+	w.WriteHeader(status)
 }
 
 func (f *fixture) answer(status func(body string) int) {
@@ -213,4 +217,61 @@ func TestAMistakeInAReceiverIsNamed(t *testing.T) {
 		ContainSubstring(`format: "slack"`),
 		ContainSubstring(`events: "Stuck"`),
 	)))
+}
+
+func TestABusyReceiverGetsThePauseThatItAsksFor(t *testing.T) {
+	f := newFixture(t, CloudEvents)
+	f.answer(func(string) int { return http.StatusTooManyRequests })
+	f.add("a", blockedBy("InputMissing"))
+
+	f.Expect(f.after(0)).To(HaveLen(1))
+	f.Expect(f.after(9 * time.Minute)).To(BeEmpty())
+	f.Expect(f.after(time.Minute)).To(HaveLen(1))
+}
+
+func TestAReceiverThatIsGoneGetsNothingUntilItHasAnotherURL(t *testing.T) {
+	f, secret := newFixture(t, CloudEvents), &corev1.Secret{}
+	f.answer(func(string) int { return http.StatusGone })
+	f.add("a", blockedBy("InputMissing"))
+
+	f.Expect(f.after(0)).To(HaveLen(1))
+	f.Expect(f.after(24 * time.Hour)).To(BeEmpty())
+
+	f.Expect(f.client.Get(t.Context(), client.ObjectKey{Namespace: "work", Name: "hook"}, secret)).To(Succeed())
+	secret.Data["url"] = []byte(strings.TrimSpace(string(secret.Data["url"])) + "/new")
+	f.Expect(f.client.Update(t.Context(), secret)).To(Succeed())
+	f.Expect(f.after(time.Minute)).To(HaveLen(1))
+}
+
+func TestAReceiptThatIsTooLargeArrivesAsASummary(t *testing.T) {
+	f := newFixture(t, CloudEvents)
+	f.answer(func(body string) int {
+		return map[bool]int{true: http.StatusRequestEntityTooLarge, false: http.StatusOK}[len(body) >= 64<<10]
+	})
+	status := ended(v1alpha1.PhaseIncomplete, f.now.Add(time.Second))
+	for i := range 300 {
+		status.Steps = append(status.Steps, v1alpha1.StepStatus{
+			Name: fmt.Sprint("s", i), Phase: v1alpha1.StepSucceeded, Message: strings.Repeat("<", 1400),
+		})
+	}
+	status.Steps[299].Phase = v1alpha1.StepSkipped
+	f.add("a", status)
+
+	sent := f.after(0)
+
+	f.Expect(sent).To(HaveExactElements(HaveField("Body", WithTransform(func(body string) int { return len(body) }, BeNumerically(">", 400<<10))),
+		And(HaveField("ID", sent[0].ID), HaveField("Body", And(ContainSubstring(`"phase":"Incomplete"`), ContainSubstring(`"s299"`))))))
+	f.Expect(f.after(time.Hour)).To(BeEmpty(), "the summary was taken")
+}
+
+func TestApprovalsThatWaitSideBySideAreEachAnnounced(t *testing.T) {
+	f, status := newFixture(t, CloudEvents), blockedBy("AwaitingApproval")
+	status.Steps = []v1alpha1.StepStatus{
+		{Name: "legal", Approval: true, AwaitsApproval: true}, {Name: "owner", Approval: true, AwaitsApproval: true},
+		{Name: "limited", AwaitsApproval: true}, {Name: "limited-too", AwaitsApproval: true},
+	}
+	f.add("a", status)
+
+	f.Expect(f.after(0)).To(ConsistOf(HaveField("Body", ContainSubstring(`"legal"`)), HaveField("Body", ContainSubstring(`"owner"`)),
+		HaveField("Body", ContainSubstring(`"limited"`))))
 }

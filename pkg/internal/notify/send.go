@@ -22,6 +22,19 @@ const requestTimeout = 10 * time.Second
 // errRefused means that the receiver is up, and will not take one notification.
 var errRefused = errors.New("the receiver has refused the notification")
 
+// errGone means that the receiver's URL will never take a notification again.
+var errGone = errors.New("the receiver has answered 410, so nothing more is sent until its Secret has another URL")
+
+// busyError is the answer of a receiver that has said when to try again.
+type busyError struct {
+	code  int
+	delay time.Duration
+}
+
+func (e busyError) Error() string {
+	return fmt.Sprintf("the receiver has answered %d, and asks for a pause of %s", e.code, e.delay)
+}
+
 // endpoint is a receiver as its Secret describes it now. No error of it shows the URL.
 type endpoint struct {
 	format         Format
@@ -75,8 +88,16 @@ func (e *endpoint) send(ctx context.Context, group []notice) error {
 	switch code := response.StatusCode; {
 	case code/100 == 2:
 		return nil
+	case code == http.StatusGone:
+		return errGone
+	case code == http.StatusRequestEntityTooLarge && e.format == CloudEvents && group[0].isEnd() && !group[0].isSummary:
+		group[0].isSummary = true
+		return e.send(ctx, group)
 	case code == http.StatusBadRequest, code == http.StatusRequestEntityTooLarge, code == http.StatusUnprocessableEntity:
 		return fmt.Errorf("%w with %d", errRefused, code)
+	}
+	if delay, asked := dial.RetryAfter(response.Header.Get("Retry-After")); asked {
+		return busyError{code: response.StatusCode, delay: delay}
 	}
 	return fmt.Errorf("the receiver has answered %d", response.StatusCode)
 }

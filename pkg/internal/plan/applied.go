@@ -7,17 +7,6 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 )
 
-// Applied gives the policies that an armed Teardown remembers. A status of an earlier release has only their names.
-func Applied(status v1alpha1.TeardownStatus) []v1alpha1.AppliedPolicy {
-	applied := slices.Clone(status.AppliedPolicies)
-	for _, step := range status.Plan {
-		if !slices.ContainsFunc(applied, func(policy v1alpha1.AppliedPolicy) bool { return policy.Name == step.Policy }) {
-			applied = append(applied, v1alpha1.AppliedPolicy{Name: step.Policy})
-		}
-	}
-	return applied
-}
-
 // AppliedAtDeletion gives the policies that applied when the cluster was deleted, for a teardown that has yet to
 // start. A withdrawal in the same second counts as later, unless it is known to have come first.
 func AppliedAtDeletion(teardown *v1alpha1.Teardown) []v1alpha1.AppliedPolicy {
@@ -25,7 +14,7 @@ func AppliedAtDeletion(teardown *v1alpha1.Teardown) []v1alpha1.AppliedPolicy {
 		return nil
 	}
 	deleted := teardown.Spec.Cluster.DeletionTimestamp
-	return slices.DeleteFunc(Applied(teardown.Status), func(policy v1alpha1.AppliedPolicy) bool {
+	return slices.DeleteFunc(slices.Clone(teardown.Status.AppliedPolicies), func(policy v1alpha1.AppliedPolicy) bool {
 		return policy.WithdrawnAt != nil && (policy.BeforeDeletion || deleted == nil || policy.WithdrawnAt.Before(deleted))
 	})
 }

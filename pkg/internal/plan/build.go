@@ -90,42 +90,36 @@ func (b *builder) resume(fixed v1alpha1.PolicySnapshot) {
 			return
 		}
 	}
-	b.plan.Policies = append(b.plan.Policies, fixed)
-	snapshot, readable := b.library.Snapshots[fixed.Revision]
-	switch {
+	switch snapshot, readable := b.library.Snapshots[fixed.Revision]; {
 	case fixed.Provisional:
-		b.holdAll(
-			fixed.Name,
-			Causef(
-				reason.InvalidPolicy,
-				"policy %s could not be used, and has been deleted or no longer applies; create it again",
-				fixed.Name,
-			),
-		)
+		b.holdAll(fixed.Name, Causef(reason.InvalidPolicy,
+			"policy %s could not be used, and has been deleted or no longer applies; create it again", fixed.Name))
 	case !readable:
 		b.holdAll(fixed.Name, Causef(reason.SnapshotUnavailable, "the snapshot of policy %s cannot be read: %v",
 			fixed.Name, b.library.Unavailable[fixed.Revision]))
 	default:
-		for _, original := range snapshot.Spec.Steps {
-			step := b.newest(original, snapshot, live)
-			step.DependsOn, step.Stage = dependencies(fixed.Name, original), stageOf(original)
-			step.HoldsAll = holdsAll(original)
-			b.plan.Steps = append(b.plan.Steps, step)
-		}
+		fixed.Revision = b.follow(snapshot, live)
 	}
+	b.plan.Policies = append(b.plan.Policies, fixed)
 }
 
-// newest prefers the live definition, so that one fix reaches every teardown that waits for it. An invalid
-// policy holds even the steps that it lacks: it may be a stand-in, without the real one's suspension.
-func (b *builder) newest(original v1alpha1.Step, snapshot, live Policy) Step {
-	definition, found := live.Step(original.Name)
-	if found && KindOf(definition) == KindOf(original) && stageOf(definition) == stageOf(original) {
-		return b.step(live, definition, b.unusable(live, live.Problem))
+// follow adds the steps of one version of a policy, and gives its revision. That is the live one if the whole edit can
+// be taken, so that one fix reaches every teardown that waits for it. An invalid policy holds every step: it may be a
+// stand-in, without the real one's suspension.
+func (b *builder) follow(taken, live Policy) (revision string) {
+	hold, notTaken := b.unusable(live, live.Problem), ""
+	if live.Name != "" && hold == nil && live.Revision != taken.Revision {
+		if notTaken = whyEditCannotBeTaken(taken, live, b.teardown.Status); notTaken == "" {
+			taken = live
+		}
 	}
-	if live.Problem != "" {
-		return b.step(snapshot, original, b.unusable(live, live.Problem))
+	for _, definition := range taken.Spec.Steps {
+		step := b.step(taken, definition, hold)
+		step.DependsOn, step.Stage = dependencies(taken.Name, definition), stageOf(definition)
+		step.HoldsAll, step.EditNotTaken = holdsAll(definition), notTaken
+		b.plan.Steps = append(b.plan.Steps, step)
 	}
-	return b.step(snapshot, original, nil)
+	return taken.Revision
 }
 
 func (b *builder) holdAll(policy string, hold *v1alpha1.Cause) {
@@ -180,7 +174,12 @@ func (b *builder) step(policy Policy, definition v1alpha1.Step, hold *v1alpha1.C
 		return step
 	}
 	var err error
-	if step.Parameters, err = policy.parameters(b.teardown.Spec); err != nil {
+	step.ParametersAtDeletion, err = policy.parametersAtDeletion(b.teardown.Spec)
+	// An approval has only its when, and goes on waiting whatever the owner does to the config.
+	if !DefinitionOf(definition).IsApproval() {
+		step.Parameters, err = policy.parameters(b.teardown.Spec)
+	}
+	if err != nil {
 		step.Hold = Causef(reason.InvalidConfig, "%v", err)
 	}
 	return step

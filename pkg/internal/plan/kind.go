@@ -27,6 +27,10 @@ type Definition interface {
 	Describe(variables Variables) (string, error)
 	// InCluster reports whether the step works inside the dying cluster.
 	InCluster() bool
+	// RunsPods reports whether the work is done by pods, and not by the controller.
+	RunsPods() bool
+	// NeededEnvironment names the variables of outputs that the step's pods use without a default.
+	NeededEnvironment() []string
 	// NeedsInventory reports whether the step turns the inventory on.
 	NeedsInventory() bool
 	// Keeps gives the kinds of asset of which the step says that all are meant to stay.
@@ -79,6 +83,12 @@ func (Defaults) Describe(Variables) (string, error) { return "", nil }
 
 // InCluster has nothing to say.
 func (Defaults) InCluster() bool { return false }
+
+// RunsPods has nothing to say.
+func (Defaults) RunsPods() bool { return false }
+
+// NeededEnvironment has nothing to say.
+func (Defaults) NeededEnvironment() []string { return nil }
 
 // NeedsInventory has nothing to say.
 func (Defaults) NeedsInventory() bool { return false }

@@ -21,10 +21,34 @@ var outputKey = regexp.MustCompile(`^[a-zA-Z][\w-]{0,62}$`)
 type Outputs map[string]map[string]string
 
 // OutputReference is ${steps.STEP.outputs.KEY}.
-type OutputReference struct{ Step, Key string }
+type OutputReference struct {
+	Step, Key string
+	// InEnvironment means that a pod reads it from its environment, so that the key's own spelling is unknown.
+	InEnvironment bool
+}
 
 // String is as a policy spells it.
-func (r OutputReference) String() string { return "${steps." + r.Step + ".outputs." + r.Key + "}" }
+func (r OutputReference) String() string {
+	if r.InEnvironment {
+		return OutputVariable(r.Step, r.Key)
+	}
+	return "${steps." + r.Step + ".outputs." + r.Key + "}"
+}
+
+// Has reports whether an output is set.
+func (o Outputs) Has(output OutputReference) bool {
+	if !output.InEnvironment {
+		return o[output.Step][output.Key] != ""
+	}
+	for step, outputs := range o {
+		for key := range outputs {
+			if OutputVariable(step, key) == output.String() {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // An OutputSource is a Definition whose step can set outputs.
 type OutputSource interface {
@@ -93,10 +117,12 @@ func dependenciesOf(step v1alpha1.Step, steps []v1alpha1.Step) map[string]v1alph
 	return found
 }
 
-// OutputsOf gives those of a step. They count once it has succeeded.
+// OutputsOf gives those of a step. They count once it has succeeded. One that is empty is not set.
 func OutputsOf(step v1alpha1.StepStatus) map[string]string {
 	if last := len(step.Attempts) - 1; last >= 0 && step.Phase == v1alpha1.StepSucceeded {
-		return step.Attempts[last].Result.Outputs
+		outputs := maps.Clone(step.Attempts[last].Result.Outputs)
+		maps.DeleteFunc(outputs, func(_, value string) bool { return value == "" })
+		return outputs
 	}
 	return nil
 }
@@ -112,29 +138,71 @@ func (p Policy) OutputsFor(step v1alpha1.Step, status v1alpha1.TeardownStatus) O
 	return outputs
 }
 
-// OutputsUsedBy gives the outputs that a step has as variables.
-func OutputsUsedBy(step v1alpha1.Step, parameters map[string]string) (used []OutputReference) {
+// OutputsNeededBy gives the outputs without which a step cannot start. dependencies name the steps that it may read.
+func OutputsNeededBy(step v1alpha1.Step, dependencies []string) (needed []OutputReference) {
 	if len(step.DependsOn) == 0 {
 		return nil
 	}
-	recorder := Variables{Parameters: parameters, sample: true, onOutput: func(reference OutputReference) (string, error) {
-		used = append(used, reference)
-		return "x", nil
-	}}
-	DefinitionOf(step).Validate(recorder, nil)
-	return used
+	definition := DefinitionOf(step)
+	if !definition.RunsPods() {
+		definition.Validate(Variables{sample: true, onOutput: func(reference OutputReference) (string, error) {
+			needed = append(needed, reference)
+			return "x", nil
+		}, anyParameter: true}, nil)
+	}
+	for _, variable := range definition.NeededEnvironment() {
+		var longest OutputReference
+		for _, name := range dependencies {
+			if key, found := strings.CutPrefix(variable, OutputVariable(name, "")); found && len(name) > len(longest.Step) {
+				longest = OutputReference{Step: name, Key: key, InEnvironment: true}
+			}
+		}
+		if longest.Step != "" {
+			needed = append(needed, longest)
+		}
+	}
+	return needed
+}
+
+// OutputsInCondition gives the outputs that a step's when reads. The key is empty where it reads all of a step's.
+func OutputsInCondition(step v1alpha1.Step) (read []OutputReference) {
+	for _, use := range readsOf(step.When, "steps") {
+		if use.Key(2) != "phase" {
+			read = append(read, OutputReference{Step: use.Key(1), Key: use.Key(3)})
+		}
+	}
+	return read
+}
+
+func (p Policy) outputsNeededBy(step v1alpha1.Step) []OutputReference {
+	return OutputsNeededBy(step, slices.Collect(maps.Keys(dependenciesOf(step, p.Spec.Steps))))
+}
+
+// outputsRead gives all that the policy's steps are known to read.
+func (p Policy) outputsRead() (read []OutputReference) {
+	for _, step := range p.Spec.Steps {
+		read = slices.Concat(read, OutputsInCondition(step), p.outputsNeededBy(step))
+	}
+	return read
+}
+
+// ReadsOutputsOf reports whether any of the policy's steps is known to read an output of that one.
+func (p Policy) ReadsOutputsOf(step string) bool {
+	return slices.ContainsFunc(p.outputsRead(), func(read OutputReference) bool { return read.Step == step })
 }
 
 // MissingOutput says which output a step has not set, although a step without a when needs it. Such a step has not
 // succeeded: while it is open, a correction of the policy still reaches it.
-func (p Policy) MissingOutput(step string, outputs, parameters map[string]string) string {
+func (p Policy) MissingOutput(step string, outputs map[string]string) string {
+	set := Outputs{step: maps.Clone(outputs)}
+	maps.DeleteFunc(set[step], func(_, value string) bool { return value == "" })
 	for _, dependent := range p.Spec.Steps {
 		if dependent.When != "" {
 			continue
 		}
-		for _, used := range OutputsUsedBy(dependent, parameters) {
-			if used.Step == step && outputs[used.Key] == "" {
-				return fmt.Sprintf("it has set no output %s, and step %s needs %s", used.Key, dependent.Name, used)
+		for _, needed := range p.outputsNeededBy(dependent) {
+			if needed.Step == step && !set.Has(needed) {
+				return fmt.Sprintf("it has set no output %s, and step %s needs %s", needed.Key, dependent.Name, needed)
 			}
 		}
 	}

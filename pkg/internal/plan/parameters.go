@@ -94,6 +94,17 @@ func (p Policy) parameters(spec v1alpha1.TeardownSpec) (map[string]string, error
 	return values, nil
 }
 
+// parametersAtDeletion keeps an owner from changing what a condition says. A config that could not be used at that time
+// has been corrected since, or it still holds the policy.
+func (p Policy) parametersAtDeletion(spec v1alpha1.TeardownSpec) (map[string]string, error) {
+	if spec.AtDeletion != nil {
+		if values, err := p.parameters(v1alpha1.TeardownSpec{Choices: spec.AtDeletion.Choices}); err == nil {
+			return values, nil
+		}
+	}
+	return p.parameters(spec)
+}
+
 func (p Policy) choice(spec v1alpha1.TeardownSpec) (v1alpha1.PolicyChoice, bool) {
 	for _, choice := range spec.Choices {
 		if choice.Name == p.Name {

@@ -26,15 +26,19 @@ func IDOf(status v1alpha1.StepStatus) StepID { return StepID{Policy: status.Poli
 // Step is a step as its next attempt would run it.
 type Step struct {
 	ID StepID
-	// DependsOn is as it was at the start, with the steps of the policies that come first.
+	// DependsOn has the steps of the policies that come first too.
 	DependsOn []StepID
-	// Stage is as it was at the start too. It is empty for the first one, and while the policy is provisional.
+	// Stage is empty for the first one, and while the policy is provisional.
 	Stage v1alpha1.Stage
 	// HoldsAll means that the step is an approval without dependencies.
 	HoldsAll   bool
 	Definition v1alpha1.Step
 	Revision   string
 	Parameters map[string]string
+	// ParametersAtDeletion are those that the step's when reads.
+	ParametersAtDeletion map[string]string
+	// EditNotTaken says why the step does not follow its policy's latest version.
+	EditNotTaken string
 	// The limits and Suspended are its policy's.
 	MaxConcurrent, MaxClustersPerHour int32
 	Suspended                         bool

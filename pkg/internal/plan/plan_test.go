@@ -127,6 +127,7 @@ func started(policies ...Policy) (*v1alpha1.Teardown, map[string]Policy) {
 func TestAfterTheStart(t *testing.T) {
 	original := compile("p", "steps: [{name: a, POD}, {name: b, POD}]")
 	edited := compile("p", "{selector: {matchLabels: {not: ours}}, steps: [{name: a, timeout: 1h, POD}, {name: c, POD}]}")
+	mended := compile("p", "steps: [{name: b, POD}, {name: a, timeout: 1h, POD}]")
 	invalid := compile("p", "{selector: {matchExpressions: [{key: a, operator: Is}]}, steps: [{name: a, POD}]}")
 	for name, test := range map[string]struct {
 		atStart       Policy
@@ -135,7 +136,9 @@ func TestAfterTheStart(t *testing.T) {
 		want          []string
 	}{
 		"a deleted policy runs from its snapshot":    {original, nil, false, []string{"a " + original.Revision, "b " + original.Revision}},
-		"an edit changes definitions, not the steps": {original, []Policy{edited}, false, []string{"a " + edited.Revision, "b " + original.Revision}},
+		"an edit of the same steps is taken whole":   {original, []Policy{mended}, false, []string{"b " + mended.Revision, "a " + mended.Revision}},
+		"an edit with other steps is not taken":      {original, []Policy{edited}, false, []string{"a " + original.Revision, "b " + original.Revision}},
+		"nor is one with another order":              {original, []Policy{compile("p", "steps: [{name: a, POD}, {name: b, dependsOn: [a], POD}]")}, false, []string{"a " + original.Revision, "b " + original.Revision}},
 		"a policy that comes later is not added":     {original, []Policy{compile("q", "steps: [{name: x, POD}]")}, false, []string{"a " + original.Revision, "b " + original.Revision}},
 		"a step keeps its kind":                      {original, []Policy{compile("p", "steps: [{name: a, job: {template: {spec: {template: {spec: {containers: [{MAIN}]}}}}}}]")}, false, []string{"a " + original.Revision, "b " + original.Revision}},
 		"an invalid edit holds every step":           {original, []Policy{invalid}, false, []string{"a InvalidPolicy", "b InvalidPolicy"}},

@@ -19,6 +19,8 @@ type Variables struct {
 
 	// sample gives each variable the value x.
 	sample bool
+	// anyParameter takes each parameter for declared.
+	anyParameter bool
 	// onOutput, if it is set, gives the outputs in place of Outputs.
 	onOutput func(OutputReference) (string, error)
 }
@@ -119,7 +121,7 @@ func (v Variables) valueOf(variable string) (string, error) {
 		return v.Outputs[reference.Step][reference.Key], nil
 	}
 	values := v.byName()
-	if value, known := values[variable]; known {
+	if value, known := values[variable]; known || v.anyParameter {
 		return value, nil
 	}
 	names := append(slices.Sorted(maps.Keys(values)), "cluster.labels.KEY", "steps.STEP.outputs.KEY")

@@ -25,6 +25,13 @@ func (p Policy) Warnings(watched WatchedKinds) (warnings []string) {
 		}
 	}
 	for i, step := range p.Spec.Steps {
+		for _, read := range readsOf(step.When, "cluster") {
+			for _, literal := range read.Literals {
+				if warning := watched.warn(literal); read.Key(1) == "kind" && warning != "" {
+					warnings = append(warnings, fmt.Sprintf("%s: %s", spec.Child("steps").Index(i).Child("when"), warning))
+				}
+			}
+		}
 		kind, definition := read(step)
 		warnings = append(warnings, definition.Warnings(p.Spec.Parameters, spec.Child("steps").Index(i).Child(kind))...)
 	}

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/when"
 	"slices"
 	"strings"
 )
@@ -14,15 +15,9 @@ type WatchedKinds struct {
 	Partial bool
 }
 
-// NamesKind reports whether an entry of a policy's kinds stands for a Kind.group.
-func NamesKind(entry, kind string) bool {
-	bare, _, _ := strings.Cut(kind, ".")
-	return entry == kind || entry == bare
-}
-
 // warn is empty for an entry of a policy's kinds that is watched, or may be.
 func (w WatchedKinds) warn(entry string) string {
-	if slices.ContainsFunc(w.Kinds, func(kind string) bool { return NamesKind(entry, kind) }) {
+	if slices.ContainsFunc(w.Kinds, func(kind string) bool { return when.NamesKind(entry, kind) }) {
 		return ""
 	}
 	unwatched := "no trigger watches the kind " + entry

@@ -34,6 +34,15 @@ func TestAMistakeInAConditionOrAReferenceIsNamed(t *testing.T) {
 		when("steps.other.phase == 'Succeeded'"):                     "reads step other, which is no dependency",
 		when("steps[?'other'].hasValue()"):                           "reads step other, which is no dependency",
 		when("steps.exists(s, s == 'a')"):                            "has to name each step",
+		when("steps.find.phase == 'Failed'"):                         `step find never has the phase "Failed"`,
+		when("!(steps['find'].phase in ['Succeeded', 'succeeded'])"): `never has the phase "succeeded"`,
+		when("steps[?'find'].phase != optional.of('Running')"):       `never has the phase "Running"`,
+		when("has(steps.find.outputs.di)"):                           "step find has no output di",
+		when("'di' in steps.find.outputs"):                           "step find has no output di",
+		when("steps.find.outputs[?'di'].orValue('') == ''"):          "step find has no output di",
+		when("params.zone == 'a\\\\nb'"):                             `parameter zone is never "a\nb"`,
+		when("cluster.kind == 'shoot'"):                              `cluster.kind is never "shoot"`,
+		when("'prod' == cluster.purpose"):                            `cluster.purpose is never "prod"`,
 		when("cluster.name.matches('(')"):                            "invalid matches argument",
 		when("cluster.labels.all(a, cluster.labels.all(b, a != b))"): "the limit is 100000",
 		request("https://a.example/${steps.other.outputs.id}"):       "reads step other, which is no dependency",
@@ -61,17 +70,20 @@ func TestAMistakeInAConditionOrAReferenceIsNamed(t *testing.T) {
 
 func TestAPlanShowsWhatAConditionGivesForOneCluster(t *testing.T) {
 	cluster := v1alpha1.Cluster{
-		Name: "c", Labels: map[string]string{"tier": "production", "example.com/team": "a_b"},
+		Kind: "Shoot.core.gardener.cloud", Name: "c", Labels: map[string]string{"tier": "production", "example.com/team": "a_b"},
 		Shoot: &v1alpha1.Shoot{Provider: "aws", Region: "north", Purpose: "testing"},
 	}
 	const runs, notApplicable = "would send POST https://a.example/a_b/north/OUTPUT-ID", "not applicable"
 	for expression, want := range map[string]string{
-		"cluster.labels[?'tier'] == optional.of('production')":                runs,
-		"cluster.labels[?'teir'] == optional.of('production')":                notApplicable,
-		"cluster.provider == 'aws' && cluster.purpose == 'production'":        notApplicable,
-		"cluster.labels.exists(k, k.endsWith('/team')) && params.zone == 'z'": runs,
-		"has(steps.find.outputs.id)":                                          runs,
-		"cluster.labels['teir'] == 'production'":                              "WhenFailed: its when cannot be evaluated: no such key: teir",
+		"cluster.labels[?'tier'] == optional.of('production')":                    runs,
+		"cluster.labels[?'teir'] == optional.of('production')":                    notApplicable,
+		"cluster.provider == 'aws' && cluster.purpose == 'production'":            notApplicable,
+		"cluster.labels.exists(k, k.endsWith('/team')) && params.zone == 'z'":     runs,
+		"cluster.kind == 'Shoot' && 'Shoot.core.gardener.cloud' == cluster.kind":  runs,
+		"cluster.kind in ['Cluster', 'Shoot'] && cluster.kind.endsWith('.cloud')": runs,
+		"cluster.kind != 'Shoot' || cluster.kind == 'Shoot.example.com'":          notApplicable,
+		"has(steps.find.outputs.id)":                                              runs,
+		"cluster.labels['teir'] == 'production'":                                  "WhenFailed: its when cannot be evaluated: no such key: teir",
 	} {
 		policy := withLookup(`dependsOn: [find], when: "` + expression + `", http: {request: {url: ` +
 			`"https://a.example/${cluster.labels['example.com/team']}/${cluster.region}/${steps.find.outputs.id}"}}`)
@@ -90,11 +102,11 @@ func TestAStepOwesTheOutputsThatAnUnconditionalStepNeeds(t *testing.T) {
 	const needs = "dependsOn: [find], http: {request: {url: 'https://a.example/${steps.find.outputs.id}'}}"
 	g := NewWithT(t)
 
-	g.Expect(withLookup(needs).MissingOutput("find", nil, nil)).
+	g.Expect(withLookup(needs).MissingOutput("find", nil)).
 		To(Equal("it has set no output id, and step a needs ${steps.find.outputs.id}"))
-	g.Expect(withLookup(needs).MissingOutput("find", map[string]string{"id": "7"}, nil)).To(BeEmpty())
-	g.Expect(withLookup(needs).MissingOutput("other", nil, nil)).To(BeEmpty())
-	g.Expect(withLookup(needs+", when: 'has(steps.find.outputs.id)'").MissingOutput("find", nil, nil)).To(BeEmpty())
+	g.Expect(withLookup(needs).MissingOutput("find", map[string]string{"id": "7"})).To(BeEmpty())
+	g.Expect(withLookup(needs).MissingOutput("other", nil)).To(BeEmpty())
+	g.Expect(withLookup(needs+", when: 'has(steps.find.outputs.id)'").MissingOutput("find", nil)).To(BeEmpty())
 }
 
 func TestWhichOutputsAreRefused(t *testing.T) {

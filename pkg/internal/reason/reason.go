@@ -16,6 +16,9 @@ const (
 	TooManyClusters = "TooManyClusters"
 	// WhenFailed means that a step's when cannot be evaluated for this cluster. Mend the policy, or skip the step.
 	WhenFailed = "WhenFailed"
+	// DependencyNotDone means that a step was not run, because a step before it has not done its work. Rerun that
+	// step, or do its work by hand and resolve it.
+	DependencyNotDone = "DependencyNotDone"
 	// OutputMissing means that a step needs an output which an earlier step has not set. If that step is still open,
 	// mend it. If it has ended, skip the step that needs the output, or give that one a when.
 	OutputMissing = "OutputMissing"
@@ -240,6 +243,9 @@ const (
 const (
 	// Ready means that nothing is known that would block the teardown.
 	Ready = "Ready"
+	// NothingChecked means that a teardown has ended although no step has looked at anything: no policy applied, or
+	// no step did.
+	NothingChecked = "NothingChecked"
 	// Valid means that the policy can be used.
 	Valid = "Valid"
 )

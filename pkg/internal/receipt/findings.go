@@ -58,7 +58,9 @@ func findingsOf(status v1alpha1.TeardownStatus) (found findings) {
 				finding{What: "Unknown, because this policy stopped applying just before the deletion:", Source: policy.Name})
 		}
 	}
-	if final := status.FinalCleaning; final != nil && final.FinishedAt != nil {
+	if status.Phase.Ended() && engine.NothingWasChecked(status) {
+		found.Leaked = append(found.Leaked, finding{What: "Unknown, because nothing was checked"})
+	} else if final := status.FinalCleaning; final != nil && final.FinishedAt != nil {
 		found.Verified = append(found.Verified, finding{What: "No pod of the teardown is left"})
 	}
 	return found

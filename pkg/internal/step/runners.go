@@ -77,6 +77,9 @@ func (r Runners) DryRun(ctx context.Context, request DryRun) (v1alpha1.Result, e
 		if problem := r.inputs.Resolve(ctx, request.Teardown, wanted, planned.Parameters).Problem; problem != nil {
 			return Failed(Fail(problem.Reason, "%s", problem.Message)), nil
 		}
+		if request.Purpose == ForPreflight {
+			preview.Message += "; not checked: it needs the outputs of other steps"
+		}
 		return v1alpha1.Result{Message: preview.Message}, nil
 	}
 	if inCluster && !spec.Cluster.Hibernated() && request.Probe != nil {

@@ -25,6 +25,8 @@ type Attempt struct {
 	Record v1alpha1.Record
 	// Outputs are those of the step's dependencies.
 	Outputs plan.Outputs
+	// OutputsAreRead means that another step is known to read this one's.
+	OutputsAreRead bool
 	// Checking is for the final check and for a rehearsal. Nothing may be changed.
 	Checking bool
 	// Purpose is set for a cluster that lives.

@@ -113,8 +113,9 @@ func (l *TeardownStore) record(
 
 // merge takes nothing back once a teardown has started. Its owner can still correct the config.
 func merge(teardown *v1alpha1.Teardown, spec v1alpha1.TeardownSpec) {
+	plan.KeepAsAtDeletion(teardown, &spec)
 	if teardown.Started() {
-		teardown.Spec.Choices, teardown.Spec.ConfigError = spec.Choices, spec.ConfigError
+		teardown.Spec.Choices, teardown.Spec.ConfigError, teardown.Spec.AtDeletion = spec.Choices, spec.ConfigError, spec.AtDeletion
 		teardown.Spec.Abandon = cmp.Or(teardown.Spec.Abandon, spec.Abandon)
 		return
 	}
@@ -203,8 +204,7 @@ func (l *TeardownStore) Unheld(ctx context.Context, teardown *v1alpha1.Teardown,
 			teardown.Spec.Doubt = &doubt
 		}
 		teardown.Spec.Holder.Released = teardown.Status.Phase.Ended()
-		// One that was deleted while it ran is kept until retention removes it, so nothing is lost.
-		if teardown.Spec.Holder.Released && teardown.DeletionTimestamp == nil {
+		if teardown.Spec.Holder.Released && !plan.WasDeletedWhileRunning(teardown) {
 			controllerutil.RemoveFinalizer(teardown, v1alpha1.Finalizer)
 		}
 	}))

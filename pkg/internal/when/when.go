@@ -5,12 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"sync"
 
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/checker"
-	"github.com/google/cel-go/common/ast"
-	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/ext"
 	"k8s.io/utils/lru"
@@ -47,24 +46,28 @@ type Values struct {
 	Cluster Cluster
 	Params  map[string]string
 	Steps   map[string]Step
+	// Undone names the steps that have not done their work. Whether they would have set an output is unknown.
+	Undone []string
 }
+
+// ErrUnknown means that a condition's result depends on an output of a step that has not done its work.
+var ErrUnknown = errors.New("it reads an output of a step that has not done its work")
 
 // Condition is a compiled expression. It is safe for concurrent use.
 type Condition struct {
-	// Steps and Params are those that the expression names.
-	Steps, Params []string
+	Reads []Read
 
 	program cel.Program
 }
 
 var environment = sync.OnceValues(func() (*cel.Env, error) {
-	return cel.NewEnv(
+	return cel.NewEnv(append(kindComparisons(),
 		cel.OptionalTypes(), ext.Strings(),
 		ext.NativeTypes(reflect.TypeFor[Cluster](), reflect.TypeFor[Step](), ext.ParseStructTags(true)),
 		cel.ASTValidators(cel.ValidateRegexLiterals()),
 		cel.Variable("cluster", cel.ObjectType("when.Cluster")),
 		cel.Variable("params", cel.MapType(cel.StringType, cel.StringType)),
-		cel.Variable("steps", cel.MapType(cel.StringType, cel.ObjectType("when.Step"))))
+		cel.Variable("steps", cel.MapType(cel.StringType, cel.ObjectType("when.Step"))))...)
 })
 
 // compiled spares a fleet the compilation for each cluster.
@@ -92,13 +95,11 @@ func Compile(expression string) (*Condition, error) {
 	} else if cost.Max > maxCost {
 		return nil, fmt.Errorf("it may cost %d, and the limit is %d; use fewer loops", cost.Max, maxCost)
 	}
-	condition := &Condition{}
-	var onlyByName bool
-	condition.Params, _ = keysOf("params", checked)
-	if condition.Steps, onlyByName = keysOf("steps", checked); !onlyByName {
+	condition := &Condition{Reads: readsOf(checked.NativeRep())}
+	if slices.ContainsFunc(condition.Reads, func(read Read) bool { return slices.Equal(read.Path, []string{"steps"}) }) {
 		return nil, errors.New("it has to name each step that it reads, as steps.NAME or steps['NAME']")
 	}
-	if condition.program, err = env.Program(checked, cel.CostLimit(maxCost)); err != nil {
+	if condition.program, err = env.Program(checked, cel.CostLimit(maxCost), cel.EvalOptions(cel.OptPartialEval)); err != nil {
 		return nil, err
 	}
 	compiled.Add(expression, condition)
@@ -107,37 +108,20 @@ func Compile(expression string) (*Condition, error) {
 
 // Holds evaluates the condition.
 func (c *Condition) Holds(values Values) (bool, error) {
-	result, _, err := c.program.Eval(
-		map[string]any{"cluster": values.Cluster, "params": values.Params, "steps": values.Steps})
+	var unknown []*cel.AttributePatternType
+	for _, name := range values.Undone {
+		unknown = append(unknown, cel.AttributePattern("steps").QualString(name).QualString("outputs"))
+	}
+	variables, err := cel.PartialVars(
+		map[string]any{"cluster": values.Cluster, "params": values.Params, "steps": values.Steps}, unknown...)
+	if err != nil {
+		return false, err
+	}
+	result, _, err := c.program.Eval(variables)
+	if types.IsUnknown(result) {
+		return false, ErrUnknown
+	}
 	return result == types.True, err
-}
-
-// keysOf gives the constant keys with which an expression reads a map, and whether it uses the map in no other way.
-func keysOf(variable string, checked *cel.Ast) (keys []string, onlyByName bool) {
-	onlyByName = true
-	for _, use := range ast.MatchDescendants(ast.NavigateAST(checked.NativeRep()), ast.KindMatcher(ast.IdentKind)) {
-		if use.AsIdent() != variable {
-			continue
-		}
-		if parent, _ := use.Parent(); keyIn(parent) != "" {
-			keys = append(keys, keyIn(parent))
-		} else {
-			onlyByName = false
-		}
-	}
-	return keys, onlyByName
-}
-
-func keyIn(access ast.NavigableExpr) string {
-	if access.Kind() == ast.SelectKind {
-		return access.AsSelect().FieldName()
-	}
-	switch call := access.AsCall(); call.FunctionName() {
-	case operators.Index, operators.OptIndex, operators.OptSelect:
-		key, _ := call.Args()[1].AsLiteral().(types.String)
-		return string(key)
-	}
-	return ""
 }
 
 type sizeEstimator struct{}

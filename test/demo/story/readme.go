@@ -27,7 +27,7 @@ func Illustrate(ctx context.Context, cluster *localcluster.Cluster, out io.Write
 		return status.Blocked() && status.Steps[1].Phase == v1alpha1.StepBackingOff
 	})
 	status := s.output(ctx, "teardown status prod")
-	s.kubectl(ctx, "teardown skip prod records --reason", "the DNS team will delete it")
+	s.kubectl(ctx, "teardown skip prod records --yes --reason", "the DNS team will delete it")
 	s.follow(ctx, object.GetUID(), inPhase(v1alpha1.PhaseIncomplete))
 	page, report := filepath.Join(cluster.Tools.Root, ".dev", "report.html"), s.output(ctx, "teardown report prod -o html")
 	s.do(func() error { return os.WriteFile(page, []byte(report), 0o600) })

@@ -159,7 +159,7 @@ type HTTPRecord struct {
 	Seen bool `json:"seen,omitempty"`
 	// MaybeAccepted means that the request was sent, and was not answered with a 4xx.
 	MaybeAccepted bool `json:"maybeAccepted,omitempty"`
-	// Keys counts the request's Idempotency-Keys. It stays 0 if an earlier release has sent one, without quotes.
+	// Keys counts the request's Idempotency-Keys.
 	Keys int32 `json:"keys,omitempty"`
 	// RefusedAt is when the request with the present key was refused, or its work failed. An operator's retry after that
 	// time gets a new key.

@@ -18,7 +18,8 @@ const (
 	ActionRelease Action = "Release"
 	// ActionStart starts a teardown that has a doubt.
 	ActionStart Action = "Start"
-	// ActionApprove approves every step that is waiting for approval, or one.
+	// ActionApprove approves one step that is waiting for approval. A teardown's first one may name no step, and then
+	// approves all that are waiting.
 	ActionApprove Action = "Approve"
 	// ActionRerun tries the unfinished steps of a finished teardown once more, or one of them.
 	ActionRerun Action = "Rerun"
@@ -46,6 +47,8 @@ type Override struct {
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=317
 	By string `json:"by"`
+	// KeepRunning keeps a Retry that names a step from stopping that step's attempt.
+	KeepRunning bool `json:"keepRunning,omitempty"`
 	// Rerun has the settings of a Rerun.
 	Rerun *Rerun `json:"rerun,omitempty"`
 	// Leftover is the one that a Resolve is about. Without it, all are resolved.

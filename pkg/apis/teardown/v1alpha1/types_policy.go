@@ -118,7 +118,8 @@ type Step struct {
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	// +kubebuilder:validation:MaxLength=63
 	Name string `json:"name"`
-	// DependsOn names steps of this policy that end first: they succeed, are skipped or are given up.
+	// DependsOn names steps of this policy that come first. Each has to succeed, be skipped, or be given up under
+	// onFailure: Continue.
 	// +listType=set
 	// +kubebuilder:validation:MaxItems=99
 	DependsOn []string `json:"dependsOn,omitempty"`

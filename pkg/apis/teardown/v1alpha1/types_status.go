@@ -62,7 +62,7 @@ type TeardownStatus struct {
 	// Admissions has an entry for each policy with maxClustersPerHour that the teardown has reached.
 	// +listType=atomic
 	Admissions []Admission `json:"admissions,omitempty"`
-	// Policies are those that applied at the start.
+	// Policies are those that applied at the start, each in the latest version that the teardown has taken.
 	// +listType=atomic
 	Policies []PolicySnapshot `json:"policies,omitempty"`
 	// Blocker says what the teardown is blocked by. It is set while the condition Blocked is true.
@@ -113,6 +113,8 @@ type Admission struct {
 	Policy string `json:"policy"`
 	// AdmittedAt is not set while the teardown waits for approval.
 	AdmittedAt *metav1.Time `json:"admittedAt,omitempty"`
+	// Approved means that an operator has let the teardown go on. That counts for the limits of all its policies.
+	Approved bool `json:"approved,omitempty"`
 }
 
 // InputSource is a Secret or ConfigMap in the cluster's namespace.
@@ -123,7 +125,7 @@ type InputSource struct {
 	Name string `json:"name"`
 }
 
-// PolicySnapshot refers to a policy as it was at the start.
+// PolicySnapshot refers to the version of a policy that a teardown runs.
 type PolicySnapshot struct {
 	// Name is the policy's.
 	Name string `json:"name"`
@@ -177,12 +179,11 @@ const (
 	StepSucceeded StepPhase = "Succeeded"
 	// StepIncomplete means that the step has done all that it can, and something is left over.
 	StepIncomplete StepPhase = "Incomplete"
-	// StepNotRun means that the step works inside a cluster that was gone before the teardown's turn, or
-	// whose API server was. Or the step is of the stage AfterInfrastructure, and there is no second hold.
+	// StepNotRun means that the step could not start, and that nothing waits until it can. Its reason says why.
 	StepNotRun StepPhase = "NotRun"
 	// StepSkipped means that an operator has skipped the step.
 	StepSkipped StepPhase = "Skipped"
-	// StepGivenUp means that a Continue step has used up its attempts.
+	// StepGivenUp means that the step was tried, and gets no further attempt.
 	StepGivenUp StepPhase = "GivenUp"
 	// StepAbandoned means that the cluster went before the step had succeeded.
 	StepAbandoned StepPhase = "Abandoned"
@@ -202,6 +203,20 @@ type StepStatus struct {
 	Name string `json:"name"`
 	// Stage is the step's at the start. It is empty for the first one.
 	Stage Stage `json:"stage,omitempty"`
+	// Kind is spelled as the step's field is, such as pod.
+	Kind string `json:"kind,omitempty"`
+	// DependsOn names steps of the same policy.
+	// +listType=atomic
+	DependsOn []string `json:"dependsOn,omitempty"`
+	// After names policies whose steps of the same stage come first.
+	// +listType=atomic
+	After []string `json:"after,omitempty"`
+	// InCluster means that the step works inside the cluster.
+	InCluster bool `json:"inCluster,omitempty"`
+	// Optional means that the steps after it start even if it is given up, or if the cluster that it works in is gone.
+	Optional bool `json:"optional,omitempty"`
+	// When is the step's condition, once that has been found true.
+	When string `json:"when,omitempty"`
 	// Approval means that the step is one. Skipping it also needs the verb approve.
 	Approval bool `json:"approval,omitempty"`
 	// HoldsAll means that the step is an approval without dependencies. Every other step of its stage waits for it.
@@ -211,6 +226,8 @@ type StepStatus struct {
 	// Phase is Pending, Queued, Running, Cleaning, BackingOff, Succeeded, Incomplete, NotRun, Skipped,
 	// GivenUp or Abandoned.
 	Phase StepPhase `json:"phase"`
+	// Reason says why the step is blocked, or why it has ended without doing its work.
+	Reason string `json:"reason,omitempty"`
 	// Message says where the step stands and why.
 	Message string `json:"message,omitempty"`
 	// NextAttemptAt is when the step is tried again.

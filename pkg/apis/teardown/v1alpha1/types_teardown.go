@@ -72,6 +72,8 @@ type TeardownSpec struct {
 	// Choices are from the TeardownConfig of the cluster's owner.
 	// +listType=atomic
 	Choices []PolicyChoice `json:"choices,omitempty"`
+	// AtDeletion has the choices as they were when the deletion began. It is set if they have changed since.
+	AtDeletion *EarlierChoices `json:"atDeletion,omitempty"`
 	// ConfigError says why the owner's TeardownConfig cannot be read.
 	ConfigError string `json:"configError,omitempty"`
 	// Unheld says why the cluster's deletion does not wait for the teardown. The steps then run once the
@@ -96,6 +98,13 @@ type TeardownSpec struct {
 	Overrides []Override `json:"overrides,omitempty"`
 }
 
+// EarlierChoices are what a TeardownConfig used to say. The conditions of steps read these.
+type EarlierChoices struct {
+	// Choices are from the TeardownConfig of the cluster's owner.
+	// +listType=atomic
+	Choices []PolicyChoice `json:"choices,omitempty"`
+}
+
 // APIServerState says whether a cluster has ever had an API server.
 type APIServerState string
 
@@ -116,7 +125,7 @@ type Cluster struct {
 	Name string `json:"name"`
 	// UID is the cluster's.
 	UID types.UID `json:"uid"`
-	// Labels are the cluster's. Its owner controls them.
+	// Labels are the cluster's. Its owner controls them until its deletion begins.
 	Labels map[string]string `json:"labels,omitempty"`
 	// CreationTimestamp is that of the cluster's object.
 	CreationTimestamp *metav1.Time `json:"creationTimestamp,omitempty"`

@@ -14,7 +14,7 @@ import (
 
 // Limits bound the receipts. The oldest go first.
 type Limits struct {
-	// MaxAge spares a receipt with open leftovers.
+	// MaxAge spares a receipt with open leftovers, unless somebody has deleted it.
 	MaxAge   time.Duration
 	MaxCount int
 	// MaxBytes counts the Teardowns and their logs.
@@ -34,7 +34,8 @@ func (l Limits) expired(teardowns []v1alpha1.Teardown, now time.Time) []*v1alpha
 	var expired []*v1alpha1.Teardown
 	var bytes int64
 	for i, receipt := range receipts {
-		if now.Sub(receipt.Status.FinishedAt.Time) > l.MaxAge && len(engine.OpenLeftovers(receipt)) == 0 {
+		if now.Sub(receipt.Status.FinishedAt.Time) > l.MaxAge &&
+			(receipt.DeletionTimestamp != nil || len(engine.OpenLeftovers(receipt)) == 0) {
 			expired = append(expired, receipt)
 			continue
 		}

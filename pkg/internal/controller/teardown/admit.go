@@ -27,7 +27,8 @@ func (r *Reconciler) decide(facts engine.Facts) engine.Decision {
 		rules[step.ID.Policy] = queue.Rule{Limit: step.MaxConcurrent, Suspended: step.Suspended || r.Suspend}
 	}
 	facts.Admitted = r.queue.Admit(facts.Teardown.Name, decision.Status, rules)
-	if len(facts.Admitted) == 0 {
+	facts.NoSlot = r.queue.Explain(facts.Teardown.Name)
+	if len(facts.Admitted)+len(facts.NoSlot) == 0 {
 		return decision
 	}
 	return engine.Decide(facts)

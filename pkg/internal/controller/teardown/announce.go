@@ -2,6 +2,7 @@ package teardown
 
 import (
 	"context"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 
 	corev1 "k8s.io/api/core/v1"
 	logf "sigs.k8s.io/controller-runtime/pkg/log"
@@ -39,6 +40,8 @@ func (r *Reconciler) announce(ctx context.Context, teardown *v1alpha1.Teardown, 
 		r.event(teardown, corev1.EventTypeWarning, v1alpha1.ConditionBlocked, "Hold", status.Message)
 	case status.Phase == v1alpha1.PhaseRunning:
 		r.event(teardown, corev1.EventTypeNormal, string(status.Phase), "Hold", status.Message)
+	case status.Phase == v1alpha1.PhaseSucceeded && engine.NothingWasChecked(status):
+		r.event(teardown, corev1.EventTypeNormal, reason.NothingChecked, "Release", status.Message)
 	case status.Phase == v1alpha1.PhaseSucceeded:
 		r.event(teardown, corev1.EventTypeNormal, string(status.Phase), "Release", status.Message)
 	case status.Phase.Ended():

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/conversion"
 	"sync"
 	"time"
 
@@ -97,6 +98,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, err
 	}
 
+	conversion.Teardown(teardown)
 	work, err := r.PolicyStore.Plan(ctx, teardown)
 	if err != nil {
 		return reconcile.Result{}, err

@@ -62,7 +62,7 @@ func cloudIDsOf(teardown *v1alpha1.Teardown) sets.Set[string] {
 // finishRerun removes the finalizer, as the trigger has done after the first run. A Teardown that was deleted meanwhile
 // is kept until retention removes it.
 func (r *Reconciler) finishRerun(ctx context.Context, teardown *v1alpha1.Teardown) error {
-	if !plan.IsRerun(teardown.Status) || teardown.DeletionTimestamp != nil ||
+	if !plan.IsRerun(teardown.Status) || plan.WasDeletedWhileRunning(teardown) ||
 		!controllerutil.ContainsFinalizer(teardown, v1alpha1.Finalizer) {
 		return nil
 	}

@@ -83,9 +83,10 @@ func (r *Reconciler) run(ctx context.Context, scope step.Scope, journal *supervi
 		result, err = r.Runners.Run(ctx, step.Attempt{
 			Scope: scope, Definition: definition, Saved: *latest(scope), Record: record(scope), Checking: checking,
 			Outputs: policy.OutputsFor(definition, scope.Teardown.Status), Journal: journal,
+			OutputsAreRead: policy.ReadsOutputsOf(definition.Name),
 		})
 		if result.Outcome == v1alpha1.OutcomeSucceeded && result.Reason != reason.NotApplicable {
-			if missing := policy.MissingOutput(definition.Name, result.Outputs, latest(scope).Parameters); missing != "" {
+			if missing := policy.MissingOutput(definition.Name, result.Outputs); missing != "" {
 				result.Outcome, result.Reason, result.Permanent = v1alpha1.OutcomeFailed, reason.OutputMissing, true
 				result.Message = missing + "; " + result.Message
 			}

@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/when"
 	"slices"
 	"strings"
 
@@ -33,7 +34,7 @@ func (r *reader) chooseClusters() {
 		named = append(named, policy.Spec.Kinds...)
 	}
 	isKnown := func(c candidate) bool {
-		return slices.ContainsFunc(named, func(entry string) bool { return plan.NamesKind(entry, c.kind()) })
+		return slices.ContainsFunc(named, func(entry string) bool { return when.NamesKind(entry, c.kind()) })
 	}
 	filesWithKnown := sets.New[string]()
 	for _, c := range r.candidates {

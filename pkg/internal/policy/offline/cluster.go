@@ -46,6 +46,9 @@ func fillPlaceholders(object *unstructured.Unstructured) (warnings []string) {
 // shoot is the part of one that a plan depends on. Gardener's own type would double the plugin's size.
 type shoot struct {
 	Spec struct {
+		Provider   struct{ Type string }
+		Region     string
+		Purpose    string
 		Extensions []struct {
 			Type           string
 			ProviderConfig json.RawMessage
@@ -91,6 +94,10 @@ func describeShoot(encoded []byte, cluster *v1alpha1.Cluster) (config []byte, _ 
 	cluster.Shoot = &v1alpha1.Shoot{
 		TechnicalID: cmp.Or(decoded.Status.TechnicalID,
 			"shoot--"+strings.TrimPrefix(cluster.Namespace, "garden-")+"--"+cluster.Name),
+		Provider: decoded.Spec.Provider.Type,
+		Region:   decoded.Spec.Region,
+		// That is Gardener's default.
+		Purpose: cmp.Or(decoded.Spec.Purpose, "evaluation"),
 	}
 	for _, resource := range decoded.Spec.Resources {
 		cluster.Shoot.Resources = append(cluster.Shoot.Resources,

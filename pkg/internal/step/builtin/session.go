@@ -37,8 +37,10 @@ type Session struct {
 	Overtime context.Context
 
 	inputs string
-	left   []v1alpha1.Thing
-	noted  v1alpha1.Record
+	// sources name the objects that the inputs were last read from.
+	sources map[string]string
+	left    []v1alpha1.Thing
+	noted   v1alpha1.Record
 
 	waitingFor atomic.Pointer[string]
 	logChanged atomic.Bool
@@ -133,11 +135,16 @@ func (s *Session) Inputs(ctx context.Context) (map[string]string, error) {
 		return nil, step.Fail(resolved.Problem.Reason, "%s", resolved.Problem.Message)
 	}
 	found := map[string]string{}
+	s.sources = map[string]string{}
 	for i, input := range wanted {
+		s.sources[input.Name] = resolved.Found[i].Key.String()
 		found[input.Name] = resolved.Found[i].Value(input.Key)
 	}
 	return found, nil
 }
+
+// SourceOf gives the namespace and the name of the object that an input was last read from.
+func (s *Session) SourceOf(input string) string { return s.sources[input] }
 
 // publish passes news to the controller, and its wish to stop to the work, until the context ends.
 func (s *Session) publish(ctx context.Context, cancel context.CancelCauseFunc) {

@@ -214,11 +214,12 @@ func TestWhatAStepHasSparedIsKeptInTheCloudToo(t *testing.T) {
 	g.Expect(teardown.Status.Inventory.Assets).To(ConsistOf(HaveField("State", v1alpha1.AssetAwaited)))
 }
 
-func TestThePodUsesTheControllersProxy(t *testing.T) {
-	t.Setenv("HTTPS_PROXY", "http://proxy:3128")
+func TestTheProxysPasswordIsInNoPodsSpec(t *testing.T) {
+	t.Setenv("HTTPS_PROXY", "http://user:s3cr3t@proxy:3128")
+	g, settings := NewWithT(t), read(v1alpha1.Step{Cloud: &v1alpha1.CloudStep{}}).(definition)
 
-	template, err := podTemplate()
+	template, err := settings.PodTemplate()
 
-	NewWithT(t).Expect(template.Spec.Containers[0].Env, err).
-		To(ContainElement(And(HaveField("Name", "HTTPS_PROXY"), HaveField("Value", "http://proxy:3128"))))
+	g.Expect(template.String(), err).NotTo(ContainSubstring("s3cr3t"))
+	g.Expect(settings.SecretEnvironment()).To(HaveKeyWithValue("HTTPS_PROXY", "http://user:s3cr3t@proxy:3128"))
 }

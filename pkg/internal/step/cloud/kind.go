@@ -56,7 +56,10 @@ func read(step v1alpha1.Step) plan.Definition {
 		settings.RunIn = v1alpha1.RunInWorkNamespace
 	}
 	return definition{
-		workload.Definition{Settings: settings, PodTemplate: podTemplate, PrivateNetworks: true, OmitsInventory: true},
+		workload.Definition{
+			Settings: settings, PodTemplate: podTemplate, PrivateNetworks: true, OmitsInventory: true,
+			SecretEnvironment: proxySettings,
+		},
 		*step.Cloud,
 	}
 }
@@ -67,18 +70,19 @@ func credentialsOf(settings v1alpha1.CloudStep) v1alpha1.CloudCredentials {
 	return credentials
 }
 
-// podTemplate lacks the request, which depends on the cluster. The pod uses the controller's proxy.
-func podTemplate() (corev1.PodTemplateSpec, error) {
-	var env []corev1.EnvVar
-	if proxy := httpproxy.FromEnvironment(); proxy.HTTPSProxy+proxy.HTTPProxy != "" {
-		env = []corev1.EnvVar{
-			{Name: "HTTPS_PROXY", Value: workload.Literal(proxy.HTTPSProxy)},
-			{Name: "HTTP_PROXY", Value: workload.Literal(proxy.HTTPProxy)},
-			{Name: "NO_PROXY", Value: workload.Literal(proxy.NoProxy)},
-		}
+// proxySettings are the controller's. A proxy's URL may have a password.
+func proxySettings() map[string]string {
+	proxy := httpproxy.FromEnvironment()
+	if proxy.HTTPSProxy+proxy.HTTPProxy == "" {
+		return nil
 	}
+	return map[string]string{"HTTPS_PROXY": proxy.HTTPSProxy, "HTTP_PROXY": proxy.HTTPProxy, "NO_PROXY": proxy.NoProxy}
+}
+
+// podTemplate lacks the request, which depends on the cluster.
+func podTemplate() (corev1.PodTemplateSpec, error) {
 	return corev1.PodTemplateSpec{Spec: corev1.PodSpec{Containers: []corev1.Container{{
-		Name: "main", Image: Image, Env: env, SecurityContext: &corev1.SecurityContext{ReadOnlyRootFilesystem: new(true)},
+		Name: "main", Image: Image, SecurityContext: &corev1.SecurityContext{ReadOnlyRootFilesystem: new(true)},
 	}}}}, nil
 }
 

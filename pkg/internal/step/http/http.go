@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -77,10 +78,8 @@ func (c *poller) requestIsDue() bool {
 	return c.exchange.Request != nil && (c.Record.RequestedIn != c.Number || !hasStatus)
 }
 
-// mayHaveBeenAccepted covers all attempts. An older record has only RequestedIn.
-func (c *poller) mayHaveBeenAccepted() bool {
-	return c.Record.HTTP.MaybeAccepted || c.Record.RequestedIn != 0
-}
+// mayHaveBeenAccepted covers all attempts.
+func (c *poller) mayHaveBeenAccepted() bool { return c.Record.HTTP.MaybeAccepted }
 
 func (c *poller) untilDone(ctx context.Context) error {
 	for {
@@ -156,7 +155,25 @@ func (c *poller) try(ctx context.Context, request *Request, judge func(answer) v
 	verdict := judge(answer)
 	c.lastAnswer, c.lastWord = answer, fmt.Sprintf("%s: %s", request, verdict.says)
 	c.Narrate("%s", c.lastWord)
+	if verdict.blocks != "" {
+		c.explainRefusal(answer)
+	}
 	return verdict, nil
+}
+
+// explainRefusal writes to the log, which only operators read. The message may reach the cluster's owner.
+func (c *poller) explainRefusal(a answer) {
+	if body := strings.TrimSpace(string(a.body)); body != "" {
+		c.Logf("the answer was: %s", body)
+	}
+	if !a.is(http.StatusUnauthorized, http.StatusForbidden) {
+		return
+	}
+	if source := c.SourceOf(inputToken); source != "" {
+		c.Logf("the token is from Secret %s", source)
+	} else {
+		c.Logf("the step sends no token")
+	}
 }
 
 func (c *poller) recordAnswer(request *Request, a answer) {

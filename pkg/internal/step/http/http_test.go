@@ -32,7 +32,7 @@ const (
 )
 
 // replies are by method, and separated by spaces. The last one is repeated. Each is a code, a state,
-// a code and its Location as CODE>LOCATION, a JSON body, "drop" to close the connection, or "hang" to never answer.
+// a code and its Location as CODE>LOCATION, a body in JSON or HTML, "drop" to close the connection, or "hang" to never answer.
 type replies map[string]string
 
 // fixture is a server, and the journal of a step that talks to it.
@@ -106,7 +106,7 @@ func (f *fixture) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	case err == nil:
 		w.Header().Set("Location", location)
 		w.WriteHeader(code)
-	case strings.HasPrefix(reply, "{"):
+	case strings.IndexAny(reply, "{[<") == 0:
 		_, _ = io.WriteString(w, reply)
 	default:
 		_, _ = io.WriteString(w, `{"state":"`+reply+`"}`)

@@ -19,10 +19,7 @@ import (
 func (c *poller) idempotencyKey(request *Request) string {
 	key := string(c.Teardown.UID) + "-" +
 		text.Name("", 63, c.Step.String(), request.Method, request.Secret+request.URL.String(), request.Body)
-	switch keys := c.Record.HTTP.Keys; {
-	case keys == 0 && c.mayHaveBeenAccepted():
-		return key // the server may know it as an earlier release has sent it
-	case keys > 1:
+	if keys := c.Record.HTTP.Keys; keys > 1 {
 		key += "-" + strconv.Itoa(int(keys))
 	}
 	return strconv.Quote(key)
@@ -32,13 +29,11 @@ func (c *poller) idempotencyKey(request *Request) string {
 // with the same refusal. Without a refusal, the old key keeps the work from being done twice.
 func (c *poller) chooseKey(ctx context.Context) error {
 	record := &c.Record.HTTP
-	if record.Keys == 0 && !c.mayHaveBeenAccepted() {
-		record.Keys = 1
-	}
+	record.Keys = max(record.Keys, 1)
 	if record.RefusedAt == nil || !slices.ContainsFunc(plan.AcceptedOverrides(c.Teardown), c.isRetryAfterRefusal) {
 		return nil
 	}
-	record.Keys, record.RefusedAt, record.Location = max(record.Keys, 1)+1, nil, ""
+	record.Keys, record.RefusedAt, record.Location = record.Keys+1, nil, ""
 	return c.Save(ctx)
 }
 

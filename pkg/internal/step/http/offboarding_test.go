@@ -52,15 +52,6 @@ func TestARetryGetsANewKeyThoughTheOldOneIsRefusedOnceMore(t *testing.T) {
 	NewWithT(t).Expect(f.keys).To(HaveExactElements(f.keys[0], f.keys[0], Not(Equal(f.keys[0]))))
 }
 
-func TestAKeyThatAnEarlierReleaseHasSentStaysAsItWas(t *testing.T) {
-	f := newFixture(t, postRetire+untilDone, replies{"POST": "202", "GET": "Gone"})
-	f.record.RequestedIn, f.attempts = 1, 1
-
-	f.attempt(time.Now())
-
-	NewWithT(t).Expect(f.keys).To(ConsistOf(MatchRegexp(`^[\w-]+$`)))
-}
-
 func TestALocationIsFollowedOnTheSameHostOnly(t *testing.T) {
 	const withStates = "status: {statePath: .state, done: [Gone], pending: [Busy], failed: [Broken]}"
 	for name, test := range map[string]struct{ status, requests, statuses, want string }{
@@ -97,5 +88,25 @@ func TestAnOutputIsExactlyOneValueOfTheLastAnswer(t *testing.T) {
 	} {
 		f := newFixture(t, "request: {method: GET, url: URL}, outputs: {id: '.items[*].id'}", replies{"GET": body})
 		NewWithT(t).Expect(f.attempt(time.Now())).To(want, body)
+	}
+}
+
+func TestOnlyAnAnswerOfTheExpectedFormSaysThatThereIsNoEntry(t *testing.T) {
+	for _, test := range []struct{ path, body, want string }{
+		{".items[0].id", `{"items":[]}`, "Done"},
+		{".items[0].id", `{"items":null}`, "Done"},
+		{`{.items[?(@.name=="a.b")].id}`, `{"items":[{"name":"c","id":1}]}`, "Done"},
+		{"$.data.id", `{"data":null}`, "Done"},
+		{"[0].id", `[]`, "Done"},
+		{".items[0].id", "204", "Done"},
+		{".items[0].id", `<html>Sign-in</html>`, "OutputInvalid"},
+		{".items[0].id", "200", "OutputInvalid"},
+		{".items[0].id", `{"error":"sign-in"}`, "OutputInvalid"},
+		{".items[0].id", `{"items":[{"uid":1}]}`, "OutputInvalid"},
+		{".items[0].id", `{"items":{}}`, "OutputInvalid"},
+		{".items[0].id", `[]`, "OutputInvalid"},
+	} {
+		f := newFixture(t, "request: {method: GET, url: URL}, outputs: {id: '"+test.path+"'}", replies{"GET": test.body})
+		NewWithT(t).Expect(f.attempt(time.Now())).To(And(HaveField("Reason", test.want), HaveField("Outputs", BeEmpty())), "%v", test)
 	}
 }

@@ -1,10 +1,14 @@
 package http
 
 import (
+	"cmp"
+	"errors"
 	"maps"
 	"math"
+	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 
 	"k8s.io/client-go/util/jsonpath"
 
@@ -13,17 +17,24 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 )
 
-// outputs are from the answer that has ended the step. One that the answer lacks is left out, and the second result says so.
+// outputs are from the answer that has ended the step. One that the answer says does not exist is left out, and the second
+// result says so.
 func (c *poller) outputs() (outputs map[string]string, remark string, _ error) {
 	document, unreadable := decode(c.lastAnswer.body)
 	for _, key := range slices.Sorted(maps.Keys(c.exchange.Outputs)) {
 		var matches []any
-		if unreadable == nil && c.lastAnswer.isSuccess() {
+		isRead, path := unreadable == nil && c.lastAnswer.isSuccess(), c.settings.Outputs[key]
+		if isRead {
 			matches = find(document, c.exchange.Outputs[key])
 		}
 		if len(matches) == 0 {
-			remark += "; the answer has nothing at " + c.settings.Outputs[key]
-			continue
+			if c.lastAnswer.isNotFound() || c.lastAnswer.is(http.StatusNoContent) || isRead && saysNone(document, path) {
+				remark += "; the answer has nothing at " + path
+				continue
+			}
+			c.explainRefusal(c.lastAnswer)
+			return nil, "", step.Block(reason.OutputInvalid, "output %s: %s, and %v", key, c.lastWord,
+				cmp.Or(unreadable, errors.New("the answer does not have the form that "+path+" expects")))
 		}
 		value, isScalar := scalar(matches[0])
 		if !isScalar || len(matches) > 1 {
@@ -40,6 +51,24 @@ func (c *poller) outputs() (outputs map[string]string, remark string, _ error) {
 		return nil, "", step.Block(reason.OutputInvalid, "%v", err)
 	}
 	return outputs, remark, nil
+}
+
+// saysNone is for a path that matches nothing. Only a null, or a list without such an item, says that there is no such
+// entry. A missing key may as well be an error page.
+func saysNone(document any, expression string) bool {
+	expression = "." + strings.Trim(strings.TrimSpace(expression), "{}$. ")
+	for end := len(expression); end > 0; end = strings.LastIndexAny(expression[:end], ".[") {
+		path, err := parseJSONPath(expression[:end])
+		if err != nil {
+			continue
+		}
+		if results, _ := path.FindResults(document); len(slices.Concat(results...)) > 0 {
+			value := slices.Concat(results...)[0].Interface()
+			_, isList := value.([]any)
+			return value == nil || isList && strings.HasPrefix(expression[end:], "[")
+		}
+	}
+	return false
 }
 
 func find(document any, path *jsonpath.JSONPath) (matches []any) {

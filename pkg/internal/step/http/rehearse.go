@@ -13,6 +13,9 @@ func (c *poller) rehearse(ctx context.Context) (message string, _ error) {
 	// Readiness does what a plan does, for every cluster and every hour, so neither calls the other system.
 	if c.Purpose != step.ForPreflight || c.exchange.Status == nil {
 		_, err := c.Inputs(ctx)
+		if c.Purpose == step.ForPreflight {
+			return c.exchange.String() + "; not checked: it has no status to read, so neither its URL nor its token was tried", err
+		}
 		return c.exchange.String(), err
 	}
 
@@ -29,6 +32,8 @@ func (c *poller) rehearse(ctx context.Context) (message string, _ error) {
 			"the cluster is alive, but its status already reads as done: %s; check the URL and the done states", c.lastWord)
 	case c.lastAnswer.err != nil || c.lastAnswer.isTemporary():
 		return "", fmt.Errorf("the status cannot be read: %s", c.lastWord)
+	case premature:
+		return fmt.Sprintf("%s; not checked: its answer now proves neither the URL nor the token: %s", c.exchange, verdict.says), nil
 	}
 	return fmt.Sprintf("%s; its answer now: %s", c.exchange, verdict.says), nil
 }

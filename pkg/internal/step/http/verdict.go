@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -21,7 +21,6 @@ import (
 
 const (
 	defaultPending, defaultRetryable, defaultTemporary = 30 * time.Second, 10 * time.Minute, time.Minute
-	minRetryAfter, maxRetryAfter                       = time.Second, time.Hour
 	maxQuote                                           = 200
 )
 
@@ -106,15 +105,10 @@ func (r reader) details(a answer) string {
 func (r reader) quote(foreign string) string { return text.Line(r.mask(foreign), maxQuote) }
 
 func (r reader) temporary(a answer) time.Duration {
-	var asked time.Duration
-	if seconds, err := strconv.ParseUint(strings.TrimSpace(a.retryAfter), 10, 32); err == nil {
-		asked = time.Duration(seconds) * time.Second
-	} else if at, err := http.ParseTime(a.retryAfter); err == nil {
-		asked = time.Until(at).Round(time.Second)
-	} else {
-		return plan.DurationOr(r.settings.Intervals.Temporary, defaultTemporary)
+	if delay, asked := dial.RetryAfter(a.retryAfter); asked {
+		return delay
 	}
-	return min(max(asked, minRetryAfter), maxRetryAfter)
+	return plan.DurationOr(r.settings.Intervals.Temporary, defaultTemporary)
 }
 
 func statusOf(a answer) string {

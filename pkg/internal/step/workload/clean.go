@@ -3,6 +3,7 @@ package workload
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -76,7 +77,8 @@ func (r Runner) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cleaned
 	}
 	if result.Clean && cleaning.Number != 0 {
 		patiently("a copy of an input cannot be removed", func(ctx context.Context) error {
-			return r.unstage(ctx, cleaning.Scope, settingsOf(cleaning.Definitions[0]))
+			definition := cleaning.Definitions[0]
+			return errors.Join(r.unstage(ctx, cleaning.Scope, settingsOf(definition)), r.unstageEnvironment(ctx, cleaning.Scope, definition))
 		})
 	}
 	cleaned.Problem = text.Join(problems...)

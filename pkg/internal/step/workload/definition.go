@@ -3,7 +3,9 @@ package workload
 import (
 	"encoding/json"
 	"fmt"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -30,6 +32,8 @@ type Definition struct {
 	MakesJob bool
 	// PrivateNetworks means that the pods have to reach them.
 	PrivateNetworks bool
+	// SecretEnvironment reaches the pods through a Secret of the attempt's, so that it is in no pod's spec.
+	SecretEnvironment func() map[string]string
 	// OmitsInventory leaves the room of /teardown/inventory.json to a file of the kind's own.
 	OmitsInventory bool
 }
@@ -73,6 +77,24 @@ func (d Definition) Describe(plan.Variables) (string, error) {
 
 // MaySetOutput is true, because a pod chooses its outputs as it runs.
 func (Definition) MaySetOutput(string) bool { return true }
+
+// RunsPods is true.
+func (Definition) RunsPods() bool { return true }
+
+// outputUse is $VARIABLE, $(VARIABLE) or ${VARIABLE}, or else a shell's form that deals with its absence.
+var outputUse = regexp.MustCompile(`\$[({]?(TEARDOWN_OUTPUT_\w+)(:?[-=?+])?`)
+
+// NeededEnvironment keeps a path such as backups/$PREFIX from being used without its last part.
+func (d Definition) NeededEnvironment() []string {
+	verify, _ := json.Marshal(d.Settings.Verify) // plain data
+	used, optional := sets.New[string](), sets.New[string]()
+	for _, use := range outputUse.FindAllSubmatch(slices.Concat(d.Raw, verify), -1) {
+		if used.Insert(string(use[1])); use[0][1] == '{' && len(use[2]) > 0 {
+			optional.Insert(string(use[1]))
+		}
+	}
+	return sets.List(used.Difference(optional))
+}
 
 // InCluster is true for pods that get a token for the cluster.
 func (d Definition) InCluster() bool { return d.Settings.ClusterAccess != nil }

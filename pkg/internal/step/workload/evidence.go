@@ -3,6 +3,7 @@ package workload
 import (
 	"context"
 	"io"
+	"regexp"
 	"slices"
 	"sync"
 	"time"
@@ -25,6 +26,9 @@ var readBackoff = wait.Backoff{Duration: 200 * time.Millisecond, Factor: 2, Step
 // evidence records pods' logs, and masks the values of the Secrets that those pods were given.
 type evidence struct {
 	logarchive.Recorder
+
+	// credentials masks the same values, less those that only say where something is.
+	credentials logarchive.Recorder
 
 	client  client.Client
 	archive step.Archive
@@ -76,12 +80,25 @@ func (e *evidence) learn(ctx context.Context, key client.ObjectKey) {
 	stored := &corev1.Secret{}
 	mayPass := func(err error) bool { return !step.IsRefusal(err) && ctx.Err() == nil }
 	err := retry.OnError(readBackoff, mayPass, func() error { return e.client.Get(ctx, key, stored) })
-	for _, value := range stored.Data {
-		e.Hide(value)
-	}
+	e.hideAll(stored.Data)
 	if use := e.secrets[key]; err == nil || apierrors.IsNotFound(err) && !use.required {
 		use.outdated = use.outdated || !use.known && !e.runningSince.IsZero() && changedAt(stored).After(e.runningSince)
 		use.known = true
+	}
+}
+
+// A key such as region or projectID, with one plain word as its value, says where something is. An ID such as an ARN
+// has that in it, and is no credential.
+var (
+	placeKey  = regexp.MustCompile(`(?i)(region|zone|location|account|project|tenant|subscription|domain|bucket|cluster)[-_]?(id|name)?$`)
+	plainWord = regexp.MustCompile(`^\s*[\w.-]{1,64}\s*$`)
+)
+
+func (e *evidence) hideAll(data map[string][]byte) {
+	for key, value := range data {
+		if e.Hide(value); !placeKey.MatchString(key) || !plainWord.Match(value) {
+			e.credentials.Hide(value)
+		}
 	}
 }
 

@@ -39,9 +39,7 @@ func (s *Session) stage(ctx context.Context, resolved inputs.Resolved) *v1alpha1
 	for i, input := range s.settings.Inputs {
 		object := resolved.Found[i]
 		if object.Kind == plan.KindSecret {
-			for _, value := range object.Data {
-				s.evidence.Hide(value)
-			}
+			s.evidence.hideAll(object.Data)
 		}
 		if object.Key.Namespace == s.Namespace {
 			continue

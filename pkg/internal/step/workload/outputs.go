@@ -30,13 +30,18 @@ func (s *Session) addOutputs(result *v1alpha1.Result, work Work, proof *Ending) 
 	}
 }
 
+var errCut = errors.New("its termination message seems to be cut, so outputs may be lost; it holds 4 KiB")
+
 var errUnmasked = errors.New("its outputs are not saved, because a Secret could not be masked")
 
 func (s *Session) outputsOf(endings []Ending) (map[string]string, error) {
 	all := map[string]string{}
 	for _, ending := range endings {
-		outputs, err := parseReport(ending.TerminationMessage).outputs()
-		if err != nil {
+		said := parseReport(ending.TerminationMessage)
+		outputs, err := said.outputs()
+		if said.isCut && s.OutputsAreRead {
+			return nil, errCut
+		} else if err != nil {
 			return nil, err
 		}
 		maps.Copy(all, outputs)
@@ -44,5 +49,5 @@ func (s *Session) outputsOf(endings []Ending) (map[string]string, error) {
 	if len(all) > 0 && len(s.evidence.unmasked()) > 0 {
 		return nil, errUnmasked
 	}
-	return all, plan.ValidateOutputs(all, s.evidence.Mask)
+	return all, plan.ValidateOutputs(all, s.evidence.credentials.Mask)
 }

@@ -39,6 +39,7 @@ func (s *Session) render(ctx context.Context, template corev1.PodTemplateSpec) (
 		}
 		// Ours come first, so that the template's can refer to them.
 		container.Env = append(s.variables(), container.Env...)
+		s.addEnvironment(container)
 		container.VolumeMounts = append(container.VolumeMounts,
 			corev1.VolumeMount{Name: ownVolume, MountPath: mountPath, ReadOnly: true})
 		// The other policy would copy logs into the termination message, which tenants may read.

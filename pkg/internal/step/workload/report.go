@@ -22,10 +22,16 @@ type report struct {
 	Permanent  bool             `json:"permanent"`
 	// Outputs are read apart, so that a mistake in them is named.
 	Outputs json.RawMessage `json:"outputs"`
+
+	// isCut means that the message is only the end of a report. losesOutputs means that it has outputs which cannot be read.
+	isCut, losesOutputs bool
 }
 
 // outputs takes a number or a boolean as it is written.
 func (r report) outputs() (map[string]string, error) {
+	if r.losesOutputs {
+		return nil, errors.New("its termination message has outputs, but is no well-formed report in JSON")
+	}
 	var written map[string]json.RawMessage
 	if len(r.Outputs) > 0 && json.Unmarshal(r.Outputs, &written) != nil {
 		return nil, errors.New("outputs has to be a JSON object")
@@ -63,39 +69,41 @@ var unreadable = v1alpha1.Thing{Kind: "something", ID: "in a report that cannot 
 // shortestCut is below what the kubelet leaves of a message that it has cut.
 const shortestCut = 512
 
+// These find a key with some content, however a program has quoted or spelled it.
 var (
-	startOfLeftovers = regexp.MustCompile(`"leftovers"\s*:\s*\[\s*\{`)
-	endOfThings      = regexp.MustCompile(`(?s)"(kind|id)"\s*:.*\}\s*\].*\}$`)
+	someLeftovers = regexp.MustCompile(`(?i)left[-_ ]?overs?(["']\s*[:=]>?\s*([\[({]\s*[^\s\])}]|["'][^"'])|\s*[:=]>?\s*(\[\s*[^\s\]]|\n\s*-))`)
+	someOutputs   = regexp.MustCompile(`(?i)\boutputs(["']\s*[:=]>?\s*[\[{]\s*[^\s\]}]|\s*[:=]>?\s*\{\s*[^\s}])`)
+	endOfReport   = regexp.MustCompile(`["'\]}\w]\s*\}$`)
 )
 
-// mayHaveLeftovers is for a message that is not JSON, perhaps because only its end is left.
-func mayHaveLeftovers(message string) bool {
-	return startOfLeftovers.MatchString(message) || len(message) >= shortestCut && endOfThings.MatchString(message)
-}
-
-// parseReport takes anything but a whole, well-formed report as plain text, so that no half of one is
-// ever acted on.
+// parseReport takes anything but a whole, well-formed report as plain text, so that no half of one is ever acted on.
+// Such a text is not clean if it may have been meant to name leftovers.
 func parseReport(message string) report {
 	message = strings.TrimSpace(strings.TrimPrefix(message, "\ufeff"))
-	plain := report{Message: message}
-	if !json.Valid([]byte(message)) && mayHaveLeftovers(message) {
-		plain.Leftovers = []v1alpha1.Thing{unreadable}
-	}
-	var keys map[string]json.RawMessage
-	isKey := func(key string) bool { return keys[key] != nil }
-	if json.Unmarshal([]byte(message), &keys) != nil ||
-		!slices.ContainsFunc([]string{"message", "leftovers", "resolved", "retryAfter", "permanent", "outputs"}, isKey) {
-		return plain
-	}
-	var parsed report
-	isNameless := func(thing v1alpha1.Thing) bool { return thing.Kind == "" || thing.ID == "" }
-	if json.Unmarshal([]byte(message), &parsed) == nil &&
-		!slices.ContainsFunc(slices.Concat(parsed.Leftovers, parsed.Resolved), isNameless) {
+	if parsed, isReport := decodeReport(message); isReport {
 		return parsed
 	}
-	var left []json.RawMessage
-	if isKey("leftovers") && (json.Unmarshal(keys["leftovers"], &left) != nil || len(left) > 0) {
+	plain := report{Message: message, losesOutputs: someOutputs.MatchString(message)}
+	plain.isCut = len(message) >= shortestCut && !json.Valid([]byte(message)) && endOfReport.MatchString(message)
+	if plain.isCut || someLeftovers.MatchString(message) {
 		plain.Leftovers = []v1alpha1.Thing{unreadable}
 	}
 	return plain
+}
+
+// decodeReport ignores the case of keys, as encoding/json does.
+func decodeReport(message string) (parsed report, isReport bool) {
+	var members map[string]json.RawMessage
+	if json.Unmarshal([]byte(message), &members) != nil || json.Unmarshal([]byte(message), &parsed) != nil {
+		return report{}, false
+	}
+	for key, value := range members {
+		if slices.Contains([]string{"message", "leftovers", "resolved", "retryafter", "permanent", "outputs"}, strings.ToLower(key)) {
+			isReport = true
+		} else if someLeftovers.MatchString(key + `":` + string(value)) {
+			return report{}, false
+		}
+	}
+	isNameless := func(thing v1alpha1.Thing) bool { return thing.Kind == "" || thing.ID == "" }
+	return parsed, isReport && !slices.ContainsFunc(slices.Concat(parsed.Leftovers, parsed.Resolved), isNameless)
 }

@@ -34,8 +34,50 @@ func TestAReportIsReadWholeOrNotAtAll(t *testing.T) {
 		`{"leftovers": [{"kind": "Disk", "id": 7}]}`, `{"leftovers": "a disk"}`, `{"leftovers": [{"kind": "a", "id": "b"}], "retryAfter": "1d"}`,
 		`{"leftovers": [{"kind": "a", "id": "b"},]}`, `sk", "id": "1"}` + strings.Repeat(`, {"kind": "Disk", "id": "2"}`, 140) + `], "message": "cut off"}`,
 	} {
-		g.Expect(parseReport(mistyped)).To(Equal(report{Message: mistyped, Leftovers: []v1alpha1.Thing{unreadable}}))
+		g.Expect(parseReport(mistyped)).To(And(HaveField("Message", mistyped), HaveField("Leftovers", ConsistOf(unreadable))))
 	}
+}
+
+func TestLeftoversAreUnderstoodOrNotCleanHoweverTheyAreWritten(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(parseReport(`{"Leftovers": [{"Kind": "Disk", "ID": "1"}]}`).Leftovers).To(ConsistOf(v1alpha1.Thing{Kind: "Disk", ID: "1"}))
+	for _, message := range []string{
+		`{'leftovers': [{'kind': 'Disk', 'id': '1'}], 'permanent': False}`, `{"message": "done", "left_overs": ["d-1"]}`,
+		`{"Leftovers": ["d-1"]}`, "leftovers:\n- kind: Disk\n  id: d-1", `{:leftovers=>[{:kind=>"Disk"}]}`,
+		`{leftovers: [{kind: 'Disk', id: '1'}]}`, `{"result": {"leftovers": [{"kind": "Disk", "id": "1"}]}}`,
+	} {
+		g.Expect(parseReport(message).Leftovers).To(ConsistOf(unreadable), message)
+	}
+	for _, message := range []string{`{'leftovers': [], 'message': 'done'}`, "leftovers: none", "no leftovers"} {
+		g.Expect(parseReport(message).Leftovers).To(BeEmpty(), message)
+	}
+}
+
+func TestOutputsAreNeverLostInSilence(t *testing.T) {
+	g, s := NewWithT(t), &Session{evidence: Runner{}.newEvidence()}
+	outputsOf := func(message string) (map[string]string, error) {
+		return s.outputsOf([]Ending{{Result: podrunner.Result{TerminationMessage: message}}})
+	}
+	whole := `{"outputs": {"id": "7"}, "message": "` + strings.Repeat("long ", 1000) + `"}`
+	cut := whole[len(whole)-4096:]
+
+	g.Expect(outputsOf(`{"Outputs": {"id": "7"}}`)).To(HaveKeyWithValue("id", "7"))
+	g.Expect(outputsOf(`{'outputs': {'id': '7'}}`)).Error().To(MatchError(ContainSubstring("no well-formed report")))
+	g.Expect(outputsOf(`{"outputs": {"id": "7"}, "retryAfter": "1d"}`)).Error().To(HaveOccurred())
+	g.Expect(parseReport(cut).Leftovers).To(ConsistOf(unreadable))
+	s.OutputsAreRead = true
+	g.Expect(outputsOf(cut)).Error().To(MatchError(errCut))
+}
+
+func TestAnOutputMayHaveTheRegionOfASecretAndNotItsKey(t *testing.T) {
+	g, s := NewWithT(t), &Session{evidence: Runner{}.newEvidence()}
+	s.evidence.hideAll(map[string][]byte{"AWS_REGION": []byte("eu-west-1\n"), "accountID": []byte("123456789012"), "key": []byte("s3cr3t")})
+	outputsOf := func(value string) (map[string]string, error) {
+		return s.outputsOf([]Ending{{Result: podrunner.Result{TerminationMessage: `{"outputs": {"a": "` + value + `"}}`}}})
+	}
+
+	g.Expect(outputsOf("arn:aws:rds:eu-west-1:123456789012:db:prod")).To(HaveKey("a"))
+	g.Expect(outputsOf("https://a.example/s3cr3t")).Error().To(MatchError(ContainSubstring("holds the value of a Secret")))
 }
 
 func TestWhatAPodReportsIsMaskedOrWithheld(t *testing.T) {

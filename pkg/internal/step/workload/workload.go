@@ -5,6 +5,7 @@ package workload
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"slices"
 	"sync"
@@ -76,7 +77,7 @@ func (r Runner) Execute(
 			Outcome: v1alpha1.OutcomeFailed, Reason: problem.Reason, Message: problem.Message, Inputs: s.inputs.Digest,
 		}, ctx.Err()
 	}
-	if err := s.stagePullSecrets(ctx); err != nil && len(s.Saved.Objects) == 0 {
+	if err := errors.Join(s.stagePullSecrets(ctx), s.stageEnvironment(ctx)); err != nil && len(s.Saved.Objects) == 0 {
 		return step.Failed(step.Fail(reason.InputUnavailable, "%v", err)), ctx.Err()
 	}
 	if ended := s.grant(ctx); ended != nil {

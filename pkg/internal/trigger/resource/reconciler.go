@@ -201,7 +201,7 @@ func (r *Reconciler) isCovered(ctx context.Context, spec v1alpha1.TeardownSpec) 
 	return slices.ContainsFunc(known, func(teardown v1alpha1.Teardown) bool {
 		// Without a phase, the cache may lack the status that remembers it.
 		return teardown.Spec.Cluster.UID == spec.Cluster.UID &&
-			(teardown.Status.Phase == "" || len(plan.Applied(teardown.Status)) > 0)
+			(teardown.Status.Phase == "" || len(teardown.Status.Plan)+len(teardown.Status.AppliedPolicies) > 0)
 	}), err
 }
 

@@ -3,6 +3,8 @@ package queue
 
 import (
 	"cmp"
+	"fmt"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 	"maps"
 	"slices"
 	"sync"
@@ -72,6 +74,41 @@ func (q *Queue) Admit(teardown string, status v1alpha1.TeardownStatus, rules map
 		}
 	}
 	return admitted
+}
+
+// Explain says, for each of a Teardown's steps that waits for a slot, which limit is reached and what holds its slots.
+func (q *Queue) Explain(teardown string) map[plan.StepID]string {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	explained := map[plan.StepID]string{}
+	for _, waiting := range q.claims[teardown] {
+		if waiting.holding {
+			continue
+		}
+		policy, limit := waiting.step.Policy, int(q.rules[waiting.step.Policy].Limit)
+		limiter, holders := "policy "+policy, q.holders(policy)
+		if limit == 0 || len(holders) < limit {
+			limiter, limit, holders = "the controller", q.limit, q.holders("")
+		}
+		explained[waiting.step] = "earlier steps are about to take the free slots"
+		if len(holders) >= limit {
+			explained[waiting.step] = fmt.Sprintf("%s allows %s at once; running: %s", limiter, text.Count(limit, "step"), text.List(holders))
+		}
+	}
+	return explained
+}
+
+// holders names the steps that hold a slot: those of one policy, or of all.
+func (q *Queue) holders(policy string) (names []string) {
+	for _, claims := range q.claims {
+		for _, claim := range claims {
+			if claim.holding && (policy == "" || claim.step.Policy == policy) {
+				names = append(names, claim.step.String()+" of teardown "+claim.teardown)
+			}
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 func (q *Queue) note(teardown string, status v1alpha1.TeardownStatus, rules map[string]Rule) {

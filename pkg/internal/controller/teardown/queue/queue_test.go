@@ -63,3 +63,13 @@ func TestASuspendedStepKeepsItsPlaceAndTakesNoSlot(t *testing.T) {
 	g.Expect(q.Admit("second", queued("dns", 2), limits)).To(BeEmpty())
 	g.Expect(q.Admit("first", queued("dns", 1), limits)).To(HaveLen(1))
 }
+
+func TestAQueuedStepIsToldWhatHoldsTheSlots(t *testing.T) {
+	g, q := NewWithT(t), New(1, func(string) {})
+	q.Note("prod", cleaning("dns", false), limits)
+	q.Admit("same-policy", queued("dns", 1), limits)
+	q.Admit("other-policy", queued("disks", 2), limits)
+
+	g.Expect(q.Explain("same-policy")).To(ConsistOf("policy dns allows 1 step at once; running: dns/ of teardown prod"))
+	g.Expect(q.Explain("other-policy")).To(ConsistOf("the controller allows 1 step at once; running: dns/ of teardown prod"))
+}
