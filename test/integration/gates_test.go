@@ -92,7 +92,7 @@ func TestATeardownThatCheckedNothingDoesNotReadAsClean(t *testing.T) {
 func TestARefusedTokenIsExplainedInTheLogAndARehearsalDoesNotVouchForIt(t *testing.T) {
 	s := parallel(t)
 	r := s.Remote(s.Name, "remote")
-	r.Answers(http.MethodPost, Reply{Status: http.StatusUnauthorized, Body: "token " + string(r.Credentials.Data["token"]) + " has expired"})
+	r.Answers(http.MethodPost, Reply{Status: http.StatusUnauthorized, Body: "token " + RemoteToken + " has expired"})
 	s.Policy(s.BuiltIn("http: {token: {secret: remote}, ca: {secret: remote}, request: {url: '" + r.Bridge.URL() + "'}}"))
 	v := s.Cluster()
 	s.Expect(s.Run("teardown rehearse NAME")).To(ContainSubstring("not checked"))

@@ -155,3 +155,19 @@ func TestAnOfflinePlanRefusesAliasesBeforeTheyAreExpanded(t *testing.T) {
 	NewWithT(t).Expect(after.TotalAlloc - before.TotalAlloc).To(BeNumerically("<", 8<<20))
 	NewWithT(t).Expect(output).To(ContainSubstring("YAML aliases"))
 }
+
+func TestAnOfflinePlanKnowsAShootsCloudAndPurpose(t *testing.T) {
+	output, err := planIn(t, "-f all.yaml", map[string]string{"all.yaml": `
+{apiVersion: teardown.extensions.gardener.cloud/v1alpha1, kind: TeardownPolicy, metadata: {name: p},
+ spec: {selector: {}, steps: [{name: a, when: "cluster.purpose == 'production'", cloud: {action: Delete}}]}}
+---
+{apiVersion: core.gardener.cloud/v1beta1, kind: Shoot, metadata: {namespace: garden-dev, name: prod},
+ spec: {provider: {type: aws}, region: eu-west-1, purpose: production}}
+---
+{apiVersion: core.gardener.cloud/v1beta1, kind: Shoot, metadata: {namespace: garden-dev, name: try},
+ spec: {provider: {type: aws}, region: eu-west-1}}
+`})
+
+	NewWithT(t).Expect(output, err).
+		To(MatchRegexp(`(?s)would delete what cluster shoot--dev--prod has left in aws eu-west-1.*garden-dev/try.*not applicable`))
+}

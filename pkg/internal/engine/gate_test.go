@@ -35,7 +35,7 @@ func underPolicy(t *testing.T, spec string) *written {
 // apply takes a spec in which SEND stands for a request, and FIND for a look-up with the output id.
 func (w *written) apply(name, source string) {
 	source = strings.NewReplacer("SEND", "http: {request: {url: 'https://a.example'}}",
-		"FIND", "http: {request: {url: 'https://a.example'}, outputs: {id: .id}}").Replace(source)
+		"FIND}", "http: {request: {url: 'https://a.example'}, outputs: {id: .id}}}").Replace(source)
 	var spec v1alpha1.TeardownPolicySpec
 	w.Expect(yaml.UnmarshalStrict([]byte(source), &spec)).To(Succeed())
 	policy := plan.Compile(name, spec)

@@ -372,8 +372,9 @@ spec:
                         rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
                           && duration(self) >= duration('1s')
                     dependsOn:
-                      description: 'DependsOn names steps of this policy that end
-                        first: they succeed, are skipped or are given up.'
+                      description: |-
+                        DependsOn names steps of this policy that come first. Each has to succeed, be skipped, or be given up under
+                        onFailure: Continue.
                       items:
                         type: string
                       maxItems: 99

@@ -84,6 +84,32 @@ spec:
                 description: 'APIServer is what the cluster''s object has said of
                   its API server: Started, NeverStarted, or nothing.'
                 type: string
+              atDeletion:
+                description: AtDeletion has the choices as they were when the deletion
+                  began. It is set if they have changed since.
+                properties:
+                  choices:
+                    description: Choices are from the TeardownConfig of the cluster's
+                      owner.
+                    items:
+                      description: PolicyChoice is what a cluster's owner says about
+                        one policy.
+                      properties:
+                        name:
+                          description: Name is the policy's.
+                          type: string
+                        parameters:
+                          additionalProperties:
+                            type: string
+                          description: Parameters sets parameters that the policy
+                            declares.
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
               choices:
                 description: Choices are from the TeardownConfig of the cluster's
                   owner.
@@ -123,7 +149,8 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: Labels are the cluster's. Its owner controls them.
+                    description: Labels are the cluster's. Its owner controls them
+                      until its deletion begins.
                     type: object
                   name:
                     description: Name is the cluster's.
@@ -265,6 +292,10 @@ spec:
                       maxLength: 317
                       minLength: 1
                       type: string
+                    keepRunning:
+                      description: KeepRunning keeps a Retry that names a step from
+                        stopping that step's attempt.
+                      type: boolean
                     leftover:
                       description: Leftover is the one that a Resolve is about. Without
                         it, all are resolved.
@@ -379,6 +410,10 @@ spec:
                         for approval.
                       format: date-time
                       type: string
+                    approved:
+                      description: Approved means that an operator has let the teardown
+                        go on. That counts for the limits of all its policies.
+                      type: boolean
                     policy:
                       description: Policy is the policy's name.
                       type: string
@@ -488,8 +523,9 @@ spec:
                       x-kubernetes-list-type: atomic
                     match:
                       description: |-
-                        Match is Seen once something there has had the cluster's ID, and Confirmed once one of the cluster's own volumes was
-                        there. It is Contradicted if all of them were missing. Without a match, a listing that finds nothing proves nothing.
+                        Match is Seen once something there has had the cluster's ID, and Confirmed once one of the cluster's own volumes or load
+                        balancers was there. It is Contradicted if all of its volumes were missing.
+                        Without a match, a listing that finds nothing proves nothing.
                       type: string
                     recordedAt:
                       description: RecordedAt is when the cloud first named the account.
@@ -871,10 +907,11 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               policies:
-                description: Policies are those that applied at the start.
+                description: Policies are those that applied at the start, each in
+                  the latest version that the teardown has taken.
                 items:
-                  description: PolicySnapshot refers to a policy as it was at the
-                    start.
+                  description: PolicySnapshot refers to the version of a policy that
+                    a teardown runs.
                   properties:
                     name:
                       description: Name is the policy's.
@@ -1012,6 +1049,13 @@ spec:
                 items:
                   description: StepStatus is where a step stands.
                   properties:
+                    after:
+                      description: After names policies whose steps of the same stage
+                        come first.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
                     approval:
                       description: Approval means that the step is one. Skipping it
                         also needs the verb approve.
@@ -1361,10 +1405,24 @@ spec:
                       description: AwaitsApproval means that only an operator's approval
                         is missing.
                       type: boolean
+                    dependsOn:
+                      description: DependsOn names steps of the same policy.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
                     holdsAll:
                       description: HoldsAll means that the step is an approval without
                         dependencies. Every other step of its stage waits for it.
                       type: boolean
+                    inCluster:
+                      description: InCluster means that the step works inside the
+                        cluster.
+                      type: boolean
+                    kind:
+                      description: Kind is spelled as the step's field is, such as
+                        pod.
+                      type: string
                     leftovers:
                       description: Leftovers are what the step last reported as still
                         there, less what a step has resolved since.
@@ -1431,6 +1489,10 @@ spec:
                       description: NextAttemptAt is when the step is tried again.
                       format: date-time
                       type: string
+                    optional:
+                      description: Optional means that the steps after it start even
+                        if it is given up, or if the cluster that it works in is gone.
+                      type: boolean
                     phase:
                       description: |-
                         Phase is Pending, Queued, Running, Cleaning, BackingOff, Succeeded, Incomplete, NotRun, Skipped,
@@ -1442,6 +1504,10 @@ spec:
                     queuedAt:
                       description: QueuedAt is the step's place in the queue.
                       format: date-time
+                      type: string
+                    reason:
+                      description: Reason says why the step is blocked, or why it
+                        has ended without doing its work.
                       type: string
                     record:
                       description: Record is what a built-in step has found and done,
@@ -1657,8 +1723,6 @@ spec:
                           properties:
                             keys:
                               description: Keys counts the request's Idempotency-Keys.
-                                It stays 0 if an earlier release has sent one, without
-                                quotes.
                               format: int32
                               type: integer
                             location:
@@ -1833,6 +1897,10 @@ spec:
                       enum:
                       - BeforeInfrastructure
                       - AfterInfrastructure
+                      type: string
+                    when:
+                      description: When is the step's condition, once that has been
+                        found true.
                       type: string
                   required:
                   - name

@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 )
 
 const clusterAPIKind = "Cluster.cluster.x-k8s.io"
