@@ -1,13 +1,13 @@
 package offline
 
 import (
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/when"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 )
 
 const clusterAPIKind = "Cluster.cluster.x-k8s.io"
@@ -33,7 +33,7 @@ func (r *reader) chooseClusters() {
 		named = append(named, policy.Spec.Kinds...)
 	}
 	isKnown := func(c candidate) bool {
-		return slices.ContainsFunc(named, func(entry string) bool { return plan.NamesKind(entry, c.kind()) })
+		return slices.ContainsFunc(named, func(entry string) bool { return when.NamesKind(entry, c.kind()) })
 	}
 	filesWithKnown := sets.New[string]()
 	for _, c := range r.candidates {
