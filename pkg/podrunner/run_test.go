@@ -3,11 +3,12 @@ package podrunner
 import (
 	"context"
 	"io"
-	"k8s.io/apimachinery/pkg/types"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"k8s.io/apimachinery/pkg/types"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"

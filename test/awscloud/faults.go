@@ -57,7 +57,11 @@ func (a *Account) enforce(allows func(Call) bool) {
 		if allows(call) {
 			return pass()
 		}
-		codes := map[string]string{"ec2": "UnauthorizedOperation", "eks": "AccessDeniedException", "tag": "AccessDeniedException"}
+		codes := map[string]string{
+			"ec2": "UnauthorizedOperation",
+			"eks": "AccessDeniedException",
+			"tag": "AccessDeniedException",
+		}
 		return call.Refuse(http.StatusForbidden, cmp.Or(codes[call.service()], "AccessDenied"), "not authorized")
 	})
 }

@@ -197,8 +197,8 @@ func TestTheCloudStepOnAWS(t *testing.T) {
 			testReplacedCredentials(s, account, mock.NewAccount(func(err error) { s.T.Error(err) }), settings)
 		}),
 		"too many block, and then 1000 are all named in the receipt": with(testThousandResources),
-		"readiness notices credentials that expire": with(testExpiredCredentials),
-		"a living namesake blocks":                                       with(testLivingNamesake),
+		"readiness notices credentials that expire":                  with(testExpiredCredentials),
+		"a living namesake blocks":                                   with(testLivingNamesake),
 	})
 }
 
@@ -231,7 +231,9 @@ func testExpiredCredentials(s *Scenario, account *awscloud.Account, settings str
 	s.Policy(step)
 	v := s.Cluster()
 	v.AwaitReadiness("Ready")
-	account.Inject(awscloud.Fault{Call: "sts:GetCallerIdentity", Times: awscloud.Always, Status: 403, Code: "ExpiredToken"})
+	account.Inject(
+		awscloud.Fault{Call: "sts:GetCallerIdentity", Times: awscloud.Always, Status: 403, Code: "ExpiredToken"},
+	)
 
 	// Another step brings the next check forward. The cloud step and its Secret stay the same.
 	s.Policy(step, s.BuiltIn("name: sign-off, approval: {}"))

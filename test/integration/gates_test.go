@@ -38,13 +38,15 @@ func TestAnApprovalShowsWhatItStartsAndAnswersOneRequestOnly(t *testing.T) {
 	v.AwaitMessage("/owner waits for approval")
 	approve := []string{"teardown", "approve", s.Name, "--reason=checked"}
 
-	s.Expect(s.Refusal("", approve...)).To(MatchError(ContainAll("lets these steps start", s.Name+"/destroy (http)", "nothing was changed")))
+	s.Expect(s.Refusal("", approve...)).
+		To(MatchError(ContainAll("lets these steps start", s.Name+"/destroy (http)", "nothing was changed")))
 	s.Expect(s.Refusal("", "teardown", "release", s.Name, "--yes", "--reason=no", "--as", s.User("on-call", "skip", "release"))).
 		To(MatchError(ContainSubstring(`needs the verb "approve"`)))
 	s.Expect(s.Refusal("y\n", approve...)).To(Succeed())
 	v.AwaitMessage("/legal waits for approval")
 	second := s.User("second", "approve")
-	s.Expect(s.Refusal("", append(approve, "--yes", "--as", second)...)).To(MatchError(ContainSubstring("has already answered")))
+	s.Expect(s.Refusal("", append(approve, "--yes", "--as", second)...)).
+		To(MatchError(ContainSubstring("has already answered")))
 	s.Expect(s.Refusal("", "teardown", "approve", "--policy", s.Name, "--yes", "--reason=checked")).
 		To(MatchError(ContainSubstring("no teardown that matches")))
 	s.Expect(v.Edit(second, AddOverride(v1alpha1.ActionApprove, "", "checked", second))).To(Succeed())
@@ -60,7 +62,11 @@ func TestASkipShowsWhatItStartsAndARerunWhatItRuns(t *testing.T) {
 	s := parallel(t)
 	backup := s.Task()
 	backup.Fail()
-	v := s.Deleted(backup.Step("backup"), s.QuickStep("destroy", DependsOn("backup")), s.QuickStep("announce", DependsOn("destroy")))
+	v := s.Deleted(
+		backup.Step("backup"),
+		s.QuickStep("destroy", DependsOn("backup")),
+		s.QuickStep("announce", DependsOn("destroy")),
+	)
 	v.AwaitPhase(v1alpha1.PhaseBlocked)
 
 	s.Expect(s.Refusal("n\n", "teardown", "skip", s.Name, "backup", "--reason=legal hold")).
@@ -74,7 +80,8 @@ func TestASkipShowsWhatItStartsAndARerunWhatItRuns(t *testing.T) {
 	s.Expect(s.Refusal("", "teardown", "rerun", s.Name, "--yes")).To(MatchError(ContainSubstring("name one to run it")))
 	s.Expect(s.Refusal("n\n", "teardown", "rerun", s.Name, "destroy")).
 		To(MatchError(And(ContainAll("This runs these steps again", s.Name+"/destroy (http)"), Not(ContainSubstring(s.Name+"/announce (")))))
-	s.Expect(v.Teardown().Status.Steps[1:]).To(HaveEach(And(HaveField("Phase", v1alpha1.StepSkipped), HaveField("Attempts", BeEmpty()))))
+	s.Expect(v.Teardown().Status.Steps[1:]).
+		To(HaveEach(And(HaveField("Phase", v1alpha1.StepSkipped), HaveField("Attempts", BeEmpty()))))
 }
 
 func TestATeardownThatCheckedNothingDoesNotReadAsClean(t *testing.T) {
@@ -100,7 +107,8 @@ func TestARefusedTokenIsExplainedInTheLogAndARehearsalDoesNotVouchForIt(t *testi
 	s.Delete(v.Holder)
 
 	v.AwaitPhase(v1alpha1.PhaseBlocked)
-	s.Expect(s.Run("teardown logs NAME")).To(ContainAll("token [masked] has expired", "the token is from Secret "+s.Name+"/remote"))
+	s.Expect(s.Run("teardown logs NAME")).
+		To(ContainAll("token [masked] has expired", "the token is from Secret "+s.Name+"/remote"))
 	s.Expect(v.Message()).NotTo(ContainSubstring("expired"), "the cluster's owner may read it")
 }
 
@@ -109,14 +117,33 @@ func TestAReceiptThatIsDeletedBeforeItsClusterIsReleasedGoesWithIt(t *testing.T)
 	s.Policy(s.QuickStep("a"))
 	v := s.Cluster()
 	// This policy refuses the removal of the finalizer, for as long as the cluster has the label.
-	s.Apply(s.Expand(`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: NAME}, spec: {
+	s.Apply(
+		s.Expand(
+			`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: NAME}, spec: {
 		matchConstraints: {resourceRules: [{apiGroups: [example.com], apiVersions: ["*"], resources: [democlusters], operations: [UPDATE]}]},
-		validations: [{expression: "object.metadata.?labels.hold.orValue('') != 'NAME' || has(object.metadata.finalizers)"}]}}`))
-	s.Apply(s.Expand(`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: NAME},
-		spec: {policyName: NAME, validationActions: [Deny]}}`))
+		validations: [{expression: "object.metadata.?labels.hold.orValue('') != 'NAME' || has(object.metadata.finalizers)"}]}}`,
+		),
+	)
+	s.Apply(
+		s.Expand(
+			`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: NAME},
+		spec: {policyName: NAME, validationActions: [Deny]}}`,
+		),
+	)
 	s.Run("-n NAME label democluster NAME hold=NAME")
 	s.Eventually(func() error {
-		return s.Refusal("", "-n", s.Name, "patch", "democluster", s.Name, "--dry-run=server", "--type=merge", "-p", StripFinalizers)
+		return s.Refusal(
+			"",
+			"-n",
+			s.Name,
+			"patch",
+			"democluster",
+			s.Name,
+			"--dry-run=server",
+			"--type=merge",
+			"-p",
+			StripFinalizers,
+		)
 	}).Should(HaveOccurred())
 	s.Delete(v.Holder)
 	v.AwaitPhase(v1alpha1.PhaseSucceeded)

@@ -47,7 +47,11 @@ type Member struct {
 
 // PlantLoadBalancer makes a load balancer, its floating IP and its security group as the cloud controller does.
 // service is NAMESPACE/NAME.
-func (p *Project) PlantLoadBalancer(ctx context.Context, clusterID, service string, members ...Member) (LoadBalancer, error) {
+func (p *Project) PlantLoadBalancer(
+	ctx context.Context,
+	clusterID, service string,
+	members ...Member,
+) (LoadBalancer, error) {
 	name := LoadBalancerName(clusterID, service)
 	lb, err := p.plantOctavia(ctx, name, LoadBalancerDescription(clusterID, service), []string{name}, members)
 	if err != nil {
@@ -100,7 +104,10 @@ func (p *Project) plantOctavia(
 	}
 	pools := ""
 	if len(items) > 0 {
-		pools = `, "pools": [{"name": "pool", "protocol": "TCP", "lb_algorithm": "ROUND_ROBIN", "members": [` + strings.Join(items, ",") + `]}]`
+		pools = `, "pools": [{"name": "pool", "protocol": "TCP", "lb_algorithm": "ROUND_ROBIN", "members": [` + strings.Join(
+			items,
+			",",
+		) + `]}]`
 	}
 	made, err := p.post(ctx, loadBalancers, fmt.Sprintf(
 		`{"loadbalancer": {"name": %q, "description": %q, "tags": %s, "vip_subnet_id": %q%s}}`,
@@ -182,8 +189,15 @@ func (p *Project) PlantPort(ctx context.Context, securityGroup Resource) (Resour
 
 // PlantServersPort makes the port of a simulated server, and gives its address.
 func (p *Project) PlantServersPort(ctx context.Context, serverID string) (Resource, string, error) {
-	made, err := p.post(ctx, ports,
-		fmt.Sprintf(`{"port": {"network_id": %q, "device_id": %q, "device_owner": "compute:nova"}}`, p.cloud.network, serverID))
+	made, err := p.post(
+		ctx,
+		ports,
+		fmt.Sprintf(
+			`{"port": {"network_id": %q, "device_id": %q, "device_owner": "compute:nova"}}`,
+			p.cloud.network,
+			serverID,
+		),
+	)
 	if err != nil {
 		return Resource{}, "", err
 	}

@@ -91,7 +91,10 @@ func readLiving(values []string) ([]string, error) {
 		return strings.ContainsRune(`*?%[]{}\;@`, r) || unicode.Is(unicode.Quotation_Mark, r) || !unicode.IsGraphic(r)
 	}
 	if i := slices.IndexFunc(ids, func(id string) bool { return strings.ContainsFunc(id, isMisread) }); i >= 0 {
-		return nil, fmt.Errorf("%q is no cluster ID: give each ID whole, with no wildcard, quote or invisible character", ids[i])
+		return nil, fmt.Errorf(
+			"%q is no cluster ID: give each ID whole, with no wildcard, quote or invisible character",
+			ids[i],
+		)
 	}
 	return ids, nil
 }

@@ -30,7 +30,13 @@ var choices = []struct {
 	flag, what string
 	kind       api.Kind
 }{
-	{"disks", "volumes", api.Volume}, {"snapshots", "snapshots", api.Snapshot}, {"addresses", "floating IPs", api.FloatingIP},
+	{
+		"disks",
+		"volumes",
+		api.Volume,
+	},
+	{"snapshots", "snapshots", api.Snapshot},
+	{"addresses", "floating IPs", api.FloatingIP},
 }
 
 func (o *options) addConnectionFlags(command *cobra.Command) {
@@ -42,7 +48,11 @@ func (o *options) addConnectionFlags(command *cobra.Command) {
 	flags.Var(&single{value: &o.given.Endpoint}, "endpoint", "The `URL` of all AWS services, or of Keystone")
 	flags.Var(&single{value: &o.given.Expected.Account}, "expect-account",
 		"Fail unless the credentials are for this account or project `ID`")
-	flags.Var(&single{value: &o.given.Expected.Region}, "expect-region", "Fail unless the credentials lead to this `region`")
+	flags.Var(
+		&single{value: &o.given.Expected.Region},
+		"expect-region",
+		"Fail unless the credentials lead to this `region`",
+	)
 	flags.StringVarP(&o.output, "output", "o", "", "json, in place of a table")
 	_ = errors.Join(command.MarkFlagRequired("provider"), command.MarkFlagRequired("credentials")) // the flags exist
 }
@@ -65,10 +75,18 @@ func (o *options) addClusterFlags(command *cobra.Command) {
 	flags.TimeVar(&o.given.CreatedAt, "cluster-created", time.Time{}, []string{time.RFC3339, time.DateOnly},
 		"Spare what is older than this, such as 2026-01-31 or 2026-01-31T09:00:00Z")
 	for _, choice := range choices {
-		flags.String(choice.flag, "reclaimable",
-			"Which "+choice.what+" may go: reclaimable (those that the inventory shows as meant to go) or all (also unknown ones)")
+		flags.String(
+			choice.flag,
+			"reclaimable",
+			"Which "+choice.what+" may go: reclaimable (those that the inventory shows as meant to go) or all (also unknown ones)",
+		)
 	}
-	flags.StringArrayVar(&o.inventories, "inventory", nil, "A `file` like a step's /teardown/inventory.json. Can be repeated")
+	flags.StringArrayVar(
+		&o.inventories,
+		"inventory",
+		nil,
+		"A `file` like a step's /teardown/inventory.json. Can be repeated",
+	)
 	flags.BoolVar(&o.given.Going, "even-if-alive", false, "Go on although the cluster shows signs of life")
 	flags.Var(&single{value: &o.given.DNS.Owner}, "dns-owner", "external-dns's --txt-owner-id")
 	_ = command.MarkFlagRequired("cluster-id") // the flag exists

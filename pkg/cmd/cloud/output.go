@@ -26,7 +26,10 @@ func (p *program) print(command string, report api.Report) error {
 		return err
 	}
 	// After Ctrl-C there may be thousands of these.
-	rows := slices.DeleteFunc(slices.Clone(report.Resources), func(f api.Finding) bool { return f.Reason == api.NotReached })
+	rows := slices.DeleteFunc(
+		slices.Clone(report.Resources),
+		func(f api.Finding) bool { return f.Reason == api.NotReached },
+	)
 	sentences := report.Remarks()
 	if rest := len(report.Resources) - len(rows); rest > 0 {
 		sentences = append(sentences, "not yet asked to be deleted: "+text.Count(rest, "resource")+"; run the command again")
@@ -47,7 +50,10 @@ func (p *program) print(command string, report api.Report) error {
 func (p *program) confirm(ctx context.Context, request api.Request, plan api.Plan) bool {
 	var places []string
 	for _, deletion := range plan.Deletions {
-		if place := (api.Location{Account: deletion.Account, Region: deletion.Region}).String(); !slices.Contains(places, place) {
+		if place := (api.Location{Account: deletion.Account, Region: deletion.Region}).String(); !slices.Contains(
+			places,
+			place,
+		) {
 			places = append(places, place)
 		}
 	}

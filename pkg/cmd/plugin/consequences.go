@@ -40,7 +40,11 @@ func (o *overrideCommand) describeConsequences(teardown *v1alpha1.Teardown, over
 }
 
 // startedBy gives the steps that an approval or a skip may let start.
-func startedBy(action v1alpha1.Action, status v1alpha1.TeardownStatus, named []v1alpha1.StepStatus) []v1alpha1.StepStatus {
+func startedBy(
+	action v1alpha1.Action,
+	status v1alpha1.TeardownStatus,
+	named []v1alpha1.StepStatus,
+) []v1alpha1.StepStatus {
 	// The approval of one policy's limit counts for all of them.
 	liftsLimits := action == v1alpha1.ActionApprove &&
 		slices.ContainsFunc(named, func(step v1alpha1.StepStatus) bool { return !step.Approval })
@@ -52,7 +56,10 @@ func startedBy(action v1alpha1.Action, status v1alpha1.TeardownStatus, named []v
 }
 
 func openDependents(status v1alpha1.TeardownStatus, of ...v1alpha1.StepStatus) []v1alpha1.StepStatus {
-	return slices.DeleteFunc(engine.Dependents(status, of...), func(step v1alpha1.StepStatus) bool { return step.Phase.Ended() })
+	return slices.DeleteFunc(
+		engine.Dependents(status, of...),
+		func(step v1alpha1.StepStatus) bool { return step.Phase.Ended() },
+	)
 }
 
 // describeRerun is empty for a rerun that will be refused.
@@ -62,24 +69,35 @@ func describeRerun(teardown *v1alpha1.Teardown, name string) string {
 	if !status.Phase.Ended() || len(chosen) == 0 {
 		return ""
 	}
-	lines := []string{"This runs these steps again, each only if the steps before it have done their work:" + listSteps(chosen)}
+	lines := []string{
+		"This runs these steps again, each only if the steps before it have done their work:" + listSteps(chosen),
+	}
 	if slices.ContainsFunc(status.Steps, func(step v1alpha1.StepStatus) bool { return step.Kind == "" }) {
 		lines = append(lines, "The receipt lacks the order of its steps. A step that was not applicable may run too.")
 	}
 	for _, policy := range status.Policies {
 		if policy.Provisional && name == "" {
-			lines = append(lines, "Policy "+policy.Name+" could not be used. If it has been corrected, all of its present steps run.")
+			lines = append(
+				lines,
+				"Policy "+policy.Name+" could not be used. If it has been corrected, all of its present steps run.",
+			)
 		}
 	}
 	if len(spared) > 0 {
-		lines = append(lines, "An operator has skipped or resolved these, so each runs only if you name it:"+listSteps(spared))
+		lines = append(
+			lines,
+			"An operator has skipped or resolved these, so each runs only if you name it:"+listSteps(spared),
+		)
 	}
 	return strings.Join(lines, "\n")
 }
 
 func stepsNamedIn(status v1alpha1.TeardownStatus, overrides ...v1alpha1.Override) []v1alpha1.StepStatus {
 	return slices.DeleteFunc(slices.Clone(status.Steps), func(step v1alpha1.StepStatus) bool {
-		return !slices.ContainsFunc(overrides, func(override v1alpha1.Override) bool { return override.Step == plan.IDOf(step).String() })
+		return !slices.ContainsFunc(
+			overrides,
+			func(override v1alpha1.Override) bool { return override.Step == plan.IDOf(step).String() },
+		)
 	})
 }
 

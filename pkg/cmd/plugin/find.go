@@ -5,10 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/conversion"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/conversion"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"

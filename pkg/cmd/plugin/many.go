@@ -63,8 +63,17 @@ func (o *overrideCommand) runForMany(ctx context.Context, s *session) error {
 	fmt.Fprintln(table, "CLUSTER\tSTEP\tSTATE"+o.headOfConsequences())
 	for _, target := range targets {
 		for _, step := range target.steps {
-			fmt.Fprintf(table, "%s\t%s\t%s%s\n", text.Line(qualifiedName(target.teardown.Spec.Cluster), 320), plan.IDOf(step),
-				text.Line(strings.TrimPrefix(step.Message, plan.IDOf(step).String()), 100), o.cellOfConsequences(target.teardown.Status, step))
+			fmt.Fprintf(
+				table,
+				"%s\t%s\t%s%s\n",
+				text.Line(qualifiedName(target.teardown.Spec.Cluster), 320),
+				plan.IDOf(step),
+				text.Line(
+					strings.TrimPrefix(step.Message, plan.IDOf(step).String()),
+					100,
+				),
+				o.cellOfConsequences(target.teardown.Status, step),
+			)
 		}
 	}
 	if err := table.Flush(); err != nil || o.many.dryRun {
@@ -175,9 +184,19 @@ func (o *overrideCommand) recordAll(ctx context.Context, s *session, targets []t
 	return errors.Join(errs...)
 }
 
-func (o *overrideCommand) recordFor(ctx context.Context, s *session, teardown *v1alpha1.Teardown, id plan.StepID, by string) error {
+func (o *overrideCommand) recordFor(
+	ctx context.Context,
+	s *session,
+	teardown *v1alpha1.Teardown,
+	id plan.StepID,
+	by string,
+) error {
 	// An earlier override may have settled it, as one approval does for all steps that a limit holds.
-	if step := engine.Find(teardown.Status, id); step.Phase.Ended() || o.action == v1alpha1.ActionApprove && !step.AwaitsApproval {
+	if step := engine.Find(
+		teardown.Status,
+		id,
+	); step.Phase.Ended() ||
+		o.action == v1alpha1.ActionApprove && !step.AwaitsApproval {
 		return nil
 	}
 	// The list may be minutes old, and a retry must not stop an attempt that has begun since.

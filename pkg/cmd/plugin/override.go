@@ -163,7 +163,10 @@ func (o *overrideCommand) run(ctx context.Context, s *session, teardown *v1alpha
 }
 
 // expand gives overrides that name their steps, so that none reaches a step which was not shown.
-func (o *overrideCommand) expand(teardown *v1alpha1.Teardown, override v1alpha1.Override) (all []v1alpha1.Override, _ error) {
+func (o *overrideCommand) expand(
+	teardown *v1alpha1.Teardown,
+	override v1alpha1.Override,
+) (all []v1alpha1.Override, _ error) {
 	add := func(step v1alpha1.StepStatus) {
 		named := override
 		named.Step = plan.IDOf(step).String()
@@ -210,7 +213,11 @@ func (s *session) confirm(warning string) error {
 	return nil
 }
 
-func (s *session) recordAndReport(ctx context.Context, teardown *v1alpha1.Teardown, overrides ...v1alpha1.Override) error {
+func (s *session) recordAndReport(
+	ctx context.Context,
+	teardown *v1alpha1.Teardown,
+	overrides ...v1alpha1.Override,
+) error {
 	for _, override := range overrides {
 		if err := s.record(ctx, teardown, override); err != nil {
 			return err

@@ -48,7 +48,11 @@ func CountIn(record v1alpha1.Record) int {
 // Shorten drops all but a few names from a record, and notes that in it.
 func Shorten(record *v1alpha1.Record, count int) {
 	saved := fit(record.Assets, things.Limit{Count: count, Bytes: savedLimit.Bytes})
-	record.Assets, record.Gap, record.OmitsKept = saved.Assets, cmp.Or(record.Gap, saved.Gap), record.OmitsKept || saved.OmitsKept
+	record.Assets, record.Gap, record.OmitsKept = saved.Assets, cmp.Or(
+		record.Gap,
+		saved.Gap,
+	), record.OmitsKept ||
+		saved.OmitsKept
 	if cloud := record.Cloud; cloud != nil {
 		cloud.Resources, cloud.Omitted = nil, cloud.Omitted+int32(len(cloud.Resources))
 	}

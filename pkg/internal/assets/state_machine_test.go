@@ -208,5 +208,8 @@ func TestADiskWhoseEndOnlyAListHasShownIsUnwatched(t *testing.T) {
 	set = NewSet(Rules{}, set.Save().Assets, "")
 	set.EndList(List{ObjectKind: PersistentVolume}, time.Now())
 
-	NewWithT(t).Expect(set.Save().Assets).To(HaveExactElements(HaveField("Unwatched", true), HaveField("Unwatched", false)))
+	NewWithT(
+		t,
+	).Expect(set.Save().Assets).
+		To(HaveExactElements(HaveField("Unwatched", true), HaveField("Unwatched", false)))
 }

@@ -81,7 +81,11 @@ func isApprovedBy(override v1alpha1.Override, step v1alpha1.StepStatus) bool {
 
 // RefusalOfApproval allows none in advance: whoever approves has seen what came before. Once a request has been
 // answered, an approval that names no step may be a second answer to that one.
-func RefusalOfApproval(override v1alpha1.Override, status v1alpha1.TeardownStatus, accepted []plan.AcceptedOverride) string {
+func RefusalOfApproval(
+	override v1alpha1.Override,
+	status v1alpha1.TeardownStatus,
+	accepted []plan.AcceptedOverride,
+) string {
 	waiting := slices.IndexFunc(status.Steps, func(step v1alpha1.StepStatus) bool { return isApprovedBy(override, step) })
 	answer := slices.IndexFunc(accepted, func(earlier plan.AcceptedOverride) bool {
 		return earlier.Action == v1alpha1.ActionApprove || earlier.Action == v1alpha1.ActionSkip &&
@@ -128,6 +132,7 @@ func (d *decider) endAtOnce(status *v1alpha1.StepStatus, step plan.Step, why, me
 // wasTried reports whether a task has worked on a step.
 func wasTried(step v1alpha1.StepStatus) bool {
 	return slices.ContainsFunc(step.Attempts, func(attempt v1alpha1.Attempt) bool {
-		return attempt.Result == nil || attempt.Result.Reason != reason.Approved && attempt.Result.Reason != reason.NotApplicable
+		return attempt.Result == nil ||
+			attempt.Result.Reason != reason.Approved && attempt.Result.Reason != reason.NotApplicable
 	})
 }

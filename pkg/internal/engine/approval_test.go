@@ -37,7 +37,8 @@ func TestAnApprovalWithoutDependenciesHoldsEveryStepAndNoneIsGivenInAdvance(t *t
 	w.Expect(w.step("second").AwaitsApproval).To(BeTrue())
 	w.Expect(Tasks(w.Teardown.Status)).To(ConsistOf(Task{Run, id("work"), 1}))
 	w.finish("work", success)
-	w.Expect(w.answer(approveAll)).To(HavePrefix("operator has already answered a request"), "that was meant for the first")
+	w.Expect(w.answer(approveAll)).
+		To(HavePrefix("operator has already answered a request"), "that was meant for the first")
 	w.Expect(w.answer(v1alpha1.Override{Action: v1alpha1.ActionApprove, Step: "dns/second"})).To(BeEmpty())
 	w.Expect(w.answer(approveAll)).To(Equal("no step is waiting for approval"))
 	w.Expect(w.confirmClean().Phase).To(Equal(v1alpha1.PhaseSucceeded))

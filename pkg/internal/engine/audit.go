@@ -1,10 +1,12 @@
 package engine
 
 import (
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"k8s.io/utils/ptr"
 	"slices"
 	"time"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 

@@ -160,10 +160,15 @@ func (d *decider) attemptGate(status v1alpha1.StepStatus, step plan.Step) *state
 		return nil
 	}
 	exhausted := failed.Result.Permanent || failed.Number >= cmp.Or(step.Definition.MaxAttempts, defaultMaxAttempts)
-	if d.holdsDeletion() && (step.Definition.OnFailure != v1alpha1.FailureContinues || !exhausted || d.retried(step.ID, *failed)) {
+	if d.holdsDeletion() &&
+		(step.Definition.OnFailure != v1alpha1.FailureContinues || !exhausted || d.retried(step.ID, *failed)) {
 		return nil
 	}
-	return &state{phase: v1alpha1.StepGivenUp, reason: failed.Result.Reason, message: Ending(step.ID, *failed) + "; given up"}
+	return &state{
+		phase:   v1alpha1.StepGivenUp,
+		reason:  failed.Result.Reason,
+		message: Ending(step.ID, *failed) + "; given up",
+	}
 }
 
 // block gives nil for no cause. A run that holds no deletion waits for no correction.
@@ -176,7 +181,11 @@ func (d *decider) block(id plan.StepID, cause *v1alpha1.Cause) *state {
 	case cause.Reason == reason.SnapshotUnavailable:
 		d.wakeAt(d.Now.Add(d.Backoff.Delay))
 	}
-	return &state{phase: v1alpha1.StepPending, reason: cause.Reason, message: fmt.Sprintf("%s cannot start: %s", id, cause.Message)}
+	return &state{
+		phase:   v1alpha1.StepPending,
+		reason:  cause.Reason,
+		message: fmt.Sprintf("%s cannot start: %s", id, cause.Message),
+	}
 }
 
 func pending(format string, args ...any) *state {

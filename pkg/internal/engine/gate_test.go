@@ -91,7 +91,9 @@ func TestARerunPassesNoGateThatAFirstRunWouldNotPass(t *testing.T) {
 			w.Expect(w.step("destroy")).To(And(HaveField("Phase", v1alpha1.StepNotRun), HaveField("Attempts", BeEmpty()),
 				HaveField("Message", HaveSuffix("dns/backup comes before it, and has ended GivenUp"))))
 			w.Expect(w.end().Phase).To(Equal(v1alpha1.PhaseIncomplete))
-			w.answer(v1alpha1.Override{Action: v1alpha1.ActionResolve, Leftover: &v1alpha1.Thing{Kind: "Step", ID: "dns/backup"}})
+			w.answer(
+				v1alpha1.Override{Action: v1alpha1.ActionResolve, Leftover: &v1alpha1.Thing{Kind: "Step", ID: "dns/backup"}},
+			)
 			w.answer(rerunAll)
 			w.Expect(w.running()).To(ConsistOf("destroy"), "the backup was made by hand")
 		})
@@ -161,9 +163,12 @@ func TestWhatNeedsASkippedStepsOutputIsNotRunAndNorAreItsDependents(t *testing.T
 		"a pod":       "pod: {template: {spec: {containers: [{name: main, image: x, args: ['rm -r backups/$TEARDOWN_OUTPUT_FIND_ID']}]}}}",
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := underPolicy(t, "steps: [{name: find, FIND}, {name: retire, dependsOn: [find], onFailure: Continue, "+retire+"}, "+
-				"{name: announce, dependsOn: [retire], SEND}, {name: other, dependsOn: [find], SEND}, "+
-				`{name: apologise, dependsOn: [find], when: "steps.find.phase == 'Skipped' || has(steps.find.outputs.id)", SEND}]`)
+			w := underPolicy(
+				t,
+				"steps: [{name: find, FIND}, {name: retire, dependsOn: [find], onFailure: Continue, "+retire+"}, "+
+					"{name: announce, dependsOn: [retire], SEND}, {name: other, dependsOn: [find], SEND}, "+
+					`{name: apologise, dependsOn: [find], when: "steps.find.phase == 'Skipped' || has(steps.find.outputs.id)", SEND}]`,
+			)
 			w.decide()
 			w.finish("find", failure)
 
@@ -177,7 +182,10 @@ func TestWhatNeedsASkippedStepsOutputIsNotRunAndNorAreItsDependents(t *testing.T
 }
 
 func TestASkipDoesNotAnswerAnApprovalThatReadsTheSkippedStep(t *testing.T) {
-	w := underPolicy(t, "steps: [{name: find, FIND}, {name: sign-off, dependsOn: [find], when: has(steps.find.outputs.id), approval: {}}]")
+	w := underPolicy(
+		t,
+		"steps: [{name: find, FIND}, {name: sign-off, dependsOn: [find], when: has(steps.find.outputs.id), approval: {}}]",
+	)
 	w.decide()
 	w.finish("find", failure)
 
@@ -190,8 +198,11 @@ func TestAnEmptyOutputIsNotSet(t *testing.T) {
 	pod := func(name, argument string) string {
 		return "{name: " + name + ", dependsOn: [find], pod: {template: {spec: {containers: [{name: main, image: x, args: ['" + argument + "']}]}}}}, "
 	}
-	w := underPolicy(t, "steps: [{name: find, FIND}, {name: if-set, dependsOn: [find], when: has(steps.find.outputs.id), SEND}, "+
-		pod("needs", "backups/${TEARDOWN_OUTPUT_FIND_ID}")+pod("copes", "backups/${TEARDOWN_OUTPUT_FIND_ID:-none}")+"]")
+	w := underPolicy(
+		t,
+		"steps: [{name: find, FIND}, {name: if-set, dependsOn: [find], when: has(steps.find.outputs.id), SEND}, "+
+			pod("needs", "backups/${TEARDOWN_OUTPUT_FIND_ID}")+pod("copes", "backups/${TEARDOWN_OUTPUT_FIND_ID:-none}")+"]",
+	)
 	w.decide()
 
 	w.finish("find", v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded, Outputs: map[string]string{"id": ""}})
@@ -239,13 +250,17 @@ func TestAConditionThatIsAddedToAFailingStepGivesItUp(t *testing.T) {
 
 	w.Expect(w.running()).To(ConsistOf("b"))
 	w.finish("b", success)
-	w.Expect(w.end()).To(And(HaveField("Phase", v1alpha1.PhaseIncomplete), HaveField("Message", HaveSuffix("given up: dns/a"))))
+	w.Expect(w.end()).
+		To(And(HaveField("Phase", v1alpha1.PhaseIncomplete), HaveField("Message", HaveSuffix("given up: dns/a"))))
 }
 
 func TestOnlyABuiltInStepHasNoWorkInAClusterThatIsGone(t *testing.T) {
 	const pod = "pod: {clusterAccess: {clusterRole: view}, template: {spec: {containers: [{name: main, image: x}]}}}"
-	w := underPolicy(t, "steps: [{name: volumes, volumes: {}}, {name: backup, "+pod+"}, {name: optional, onFailure: Continue, "+pod+"}, "+
-		"{name: a, dependsOn: [volumes], SEND}, {name: b, dependsOn: [backup], SEND}, {name: c, dependsOn: [optional], SEND}]")
+	w := underPolicy(
+		t,
+		"steps: [{name: volumes, volumes: {}}, {name: backup, "+pod+"}, {name: optional, onFailure: Continue, "+pod+"}, "+
+			"{name: a, dependsOn: [volumes], SEND}, {name: b, dependsOn: [backup], SEND}, {name: c, dependsOn: [optional], SEND}]",
+	)
 	w.Teardown.Spec.Unheld = "nothing holds it"
 
 	w.Expect(w.running()).To(ConsistOf("a", "c"))
@@ -290,13 +305,18 @@ func TestARetryForManyStopsNoAttempt(t *testing.T) {
 func TestWhatASuccessHasNotShownToBeGoneIsALeftover(t *testing.T) {
 	w := newWorld(t, "sweep", "retire")
 	w.decide()
-	w.report(Run, "sweep", Report{Record: &v1alpha1.Record{Revision: 1, Stripped: []v1alpha1.Thing{{Kind: "Bucket", ID: "b"}}}})
+	w.report(
+		Run,
+		"sweep",
+		Report{Record: &v1alpha1.Record{Revision: 1, Stripped: []v1alpha1.Thing{{Kind: "Bucket", ID: "b"}}}},
+	)
 	w.finish("sweep", success)
 	w.finish("retire", v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded, Reason: reason.NeverSeen})
 
 	w.Expect(w.confirmClean().Phase).To(Equal(v1alpha1.PhaseSucceeded))
 
-	w.Expect(OpenLeftovers(w.Teardown)).To(HaveExactElements(HaveField("Thing.ID", "b"), HaveField("Thing.ID", "dns/retire")))
+	w.Expect(OpenLeftovers(w.Teardown)).
+		To(HaveExactElements(HaveField("Thing.ID", "b"), HaveField("Thing.ID", "dns/retire")))
 	w.answer(v1alpha1.Override{Action: v1alpha1.ActionResolve})
 	w.Expect(OpenLeftovers(w.Teardown)).To(BeEmpty())
 }

@@ -108,7 +108,8 @@ func RefusalWhileArmed(action v1alpha1.Action, doubt *v1alpha1.Cause) string {
 func skipOf(accepted []plan.AcceptedOverride, step plan.StepID) (skip *plan.AcceptedOverride) {
 	for i, override := range accepted {
 		switch {
-		case override.Action != v1alpha1.ActionSkip && override.Action != v1alpha1.ActionRerun, override.Step != step.String():
+		case override.Action != v1alpha1.ActionSkip && override.Action != v1alpha1.ActionRerun,
+			override.Step != step.String():
 		case override.Action == v1alpha1.ActionRerun:
 			skip = nil
 		case skip == nil:

@@ -143,7 +143,10 @@ func (s *simulation) judgeStep(before, after v1alpha1.StepStatus, rerunBegan boo
 	s.require(len(before.Attempts) == 0 || before.Attempts[0].StartedAt.Equal(&after.Attempts[0].StartedAt),
 		"promise 5: the first attempt was dropped")
 	if AttemptCount(after) == AttemptCount(before) {
-		s.require(len(after.Attempts) == 0 || Latest(before).StartedAt.Equal(&Latest(after).StartedAt), "promise 4: a deadline moved")
+		s.require(
+			len(after.Attempts) == 0 || Latest(before).StartedAt.Equal(&Latest(after).StartedAt),
+			"promise 4: a deadline moved",
+		)
 		return
 	}
 	if Latest(after).Result != nil {
@@ -156,10 +159,14 @@ func (s *simulation) judgeStep(before, after v1alpha1.StepStatus, rerunBegan boo
 	live := s.live[slices.IndexFunc(s.live, func(policy writtenPolicy) bool { return policy.name == id.Policy })]
 	s.require(!live.invalid && !live.suspended && s.Admitted[id], "an attempt started that was not allowed to")
 	s.require(!s.forced(), "an attempt started after the release")
-	s.require(s.Teardown.Spec.Doubt == nil || s.Teardown.Spec.Doubt.Reason != v1alpha1.ReasonClusterReplaced || s.reruns > 0,
-		"promise 7: an attempt started against a namesake")
-	s.require(!skipped && (!s.resolved[id.String()] || s.named == id.String() || !s.tried[id] && !s.doneByHand[id.String()]),
-		"an operator's decision about "+id.String()+" was undone")
+	s.require(
+		s.Teardown.Spec.Doubt == nil || s.Teardown.Spec.Doubt.Reason != v1alpha1.ReasonClusterReplaced || s.reruns > 0,
+		"promise 7: an attempt started against a namesake",
+	)
+	s.require(
+		!skipped && (!s.resolved[id.String()] || s.named == id.String() || !s.tried[id] && !s.doneByHand[id.String()]),
+		"an operator's decision about "+id.String()+" was undone",
+	)
 	policy := s.versions[Latest(after).Revision]
 	s.judgeGates(policy, policy.step(id.Name))
 	s.tried[id] = true
@@ -173,8 +180,14 @@ func (s *simulation) judgeGates(policy writtenPolicy, step writtenStep) {
 	found := s.succeeded[source] && s.hasEntry[source]
 	s.require(!s.isFalse(policy, step) && (step.when != ifFound || found), name+" started against its condition")
 	s.require(!step.needsOutput || found, name+" started without the output that it needs")
-	s.require(step.sort == request || s.Teardown.Spec.Unheld == "" && s.reruns == 0, name+" started in a cluster that is gone")
-	s.require(!step.late || s.reruns > 0 || s.Teardown.Spec.SecondHold.InfrastructureGoneAt != nil, name+" started before its stage")
+	s.require(
+		step.sort == request || s.Teardown.Spec.Unheld == "" && s.reruns == 0,
+		name+" started in a cluster that is gone",
+	)
+	s.require(
+		!step.late || s.reruns > 0 || s.Teardown.Spec.SecondHold.InfrastructureGoneAt != nil,
+		name+" started before its stage",
+	)
 	limitLifted := slices.ContainsFunc(s.taken(), func(other writtenPolicy) bool {
 		return slices.ContainsFunc(other.steps,
 			func(waiting writtenStep) bool {
@@ -186,7 +199,8 @@ func (s *simulation) judgeGates(policy writtenPolicy, step writtenStep) {
 	for _, other := range s.taken() {
 		for _, first := range other.steps {
 			// What ends by itself has not kept a first run from its second stage either.
-			mayEndByItself := first.sort == podInCluster || first.sort != approval && (len(first.dependsOn) > 0 || other.after != "")
+			mayEndByItself := first.sort == podInCluster ||
+				first.sort != approval && (len(first.dependsOn) > 0 || other.after != "")
 			s.require(!step.late || first.late || s.isOpen(other, first) || mayEndByItself && !s.isFailing(other, first),
 				fmt.Sprintf("%s started in the second stage, although %s/%s has not let it", name, other.name, first.name))
 		}
@@ -202,8 +216,12 @@ func (s *simulation) requireOpen(starting string, policy writtenPolicy, step wri
 		}
 		for _, gate := range other.steps {
 			if other.name == policy.name && slices.Contains(step.dependsOn, gate.name) ||
-				gate.late == step.late && !holdsAll(step) && (holdsAll(gate) && !s.wasInvalid(other) || other.name == policy.after) {
-				s.require(s.isOpen(other, gate), fmt.Sprintf("%s passed %s/%s, which nobody has opened", starting, other.name, gate.name))
+				gate.late == step.late && !holdsAll(step) &&
+					(holdsAll(gate) && !s.wasInvalid(other) || other.name == policy.after) {
+				s.require(
+					s.isOpen(other, gate),
+					fmt.Sprintf("%s passed %s/%s, which nobody has opened", starting, other.name, gate.name),
+				)
 				s.requireOpen(starting, other, gate)
 			}
 		}

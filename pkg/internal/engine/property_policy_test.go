@@ -73,7 +73,16 @@ func (s *simulation) writePolicy(name, after string) writtenPolicy {
 		if step.late && step.sort != approval {
 			step.sort = request
 		}
-		if step.when = pick(s, always, always, always, ifProduction, ifHard, ifFound); step.source == "" && step.when == ifFound {
+		if step.when = pick(
+			s,
+			always,
+			always,
+			always,
+			ifProduction,
+			ifHard,
+			ifFound,
+		); step.source == "" &&
+			step.when == ifFound {
 			step.when = ifHard
 		}
 		step.needsOutput = step.source != "" && step.sort == request && s.chance(40)
@@ -99,14 +108,22 @@ func (s *simulation) edit(policy writtenPolicy) writtenPolicy {
 }
 
 func (p writtenPolicy) compile() plan.Policy {
-	source := fmt.Sprintf("{suspend: %t, after: [%s], parameters: [{name: mode, enum: [soft, hard], default: soft}], steps: [",
-		p.suspended, p.after)
+	source := fmt.Sprintf(
+		"{suspend: %t, after: [%s], parameters: [{name: mode, enum: [soft, hard], default: soft}], steps: [",
+		p.suspended,
+		p.after,
+	)
 	for _, step := range p.steps {
 		output := "steps." + step.source + ".outputs." + p.key
 		path := map[bool]string{true: "${" + output + "}"}[step.needsOutput]
-		source += fmt.Sprintf("{name: %s, dependsOn: [%s], when: %q, ", step.name, strings.Join(step.dependsOn, ","), map[condition]string{
-			ifProduction: "cluster.labels.tier == 'production'", ifHard: "params.mode == 'hard'", ifFound: "has(" + output + ")",
-		}[step.when])
+		source += fmt.Sprintf(
+			"{name: %s, dependsOn: [%s], when: %q, ",
+			step.name,
+			strings.Join(step.dependsOn, ","),
+			map[condition]string{
+				ifProduction: "cluster.labels.tier == 'production'", ifHard: "params.mode == 'hard'", ifFound: "has(" + output + ")",
+			}[step.when],
+		)
 		source += map[bool]string{true: "stage: AfterInfrastructure, "}[step.late]
 		source += map[bool]string{true: "onFailure: Continue, maxAttempts: 2, "}[step.continues]
 		source += map[bool]string{true: fmt.Sprintf("timeout: %dm, ", p.minutes)}[step.sort != approval]

@@ -143,7 +143,10 @@ func (s *simulation) ownerEdits() {
 	next.Cluster.Labels, next.Choices = map[string]string{"tier": map[bool]string{true: "production"}[isProduction]}, nil
 	for _, policy := range s.live {
 		mode := map[bool]string{true: "hard", false: "soft"}[isHard]
-		next.Choices = append(next.Choices, v1alpha1.PolicyChoice{Name: policy.name, Parameters: map[string]string{"mode": mode}})
+		next.Choices = append(
+			next.Choices,
+			v1alpha1.PolicyChoice{Name: policy.name, Parameters: map[string]string{"mode": mode}},
+		)
 	}
 	if next.Cluster.DeletionTimestamp == nil && !s.Teardown.Started() {
 		s.wasProduction, s.wasHard = isProduction, isHard
@@ -168,13 +171,22 @@ func (s *simulation) answerARequest() {
 func (s *simulation) decide(step string) {
 	if s.Teardown.Status.Phase.Ended() {
 		open := append(OpenLeftovers(s.Teardown), Leftover{Thing: disk})
-		s.override(pick(s, rerunAll, rerunAll, v1alpha1.Override{Action: v1alpha1.ActionRerun, Rerun: &v1alpha1.Rerun{}, Step: step},
-			v1alpha1.Override{Action: v1alpha1.ActionResolve, Leftover: new(pick(s, open...).Thing)}))
+		s.override(
+			pick(s, rerunAll, rerunAll, v1alpha1.Override{Action: v1alpha1.ActionRerun, Rerun: &v1alpha1.Rerun{}, Step: step},
+				v1alpha1.Override{Action: v1alpha1.ActionResolve, Leftover: new(pick(s, open...).Thing)}),
+		)
 		return
 	}
 	override := pick(s, []v1alpha1.Override{
-		{Action: v1alpha1.ActionRetry}, {Action: v1alpha1.ActionRetry, Step: step}, {Action: v1alpha1.ActionStart},
-		{Action: v1alpha1.ActionRetry, Step: "no/such"}, {Action: v1alpha1.ActionSkip, Step: step}, {Action: v1alpha1.ActionRelease},
+		{Action: v1alpha1.ActionRetry},
+		{Action: v1alpha1.ActionRetry, Step: step},
+		{Action: v1alpha1.ActionStart},
+		{
+			Action: v1alpha1.ActionRetry,
+			Step:   "no/such",
+		},
+		{Action: v1alpha1.ActionSkip, Step: step},
+		{Action: v1alpha1.ActionRelease},
 	}...)
 	s.override(override)
 }
@@ -212,7 +224,13 @@ func (s *simulation) progress(well bool) {
 	case well && (!s.stop[task] || s.chance(10)):
 		s.Reports[task] = Report{Result: s.succeed(task.Step)}
 	default:
-		result := pick(s, leaking, failure, v1alpha1.Result{Outcome: v1alpha1.OutcomeLost}, v1alpha1.Result{Outcome: v1alpha1.OutcomeTimedOut})
+		result := pick(
+			s,
+			leaking,
+			failure,
+			v1alpha1.Result{Outcome: v1alpha1.OutcomeLost},
+			v1alpha1.Result{Outcome: v1alpha1.OutcomeTimedOut},
+		)
 		if result.Permanent = s.chance(10); result.Details == leaking.Details {
 			result.Details = &v1alpha1.Details{Leftovers: []v1alpha1.Thing{{Kind: "Volume", ID: task.Step.String()}}}
 		}

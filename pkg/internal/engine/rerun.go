@@ -58,7 +58,11 @@ func (d *decider) refuseNamedStep(name string, chosen []v1alpha1.StepStatus) str
 	}
 	for _, other := range reachable(d.Status.Steps, chosen[:1], follows) {
 		if !slices.Contains(idsOf(chosen), plan.IDOf(other)) && !d.opensGate(other) {
-			return fmt.Sprintf("%s cannot start: %s; rerun that step, or do its work by hand and resolve it", name, describeUndone(other))
+			return fmt.Sprintf(
+				"%s cannot start: %s; rerun that step, or do its work by hand and resolve it",
+				name,
+				describeUndone(other),
+			)
 		}
 	}
 	return ""

@@ -156,7 +156,9 @@ func TestARerunRunsNothingThatAnApprovalHolds(t *testing.T) {
 
 func TestARerunEvaluatesAConditionAgainThatReadsItsSteps(t *testing.T) {
 	w := newWorld(t, "find", "retire")
-	w.Plan.Steps[1].DependsOn, w.Plan.Steps[1].Definition.When = []plan.StepID{id("find")}, "steps.find.phase == 'Succeeded'"
+	w.Plan.Steps[1].DependsOn, w.Plan.Steps[1].Definition.When = []plan.StepID{
+		id("find"),
+	}, "steps.find.phase == 'Succeeded'"
 	w.decide()
 	w.finish("find", failure)
 	w.answer(v1alpha1.Override{Action: v1alpha1.ActionSkip, Step: "dns/find"})

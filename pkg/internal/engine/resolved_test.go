@@ -64,7 +64,11 @@ func TestLeftoversBeyondTheListedOnesAreResolvedToo(t *testing.T) {
 }
 
 func TestWhatOneRegionLacksStaysALeftoverOfAnother(t *testing.T) {
-	disk, absent := []v1alpha1.Thing{{Kind: "Volume", ID: "1", Where: "north"}}, []v1alpha1.Thing{{Kind: "Volume", ID: "1", Where: "south"}}
+	disk, absent := []v1alpha1.Thing{
+		{Kind: "Volume", ID: "1", Where: "north"},
+	}, []v1alpha1.Thing{
+		{Kind: "Volume", ID: "1", Where: "south"},
+	}
 	results := map[string]v1alpha1.Result{
 		"has":   {Outcome: v1alpha1.OutcomeIncomplete, Details: &v1alpha1.Details{Leftovers: disk}},
 		"lacks": {Outcome: v1alpha1.OutcomeSucceeded, Details: &v1alpha1.Details{Resolved: absent}},

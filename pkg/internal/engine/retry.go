@@ -42,7 +42,8 @@ func (d *decider) mustWait(status *v1alpha1.StepStatus, step plan.Step) bool {
 // retry runs, so that the phase does not flap.
 func (d *decider) failing(status v1alpha1.StepStatus) string {
 	failed, id := lastFailure(status), plan.IDOf(status)
-	endsByItself := !d.holdsDeletion() || skipOf(d.overrides, id) != nil || d.planned(id).Definition.OnFailure == v1alpha1.FailureContinues
+	endsByItself := !d.holdsDeletion() || skipOf(d.overrides, id) != nil ||
+		d.planned(id).Definition.OnFailure == v1alpha1.FailureContinues
 	if failed == nil || endsByItself {
 		return ""
 	}

@@ -3,9 +3,10 @@ package engine
 import (
 	"cmp"
 	"fmt"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"slices"
 	"time"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"

@@ -68,7 +68,11 @@ func (d *decider) advanceSteps() {
 func (d *decider) apply(status *v1alpha1.StepStatus, step plan.Step, next state) {
 	isBlocked := next.reason != "" && !next.phase.Ended()
 	if isBlocked && step.EditNotTaken != "" {
-		next.message += fmt.Sprintf("; this teardown does not take the edit of policy %s, which %s", step.ID.Policy, step.EditNotTaken)
+		next.message += fmt.Sprintf(
+			"; this teardown does not take the edit of policy %s, which %s",
+			step.ID.Policy,
+			step.EditNotTaken,
+		)
 	}
 	status.Phase, status.Reason, status.Message = next.phase, next.reason, d.fitMessage(next.message)
 	status.AwaitsApproval = isBlocked && IsApprovalReason(next.reason)

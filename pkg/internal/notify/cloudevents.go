@@ -2,12 +2,14 @@ package notify
 
 import (
 	"context"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"net/http"
 	"path"
 	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
 
 	"github.com/cloudevents/sdk-go/v2/event"
 	cehttp "github.com/cloudevents/sdk-go/v2/protocol/http"
@@ -82,7 +84,11 @@ func summaryOf(whole *v1alpha1.Teardown) v1alpha1.Teardown {
 			Holder:  whole.Spec.Holder,
 		},
 		Status: v1alpha1.TeardownStatus{
-			Phase: status.Phase, Message: status.Message, StartedAt: status.StartedAt, FinishedAt: status.FinishedAt, Steps: steps,
+			Phase:      status.Phase,
+			Message:    status.Message,
+			StartedAt:  status.StartedAt,
+			FinishedAt: status.FinishedAt,
+			Steps:      steps,
 		},
 	}
 }

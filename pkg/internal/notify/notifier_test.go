@@ -259,8 +259,14 @@ func TestAReceiptThatIsTooLargeArrivesAsASummary(t *testing.T) {
 
 	sent := f.after(0)
 
-	f.Expect(sent).To(HaveExactElements(HaveField("Body", WithTransform(func(body string) int { return len(body) }, BeNumerically(">", 400<<10))),
-		And(HaveField("ID", sent[0].ID), HaveField("Body", And(ContainSubstring(`"phase":"Incomplete"`), ContainSubstring(`"s299"`))))))
+	f.Expect(sent).
+		To(HaveExactElements(
+			HaveField("Body", WithTransform(func(body string) int { return len(body) }, BeNumerically(">", 400<<10))),
+			And(
+				HaveField("ID", sent[0].ID),
+				HaveField("Body", And(ContainSubstring(`"phase":"Incomplete"`), ContainSubstring(`"s299"`))),
+			),
+		))
 	f.Expect(f.after(time.Hour)).To(BeEmpty(), "the summary was taken")
 }
 
@@ -272,6 +278,7 @@ func TestApprovalsThatWaitSideBySideAreEachAnnounced(t *testing.T) {
 	}
 	f.add("a", status)
 
-	f.Expect(f.after(0)).To(ConsistOf(HaveField("Body", ContainSubstring(`"legal"`)), HaveField("Body", ContainSubstring(`"owner"`)),
-		HaveField("Body", ContainSubstring(`"limited"`))))
+	f.Expect(f.after(0)).
+		To(ConsistOf(HaveField("Body", ContainSubstring(`"legal"`)), HaveField("Body", ContainSubstring(`"owner"`)),
+			HaveField("Body", ContainSubstring(`"limited"`))))
 }

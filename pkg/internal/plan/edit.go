@@ -2,8 +2,9 @@ package plan
 
 import (
 	"fmt"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"slices"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -34,7 +35,10 @@ func whyEditCannotBeTaken(taken, edited Policy, status v1alpha1.TeardownStatus) 
 	// A step that has run was never asked for a new output, so the absence of that says nothing.
 	known := taken.outputsRead()
 	for _, read := range edited.outputsRead() {
-		i := slices.IndexFunc(status.Steps, func(step v1alpha1.StepStatus) bool { return IDOf(step) == StepID{taken.Name, read.Step} })
+		i := slices.IndexFunc(
+			status.Steps,
+			func(step v1alpha1.StepStatus) bool { return IDOf(step) == StepID{taken.Name, read.Step} },
+		)
 		if i >= 0 && mayHaveSetOutputs(status.Steps[i]) && read.Key != "" && !slices.Contains(known, read) &&
 			!(Outputs{read.Step: OutputsOf(status.Steps[i])}).Has(read) {
 			return fmt.Sprintf("reads %s, and step %s has run without setting it", read, read.Step)

@@ -4,8 +4,9 @@ package plan
 
 import (
 	"encoding/json"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/when"
 	"slices"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/when"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"

@@ -2,9 +2,10 @@ package plan
 
 import (
 	"cmp"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/when"
 	"slices"
 	"strings"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/when"
 )
 
 // WatchedKinds are the kinds of cluster that have a trigger.

@@ -70,8 +70,10 @@ func TestAMistakeInAConditionOrAReferenceIsNamed(t *testing.T) {
 
 func TestAPlanShowsWhatAConditionGivesForOneCluster(t *testing.T) {
 	cluster := v1alpha1.Cluster{
-		Kind: "Shoot.core.gardener.cloud", Name: "c", Labels: map[string]string{"tier": "production", "example.com/team": "a_b"},
-		Shoot: &v1alpha1.Shoot{Provider: "aws", Region: "north", Purpose: "testing"},
+		Kind:   "Shoot.core.gardener.cloud",
+		Name:   "c",
+		Labels: map[string]string{"tier": "production", "example.com/team": "a_b"},
+		Shoot:  &v1alpha1.Shoot{Provider: "aws", Region: "north", Purpose: "testing"},
 	}
 	const runs, notApplicable = "would send POST https://a.example/a_b/north/OUTPUT-ID", "not applicable"
 	for expression, want := range map[string]string{

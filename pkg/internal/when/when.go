@@ -99,7 +99,11 @@ func Compile(expression string) (*Condition, error) {
 	if slices.ContainsFunc(condition.Reads, func(read Read) bool { return slices.Equal(read.Path, []string{"steps"}) }) {
 		return nil, errors.New("it has to name each step that it reads, as steps.NAME or steps['NAME']")
 	}
-	if condition.program, err = env.Program(checked, cel.CostLimit(maxCost), cel.EvalOptions(cel.OptPartialEval)); err != nil {
+	if condition.program, err = env.Program(
+		checked,
+		cel.CostLimit(maxCost),
+		cel.EvalOptions(cel.OptPartialEval),
+	); err != nil {
 		return nil, err
 	}
 	compiled.Add(expression, condition)

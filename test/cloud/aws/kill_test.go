@@ -23,7 +23,11 @@ type leaks struct {
 }
 
 var (
-	ownRecords   = records{dangling("web.example.com", "A"), mark("web.example.com", prod), mark("a-web.example.com", prod)}
+	ownRecords = records{
+		dangling("web.example.com", "A"),
+		mark("web.example.com", prod),
+		mark("a-web.example.com", prod),
+	}
 	otherRecords = records{dangling("shop.example.com", "A"), mark("a-shop.example.com", neighbour)}
 )
 

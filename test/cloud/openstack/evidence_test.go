@@ -59,7 +59,12 @@ func TestTheKeepMarkKeepsEveryKind(t *testing.T) {
 		openstackcloud.LoadBalancerDescription("prod", "shop/web"), "teardown-keep")
 	p.floatingIP(openstackcloud.FloatingIPDescription("prod", "shop/api"), "", "teardown-keep=false")
 	p.securityGroup("lb-sg-1", openstackcloud.SecurityGroupDescription("prod", "shop/api"), "teardown-keep:audit")
-	p.snapshot("prod", "snapshot-1", p.volume("prod", "pvc-1", metadata{"teardown-keep": ""}), metadata{"Teardown-Keep": "no"})
+	p.snapshot(
+		"prod",
+		"snapshot-1",
+		p.volume("prod", "pvc-1", metadata{"teardown-keep": ""}),
+		metadata{"Teardown-Keep": "no"},
+	)
 
 	const kept = ": Kept, it is marked with teardown-keep"
 	p.expect(p.run(deleteAll("prod")...), exitClean, "LoadBalancer shop/web"+kept, "FloatingIP shop/api"+kept,
@@ -84,7 +89,12 @@ func TestBackupsRestoresAndTheJanitorsKeepMarkOutlastTheOperatorsWord(t *testing
 			leak := p.volume("", volumeName+"1", marksOf(volumeName+"1"))
 			leakedSnapshot := p.snapshot("", snapshotName+"1", leak, metadata{clusterKey: "prod"})
 			velero := metadata{"velero.io/backup": "daily"}
-			source := p.volume("", volumeName+"2", marksOf(volumeName+"2"), metadata{"janitor.capi.azimuth-cloud.com/keep": "true"})
+			source := p.volume(
+				"",
+				volumeName+"2",
+				marksOf(volumeName+"2"),
+				metadata{"janitor.capi.azimuth-cloud.com/keep": "true"},
+			)
 			p.snapshot("", snapshotName+"2", source, marksOf(volumeName+"2"), velero)
 			p.volume("", volumeName+"3", marksOf(volumeName+"3"), velero)
 			// These have their source's metadata, and nothing else.
@@ -119,7 +129,13 @@ func TestTheIngressControllersResourcesAreNamedAndNeverDeleted(t *testing.T) {
 	p.octavia("kube_ingress_prod_eu_shop_web", "Kubernetes ingress"+origin+"prod_eu")
 
 	left := neverDeleted("the Octavia ingress controller")
-	p.expect(p.run(deleteAll("prod")...), exitLeft, "LoadBalancer "+name+left, "FloatingIP "+left, "SecurityGroup "+name+left)
+	p.expect(
+		p.run(deleteAll("prod")...),
+		exitLeft,
+		"LoadBalancer "+name+left,
+		"FloatingIP "+left,
+		"SecurityGroup "+name+left,
+	)
 	p.expectGone()
 }
 
@@ -129,8 +145,14 @@ func TestABackupIsNamedAndNeverDeleted(t *testing.T) {
 	backup := p.note(p.PlantBackup(t.Context(), "prod", "snapshot-1", volume))
 	p.note(p.PlantBackup(t.Context(), "prod2", "snapshot-2", volume))
 
-	r := p.run(deleteAll("prod", p.inventory(thing{Kind: "Snapshot", ID: backup.ID, State: "Unconfirmed", Driver: csiDriver}))...)
-	p.expect(r, exitLeft, "Volume pvc-1: Deleted", "Snapshot snapshot-1"+neverDeleted("the Cinder CSI driver, as a backup"))
+	r := p.run(
+		deleteAll("prod", p.inventory(thing{Kind: "Snapshot", ID: backup.ID, State: "Unconfirmed", Driver: csiDriver}))...)
+	p.expect(
+		r,
+		exitLeft,
+		"Volume pvc-1: Deleted",
+		"Snapshot snapshot-1"+neverDeleted("the Cinder CSI driver, as a backup"),
+	)
 	p.Expect(r.Gone).To(BeEmpty())
 	p.expectGone(volume)
 }

@@ -127,7 +127,8 @@ func TestAServiceThatRefusesIsNotCheckedAndStopsNoOtherKind(t *testing.T) {
 	p.Expect(r.Error).To(HavePrefix("Octavia: GET /v2/lbaas/loadbalancers: 403"))
 	p.Expect(r.Looked[0].NotChecked).To(ContainElement(HaveField("Permission", "Octavia: GET /v2/lbaas/loadbalancers")))
 	p.Expect(r.notChecked()).To(ConsistOf("LoadBalancer", "SecurityGroup"))
-	p.Expect(r.lines()).To(ConsistOf("Volume pvc-1: Deleted", HavePrefix("FloatingIP shop/web: Left, it is used by port ")))
+	p.Expect(r.lines()).
+		To(ConsistOf("Volume pvc-1: Deleted", HavePrefix("FloatingIP shop/web: Left, it is used by port ")))
 	p.expectGone(volume)
 
 	p.expect(p.run(deleteAll("prod", "--kinds=Volume,Snapshot")...), exitClean)
@@ -193,8 +194,16 @@ func TestAForbiddenDeletionIsLeftAndStopsNoOther(t *testing.T) {
 		}
 		return 0
 	}
-	p.expectLike(p.run(deleteAll("prod")...), exitLeft, MatchRegexp("^Volume pvc-1: Left, Cinder: DELETE .*: 403 Forbidden"),
-		Equal("LoadBalancer shop/web: Deleted"), Equal("FloatingIP shop/web: Deleted"), Equal("SecurityGroup shop/web: Deleted"))
+	p.expectLike(
+		p.run(deleteAll("prod")...),
+		exitLeft,
+		MatchRegexp("^Volume pvc-1: Left, Cinder: DELETE .*: 403 Forbidden"),
+		Equal(
+			"LoadBalancer shop/web: Deleted",
+		),
+		Equal("FloatingIP shop/web: Deleted"),
+		Equal("SecurityGroup shop/web: Deleted"),
+	)
 	p.expectGone(partsOf(lb)...)
 }
 

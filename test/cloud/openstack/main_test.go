@@ -63,7 +63,10 @@ func (p *project) note(made resource, err error) resource {
 	return made
 }
 
-func (p *project) loadBalancer(clusterID, service string, members ...openstackcloud.Member) openstackcloud.LoadBalancer {
+func (p *project) loadBalancer(
+	clusterID, service string,
+	members ...openstackcloud.Member,
+) openstackcloud.LoadBalancer {
 	p.t.Helper()
 	lb := must(p.PlantLoadBalancer(p.t.Context(), clusterID, service, members...))(p)
 	p.planted = append(p.planted, partsOf(lb)...)

@@ -159,7 +159,11 @@ func TestAHandleThatNamesAnotherClustersDiskDeletesNothing(t *testing.T) {
 		thing{Kind: "Volume", ID: "../snapshots/detail", State: "Unconfirmed", Driver: csiDriver},
 		thing{Kind: "Volume", ID: lostThings[1].ID, State: "Unconfirmed", Driver: "manila.csi.openstack.org"},
 	))...)
-	p.expect(r, exitLeft, "Volume stolen: Left, the inventory names it, but it lacks the marks of cluster prod; it has the ID other")
+	p.expect(
+		r,
+		exitLeft,
+		"Volume stolen: Left, the inventory names it, but it lacks the marks of cluster prod; it has the ID other",
+	)
 	p.Expect(r.Gone).To(BeEmpty())
 	p.expectGone()
 }

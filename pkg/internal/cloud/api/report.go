@@ -167,7 +167,10 @@ func (r Report) NotChecked() (all []NotChecked) {
 // ShowsCluster reports whether the cluster has been where the report has looked. A DNS zone is in no region, and backup
 // tools copy snapshots with their tags to other regions and accounts.
 func (r Report) ShowsCluster() bool {
-	return slices.ContainsFunc(r.Clusters, func(cluster Cluster) bool { return cluster.Life != NoSign && !cluster.NoTrace }) ||
+	return slices.ContainsFunc(
+		r.Clusters,
+		func(cluster Cluster) bool { return cluster.Life != NoSign && !cluster.NoTrace },
+	) ||
 		slices.ContainsFunc(slices.Concat(r.Resources, r.Platform), func(finding Finding) bool {
 			return finding.Kind != DNSRecord && (finding.Kind != Snapshot || finding.Deletable || finding.State == Deleted)
 		})

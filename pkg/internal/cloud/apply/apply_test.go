@@ -194,7 +194,8 @@ func TestWhatNeverGoesIsLeftWithItsCause(t *testing.T) {
 		} {
 			report, err := m.job(api.Delete).Run(ctx)
 
-			g.Expect(report.In(api.Left), err).To(ConsistOf(And(HaveField("Deletable", true), HaveField("Reason", ContainSubstring(cause)))))
+			g.Expect(report.In(api.Left), err).
+				To(ConsistOf(And(HaveField("Deletable", true), HaveField("Reason", ContainSubstring(cause)))))
 		}
 		g.Expect(busy.calls).To(HaveEach("list"))
 	})
@@ -313,10 +314,12 @@ func TestEachEntryOfTheInventoryIsProvenGoneOrNamedOrLeftUnanswered(t *testing.T
 
 		report, err := m.job(api.Delete, volume("leaked", "Unconfirmed"), volume("unmarked", "Gone"), volume("absent", "Unconfirmed"),
 			api.InventoryEntry{Kind: api.Volume, ID: "share", State: "Unconfirmed", Driver: "nfs"},
-			api.InventoryEntry{Kind: api.LoadBalancer, ID: "a.example.com", State: "Awaited"}).Run(ctx)
+			api.InventoryEntry{Kind: api.LoadBalancer, ID: "a.example.com", State: "Awaited"}).
+			Run(ctx)
 
 		g.Expect(statesOf(report), err).To(Equal(states{"leaked": api.Deleted, "lb": api.Deleted, "unmarked": api.Left}))
-		g.Expect(report.Gone).To(ConsistOf(HaveField("ID", "leaked"), HaveField("ID", "absent"), HaveField("ID", "a.example.com")))
+		g.Expect(report.Gone).
+			To(ConsistOf(HaveField("ID", "leaked"), HaveField("ID", "absent"), HaveField("ID", "a.example.com")))
 	})
 }
 

@@ -92,7 +92,10 @@ func (j Job) connect(ctx context.Context) (*run, error) {
 
 func (j Job) checkLocation(location api.Location) error {
 	expected := j.Request.Expected
-	expected = api.Location{Account: cmp.Or(expected.Account, location.Account), Region: cmp.Or(expected.Region, location.Region)}
+	expected = api.Location{
+		Account: cmp.Or(expected.Account, location.Account),
+		Region:  cmp.Or(expected.Region, location.Region),
+	}
 	if expected != location {
 		return api.Failure{Reason: reason.DifferentAccount, Message: location.Mismatch(expected)}
 	}

@@ -31,7 +31,8 @@ func plant(random *rand.Rand) world {
 	for i := range 1 + random.IntN(30) {
 		r := ours(api.Kinds[random.IntN(len(api.Kinds))], fmt.Sprint("r", i))
 		r.CreatedAt = w.born.Add(time.Duration(random.IntN(3000)) * time.Second)
-		doomed := slices.Contains(w.evidence.All, r.Kind) || !slices.Contains([]api.Kind{api.Volume, api.Snapshot, api.FloatingIP}, r.Kind)
+		doomed := slices.Contains(w.evidence.All, r.Kind) ||
+			!slices.Contains([]api.Kind{api.Volume, api.Snapshot, api.FloatingIP}, r.Kind)
 		decoys := []func(){
 			func() { r.Maker = nil },
 			func() { r.Maker = &provider.Maker{NamedOnly: true} },
@@ -47,7 +48,8 @@ func plant(random *rand.Rand) world {
 			func() { r.Targets = []provider.Target{{ID: "i-1", ClusterIDs: []string{neighbour()}}} },
 			func() { r.PointsAt = []provider.Pointer{{Address: "192.0.2.1"}} },
 		}
-		if state := []api.EntryState{"Awaited", "Unconfirmed", "Gone", "Kept", ""}[random.IntN(5)]; r.Kind == api.Volume && state != "" {
+		if state := []api.EntryState{"Awaited", "Unconfirmed", "Gone", "Kept", ""}[random.IntN(5)]; r.Kind == api.Volume &&
+			state != "" {
 			w.evidence.Inventory.Things, doomed = append(w.evidence.Inventory.Things, volume(r.ID, state)), state != "Kept"
 		} else {
 			decoys = append(decoys, func() { r.CreatedAt = w.born.Add(-time.Duration(1+random.IntN(1e7)) * time.Second) })

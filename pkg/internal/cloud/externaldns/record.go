@@ -27,7 +27,10 @@ func (r Record) Targets() (targets []string) {
 	}
 	for _, value := range r.Values {
 		// The host comes last, after any priority, weight and port.
-		if fields := strings.Fields(value); len(fields) > 0 && !slices.Contains([]string{"TXT", "SPF", "CAA", "SOA"}, r.Type) {
+		if fields := strings.Fields(
+			value,
+		); len(fields) > 0 &&
+			!slices.Contains([]string{"TXT", "SPF", "CAA", "SOA"}, r.Type) {
 			targets = append(targets, strings.ToLower(strings.TrimSuffix(fields[len(fields)-1], ".")))
 		}
 	}

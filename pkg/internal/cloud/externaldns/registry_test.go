@@ -168,6 +168,9 @@ func TestADomainsProofIsNotTakenForAnEncryptedMark(t *testing.T) {
 	for value, want := range map[string]bool{
 		strings.Repeat("Ab0/", 40): true, strings.Repeat("Ab0/", 22): false, "v=DKIM1; p=" + strings.Repeat("Ab0/", 40): false,
 	} {
-		NewWithT(t).Expect(MayBeEncryptedMark(Record{Type: "TXT", Values: []string{`"` + value + `"`}})).To(Equal(want), value)
+		NewWithT(
+			t,
+		).Expect(MayBeEncryptedMark(Record{Type: "TXT", Values: []string{`"` + value + `"`}})).
+			To(Equal(want), value)
 	}
 }

@@ -66,7 +66,8 @@ func (inv inventory) keep(name string) {
 // keeps ignores an entry's kind, which may be mistyped.
 func (inv inventory) keeps(resource provider.Resource) bool {
 	isKept := func(name string) bool { return name != "" && inv.kept[plainName(name)] }
-	return isKept(resource.MadeFor) || resource.Kind == api.LoadBalancer && slices.ContainsFunc(resource.Aliases, isKept) ||
+	return isKept(resource.MadeFor) ||
+		resource.Kind == api.LoadBalancer && slices.ContainsFunc(resource.Aliases, isKept) ||
 		slices.ContainsFunc(NamesOfResource(resource), func(name string) bool {
 			return inv.kept[name] || resource.Kind == api.FloatingIP && inv.keptAddresses[name]
 		})

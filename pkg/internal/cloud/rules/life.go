@@ -67,7 +67,10 @@ func (d *decider) whyNotGoing() string {
 
 func (d *decider) isInfrastructureGone(id string) bool {
 	return d.InfrastructureGone ||
-		slices.ContainsFunc(d.Clusters, func(cluster api.Cluster) bool { return cluster.ID == id && cluster.Life == api.NoSign })
+		slices.ContainsFunc(
+			d.Clusters,
+			func(cluster api.Cluster) bool { return cluster.ID == id && cluster.Life == api.NoSign },
+		)
 }
 
 // similarIDs finds misspellings, and short names such as a Shoot's.

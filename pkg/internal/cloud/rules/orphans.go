@@ -25,7 +25,10 @@ func Orphans(request api.Request, listings []provider.Listing, living []string) 
 			slices.ContainsFunc(clusters, func(id string) bool { return alive[id] }) {
 			continue
 		}
-		orphan.ClusterID, orphan.Spared, orphan.Reason = strings.Join(clusters, ","), api.Left, "its cluster is not among the living"
+		orphan.ClusterID, orphan.Spared, orphan.Reason = strings.Join(
+			clusters,
+			",",
+		), api.Left, "its cluster is not among the living"
 		switch {
 		case orphan.Protection != "":
 			orphan.Spared, orphan.Reason = api.Kept, orphan.Protection

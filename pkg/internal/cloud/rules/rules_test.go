@@ -155,7 +155,8 @@ func TestTheOperatorsWordCoversOneKindAndYieldsToEveryReasonToKeep(t *testing.T)
 	disks := []resource{ours(api.Volume, "named"), ours(api.Volume, "unknown"), ours(api.Snapshot, "copy")}
 
 	request.All = []api.Kind{api.Volume}
-	g.Expect(judge(request, disks...)).To(And(HaveKeyWithValue("unknown", goes), HaveKeyWithValue("copy", HavePrefix("Left"))))
+	g.Expect(judge(request, disks...)).
+		To(And(HaveKeyWithValue("unknown", goes), HaveKeyWithValue("copy", HavePrefix("Left"))))
 	request = withAll(request)
 	request.Keep, request.Inventory.OmitsKept = []api.Kind{api.Snapshot}, true
 	g.Expect(judge(request, disks...)).To(And(HaveKeyWithValue("named", goes),
@@ -179,15 +180,20 @@ func TestAKeptEntryIsObeyedHoweverItsIDIsPasted(t *testing.T) {
 func TestAKeptEntryOfAPersonsThatFitsNothingWithholdsTheOperatorsWord(t *testing.T) {
 	g, request := NewWithT(t), withAll(requestWith(entry(api.Volume, "orders-db", api.EntryKept)))
 
-	g.Expect(judge(request, ours(api.Volume, "vol-1"))).To(HaveKeyWithValue("vol-1", ContainSubstring(`keeps "orders-db"`)))
+	g.Expect(judge(request, ours(api.Volume, "vol-1"))).
+		To(HaveKeyWithValue("vol-1", ContainSubstring(`keeps "orders-db"`)))
 	request.Inventory.Things[0].Object = "pv-1"
 	g.Expect(judge(request, ours(api.Volume, "vol-1"))).To(Equal(states{"vol-1": goes}))
 }
 
 func TestTheInventoryKeepsAnAddressWithoutItsLoadBalancer(t *testing.T) {
-	request := withAll(requestWith(api.InventoryEntry{Kind: api.LoadBalancer, ID: "192.0.2.1", State: "Gone", KeepsAddress: true}))
+	request := withAll(
+		requestWith(api.InventoryEntry{Kind: api.LoadBalancer, ID: "192.0.2.1", State: "Gone", KeepsAddress: true}),
+	)
 
-	NewWithT(t).Expect(judge(request, ours(api.FloatingIP, "ip", at("192.0.2.1")), ours(api.LoadBalancer, "lb", at("192.0.2.1")))).
+	NewWithT(
+		t,
+	).Expect(judge(request, ours(api.FloatingIP, "ip", at("192.0.2.1")), ours(api.LoadBalancer, "lb", at("192.0.2.1")))).
 		To(And(HaveKeyWithValue("ip", HavePrefix("Kept")), HaveKeyWithValue("lb", goes)))
 }
 
@@ -241,7 +247,11 @@ func TestPromise8_ARecordGoesOnlyIfAllThatItPointsAtGoesOrIsGone(t *testing.T) {
 func TestPromise9_ARecordWithoutAMarkIsNamedIfItPointsAtWhatTheClusterHasOrHad(t *testing.T) {
 	g, request := NewWithT(t), requestWith(entry(api.LoadBalancer, "former", "Gone"))
 	to := func(address string) resource {
-		return resource{Kind: api.DNSRecord, ID: "to-" + address, PointsAt: []provider.Pointer{{Address: address, Dangling: address == "lost"}}}
+		return resource{
+			Kind:     api.DNSRecord,
+			ID:       "to-" + address,
+			PointsAt: []provider.Pointer{{Address: address, Dangling: address == "lost"}},
+		}
 	}
 	facts := factsOf(ours(api.LoadBalancer, "lb", at("own")), to("own"), to("former"), to("lost"), to("unknown"))
 	facts.Listings[0].Absent = HandlesOf(request)
@@ -305,7 +315,8 @@ func TestPromise9_WhatHasTheIDAndFitsNoRuleIsNamed(t *testing.T) {
 
 		decision := Decide(request, facts)
 
-		g.Expect(statesOf(slices.Concat(decision.Resources, decision.Platform))).To(And(HaveLen(2), HaveEach(HavePrefix("Left"))), name)
+		g.Expect(statesOf(slices.Concat(decision.Resources, decision.Platform))).
+			To(And(HaveLen(2), HaveEach(HavePrefix("Left"))), name)
 		g.Expect(statesOf(decision.Resources)).To(HaveKey("queue"), name)
 		g.Expect(len(decision.Platform) == 1).To(Equal(test.isPlatforms), name)
 	}
@@ -320,7 +331,13 @@ func TestWhatOnlyTheSearchHasFoundIsNeverInAPlan(t *testing.T) {
 }
 
 func TestPromise9_AnIDThatNothingHasComesWithThoseThatItMayStandFor(t *testing.T) {
-	facts := withSigns(factsOf(ours(api.Volume, "a", of("shoot--a--prod")), ours(api.Volume, "b", of("Prud")), ours(api.Volume, "c", of("test"))))
+	facts := withSigns(
+		factsOf(
+			ours(api.Volume, "a", of("shoot--a--prod")),
+			ours(api.Volume, "b", of("Prud")),
+			ours(api.Volume, "c", of("test")),
+		),
+	)
 
 	NewWithT(t).Expect(Decide(requestWith(), facts).Clusters).To(Equal([]api.Cluster{
 		{ID: "prod", Life: api.NoSign, NoTrace: true, Similar: []string{"Prud", "prod2", "shoot--a--prod"}},
@@ -344,12 +361,15 @@ func TestPromise9_ADiskWithoutAnIDIsNotCheckedIfTheInventoryHasAGap(t *testing.T
 
 	g.Expect(DiskFailures(request, provider.Listing{}, provider.Search{}, unattributed)).To(BeEmpty())
 	request.Inventory.Problem = "the cluster cannot be listed"
-	g.Expect(DiskFailures(request, provider.Listing{}, provider.Search{}, unattributed)).To(ConsistOf(HaveField("Kind", api.Volume)))
+	g.Expect(DiskFailures(request, provider.Listing{}, provider.Search{}, unattributed)).
+		To(ConsistOf(HaveField("Kind", api.Volume)))
 }
 
 func TestOrphansAreThoseOfNoLivingCluster(t *testing.T) {
-	facts := withSigns(factsOf(ours(api.Volume, "living"), ours(api.Volume, "with a sign", of("prod2")), ours(api.Volume, "dead", of("old")),
-		ours(api.Volume, "both", of("prod", "old")), ours(api.Volume, "unmarked", of("old"), unmarked)))
+	facts := withSigns(
+		factsOf(ours(api.Volume, "living"), ours(api.Volume, "with a sign", of("prod2")), ours(api.Volume, "dead", of("old")),
+			ours(api.Volume, "both", of("prod", "old")), ours(api.Volume, "unmarked", of("old"), unmarked)),
+	)
 
 	NewWithT(t).Expect(Orphans(api.Request{}, facts.Listings, []string{"prod"})).
 		To(ConsistOf(And(HaveField("ID", "dead"), HaveField("ClusterID", "old"), HaveField("Deletable", false))))

@@ -2,6 +2,7 @@ package teardown
 
 import (
 	"context"
+
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 
 	corev1 "k8s.io/api/core/v1"

@@ -6,9 +6,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/conversion"
 	"sync"
 	"time"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/conversion"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 

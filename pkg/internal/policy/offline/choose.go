@@ -1,13 +1,13 @@
 package offline
 
 import (
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/when"
 	"slices"
 	"strings"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/when"
+
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
-
 )
 
 const clusterAPIKind = "Cluster.cluster.x-k8s.io"

@@ -96,7 +96,9 @@ func TestANamesakeCountsUnlessItIsKnownToBeInAnotherAccount(t *testing.T) {
 	const byName = "provider: aws, clusterID: '${cluster.name}'"
 	in := func(account, id string) v1alpha1.TeardownStatus {
 		return v1alpha1.TeardownStatus{
-			CloudAccounts: []v1alpha1.CloudAccount{{Step: "p/leaks", Account: account, ClusterID: id, Match: v1alpha1.CloudSeen}},
+			CloudAccounts: []v1alpha1.CloudAccount{
+				{Step: "p/leaks", Account: account, ClusterID: id, Match: v1alpha1.CloudSeen},
+			},
 		}
 	}
 	unseen := in("2", "prod")
@@ -199,7 +201,12 @@ func TestWhatAStepHasSparedIsKeptInTheCloudToo(t *testing.T) {
 	teardown := &v1alpha1.Teardown{Status: v1alpha1.TeardownStatus{
 		Inventory: &v1alpha1.Inventory{Assets: []v1alpha1.Asset{{UID: "a", State: v1alpha1.AssetAwaited}}},
 		Steps: []v1alpha1.StepStatus{{Record: &v1alpha1.Record{OmitsKept: true, Assets: []v1alpha1.Asset{
-			{UID: "a", State: v1alpha1.AssetKept}, {UID: "b", State: v1alpha1.AssetUnconfirmed}, {UID: "c", State: v1alpha1.AssetGone},
+			{
+				UID:   "a",
+				State: v1alpha1.AssetKept,
+			},
+			{UID: "b", State: v1alpha1.AssetUnconfirmed},
+			{UID: "c", State: v1alpha1.AssetGone},
 		}}}},
 	}}
 	g := NewWithT(t)

@@ -85,7 +85,10 @@ func (t *task) describeRehearsal(report api.Report) string {
 			text.Count(deletable, "resource"), kept, left-deletable)
 	}
 	if t.deletes() && deletable > int(t.settings.MaxDeletions) {
-		message += fmt.Sprintf("; if more than %d are still there by then, maxDeletions blocks the step", t.settings.MaxDeletions)
+		message += fmt.Sprintf(
+			"; if more than %d are still there by then, maxDeletions blocks the step",
+			t.settings.MaxDeletions,
+		)
 	}
 	return text.Join(message, t.whyUnproven(report))
 }

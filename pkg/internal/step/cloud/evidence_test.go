@@ -120,7 +120,10 @@ func TestAPodThatIsSlowToStartIsStoppedWhenADiskIsRetained(t *testing.T) {
 }
 
 func TestAPolicyKeepsAnyNumberOfSnapshotsWhateverBecameOfItsVolumesStep(t *testing.T) {
-	steps := []string{"cloud: {action: Delete, disks: All, snapshots: All, maxDeletions: 1000}", "volumes: {snapshots: Keep}"}
+	steps := []string{
+		"cloud: {action: Delete, disks: All, snapshots: All, maxDeletions: 1000}",
+		"volumes: {snapshots: Keep}",
+	}
 	story(t, steps, func(g *WithT, c *cluster) {
 		for range 600 {
 			c.add(api.Snapshot).remove(false)
@@ -236,19 +239,25 @@ func TestPromise9_TheWrongPlaceIsNeverCleanAndResolvesNothing(t *testing.T) {
 func TestPromise9_CleanNamesThePlaceAndTheKindsAndWhatWasNotCheckedIsALeftover(t *testing.T) {
 	story(t, []string{deleting}, func(g *WithT, c *cluster) {
 		disk := c.add(api.Volume)
-		c.failing[api.Snapshot] = provider.DeniedError{Permission: "ListSnapshots", Err: errors.New("ListSnapshots is denied")}
-		g.Expect(c.checkReadiness(0)).To(And(ends("CloudNotChecked", "ListSnapshots"), HaveField("Outcome", v1alpha1.OutcomeFailed)))
+		c.failing[api.Snapshot] = provider.DeniedError{
+			Permission: "ListSnapshots",
+			Err:        errors.New("ListSnapshots is denied"),
+		}
+		g.Expect(c.checkReadiness(0)).
+			To(And(ends("CloudNotChecked", "ListSnapshots"), HaveField("Outcome", v1alpha1.OutcomeFailed)))
 		c.beginDeletion()
 
-		g.Expect(c.runStep(0)).To(And(ends("CloudNotChecked", "ListSnapshots"), HaveField("Outcome", v1alpha1.OutcomeIncomplete),
-			HaveField("Details.Leftovers", ConsistOf(HaveField("String()", "NotChecked Snapshot")))))
+		g.Expect(c.runStep(0)).
+			To(And(ends("CloudNotChecked", "ListSnapshots"), HaveField("Outcome", v1alpha1.OutcomeIncomplete),
+				HaveField("Details.Leftovers", ConsistOf(HaveField("String()", "NotChecked Snapshot")))))
 		g.Expect(c.exists(disk.resource)).To(BeFalse())
 
 		c.failing[api.Snapshot] = errors.New("503")
 		g.Expect(c.runStep(0)).To(And(ends("CloudRequestFailed"), HaveField("Outcome", v1alpha1.OutcomeFailed)))
 
 		clear(c.failing)
-		g.Expect(c.runStep(0)).To(ends("CloudClean", "account home in region north", "LoadBalancer, FloatingIP, Snapshot, Volume"))
+		g.Expect(c.runStep(0)).
+			To(ends("CloudClean", "account home in region north", "LoadBalancer, FloatingIP, Snapshot, Volume"))
 	})
 }
 
@@ -261,17 +270,21 @@ func TestVolumesWithAnotherClusterIDAreNotReady(t *testing.T) {
 }
 
 func TestStepsForTwoRegionsAreBothReadyAndBothClean(t *testing.T) {
-	story(t, []string{"cloud: {action: Delete, region: south}", "cloud: {action: Delete, region: north}"}, func(g *WithT, c *cluster) {
-		c.add(api.Volume)
-		c.checkReadiness(0)
+	story(
+		t,
+		[]string{"cloud: {action: Delete, region: south}", "cloud: {action: Delete, region: north}"},
+		func(g *WithT, c *cluster) {
+			c.add(api.Volume)
+			c.checkReadiness(0)
 
-		for _, index := range []int{1, 0} {
-			g.Expect(c.checkReadiness(index).Outcome).To(Equal(v1alpha1.OutcomeSucceeded))
-		}
-		c.beginDeletion()
-		g.Expect(c.runStep(0)).To(And(ends("CloudClean", "region south"), HaveField("Details.Resolved", BeEmpty())))
-		g.Expect(c.runStep(1)).To(ends("CloudClean", "region north: 1 deleted"))
-	})
+			for _, index := range []int{1, 0} {
+				g.Expect(c.checkReadiness(index).Outcome).To(Equal(v1alpha1.OutcomeSucceeded))
+			}
+			c.beginDeletion()
+			g.Expect(c.runStep(0)).To(And(ends("CloudClean", "region south"), HaveField("Details.Resolved", BeEmpty())))
+			g.Expect(c.runStep(1)).To(ends("CloudClean", "region north: 1 deleted"))
+		},
+	)
 }
 
 func TestAProtectedLoadBalancerOfAShootIsNotCleanInSilence(t *testing.T) {
@@ -279,8 +292,13 @@ func TestAProtectedLoadBalancerOfAShootIsNotCleanInSilence(t *testing.T) {
 		c.plant(api.LoadBalancer, "web").Protection = "it has deletion protection"
 		c.beginDeletion()
 
-		g.Expect(c.runStep(0)).To(And(ends("CloudResourcesLeft"),
-			HaveField("Details.Leftovers", ConsistOf(HaveField("Note", ContainSubstring("Gardener will try to delete it next"))))))
+		g.Expect(c.runStep(0)).To(And(
+			ends("CloudResourcesLeft"),
+			HaveField(
+				"Details.Leftovers",
+				ConsistOf(HaveField("Note", ContainSubstring("Gardener will try to delete it next"))),
+			),
+		))
 	})
 }
 

@@ -78,8 +78,11 @@ func (s *apiServer) write(resource string, object client.Object, removed bool) {
 		_ = json.Unmarshal(encoded, &partial)
 		partial.APIVersion, partial.Kind = "meta.k8s.io/v1", "PartialObjectMetadata"
 		next := revision{
-			resource: resource, removed: removed, whole: fmt.Appendf(nil, `{"apiVersion":%q,"kind":%q,%s`, kind[0], kind[1], encoded[1:]),
-			labelled: len(object.GetLabels()) > 0, wasLabelled: s.objects[resource][object.GetName()].labelled,
+			resource:    resource,
+			removed:     removed,
+			whole:       fmt.Appendf(nil, `{"apiVersion":%q,"kind":%q,%s`, kind[0], kind[1], encoded[1:]),
+			labelled:    len(object.GetLabels()) > 0,
+			wasLabelled: s.objects[resource][object.GetName()].labelled,
 		}
 		next.metadata, _ = json.Marshal(partial)
 		if s.history = append(s.history, next); s.objects[resource] == nil {
@@ -95,7 +98,9 @@ func (*apiServer) CloseIdleConnections() {}
 
 func respond(status int, body string) (*http.Response, error) {
 	return &http.Response{
-		StatusCode: status, Header: http.Header{"Content-Type": {"application/json"}}, Body: io.NopCloser(strings.NewReader(body)),
+		StatusCode: status,
+		Header:     http.Header{"Content-Type": {"application/json"}},
+		Body:       io.NopCloser(strings.NewReader(body)),
 	}, nil
 }
 
@@ -104,14 +109,22 @@ func (s *apiServer) RoundTrip(request *http.Request) (*http.Response, error) {
 	defer s.mutex.Unlock()
 	resource, query := path.Base(request.URL.Path), request.URL.Query()
 	kind, isResource := kindOfResource[resource]
-	asMetadata, labelledOnly := strings.Contains(request.Header.Get("Accept"), "PartialObjectMetadata"), query.Has("labelSelector")
+	asMetadata, labelledOnly := strings.Contains(
+		request.Header.Get("Accept"),
+		"PartialObjectMetadata",
+	), query.Has(
+		"labelSelector",
+	)
 	switch {
 	case s.down:
 		return nil, errors.New("no route to host")
 	case resource == "kube-system":
 		return respond(200, `{"apiVersion":"v1","kind":"Namespace","metadata":{"uid":"`+s.uid+`"}}`)
 	case resource == "snapshot.storage.k8s.io":
-		return respond(200, `{"apiVersion":"v1","kind":"APIGroup","versions":[{"groupVersion":"snapshot.storage.k8s.io/v1","version":"v1"}]}`)
+		return respond(
+			200,
+			`{"apiVersion":"v1","kind":"APIGroup","versions":[{"groupVersion":"snapshot.storage.k8s.io/v1","version":"v1"}]}`,
+		)
 	case resource == "v1":
 		return respond(200, `{"apiVersion":"v1","kind":"APIResourceList","resources":[{"name":"volumesnapshotcontents"}]}`)
 	case !isResource:
@@ -145,7 +158,13 @@ func (r revision) encoded(asMetadata bool) []byte {
 	return r.whole
 }
 
-func (s *apiServer) watch(ctx context.Context, out *io.PipeWriter, resource string, next int, asMetadata, labelledOnly bool) {
+func (s *apiServer) watch(
+	ctx context.Context,
+	out *io.PipeWriter,
+	resource string,
+	next int,
+	asMetadata, labelledOnly bool,
+) {
 	defer out.Close()
 	for timeout := time.After(25 * time.Second); ; {
 		s.mutex.Lock()

@@ -90,7 +90,8 @@ func (o *object) set(retain, labelled bool) *object {
 // remove leaves the cloud's part behind unless it is to be reclaimed, as after a finalizer was stripped.
 func (o *object) remove(reclaim bool) {
 	o.mutex.Lock()
-	o.resource.object, o.resource.gone = nil, o.resource.gone || reclaim && o.resource.keptSince.IsZero() && o.resource.Kind != api.FloatingIP
+	o.resource.object, o.resource.gone = nil, o.resource.gone ||
+		reclaim && o.resource.keptSince.IsZero() && o.resource.Kind != api.FloatingIP
 	o.mutex.Unlock()
 	o.write(true)
 }
@@ -107,14 +108,21 @@ func (o *object) write(removed bool) {
 	case api.Volume:
 		o.api.write("persistentvolumeclaims", &corev1.PersistentVolumeClaim{ObjectMeta: claimMeta}, false)
 		o.api.write("persistentvolumes", &corev1.PersistentVolume{ObjectMeta: meta, Spec: corev1.PersistentVolumeSpec{
-			PersistentVolumeReclaimPolicy: corev1.PersistentVolumeReclaimPolicy(policy), ClaimRef: &claim,
-			PersistentVolumeSource: corev1.PersistentVolumeSource{CSI: &corev1.CSIPersistentVolumeSource{VolumeHandle: o.resource.ID}},
+			PersistentVolumeReclaimPolicy: corev1.PersistentVolumeReclaimPolicy(policy),
+			ClaimRef:                      &claim,
+			PersistentVolumeSource: corev1.PersistentVolumeSource{
+				CSI: &corev1.CSIPersistentVolumeSource{VolumeHandle: o.resource.ID},
+			},
 		}}, removed)
 	case api.Snapshot:
 		o.api.write("volumesnapshots", &snapshotv1.VolumeSnapshot{ObjectMeta: claimMeta}, false)
 		o.api.write("volumesnapshotcontents", &snapshotv1.VolumeSnapshotContent{
-			ObjectMeta: meta, Status: &snapshotv1.VolumeSnapshotContentStatus{SnapshotHandle: &o.resource.ID},
-			Spec: snapshotv1.VolumeSnapshotContentSpec{DeletionPolicy: snapshotv1.DeletionPolicy(policy), VolumeSnapshotRef: claim},
+			ObjectMeta: meta,
+			Status:     &snapshotv1.VolumeSnapshotContentStatus{SnapshotHandle: &o.resource.ID},
+			Spec: snapshotv1.VolumeSnapshotContentSpec{
+				DeletionPolicy:    snapshotv1.DeletionPolicy(policy),
+				VolumeSnapshotRef: claim,
+			},
 		}, removed)
 	default:
 		meta.Annotations = map[string]string{"loadbalancer.openstack.org/keep-floatingip": fmt.Sprint(o.retain)}

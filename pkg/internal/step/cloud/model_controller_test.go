@@ -88,14 +88,24 @@ func (w *world) pass(duration time.Duration) {
 
 // newCluster has a machine, and steps that are written in YAML. The first is the cloud step.
 func (w *world) newCluster(id string, steps ...string) *cluster {
-	c := &cluster{world: w, id: id, name: fmt.Sprint(id, "-", len(w.clusters)), credentials: home, stopInventory: func() {}}
+	c := &cluster{
+		world:         w,
+		id:            id,
+		name:          fmt.Sprint(id, "-", len(w.clusters)),
+		credentials:   home,
+		stopInventory: func() {},
+	}
 	for i, written := range steps {
 		c.steps = append(c.steps, v1alpha1.Step{Name: fmt.Sprint("step", i)})
 		if err := yaml.UnmarshalStrict([]byte(written), &c.steps[i]); err != nil {
 			w.t.Fatal(err)
 		}
 	}
-	c.api, c.teardown = newAPIServer(c.name), &v1alpha1.Teardown{ObjectMeta: metav1.ObjectMeta{Name: c.name, UID: types.UID(c.name)}}
+	c.api, c.teardown = newAPIServer(
+		c.name,
+	), &v1alpha1.Teardown{
+		ObjectMeta: metav1.ObjectMeta{Name: c.name, UID: types.UID(c.name)},
+	}
 	c.teardown.Spec.Cluster = v1alpha1.Cluster{
 		Name: c.name, CreationTimestamp: new(assets.Seconds(time.Now())),
 		Shoot: &v1alpha1.Shoot{Provider: "openstack", Region: home.Region, TechnicalID: id},
@@ -146,7 +156,10 @@ func (c *cluster) beginDeletion() {
 // runVolumesStep saves the record of a step that keeps every snapshot.
 func (c *cluster) runVolumesStep() {
 	listed, _ := inventory.ListNow(c.t.Context(), c.routes(), c.saved())
-	listed.Assets = slices.DeleteFunc(listed.Assets, func(asset v1alpha1.Asset) bool { return asset.Kind != v1alpha1.AssetSnapshot })
+	listed.Assets = slices.DeleteFunc(
+		listed.Assets,
+		func(asset v1alpha1.Asset) bool { return asset.Kind != v1alpha1.AssetSnapshot },
+	)
 	for i := range listed.Assets {
 		listed.Assets[i].State = v1alpha1.AssetKept
 	}
@@ -314,12 +327,18 @@ func (c *cluster) startPod(request api.Request) *pod {
 			return
 		case <-time.After(delay):
 		}
-		report, err := apply.Job{Request: request, Log: func(string) {}, Connect: func(_ context.Context, region string) (provider.Provider, error) {
-			if region != home.Region {
-				view.location.Region = region
-			}
-			return view, nil
-		}}.Run(ctx)
+		report, err := apply.Job{
+			Request: request,
+			Log:     func(string) {},
+			Connect: func(_ context.Context, region string) (provider.Provider, error) {
+				if region != home.Region {
+					view.location.Region = region
+				}
+				return view, nil
+			},
+		}.Run(
+			ctx,
+		)
 		if ctx.Err() == nil {
 			p.answer = answer{report: throughJSON(report.With(err))}
 			p.answer.Outcome, p.answer.ExitCode = podrunner.Succeeded, new(int32(0))
@@ -333,14 +352,21 @@ func (c *cluster) newTask(index int, purpose step.Purpose, a *attempt) (runner, 
 		Client: host{world: c.world}, APIReader: host{world: c.world}, Routes: c.routes(),
 		Plan: func(context.Context, *v1alpha1.Teardown) (work plan.Plan, _ error) {
 			for _, definition := range c.steps {
-				work.Steps = append(work.Steps, plan.Step{ID: plan.StepID{Policy: "p", Name: definition.Name}, Definition: definition})
+				work.Steps = append(
+					work.Steps,
+					plan.Step{ID: plan.StepID{Policy: "p", Name: definition.Name}, Definition: definition},
+				)
 			}
 			return work, nil
 		},
 	}}}
 	r.execute = func(ctx context.Context, _ step.Attempt, work func(context.Context, tool) (answer, error)) (v1alpha1.Result, *answer, error) {
 		said, err := work(ctx, a)
-		return v1alpha1.Result{Outcome: v1alpha1.Outcome(said.Outcome), Message: said.Message, Details: &v1alpha1.Details{}}, &said, err
+		return v1alpha1.Result{
+			Outcome: v1alpha1.Outcome(said.Outcome),
+			Message: said.Message,
+			Details: &v1alpha1.Details{},
+		}, &said, err
 	}
 	a.scope = step.Scope{Teardown: c.saved(), Step: plan.StepID{Policy: "p", Name: c.steps[index].Name}, Number: 1}
 	made := step.Attempt{Definition: c.steps[index], Saved: a.saved, Journal: a, Purpose: purpose}

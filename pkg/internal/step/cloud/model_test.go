@@ -26,7 +26,11 @@ const lastMoment = 20 * time.Second
 // whyWanted is the truth: it says why a cluster's step must not delete a resource. It knows nothing of the product.
 func (w *world) whyWanted(r *resource, by *cluster) string {
 	settings := by.steps[0].Cloud
-	all := map[api.Kind]v1alpha1.CloudDisks{api.Volume: settings.Disks, api.Snapshot: settings.Snapshots, api.FloatingIP: settings.Addresses}
+	all := map[api.Kind]v1alpha1.CloudDisks{
+		api.Volume:     settings.Disks,
+		api.Snapshot:   settings.Snapshots,
+		api.FloatingIP: settings.Addresses,
+	}
 	switch {
 	case r.owner == nil:
 		return "it belongs to a cluster that the controller does not know"
@@ -48,7 +52,10 @@ func (w *world) whyWanted(r *resource, by *cluster) string {
 func (c *cluster) isReleased() bool { return c.ended || c.teardown.Status.FirstStageFinishedAt != nil }
 
 func (c *cluster) keepsSnapshots() bool {
-	return slices.ContainsFunc(c.steps, func(s v1alpha1.Step) bool { return s.Volumes != nil && s.Volumes.Snapshots == v1alpha1.SnapshotsKeep })
+	return slices.ContainsFunc(
+		c.steps,
+		func(s v1alpha1.Step) bool { return s.Volumes != nil && s.Volumes.Snapshots == v1alpha1.SnapshotsKeep },
+	)
 }
 
 // checkResult lets a clean result stand only beside what an owner has asked to keep, and beside disks without any ID that
@@ -70,7 +77,9 @@ func (c *cluster) checkResult(result v1alpha1.Result, report api.Report) {
 			r.Kind == api.Snapshot && c.keepsSnapshots()
 		// The step's last listing cannot have had what was made just now.
 		if result.Reason == "CloudClean" && len(c.steps[0].Cloud.Region) == 0 && r.Kind != api.Machine && !isKept &&
-			time.Since(r.CreatedAt) > 6*time.Second && (len(r.Owners) > 0 || !slices.ContainsFunc(report.Unattributed, isNamed)) {
+			time.Since(
+				r.CreatedAt,
+			) > 6*time.Second && (len(r.Owners) > 0 || !slices.ContainsFunc(report.Unattributed, isNamed)) {
 			c.failf("%s is clean beside its %s %s: %s", c.name, r.Kind, r.ID, result.Message)
 		}
 	}
@@ -92,7 +101,8 @@ func TestPromise8And9_InAnyHistoryNothingWantedIsDeletedAndCleanIsTrue(t *testin
 	}
 	t.Log(counts)
 	// A run that picks some seeds has too few.
-	if total := counts["CloudClean"] + counts["CloudResourcesLeft"]; total > 20 || flag.Lookup("test.run").Value.String() == "" {
+	if total := counts["CloudClean"] + counts["CloudResourcesLeft"]; total > 20 ||
+		flag.Lookup("test.run").Value.String() == "" {
 		for _, what := range []string{
 			"deleted Volume", "deleted Snapshot", "deleted FloatingIP", "deleted LoadBalancer", "CloudClean", "CloudResourcesLeft",
 			"CloudNotChecked", "CloudRequestFailed", "DifferentAccount", "ClusterIDInUse",
@@ -138,7 +148,9 @@ func (h *history) play() {
 
 func (h *history) create() {
 	all := func(field string) string { return oneOf(h, "", "", ", "+field+": All") }
-	steps := []string{"cloud: {action: Delete, maxDeletions: 1000" + all("disks") + all("snapshots") + all("addresses") + "}"}
+	steps := []string{
+		"cloud: {action: Delete, maxDeletions: 1000" + all("disks") + all("snapshots") + all("addresses") + "}",
+	}
 	if h.chance(30) {
 		steps = append(steps, "volumes: {snapshots: Keep}")
 	}
@@ -256,7 +268,8 @@ func (h *history) goOn(c *cluster) {
 			for range 4 {
 				result := c.runStep(0)
 				h.note("%s: %s %s: %s", c.name, result.Outcome, result.Reason, result.Message)
-				if result.Outcome == v1alpha1.OutcomeSucceeded || result.Outcome == v1alpha1.OutcomeIncomplete || result.Outcome == "" {
+				if result.Outcome == v1alpha1.OutcomeSucceeded || result.Outcome == v1alpha1.OutcomeIncomplete ||
+					result.Outcome == "" {
 					return
 				}
 				time.Sleep(10 * time.Second)

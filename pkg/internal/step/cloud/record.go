@@ -32,7 +32,10 @@ func recordOf(record v1alpha1.Record, said answer) v1alpha1.Record {
 	}
 	for _, earlier := range ptr.Deref(record.Cloud, v1alpha1.CloudRecord{}).Resources {
 		wasListed := said.isFinished() &&
-			!slices.ContainsFunc(report.NotChecked(), func(kind api.NotChecked) bool { return string(kind.Kind) == earlier.Kind })
+			!slices.ContainsFunc(
+				report.NotChecked(),
+				func(kind api.NotChecked) bool { return string(kind.Kind) == earlier.Kind },
+			)
 		// An earlier attempt may have asked for a deletion whose end it did not see.
 		if wasListed && earlier.Deleting {
 			earlier.State, earlier.Deleting, earlier.Note = string(api.Deleted), false, "an earlier attempt has deleted it"
@@ -45,7 +48,12 @@ func recordOf(record v1alpha1.Record, said answer) v1alpha1.Record {
 	order := []string{string(api.Left), string(api.Kept), string(api.Deleted)}
 	rank := func(resource v1alpha1.CloudResource) int { return slices.Index(order, resource.State) }
 	slices.SortStableFunc(resources, func(a, b v1alpha1.CloudResource) int { return cmp.Compare(rank(a), rank(b)) })
-	kept, dropped := things.Fit(resources, things.Limit{Count: len(resources), Bytes: maxRecordBytes}, rank, things.EncodedSize)
+	kept, dropped := things.Fit(
+		resources,
+		things.Limit{Count: len(resources), Bytes: maxRecordBytes},
+		rank,
+		things.EncodedSize,
+	)
 	record.Cloud = &v1alpha1.CloudRecord{
 		Account: report.Account, Region: report.Region, Resources: kept, Omitted: int32(len(dropped)),
 	}

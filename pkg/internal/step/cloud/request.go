@@ -87,8 +87,17 @@ func (e evidence) inventory() api.Inventory {
 		}
 		entries = append(entries, entry)
 	}
-	kept, dropped := things.Fit(entries, things.Limit{Count: len(entries), Bytes: maxInventoryBytes}, rankOf, things.EncodedSize)
-	inventory := api.Inventory{Things: kept, Problem: e.Gap, OmitsKept: e.OmitsKept || slices.ContainsFunc(dropped, isKept)}
+	kept, dropped := things.Fit(
+		entries,
+		things.Limit{Count: len(entries), Bytes: maxInventoryBytes},
+		rankOf,
+		things.EncodedSize,
+	)
+	inventory := api.Inventory{
+		Things:    kept,
+		Problem:   e.Gap,
+		OmitsKept: e.OmitsKept || slices.ContainsFunc(dropped, isKept),
+	}
 	if len(dropped) > 0 {
 		inventory.Problem = cmp.Or(e.Gap, "not all of it fits in a request")
 	}

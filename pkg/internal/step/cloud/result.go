@@ -79,7 +79,8 @@ func reasonOfNotChecked(report api.Report) string {
 
 // whyUnproven is empty if the cluster has been where the report has looked. DNS zones show that by their marks.
 func (t *task) whyUnproven(report api.Report) string {
-	if t.isInAccount(report.Account, v1alpha1.CloudSeen) || slices.Equal(t.settings.Kinds, []string{string(api.DNSRecord)}) {
+	if t.isInAccount(report.Account, v1alpha1.CloudSeen) ||
+		slices.Equal(t.settings.Kinds, []string{string(api.DNSRecord)}) {
 		return ""
 	}
 	var similar []string
@@ -93,7 +94,10 @@ func (t *task) whyUnproven(report api.Report) string {
 // gapsOf gives a leftover for each kind or place about which the report proves nothing.
 func (t *task) gapsOf(report api.Report) (gaps []v1alpha1.Thing) {
 	if why := t.whyUnproven(report); why != "" {
-		gaps = append(gaps, v1alpha1.Thing{Kind: notChecked, ID: report.Account + "/" + report.Region, Note: text.Line(why, maxNote)})
+		gaps = append(
+			gaps,
+			v1alpha1.Thing{Kind: notChecked, ID: report.Account + "/" + report.Region, Note: text.Line(why, maxNote)},
+		)
 	}
 	for _, kind := range report.NotChecked() {
 		gap := v1alpha1.Thing{Kind: notChecked, ID: string(kind.Kind), Note: text.Line(kind.Cause, maxNote)}

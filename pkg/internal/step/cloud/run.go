@@ -90,7 +90,10 @@ func (t *task) work(ctx context.Context, tool tool) (said answer, err error) {
 func (t *task) deletes() bool { return t.settings.Action == v1alpha1.CloudDelete }
 
 func (t *task) hasLaunched(suffix string) bool {
-	return slices.ContainsFunc(t.Saved.Objects, func(pod v1alpha1.Object) bool { return pod.Name == t.Meta("", suffix).Name })
+	return slices.ContainsFunc(
+		t.Saved.Objects,
+		func(pod v1alpha1.Object) bool { return pod.Name == t.Meta("", suffix).Name },
+	)
 }
 
 func (t *task) refresh(ctx context.Context, reader client.Reader) error {

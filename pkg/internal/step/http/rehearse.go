@@ -33,7 +33,11 @@ func (c *poller) rehearse(ctx context.Context) (message string, _ error) {
 	case c.lastAnswer.err != nil || c.lastAnswer.isTemporary():
 		return "", fmt.Errorf("the status cannot be read: %s", c.lastWord)
 	case premature:
-		return fmt.Sprintf("%s; not checked: its answer now proves neither the URL nor the token: %s", c.exchange, verdict.says), nil
+		return fmt.Sprintf(
+			"%s; not checked: its answer now proves neither the URL nor the token: %s",
+			c.exchange,
+			verdict.says,
+		), nil
 	}
 	return fmt.Sprintf("%s; its answer now: %s", c.exchange, verdict.says), nil
 }

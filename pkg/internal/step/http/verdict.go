@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
 	"net/http"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
 
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/util/jsonpath"

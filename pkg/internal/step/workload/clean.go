@@ -78,7 +78,10 @@ func (r Runner) Clean(ctx context.Context, cleaning step.Cleaning) (step.Cleaned
 	if result.Clean && cleaning.Number != 0 {
 		patiently("a copy of an input cannot be removed", func(ctx context.Context) error {
 			definition := cleaning.Definitions[0]
-			return errors.Join(r.unstage(ctx, cleaning.Scope, settingsOf(definition)), r.unstageEnvironment(ctx, cleaning.Scope, definition))
+			return errors.Join(
+				r.unstage(ctx, cleaning.Scope, settingsOf(definition)),
+				r.unstageEnvironment(ctx, cleaning.Scope, definition),
+			)
 		})
 	}
 	cleaned.Problem = text.Join(problems...)

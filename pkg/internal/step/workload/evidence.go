@@ -90,7 +90,9 @@ func (e *evidence) learn(ctx context.Context, key client.ObjectKey) {
 // A key such as region or projectID, with one plain word as its value, says where something is. An ID such as an ARN
 // has that in it, and is no credential.
 var (
-	placeKey  = regexp.MustCompile(`(?i)(region|zone|location|account|project|tenant|subscription|domain|bucket|cluster)[-_]?(id|name)?$`)
+	placeKey = regexp.MustCompile(
+		`(?i)(region|zone|location|account|project|tenant|subscription|domain|bucket|cluster)[-_]?(id|name)?$`,
+	)
 	plainWord = regexp.MustCompile(`^\s*[\w.-]{1,64}\s*$`)
 )
 

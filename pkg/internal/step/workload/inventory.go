@@ -59,7 +59,13 @@ func describeInventory(teardown *v1alpha1.Teardown, now time.Time) inventoryFile
 		if assets.WentWhileLiving(asset, teardown.Spec.Cluster.DeletionTimestamp) {
 			continue
 		}
-		entry := inventoryEntry{Kind: asset.Kind, ID: assets.IDOf(asset), State: asset.State, Object: asset.Object, UID: asset.UID}
+		entry := inventoryEntry{
+			Kind:   asset.Kind,
+			ID:     assets.IDOf(asset),
+			State:  asset.State,
+			Object: asset.Object,
+			UID:    asset.UID,
+		}
 		entry.ObjectKind, entry.HeldBy, entry.Driver = assets.ObjectKindOf(asset), asset.HeldBy, asset.Driver
 		entry.Unwatched, entry.KeepsAddress = asset.Unwatched, asset.KeepsAddress
 		if asset.Kind == v1alpha1.AssetLoadBalancer {
@@ -72,7 +78,12 @@ func describeInventory(teardown *v1alpha1.Teardown, now time.Time) inventoryFile
 	}
 	rank := func(entry inventoryEntry) int { return slices.Index(order, entry.State) }
 	slices.SortStableFunc(entries, func(a, b inventoryEntry) int { return cmp.Compare(rank(a), rank(b)) })
-	kept, dropped := things.Fit(entries, things.Limit{Count: len(entries), Bytes: maxInventoryBytes}, rank, things.EncodedSize)
+	kept, dropped := things.Fit(
+		entries,
+		things.Limit{Count: len(entries), Bytes: maxInventoryBytes},
+		rank,
+		things.EncodedSize,
+	)
 	file.Things = append(file.Things, kept...)
 	for _, entry := range dropped {
 		file.Problem = "not all of the inventory fits in this file"

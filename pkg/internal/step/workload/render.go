@@ -23,7 +23,10 @@ import (
 func (s *Session) render(ctx context.Context, template corev1.PodTemplateSpec) (corev1.PodTemplateSpec, error) {
 	files := []corev1.DownwardAPIVolumeFile{attach(&template.ObjectMeta, "cluster", s.Teardown.Spec.Cluster)}
 	if s.Teardown.Status.Inventory != nil && !definitionOf(s.Definition).OmitsInventory {
-		files = append(files, attach(&template.ObjectMeta, "inventory", describeInventory(s.Teardown, s.Saved.StartedAt.Time)))
+		files = append(
+			files,
+			attach(&template.ObjectMeta, "inventory", describeInventory(s.Teardown, s.Saved.StartedAt.Time)),
+		)
 	}
 	template.Labels = labels.Merge(template.Labels, s.Labels())
 	spec := &template.Spec

@@ -71,9 +71,11 @@ const shortestCut = 512
 
 // These find a key with some content, however a program has quoted or spelled it.
 var (
-	someLeftovers = regexp.MustCompile(`(?i)left[-_ ]?overs?(["']\s*[:=]>?\s*([\[({]\s*[^\s\])}]|["'][^"'])|\s*[:=]>?\s*(\[\s*[^\s\]]|\n\s*-))`)
-	someOutputs   = regexp.MustCompile(`(?i)\boutputs(["']\s*[:=]>?\s*[\[{]\s*[^\s\]}]|\s*[:=]>?\s*\{\s*[^\s}])`)
-	endOfReport   = regexp.MustCompile(`["'\]}\w]\s*\}$`)
+	someLeftovers = regexp.MustCompile(
+		`(?i)left[-_ ]?overs?(["']\s*[:=]>?\s*([\[({]\s*[^\s\])}]|["'][^"'])|\s*[:=]>?\s*(\[\s*[^\s\]]|\n\s*-))`,
+	)
+	someOutputs = regexp.MustCompile(`(?i)\boutputs(["']\s*[:=]>?\s*[\[{]\s*[^\s\]}]|\s*[:=]>?\s*\{\s*[^\s}])`)
+	endOfReport = regexp.MustCompile(`["'\]}\w]\s*\}$`)
 )
 
 // parseReport takes anything but a whole, well-formed report as plain text, so that no half of one is ever acted on.
@@ -98,9 +100,14 @@ func decodeReport(message string) (parsed report, isReport bool) {
 		return report{}, false
 	}
 	for key, value := range members {
-		if slices.Contains([]string{"message", "leftovers", "resolved", "retryafter", "permanent", "outputs"}, strings.ToLower(key)) {
+		if slices.Contains(
+			[]string{"message", "leftovers", "resolved", "retryafter", "permanent", "outputs"},
+			strings.ToLower(key),
+		) {
 			isReport = true
-		} else if someLeftovers.MatchString(key + `":` + string(value)) {
+		} else if someLeftovers.MatchString(
+			key + `":` + string(value),
+		) {
 			return report{}, false
 		}
 	}

@@ -40,7 +40,8 @@ func TestAReportIsReadWholeOrNotAtAll(t *testing.T) {
 
 func TestLeftoversAreUnderstoodOrNotCleanHoweverTheyAreWritten(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(parseReport(`{"Leftovers": [{"Kind": "Disk", "ID": "1"}]}`).Leftovers).To(ConsistOf(v1alpha1.Thing{Kind: "Disk", ID: "1"}))
+	g.Expect(parseReport(`{"Leftovers": [{"Kind": "Disk", "ID": "1"}]}`).Leftovers).
+		To(ConsistOf(v1alpha1.Thing{Kind: "Disk", ID: "1"}))
 	for _, message := range []string{
 		`{'leftovers': [{'kind': 'Disk', 'id': '1'}], 'permanent': False}`, `{"message": "done", "left_overs": ["d-1"]}`,
 		`{"Leftovers": ["d-1"]}`, "leftovers:\n- kind: Disk\n  id: d-1", `{:leftovers=>[{:kind=>"Disk"}]}`,
@@ -71,7 +72,9 @@ func TestOutputsAreNeverLostInSilence(t *testing.T) {
 
 func TestAnOutputMayHaveTheRegionOfASecretAndNotItsKey(t *testing.T) {
 	g, s := NewWithT(t), &Session{evidence: Runner{}.newEvidence()}
-	s.evidence.hideAll(map[string][]byte{"AWS_REGION": []byte("eu-west-1\n"), "accountID": []byte("123456789012"), "key": []byte("s3cr3t")})
+	s.evidence.hideAll(
+		map[string][]byte{"AWS_REGION": []byte("eu-west-1\n"), "accountID": []byte("123456789012"), "key": []byte("s3cr3t")},
+	)
 	outputsOf := func(value string) (map[string]string, error) {
 		return s.outputsOf([]Ending{{Result: podrunner.Result{TerminationMessage: `{"outputs": {"a": "` + value + `"}}`}}})
 	}

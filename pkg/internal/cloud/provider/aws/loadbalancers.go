@@ -101,7 +101,9 @@ func addMarks(ctx context.Context, balancers []balancer, describe describeFunc) 
 		if tags, exists := found[balancer.ID]; exists {
 			resource := item{kind: api.LoadBalancer, id: balancer.ID, name: balancer.Name, tags: tags}.describe()
 			// The cloud controller's rules name a load balancer by its name.
-			resource.Addresses, resource.CreatedAt, resource.Aliases = balancer.Addresses, balancer.CreatedAt, []string{balancer.Name}
+			resource.Addresses, resource.CreatedAt, resource.Aliases = balancer.Addresses, balancer.CreatedAt, []string{
+				balancer.Name,
+			}
 			balancer.Resource = resource
 			marked = append(marked, balancer)
 		}

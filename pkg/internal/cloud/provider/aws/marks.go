@@ -27,7 +27,13 @@ const (
 
 // idTags have a cluster's ID as their value.
 var idTags = []string{
-	controllerTag, cniTag, eksTag, controlPlaneTag, "eks:cluster-name", "KubernetesCluster", "ebs.csi.aws.com/cluster-name",
+	controllerTag,
+	cniTag,
+	eksTag,
+	controlPlaneTag,
+	"eks:cluster-name",
+	"KubernetesCluster",
+	"ebs.csi.aws.com/cluster-name",
 }
 
 type tags map[string]string

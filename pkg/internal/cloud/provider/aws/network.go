@@ -18,7 +18,9 @@ const cniCreatedTag = "node.k8s.amazonaws.com/createdAt"
 // describeNetworks gives the VPCs and subnets that have a cluster's ID.
 func (r *region) describeNetworks(ctx context.Context) (networks []provider.Resource, _ error) {
 	add := func(id *string, tags []ec2types.Tag) {
-		if network := (item{kind: api.Network, id: sdk.ToString(id), tags: ec2Tags(tags)}).describe(); len(network.ClusterIDs()) > 0 {
+		if network := (item{kind: api.Network, id: sdk.ToString(id), tags: ec2Tags(tags)}).describe(); len(
+			network.ClusterIDs(),
+		) > 0 {
 			networks = append(networks, network)
 		}
 	}

@@ -48,7 +48,11 @@ func collect[Item, Page, Options any](
 const parallelLookups = 8
 
 // forEach makes calls side by side, and stops at the first error.
-func forEach[Item any](ctx context.Context, items []Item, call func(ctx context.Context, i int, item Item) error) error {
+func forEach[Item any](
+	ctx context.Context,
+	items []Item,
+	call func(ctx context.Context, i int, item Item) error,
+) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelLookups)
 	for i, item := range items {

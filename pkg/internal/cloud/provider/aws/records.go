@@ -119,7 +119,10 @@ func (l *look) readZone(
 				// The credentials may be limited to the given zones. The apex is then judged by where it points.
 				_, parentsRecords, _ = l.describeRecords(ctx, parent)
 			}
-			entry.Owners, entry.Doubt = naming.OwnersOf(apex, parentsRecords), "its TXT record is in the parent zone "+parent.Name
+			entry.Owners, entry.Doubt = naming.OwnersOf(
+				apex,
+				parentsRecords,
+			), "its TXT record is in the parent zone "+parent.Name
 		}
 		resources = append(resources, describeEntry(*zone, entry, records))
 	}

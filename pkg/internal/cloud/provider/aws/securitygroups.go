@@ -103,7 +103,8 @@ func (l *look) listRules() (resources []provider.Resource, _ error) {
 	for _, group := range groups {
 		for _, rule := range group.ingress {
 			source, isFromBalancer := makersGroups[rule.peer]
-			isMarked := strings.HasPrefix(rule.description, nlbRulePrefix) || strings.HasPrefix(rule.description, bindingRulePrefix)
+			isMarked := strings.HasPrefix(rule.description, nlbRulePrefix) ||
+				strings.HasPrefix(rule.description, bindingRulePrefix)
 			if group.Maker != nil || !isMarked && (!isFromBalancer || rule.description != "") {
 				continue
 			}

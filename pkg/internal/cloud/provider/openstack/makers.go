@@ -27,7 +27,9 @@ var (
 		Mark:      "a name that starts with `" + groupPrefix + "`",
 	}
 	diskMaker = &provider.Maker{
-		Name: cinderDriver, Kinds: []api.Kind{api.Volume, api.Snapshot}, ClusterID: "Metadata `" + clusterKey + "=ID`",
+		Name:      cinderDriver,
+		Kinds:     []api.Kind{api.Volume, api.Snapshot},
+		ClusterID: "Metadata `" + clusterKey + "=ID`",
 		Mark: "the name `pvc-UID`, `pv-ID-UID`, `snapshot-UID` or `ID-UID`, or a name that fits the Kubernetes object in its " +
 			"metadata, or any name that ends with a UID if the description is `" + driverDescription + "`",
 	}

@@ -128,7 +128,9 @@ func TestADiskNeedsExactlyTheNameThatTheDriverGives(t *testing.T) {
 		{api.Snapshot, "snapshot-before-upgrade", "", false},
 		{api.Snapshot, "pv-prod-" + someID, "", false},
 	} {
-		d := disk{common: common{Name: test.name, Description: test.description, Metadata: map[string]string{clusterKey: "prod"}}}
+		d := disk{
+			common: common{Name: test.name, Description: test.description, Metadata: map[string]string{clusterKey: "prod"}},
+		}
 		NewWithT(t).Expect(d.resource(test.kind).Doubt == "").To(Equal(test.marked), "%v", test)
 	}
 }

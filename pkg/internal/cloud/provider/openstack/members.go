@@ -106,7 +106,9 @@ func (m member) backend(devices []device, owners []string) (_ backend, exists bo
 	for _, device := range devices {
 		target := provider.Target{ID: "instance " + device.ID, ClusterIDs: device.describe(api.Machine).Owners}
 		// The cloud controller names a member after its node, and a node has the name of its machine.
-		if isNode := m.Name != "" && strings.EqualFold(hostOf(m.Name), hostOf(device.Name)); isNode && len(target.ClusterIDs) == 0 {
+		if isNode := m.Name != "" &&
+			strings.EqualFold(hostOf(m.Name), hostOf(device.Name)); isNode &&
+			len(target.ClusterIDs) == 0 {
 			target.ClusterIDs = owners
 			return backend{Target: target, node: device.Name}, true
 		} else if isNode {

@@ -140,7 +140,10 @@ func TestAProbeTriesTheCallsThatAnEmptyProjectDoesNotNeed(t *testing.T) {
 			List(t.Context(), provider.Query{Kinds: []api.Kind{api.LoadBalancer, api.SecurityGroup}, Probe: true})
 		var failures []OmegaMatcher
 		for _, kind := range kinds {
-			failures = append(failures, And(HaveField("Kind", kind), HaveField("Err", HaveField("Permission", HaveSuffix(denied)))))
+			failures = append(
+				failures,
+				And(HaveField("Kind", kind), HaveField("Err", HaveField("Permission", HaveSuffix(denied)))),
+			)
 		}
 		NewWithT(t).Expect(listing.Failures).To(ConsistOf(failures), denied)
 	}
@@ -237,7 +240,8 @@ func TestOnlyWhatIsSurelyThisCloudsIsCalledGone(t *testing.T) {
 	}, gone...)
 	g := NewWithT(t)
 	g.Expect(connected.List(t.Context(), query).Absent).To(ConsistOf(gone))
-	g.Expect(connectTo(t, answering(403, ""), "network", "load-balancer", "volumev3").List(t.Context(), query).Absent).To(BeEmpty())
+	g.Expect(connectTo(t, answering(403, ""), "network", "load-balancer", "volumev3").List(t.Context(), query).Absent).
+		To(BeEmpty())
 }
 
 func TestTheRegionIsNeverGuessed(t *testing.T) {

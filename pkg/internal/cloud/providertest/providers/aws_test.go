@@ -55,7 +55,9 @@ func (a *awsAccount) answer(call awscloud.Call, pass func() awscloud.Answer) aws
 		return pass()
 	}
 	request := call.Params.Encode()
-	switch a.intercept(providertest.Call{Kind: kind, Deletes: !call.Reads(), LaterPage: call.IsLaterPage(), Permission: call.Action()}) {
+	switch a.intercept(
+		providertest.Call{Kind: kind, Deletes: !call.Reads(), LaterPage: call.IsLaterPage(), Permission: call.Action()},
+	) {
 	case providertest.Deny:
 		return call.Refuse(http.StatusForbidden, "AccessDenied", "no")
 	case providertest.Throttle:

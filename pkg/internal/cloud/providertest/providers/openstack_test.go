@@ -91,7 +91,9 @@ func (p *openstackProject) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (p *openstackProject) Login() providertest.Login {
-	return providertest.Login{Credentials: p.project.Credentials(openstackcloud.AuthURL(p.server.Listener.Addr().String()))}
+	return providertest.Login{
+		Credentials: p.project.Credentials(openstackcloud.AuthURL(p.server.Listener.Addr().String())),
+	}
 }
 
 func (p *openstackProject) note(made openstackcloud.Resource, err error) openstackcloud.Resource {
@@ -105,14 +107,22 @@ func (p *openstackProject) Plant(kind api.Kind, clusterID string) string {
 	ctx := p.t.Context()
 	switch kind {
 	case api.LoadBalancer:
-		lb, err := p.project.PlantOctavia(ctx,
-			openstackcloud.LoadBalancerName(clusterID, "shop/web"), openstackcloud.LoadBalancerDescription(clusterID, "shop/web"))
+		lb, err := p.project.PlantOctavia(
+			ctx,
+			openstackcloud.LoadBalancerName(
+				clusterID,
+				"shop/web",
+			),
+			openstackcloud.LoadBalancerDescription(clusterID, "shop/web"),
+		)
 		return p.note(lb.Resource, err).ID
 	case api.FloatingIP:
 		ip, _, err := p.project.PlantFloatingIP(ctx, openstackcloud.FloatingIPDescription(clusterID, "shop/api"), "")
 		return p.note(ip, err).ID
 	case api.SecurityGroup:
-		return p.note(p.project.PlantSecurityGroup(ctx, "lb-sg-1", openstackcloud.SecurityGroupDescription(clusterID, "shop/api"))).ID
+		return p.note(
+			p.project.PlantSecurityGroup(ctx, "lb-sg-1", openstackcloud.SecurityGroupDescription(clusterID, "shop/api")),
+		).ID
 	case api.Snapshot:
 		source := p.note(p.project.PlantVolume(ctx, "other", "pvc-1"))
 		return p.note(p.project.PlantSnapshot(ctx, clusterID, "snapshot-1", source)).ID

@@ -4,11 +4,12 @@ package queue
 import (
 	"cmp"
 	"fmt"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 	"maps"
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 
 	"k8s.io/utils/ptr"
 
@@ -92,7 +93,12 @@ func (q *Queue) Explain(teardown string) map[plan.StepID]string {
 		}
 		explained[waiting.step] = "earlier steps are about to take the free slots"
 		if len(holders) >= limit {
-			explained[waiting.step] = fmt.Sprintf("%s allows %s at once; running: %s", limiter, text.Count(limit, "step"), text.List(holders))
+			explained[waiting.step] = fmt.Sprintf(
+				"%s allows %s at once; running: %s",
+				limiter,
+				text.Count(limit, "step"),
+				text.List(holders),
+			)
 		}
 	}
 	return explained

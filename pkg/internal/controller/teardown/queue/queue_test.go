@@ -71,5 +71,6 @@ func TestAQueuedStepIsToldWhatHoldsTheSlots(t *testing.T) {
 	q.Admit("other-policy", queued("disks", 2), limits)
 
 	g.Expect(q.Explain("same-policy")).To(ConsistOf("policy dns allows 1 step at once; running: dns/ of teardown prod"))
-	g.Expect(q.Explain("other-policy")).To(ConsistOf("the controller allows 1 step at once; running: dns/ of teardown prod"))
+	g.Expect(q.Explain("other-policy")).
+		To(ConsistOf("the controller allows 1 step at once; running: dns/ of teardown prod"))
 }

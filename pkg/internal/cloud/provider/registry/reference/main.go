@@ -26,7 +26,14 @@ func main() {
 			if maker.NamedOnly {
 				deleted = "no"
 			}
-			fmt.Printf("| %s | %s | %s | %s | %s |\n", api.JoinKinds(maker.Kinds), maker.Name, maker.ClusterID, maker.Mark, deleted)
+			fmt.Printf(
+				"| %s | %s | %s | %s | %s |\n",
+				api.JoinKinds(maker.Kinds),
+				maker.Name,
+				maker.ClusterID,
+				maker.Mark,
+				deleted,
+			)
 		}
 	}
 }
