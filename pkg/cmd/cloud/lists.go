@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -21,8 +20,8 @@ var (
 )
 
 // readList reads a flag that can be repeated. Each value is a list with commas, or @FILE. A space separates nothing:
-// each word of a note would name a cluster. So would each cell of a table, unless an item too many does no harm.
-func readList(values []string, allowsTable bool) (items []string, err error) {
+// each word of a note would name a cluster. So would each cell of a table.
+func readList(values []string) (items []string, err error) {
 	for _, list := range values {
 		file, isFile := strings.CutPrefix(list, "@")
 		if isFile {
@@ -36,7 +35,7 @@ func readList(values []string, allowsTable bool) (items []string, err error) {
 		switch {
 		case isFile && len(rows) == 0: // that is what a failed export leaves
 			return nil, fmt.Errorf("%s has no ID", file)
-		case len(rows) > 1 && wide >= 0 && !allowsTable:
+		case len(rows) > 1 && wide >= 0:
 			return nil, fmt.Errorf("the line %q seems to be a table's row; write one item on each line",
 				strings.Join(rows[wide], ","))
 		}
@@ -65,7 +64,7 @@ func splitRows(list string) (rows [][]string) {
 }
 
 func readClusterIDs(values []string) ([]string, error) {
-	ids, err := readList(values, false)
+	ids, err := readList(values)
 	if err != nil {
 		return nil, err
 	} else if len(ids) == 0 || slices.Contains(values, "") {
@@ -75,26 +74,6 @@ func readClusterIDs(values []string) ([]string, error) {
 		if err := api.ValidateID(id); err != nil {
 			return nil, err
 		}
-	}
-	return ids, nil
-}
-
-func readLiving(values []string) ([]string, error) {
-	// One name too many only hides an orphan.
-	ids, err := readList(values, true)
-	if err != nil {
-		return nil, fmt.Errorf("%w. If no cluster exists, write --living ''", err)
-	}
-	ids = strings.Fields(strings.Join(ids, " "))
-	// A living cluster whose ID is misread would be shown as dead.
-	isMisread := func(r rune) bool {
-		return strings.ContainsRune(`*?%[]{}\;@`, r) || unicode.Is(unicode.Quotation_Mark, r) || !unicode.IsGraphic(r)
-	}
-	if i := slices.IndexFunc(ids, func(id string) bool { return strings.ContainsFunc(id, isMisread) }); i >= 0 {
-		return nil, fmt.Errorf(
-			"%q is no cluster ID: give each ID whole, with no wildcard, quote or invisible character",
-			ids[i],
-		)
 	}
 	return ids, nil
 }

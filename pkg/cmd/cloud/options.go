@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"github.com/prometheus/common/model"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,10 +20,12 @@ import (
 type options struct {
 	// given has the flags that go into a request as they are.
 	given               api.Request
-	credentials, output string
-	confirmed           bool
+	// isAmbient means that a person has named no credentials.
+	isAmbient, confirmed bool
+	olderThan model.Duration
 
-	regions, clusterIDs, inventories, kinds, living []string
+	credentials, orgRole, output, planFile, priceFile, network string
+	regions, profiles, clusterIDs, inventories, kinds, living, match []string
 }
 
 // choices are the flags with which an operator says what may go without an inventory's word.
@@ -35,26 +38,30 @@ var choices = []struct {
 		"volumes",
 		api.Volume,
 	},
-	{"snapshots", "snapshots", api.Snapshot},
+	{"snapshots", "snapshots and backups", api.Snapshot},
 	{"addresses", "floating IPs", api.FloatingIP},
 }
 
-func (o *options) addConnectionFlags(command *cobra.Command) {
+func (o *options) addLoginFlags(command *cobra.Command) {
 	flags := command.Flags()
-	flags.Var(&single{value: &o.given.Provider}, "provider", "One of "+registry.Names())
+	flags.Var(&single{value: &o.given.Provider}, "provider", "One of "+strings.Join(registry.Names(), ", "))
 	flags.Var(&single{value: &o.credentials}, "credentials",
-		"A `directory` with one file for each key of the Secret. No other credentials are used")
-	flags.StringArrayVar(&o.regions, "region", nil, "The `regions` to look in, with commas between them")
-	flags.Var(&single{value: &o.given.Endpoint}, "endpoint", "The `URL` of all AWS services, or of Keystone")
+		"Use only this `directory`, with one file for each key of a Secret. Without it, the cloud's usual login is used")
+	flags.StringArrayVar(&o.profiles, "profile", nil, "The `profiles` to log in with, or the clouds of a clouds.yaml, with commas between them")
+	flags.Var(&single{value: &o.orgRole}, "org-role", "Look in every account of the organisation, through the role of this `name`")
+	flags.Var(&single{value: &o.given.Endpoint}, "endpoint", "The `URL` of all of the cloud's services, or of Keystone")
+	flags.Var(&single{value: &o.priceFile}, "prices", "A `file` of prices, in place of the built-in list prices")
+	flags.StringVarP(&o.output, "output", "o", "", "table, json or csv")
+	command.MarkFlagsMutuallyExclusive("credentials", "profile")
+}
+
+func (o *options) addPlaceFlags(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringArrayVar(&o.regions, "region", nil, "The `regions` to look in, with commas between them, or all")
 	flags.Var(&single{value: &o.given.Expected.Account}, "expect-account",
 		"Fail unless the credentials are for this account or project `ID`")
-	flags.Var(
-		&single{value: &o.given.Expected.Region},
-		"expect-region",
-		"Fail unless the credentials lead to this `region`",
-	)
-	flags.StringVarP(&o.output, "output", "o", "", "json, in place of a table")
-	_ = errors.Join(command.MarkFlagRequired("provider"), command.MarkFlagRequired("credentials")) // the flags exist
+	flags.Var(&single{value: &o.given.Expected.Region}, "expect-region", "Fail unless the credentials lead to this `region`")
+	_ = command.MarkFlagRequired("provider") // the flag exists
 }
 
 func (o *options) addQueryFlags(command *cobra.Command) {
@@ -65,6 +72,10 @@ func (o *options) addQueryFlags(command *cobra.Command) {
 	flags.Var(&single{value: &dns.TXTSuffix}, "dns-txt-suffix", "external-dns's --txt-suffix")
 	flags.Var(&single{value: &dns.TXTWildcardReplacement}, "dns-txt-wildcard-replacement",
 		"external-dns's --txt-wildcard-replacement")
+	for _, choice := range choices {
+		flags.String(choice.flag, "reclaimable",
+			"Which "+choice.what+" may go: reclaimable (those that the inventory shows as meant to go) or all (also unknown ones)")
+	}
 }
 
 func (o *options) addClusterFlags(command *cobra.Command) {
@@ -89,7 +100,6 @@ func (o *options) addClusterFlags(command *cobra.Command) {
 	)
 	flags.BoolVar(&o.given.Going, "even-if-alive", false, "Go on although the cluster shows signs of life")
 	flags.Var(&single{value: &o.given.DNS.Owner}, "dns-owner", "external-dns's --txt-owner-id")
-	_ = command.MarkFlagRequired("cluster-id") // the flag exists
 	command.MarkFlagsRequiredTogether("dns-owner", "dns-zone")
 }
 
@@ -100,14 +110,43 @@ func (o *options) addDeleteFlags(command *cobra.Command) {
 	flags.BoolVarP(&o.confirmed, "yes", "y", false, "Do not ask first")
 }
 
-func (o *options) addOrphansFlags(command *cobra.Command) {
-	o.addQueryFlags(command)
-	command.Flags().StringArrayVar(&o.living, "living", nil,
-		"The `IDs` of the clusters that exist, with commas between them, or @FILE with one on each line. '' for none")
-	_ = command.MarkFlagRequired("living") // the flag exists
+func (o *options) addApplyFlags(command *cobra.Command) {
+	o.addDeleteFlags(command)
+	limit := command.Flags().Lookup("max-deletions")
+	limit.Usage, limit.DefValue = limit.Usage+". Without it, the plan is the limit", "0"
+	command.Flags().BoolVar(&o.given.Going, "even-if-alive", false, "Go on although a cluster shows signs of life")
 }
 
+func (o *options) addOutFlag(command *cobra.Command) {
+	command.Flags().Var(&single{value: &o.planFile}, "out", "Write what may be deleted to this `file`, for apply")
+}
+
+func (o *options) addListFlags(command *cobra.Command) {
+	o.addClusterFlags(command)
+	o.addOutFlag(command)
+	command.Flags().Var(&single{value: &o.network}, "vpc", "List all that holds the VPC of this `ID`, of any owner or none")
+	command.MarkFlagsOneRequired("cluster-id", "vpc")
+	for _, other := range []string{"cluster-id", "out", "kinds"} {
+		command.MarkFlagsMutuallyExclusive("vpc", other)
+	}
+}
+
+func (o *options) addOrphansFlags(command *cobra.Command) {
+	o.addQueryFlags(command)
+	o.addOutFlag(command)
+	flags := command.Flags()
+	flags.StringArrayVar(&o.living, "living", nil, "The `IDs` of the clusters that exist, with commas between them, or '' for none. "+
+		"@FILE or @- reads lines, or the JSON of kubectl get shoots, kubectl get clusters or aws eks list-clusters")
+	flags.StringArrayVar(&o.match, "match", nil, "Only the clusters whose ID fits this `pattern`, such as 'ci-*'. Can be repeated")
+	o.olderThan = model.Duration(time.Hour)
+	flags.Var(&o.olderThan, "older-than", "Plan only for a cluster whose newest resource is at least this old, such as 24h or 7d")
+}
+
+// invalid gives nil for no error.
 func invalid(flag string, err error) error {
+	if err == nil {
+		return nil
+	}
 	return api.Failure{Reason: reason.InvalidStep, Message: flag + ": " + err.Error()}
 }
 
@@ -115,9 +154,10 @@ func invalid(flag string, err error) error {
 func (o *options) request(flags *pflag.FlagSet) (request api.Request, err error) {
 	request = o.given
 	request.Version, request.Provider = api.Version, strings.ToLower(request.Provider)
-	// That is what an unset variable leaves, and each of these flags narrows what may be deleted.
-	for _, name := range []string{"kinds", "expect-account", "expect-region"} {
-		if flags.Changed(name) && strings.Trim(flags.Lookup(name).Value.String(), "[]") == "" {
+	o.isAmbient = !flags.Changed("credentials")
+	// That is what an unset variable leaves. Without the flag, the command would look elsewhere or do more.
+	for _, name := range []string{"kinds", "expect-account", "expect-region", "profile", "org-role", "out", "prices", "vpc"} {
+		if flags.Changed(name) && strings.Trim(flags.Lookup(name).Value.String(), `[]"`) == "" {
 			return request, invalid("--"+name, errors.New("it is empty"))
 		}
 	}
@@ -126,11 +166,18 @@ func (o *options) request(flags *pflag.FlagSet) (request api.Request, err error)
 	if err := api.ValidateEndpoint(request.Endpoint); err != nil {
 		return request, invalid("--endpoint", err)
 	}
-	if request.Regions, err = readList(o.regions, false); err != nil {
+	if request.Regions, err = readList(o.regions); err != nil {
 		return request, invalid("--region", err)
 	}
-	if request.Kinds, err = o.readKinds(); err != nil || flags.Lookup("cluster-id") == nil {
+	if o.profiles, err = readList(o.profiles); err != nil {
+		return request, invalid("--profile", err)
+	} else if o.orgRole != "" && len(o.profiles) > 1 {
+		return request, invalid("--org-role", errors.New("it takes one profile at most, that of the organisation"))
+	}
+	if request.Kinds, err = o.readKinds(); err != nil || flags.Lookup("kinds") == nil {
 		return request, err
+	} else if !flags.Changed("cluster-id") {
+		return request, o.readEvidence(flags, &request.Evidence)
 	}
 	if request.ClusterIDs, err = readClusterIDs(o.clusterIDs); err != nil {
 		return request, invalid("--cluster-id", err)
@@ -164,7 +211,7 @@ func (o *options) readEvidence(flags *pflag.FlagSet, evidence *api.Evidence) err
 	for _, choice := range choices {
 		switch value := flags.Lookup(choice.flag).Value.String(); strings.ToLower(value) {
 		case "all":
-			evidence.All = append(evidence.All, choice.kind)
+			evidence.All = append(evidence.All, choice.kind.WithItsLike()...)
 		case "reclaimable":
 		default:
 			return invalid("--"+choice.flag, fmt.Errorf("%q is neither reclaimable nor all", value))

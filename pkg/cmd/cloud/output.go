@@ -1,6 +1,15 @@
 package cloud
 
 import (
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
+	"golang.org/x/term"
+	"time"
+	"strconv"
+	"os"
+	"io"
+	"errors"
+	"encoding/csv"
+	"cmp"
 	"bufio"
 	"context"
 	"encoding/json"
@@ -17,48 +26,126 @@ const maxLogLine = 1000
 // log keeps standard output for the report.
 func (p *program) log(line string) { fmt.Fprintln(p.errOut, text.Line(line, maxLogLine)) }
 
-func (p *program) print(command string, report api.Report) error {
-	if p.output == "json" {
-		encoded, err := json.MarshalIndent(report, "", "  ")
-		if err == nil {
-			_, err = fmt.Fprintln(p.out, text.PrintableJSON(string(encoded)))
-		}
-		return err
+// printers are by the value of --output.
+var printers = map[string]func(p *program, command string, report api.Report) error{
+	"": (*program).printTable, "table": (*program).printTable, "json": (*program).printJSON, "csv": (*program).printCSV,
+}
+
+func (p *program) printJSON(_ string, report api.Report) error {
+	encoded, err := json.MarshalIndent(report, "", "  ")
+	if err == nil {
+		_, err = fmt.Fprintln(p.out, text.PrintableJSON(string(encoded)))
 	}
+	return errors.Join(err, printSentences(p.errOut, p.afterword))
+}
+
+// printCSV has a row for each resource, and one for each place that was not checked.
+func (p *program) printCSV(_ string, report api.Report) error {
+	rows := [][]string{{"clusterID", "account", "region", "kind", "id", "name", "created", "size", "monthlyCost", "state", "deletable", "reason"}}
+	for _, f := range slices.Concat(report.Resources, report.Platform, report.Unattributed) {
+		var created, size, cost string
+		if !f.Created.IsZero() {
+			created = f.Created.Format(time.RFC3339)
+		}
+		if f.Size > 0 {
+			size = strconv.FormatInt(f.Size, 10)
+		}
+		if f.MonthlyCost != nil {
+			cost = strconv.FormatFloat(*f.MonthlyCost, 'f', 2, 64)
+		}
+		rows = append(rows, []string{
+			f.ClusterID, f.Account, f.Region, string(f.Kind), f.ID, f.Name, created, size, cost, string(f.State),
+			strconv.FormatBool(f.Deletable), f.Reason,
+		})
+	}
+	for _, place := range report.Looked {
+		if place.Error != "" {
+			rows = append(rows, []string{1: place.Account, 2: place.Region, 9: "NotChecked", 11: place.Error})
+		}
+	}
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = text.Cell(cell)
+		}
+	}
+	return errors.Join(csv.NewWriter(p.out).WriteAll(rows), printSentences(p.errOut, p.afterword))
+}
+
+func (p *program) printTable(command string, report api.Report) error {
 	// After Ctrl-C there may be thousands of these.
-	rows := slices.DeleteFunc(
-		slices.Clone(report.Resources),
-		func(f api.Finding) bool { return f.Reason == api.NotReached },
-	)
-	sentences := report.Remarks()
+	rows := slices.DeleteFunc(slices.Clone(report.Resources), func(f api.Finding) bool { return f.Reason == api.NotReached })
+	table, sentences := api.Table(rows), report.Remarks()
 	if rest := len(report.Resources) - len(rows); rest > 0 {
 		sentences = append(sentences, "not yet asked to be deleted: "+text.Count(rest, "resource")+"; run the command again")
 	}
-	if command == "account" && report.Error == "" {
-		sentences = []string{"the credentials are for " + report.Location.String()}
-	} else if report.IsFinished() {
+	switch {
+	case command == "account":
+		for _, place := range report.Looked {
+			if place.Error == "" {
+				sentences = append(sentences, "the credentials are for "+place.Location.String())
+			}
+		}
+	case command == "orphans":
+		table, sentences = clusterTable(report), orphansRemarks(report)
+	case p.network != "" && report.Error == "":
+		sentences = append(sentences, fmt.Sprintf("in %s, %s is held by %s", report.Location, p.network, text.Count(len(rows), "resource")))
+	case report.IsFinished() && report.Account != "":
 		sentences = append(sentences, report.Summary())
 	}
-	out := api.Table(rows)
-	for _, sentence := range sentences {
-		out += text.Line(strings.ToUpper(sentence[:1])+sentence[1:], maxLogLine) + ".\n"
+	_, err := fmt.Fprint(p.out, table)
+	return errors.Join(err, printSentences(p.out, slices.Concat(sentences, failedPlaces(report), p.afterword)))
+}
+
+// failedPlaces names all of them, by account. With one place, the command's error says it.
+func failedPlaces(report api.Report) (sentences []string) {
+	for i := 0; i < len(report.Looked) && len(report.Looked) > 1; {
+		var regions []string
+		account, cause := report.Looked[i].Account, ""
+		for ; i < len(report.Looked) && report.Looked[i].Account == account; i++ {
+			if place := report.Looked[i]; place.Error != "" {
+				regions, cause = append(regions, cmp.Or(place.Region, "any region")), cmp.Or(cause, place.Error)
+			}
+		}
+		if cause != "" {
+			sentences = append(sentences, fmt.Sprintf("not checked in %s%s: %s", strings.Join(regions, ", "),
+				text.Optional(" of account %s", account), text.Line(cause, 200)))
+		}
 	}
-	_, err := fmt.Fprint(p.out, out)
+	return sentences
+}
+
+func printSentences(out io.Writer, sentences []string) error {
+	var all string
+	for _, sentence := range sentences {
+		all += text.Line(strings.ToUpper(sentence[:1])+sentence[1:], maxLogLine) + ".\n"
+	}
+	_, err := fmt.Fprint(out, all)
 	return err
 }
 
-func (p *program) confirm(ctx context.Context, request api.Request, plan api.Plan) bool {
-	var places []string
-	for _, deletion := range plan.Deletions {
-		if place := (api.Location{Account: deletion.Account, Region: deletion.Region}).String(); !slices.Contains(
-			places,
-			place,
-		) {
-			places = append(places, place)
+// progressBar is nil unless out is a terminal. The bar goes when the listing is whole.
+func progressBar(out io.Writer) func(done, total int) {
+	const width, clearLine = 30, "\r\x1b[K"
+	if file, isFile := out.(*os.File); !isFile || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" {
+		return nil
+	}
+	return func(done, total int) {
+		if fmt.Fprint(out, clearLine); done < total {
+			fmt.Fprintf(out, "[%-*s] %d of %d places", width, strings.Repeat("#", width*done/total), done, total)
 		}
 	}
+}
+
+func (p *program) confirm(ctx context.Context, request api.Request, plan api.Plan) bool {
+	var clusters []string
+	for _, deletion := range plan.Deletions {
+		clusters = append(clusters, deletion.ClusterIDs()...)
+	}
+	if clusters = provider.SortedSet(clusters); len(clusters) == 0 {
+		clusters = request.ClusterIDs
+	}
 	fmt.Fprintf(p.errOut, "%sDelete %s of cluster %s from %s? This cannot be undone. [y/N] ", api.Table(plan.Deletions),
-		text.Count(len(plan.Deletions), "resource"), text.List(request.ClusterIDs), text.Line(text.List(places), maxLogLine))
+		text.Count(len(plan.Deletions), "resource"), text.Line(text.List(clusters), maxLogLine), text.Line(text.List(plan.Places()), maxLogLine))
 	answers := make(chan string, 1)
 	go func() {
 		answer, _ := bufio.NewReader(p.in).ReadString('\n') // no answer is a no

@@ -2,7 +2,6 @@ package cloud
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,17 +16,20 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
-// stepCommand is what the pod of a cloud step runs. It reports through its log and its termination message.
+// stepCommand is what the pod of a cloud step runs. It has only its Secret, and reports through its log and its termination message.
 func (p *program) stepCommand() *cobra.Command {
 	command := &cobra.Command{Use: "step REQUEST CREDENTIALS TERMINATION-LOG", Hidden: true, Args: cobra.ExactArgs(3)}
 	command.RunE = func(command *cobra.Command, args []string) error {
 		// In a pod there is one stream, so that lines stay whole and in order.
 		p.credentials, p.errOut = args[1], p.out
 		request, err := readRequest(args[0])
+		var job apply.Job
+		if err == nil {
+			job, err = p.job(request, nil)
+		}
 		var report api.Report
 		if err == nil {
-			report, err = p.carryOut(command.Context(), request,
-				func(ctx context.Context, job apply.Job) (api.Report, error) { return job.Run(ctx) })
+			report, err = job.Run(command.Context())
 		}
 		return errors.Join(err, p.printForController(p.conclude(report, err), args[2]))
 	}

@@ -6,9 +6,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/prometheus/common/model"
@@ -123,17 +121,9 @@ func printLeftoversAsCSV(out io.Writer, rows []leftoverRow) error {
 			row.Step, row.Kind, row.ID, row.Note,
 		}
 		for i, cell := range record {
-			record[i] = asText(cell)
+			record[i] = text.Cell(cell)
 		}
 		records = append(records, record)
 	}
 	return csv.NewWriter(out).WriteAll(records)
-}
-
-// formulaStart also covers a spreadsheet that takes the semicolon for the end of a cell, as many do outside the US.
-var formulaStart = regexp.MustCompile(`(^|;)([\s"]*[=+@＝＋－＠-])`)
-
-// asText keeps a spreadsheet from reading a cell as a formula.
-func asText(cell string) string {
-	return formulaStart.ReplaceAllString(text.Printable(strings.Join(strings.Fields(cell), " ")), "$1'$2")
 }

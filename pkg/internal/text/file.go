@@ -25,11 +25,16 @@ func ReadFile(path string, limit int) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
+	return Read(file, path, limit)
+}
+
+// Read is ReadFile for a stream.
+func Read(reader io.Reader, name string, limit int) (string, error) {
+	content, err := io.ReadAll(io.LimitReader(reader, int64(limit)+1))
 	if err != nil {
 		return "", err
 	} else if len(content) > limit {
-		return "", fmt.Errorf("%s has more than %d KiB", path, limit>>10)
+		return "", fmt.Errorf("%s has more than %d KiB", name, limit>>10)
 	}
 	return decode(content)
 }

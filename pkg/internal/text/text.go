@@ -107,3 +107,11 @@ func Clock(at time.Time) string { return at.UTC().Format("15:04:05Z") }
 func Join(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), "; ")
 }
+
+// formulaStart also covers a spreadsheet that takes the semicolon for the end of a cell, as many do outside the US.
+var formulaStart = regexp.MustCompile(`(^|;)([\s"]*[=+@＝＋－＠-])`)
+
+// Cell keeps a spreadsheet from reading a cell of a CSV file as a formula.
+func Cell(cell string) string {
+	return formulaStart.ReplaceAllString(Printable(strings.Join(strings.Fields(cell), " ")), "$1'$2")
+}

@@ -23,12 +23,25 @@ func (r Report) Summary() string {
 	} else if len(r.Unattributed) > 0 {
 		left = "nothing with the cluster's ID is left"
 	}
-	places := []string{r.Location.String()}
-	for _, place := range r.Looked[min(1, len(r.Looked)):] {
-		places = append(places, "region "+place.Region)
+	return fmt.Sprintf("asked %s: %d deleted, %d kept, %s", r.DescribePlaces(), len(r.In(Deleted)), len(r.In(Kept)), left)
+}
+
+// DescribePlaces names a few places of one account, and counts more.
+func (r Report) DescribePlaces() string {
+	const maxNamed = 4
+	places, accounts, regions := []string{r.Location.String()}, map[string]bool{}, map[string]bool{}
+	for _, place := range r.Looked {
+		if len(place.Kinds)+len(place.NotChecked) == 0 {
+			continue
+		}
+		if accounts[place.Account], regions[place.Region] = true, true; place.Location != r.Location {
+			places = append(places, "region "+place.Region)
+		}
 	}
-	return fmt.Sprintf("asked %s: %d deleted, %d kept, %s", strings.Join(places, " and "), len(r.In(Deleted)),
-		len(r.In(Kept)), left)
+	if len(accounts) > 1 || len(places) > maxNamed {
+		return text.Count(len(accounts), "account") + " in " + text.Count(len(regions), "region")
+	}
+	return strings.Join(places, " and ")
 }
 
 // Remarks are what a reader has to know beside the resources, one sentence each.
@@ -49,8 +62,21 @@ func (r Report) Remarks() (remarks []string) {
 
 // Coverage says what was looked at, and what was seen and is not counted as left.
 func (r Report) Coverage() (remarks []string) {
+	// Hundreds of places mostly say the same.
+	var sentences []string
+	regions := map[string][]string{}
 	for _, place := range r.Looked {
-		remarks = append(remarks, place.describe()...)
+		for _, sentence := range place.describe() {
+			if regions[sentence] == nil {
+				sentences = append(sentences, sentence)
+			}
+			if !slices.Contains(regions[sentence], place.Region) {
+				regions[sentence] = append(regions[sentence], place.Region)
+			}
+		}
+	}
+	for _, sentence := range sentences {
+		remarks = append(remarks, strings.Replace(sentence, ":", " in "+text.List(regions[sentence])+":", 1))
 	}
 	if len(r.Platform) > 0 {
 		remarks = append(remarks, "for the cluster's platform to delete: "+describeFindings(r.Platform))
@@ -63,11 +89,11 @@ func (r Report) Coverage() (remarks []string) {
 
 func (p Place) describe() (remarks []string) {
 	if len(p.Kinds) > 0 {
-		remarks = append(remarks, "listed in "+p.Region+": "+JoinKinds(p.Kinds)+
+		remarks = append(remarks, "listed: "+JoinKinds(p.Kinds)+
 			text.Optional("; searched for the ID: %s", strings.Join(p.Searched, ", ")))
 	}
 	for _, cause := range p.NotSearched {
-		remarks = append(remarks, "not searched in "+p.Region+": "+cause)
+		remarks = append(remarks, "not searched: "+cause)
 	}
 	return remarks
 }
@@ -130,11 +156,15 @@ func Table(findings []Finding) string {
 	}
 	hasClusters := slices.ContainsFunc(findings, func(f Finding) bool { return f.ClusterID != "" })
 	hasRegions := slices.ContainsFunc(findings, func(f Finding) bool { return f.Region != findings[0].Region })
+	hasAccounts := slices.ContainsFunc(findings, func(f Finding) bool { return f.Account != findings[0].Account })
 	var out strings.Builder
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-	writeRow := func(cluster, region string, cells ...string) {
+	writeRow := func(cluster, account, region string, cells ...string) {
 		if hasRegions {
 			cells = slices.Insert(cells, 0, region)
+		}
+		if hasAccounts {
+			cells = slices.Insert(cells, 0, account)
 		}
 		if hasClusters {
 			cells = slices.Insert(cells, 0, cluster)
@@ -144,9 +174,9 @@ func Table(findings []Finding) string {
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
-	writeRow("CLUSTER", "REGION", "KIND", "ID", "NAME", "STATE", "REASON")
+	writeRow("CLUSTER", "ACCOUNT", "REGION", "KIND", "ID", "NAME", "STATE", "REASON")
 	for _, f := range findings {
-		writeRow(f.ClusterID, f.Region, string(f.Kind), f.ID, f.Name, string(f.State), f.Reason)
+		writeRow(f.ClusterID, f.Account, f.Region, string(f.Kind), f.ID, f.Name, string(f.State), f.Reason)
 	}
 	_ = table.Flush() // a Builder cannot fail
 	return out.String()

@@ -18,12 +18,18 @@ const (
 	SecurityGroup    Kind = "SecurityGroup"
 	Snapshot         Kind = "Snapshot"
 	Volume           Kind = "Volume"
+	LaunchTemplate Kind = "LaunchTemplate"
+	InstanceProfile Kind = "InstanceProfile"
+	// These hold data or run workloads. They are deleted only if they are asked for by name.
+	Machine Kind = "Machine"
+	Backup Kind = "Backup"
+	AccessPoint Kind = "AccessPoint"
 )
 
-// The kinds that are only named.
+// The kinds that cannot be asked for by name.
 const (
+	// SecurityGroupRule comes with SecurityGroup.
 	SecurityGroupRule Kind = "SecurityGroupRule"
-	Machine           Kind = "Machine"
 	// Network is a network or any of its parts, such as a subnet or a gateway.
 	Network Kind = "Network"
 	// Other is anything else that has the cluster's ID.
@@ -31,9 +37,12 @@ const (
 )
 
 // Kinds can be asked for by name. They are in the order in which deletions are started.
-var Kinds = []Kind{DNSRecord, LoadBalancer, TargetGroup, FloatingIP, NetworkInterface, SecurityGroup, Snapshot, Volume}
+var Kinds = []Kind{
+DNSRecord, LoadBalancer, TargetGroup, FloatingIP, NetworkInterface, SecurityGroup, Snapshot, Volume,
+Backup, AccessPoint, Machine, LaunchTemplate, InstanceProfile,
+}
 
-var allKinds = slices.Concat(Kinds, []Kind{SecurityGroupRule, Machine, Network, Other})
+var allKinds = slices.Concat(Kinds, []Kind{SecurityGroupRule, Network, Other})
 
 // CompareKinds gives the order of deletions, and of a report.
 func CompareKinds(a, b Kind) int {
@@ -41,10 +50,20 @@ func CompareKinds(a, b Kind) int {
 }
 
 // CanBeRetained reports whether an owner may want a resource of the kind to outlive its cluster. No cloud shows that.
-func (k Kind) CanBeRetained() bool { return k == Volume || k == Snapshot || k == FloatingIP }
+func (k Kind) CanBeRetained() bool {
+return slices.Contains([]Kind{Volume, Snapshot, FloatingIP, Backup, AccessPoint}, k)
+}
 
 // IsMadeByPlatforms reports whether Gardener, Cluster API and their like make resources of the kind, and delete them.
 func (k Kind) IsMadeByPlatforms() bool {
 	return slices.Contains(
 		[]Kind{Network, NetworkInterface, Machine, Volume, LoadBalancer, TargetGroup, SecurityGroup, FloatingIP}, k)
+}
+
+// IsKnown reports whether a report can have the kind.
+func (k Kind) IsKnown() bool { return slices.Contains(allKinds, k) }
+
+// WithItsLike gives the kinds for which an operator's word about this one counts.
+func (k Kind) WithItsLike() []Kind {
+	return append([]Kind{k}, map[Kind][]Kind{Volume: {AccessPoint}, Snapshot: {Backup}}[k]...)
 }

@@ -5,3 +5,14 @@ package api
 type Plan struct {
 	Deletions []Finding `json:"deletions"`
 }
+
+// Places gives each once.
+func (p Plan) Places() (places []Location) {
+	seen := map[Location]bool{}
+	for _, deletion := range p.Deletions {
+		if !seen[deletion.Location()] {
+			places, seen[deletion.Location()] = append(places, deletion.Location()), true
+		}
+	}
+	return places
+}

@@ -1,6 +1,9 @@
 package api
 
 import (
+	"strings"
+	"time"
+	"math"
 	"cmp"
 	"errors"
 	"slices"
@@ -46,6 +49,11 @@ type Report struct {
 	Platform []Finding `json:"platform,omitempty"`
 	// Unattributed was made for some cluster, and nothing says for which.
 	Unattributed []Finding `json:"unattributed,omitempty"`
+
+	// UnmatchedLiving are the names among the living that fit no cluster here.
+	UnmatchedLiving []string `json:"unmatchedLiving,omitempty"`
+	// Prices says where the costs are from.
+	Prices string `json:"prices,omitempty"`
 
 	// Gone are the inventory's entries that no longer exist.
 	Gone []Entry `json:"gone,omitempty"`
@@ -106,7 +114,35 @@ type Cluster struct {
 	// NoTrace means that nothing has the ID. Similar are then the IDs that it may be a misspelling of.
 	NoTrace bool     `json:"noTrace,omitempty"`
 	Similar []string `json:"similar,omitempty"`
+	// Withheld says why nothing of the cluster is deleted or planned.
+	Withheld string `json:"withheld,omitempty"`
+	// Newest is when its newest resource was made, if the cloud says.
+	Newest time.Time `json:"newest,omitzero"`
+	Cost
 }
+
+// Cost sums up resources that are left.
+type Cost struct {
+	Left int `json:"left"`
+	// MonthlyCost is in US dollars. It leaves out the Unpriced resources, and is not set if no resource has a price.
+	MonthlyCost *float64 `json:"monthlyCost,omitempty"`
+	Unpriced    int      `json:"unpriced,omitempty"`
+}
+
+// Add counts a resource in, if it is left.
+func (c *Cost) Add(finding Finding) {
+	if finding.State != Left {
+		return
+	}
+	if c.Left++; finding.MonthlyCost == nil {
+		c.Unpriced++
+		return
+	}
+	c.MonthlyCost = new(Cents(*cmp.Or(c.MonthlyCost, new(0.0)) + *finding.MonthlyCost))
+}
+
+// Cents rounds dollars.
+func Cents(dollars float64) float64 { return math.Round(dollars*100) / 100 }
 
 // Finding is one resource in a plan or a report.
 type Finding struct {
@@ -124,6 +160,21 @@ type Finding struct {
 	ClusterID string `json:"clusterID,omitempty"`
 	Account   string `json:"account,omitempty"`
 	Region    string `json:"region,omitempty"`
+	// Created is not set if the cloud does not say.
+	Created time.Time `json:"created,omitzero"`
+	// Type is what its price depends on, and Size is in GiB.
+	Type string `json:"type,omitempty"`
+	Size int64  `json:"size,omitempty"`
+	// MonthlyCost is an estimate in US dollars. It is not set if the price is unknown.
+	MonthlyCost *float64 `json:"monthlyCost,omitempty"`
+}
+
+// Location is where the resource is.
+func (f Finding) Location() Location { return Location{Account: f.Account, Region: f.Region} }
+
+// ClusterIDs gives more than one for a resource that is shared.
+func (f Finding) ClusterIDs() []string {
+	return strings.FieldsFunc(f.ClusterID, func(r rune) bool { return r == ',' })
 }
 
 // NotReached is the reason of a resource that was still waiting for its turn when a run ended.
@@ -179,8 +230,13 @@ func (r Report) ShowsCluster() bool {
 // SortFindings gives them the order of a report.
 func SortFindings(findings []Finding) []Finding {
 	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.ClusterID, b.ClusterID), cmp.Compare(a.Region, b.Region),
+		return cmp.Or(cmp.Compare(a.ClusterID, b.ClusterID), cmp.Compare(a.Account, b.Account), cmp.Compare(a.Region, b.Region),
 			CompareKinds(a.Kind, b.Kind), cmp.Compare(a.ID, b.ID))
 	})
 	return findings
+}
+
+// HasFailedPlace reports whether a place, or a kind in it, could not be asked.
+func (r Report) HasFailedPlace() bool {
+	return slices.ContainsFunc(r.Looked, func(place Place) bool { return place.Error != "" })
 }

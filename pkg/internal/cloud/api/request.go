@@ -48,12 +48,28 @@ type Request struct {
 	Kinds []Kind `json:"kinds,omitempty"`
 	DNS   DNS    `json:"dns,omitzero"`
 
+	// Orphans, if it is set, chooses the clusters in place of ClusterIDs.
+	Orphans *Orphans `json:"orphans,omitempty"`
+	// SparesUnsure spares a cluster of which only a network is left.
+	SparesUnsure bool `json:"sparesUnsure,omitempty"`
+
 	Evidence
 
 	// MaxDeletions is compared with a whole plan, before any of it is deleted.
 	MaxDeletions int `json:"maxDeletions,omitempty"`
 	// Wait limits the time for deletions. With zero, each is asked for once and not awaited.
 	Wait time.Duration `json:"wait,omitempty"`
+}
+
+// Orphans are the clusters that show no sign of life, and that nobody has named as living.
+type Orphans struct {
+	// Living has an entry for each cluster that exists: its names as any tool may print them, with spaces between them. It
+	// is nil if nobody has said.
+	Living []string `json:"living"`
+	// Match has patterns such as ci-*. If there is one, a cluster has to fit one.
+	Match []string `json:"match,omitempty"`
+	// Before spares a cluster that has a newer resource. It may be in the middle of its creation.
+	Before time.Time `json:"before"`
 }
 
 // Evidence is what the caller knows, and no cloud can show.
@@ -88,7 +104,7 @@ func (r Request) Wants(kind Kind) bool {
 
 // DNS says where external-dns keeps a cluster's records, and how it names the TXT records that say whose they are.
 type DNS struct {
-	// Owner is to records what the cluster ID is to other resources.
+	// Owner is to records what the cluster ID is to other resources. Without it, the cluster IDs are the owners.
 	Owner string `json:"owner,omitempty"`
 	// Zones are domain names or the IDs of zones.
 	Zones     []string `json:"zones,omitempty"`

@@ -3,6 +3,7 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,12 +32,16 @@ var ErrDeclined = errors.New("nothing was deleted; answer yes, or pass --yes")
 // one ended.
 type Job struct {
 	Request api.Request
-	// Connect logs in to one region, or to that of the credentials.
-	Connect func(ctx context.Context, region string) (provider.Provider, error)
+	// Connect logs in to all places.
+	Connect func(ctx context.Context) []provider.Place
+	// Plan, if it is set, is all that may go.
+	Plan *api.Plan
 	// Confirm, if it is set, is asked once, and its plan is all that may go. Without it, what appears later goes too.
 	Confirm func(api.Plan) bool
 	// Log is told of each change.
 	Log func(line string)
+	// Progress, if it is set, is told how many places of a listing have answered.
+	Progress func(done, total int)
 }
 
 // Run fills the report in after an error too. What could not be checked is an error.
@@ -46,12 +51,12 @@ func (j Job) Run(ctx context.Context) (api.Report, error) {
 	r, err := j.connect(ctx)
 	if err != nil {
 		return r.newReport(), err
-	} else if len(j.Request.ClusterIDs) == 0 {
+	} else if len(j.Request.ClusterIDs) == 0 && (j.Request.Orphans == nil || j.Request.Action != api.List) {
 		return r.newReport(), api.Failure{Reason: reason.InvalidStep, Message: "the request names no cluster"}
 	}
 	switch j.Request.Action {
 	case api.Delete:
-		err = r.delete(ctx)
+		err = cmp.Or(r.delete(ctx), r.refusal())
 	case api.List, api.Check:
 		err = r.list(ctx)
 	default:
@@ -63,27 +68,20 @@ func (j Job) Run(ctx context.Context) (api.Report, error) {
 // Account only logs in.
 func (j Job) Account(ctx context.Context) (api.Report, error) {
 	r, err := j.connect(ctx)
-	return r.newReport(), errors.Join(err, r.unreachable)
-}
-
-// Orphans lists the resources of the clusters that are not among the living. It deletes nothing.
-func (j Job) Orphans(ctx context.Context, living []string) (api.Report, error) {
-	r, err := j.connect(ctx)
-	if err != nil {
-		return r.newReport(), err
-	}
-	err = r.look(ctx)
-	if err == nil && r.mayBeClean() && len(rules.Orphans(j.Request, r.facts.Listings, living)) == 0 {
-		err = r.settle(ctx)
-	}
 	report := r.newReport()
-	report.Resources = append(report.Resources, rules.Orphans(j.Request, r.facts.Listings, living)...)
-	return report, r.describeCoverage(&report, err)
+	for _, region := range r.regions {
+		report.Looked = append(report.Looked, api.Place{Location: region.Location(), Kinds: []api.Kind{}})
+	}
+	if len(r.regions) > 0 {
+		report.Looked = append(report.Looked, r.lost...)
+	}
+	return report, cmp.Or(err, r.unreachable)
 }
 
 func (r *run) list(ctx context.Context) error {
 	r.startSearch(ctx)
-	if err := r.look(ctx); err != nil || r.Request.Action == api.Check || len(r.deletable()) > 0 || !r.mayBeClean() {
+	if err := r.look(ctx); err != nil || r.Request.Action == api.Check || len(r.deletable()) > 0 || !r.mayBeClean() ||
+		r.Request.Orphans != nil && r.hasLeft {
 		return err
 	}
 	if err := r.settle(ctx); err != nil || !r.hasJustTurnedClean() {
@@ -143,9 +141,6 @@ func (r *run) lookAndPlan(ctx context.Context) ([]*tracked, error) {
 	if err := r.look(ctx); err != nil {
 		return nil, err
 	}
-	if r.decision.Refusal != nil {
-		return nil, fmt.Errorf("%w; %s", r.decision.Refusal, r.describeHalt())
-	}
 	// What is made again and again counts each time, and so ends the run.
 	r.planned = 0
 	for _, resource := range r.seen {
@@ -157,7 +152,7 @@ func (r *run) lookAndPlan(ctx context.Context) ([]*tracked, error) {
 		return nil, api.Failure{Reason: reason.TooManyDeletions, Message: fmt.Sprintf(
 			"%d resources would be deleted, and the limit is %d, so %s", r.planned, r.Request.MaxDeletions, r.describeHalt())}
 	}
-	if r.Confirm == nil || r.facts.Plan != nil || r.planned == 0 {
+	if r.Confirm == nil || r.isConfirmed || r.planned == 0 {
 		return r.deletable(), nil
 	}
 	plan := r.decision.Plan()
@@ -165,8 +160,18 @@ func (r *run) lookAndPlan(ctx context.Context) ([]*tracked, error) {
 		return nil, ErrDeclined
 	}
 	// The answer may have taken an hour.
-	r.facts.Plan = &plan
+	r.facts.Plan, r.isConfirmed = &plan, true
 	return r.lookAndPlan(ctx)
+}
+
+// refusal is for a run that has ended. The other clusters have been cleaned.
+func (r *run) refusal() error {
+	if r.decision.Refusal == nil {
+		return nil
+	} else if len(r.Request.ClusterIDs) > 1 {
+		return fmt.Errorf("%w; its resources are spared", r.decision.Refusal)
+	}
+	return fmt.Errorf("%w; %s", r.decision.Refusal, r.describeHalt())
 }
 
 func (r *run) describeHalt() string {

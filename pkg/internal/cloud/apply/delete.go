@@ -35,7 +35,7 @@ func (r *run) deleteReady(ctx context.Context, deletable []*tracked, deadline ti
 	r.postponed.Store(false)
 	var mutex sync.Mutex
 	var group errgroup.Group
-	group.SetLimit(parallelDeletions)
+	group.SetLimit(parallelDeletions * min(len(r.regions), parallelPlaces/parallelDeletions))
 	for _, resource := range deletable {
 		isRepeat := resource.refusal != nil || resource.isGoing()
 		if resource.obstacle() != "" || resource.isRefusedForGood() || isRepeat && r.Request.Wait <= 0 {
@@ -46,7 +46,7 @@ func (r *run) deleteReady(ctx context.Context, deletable []*tracked, deadline ti
 				r.postponed.Store(true)
 				return nil
 			}
-			err := r.regions[r.regionIndexOf(resource)].Delete(ctx, resource.Resource)
+			err := r.regions[r.indexOf[resource.Location]].Delete(ctx, resource.Resource)
 			if err == nil || ctx.Err() == nil {
 				mutex.Lock()
 				defer mutex.Unlock()
@@ -84,7 +84,7 @@ func (r *run) mayStillGo(resource *tracked) bool {
 		}
 		visited[t] = true
 		return t.isRefusedForGood() || slices.ContainsFunc(t.UsedBy,
-			func(id string) bool { return isHeld(r.seen[rules.Key{Region: t.Location.Region, ID: id}]) })
+			func(id string) bool { return isHeld(r.seen[rules.Key{Location: t.Location, ID: id}]) })
 	}
 	return !isHeld(resource)
 }

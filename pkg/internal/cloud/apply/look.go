@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"golang.org/x/sync/errgroup"
 	"cmp"
 	"context"
 	"errors"
@@ -21,6 +22,8 @@ type run struct {
 	Job
 
 	regions []*region
+	// indexOf finds a region, and its listing.
+	indexOf map[api.Location]int
 	// lost are the regions in which the login has failed, and unreachable is the first one's error.
 	lost        []api.Place
 	unreachable error
@@ -29,7 +32,7 @@ type run struct {
 	decision rules.Decision
 	seen     map[rules.Key]*tracked
 	// deleting means that the deletions have begun. Of the planned ones, the cloud has accepted some.
-	deleting          bool
+	deleting, isConfirmed bool
 	planned, accepted int
 	// postponed means that the latest round of deletions has ended before each had its turn.
 	postponed atomic.Bool
@@ -62,32 +65,51 @@ type tracked struct {
 	unanswered bool
 }
 
-// connect goes on without a region in which the login fails, unless that is every region.
+// connect goes on without a place in which the login fails, unless that is every place.
 func (j Job) connect(ctx context.Context) (*run, error) {
-	r := &run{Job: j, seen: map[rules.Key]*tracked{}}
-	names := j.Request.Regions
-	if len(names) == 0 {
-		names = []string{""}
-	}
-	for _, name := range names {
-		connected, err := j.Connect(ctx, name)
-		if err != nil {
-			r.unreachable = cmp.Or(r.unreachable, err)
-			r.lost = append(r.lost, api.Place{Location: api.Location{Region: name}, Kinds: []api.Kind{}, Error: err.Error()})
+	r := &run{Job: j, seen: map[rules.Key]*tracked{}, indexOf: map[api.Location]int{}, facts: rules.Facts{Plan: j.Plan}}
+	for _, place := range j.Connect(ctx) {
+		if place.Err != nil {
+			r.unreachable = cmp.Or(r.unreachable, place.Err)
+			r.lost = append(r.lost, api.Place{Location: place.Location, Kinds: []api.Kind{}, Error: place.Err.Error()})
 			continue
 		}
-		r.regions = append(r.regions, &region{Provider: connected})
+		r.indexOf[place.Location], r.regions = len(r.regions), append(r.regions, &region{Provider: place.Provider})
 	}
 	if len(r.regions) == 0 {
 		return r, r.unreachable
 	}
-	for i, region := range r.regions {
-		if err := errors.Join(j.checkLocation(region.Location()), j.checkKinds(region.Kinds())); err != nil {
+	planned, hasGlobal := j.plannedClusters(), map[string]bool{}
+	for _, region := range r.regions {
+		location := region.Location()
+		if err := errors.Join(j.checkLocation(location), j.checkKinds(region.Kinds())); err != nil {
 			return r, err
 		}
-		region.query = j.queryFor(region, i == 0)
+		region.query = j.queryFor(region, j.asksForRecords(location, hasGlobal[location.Account]))
+		hasGlobal[location.Account] = true
+		if j.Plan != nil {
+			region.query.ClusterIDs = provider.SortedSet(planned[location])
+		}
 	}
 	return r, nil
+}
+
+// plannedClusters keeps a plan for a thousand clusters from searching every place for all of them.
+func (j Job) plannedClusters() map[api.Location][]string {
+	planned := map[api.Location][]string{}
+	for _, deletion := range cmp.Or(j.Plan, &api.Plan{}).Deletions {
+		planned[deletion.Location()] = append(planned[deletion.Location()], deletion.ClusterIDs()...)
+	}
+	return planned
+}
+
+// asksForRecords is true once in each account, because DNS records are in no region. A plan has them where they were found.
+func (j Job) asksForRecords(location api.Location, wasAsked bool) bool {
+	if j.Plan == nil {
+		return !wasAsked
+	}
+	return slices.ContainsFunc(j.Plan.Deletions,
+		func(deletion api.Finding) bool { return deletion.Kind == api.DNSRecord && deletion.Location() == location })
 }
 
 func (j Job) checkLocation(location api.Location) error {
@@ -116,38 +138,53 @@ func (j Job) checkKinds(available []api.Kind) error {
 	return api.Failure{Reason: reason.InvalidStep, Message: message}
 }
 
-// queryFor asks only the first region for DNS records, which are in none.
-func (j Job) queryFor(region provider.Provider, isFirst bool) provider.Query {
+func (j Job) queryFor(region provider.Provider, withRecords bool) provider.Query {
 	query := provider.Query{
 		ClusterIDs: j.Request.ClusterIDs, Handles: rules.HandlesOf(j.Request), DNS: j.Request.DNS,
 		Probe: j.Request.Action == api.Check,
 	}
 	for _, kind := range region.Kinds() {
-		if j.Request.Wants(kind) && (kind != api.DNSRecord || isFirst) {
+		if j.Request.Wants(kind) && (kind != api.DNSRecord || withRecords) {
 			query.Kinds = append(query.Kinds, kind)
 		}
 	}
 	return query
 }
 
+// parallelPlaces bounds the connections and the memory. Each place makes a dozen calls at once.
+const parallelPlaces = 48
+
 func inEachRegion[T provider.Listing | provider.Search](regions []*region, ask func(*region) T) []T {
 	answers := make([]T, len(regions))
-	var asking sync.WaitGroup
+	var asking errgroup.Group
+	asking.SetLimit(parallelPlaces)
 	for i, region := range regions {
-		asking.Go(func() { answers[i] = ask(region) })
+		asking.Go(func() error {
+			answers[i] = ask(region)
+			return nil
+		})
 	}
-	asking.Wait()
+	_ = asking.Wait() // each answer has its own errors
 	return answers
 }
 
 // look lists every region, and asks the rules. It fails only if the context ends.
 func (r *run) look(ctx context.Context) error {
-	listings := inEachRegion(r.regions, func(region *region) provider.Listing { return region.List(ctx, region.query) })
+	var answered int
+	var counting sync.Mutex
+	listings := inEachRegion(r.regions, func(region *region) provider.Listing {
+		listing := region.List(ctx, region.query)
+		counting.Lock()
+		defer counting.Unlock()
+		if answered++; r.Progress != nil {
+			r.Progress(answered, len(r.regions))
+		}
+		return listing
+	})
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	for i, region := range r.regions {
-		listings[i].SignsError = cmp.Or(listings[i].SignsError, r.unreachable)
 		for _, zone := range listings[i].Zones {
 			if zone.Marked {
 				region.markedZones = provider.SortedSet(append(region.markedZones, zone.ID))
@@ -185,12 +222,8 @@ func (r *run) decide() {
 	}
 }
 
-func (r *run) regionIndexOf(resource *tracked) int {
-	return slices.IndexFunc(r.regions, func(region *region) bool { return region.Location() == resource.Location })
-}
-
 func (r *run) listingOf(resource *tracked) *provider.Listing {
-	return &r.facts.Listings[r.regionIndexOf(resource)]
+	return &r.facts.Listings[r.indexOf[resource.Location]]
 }
 
 // deletable is in the order in which deletions are started.
@@ -206,14 +239,14 @@ func (r *run) deletable() (deletable []*tracked) {
 
 // mayBeClean is false if the request has to be made again anyway, so that a second listing would be of no use.
 func (r *run) mayBeClean() bool {
-	return (r.decision.Refusal == nil || !r.hasLeft) && !slices.ContainsFunc(r.regions, func(region *region) bool {
+	return (r.decision.Refusal == nil || !r.hasLeft || r.deleting) && !slices.ContainsFunc(r.regions, func(region *region) bool {
 		return slices.ContainsFunc(region.failures, func(f provider.Failure) bool { return !rules.NotChecked(f).Lasting })
 	})
 }
 
-// startSearch searches once, beside the listings or in the pause between them.
+// startSearch searches once, beside the listings or in the pause between them. It needs the clusters' IDs.
 func (r *run) startSearch(ctx context.Context) {
-	if r.search == nil {
+	if r.search == nil && r.Request.Orphans == nil {
 		r.search = sync.OnceValue(func() []provider.Search {
 			return inEachRegion(r.regions, func(region *region) provider.Search { return region.Search(ctx, region.query) })
 		})

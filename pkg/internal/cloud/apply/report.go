@@ -16,6 +16,8 @@ func (r *run) newReport() api.Report {
 	report := api.Report{Version: api.Version, Resources: []api.Finding{}}
 	if len(r.regions) > 0 {
 		report.Location = r.regions[0].Location()
+	} else {
+		report.Looked = r.lost
 	}
 	return report
 }
@@ -25,14 +27,13 @@ func (r *run) report(ctx context.Context, err error) (api.Report, error) {
 	if r.facts.Listings == nil {
 		return r.newReport(), err
 	}
-	if ctx.Err() == nil {
-		r.startSearch(ctx)
+	if r.startSearch(ctx); ctx.Err() == nil && r.search != nil {
 		r.facts.Searches = r.search()
 		r.decide()
 	}
 	err = cmp.Or(err, context.Cause(ctx))
 	report := r.newReport()
-	report.Clusters = r.decision.Clusters
+	report.Clusters, report.UnmatchedLiving = r.decision.Clusters, r.decision.UnmatchedLiving
 	report.Platform, report.Unattributed = findingsOf(r.decision.Platform), findingsOf(r.decision.Unattributed)
 	for _, resource := range r.seen {
 		if finding, named := r.findingOf(resource); named {
@@ -138,7 +139,7 @@ func (r *run) describeCoverage(report *api.Report, err error) error {
 		report.Looked = append(report.Looked, place)
 	}
 	report.Looked = append(report.Looked, r.lost...)
-	switch notChecked := api.DescribeNotChecked(report.NotChecked()); {
+	switch notChecked := describeNotChecked(*report); {
 	case err != nil:
 		return err
 	case first != nil:
@@ -148,6 +149,24 @@ func (r *run) describeCoverage(report *api.Report, err error) error {
 		return r.unreachable
 	}
 	return fmt.Errorf("the signs of life cannot be read: %w", unreadable)
+}
+
+// describeNotChecked counts the places, once there are several: each has its own error in the report.
+func describeNotChecked(report api.Report) string {
+	var failed []api.Place
+	for _, place := range report.Looked {
+		if len(place.NotChecked) > 0 {
+			failed = append(failed, place)
+		}
+	}
+	if len(report.Looked) == 1 || len(failed) == 0 {
+		return api.DescribeNotChecked(report.NotChecked())
+	}
+	description := "in " + failed[0].Location.String() + ": " + failed[0].Error
+	if len(failed) > 1 {
+		description += "; and " + text.Count(len(failed)-1, "more place") + " not checked"
+	}
+	return description
 }
 
 func errorText(err error) string {

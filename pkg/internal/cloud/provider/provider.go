@@ -11,16 +11,6 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 )
 
-// Connection is all that a provider may use. It must not look for credentials or settings anywhere else.
-type Connection struct {
-	Credentials Credentials
-	// Region and Endpoint may be empty.
-	Region, Endpoint string
-}
-
-// ConnectFunc logs in. It fails unless the cloud has said which account the credentials are for.
-type ConnectFunc func(ctx context.Context, connection Connection) (Provider, error)
-
 // Provider is one account in one region. It is safe for concurrent use, waits out throttling and brief server
 // errors itself, and names the call in each error. Package providertest holds each provider to this.
 type Provider interface {
@@ -37,10 +27,17 @@ type Provider interface {
 	Delete(ctx context.Context, resource Resource) error
 }
 
+// NetworkLister is a Provider that can say what holds a network.
+type NetworkLister interface {
+	// ListNetwork gives all that keeps the network from being deleted, of any owner or none. It reports false if the
+	// region has no such network.
+	ListNetwork(ctx context.Context, id string) (listing Listing, found bool)
+}
+
 // Query says what to list.
 type Query struct {
 	Kinds []api.Kind
-	// ClusterIDs is empty when every cluster's resources are wanted.
+	// ClusterIDs is empty when every cluster's resources are wanted, and what a maker has made for no known cluster.
 	ClusterIDs []string
 	Handles    []Handle
 	DNS        api.DNS

@@ -16,6 +16,8 @@ type Maker struct {
 	ClusterID, Mark string
 	// NamedOnly means that its resources are reported, and never deleted.
 	NamedOnly bool
+	// OnRequest means that its resources hold data or run workloads. They are deleted only if a request names their kind.
+	OnRequest bool
 }
 
 // Resource is what the cloud says of one thing.
@@ -31,6 +33,9 @@ type Resource struct {
 	Aliases []string
 	// CreatedAt is zero if the cloud does not say.
 	CreatedAt time.Time
+	// Type is what its price depends on, such as gp3 or network. Size is in GiB. Each may be unknown.
+	Type string
+	Size int64
 
 	// Maker is nil unless it has a maker's mark. MadeFor is the Kubernetes object that the mark names.
 	Maker   *Maker

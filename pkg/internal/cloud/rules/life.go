@@ -2,8 +2,7 @@ package rules
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,77 +13,107 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
-// judgeLife refuses the whole request if one of its clusters is alive, or might be. A sign in one region counts in all.
-func (d *decider) judgeLife() {
-	var unreadable error
-	for _, listing := range d.Listings {
-		unreadable = cmp.Or(unreadable, listing.SignsError)
+// judgeClusters goes by the signs of all places: one in any region or account counts in all.
+func (d *decider) judgeClusters() {
+	d.clusters, d.blind = map[string]*api.Cluster{}, map[api.Location]bool{}
+	seen := d.describeAll()
+	if d.Orphans != nil {
+		d.chooseOrphans(seen)
 	}
-	for _, id := range d.ClusterIDs {
-		cluster := lifeOf(id, d.Listings)
-		hasID := func(v Verdict) bool { return v.Kind != api.DNSRecord && slices.Contains(v.ClusterIDs(), id) }
-		cluster.NoTrace = cluster.Life == api.NoSign && !slices.ContainsFunc(d.listed, hasID) &&
-			!slices.ContainsFunc(d.Earlier, hasID)
-		if cluster.NoTrace {
-			cluster.Similar = d.similarIDs(id)
+	d.Clusters = make([]api.Cluster, len(d.ClusterIDs))
+	for i, id := range d.ClusterIDs {
+		cluster, known := seen[id]
+		if !known {
+			cluster = &api.Cluster{ID: id, Life: api.NoSign, NoTrace: true, Similar: d.similarIDs(id, seen)}
+			if len(d.blind) > 0 {
+				cluster.Life, cluster.Why = api.Unsure, signsUnreadable
+			}
 		}
-		if cluster.Life == api.NoSign && unreadable != nil {
-			cluster.Life, cluster.Why = api.Unsure, "the signs of life cannot be read"
+		if cluster.Withheld = d.whyWithheld(*cluster); cluster.Life == api.Alive && !d.Going && d.Refusal == nil {
+			d.Refusal = api.Failure{Reason: reason.ClusterAlive, Message: cluster.Withheld}
 		}
-		if cluster.Life == api.Alive && d.Refusal == nil {
-			d.Refusal = api.Failure{Reason: reason.ClusterAlive, Message: "cluster " + id + " is alive: " + cluster.Why}
-		}
-		d.Clusters = append(d.Clusters, cluster)
-	}
-	if unreadable != nil && d.Refusal == nil {
-		d.Refusal = fmt.Errorf("the signs of life cannot be read: %w", unreadable)
-	}
-	if d.Going {
-		d.Refusal = nil
+		d.Clusters[i] = *cluster
+		d.clusters[id] = &d.Clusters[i]
 	}
 }
 
-func lifeOf(id string, listings []provider.Listing) api.Cluster {
-	cluster := api.Cluster{ID: id, Life: api.NoSign}
-	for _, listing := range listings {
+const signsUnreadable = "the signs of life cannot be read"
+
+// describeAll gives every cluster of which the places show anything. A DNS record is in no place.
+func (d *decider) describeAll() map[string]*api.Cluster {
+	seen := map[string]*api.Cluster{}
+	note := func(id string, life api.Life, why string) *api.Cluster {
+		cluster := cmp.Or(seen[id], &api.Cluster{ID: id, Life: api.NoSign})
+		if seen[id] = cluster; cluster.Life != api.Alive && life != api.NoSign && life != cluster.Life {
+			cluster.Life, cluster.Why = life, why
+		}
+		return cluster
+	}
+	for _, listing := range d.Listings {
 		for _, sign := range listing.Signs {
-			if sign.ClusterID == id && cluster.Life != api.Alive && sign.Life != cluster.Life {
-				cluster.Life, cluster.Why = sign.Life, sign.Why
+			note(sign.ClusterID, sign.Life, sign.Why)
+		}
+		if listing.SignsError != nil {
+			d.blind[listing.Location] = true
+		}
+	}
+	for _, v := range slices.Concat(d.listed, d.Earlier) {
+		if v.Kind == api.DNSRecord && d.Orphans == nil {
+			continue
+		}
+		for _, id := range v.ClusterIDs() {
+			cluster := note(id, api.NoSign, "")
+			if d.blind[v.Location] {
+				note(id, api.Unsure, signsUnreadable)
+			}
+			if v.CreatedAt.After(cluster.Newest) {
+				cluster.Newest = v.CreatedAt.UTC()
 			}
 		}
 	}
-	return cluster
+	return seen
 }
 
-func (d *decider) whyNotGoing() string {
-	if failure, _ := errors.AsType[api.Failure](d.Refusal); failure.Reason == reason.ClusterAlive {
-		return failure.Message
-	} else if d.Refusal != nil {
-		return "the signs of life cannot be read"
+func (d *decider) whyWithheld(cluster api.Cluster) string {
+	switch {
+	case d.Going:
+		return ""
+	case cluster.Life == api.Alive:
+		return "cluster " + cluster.ID + " is alive: " + cluster.Why
+	case cluster.Life == api.Unsure && d.SparesUnsure:
+		return "cluster " + cluster.ID + " may be alive: " + cluster.Why
+	case d.Orphans != nil:
+		return whyOrphanIsWithheld(*d.Orphans, cluster)
 	}
 	return ""
 }
 
+func (d *decider) isGoing(id string) bool { return d.clusters[id] != nil && d.clusters[id].Withheld == "" }
+
+// whyNotGoing takes what has no ID of the request's, such as a record of its DNS owner, to be of all its clusters.
+func (d *decider) whyNotGoing(v Verdict, id string) string {
+	why := ""
+	if cluster := d.clusters[id]; cluster != nil && (v.Kind != api.DNSRecord || d.DNS.Owner == "") {
+		why = cluster.Withheld
+	} else {
+		for _, cluster := range d.Clusters {
+			why = cmp.Or(why, cluster.Withheld)
+		}
+	}
+	if why == "" && d.blind[v.Location] && !d.Going {
+		return signsUnreadable
+	}
+	return why
+}
+
 func (d *decider) isInfrastructureGone(id string) bool {
-	return d.InfrastructureGone ||
-		slices.ContainsFunc(
-			d.Clusters,
-			func(cluster api.Cluster) bool { return cluster.ID == id && cluster.Life == api.NoSign },
-		)
+	return d.InfrastructureGone || d.clusters[id] != nil && d.clusters[id].Life == api.NoSign
 }
 
 // similarIDs finds misspellings, and short names such as a Shoot's.
-func (d *decider) similarIDs(id string) []string {
+func (d *decider) similarIDs(id string, seen map[string]*api.Cluster) []string {
 	const maxSimilar, maxDistance = 5, 2
-	var known []string
-	for _, v := range d.listed {
-		known = append(known, v.ClusterIDs()...)
-	}
-	for _, listing := range d.Listings {
-		for _, sign := range listing.Signs {
-			known = append(known, sign.ClusterID)
-		}
-	}
+	known := slices.Collect(maps.Keys(seen))
 	for _, search := range d.Searches {
 		known = append(known, search.ClusterIDs...)
 	}

@@ -29,7 +29,10 @@ type Facts struct {
 }
 
 // Key tells a resource from all others.
-type Key struct{ Region, ID string }
+type Key struct {
+api.Location
+ID string
+}
 
 // Verdict is what the rules say of one resource.
 type Verdict struct {
@@ -47,7 +50,7 @@ type Verdict struct {
 }
 
 // Key tells the verdict's resource from all others.
-func (v Verdict) Key() Key { return Key{v.Location.Region, v.ID} }
+func (v Verdict) Key() Key { return Key{v.Location, v.ID} }
 
 // Finding is the verdict in a plan or a report.
 func (v Verdict) Finding() api.Finding {
@@ -55,18 +58,21 @@ func (v Verdict) Finding() api.Finding {
 		Kind: v.Kind, ID: v.ID, Name: v.Name, Addresses: v.Addresses, ClusterID: v.ClusterID,
 		Account: v.Location.Account, Region: v.Location.Region,
 		State: cmp.Or(v.Spared, api.Left), Reason: v.Reason, Deletable: v.Spared == "",
+		Created: v.CreatedAt.UTC(), Type: v.Type, Size: v.Size,
 	}
 }
 
 // Decision is what the rules say of all that was listed.
 type Decision struct {
 	Clusters []api.Cluster
-	// Refusal says why nothing may be deleted.
+	// Refusal names the first cluster that is alive.
 	Refusal error
 	// The lists are those of a report.
 	Resources, Platform, Unattributed []Verdict
 	// Absent are the inventory's entries that no region has.
 	Absent []api.Entry
+	// UnmatchedLiving is that of a report.
+	UnmatchedLiving []string
 }
 
 // Plan gives what may be deleted.
@@ -86,6 +92,12 @@ type decider struct {
 	Decision
 
 	inventory inventory
+	// clusters has each of the request's under its ID.
+	clusters map[string]*api.Cluster
+	// blind are the places whose signs of life cannot be read.
+	blind map[api.Location]bool
+	// living are the IDs of the clusters that are no orphans, because they live.
+	living map[string]bool
 	// listed has every resource once, whoever it belongs to.
 	listed []Verdict
 	// unclaimed have none of the request's IDs, and are not in its inventory.
@@ -122,7 +134,7 @@ func newDecider(request api.Request, facts Facts) *decider {
 // Decide sorts what was listed into what goes, what stays and what is unsure.
 func Decide(request api.Request, facts Facts) Decision {
 	d := newDecider(request, facts)
-	d.judgeLife()
+	d.judgeClusters()
 	d.findStrayKeeps()
 	d.findAbsent()
 	for _, verdict := range d.listed {
@@ -167,10 +179,12 @@ func flatten(facts Facts) (listed []Verdict) {
 // sort puts a resource on one of the decision's lists, or on none.
 func (d *decider) sort(v Verdict) {
 	id, entry := d.idOn(v.Resource), d.inventory.entryFor(v.Resource)
-	if len(d.ClusterIDs) > 1 {
-		v.ClusterID = id
+	if len(d.ClusterIDs) > 1 || d.Orphans != nil {
+		v.ClusterID = strings.Join(slices.DeleteFunc(v.ClusterIDs(), func(other string) bool { return other != id && d.clusters[other] == nil }), ",")
 	}
 	switch {
+	case d.Orphans != nil && slices.ContainsFunc(v.ClusterIDs(), func(other string) bool { return d.living[other] }):
+		return
 	case id != "" && v.Kind == api.SecurityGroupRule && v.Platform && d.PlatformDeletesLoadBalancers:
 		v.Spared, v.Reason = api.Left, "it goes with its security group"
 		d.Decision.Platform = append(d.Decision.Platform, v)
@@ -199,12 +213,8 @@ func (d *decider) sort(v Verdict) {
 
 // idOn gives the request's ID that a resource has, if any.
 func (d *decider) idOn(resource provider.Resource) string {
-	wanted := d.ClusterIDs
-	if resource.Kind == api.DNSRecord {
-		wanted = []string{d.DNS.Owner}
-	}
 	for _, id := range resource.ClusterIDs() {
-		if slices.Contains(wanted, id) {
+		if hasOwner := resource.Kind == api.DNSRecord && d.DNS.Owner != ""; hasOwner && id == d.DNS.Owner || !hasOwner && d.clusters[id] != nil {
 			return id
 		}
 	}
@@ -223,7 +233,7 @@ func (d *decider) spare(v Verdict, id string, entry *api.InventoryEntry) (api.St
 	if why := d.whyKept(resource); why != "" {
 		return api.Kept, why
 	}
-	others := slices.DeleteFunc(resource.ClusterIDs(), func(other string) bool { return other == id })
+	others := slices.DeleteFunc(resource.ClusterIDs(), func(other string) bool { return other == id || d.isGoing(other) })
 	switch {
 	case resource.Ambiguous:
 		return api.Left, "its marks are ambiguous: it could belong to " + strings.Join(resource.Owners, " or ")
@@ -231,12 +241,14 @@ func (d *decider) spare(v Verdict, id string, entry *api.InventoryEntry) (api.St
 		return api.Left, resource.Doubt
 	case len(others) > 0:
 		return api.Kept, "it is shared with cluster " + text.List(others)
-	case slices.Contains(resource.SharedWith, id):
+	case !slices.ContainsFunc(resource.Owners, func(owner string) bool { return owner == id || d.isGoing(owner) }) && len(resource.SharedWith) > 0:
 		return api.Kept, "it is marked as shared"
 	case resource.Maker.NamedOnly:
 		return api.Left, "it was made by " + resource.Maker.Name + ", and has to be deleted by hand"
+	case resource.Maker.OnRequest && !slices.Contains(d.Kinds, resource.Kind):
+		return api.Left, "a " + string(resource.Kind) + " of " + resource.Maker.Name + " is deleted only if kinds names it"
 	}
-	why := cmp.Or(d.whyNotGoing(), d.whyOlder(resource, entry), v.otherUse, whyInUse(resource, id),
+	why := cmp.Or(d.whyNotGoing(v, id), d.whyOlder(resource, entry), v.otherUse, d.whyInUse(resource, id),
 		d.whyNotMeantToGo(resource, entry))
 	if why != "" {
 		return api.Left, why
@@ -283,9 +295,9 @@ func (d *decider) findOtherUse(resource provider.Resource) string {
 	return ""
 }
 
-func whyInUse(resource provider.Resource, id string) string {
+func (d *decider) whyInUse(resource provider.Resource, id string) string {
 	for _, target := range resource.Targets {
-		if !slices.Contains(target.ClusterIDs, id) {
+		if !slices.Contains(target.ClusterIDs, id) && !slices.ContainsFunc(target.ClusterIDs, d.isGoing) {
 			return "it sends traffic to " + target.ID + ", which is " +
 				cmp.Or(text.Optional("of cluster %s", text.List(target.ClusterIDs)), "not known to be the cluster's")
 		}
@@ -333,6 +345,9 @@ func (d *decider) sortUnclaimed(v Verdict) {
 	case isDisk && v.Protection == "" && !slices.ContainsFunc(v.AttachedTo, d.isStrangersMachine):
 		v.Spared, v.Reason = api.Left, "it was made by "+v.Maker.Name+", and has no cluster's ID"
 		d.Unattributed = append(d.Unattributed, v)
+	case d.Orphans != nil && v.Maker != nil && v.Kind == api.NetworkInterface:
+		v.Spared, v.Reason = api.Left, "it was made by "+v.Maker.Name+", and has no cluster's ID"
+		d.Unattributed = append(d.Unattributed, v)
 	case len(v.PointsAt) > 0:
 		d.unclaimed = append(d.unclaimed, v)
 	}
@@ -344,12 +359,15 @@ func (d *decider) spareOutsidePlan() {
 	if d.Facts.Plan == nil {
 		return
 	}
-	planned := map[Key]bool{}
+	planned := map[Key]api.Finding{}
 	for _, deletion := range d.Facts.Plan.Deletions {
-		planned[Key{deletion.Region, deletion.ID}] = true
+		planned[Key{deletion.Location(), deletion.ID}] = deletion
 	}
 	for i := range d.Resources {
-		if v := &d.Resources[i]; v.Spared == "" && !planned[v.Key()] {
+		v := &d.Resources[i]
+		// Some IDs are names, and can be used again.
+		deletion, found := planned[v.Key()]
+		if v.Spared == "" && (!found || !deletion.Created.Equal(v.CreatedAt)) {
 			v.Spared, v.Reason = api.Left, "it is not in the plan that was confirmed"
 		}
 	}

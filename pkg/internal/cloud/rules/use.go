@@ -21,7 +21,7 @@ func (d *decider) spareUsed() {
 		for i := range d.Resources {
 			used := &d.Resources[i]
 			for _, id := range used.UsedBy {
-				user := cmp.Or(users[Key{used.Location.Region, id}], &Verdict{Spared: api.Left})
+				user := cmp.Or(users[Key{used.Location, id}], &Verdict{Spared: api.Left})
 				if used.Spared == "" && user.Spared != "" {
 					used.Spared, used.Reason, changed = user.Spared, "it is used by "+id+", which is not deleted", true
 				}
@@ -42,7 +42,7 @@ func (d *decider) dropDeletedUsers() {
 	}
 	for i, used := range d.Resources {
 		d.Resources[i].UsedBy = slices.DeleteFunc(slices.Clone(used.UsedBy),
-			func(id string) bool { return deleted[Key{used.Location.Region, id}] })
+			func(id string) bool { return deleted[Key{used.Location, id}] })
 	}
 }
 

@@ -49,7 +49,7 @@ func (t *task) request(action api.Action, known evidence) api.Request {
 		request.Kinds = append(request.Kinds, api.Kind(kind))
 	}
 	for _, kind := range known.keeps {
-		request.Keep = append(request.Keep, api.Kind(kind))
+		request.Keep = append(request.Keep, api.Kind(kind).WithItsLike()...)
 	}
 	if dns := settings.DNS; dns != nil {
 		request.DNS = api.DNS{
@@ -62,10 +62,10 @@ func (t *task) request(action api.Action, known evidence) api.Request {
 
 func (t *task) operatorsWord(known evidence) (all []api.Kind) {
 	if t.settings.Disks == v1alpha1.CloudDisksAll {
-		all = append(all, api.Volume)
+		all = append(all, api.Volume.WithItsLike()...)
 	}
 	if t.settings.Snapshots == v1alpha1.CloudDisksAll && !known.mayKeep {
-		all = append(all, api.Snapshot)
+		all = append(all, api.Snapshot.WithItsLike()...)
 	}
 	if t.settings.Addresses == v1alpha1.CloudDisksAll {
 		all = append(all, api.FloatingIP)

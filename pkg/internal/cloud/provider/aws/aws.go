@@ -3,7 +3,6 @@ package aws
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net"
 	"strings"
@@ -17,7 +16,6 @@ import (
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	tagging "github.com/aws/aws-sdk-go-v2/service/resourcegroupstaggingapi"
 	"github.com/aws/aws-sdk-go-v2/service/route53"
-	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"github.com/aws/smithy-go/middleware"
 	"golang.org/x/time/rate"
 
@@ -58,31 +56,14 @@ type region struct {
 	batches sync.Map
 }
 
-// Connect is a provider.ConnectFunc. It builds the SDK's configuration by hand, so that the SDK reads no variable, file
-// or metadata address.
-func Connect(ctx context.Context, connection provider.Connection) (provider.Provider, error) {
-	login, err := readLogin(connection)
-	if err != nil {
-		return nil, err
-	}
-	config := sdk.Config{
-		Region:     login.region,
-		Retryer:    func() sdk.Retryer { return sdk.NopRetryer{} }, // each service's pacer retries
-		HTTPClient: transport.NewHTTPClient(requestTimeout, nil),
-	}
+func newRegion(config sdk.Config, location api.Location) *region {
+	config.Region = location.Region
 	lookUpHost := net.DefaultResolver.LookupHost
-	if connection.Endpoint != "" {
-		config.BaseEndpoint, lookUpHost = &connection.Endpoint, nil
-	}
-	config.Credentials = login.credentialsProvider(sts.NewFromConfig(paced(config, "sts", usualRate)))
-	identity, err := sts.NewFromConfig(paced(config, "sts", usualRate)).GetCallerIdentity(ctx, nil)
-	if err != nil {
-		return nil, explain(err)
-	} else if sdk.ToString(identity.Account) == "" {
-		return nil, errors.New("sts:GetCallerIdentity failed: the answer names no account")
+	if config.BaseEndpoint != nil {
+		lookUpHost = nil
 	}
 	return &region{
-		location:   api.Location{Account: *identity.Account, Region: login.region},
+		location:   location,
 		ec2:        ec2.NewFromConfig(paced(config, "ec2", usualRate)),
 		eks:        eks.NewFromConfig(paced(config, "eks", usualRate)),
 		elb:        elb.NewFromConfig(paced(config, "elasticloadbalancing", usualRate)),
@@ -90,7 +71,7 @@ func Connect(ctx context.Context, connection provider.Connection) (provider.Prov
 		route53:    route53.NewFromConfig(paced(config, "route53", route53Rate)),
 		tagging:    tagging.NewFromConfig(paced(config, "tag", usualRate)),
 		lookUpHost: lookUpHost,
-	}, nil
+	}
 }
 
 // paced takes the name that the service has in an IAM policy.
@@ -116,6 +97,7 @@ func paced(config sdk.Config, service string, limit callRate) sdk.Config {
 		}
 		return out, metadata, err
 	}
+	config.Retryer, config.RetryMaxAttempts = func() sdk.Retryer { return sdk.NopRetryer{} }, 0
 	config.APIOptions = []func(*middleware.Stack) error{func(stack *middleware.Stack) error {
 		return stack.Initialize.Add(middleware.InitializeMiddlewareFunc("Pacer", pace), middleware.Before)
 	}}

@@ -6,15 +6,21 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"regexp"
 	"strings"
 	"time"
 
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/transport"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
@@ -23,6 +29,8 @@ const (
 	// renewBefore is how long before their end a role's keys are renewed.
 	renewBefore    = time.Minute
 	maxConfigBytes = 1 << 20
+	// maxIdleConnections serves many accounts that share a region's host.
+	maxIdleConnections = 512
 )
 
 // keyNames are the spellings of an access key's ID, its secret and its session token.
@@ -32,74 +40,94 @@ var keyNames = [][3]string{
 	{"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"},
 }
 
-var (
-	// regionPattern keeps a region from changing the host name that it becomes part of.
-	regionPattern = regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+){1,3}-[0-9]{1,2}$`)
-	keyPattern    = regexp.MustCompile(`^[!-~]*$`)
-)
-
-// login is either keys, or a role with the source of its token.
-type login struct {
-	region string
-	keys   sdk.Credentials
-
-	roleARN string
-	source  provider.Credentials
-}
+var keyPattern = regexp.MustCompile(`^[!-~]*$`)
 
 func invalidCredentials(err error) error {
 	return api.Failure{Reason: reason.InputInvalid, Message: "the credentials cannot be used: " + err.Error()}
 }
 
-func readLogin(connection provider.Connection) (login, error) {
-	source := connection.Credentials
-	found, profile, err := readIdentity(source)
-	if err != nil {
-		return login{}, invalidCredentials(err)
+// ambientConfig is the SDK's own chain: the environment, profiles, single sign-on, roles and web identity.
+func ambientConfig(ctx context.Context, connection provider.Connection) (sdk.Config, error) {
+	client := awshttp.NewBuildableClient().WithTimeout(requestTimeout).WithTransportOptions(func(transport *http.Transport) {
+		transport.MaxIdleConns, transport.MaxIdleConnsPerHost = maxIdleConnections, maxIdleConnections
+	})
+	loaded, err := config.LoadDefaultConfig(ctx, config.WithSharedConfigProfile(connection.Profile),
+		config.WithRegion(connection.Region), config.WithBaseEndpoint(connection.Endpoint), config.WithHTTPClient(client),
+		config.WithAssumeRoleCredentialOptions(
+			func(options *stscreds.AssumeRoleOptions) { options.TokenProvider = stscreds.StdinTokenProvider }))
+	if err == nil {
+		err = checkRegion(loaded.Region)
 	}
-	if !keyPattern.MatchString(found.keys.AccessKeyID + found.keys.SecretAccessKey + found.keys.SessionToken) {
-		return login{}, invalidCredentials(errors.New("a key has a space or a character that is not ASCII"))
-	}
-	found.region = cmp.Or(connection.Region, source.Value("region", "AWS_REGION"), found.region,
-		configuredRegion(source.Value("config"), profile))
-	switch {
-	case found.region == "":
-		return login{}, api.Failure{
-			Reason: reason.InvalidStep, Message: "no region is given, and the credentials have no key region",
-		}
-	case regionPattern.MatchString(found.region):
-		return found, nil
-	case connection.Region == "":
-		return login{}, invalidCredentials(errors.New("their region is not spelled like eu-west-1"))
-	}
-	return login{}, api.Failure{
-		Reason: reason.InvalidStep, Message: fmt.Sprintf("region %q is not spelled like eu-west-1", found.region),
-	}
+	return loaded, err
 }
 
-// readIdentity never puts a value into an error.
-func readIdentity(source provider.Credentials) (_ login, profile string, _ error) {
+// configFromSecret is built by hand, so that the SDK reads no variable, other file or metadata address. It never puts
+// a value into an error.
+func configFromSecret(ctx context.Context, connection provider.Connection) (sdk.Config, error) {
+	source := connection.Credentials
+	made := sdk.Config{HTTPClient: transport.NewHTTPClient(requestTimeout, nil)}
+	if connection.Endpoint != "" {
+		made.BaseEndpoint = &connection.Endpoint
+	}
+	keys, err := keysIn(source)
+	role := roleOf(source)
+	var profile config.SharedConfig
+	switch {
+	case err != nil:
+	case keys.HasKeys(), role != "" && source.Value("token") != "":
+		profile, _ = readProfile(ctx, source) // it can only add a region
+	case source.Value("credentials") != "":
+		profile, err = readProfile(ctx, source)
+		keys = profile.Credentials
+	default:
+		err = fmt.Errorf("they have the keys %s, and need one of: accessKeyID and secretAccessKey; "+
+			"AccessKeyID and SecretAccessKey; AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY; token and roleARN; "+
+			"a shared credentials file under credentials", strings.Join(source.Keys(), ", "))
+	}
+	switch made.Region = cmp.Or(connection.Region, source.Value("region", "AWS_REGION"), profile.Region); {
+	case err != nil:
+		return made, err
+	case checkRegion(made.Region) != nil:
+		return made, errors.New("their region is not spelled like eu-west-1")
+	case !keyPattern.MatchString(keys.AccessKeyID + keys.SecretAccessKey + keys.SessionToken):
+		return made, errors.New("a key has a space or a character that is not ASCII")
+	case keys.HasKeys():
+		made.Credentials = credentials.StaticCredentialsProvider{Value: keys}
+	default:
+		made.Credentials = renewed(stscreds.NewWebIdentityRoleProvider(sts.NewFromConfig(global(made, "sts")), role,
+			tokenIn{source}, func(options *stscreds.WebIdentityRoleOptions) { options.RoleSessionName = sessionName }))
+	}
+	return made, nil
+}
+
+func keysIn(source provider.Credentials) (sdk.Credentials, error) {
 	for _, names := range keyNames {
 		keys := sdk.Credentials{
 			AccessKeyID: source.Value(names[0]), SecretAccessKey: source.Value(names[1]),
 			SessionToken: source.Value(names[2]),
 		}
 		if keys.HasKeys() {
-			return login{keys: keys}, defaultProfile, nil
+			return keys, nil
 		} else if keys.AccessKeyID+keys.SecretAccessKey != "" {
-			return login{}, "", fmt.Errorf("they need both %s and %s, and have the keys %s", names[0], names[1],
+			return keys, fmt.Errorf("they need both %s and %s, and have the keys %s", names[0], names[1],
 				strings.Join(source.Keys(), ", "))
 		}
 	}
-	if role := roleOf(source); role != "" && source.Value("token") != "" {
-		return login{roleARN: role, source: source}, defaultProfile, nil
+	return sdk.Credentials{}, nil
+}
+
+// readProfile takes only keys that are in the file. With a role, those would lead to another account than is meant.
+func readProfile(ctx context.Context, source provider.Credentials) (config.SharedConfig, error) {
+	name := cmp.Or(source.Value("profile"), config.DefaultSharedConfigProfile)
+	profile, err := config.LoadSharedConfigProfile(ctx, name, func(options *config.LoadSharedConfigOptions) {
+		options.CredentialsFiles, options.ConfigFiles = []string{source.Path("credentials")}, []string{source.Path("config")}
+	})
+	if err != nil || !profile.Credentials.HasKeys() || profile.RoleARN != "" {
+		return profile, fmt.Errorf("profile %s in the file credentials needs aws_access_key_id and aws_secret_access_key, and "+
+			"no byte order mark; the key profile names another profile; a Secret's role_arn, credential_process and "+
+			"single sign-on are not used", name)
 	}
-	if file := source.Value("credentials"); file != "" {
-		return readSharedFile(file, source.Value("config"))
-	}
-	return login{}, "", fmt.Errorf("they have the keys %s, and need one of: accessKeyID and secretAccessKey; "+
-		"AccessKeyID and SecretAccessKey; AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY; token and roleARN; "+
-		"a shared credentials file under credentials", strings.Join(source.Keys(), ", "))
+	return profile, nil
 }
 
 // roleOf also looks where Gardener keeps the role until its AWS extension has copied it to roleARN.
@@ -113,34 +141,19 @@ func roleOf(source provider.Credentials) string {
 	return cmp.Or(source.Value("roleARN"), config.RoleARN)
 }
 
-func (l login) credentialsProvider(exchange *sts.Client) sdk.CredentialsProvider {
-	if l.roleARN == "" {
-		return sdk.CredentialsProviderFunc(func(context.Context) (sdk.Credentials, error) { return l.keys, nil })
-	}
-	assumeRole := func(ctx context.Context) (sdk.Credentials, error) { return l.assumeRole(ctx, exchange) }
-	return sdk.NewCredentialsCache(sdk.CredentialsProviderFunc(assumeRole),
-		func(options *sdk.CredentialsCacheOptions) { options.ExpiryWindow = renewBefore })
+func renewed(source sdk.CredentialsProvider) sdk.CredentialsProvider {
+	return sdk.NewCredentialsCache(source, func(options *sdk.CredentialsCacheOptions) { options.ExpiryWindow = renewBefore })
 }
 
-// assumeRole reads the token anew. The role stays the first one, whose account has been checked.
-func (l login) assumeRole(ctx context.Context, exchange *sts.Client) (sdk.Credentials, error) {
-	source, err := l.source.Reload()
+// tokenIn reads the token anew each time. The role stays the first one, whose account has been checked.
+type tokenIn struct{ source provider.Credentials }
+
+func (t tokenIn) GetIdentityToken() ([]byte, error) {
+	source, err := t.source.Reload()
 	if err != nil {
-		return sdk.Credentials{}, invalidCredentials(err)
+		return nil, invalidCredentials(err)
 	} else if source.Value("token") == "" {
-		return sdk.Credentials{}, invalidCredentials(errors.New("they no longer have the key token"))
+		return nil, invalidCredentials(errors.New("they no longer have the key token"))
 	}
-	answer, err := exchange.AssumeRoleWithWebIdentity(ctx, &sts.AssumeRoleWithWebIdentityInput{
-		RoleArn: &l.roleARN, RoleSessionName: new("teardown-cloud"), WebIdentityToken: new(source.Value("token")),
-	})
-	if err != nil {
-		return sdk.Credentials{}, err
-	} else if answer.Credentials == nil {
-		return sdk.Credentials{}, callError{"sts:AssumeRoleWithWebIdentity", errors.New("the answer has no keys")}
-	}
-	keys := answer.Credentials
-	return sdk.Credentials{
-		AccessKeyID: sdk.ToString(keys.AccessKeyId), SecretAccessKey: sdk.ToString(keys.SecretAccessKey),
-		SessionToken: sdk.ToString(keys.SessionToken), CanExpire: true, Expires: sdk.ToTime(keys.Expiration),
-	}, nil
+	return []byte(source.Value("token")), nil
 }

@@ -2,6 +2,7 @@
 package openstack
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -19,8 +20,15 @@ type project struct {
 	endpoints map[*service]string
 }
 
-// Connect is a provider.ConnectFunc.
-func Connect(ctx context.Context, connection provider.Connection) (provider.Provider, error) {
+// login is one project in all of its regions.
+type login struct {
+	client   *client
+	settings settings
+	token    *token
+}
+
+// LogIn is a provider.LogInFunc.
+func LogIn(ctx context.Context, connection provider.Connection) (provider.Account, error) {
 	settings, err := readSettings(connection)
 	if err != nil {
 		return nil, err
@@ -30,14 +38,24 @@ func Connect(ctx context.Context, connection provider.Connection) (provider.Prov
 	if err != nil {
 		return nil, err
 	}
-	region, err := token.chooseRegion(settings)
+	return &login{client: client, settings: settings, token: token}, nil
+}
+
+func (l *login) ID() string { return l.token.Project.ID }
+
+func (l *login) Regions(context.Context) ([]string, error) { return l.token.regions(l.settings.endpointInterface), nil }
+
+func (l *login) In(region string) (provider.Provider, error) {
+	settings := l.settings
+	settings.region = cmp.Or(region, settings.region)
+	region, err := l.token.chooseRegion(settings)
 	if err != nil {
 		return nil, err
 	}
 	return &project{
-		client:    client,
-		location:  api.Location{Account: token.Project.ID, Region: region},
-		endpoints: token.findEndpoints(region, settings.endpointInterface),
+		client:    l.client,
+		location:  api.Location{Account: l.ID(), Region: region},
+		endpoints: l.token.findEndpoints(region, settings.endpointInterface),
 	}, nil
 }
 

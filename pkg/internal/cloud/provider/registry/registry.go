@@ -3,7 +3,6 @@ package registry
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider/aws"
@@ -14,14 +13,14 @@ import (
 type Cloud struct {
 	// Name is the value of --provider, and Title is for people.
 	Name, Title string
-	Connect     provider.ConnectFunc
+	LogIn provider.LogInFunc
 	Makers      []provider.Maker
 }
 
 // Clouds are sorted by name.
 var Clouds = []Cloud{
-	{Name: "aws", Title: "AWS", Connect: aws.Connect, Makers: aws.Makers()},
-	{Name: "openstack", Title: "OpenStack", Connect: openstack.Connect, Makers: openstack.Makers()},
+	{Name: "aws", Title: "AWS", LogIn: aws.LogIn, Makers: aws.Makers()},
+	{Name: "openstack", Title: "OpenStack", LogIn: openstack.LogIn, Makers: openstack.Makers()},
 }
 
 // Find gives the cloud of a name.
@@ -32,11 +31,10 @@ func Find(name string) (Cloud, bool) {
 	return Cloud{}, false
 }
 
-// Names is for messages.
-func Names() string {
-	var names []string
+// Names are the values of --provider.
+func Names() (names []string) {
 	for _, cloud := range Clouds {
 		names = append(names, cloud.Name)
 	}
-	return strings.Join(names, ", ")
+	return names
 }

@@ -25,6 +25,8 @@ func main() {
 			deleted := "yes"
 			if maker.NamedOnly {
 				deleted = "no"
+			} else if maker.OnRequest {
+				deleted = "if `kinds` names the kind"
 			}
 			fmt.Printf(
 				"| %s | %s | %s | %s | %s |\n",
