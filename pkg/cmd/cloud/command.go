@@ -116,7 +116,10 @@ func (p *program) command(use, short string, do work) *cobra.Command {
 func (p *program) job(request api.Request, only []api.Location) (apply.Job, error) {
 	cloud, known := registry.Find(request.Provider)
 	if !known {
-		return apply.Job{}, invalid("--provider", fmt.Errorf("%q is none of %s", request.Provider, strings.Join(registry.Names(), ", ")))
+		return apply.Job{}, invalid(
+			"--provider",
+			fmt.Errorf("%q is none of %s", request.Provider, strings.Join(registry.Names(), ", ")),
+		)
 	}
 	where := places.Where{
 		LogIn: cloud.LogIn, Connection: provider.Connection{Ambient: p.isAmbient, Endpoint: request.Endpoint},

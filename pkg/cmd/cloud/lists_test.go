@@ -12,7 +12,7 @@ func TestTheLivingClustersAreReadAsTypedOrRefused(t *testing.T) {
 	g, file := NewWithT(t), filepath.Join(t.TempDir(), "living")
 	read := func(content string) ([]string, error) {
 		g.Expect(os.WriteFile(file, []byte(content), 0o600)).To(Succeed())
-		return readLiving([]string{"a, b", "@" + file})
+		return readLiving([]string{"a, b", "@" + file}, nil)
 	}
 
 	g.Expect(read("\ufeff# ours\r\nprod # since May\r\n\r\ntest")).To(Equal([]string{"a", "b", "prod", "test"}))
@@ -20,7 +20,7 @@ func TestTheLivingClustersAreReadAsTypedOrRefused(t *testing.T) {
 	g.Expect(read("shoot--*")).Error().To(MatchError(ContainSubstring("is no cluster ID")))
 	g.Expect(read("prod\u200b")).Error().To(MatchError(ContainSubstring("is no cluster ID")))
 	g.Expect(read("“prod”")).Error().To(MatchError(ContainSubstring("is no cluster ID")))
-	g.Expect(readLiving([]string{""})).To(BeEmpty())
+	g.Expect(readLiving([]string{""}, nil)).To(BeEmpty())
 }
 
 func TestClusterIDsAreReadAsTypedOrRefused(t *testing.T) {

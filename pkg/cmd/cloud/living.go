@@ -1,12 +1,12 @@
 package cloud
 
 import (
-	"iter"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"regexp"
 	"slices"
@@ -28,7 +28,10 @@ func readLiving(values []string, stdin io.Reader) ([]string, error) {
 	for _, value := range values {
 		file, isFile := strings.CutPrefix(value, "@")
 		if info, err := os.Stat(value); err == nil && info.Mode().IsRegular() {
-			return nil, fmt.Errorf("%s is a file; write @%[1]s to read it, or %[1]s, with a comma for a cluster of that name", value)
+			return nil, fmt.Errorf(
+				"%s is a file; write @%[1]s to read it, or %[1]s, with a comma for a cluster of that name",
+				value,
+			)
 		}
 		var err error
 		if value == "@-" {
@@ -67,7 +70,10 @@ func readNames(list string) (names []string, _ error) {
 			r > unicode.MaxASCII && !unicode.IsLetter(r)
 	}
 	if i := slices.IndexFunc(names, func(name string) bool { return strings.ContainsFunc(name, isMisread) }); i >= 0 {
-		return nil, fmt.Errorf("%q is no cluster ID: give each ID whole, with no wildcard, quote or invisible character", names[i])
+		return nil, fmt.Errorf(
+			"%q is no cluster ID: give each ID whole, with no wildcard, quote or invisible character",
+			names[i],
+		)
 	}
 	return names, nil
 }

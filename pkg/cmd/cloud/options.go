@@ -1,12 +1,13 @@
 package cloud
 
 import (
-	"github.com/prometheus/common/model"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/prometheus/common/model"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -19,12 +20,12 @@ import (
 // options are the flags of all commands.
 type options struct {
 	// given has the flags that go into a request as they are.
-	given               api.Request
+	given api.Request
 	// isAmbient means that a person has named no credentials.
 	isAmbient, confirmed bool
-	olderThan model.Duration
+	olderThan            model.Duration
 
-	credentials, orgRole, output, planFile, priceFile, network string
+	credentials, orgRole, output, planFile, priceFile, network       string
 	regions, profiles, clusterIDs, inventories, kinds, living, match []string
 }
 
@@ -33,13 +34,9 @@ var choices = []struct {
 	flag, what string
 	kind       api.Kind
 }{
-	{
-		"disks",
-		"volumes",
-		api.Volume,
-	},
+	{"disks", "volumes and access points", api.Volume},
 	{"snapshots", "snapshots and backups", api.Snapshot},
-	{"addresses", "floating IPs", api.FloatingIP},
+	{"addresses", "floating and elastic IPs", api.FloatingIP},
 }
 
 func (o *options) addLoginFlags(command *cobra.Command) {
@@ -47,8 +44,17 @@ func (o *options) addLoginFlags(command *cobra.Command) {
 	flags.Var(&single{value: &o.given.Provider}, "provider", "One of "+strings.Join(registry.Names(), ", "))
 	flags.Var(&single{value: &o.credentials}, "credentials",
 		"Use only this `directory`, with one file for each key of a Secret. Without it, the cloud's usual login is used")
-	flags.StringArrayVar(&o.profiles, "profile", nil, "The `profiles` to log in with, or the clouds of a clouds.yaml, with commas between them")
-	flags.Var(&single{value: &o.orgRole}, "org-role", "Look in every account of the organisation, through the role of this `name`")
+	flags.StringArrayVar(
+		&o.profiles,
+		"profile",
+		nil,
+		"The `profiles` to log in with, or the clouds of a clouds.yaml, with commas between them",
+	)
+	flags.Var(
+		&single{value: &o.orgRole},
+		"org-role",
+		"Look in every account of the organisation, through the role of this `name`",
+	)
 	flags.Var(&single{value: &o.given.Endpoint}, "endpoint", "The `URL` of all of the cloud's services, or of Keystone")
 	flags.Var(&single{value: &o.priceFile}, "prices", "A `file` of prices, in place of the built-in list prices")
 	flags.StringVarP(&o.output, "output", "o", "", "table, json or csv")
@@ -60,7 +66,11 @@ func (o *options) addPlaceFlags(command *cobra.Command) {
 	flags.StringArrayVar(&o.regions, "region", nil, "The `regions` to look in, with commas between them, or all")
 	flags.Var(&single{value: &o.given.Expected.Account}, "expect-account",
 		"Fail unless the credentials are for this account or project `ID`")
-	flags.Var(&single{value: &o.given.Expected.Region}, "expect-region", "Fail unless the credentials lead to this `region`")
+	flags.Var(
+		&single{value: &o.given.Expected.Region},
+		"expect-region",
+		"Fail unless the credentials lead to this `region`",
+	)
 	_ = command.MarkFlagRequired("provider") // the flag exists
 }
 
@@ -73,8 +83,11 @@ func (o *options) addQueryFlags(command *cobra.Command) {
 	flags.Var(&single{value: &dns.TXTWildcardReplacement}, "dns-txt-wildcard-replacement",
 		"external-dns's --txt-wildcard-replacement")
 	for _, choice := range choices {
-		flags.String(choice.flag, "reclaimable",
-			"Which "+choice.what+" may go: reclaimable (those that the inventory shows as meant to go) or all (also unknown ones)")
+		flags.String(
+			choice.flag,
+			"reclaimable",
+			"Which "+choice.what+" may go: reclaimable (those that the inventory shows as meant to go) or all (also unknown ones)",
+		)
 	}
 }
 
@@ -85,19 +98,7 @@ func (o *options) addClusterFlags(command *cobra.Command) {
 		"The `ID` with which the cluster's controllers mark what they make. For several, use commas or @FILE")
 	flags.TimeVar(&o.given.CreatedAt, "cluster-created", time.Time{}, []string{time.RFC3339, time.DateOnly},
 		"Spare what is older than this, such as 2026-01-31 or 2026-01-31T09:00:00Z")
-	for _, choice := range choices {
-		flags.String(
-			choice.flag,
-			"reclaimable",
-			"Which "+choice.what+" may go: reclaimable (those that the inventory shows as meant to go) or all (also unknown ones)",
-		)
-	}
-	flags.StringArrayVar(
-		&o.inventories,
-		"inventory",
-		nil,
-		"A `file` like a step's /teardown/inventory.json. Can be repeated",
-	)
+	flags.StringArrayVar(&o.inventories, "inventory", nil, "A `file` like a step's inventory.json. Can be repeated")
 	flags.BoolVar(&o.given.Going, "even-if-alive", false, "Go on although the cluster shows signs of life")
 	flags.Var(&single{value: &o.given.DNS.Owner}, "dns-owner", "external-dns's --txt-owner-id")
 	command.MarkFlagsRequiredTogether("dns-owner", "dns-zone")
@@ -124,7 +125,8 @@ func (o *options) addOutFlag(command *cobra.Command) {
 func (o *options) addListFlags(command *cobra.Command) {
 	o.addClusterFlags(command)
 	o.addOutFlag(command)
-	command.Flags().Var(&single{value: &o.network}, "vpc", "List all that holds the VPC of this `ID`, of any owner or none")
+	command.Flags().
+		Var(&single{value: &o.network}, "vpc", "List all that holds the VPC of this `ID`, of any owner or none")
 	command.MarkFlagsOneRequired("cluster-id", "vpc")
 	for _, other := range []string{"cluster-id", "out", "kinds"} {
 		command.MarkFlagsMutuallyExclusive("vpc", other)
@@ -135,11 +137,25 @@ func (o *options) addOrphansFlags(command *cobra.Command) {
 	o.addQueryFlags(command)
 	o.addOutFlag(command)
 	flags := command.Flags()
-	flags.StringArrayVar(&o.living, "living", nil, "The `IDs` of the clusters that exist, with commas between them, or '' for none. "+
-		"@FILE or @- reads lines, or the JSON of kubectl get shoots, kubectl get clusters or aws eks list-clusters")
-	flags.StringArrayVar(&o.match, "match", nil, "Only the clusters whose ID fits this `pattern`, such as 'ci-*'. Can be repeated")
+	flags.StringArrayVar(
+		&o.living,
+		"living",
+		nil,
+		"The `IDs` of the clusters that exist, with commas between them, or '' for none. "+
+			"@FILE or @- reads lines, or the JSON of kubectl get shoots, kubectl get clusters or aws eks list-clusters",
+	)
+	flags.StringArrayVar(
+		&o.match,
+		"match",
+		nil,
+		"Only the clusters whose ID fits this `pattern`, such as 'ci-*'. Can be repeated",
+	)
 	o.olderThan = model.Duration(time.Hour)
-	flags.Var(&o.olderThan, "older-than", "Plan only for a cluster whose newest resource is at least this old, such as 24h or 7d")
+	flags.Var(
+		&o.olderThan,
+		"older-than",
+		"Plan only for a cluster whose newest resource is at least this old, such as 24h or 7d",
+	)
 }
 
 // invalid gives nil for no error.

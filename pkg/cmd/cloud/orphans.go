@@ -20,7 +20,11 @@ import (
 
 const clusterUnknown = "(cluster unknown)"
 
-func (p *program) orphans(ctx context.Context, request api.Request, flags *pflag.FlagSet) (report api.Report, err error) {
+func (p *program) orphans(
+	ctx context.Context,
+	request api.Request,
+	flags *pflag.FlagSet,
+) (report api.Report, err error) {
 	orphans := &api.Orphans{Before: time.Now().Add(-time.Duration(p.olderThan))}
 	if flags.Changed("living") {
 		if orphans.Living, err = readLiving(p.living, p.in); err != nil {
@@ -45,7 +49,10 @@ func (p *program) orphans(ctx context.Context, request api.Request, flags *pflag
 		return cluster.Left == 0 && !slices.ContainsFunc(report.Resources, has) && !slices.ContainsFunc(report.Platform, has)
 	})
 	slices.SortStableFunc(report.Clusters, func(a, b api.Cluster) int {
-		return cmp.Or(cmp.Compare(*cmp.Or(b.MonthlyCost, new(0.0)), *cmp.Or(a.MonthlyCost, new(0.0))), cmp.Compare(b.Left, a.Left))
+		return cmp.Or(
+			cmp.Compare(*cmp.Or(b.MonthlyCost, new(0.0)), *cmp.Or(a.MonthlyCost, new(0.0))),
+			cmp.Compare(b.Left, a.Left),
+		)
 	})
 	return report, p.writePlan(ctx, request, report, err)
 }
@@ -94,11 +101,26 @@ func clusterTable(report api.Report) string {
 		if !cluster.Newest.IsZero() {
 			age = duration.HumanDuration(max(0, time.Since(cluster.Newest)))
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%d\t%s\n", text.Line(cluster.ID, 300), describePlaces(places[cluster.ID]), cluster.Life, age,
-			cluster.Left, describeCost(cluster.Cost))
+		fmt.Fprintf(
+			table,
+			"%s\t%s\t%s\t%s\t%d\t%s\n",
+			text.Line(cluster.ID, 300),
+			describePlaces(places[cluster.ID]),
+			cluster.Life,
+			age,
+			cluster.Left,
+			describeCost(cluster.Cost),
+		)
 	}
 	if unknown.Left > 0 {
-		fmt.Fprintf(table, "%s\t%s\t-\t-\t%d\t%s\n", clusterUnknown, describePlaces(places[clusterUnknown]), unknown.Left, describeCost(unknown))
+		fmt.Fprintf(
+			table,
+			"%s\t%s\t-\t-\t%d\t%s\n",
+			clusterUnknown,
+			describePlaces(places[clusterUnknown]),
+			unknown.Left,
+			describeCost(unknown),
+		)
 	}
 	fmt.Fprintf(table, "TOTAL\t\t\t\t%d\t%s\n", total.Left, describeCost(total))
 	_ = table.Flush() // it writes to memory

@@ -1,21 +1,23 @@
 package cloud
 
 import (
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
-	"golang.org/x/term"
-	"time"
-	"strconv"
-	"os"
-	"io"
-	"errors"
-	"encoding/csv"
-	"cmp"
 	"bufio"
+	"cmp"
 	"context"
+	"encoding/csv"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
+	"os"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -41,7 +43,22 @@ func (p *program) printJSON(_ string, report api.Report) error {
 
 // printCSV has a row for each resource, and one for each place that was not checked.
 func (p *program) printCSV(_ string, report api.Report) error {
-	rows := [][]string{{"clusterID", "account", "region", "kind", "id", "name", "created", "size", "monthlyCost", "state", "deletable", "reason"}}
+	rows := [][]string{
+		{
+			"clusterID",
+			"account",
+			"region",
+			"kind",
+			"id",
+			"name",
+			"created",
+			"size",
+			"monthlyCost",
+			"state",
+			"deletable",
+			"reason",
+		},
+	}
 	for _, f := range slices.Concat(report.Resources, report.Platform, report.Unattributed) {
 		var created, size, cost string
 		if !f.Created.IsZero() {
@@ -73,7 +90,10 @@ func (p *program) printCSV(_ string, report api.Report) error {
 
 func (p *program) printTable(command string, report api.Report) error {
 	// After Ctrl-C there may be thousands of these.
-	rows := slices.DeleteFunc(slices.Clone(report.Resources), func(f api.Finding) bool { return f.Reason == api.NotReached })
+	rows := slices.DeleteFunc(
+		slices.Clone(report.Resources),
+		func(f api.Finding) bool { return f.Reason == api.NotReached },
+	)
 	table, sentences := api.Table(rows), report.Remarks()
 	if rest := len(report.Resources) - len(rows); rest > 0 {
 		sentences = append(sentences, "not yet asked to be deleted: "+text.Count(rest, "resource")+"; run the command again")
@@ -88,7 +108,10 @@ func (p *program) printTable(command string, report api.Report) error {
 	case command == "orphans":
 		table, sentences = clusterTable(report), orphansRemarks(report)
 	case p.network != "" && report.Error == "":
-		sentences = append(sentences, fmt.Sprintf("in %s, %s is held by %s", report.Location, p.network, text.Count(len(rows), "resource")))
+		sentences = append(
+			sentences,
+			fmt.Sprintf("in %s, %s is held by %s", report.Location, p.network, text.Count(len(rows), "resource")),
+		)
 	case report.IsFinished() && report.Account != "":
 		sentences = append(sentences, report.Summary())
 	}
@@ -144,8 +167,17 @@ func (p *program) confirm(ctx context.Context, request api.Request, plan api.Pla
 	if clusters = provider.SortedSet(clusters); len(clusters) == 0 {
 		clusters = request.ClusterIDs
 	}
-	fmt.Fprintf(p.errOut, "%sDelete %s of cluster %s from %s? This cannot be undone. [y/N] ", api.Table(plan.Deletions),
-		text.Count(len(plan.Deletions), "resource"), text.Line(text.List(clusters), maxLogLine), text.Line(text.List(plan.Places()), maxLogLine))
+	fmt.Fprintf(
+		p.errOut,
+		"%sDelete %s of cluster %s from %s? This cannot be undone. [y/N] ",
+		api.Table(plan.Deletions),
+		text.Count(
+			len(plan.Deletions),
+			"resource",
+		),
+		text.Line(text.List(clusters), maxLogLine),
+		text.Line(text.List(plan.Places()), maxLogLine),
+	)
 	answers := make(chan string, 1)
 	go func() {
 		answer, _ := bufio.NewReader(p.in).ReadString('\n') // no answer is a no

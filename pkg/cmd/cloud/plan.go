@@ -1,7 +1,6 @@
 package cloud
 
 import (
-	"strings"
 	"cmp"
 	"context"
 	"errors"
@@ -9,6 +8,7 @@ import (
 	"net"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -41,8 +41,11 @@ func (p *program) writePlan(ctx context.Context, request api.Request, report api
 	if writeErr := file.Write(p.planFile); writeErr != nil {
 		return errors.Join(invalid("--out", writeErr), err)
 	}
-	p.afterword = append(p.afterword, fmt.Sprintf("the plan has %d of the %s that are left; review it, and run: teardown-cloud apply %s",
-		len(deletions), text.Count(len(report.In(api.Left)), "resource"), p.planFile))
+	p.afterword = append(
+		p.afterword,
+		fmt.Sprintf("the plan has %d of the %s that are left; review it, and run: teardown-cloud apply %s",
+			len(deletions), text.Count(len(report.In(api.Left)), "resource"), p.planFile),
+	)
 	for _, cluster := range report.Clusters {
 		if cluster.Withheld == "" {
 			continue
@@ -72,7 +75,10 @@ func (p *program) apply(ctx context.Context, given api.Request, flags *pflag.Fla
 	case given.Provider != "" && given.Provider != request.Provider:
 		return api.Report{}, invalid("--provider", errors.New("the plan is for "+request.Provider))
 	case given.Endpoint == "" && !isLocal(request.Endpoint):
-		return api.Report{}, invalid("--endpoint", fmt.Errorf("the plan was made at %s; pass that to send your credentials there", request.Endpoint))
+		return api.Report{}, invalid(
+			"--endpoint",
+			fmt.Errorf("the plan was made at %s; pass that to send your credentials there", request.Endpoint),
+		)
 	case len(plan.Deletions) == 0:
 		p.afterword = append(p.afterword, "the plan has nothing to delete, so no cloud was asked")
 		return api.Report{}, nil

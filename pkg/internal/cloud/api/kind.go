@@ -18,11 +18,11 @@ const (
 	SecurityGroup    Kind = "SecurityGroup"
 	Snapshot         Kind = "Snapshot"
 	Volume           Kind = "Volume"
-	LaunchTemplate Kind = "LaunchTemplate"
-	InstanceProfile Kind = "InstanceProfile"
+	LaunchTemplate   Kind = "LaunchTemplate"
+	InstanceProfile  Kind = "InstanceProfile"
 	// These hold data or run workloads. They are deleted only if they are asked for by name.
-	Machine Kind = "Machine"
-	Backup Kind = "Backup"
+	Machine     Kind = "Machine"
+	Backup      Kind = "Backup"
 	AccessPoint Kind = "AccessPoint"
 )
 
@@ -38,8 +38,8 @@ const (
 
 // Kinds can be asked for by name. They are in the order in which deletions are started.
 var Kinds = []Kind{
-DNSRecord, LoadBalancer, TargetGroup, FloatingIP, NetworkInterface, SecurityGroup, Snapshot, Volume,
-Backup, AccessPoint, Machine, LaunchTemplate, InstanceProfile,
+	DNSRecord, LoadBalancer, TargetGroup, FloatingIP, NetworkInterface, SecurityGroup, Snapshot, Volume,
+	Backup, AccessPoint, Machine, LaunchTemplate, InstanceProfile,
 }
 
 var allKinds = slices.Concat(Kinds, []Kind{SecurityGroupRule, Network, Other})
@@ -51,7 +51,7 @@ func CompareKinds(a, b Kind) int {
 
 // CanBeRetained reports whether an owner may want a resource of the kind to outlive its cluster. No cloud shows that.
 func (k Kind) CanBeRetained() bool {
-return slices.Contains([]Kind{Volume, Snapshot, FloatingIP, Backup, AccessPoint}, k)
+	return slices.Contains([]Kind{Volume, Snapshot, FloatingIP, Backup, AccessPoint}, k)
 }
 
 // IsMadeByPlatforms reports whether Gardener, Cluster API and their like make resources of the kind, and delete them.

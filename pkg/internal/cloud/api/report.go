@@ -1,12 +1,12 @@
 package api
 
 import (
-	"strings"
-	"time"
-	"math"
 	"cmp"
 	"errors"
+	"math"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
@@ -230,8 +230,13 @@ func (r Report) ShowsCluster() bool {
 // SortFindings gives them the order of a report.
 func SortFindings(findings []Finding) []Finding {
 	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.ClusterID, b.ClusterID), cmp.Compare(a.Account, b.Account), cmp.Compare(a.Region, b.Region),
-			CompareKinds(a.Kind, b.Kind), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(
+			cmp.Compare(a.ClusterID, b.ClusterID),
+			cmp.Compare(a.Account, b.Account),
+			cmp.Compare(a.Region, b.Region),
+			CompareKinds(a.Kind, b.Kind),
+			cmp.Compare(a.ID, b.ID),
+		)
 	})
 	return findings
 }

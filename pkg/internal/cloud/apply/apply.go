@@ -12,7 +12,6 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/rules"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 

@@ -130,23 +130,16 @@ func TestPromise9_ARequestWithoutAClusterIsNotClean(t *testing.T) {
 	NewWithT(t).Expect(errorOf(job.Run(t.Context()))).To(MatchError("the request names no cluster"))
 }
 
-func TestPromise9_ARegionThatCannotBeAskedIsNamedAndMayHideASignOfLife(t *testing.T) {
+func TestPromise9_APlaceThatCannotBeAskedIsNamedAndStopsNoOther(t *testing.T) {
 	inBubble(t, func(ctx context.Context, g Gomega) {
 		m := newMemory(ours(api.Volume, "a"))
 		job := m.job(api.Delete)
-		job.Request.Regions = []string{"south", "north"}
-		job.Connect = func(_ context.Context, region string) (provider.Provider, error) {
-			if region == "south" {
-				return nil, errors.New("no route")
-			}
-			return m, nil
+		job.Connect = func(context.Context) []provider.Place {
+			return []provider.Place{{Location: api.Location{Region: "south"}, Err: errors.New("no route")}, provider.PlaceOf(m)}
 		}
 
-		g.Expect(errorOf(job.Run(ctx))).To(MatchError("the signs of life cannot be read: no route; nothing is deleted"))
-		g.Expect(m.deleted()).To(BeEmpty())
-
-		job.Request.Going = true
 		report, err := job.Run(ctx)
+
 		g.Expect(err).To(MatchError("no route"))
 		g.Expect(statesOf(report)).To(Equal(states{"a": api.Deleted}))
 		g.Expect(report.Looked).To(ContainElement(And(HaveField("Region", "south"), HaveField("Error", "no route"))))
@@ -340,10 +333,12 @@ func TestWhatOnlyLosesItsMarksIsNotCalledDeleted(t *testing.T) {
 func TestOrphansOnlyReadsAndCannotTellWithoutTheSignsOfLife(t *testing.T) {
 	inBubble(t, func(ctx context.Context, g Gomega) {
 		m := newMemory(ours(api.Volume, "a"))
-		g.Expect(m.job("").Orphans(ctx, nil)).To(HaveField("Resources", ConsistOf(HaveField("ClusterID", "prod"))))
+		job := m.job(api.List)
+		job.Request.ClusterIDs, job.Request.DNS, job.Request.Orphans = nil, api.DNS{}, &api.Orphans{}
+		g.Expect(job.Run(ctx)).To(HaveField("Resources", ConsistOf(HaveField("ClusterID", "prod"))))
 
 		m.onListing = func(_ int, listing *provider.Listing) { listing.SignsError = errDenied }
-		g.Expect(errorOf(m.job("").Orphans(ctx, nil))).To(MatchError("the signs of life cannot be read: 403"))
+		g.Expect(errorOf(job.Run(ctx))).To(MatchError("the signs of life cannot be read: 403"))
 		g.Expect(m.calls).To(HaveEach("list"))
 	})
 }

@@ -1,7 +1,6 @@
 package apply
 
 import (
-	"golang.org/x/sync/errgroup"
 	"cmp"
 	"context"
 	"errors"
@@ -10,6 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
@@ -33,7 +34,7 @@ type run struct {
 	seen     map[rules.Key]*tracked
 	// deleting means that the deletions have begun. Of the planned ones, the cloud has accepted some.
 	deleting, isConfirmed bool
-	planned, accepted int
+	planned, accepted     int
 	// postponed means that the latest round of deletions has ended before each had its turn.
 	postponed atomic.Bool
 	// hasLeft and hadLeft mean that something is not meant to stay in the latest listing, and in the one before.
@@ -109,7 +110,9 @@ func (j Job) asksForRecords(location api.Location, wasAsked bool) bool {
 		return !wasAsked
 	}
 	return slices.ContainsFunc(j.Plan.Deletions,
-		func(deletion api.Finding) bool { return deletion.Kind == api.DNSRecord && deletion.Location() == location })
+		func(deletion api.Finding) bool {
+			return deletion.Kind == api.DNSRecord && deletion.Location() == location
+		})
 }
 
 func (j Job) checkLocation(location api.Location) error {
@@ -239,9 +242,10 @@ func (r *run) deletable() (deletable []*tracked) {
 
 // mayBeClean is false if the request has to be made again anyway, so that a second listing would be of no use.
 func (r *run) mayBeClean() bool {
-	return (r.decision.Refusal == nil || !r.hasLeft || r.deleting) && !slices.ContainsFunc(r.regions, func(region *region) bool {
-		return slices.ContainsFunc(region.failures, func(f provider.Failure) bool { return !rules.NotChecked(f).Lasting })
-	})
+	return (r.decision.Refusal == nil || !r.hasLeft || r.deleting) &&
+		!slices.ContainsFunc(r.regions, func(region *region) bool {
+			return slices.ContainsFunc(region.failures, func(f provider.Failure) bool { return !rules.NotChecked(f).Lasting })
+		})
 }
 
 // startSearch searches once, beside the listings or in the pause between them. It needs the clusters' IDs.

@@ -139,7 +139,7 @@ func (m *memory) job(action api.Action, things ...api.InventoryEntry) Job {
 			DNS:      api.DNS{Owner: "prod", Zones: []string{"example.com"}},
 			Evidence: api.Evidence{All: api.Kinds, Inventory: api.Inventory{Things: things}},
 		},
-		Connect: func(context.Context, string) (provider.Provider, error) { return m, nil },
+		Connect: func(context.Context) []provider.Place { return []provider.Place{provider.PlaceOf(m)} },
 		Log:     func(string) {},
 	}
 }

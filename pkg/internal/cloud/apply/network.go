@@ -18,7 +18,10 @@ func (j Job) Network(ctx context.Context, id string) (api.Report, error) {
 	if err != nil {
 		return r.newReport(), err
 	} else if _, canList := r.regions[0].Provider.(provider.NetworkLister); !canList {
-		return r.newReport(), api.Failure{Reason: reason.InvalidStep, Message: "--vpc is not supported on " + j.Request.Provider}
+		return r.newReport(), api.Failure{
+			Reason:  reason.InvalidStep,
+			Message: "--vpc is not supported on " + j.Request.Provider,
+		}
 	}
 	found := make([]bool, len(r.regions))
 	r.facts.Listings = inEachRegion(r.regions, func(region *region) (listing provider.Listing) {
@@ -41,7 +44,10 @@ func (j Job) Network(ctx context.Context, id string) (api.Report, error) {
 	api.SortFindings(report.Resources)
 	err = r.describeCoverage(&report, context.Cause(ctx))
 	if !slices.Contains(found, true) {
-		err = cmp.Or[error](err, api.Failure{Reason: reason.CloudNotChecked, Message: "no place that was asked has the network " + id})
+		err = cmp.Or[error](
+			err,
+			api.Failure{Reason: reason.CloudNotChecked, Message: "no place that was asked has the network " + id},
+		)
 	}
 	return report, err
 }

@@ -109,7 +109,10 @@ func (w Where) members(ctx context.Context, first login) (logins []login, _ erro
 	}
 	organization, isOne := account.(provider.Organization)
 	if !isOne {
-		return nil, api.Failure{Reason: reason.InvalidStep, Message: "--org-role: this cloud has no organisations; use --profile"}
+		return nil, api.Failure{
+			Reason:  reason.InvalidStep,
+			Message: "--org-role: this cloud has no organisations; use --profile",
+		}
 	}
 	members, err := organization.Members(ctx, w.OrgRole)
 	if err == nil && len(members) == 0 {

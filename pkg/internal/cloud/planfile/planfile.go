@@ -81,7 +81,9 @@ func (d Deletion) checksum(settings string) string {
 
 // New takes findings that name their clusters.
 func New(settings Settings, findings []api.Finding, now time.Time) File {
-	file := File{Header: Header{Version: version, Note: note, Created: now.UTC().Truncate(time.Second), Settings: settings}}
+	file := File{
+		Header: Header{Version: version, Note: note, Created: now.UTC().Truncate(time.Second), Settings: settings},
+	}
 	ofSettings := digest("", settings)
 	for _, f := range findings {
 		deletion := Deletion{
@@ -102,7 +104,11 @@ func (f File) Write(path string) error {
 		line, _ := json.Marshal(deletion)
 		lines = append(lines, "\n    "+string(line))
 	}
-	content := fmt.Sprintf("%s,\n  \"deletions\": [%s\n  ]\n}\n", bytes.TrimSuffix(header, []byte("\n}")), strings.Join(lines, ","))
+	content := fmt.Sprintf(
+		"%s,\n  \"deletions\": [%s\n  ]\n}\n",
+		bytes.TrimSuffix(header, []byte("\n}")),
+		strings.Join(lines, ","),
+	)
 	return os.WriteFile(path, []byte(text.PrintableJSON(content)), 0o600)
 }
 
@@ -157,8 +163,20 @@ func (f File) Request() (request api.Request, plan api.Plan) {
 		Evidence: api.Evidence{All: settings.All, Inventory: settings.Inventory},
 	}
 	for _, d := range f.Deletions {
-		finding := api.Finding{ClusterID: d.ClusterID, Account: d.Account, Region: d.Region, Kind: d.Kind, ID: d.ID, Created: d.Created}
-		plan.Deletions, request.ClusterIDs = append(plan.Deletions, finding), append(request.ClusterIDs, finding.ClusterIDs()...)
+		finding := api.Finding{
+			ClusterID: d.ClusterID,
+			Account:   d.Account,
+			Region:    d.Region,
+			Kind:      d.Kind,
+			ID:        d.ID,
+			Created:   d.Created,
+		}
+		plan.Deletions, request.ClusterIDs = append(
+			plan.Deletions,
+			finding,
+		), append(
+			request.ClusterIDs,
+			finding.ClusterIDs()...)
 	}
 	request.ClusterIDs = slices.Compact(slices.Sorted(slices.Values(request.ClusterIDs)))
 	return request, plan

@@ -50,3 +50,6 @@ type Place struct {
 	Provider Provider
 	Err      error
 }
+
+// PlaceOf is that of a provider.
+func PlaceOf(found Provider) Place { return Place{Location: found.Location(), Provider: found} }

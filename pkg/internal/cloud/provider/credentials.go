@@ -57,9 +57,6 @@ func (c Credentials) Value(keys ...string) string {
 	return ""
 }
 
-// Path is that of a key's file, for a library that reads it.
-func (c Credentials) Path(key string) string { return filepath.Join(c.dir, key) }
-
 // Keys are those that are set.
 func (c Credentials) Keys() []string { return slices.Sorted(maps.Keys(c.values)) }
 

@@ -18,7 +18,7 @@ import (
 
 // Cloud is a provider and its test cloud.
 type Cloud struct {
-	Connect provider.ConnectFunc
+	LogIn provider.LogInFunc
 	// Kinds are those that an Account can plant. SecurityGroup, Snapshot and Volume have to be among them.
 	Kinds []api.Kind
 	// Driver is the CSI driver that makes the cloud's volumes.
@@ -94,8 +94,10 @@ func newFixture(t *testing.T, cloud Cloud) *fixture {
 	}
 	credentials, err := provider.ReadCredentials(dir)
 	f.Expect(err).NotTo(gomega.HaveOccurred())
-	f.provider, err = cloud.Connect(t.Context(),
+	account, err := cloud.LogIn(t.Context(),
 		provider.Connection{Credentials: credentials, Region: login.Region, Endpoint: login.Endpoint})
+	f.Expect(err).NotTo(gomega.HaveOccurred())
+	f.provider, err = account.In(login.Region)
 	f.Expect(err).NotTo(gomega.HaveOccurred())
 	return f
 }

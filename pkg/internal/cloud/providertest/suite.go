@@ -110,7 +110,7 @@ func (f *fixture) run(action api.Action, kinds ...api.Kind) (api.Report, error) 
 			Version: api.Version, Action: action, ClusterIDs: []string{clusterID}, Kinds: kinds,
 			Evidence: api.Evidence{All: api.Kinds}, MaxDeletions: api.DefaultMaxDeletions, Wait: 2 * time.Minute,
 		},
-		Connect: func(context.Context, string) (provider.Provider, error) { return f.provider, nil },
+		Connect: func(context.Context) []provider.Place { return []provider.Place{provider.PlaceOf(f.provider)} },
 		Log:     func(line string) { f.t.Log(line) },
 	}.Run(f.t.Context())
 }

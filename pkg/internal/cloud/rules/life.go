@@ -88,7 +88,9 @@ func (d *decider) whyWithheld(cluster api.Cluster) string {
 	return ""
 }
 
-func (d *decider) isGoing(id string) bool { return d.clusters[id] != nil && d.clusters[id].Withheld == "" }
+func (d *decider) isGoing(id string) bool {
+	return d.clusters[id] != nil && d.clusters[id].Withheld == ""
+}
 
 // whyNotGoing takes what has no ID of the request's, such as a record of its DNS owner, to be of all its clusters.
 func (d *decider) whyNotGoing(v Verdict, id string) string {

@@ -30,8 +30,8 @@ type Facts struct {
 
 // Key tells a resource from all others.
 type Key struct {
-api.Location
-ID string
+	api.Location
+	ID string
 }
 
 // Verdict is what the rules say of one resource.
@@ -180,7 +180,10 @@ func flatten(facts Facts) (listed []Verdict) {
 func (d *decider) sort(v Verdict) {
 	id, entry := d.idOn(v.Resource), d.inventory.entryFor(v.Resource)
 	if len(d.ClusterIDs) > 1 || d.Orphans != nil {
-		v.ClusterID = strings.Join(slices.DeleteFunc(v.ClusterIDs(), func(other string) bool { return other != id && d.clusters[other] == nil }), ",")
+		v.ClusterID = strings.Join(
+			slices.DeleteFunc(v.ClusterIDs(), func(other string) bool { return other != id && d.clusters[other] == nil }),
+			",",
+		)
 	}
 	switch {
 	case d.Orphans != nil && slices.ContainsFunc(v.ClusterIDs(), func(other string) bool { return d.living[other] }):
@@ -214,7 +217,9 @@ func (d *decider) sort(v Verdict) {
 // idOn gives the request's ID that a resource has, if any.
 func (d *decider) idOn(resource provider.Resource) string {
 	for _, id := range resource.ClusterIDs() {
-		if hasOwner := resource.Kind == api.DNSRecord && d.DNS.Owner != ""; hasOwner && id == d.DNS.Owner || !hasOwner && d.clusters[id] != nil {
+		if hasOwner := resource.Kind == api.DNSRecord &&
+			d.DNS.Owner != ""; hasOwner && id == d.DNS.Owner ||
+			!hasOwner && d.clusters[id] != nil {
 			return id
 		}
 	}

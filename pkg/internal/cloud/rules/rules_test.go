@@ -364,13 +364,3 @@ func TestPromise9_ADiskWithoutAnIDIsNotCheckedIfTheInventoryHasAGap(t *testing.T
 	g.Expect(DiskFailures(request, provider.Listing{}, provider.Search{}, unattributed)).
 		To(ConsistOf(HaveField("Kind", api.Volume)))
 }
-
-func TestOrphansAreThoseOfNoLivingCluster(t *testing.T) {
-	facts := withSigns(
-		factsOf(ours(api.Volume, "living"), ours(api.Volume, "with a sign", of("prod2")), ours(api.Volume, "dead", of("old")),
-			ours(api.Volume, "both", of("prod", "old")), ours(api.Volume, "unmarked", of("old"), unmarked)),
-	)
-
-	NewWithT(t).Expect(Orphans(api.Request{}, facts.Listings, []string{"prod"})).
-		To(ConsistOf(And(HaveField("ID", "dead"), HaveField("ClusterID", "old"), HaveField("Deletable", false))))
-}

@@ -330,15 +330,13 @@ func (c *cluster) startPod(request api.Request) *pod {
 		report, err := apply.Job{
 			Request: request,
 			Log:     func(string) {},
-			Connect: func(_ context.Context, region string) (provider.Provider, error) {
-				if region != home.Region {
-					view.location.Region = region
+			Connect: func(context.Context) []provider.Place {
+				if len(request.Regions) > 0 && request.Regions[0] != home.Region {
+					view.location.Region = request.Regions[0]
 				}
-				return view, nil
+				return []provider.Place{provider.PlaceOf(view)}
 			},
-		}.Run(
-			ctx,
-		)
+		}.Run(ctx)
 		if ctx.Err() == nil {
 			p.answer = answer{report: throughJSON(report.With(err))}
 			p.answer.Outcome, p.answer.ExitCode = podrunner.Succeeded, new(int32(0))

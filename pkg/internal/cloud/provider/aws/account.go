@@ -85,7 +85,10 @@ func (a *account) ID() string { return a.id }
 
 func (a *account) In(name string) (provider.Provider, error) {
 	if name = cmp.Or(name, a.config.Region); name == "" {
-		return nil, api.Failure{Reason: reason.InvalidStep, Message: "no region is given, and the credentials have no key region"}
+		return nil, api.Failure{
+			Reason:  reason.InvalidStep,
+			Message: "no region is given, and the credentials have no key region",
+		}
 	} else if err := checkRegion(name); err != nil {
 		return nil, err
 	}

@@ -48,9 +48,11 @@ func invalidCredentials(err error) error {
 
 // ambientConfig is the SDK's own chain: the environment, profiles, single sign-on, roles and web identity.
 func ambientConfig(ctx context.Context, connection provider.Connection) (sdk.Config, error) {
-	client := awshttp.NewBuildableClient().WithTimeout(requestTimeout).WithTransportOptions(func(transport *http.Transport) {
-		transport.MaxIdleConns, transport.MaxIdleConnsPerHost = maxIdleConnections, maxIdleConnections
-	})
+	client := awshttp.NewBuildableClient().
+		WithTimeout(requestTimeout).
+		WithTransportOptions(func(transport *http.Transport) {
+			transport.MaxIdleConns, transport.MaxIdleConnsPerHost = maxIdleConnections, maxIdleConnections
+		})
 	loaded, err := config.LoadDefaultConfig(ctx, config.WithSharedConfigProfile(connection.Profile),
 		config.WithRegion(connection.Region), config.WithBaseEndpoint(connection.Endpoint), config.WithHTTPClient(client),
 		config.WithAssumeRoleCredentialOptions(
@@ -63,7 +65,7 @@ func ambientConfig(ctx context.Context, connection provider.Connection) (sdk.Con
 
 // configFromSecret is built by hand, so that the SDK reads no variable, other file or metadata address. It never puts
 // a value into an error.
-func configFromSecret(ctx context.Context, connection provider.Connection) (sdk.Config, error) {
+func configFromSecret(_ context.Context, connection provider.Connection) (sdk.Config, error) {
 	source := connection.Credentials
 	made := sdk.Config{HTTPClient: transport.NewHTTPClient(requestTimeout, nil)}
 	if connection.Endpoint != "" {
@@ -71,20 +73,18 @@ func configFromSecret(ctx context.Context, connection provider.Connection) (sdk.
 	}
 	keys, err := keysIn(source)
 	role := roleOf(source)
-	var profile config.SharedConfig
+	profile, profileErr := readProfile(source)
 	switch {
 	case err != nil:
 	case keys.HasKeys(), role != "" && source.Value("token") != "":
-		profile, _ = readProfile(ctx, source) // it can only add a region
 	case source.Value("credentials") != "":
-		profile, err = readProfile(ctx, source)
-		keys = profile.Credentials
+		keys, err = profile.keys, profileErr
 	default:
 		err = fmt.Errorf("they have the keys %s, and need one of: accessKeyID and secretAccessKey; "+
 			"AccessKeyID and SecretAccessKey; AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY; token and roleARN; "+
 			"a shared credentials file under credentials", strings.Join(source.Keys(), ", "))
 	}
-	switch made.Region = cmp.Or(connection.Region, source.Value("region", "AWS_REGION"), profile.Region); {
+	switch made.Region = cmp.Or(connection.Region, source.Value("region", "AWS_REGION"), profile.region); {
 	case err != nil:
 		return made, err
 	case checkRegion(made.Region) != nil:
@@ -116,20 +116,6 @@ func keysIn(source provider.Credentials) (sdk.Credentials, error) {
 	return sdk.Credentials{}, nil
 }
 
-// readProfile takes only keys that are in the file. With a role, those would lead to another account than is meant.
-func readProfile(ctx context.Context, source provider.Credentials) (config.SharedConfig, error) {
-	name := cmp.Or(source.Value("profile"), config.DefaultSharedConfigProfile)
-	profile, err := config.LoadSharedConfigProfile(ctx, name, func(options *config.LoadSharedConfigOptions) {
-		options.CredentialsFiles, options.ConfigFiles = []string{source.Path("credentials")}, []string{source.Path("config")}
-	})
-	if err != nil || !profile.Credentials.HasKeys() || profile.RoleARN != "" {
-		return profile, fmt.Errorf("profile %s in the file credentials needs aws_access_key_id and aws_secret_access_key, and "+
-			"no byte order mark; the key profile names another profile; a Secret's role_arn, credential_process and "+
-			"single sign-on are not used", name)
-	}
-	return profile, nil
-}
-
 // roleOf also looks where Gardener keeps the role until its AWS extension has copied it to roleARN.
 func roleOf(source provider.Credentials) string {
 	var config struct {
@@ -142,7 +128,10 @@ func roleOf(source provider.Credentials) string {
 }
 
 func renewed(source sdk.CredentialsProvider) sdk.CredentialsProvider {
-	return sdk.NewCredentialsCache(source, func(options *sdk.CredentialsCacheOptions) { options.ExpiryWindow = renewBefore })
+	return sdk.NewCredentialsCache(
+		source,
+		func(options *sdk.CredentialsCacheOptions) { options.ExpiryWindow = renewBefore },
+	)
 }
 
 // tokenIn reads the token anew each time. The role stays the first one, whose account has been checked.

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	sdk "github.com/aws/aws-sdk-go-v2/aws"
+
 	. "github.com/onsi/gomega"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
@@ -12,14 +14,18 @@ import (
 
 type secret = map[string]string
 
-func loginWith(t *testing.T, region string, data secret) (login, error) {
+func loginWith(t *testing.T, region string, data secret) (sdk.Config, error) {
+	return configFromSecret(t.Context(), provider.Connection{Credentials: credentialsWith(t, data), Region: region})
+}
+
+func credentialsWith(t *testing.T, data secret) provider.Credentials {
 	g, dir := NewWithT(t), t.TempDir()
 	for key, value := range data {
 		g.Expect(os.WriteFile(filepath.Join(dir, key), []byte(value), 0o600)).To(Succeed())
 	}
 	credentials, err := provider.ReadCredentials(dir)
 	g.Expect(err).NotTo(HaveOccurred())
-	return readLogin(provider.Connection{Credentials: credentials, Region: region})
+	return credentials
 }
 
 const profileKeys = "aws_access_key_id=id\naws_secret_access_key = hidden\n"
@@ -35,7 +41,9 @@ func TestEachSpellingOfKeysIsRead(t *testing.T) {
 			"aws_session_token=session\r\n[b]\r\naws_access_key_id = b"},
 	} {
 		found, err := loginWith(t, "eu-west-1", data)
-		NewWithT(t).Expect([]string{found.keys.AccessKeyID, found.keys.SecretAccessKey, found.keys.SessionToken}, err).
+		NewWithT(t).Expect(err).NotTo(HaveOccurred(), "%q", data)
+		keys, err := found.Credentials.Retrieve(t.Context())
+		NewWithT(t).Expect([]string{keys.AccessKeyID, keys.SecretAccessKey, keys.SessionToken}, err).
 			To(Equal([]string{"id", "hidden", "session"}), "%q", data)
 	}
 }
@@ -45,8 +53,7 @@ func TestTheRoleIsAKeyOrPartOfGardenersConfig(t *testing.T) {
 		{"token": "t", "roleARN": "arn", "config": "roleARN: other"},
 		{"token": "t", "config": "kind: WorkloadIdentityConfig\nroleARN: arn"},
 	} {
-		found, err := loginWith(t, "eu-west-1", data)
-		NewWithT(t).Expect(found.roleARN, err).To(Equal("arn"))
+		NewWithT(t).Expect(roleOf(credentialsWith(t, data))).To(Equal("arn"))
 	}
 }
 
@@ -58,7 +65,7 @@ func TestTheRegionHasAnOrderOfSources(t *testing.T) {
 	}
 	expectRegion := func(given, expected string) {
 		found, err := loginWith(t, given, data)
-		g.Expect(found.region, err).To(Equal(expected))
+		g.Expect(found.Region, err).To(Equal(expected))
 	}
 
 	expectRegion("eu-west-1", "eu-west-1")

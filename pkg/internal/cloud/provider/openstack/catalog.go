@@ -62,15 +62,18 @@ func (t token) endpointsOf(s *service, endpointInterface string) (found []endpoi
 	return slices.DeleteFunc(found, func(e endpoint) bool { return e.Interface != cmp.Or(endpointInterface, e.Interface) })
 }
 
-// chooseRegion never guesses, because the wrong region looks clean.
-func (t token) chooseRegion(s settings) (string, error) {
-	var regions []string
+func (t token) regions(endpointInterface string) (regions []string) {
 	for _, service := range services {
-		for _, endpoint := range t.endpointsOf(service, s.endpointInterface) {
+		for _, endpoint := range t.endpointsOf(service, endpointInterface) {
 			regions = append(regions, endpoint.region())
 		}
 	}
-	regions = slices.Compact(slices.Sorted(slices.Values(regions)))
+	return slices.Compact(slices.Sorted(slices.Values(regions)))
+}
+
+// chooseRegion never guesses, because the wrong region looks clean.
+func (t token) chooseRegion(s settings) (string, error) {
+	regions := t.regions(s.endpointInterface)
 	problem := "the catalog has no region " + s.region
 	switch {
 	case len(regions) == 0:

@@ -24,7 +24,7 @@ type project struct {
 type login struct {
 	client   *client
 	settings settings
-	token    *token
+	token    token
 }
 
 // LogIn is a provider.LogInFunc.
@@ -43,7 +43,12 @@ func LogIn(ctx context.Context, connection provider.Connection) (provider.Accoun
 
 func (l *login) ID() string { return l.token.Project.ID }
 
-func (l *login) Regions(context.Context) ([]string, error) { return l.token.regions(l.settings.endpointInterface), nil }
+func (l *login) Regions(context.Context) ([]string, error) {
+	if regions := l.token.regions(l.settings.endpointInterface); len(regions) > 0 {
+		return regions, nil
+	}
+	return []string{""}, nil // so that In says what the catalog lacks
+}
 
 func (l *login) In(region string) (provider.Provider, error) {
 	settings := l.settings

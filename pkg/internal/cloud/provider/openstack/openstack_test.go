@@ -39,7 +39,9 @@ func connectTo(t *testing.T, handler http.HandlerFunc, types ...string) provider
 		fmt.Fprintf(w, `{"token": {"project": {"id": "p"}, "catalog": [%s]}}`, strings.Join(catalog, ","))
 	}))
 	t.Cleanup(server.Close)
-	connected, err := Connect(t.Context(), connectionWith(t, gardenerKeys(keys{"authURL": server.URL})))
+	account, err := LogIn(t.Context(), connectionWith(t, gardenerKeys(keys{"authURL": server.URL})))
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	connected, err := account.In("")
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	return connected
 }

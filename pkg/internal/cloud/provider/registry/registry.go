@@ -13,7 +13,7 @@ import (
 type Cloud struct {
 	// Name is the value of --provider, and Title is for people.
 	Name, Title string
-	LogIn provider.LogInFunc
+	LogIn       provider.LogInFunc
 	Makers      []provider.Maker
 }
 

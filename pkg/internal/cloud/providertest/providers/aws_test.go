@@ -29,7 +29,7 @@ func TestAWS(t *testing.T) {
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(mock.Stop)
 	providertest.Run(t, providertest.Cloud{
-		Connect: aws.Connect, Driver: "ebs.csi.aws.com",
+		LogIn: aws.LogIn, Driver: "ebs.csi.aws.com",
 		Kinds: []api.Kind{api.LoadBalancer, api.NetworkInterface, api.SecurityGroup, api.Snapshot, api.Volume},
 		Open: func(t *testing.T, intercept func(providertest.Call) providertest.Answer) providertest.Account {
 			a := &awsAccount{Account: mock.NewAccount(func(err error) { t.Error(err) }), intercept: intercept}

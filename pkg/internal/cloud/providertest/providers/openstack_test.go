@@ -29,7 +29,7 @@ var (
 func TestOpenStack(t *testing.T) {
 	t.Parallel()
 	providertest.Run(t, providertest.Cloud{
-		Connect: openstack.Connect, Driver: "cinder.csi.openstack.org",
+		LogIn: openstack.LogIn, Driver: "cinder.csi.openstack.org",
 		Kinds: []api.Kind{api.LoadBalancer, api.FloatingIP, api.SecurityGroup, api.Snapshot, api.Volume},
 		Open: func(t *testing.T, intercept func(providertest.Call) providertest.Answer) providertest.Account {
 			p := &openstackProject{
