@@ -100,7 +100,7 @@ func TestPromise9_ASummaryClaimsNoMoreThanWasChecked(t *testing.T) {
 	here, denied := Location{Account: "1", Region: "north"}, []NotChecked{{Kind: Snapshot}}
 	for want, report := range map[string]Report{
 		"north: 0 deleted, 0 kept, nothing is left":      {},
-		"and region south: 0 deleted, 0 kept, 1 left":    {Looked: []Place{{}, {Location: Location{Region: "south"}}}, Resources: []Finding{{State: Left}}},
+		"and region south: 0 deleted, 0 kept, 1 left":    {Looked: []Place{{}, {Location: Location{Region: "south"}, Kinds: []Kind{Volume}}}, Resources: []Finding{{State: Left}}},
 		"nothing is left of the kinds that were checked": {Looked: []Place{{Kinds: []Kind{Volume}, NotChecked: denied}}},
 		"nothing could be checked":                       {Looked: []Place{{NotChecked: denied}}},
 		"nothing with the cluster's ID is left":          {Unattributed: []Finding{{}}},

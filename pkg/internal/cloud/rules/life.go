@@ -64,7 +64,7 @@ func (d *decider) describeAll() map[string]*api.Cluster {
 		for _, id := range v.ClusterIDs() {
 			cluster := note(id, api.NoSign, "")
 			if d.blind[v.Location] {
-				note(id, api.Unsure, signsUnreadable)
+				note(id, api.Unsure, signsUnreadable).Withheld = signsUnreadable
 			}
 			if v.CreatedAt.After(cluster.Newest) {
 				cluster.Newest = v.CreatedAt.UTC()
@@ -80,6 +80,8 @@ func (d *decider) whyWithheld(cluster api.Cluster) string {
 		return ""
 	case cluster.Life == api.Alive:
 		return "cluster " + cluster.ID + " is alive: " + cluster.Why
+	case cluster.Withheld != "":
+		return cluster.Withheld
 	case cluster.Life == api.Unsure && d.SparesUnsure:
 		return "cluster " + cluster.ID + " may be alive: " + cluster.Why
 	case d.Orphans != nil:

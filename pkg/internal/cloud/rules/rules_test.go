@@ -287,15 +287,26 @@ func TestPromise8_OnlyAClusterWithoutASignOfLifeOrOneThatIsGoingLosesAnything(t 
 	} {
 		g, request, facts := NewWithT(t), requestWith(), withSigns(factsOf(), test.signs...)
 		request.Going, facts.Listings[0].SignsError = test.going, test.unreadable
-		// The signs are in another region than the load balancer.
-		facts.Listings = append(facts.Listings, factsOf(ours(api.LoadBalancer, "lb")).Listings...)
+		facts.Listings[0].Resources = []resource{ours(api.LoadBalancer, "lb")}
 
 		decision := Decide(request, facts)
 
 		g.Expect(decision.Clusters).To(ConsistOf(HaveField("Life", test.life)), name)
-		g.Expect(decision.Refusal == nil).To(Equal(test.deletesAny), name)
+		g.Expect(decision.Refusal != nil).To(Equal(test.life == api.Alive && !test.going), name)
 		g.Expect(len(decision.Plan().Deletions) > 0).To(Equal(test.deletesAny), name)
 	}
+}
+
+func TestPromise8_UnreadableSignsSpareEachClusterThatHasAnythingInThatPlace(t *testing.T) {
+	request := requestWith()
+	request.ClusterIDs = []string{"prod", "test"}
+	facts := factsOf(ours(api.LoadBalancer, "of prod"), ours(api.LoadBalancer, "of test", of("test")))
+	facts.Listings = append(facts.Listings, provider.Listing{
+		Location: api.Location{Region: "south"}, SignsError: errors.New("403"),
+		Resources: []resource{ours(api.LoadBalancer, "of prod, in the south")},
+	})
+
+	NewWithT(t).Expect(Decide(request, facts).Plan().Deletions).To(ConsistOf(HaveField("ID", "of test")))
 }
 
 func TestPromise9_WhatHasTheIDAndFitsNoRuleIsNamed(t *testing.T) {

@@ -94,7 +94,9 @@ func TestUnusableCredentialsAreExplainedWithoutTheirValues(t *testing.T) {
 		"single sign-on":                                    {"credentials": "[a]\n" + profileKeys, "config": "[default]\nrole_arn = hidden\nsource_profile = a"},
 		"role_arn":                                          {"credentials": "[a]\nrole_arn = hidden\n" + profileKeys},
 	} {
-		_, err := loginWith(t, "eu-west-1", data)
+		_, err := LogIn(t.Context(), provider.Connection{
+			Credentials: credentialsWith(t, data), Region: "eu-west-1", Endpoint: "http://127.0.0.1:1",
+		})
 		NewWithT(t).Expect(err).To(And(HaveField("Reason", "InputInvalid"),
 			MatchError(And(ContainSubstring(message), Not(ContainSubstring("hidden"))))))
 	}
