@@ -46,7 +46,7 @@ func teardown(name, namespace, cluster string, created time.Time) *v1alpha1.Tear
 			Phase:      v1alpha1.PhaseBlocked,
 			Message:    "dns/records fails",
 			Conditions: []metav1.Condition{{Type: v1alpha1.ConditionBlocked, Status: metav1.ConditionTrue}},
-			Blocker:    &v1alpha1.Blocker{Policy: "dns", Step: "records"},
+			Blocker:    &v1alpha1.Blocker{Policy: "dns", Step: "records", Reason: "ContainerFailed"},
 			StartedAt:  &metav1.Time{Time: start},
 			Steps: []v1alpha1.StepStatus{
 				{

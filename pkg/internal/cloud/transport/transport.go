@@ -111,6 +111,9 @@ func (p *Pacer) waitForTurn(ctx context.Context, action *action) error {
 		return action.lastingError
 	case p.turn <- struct{}{}:
 		defer func() { <-p.turn }()
+		if ctx.Err() != nil { // select takes any case that is ready
+			return context.Cause(ctx)
+		}
 		return action.wait(ctx, p.nextTurn())
 	}
 }

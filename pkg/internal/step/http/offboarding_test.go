@@ -107,9 +107,7 @@ func TestOnlyAnAnswerOfTheExpectedFormSaysThatThereIsNoEntry(t *testing.T) {
 		{".items[0].id", `[]`, "OutputInvalid"},
 	} {
 		f := newFixture(t, "request: {method: GET, url: URL}, outputs: {id: '"+test.path+"'}", replies{"GET": test.body})
-		NewWithT(
-			t,
-		).Expect(f.attempt(time.Now())).
+		NewWithT(t).Expect(f.attempt(time.Now())).
 			To(And(HaveField("Reason", test.want), HaveField("Outputs", BeEmpty())), "%v", test)
 	}
 }

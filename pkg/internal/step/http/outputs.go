@@ -56,7 +56,7 @@ func (c *poller) outputs() (outputs map[string]string, remark string, _ error) {
 // saysNone is for a path that matches nothing. Only a null, or a list without such an item, says that there is no such
 // entry. A missing key may as well be an error page.
 func saysNone(document any, expression string) bool {
-	expression = "." + strings.Trim(strings.TrimSpace(expression), "{}$. ")
+	expression = strings.Trim(strings.TrimSpace(expression), "{}$. ")
 	for end := len(expression); end > 0; end = strings.LastIndexAny(expression[:end], ".[") {
 		path, err := parseJSONPath(expression[:end])
 		if err != nil {
@@ -68,7 +68,8 @@ func saysNone(document any, expression string) bool {
 			return value == nil || isList && strings.HasPrefix(expression[end:], "[")
 		}
 	}
-	return false
+	_, isList := document.([]any)
+	return isList && strings.HasPrefix(expression, "[")
 }
 
 func find(document any, path *jsonpath.JSONPath) (matches []any) {
