@@ -49,5 +49,8 @@ func (s *Session) outputsOf(endings []Ending) (map[string]string, error) {
 	if len(all) > 0 && len(s.evidence.unmasked()) > 0 {
 		return nil, errUnmasked
 	}
-	return all, plan.ValidateOutputs(all, s.evidence.credentials.Mask)
+	if err := plan.ValidateOutputs(all, s.evidence.credentials.Mask); err != nil {
+		return nil, err
+	}
+	return all, nil
 }
