@@ -2,7 +2,6 @@ package awscloud
 
 import (
 	"fmt"
-	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -31,6 +30,10 @@ type Account struct {
 	token        string
 	sessionLasts time.Duration
 
+	// members are the accounts of its organisation, with the role in each that it may assume.
+	members map[*Account]string
+	regions []string
+
 	controlPlanes []string
 	tagged        map[string]Tags
 
@@ -48,6 +51,7 @@ func newAccount(cloud *Cloud, id string, fail func(error)) *Account {
 	return &Account{
 		ID: id, Endpoint: cloud.Endpoint, moto: cloud.moto, fail: fail, answers: map[string]map[string]Answer{},
 		pageSize: 400, createdAt: map[string]time.Time{}, delays: map[string]*delay{}, tagged: map[string]Tags{},
+		members: map[*Account]string{}, regions: []string{Region},
 	}
 }
 
@@ -58,14 +62,6 @@ func (a *Account) Credentials() map[string]string {
 
 func (a *Account) secretKey() string    { return "secret-of-" + a.ID }
 func (a *Account) sessionToken() string { return "session-of-" + a.ID }
-
-// TrustToken makes this the only web identity token that is accepted, and gives the data of a Secret that has it.
-func (a *Account) TrustToken(token string, sessionLasts time.Duration) map[string]string {
-	a.mutex.Lock()
-	defer a.mutex.Unlock()
-	a.token, a.sessionLasts = token, sessionLasts
-	return map[string]string{"token": token, "roleARN": "arn:aws:iam::" + a.ID + ":role/teardown"}
-}
 
 // Calls are those that have come to the endpoint. Planting and looking up make none.
 func (a *Account) Calls() []Call {
@@ -106,8 +102,14 @@ func (a *Account) serve(call Call) Answer {
 		}
 	}
 	switch call.Name {
+	case assumeWithToken, signOn:
+		return a.exchangeToken(call)
 	case assumeRole:
 		return a.assumeRole(call)
+	case listAccounts:
+		return a.listAccounts(call)
+	case describeRegions:
+		return a.describeRegions()
 	case "elb:DescribeTags", "elbv2:DescribeTags":
 		return a.describeTags(call)
 	case listClusters:
@@ -130,7 +132,7 @@ func (a *Account) forward(call Call) Answer {
 		a.forgetAnswers(call)
 		return a.moto.send(a.ID, call)
 	}
-	key := call.region + call.path + call.Params.Encode()
+	key := call.Region + call.path + call.Params.Encode()
 	answer, known := a.answers[call.Name][key]
 	if !known {
 		if a.answers[call.Name] == nil {
@@ -151,16 +153,6 @@ func (a *Account) forgetAnswers(change Call) {
 	} else {
 		clear(a.answers)
 	}
-}
-
-func (a *Account) assumeRole(call Call) Answer {
-	if a.token == "" || call.Params.Get("WebIdentityToken") != a.token {
-		return call.Refuse(http.StatusBadRequest, "ExpiredTokenException", "Token expired")
-	}
-	return succeed(branch("AssumeRoleWithWebIdentityResponse", branch("AssumeRoleWithWebIdentityResult",
-		branch("Credentials", leaf("AccessKeyId", temporaryKey+a.ID), leaf("SecretAccessKey", a.secretKey()),
-			leaf("SessionToken", a.sessionToken()),
-			leaf("Expiration", time.Now().Add(a.sessionLasts).UTC().Format(time.RFC3339))))))
 }
 
 // do makes a call of the test's own, which no interceptor sees.

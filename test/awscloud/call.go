@@ -13,7 +13,6 @@ import (
 const formType = "application/x-www-form-urlencoded"
 
 const (
-	assumeRole    = "sts:AssumeRoleWithWebIdentity"
 	listZones     = "route53:ListHostedZones"
 	listRecords   = "route53:ListResourceRecordSets"
 	changeRecords = "route53:ChangeResourceRecordSets"
@@ -31,7 +30,9 @@ type Call struct {
 	// Body is set for Route 53 and the tagging API.
 	Body []byte
 
-	path, region string
+	Region string
+
+	path string
 }
 
 // Answer is the response to a call.
@@ -41,7 +42,7 @@ type Answer struct {
 }
 
 func parseCall(request *http.Request, body []byte, region string) Call {
-	call := Call{Name: "unknown:" + request.URL.Path, Params: request.URL.Query(), path: request.URL.Path, region: region}
+	call := Call{Name: "unknown:" + request.URL.Path, Params: request.URL.Query(), path: request.URL.Path, Region: region}
 	switch isRecords := strings.HasSuffix(strings.TrimSuffix(call.path, "/"), "/rrset"); {
 	case isRecords && request.Method == http.MethodPost:
 		call.Name, call.Body = changeRecords, body
@@ -53,6 +54,11 @@ func parseCall(request *http.Request, body []byte, region string) Call {
 		call.Name = listClusters
 	case strings.HasSuffix(call.path, "/operation/GetResources"):
 		call.Name, call.Body = getResources, body
+	case strings.HasSuffix(request.Header.Get("X-Amz-Target"), ".ListAccounts"):
+		call.Name, call.Body = listAccounts, body
+	case call.path == "/federation/credentials":
+		call.Name = signOn
+		call.Params.Set("token", request.Header.Get("X-Amz-Sso_bearer_token"))
 	default:
 		call.Params, _ = url.ParseQuery(string(body)) // the call stays unknown
 		for service, version := range versions {
@@ -67,7 +73,7 @@ func parseCall(request *http.Request, body []byte, region string) Call {
 // newCall takes parameters as names and values in turn.
 func newCall(name string, params ...string) Call {
 	service, action, _ := strings.Cut(name, ":")
-	call := Call{Name: name, region: Region, Params: url.Values{"Action": {action}, "Version": {versions[service]}}}
+	call := Call{Name: name, Region: Region, Params: url.Values{"Action": {action}, "Version": {versions[service]}}}
 	for i := 0; i < len(params); i += 2 {
 		call.Params.Set(params[i], params[i+1])
 	}
@@ -89,7 +95,7 @@ func (c Call) Action() string {
 
 // Reads reports whether the call changes nothing.
 func (c Call) Reads() bool {
-	return c.service() == "sts" || c.Name == getResources ||
+	return c.service() == "sts" || c.Name == getResources || c.Name == signOn ||
 		strings.Contains(c.Name, ":Describe") || strings.Contains(c.Name, ":List")
 }
 
@@ -118,7 +124,7 @@ func (c Call) members(name string) (values []string) {
 // Refuse gives an error in the form of the call's service.
 func (c Call) Refuse(status int, code, message string) Answer {
 	switch c.Name {
-	case listClusters:
+	case listClusters, listAccounts, signOn:
 		return encode(status, map[string]string{"__type": code, "message": message})
 	case getResources:
 		refusal := cbor.Map{"__type": cbor.String(code), "message": cbor.String(message)}

@@ -78,9 +78,9 @@ func (c *Cloud) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 func (c *Cloud) answer(request *http.Request, body []byte) Answer {
 	signature := parseSignature(request)
 	call := parseCall(request, body, signature.region)
-	unsigned := call.Name == assumeRole
+	unsigned := call.Name == assumeWithToken || call.Name == signOn
 	if unsigned {
-		signature.accessKey = call.Params.Get("RoleArn")
+		signature.accessKey = call.Params.Get("RoleArn") + call.Params.Get("account_id")
 	}
 	account := c.account(signature.accessKey)
 	switch {

@@ -130,7 +130,7 @@ func (m *moto) send(account string, call Call) Answer {
 	service, _, _ := strings.Cut(call.Action(), ":")
 	request.Header.Set("Content-Type", contentType)
 	request.Header.Set("X-Moto-Account-Id", account)
-	request.Header.Set("Authorization", "AWS4-HMAC-SHA256 Credential=dummy/20260101/"+call.region+"/"+service+
+	request.Header.Set("Authorization", "AWS4-HMAC-SHA256 Credential=dummy/20260101/"+call.Region+"/"+service+
 		"/aws4_request, SignedHeaders=host, Signature=dummy")
 	m.mutex.Lock()
 	defer m.mutex.Unlock()

@@ -183,7 +183,7 @@ func (a *Account) PlantVolumeIn(region, clusterID, persistentVolume string) stri
 	marks := Tags{ClusterTag(clusterID): "owned", "CSIVolumeName": persistentVolume}
 	call := newCall("ec2:CreateVolume", append(tagParams("TagSpecification.1.Tag", marks, nil),
 		"TagSpecification.1.ResourceType", "volume", "Size", "1", "AvailabilityZone", region+"a")...)
-	call.region = region
+	call.Region = region
 	return a.do(call).text("volumeId")
 }
 

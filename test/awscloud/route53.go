@@ -29,7 +29,7 @@ func OwnerRecord(name, owner, setID string) Record {
 }
 
 func route53Call(name, subpath string, body *element) Call {
-	call := Call{Name: name, Params: url.Values{}, path: zonesPath + subpath, region: Region}
+	call := Call{Name: name, Params: url.Values{}, path: zonesPath + subpath, Region: Region}
 	if body != nil {
 		call.Body = body.encode()
 	}

@@ -33,7 +33,7 @@ func (a *Account) PlantInOtherService(service, resource string, tags Tags) strin
 
 func (a *Account) listClusters(call Call) Answer {
 	names := []string{}
-	if call.region == Region {
+	if call.Region == Region {
 		names = append(names, a.controlPlanes...)
 	}
 	return encode(http.StatusOK, map[string][]string{"clusters": names})
@@ -49,7 +49,7 @@ func (a *Account) getResources(call Call) Answer {
 	filters, _ := request["TagFilters"].(cbor.List)
 	found := cbor.List{}
 	for _, arn := range slices.Sorted(maps.Keys(a.tagged)) {
-		if call.region != Region || slices.ContainsFunc(filters, a.tagged[arn].fail) {
+		if call.Region != Region || slices.ContainsFunc(filters, a.tagged[arn].fail) {
 			continue
 		}
 		var tags cbor.List
