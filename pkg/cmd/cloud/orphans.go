@@ -37,7 +37,7 @@ func (p *program) orphans(
 	if p.planFile != "" && orphans.Living == nil && len(orphans.Match) == 0 {
 		return report, invalid("--out", errors.New("the cloud cannot show that a cluster is dead; add --living or --match"))
 	}
-	request.Action, request.Orphans, request.SparesUnsure = api.List, orphans, orphans.Living == nil
+	request.Action, request.Orphans = api.List, orphans
 	job, err := p.job(request, nil)
 	if err != nil {
 		return report, err

@@ -36,8 +36,8 @@ func (p *program) writePlan(ctx context.Context, request api.Request, report api
 	file := planfile.New(planfile.Settings{
 		Provider: request.Provider, Endpoint: request.Endpoint, Profiles: p.profiles, OrgRole: p.orgRole,
 		Kinds: request.Kinds, DNS: request.DNS, All: request.All, Inventory: request.Inventory,
-		ClusterCreated: request.CreatedAt, SparesUnsure: request.SparesUnsure,
-	}, deletions, time.Now())
+		ClusterCreated: request.CreatedAt,
+	}, api.Plan{Deletions: deletions, Clusters: report.Clusters}, time.Now())
 	if writeErr := file.Write(p.planFile); writeErr != nil {
 		return errors.Join(invalid("--out", writeErr), err)
 	}

@@ -52,7 +52,7 @@ func TestOrphansNamesWhatEachDeadClusterHasLeft(t *testing.T) {
 	expected := all(prod, append(a.plantEveryKind(prod), zone+"/web.example.com/A")...)
 	expected[a.PlantVolume("older", "pvc-1")] = "older"
 	a.PlantVolume(prod, "pvc-2", awscloud.Tags{awscloud.ClusterTag(neighbour): "shared"})
-	a.PlantSecurityGroup("bastion", awscloud.Tags{awscloud.ClusterTag("older"): "owned"})
+	expected[a.PlantSecurityGroup("bastion", awscloud.Tags{awscloud.ClusterTag("older"): "owned"})] = "older"
 	// Nobody has named it as living.
 	a.PlantInfrastructure("forgotten")
 	a.PlantVolume("forgotten", "pvc-1")

@@ -2,6 +2,7 @@
 package aws
 
 import (
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/cmd/cloud"
 	"context"
 	"flag"
 	"log"
@@ -18,7 +19,13 @@ var (
 	ambient *awscloud.Account
 )
 
+// asTool makes the test binary teardown-cloud, for a test that needs an environment of its own.
+const asTool = "TEST_AS_TEARDOWN_CLOUD"
+
 func TestMain(m *testing.M) {
+	if os.Getenv(asTool) != "" {
+		os.Exit(cloud.Run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	}
 	// The tests mostly wait between two listings. The command line can still override this.
 	if err := flag.Set("test.parallel", "200"); err != nil {
 		log.Fatal(err)

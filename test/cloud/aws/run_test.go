@@ -87,17 +87,24 @@ func (a *account) file(content string) string {
 	return file
 }
 
-type finding struct{ Kind, ID, State, Reason, Name, ClusterID, Region string }
+type finding struct {
+	Kind, ID, State, Reason, Name, ClusterID, Account, Region string
+	Size int
+	MonthlyCost *float64
+}
 
 type notChecked struct{ Kind, Cause, Permission string }
 
 type place struct {
-	Account, Region              string
+	Account, Region, Error string
 	Kinds, Searched, NotSearched []string
 	NotChecked                   []notChecked
 }
 
-type cluster struct{ ID, Life, Why string }
+type cluster struct {
+	ID, Life, Why string
+	MonthlyCost *float64
+}
 
 // result is a run's report, with its exit code and what it has said on standard error.
 type result struct {

@@ -4,6 +4,8 @@ package api
 // and nothing else.
 type Plan struct {
 	Deletions []Finding `json:"deletions"`
+	// Clusters are as they were when the plan was made. One that has shown more life since then loses nothing.
+	Clusters []Cluster `json:"clusters,omitempty"`
 }
 
 // Places gives each once.

@@ -50,8 +50,6 @@ type Request struct {
 
 	// Orphans, if it is set, chooses the clusters in place of ClusterIDs.
 	Orphans *Orphans `json:"orphans,omitempty"`
-	// SparesUnsure spares a cluster of which only a network is left.
-	SparesUnsure bool `json:"sparesUnsure,omitempty"`
 
 	Evidence
 

@@ -2,6 +2,7 @@
 package planfile
 
 import (
+	"maps"
 	"bytes"
 	"crypto/sha256"
 	"encoding/json"
@@ -51,7 +52,6 @@ type Settings struct {
 	All            []api.Kind    `json:"all,omitempty"`
 	Inventory      api.Inventory `json:"inventory,omitzero"`
 	ClusterCreated time.Time     `json:"clusterCreated,omitzero"`
-	SparesUnsure   bool          `json:"sparesUnsure,omitempty"`
 }
 
 // Deletion is one resource.
@@ -65,6 +65,9 @@ type Deletion struct {
 	Created     time.Time `json:"created,omitzero"`
 	Size        int64     `json:"size,omitempty"`
 	MonthlyCost *float64  `json:"monthlyCost,omitempty"`
+	// ClusterLife and ClusterNewest are on each line, so that removing a cluster's lines leaves a whole plan.
+	ClusterLife api.Life `json:"clusterLife"`
+	ClusterNewest time.Time `json:"clusterNewest,omitzero"`
 	// Checksum covers the deletion and the settings. It shows an edit by hand, and is no signature.
 	Checksum string `json:"checksum"`
 }
@@ -79,14 +82,23 @@ func (d Deletion) checksum(settings string) string {
 	return digest(settings, d)
 }
 
-// New takes findings that name their clusters.
-func New(settings Settings, findings []api.Finding, now time.Time) File {
+// New takes deletions that name their clusters.
+func New(settings Settings, plan api.Plan, now time.Time) File {
 	file := File{
 		Header: Header{Version: version, Note: note, Created: now.UTC().Truncate(time.Second), Settings: settings},
 	}
 	ofSettings := digest("", settings)
-	for _, f := range findings {
+	clusters := map[string]api.Cluster{}
+	for _, cluster := range plan.Clusters {
+		clusters[cluster.ID] = cluster
+	}
+	for _, f := range plan.Deletions {
+		var all api.Cluster
+		for _, id := range f.ClusterIDs() {
+			all = livelier(all, clusters[id])
+		}
 		deletion := Deletion{
+			ClusterLife: all.Life, ClusterNewest: all.Newest,
 			ClusterID: f.ClusterID, Account: f.Account, Region: f.Region, Kind: f.Kind, ID: f.ID, Name: f.Name,
 			Created: f.Created, Size: f.Size, MonthlyCost: f.MonthlyCost,
 		}
@@ -94,6 +106,17 @@ func New(settings Settings, findings []api.Finding, now time.Time) File {
 		file.Deletions = append(file.Deletions, deletion)
 	}
 	return file
+}
+
+// livelier is for a resource that several clusters share.
+func livelier(a, b api.Cluster) api.Cluster {
+	if a.Life == "" || a.Life == api.NoSign {
+		a.Life = b.Life
+	}
+	if b.Newest.After(a.Newest) {
+		a.Newest = b.Newest
+	}
+	return a
 }
 
 // Write gives each deletion one line.
@@ -159,25 +182,17 @@ func (f File) Request() (request api.Request, plan api.Plan) {
 	settings := f.Settings
 	request = api.Request{
 		Version: api.Version, Action: api.Delete, Provider: settings.Provider, Endpoint: settings.Endpoint,
-		Kinds: settings.Kinds, DNS: settings.DNS, CreatedAt: settings.ClusterCreated, SparesUnsure: settings.SparesUnsure,
+		Kinds: settings.Kinds, DNS: settings.DNS, CreatedAt: settings.ClusterCreated,
 		Evidence: api.Evidence{All: settings.All, Inventory: settings.Inventory},
 	}
+	clusters := map[string]api.Cluster{}
 	for _, d := range f.Deletions {
-		finding := api.Finding{
-			ClusterID: d.ClusterID,
-			Account:   d.Account,
-			Region:    d.Region,
-			Kind:      d.Kind,
-			ID:        d.ID,
-			Created:   d.Created,
+		finding := api.Finding{ClusterID: d.ClusterID, Account: d.Account, Region: d.Region, Kind: d.Kind, ID: d.ID, Created: d.Created}
+		plan.Deletions = append(plan.Deletions, finding)
+		for _, id := range finding.ClusterIDs() {
+			clusters[id] = livelier(api.Cluster{ID: id, Life: d.ClusterLife, Newest: d.ClusterNewest}, clusters[id])
 		}
-		plan.Deletions, request.ClusterIDs = append(
-			plan.Deletions,
-			finding,
-		), append(
-			request.ClusterIDs,
-			finding.ClusterIDs()...)
 	}
-	request.ClusterIDs = slices.Compact(slices.Sorted(slices.Values(request.ClusterIDs)))
+	request.ClusterIDs, plan.Clusters = slices.Sorted(maps.Keys(clusters)), slices.Collect(maps.Values(clusters))
 	return request, plan
 }

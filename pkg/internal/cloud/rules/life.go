@@ -75,15 +75,17 @@ func (d *decider) describeAll() map[string]*api.Cluster {
 }
 
 func (d *decider) whyWithheld(cluster api.Cluster) string {
-	switch {
+	switch planned, isPlanned := d.planned[cluster.ID]; {
 	case d.Going:
 		return ""
 	case cluster.Life == api.Alive:
 		return "cluster " + cluster.ID + " is alive: " + cluster.Why
 	case cluster.Withheld != "":
 		return cluster.Withheld
-	case cluster.Life == api.Unsure && d.SparesUnsure:
+	case cluster.Life == api.Unsure && (d.Orphans != nil && d.Orphans.Living == nil || isPlanned && planned.Life != api.Unsure):
 		return "cluster " + cluster.ID + " may be alive: " + cluster.Why
+	case isPlanned && cluster.Newest.After(planned.Newest):
+		return "cluster " + cluster.ID + " may be alive: it has a resource that is newer than the plan"
 	case d.Orphans != nil:
 		return whyOrphanIsWithheld(*d.Orphans, cluster)
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 func orphansOf(orphans api.Orphans, facts Facts) Decision {
-	return Decide(api.Request{Orphans: &orphans, SparesUnsure: orphans.Living == nil}, facts)
+	return Decide(api.Request{Orphans: &orphans}, facts)
 }
 
 func TestOrphansAreThoseOfNoLivingCluster(t *testing.T) {

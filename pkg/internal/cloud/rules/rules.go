@@ -82,7 +82,7 @@ func (d Decision) Plan() (plan api.Plan) {
 			plan.Deletions = append(plan.Deletions, verdict.Finding())
 		}
 	}
-	api.SortFindings(plan.Deletions)
+	plan.Deletions, plan.Clusters = api.SortFindings(plan.Deletions), d.Clusters
 	return plan
 }
 
@@ -94,6 +94,8 @@ type decider struct {
 	inventory inventory
 	// clusters has each of the request's under its ID.
 	clusters map[string]*api.Cluster
+	// planned has the plan's clusters.
+	planned map[string]api.Cluster
 	// blind are the places whose signs of life cannot be read.
 	blind map[api.Location]bool
 	// living are the IDs of the clusters that are no orphans, because they live.
@@ -116,7 +118,10 @@ func newDecider(request api.Request, facts Facts) *decider {
 	d := &decider{
 		Request: request, Facts: facts, inventory: newInventory(request.Inventory), listed: flatten(facts),
 		machines: map[string]provider.Resource{}, otherUses: map[Key]string{}, absentIDs: map[string]bool{},
-		strayKeeps: map[api.Kind]string{},
+		strayKeeps: map[api.Kind]string{}, planned: map[string]api.Cluster{},
+	}
+	for _, cluster := range cmp.Or(facts.Plan, &api.Plan{}).Clusters {
+		d.planned[cluster.ID] = cluster
 	}
 	for _, v := range d.listed {
 		if v.Kind == api.Machine && len(v.ClusterIDs()) > 0 {
