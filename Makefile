@@ -134,6 +134,7 @@ generate: ## Regenerate the deep copies, the CRDs, the example registration and 
 check: check-api ## Run go vet and golangci-lint, and check that generated files are current
 	@$(DEV) linter
 	hack/lint
+	.dev/bin/actionlint .github/workflows/*.yaml example/cloud/*-workflow.yaml
 	@rm -rf .dev/generated && mkdir -p .dev/generated && tar -c $(GENERATED) | tar -x -C .dev/generated
 	@$(MAKE) --no-print-directory generate
 	for path in $(GENERATED); do diff -ru .dev/generated/$$path $$path || exit 1; done && rm -r .dev/generated

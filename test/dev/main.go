@@ -50,7 +50,7 @@ func run(args []string) error {
 		_, err := image.Of(ctx, root, image.CloudTool, runtime.GOARCH)
 		return err
 	case args[0] == "linter":
-		return cluster.Tools.Ensure(ctx, programs.Linter)
+		return cluster.Tools.Ensure(ctx, programs.Linter, programs.Actionlint)
 	case args[0] == "image" && len(args) == 4:
 		return buildImage(ctx, root, args[1], args[2], args[3])
 	}

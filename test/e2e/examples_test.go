@@ -20,14 +20,14 @@ import (
 )
 
 // It is serial because it loads an image, and because the examples have fixed names. Those for a garden
-// are in the conformance tests.
+// are in the conformance tests, and those for teardown-cloud are beside its other tests.
 func TestEveryExampleIsAppliedAndWorks(t *testing.T) {
 	s := serial(t)
 	s.Expect(s.Env.Tools.Ensure(s.Ctx, programs.OpenTofu)).To(Succeed())
 	s.Expect(shared.LoadBusybox(s.Ctx, "tofu")).To(Equal("localhost/tofu:dev"))
 
 	files, err := os.ReadDir(filepath.Join(s.Env.Tools.Root, "example"))
-	s.Expect(files, err).To(HaveEach(HaveField("Name()", Or(HaveSuffix(".yaml"), Equal("gardener")))))
+	s.Expect(files, err).To(HaveEach(HaveField("Name()", Or(HaveSuffix(".yaml"), BeElementOf("gardener", "cloud")))))
 	s.Kubectl("apply", "-f", "example")
 	s.Kubectl(
 		"wait",

@@ -15,6 +15,8 @@ const (
 	kubernetesVersion = "1.34.3"
 	goMinor           = "go1.26"
 	tofuVersion       = "1.11.5"
+	actionlintVersion = "1.7.12"
+	awsProviderVersion = "6.46.0"
 	vaultVersion      = "1.21.4"
 	linterVersion     = "2.12.2"
 )
@@ -65,6 +67,31 @@ var (
 				dir,
 			}, tools.DownloadArchive(ctx, release+"_"+runtime.GOOS+"_"+runtime.GOARCH+".tar.gz", release+"_SHA256SUMS", dir)
 		}),
+	}
+
+	// AWSProvider is Terraform's, for the test of the module. It lies in a directory that can serve as a mirror.
+	AWSProvider = tools.Tool{
+		Name:     "terraform-provider-aws",
+		Programs: []string{"terraform-provider-aws_v" + awsProviderVersion},
+		Fetch: func(ctx context.Context, box tools.Box, dir string) ([]string, error) {
+			path := "/plugins/registry.terraform.io/hashicorp/aws/" + awsProviderVersion + "/" + runtime.GOOS + "_" + runtime.GOARCH
+			_, err := tools.CondaOr("terraform-provider-aws="+awsProviderVersion,
+				func(context.Context, tools.Box, string) ([]string, error) {
+					return nil, errors.New("it needs micromamba, mamba or conda")
+				})(ctx, box, dir)
+			return []string{dir + path}, err
+		},
+	}
+
+	// AWSNuke is the peer of teardown-cloud in the benchmarks.
+	AWSNuke = tools.Tool{Name: "aws-nuke", Programs: []string{"aws-nuke"}, Fetch: Debian("aws-nuke")}
+
+	// Actionlint checks the workflows for GitHub Actions.
+	Actionlint = tools.Tool{
+		Name:     "actionlint",
+		Programs: []string{"actionlint"},
+		Fetch: tools.CondaOr("actionlint="+actionlintVersion,
+			goInstall("github.com/rhysd/actionlint/cmd/actionlint@v"+actionlintVersion)),
 	}
 
 	// Vault is for the test of the guide that uses it.

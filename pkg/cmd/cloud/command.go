@@ -152,7 +152,7 @@ func (p *program) conclude(report api.Report, err error) api.Report {
 	report = report.With(err)
 	withheld := errors.Is(err, apply.ErrDeclined) || report.Reason == reason.TooManyDeletions ||
 		report.Reason == reason.ClusterAlive && !report.HasFailedPlace()
-	if withheld || err == nil && len(report.In(api.Left)) > 0 {
+	if withheld || err == nil && p.failIfLeft && len(report.In(api.Left)) > 0 {
 		p.exitCode = exitLeft
 	}
 	return report

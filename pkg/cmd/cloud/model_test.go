@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"regexp"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -153,7 +154,7 @@ func (h *history) read(file string) string {
 	return string(content)
 }
 
-// edit removes any lines that name something, or changes one name into another.
+// edit removes any lines that name something, or makes every line name one resource.
 func (h *history) edit() {
 	if len(h.plans) == 0 || len(h.resources) == 0 {
 		return
@@ -161,7 +162,7 @@ func (h *history) edit() {
 	file, from, to := oneOf(h, h.plans...), oneOf(h, h.resources...), oneOf(h, h.resources...)
 	content, word := h.read(file), `"`+oneOf(h, from.ID, from.maker.id)+`"`
 	if h.random.IntN(2) == 0 {
-		content = strings.ReplaceAll(content, `"`+from.ID+`"`, `"`+to.ID+`"`)
+		content = regexp.MustCompile(`"r\d+"`).ReplaceAllString(content, `"`+to.ID+`"`)
 	} else {
 		content = strings.Join(slices.DeleteFunc(strings.Split(content, "\n"), func(line string) bool { return strings.Contains(line, word) }), "\n")
 	}

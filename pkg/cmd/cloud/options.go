@@ -22,7 +22,7 @@ type options struct {
 	// given has the flags that go into a request as they are.
 	given api.Request
 	// isAmbient means that a person has named no credentials.
-	isAmbient, confirmed bool
+	isAmbient, confirmed, failIfLeft bool
 	olderThan            model.Duration
 
 	credentials, orgRole, output, planFile, priceFile, network       string
@@ -58,6 +58,7 @@ func (o *options) addLoginFlags(command *cobra.Command) {
 	flags.Var(&single{value: &o.given.Endpoint}, "endpoint", "The `URL` of all of the cloud's services, or of Keystone")
 	flags.Var(&single{value: &o.priceFile}, "prices", "A `file` of prices, in place of the built-in list prices")
 	flags.StringVarP(&o.output, "output", "o", "", "table, json or csv")
+	flags.BoolVar(&o.failIfLeft, "fail-if-left", true, "Exit with 2 if something is left. With false, exit with 0 then")
 	command.MarkFlagsMutuallyExclusive("credentials", "profile")
 }
 

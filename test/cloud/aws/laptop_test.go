@@ -49,15 +49,20 @@ func (l *laptop) signOn(lasts time.Duration) {
 		fmt.Sprintf(`{"accessToken": "signed-on", "expiresAt": %q}`, time.Now().Add(lasts).UTC().Format(time.RFC3339)))
 }
 
+// environment has a proxy that does not exist, so that nothing but the mock can be reached.
+func (l *laptop) environment() []string {
+	return append([]string{
+		asTool + "=true", "HOME=" + l.home, "AWS_ENDPOINT_URL=" + l.Endpoint, "AWS_EC2_METADATA_DISABLED=true",
+		"HTTPS_PROXY=http://127.0.0.1:1",
+	}, l.env...)
+}
+
 // enter runs a command line. It reads the report if the line asks for JSON.
 func (l *laptop) enter(line string) (r result) {
 	var out, log strings.Builder
 	command := exec.CommandContext(l.t.Context(), os.Args[0], strings.Fields(line)...)
 	command.Dir, command.Stdout, command.Stderr = l.home, &out, &log
-	command.Env = append([]string{
-		asTool + "=true", "HOME=" + l.home, "AWS_ENDPOINT_URL=" + l.Endpoint, "AWS_EC2_METADATA_DISABLED=true",
-		"HTTPS_PROXY=http://127.0.0.1:1",
-	}, l.env...)
+	command.Env = l.environment()
 	_ = command.Run() // the exit code says it
 	if strings.Contains(line, "-o json") {
 		NewWithT(l.t).Expect(json.Unmarshal([]byte(out.String()), &r)).To(Succeed(), log.String())

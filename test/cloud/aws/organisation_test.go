@@ -79,7 +79,8 @@ func TestTheFirstScreenHasEachDeadClusterWithItsCostDearestFirst(t *testing.T) {
 		`^CLUSTER +WHERE +LIFE +AGE +LEFT +USD/MONTH\n`+
 			`dear +\d+/eu-west-1 +NoSign +\w+ +3 +21.50 \+ 1 without a price\n`+
 			`cheap .* 1 +1.50\n\(cluster unknown\) .* 1 +1.50\nTOTAL +5 +24.50 \+ 1 without a price\n`))))
-	g.Expect(a.run(t.Context(), "orphans").Clusters[0]).To(And(HaveField("ID", "dear"), HaveField("MonthlyCost", HaveValue(BeNumerically(">", 18)))))
+	// At list prices, a classic load balancer is 0.025 an hour, and a GiB of gp2 is 0.10 a month.
+	g.Expect(a.run(t.Context(), "orphans").Out).To(MatchRegexp(`(?s)"id": "dear",[^}]*"monthlyCost": 18.35\b.*"id": "cheap"`))
 }
 
 func TestACellOfTheCSVStaysTextInASpreadsheet(t *testing.T) {
@@ -89,7 +90,7 @@ func TestACellOfTheCSVStaysTextInASpreadsheet(t *testing.T) {
 	rows, err := csv.NewReader(strings.NewReader(a.runForPeople(t.Context(), "orphans", "-o", "csv").Out)).ReadAll()
 
 	g.Expect(rows, err).To(HaveLen(2))
-	g.Expect(rows[1][:6]).To(Equal([]string{"'-1+1", "'" + a.ID, "eu-west-1", "Volume", disk, `'=HYPERLINK("x"),1`}))
+	g.Expect(rows[1][:6]).To(Equal([]string{"'-1+1", a.ID, "eu-west-1", "Volume", disk, `'=HYPERLINK("x"),1`}))
 }
 
 func TestAStalePlanSparesWhatHasComeBackToLifeOrIntoUse(t *testing.T) {

@@ -87,11 +87,7 @@ func (a *account) file(content string) string {
 	return file
 }
 
-type finding struct {
-	Kind, ID, State, Reason, Name, ClusterID, Account, Region string
-	Size int
-	MonthlyCost *float64
-}
+type finding struct{ Kind, ID, State, Reason, Name, ClusterID, Region string }
 
 type notChecked struct{ Kind, Cause, Permission string }
 
@@ -101,10 +97,7 @@ type place struct {
 	NotChecked                   []notChecked
 }
 
-type cluster struct {
-	ID, Life, Why string
-	MonthlyCost *float64
-}
+type cluster struct{ ID, Life, Why string }
 
 // result is a run's report, with its exit code and what it has said on standard error.
 type result struct {
