@@ -49,7 +49,7 @@ func TestTheCMDBGuideRetiresByTheIDThatItFound(t *testing.T) {
 	s.Expect(climbing.Calls()).To(HaveLen(1))
 }
 
-func TestAMissingOutputIsNamedAndACorrectedPolicyFindsIt(t *testing.T) {
+func TestAMistypedOutputIsNamedAndACorrectedPolicyFindsIt(t *testing.T) {
 	s := parallel(t)
 	cmdb := s.CMDB("7")
 	steps := func(path string) []v1alpha1.Step {
@@ -59,8 +59,9 @@ func TestAMissingOutputIsNamedAndACorrectedPolicyFindsIt(t *testing.T) {
 		}
 	}
 	v := s.Deleted(steps(".itmes[0].id")...)
-	v.AwaitMessage("step retire needs ${steps.find.outputs.id}", "the answer has nothing at .itmes[0].id")
-	s.Expect(v.Teardown().Status.Blocker).To(HaveField("Reason", "OutputMissing"))
+	v.AwaitMessage("output id", "the answer does not have the form that .itmes[0].id expects")
+	v.AwaitPhase(v1alpha1.PhaseBlocked)
+	s.Expect(v.Teardown().Status.Blocker).To(HaveField("Reason", "OutputInvalid"))
 
 	s.Policy(steps(".items[0].id")...)
 

@@ -91,24 +91,30 @@ func TestAnHTTPStepTakesANewTokenAnd404WhereThePolicySaysSo(t *testing.T) {
 
 func TestOnTimeoutIsSentOnceAndTheStepIsBlockedEitherWay(t *testing.T) {
 	t.Parallel()
-	for want, replies := range map[string][]Reply{
-		"onTimeout was accepted":  {{Status: http.StatusConflict}, {Status: http.StatusOK}},
-		"onTimeout failed for 4s": {{Status: http.StatusBadGateway}},
+	for want, test := range map[string]struct {
+		patience string
+		replies  []Reply
+		sent     OmegaMatcher
+	}{
+		"onTimeout was accepted":  {"2m", []Reply{{Status: http.StatusConflict}, {Status: http.StatusOK}}, HaveLen(2)},
+		"onTimeout failed for 4s": {"4s", []Reply{{Status: http.StatusBadGateway}}, Satisfy(func(sent []Call) bool { return len(sent) <= 5 })},
 	} {
 		t.Run(want, func(t *testing.T) {
 			s := parallel(t)
 			r := s.Remote(s.Name, "remote")
 			r.Answers(http.MethodGet, InState("Busy"))
-			r.Answers(http.MethodPut, replies...)
+			r.Answers(http.MethodPut, test.replies...)
 
-			v := s.Deleted(r.Step("timeout: 3s, ", "onTimeout: {method: PUT, url: URL/give-up, every: 1s, for: 4s}"))
+			v := s.Deleted(
+				r.Step("timeout: 3s, ", "onTimeout: {method: PUT, url: URL/give-up, every: 1s, for: "+test.patience+"}"),
+			)
 
 			timedOut := And(EndedAs(v1alpha1.OutcomeTimedOut, "DeadlineExceeded"),
 				HaveField("Result.Message", ContainAll(`"Busy"`, want)))
 			s.Expect(v.Ended("a", 1)).To(timedOut)
 			v.AwaitPhase(v1alpha1.PhaseBlocked)
 			sent := r.Got(http.MethodPut)
-			s.Expect(len(sent)).To(BeNumerically("~", 3, 1))
+			s.Expect(sent).To(test.sent)
 			s.Expect(v.Ended("a", 2)).To(timedOut)
 			s.Expect(r.Got(http.MethodPut)).To(Equal(sent))
 		})

@@ -19,8 +19,8 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	// The tests mostly wait between two listings. The command line can still override this.
-	if err := flag.Set("test.parallel", "200"); err != nil {
+	// The tests mostly wait between two listings. With many more, a call would wait too long for its turn in the mock.
+	if err := flag.Set("test.parallel", "24"); err != nil {
 		log.Fatal(err)
 	}
 	var err error

@@ -16,6 +16,7 @@ const ReasonNoCleanup = "it has the label " + NoCleanup
 func (r *Deleter) Keep(list []v1alpha1.Thing) {
 	slices.SortFunc(list,
 		func(a, b v1alpha1.Thing) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.ID, b.ID)) })
+	list = slices.CompactFunc(list, v1alpha1.Thing.Is)
 	if kept := things.Capped(list); len(list) != r.kept || !slices.Equal(kept, r.Record.Kept) {
 		r.Record.Kept, r.kept = kept, len(list)
 		for _, thing := range list {

@@ -98,9 +98,16 @@ func (r *reconciler) followInfrastructure(
 	case final.DeletionTimestamp == nil:
 		hold.WaitingFor = "Gardener is deleting the control plane"
 	default:
-		if hold.WaitingFor = r.describeInfrastructure(ctx, namespace); hold.WaitingFor == "" {
-			hold.InfrastructureGoneAt = new(metav1.Now())
+		if hold.WaitingFor = r.describeInfrastructure(ctx, namespace); hold.WaitingFor != "" {
+			break
 		}
+		// A force deletion may have begun since the Shoot was read. It removes the Infrastructure, and leaves the cloud.
+		if shoot, err = shootOf(ctx, r.APIReader, namespace); err != nil {
+			return err
+		} else if v1beta1helper.ShootNeedsForceDeletion(shoot) {
+			return r.TeardownStore.Abandon(ctx, teardown, forceDeleted)
+		}
+		hold.InfrastructureGoneAt = new(metav1.Now())
 	}
 	return r.TeardownStore.SaveSecondHold(ctx, teardown, hold)
 }
