@@ -53,7 +53,7 @@ func (l *laptop) signOn(lasts time.Duration) {
 func (l *laptop) environment() []string {
 	return append([]string{
 		asTool + "=true", "HOME=" + l.home, "AWS_ENDPOINT_URL=" + l.Endpoint, "AWS_EC2_METADATA_DISABLED=true",
-		"HTTPS_PROXY=http://127.0.0.1:1",
+		"AWS_ENDPOINT_URL_STS=" + l.Endpoint, "AWS_ENDPOINT_URL_SSO=" + l.Endpoint, "HTTPS_PROXY=http://127.0.0.1:1",
 	}, l.env...)
 }
 

@@ -26,8 +26,8 @@ func TestMain(m *testing.M) {
 	if os.Getenv(asTool) != "" {
 		os.Exit(cloud.Run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 	}
-	// The tests mostly wait between two listings. The command line can still override this.
-	if err := flag.Set("test.parallel", "200"); err != nil {
+	// The tests mostly wait between two listings. With many more, a call would wait too long for its turn in the mock.
+	if err := flag.Set("test.parallel", "24"); err != nil {
 		log.Fatal(err)
 	}
 	var err error

@@ -53,10 +53,18 @@ func ambientConfig(ctx context.Context, connection provider.Connection) (sdk.Con
 		WithTransportOptions(func(transport *http.Transport) {
 			transport.MaxIdleConns, transport.MaxIdleConnsPerHost = maxIdleConnections, maxIdleConnections
 		})
-	loaded, err := config.LoadDefaultConfig(ctx, config.WithSharedConfigProfile(connection.Profile),
-		config.WithRegion(connection.Region), config.WithBaseEndpoint(connection.Endpoint), config.WithHTTPClient(client),
-		config.WithAssumeRoleCredentialOptions(
-			func(options *stscreds.AssumeRoleOptions) { options.TokenProvider = stscreds.StdinTokenProvider }))
+	load := func(region string) (sdk.Config, error) {
+		return config.LoadDefaultConfig(ctx, config.WithSharedConfigProfile(connection.Profile), config.WithRegion(region),
+			config.WithBaseEndpoint(connection.Endpoint), config.WithHTTPClient(client),
+			config.WithAssumeRoleCredentialOptions(
+				func(options *stscreds.AssumeRoleOptions) { options.TokenProvider = stscreds.StdinTokenProvider }))
+	}
+	loaded, err := load(connection.Region)
+	// The chain cannot assume a role without a region, but that region is no place to look in.
+	if err == nil && loaded.Region == "" {
+		loaded, err = load(loginRegion)
+		loaded.Region = ""
+	}
 	if err == nil {
 		err = checkRegion(loaded.Region)
 	}
