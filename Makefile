@@ -32,8 +32,8 @@ help: ## List the targets
 demo: ## Start the local cluster, and show three deletions on it
 	@go run ./test/demo
 
-cloud-demo: ## Show teardown-cloud against a mock of AWS, as any user
-	@go run ./test/clouddemo
+cloud-demo: cloud-tool ## Show teardown-cloud against a mock of AWS, as any user
+	@go run ./test/clouddemo '$(CURDIR)/.dev/bin/teardown-cloud'
 
 up: ## Start the local cluster, and install or upgrade the chart in it
 	@$(DEV) up

@@ -2,12 +2,10 @@ package bench
 
 import (
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -16,10 +14,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/image"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/awscloud"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/fleet"
-	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
 )
 
 const (
@@ -54,17 +50,9 @@ type cloudRun struct {
 }
 
 func BenchmarkCloud(b *testing.B) {
-	g := NewWithT(b)
-	root, err := localcluster.Root(b.Context())
-	g.Expect(err).NotTo(HaveOccurred())
-	tool, err := image.Of(b.Context(), root, image.CloudTool, runtime.GOARCH)
-	g.Expect(err).NotTo(HaveOccurred())
-	mock, err := awscloud.Start(b.Context(), io.Discard)
-	g.Expect(err).NotTo(HaveOccurred())
-	defer mock.Stop()
-	b.ReportMetric(0, "ns/op")
+	w := newWorkstation(b)
 	open := func(others int) *slowAccount {
-		a := &slowAccount{WithT: g, b: b, program: tool.Program(), Account: mock.NewAccount(func(err error) { b.Error(err) })}
+		a := &slowAccount{WithT: w.WithT, b: b, program: w.tool, Account: w.newAccount()}
 		a.plantOthers(others)
 		a.Intercept(a.delay)
 		return a

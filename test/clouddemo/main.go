@@ -1,4 +1,5 @@
 // The cloud demo shows teardown-cloud against a mock of AWS. It needs no root, no cluster and no account.
+// Its argument is the program's full path.
 package main
 
 import (
@@ -27,5 +28,5 @@ func run() error {
 		return err
 	}
 	defer mock.Stop()
-	return story.Tell(ctx, mock, os.Stdout)
+	return story.Tell(ctx, mock, os.Stdout, os.Args[1])
 }

@@ -1,7 +1,8 @@
 package aws
 
 import (
-	"slices"
+	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -69,19 +70,26 @@ func TestOrphansNamesWhatEachDeadClusterHasLeft(t *testing.T) {
 	g.Expect(a.changes()).To(BeEmpty())
 }
 
-func TestTheDemoCleansUpOneClusterAndKeepsItsRetainDisk(t *testing.T) {
+func TestTheDemoShowsTheThreeJobsAndTheREADMEHasItsFirstScreen(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
 	var out strings.Builder
+	self, err := os.Executable()
+	g.Expect(err).NotTo(HaveOccurred())
 
-	g.Expect(story.Tell(t.Context(), mock, &out)).To(Succeed(), out.String)
+	g.Expect(story.Tell(t.Context(), mock, &out, self, asTool+"=true")).To(Succeed(), out.String)
 
 	commands := strings.Split(out.String(), "$ teardown-cloud ")[1:]
 	g.Expect(commands).To(HaveExactElements(
-		And(HavePrefix("orphans"), ContainSubstring("shop/web")),
-		And(HavePrefix("list"), ContainSubstring("it can be deleted")),
-		And(HavePrefix("delete"), ContainSubstring("1 kept, nothing is left")),
-		And(HavePrefix("delete"), ContainSubstring("cluster shop2 is alive")),
-		And(HavePrefix("orphans"), ContainSubstring("pvc-orders"), Not(ContainSubstring("shop/web")))))
-	g.Expect(slices.Delete(commands, 3, 4)).NotTo(ContainElement(ContainSubstring("blog/web")))
+		And(ContainSubstring("3 accounts"), Not(ContainSubstring("shop2")), Not(ContainSubstring("ci-4790"))),
+		ContainSubstring("Cluster ci-4801 is not in the plan"),
+		ContainSubstring("nothing is left"),
+		ContainSubstring("k8s-elb-"),
+		ContainSubstring("2 deleted, 0 kept, 1 left"),
+		ContainSubstring("cluster shop2 is alive")))
+	readme, err := os.ReadFile(checkout + "/README.md")
+	table, _, _ := strings.Cut(commands[0], "\nAsked")
+	// Each account gets the next free ID, and the newest cluster ages while the test runs.
+	steady := func(text string) string { return regexp.MustCompile(`\d{12}|\d+(s|m\w*) +`).ReplaceAllString(text, "") }
+	g.Expect(steady(string(readme)), err).To(ContainSubstring(steady(table)))
 }

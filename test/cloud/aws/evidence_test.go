@@ -46,15 +46,15 @@ func (happen yesAfter) Read(buffer []byte) (int, error) {
 
 func TestWhatAppearsBetweenTheQuestionAndTheAnswerIsNotDeleted(t *testing.T) {
 	a, g := newAccount(t)
-	shown, appeared := a.PlantClassicLoadBalancer(prod, "shop/web"), make(chan []string, 1)
-	a.input = yesAfter(func() { appeared <- a.PlantNetworkLoadBalancer(prod, "shop/db").IDs() })
+	var late string
+	shown := a.PlantClassicLoadBalancer(prod, "shop/web")
+	a.input = yesAfter(func() { late = a.PlantNetworkInterface(prod) })
 
 	result := a.run(t.Context(), "delete", "--cluster-id", prod)
 
-	late := <-appeared
 	g.Expect(result).To(exitWith(exitLeft))
-	g.Expect(result.states()).To(HaveKeyWithValue(late[0], "Left: it is not in the plan that was confirmed"))
-	g.Expect(a.Existing(slices.Concat(shown.IDs(), late)...)).To(Equal(late))
+	g.Expect(result.states()).To(HaveKeyWithValue(late, "Left: it is not in the plan that was confirmed"))
+	g.Expect(a.Existing(append(shown.IDs(), late)...)).To(ConsistOf(late))
 }
 
 func TestALoadBalancerOfTerraformOrCloudFormationIsNamedAndNotDeleted(t *testing.T) {

@@ -91,7 +91,8 @@ var commands = map[string]func(*account) string{
 	"inventory-with-something-gone": func(a *account) string {
 		gone := a.volume("data")
 		a.Remove(gone)
-		return "list -o json --cluster-id shop " + a.inventory("inventory.yaml", "vol-0a1b2c3d", gone)
+		return "list -o json --cluster-id shop --expect-account " + a.ID + " --expect-region " + awscloud.Region + " " +
+			a.inventory("inventory.yaml", "vol-0a1b2c3d", gone)
 	},
 	"inventory-that-omits-kept": func(a *account) string {
 		a.volume("unknown")

@@ -7,11 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"slices"
+	"os/exec"
 	"strings"
+	"time"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/cmd/cloud"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/awscloud"
 )
 
@@ -23,90 +22,78 @@ type scene struct {
 	exitCode         int
 }
 
+const everywhere = "--provider aws --region all --org-role Audit"
+
 var scenes = []scene{
+	{"1. What have dead clusters left in the three accounts, and what does it cost?", "orphans " + everywhere, exitLeft},
 	{
-		"The clusters shop and test are deleted. Only shop2 still runs. What have the two left?",
-		"orphans $AWS --living shop2 --dns-zone example.com", exitLeft,
+		"2. Plan the cleanup of the test clusters. ci-4790 still runs, and ci-4801 is only minutes old.",
+		"orphans " + everywhere + " --match ci-* --disks all --out plan.json", exitLeft,
+	},
+	{"A person reviews the plan. It is applied only where it still passes the rules.", "apply plan.json --yes", exitClean},
+	{"3. The VPC of the cluster shop cannot be deleted. What holds it?", "list --provider aws --region eu-west-1 --vpc VPC", exitLeft},
+	{
+		"Remove what shop's controllers have made. No mark says whether a disk was to be retained, so the disks stay.",
+		"delete --provider aws --region eu-west-1 --cluster-id shop --yes", exitLeft,
 	},
 	{
-		"What would go for shop? No tag says that a disk is to be retained, so without an inventory no disk would.",
-		"list $AWS --cluster-id shop --dns-owner shop --dns-zone example.com", exitLeft,
-	},
-	{
-		"The inventory knows that pvc-orders had the reclaim policy Retain. Clean means two listings with nothing to delete.",
-		"delete $AWS --cluster-id shop --dns-owner shop --dns-zone example.com --inventory inventory.json --yes", exitClean,
-	},
-	{
-		"A slip of the finger names the cluster that still runs. It has a machine, so nothing is deleted.",
-		"delete $AWS --cluster-id shop2 --disks all --yes", exitLeft,
-	},
-	{
-		"Of shop, only the retained disk remains.",
-		"orphans $AWS --living shop2 --dns-zone example.com", exitLeft,
+		"A slip of the finger names a cluster that still runs. Nothing is deleted.",
+		"delete --provider aws --region eu-west-1 --cluster-id shop2 --disks all --yes", exitLeft,
 	},
 }
 
-// Tell plants the leftovers in an account of its own, and prints each command with its output.
-func Tell(ctx context.Context, mock *awscloud.Cloud, out io.Writer) error {
-	dir, err := os.MkdirTemp("", "teardown-cloud-demo-")
+// Tell plants leftovers in an organisation of its own, and prints each command with its output. program is
+// teardown-cloud, and env is what it needs beside a login.
+func Tell(ctx context.Context, mock *awscloud.Cloud, out io.Writer, program string, env ...string) error {
+	home, err := os.MkdirTemp("", "teardown-cloud-demo-")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
+	defer os.RemoveAll(home)
 	var failures error
-	account := mock.NewAccount(func(err error) { failures = errors.Join(failures, err) })
-	inventory, neighbours := plant(account)
-	if err := errors.Join(failures, writeFiles(dir, account.Credentials(), inventory)); err != nil {
-		return err
+	newAccount := func() *awscloud.Account {
+		return mock.NewAccount(func(err error) { failures = errors.Join(failures, err) })
 	}
-	connection := "--provider aws --region " + awscloud.Region + " --credentials credentials --endpoint " + mock.Endpoint
-	fmt.Fprintf(out, "# This is a mock of AWS on this machine. No real cloud is called.\n$ AWS='%s'\n", connection)
+	production := newAccount()
+	vpc, living := plant(production, newAccount(), newAccount())
+	keys := production.Credentials()
+	env = append(env, "HOME="+home, "AWS_ENDPOINT_URL="+mock.Endpoint, "AWS_EC2_METADATA_DISABLED=true",
+		"AWS_ACCESS_KEY_ID="+keys["accessKeyID"], "AWS_SECRET_ACCESS_KEY="+keys["secretAccessKey"])
+	fmt.Fprintln(out, "# This is a mock of AWS on this machine. No real cloud is called.")
 	for _, scene := range scenes {
-		fmt.Fprintf(out, "\n# %s\n$ teardown-cloud %s\n", scene.comment, scene.command)
-		args := strings.Fields(strings.Replace(scene.command, "$AWS", connection, 1))
-		for _, flag := range []string{"--credentials", "--inventory"} {
-			if i := slices.Index(args, flag); i >= 0 {
-				args[i+1] = filepath.Join(dir, args[i+1])
-			}
-		}
-		if code := cloud.Run(ctx, args, strings.NewReader(""), out, out); code != scene.exitCode {
-			return fmt.Errorf("teardown-cloud %s exited with %d, not %d", args[0], code, scene.exitCode)
+		line := strings.Replace(scene.command, "VPC", vpc, 1)
+		fmt.Fprintf(out, "\n# %s\n$ teardown-cloud %s\n", scene.comment, strings.Replace(line, "ci-*", "'ci-*'", 1))
+		command := exec.CommandContext(ctx, program, strings.Fields(line)...)
+		command.Dir, command.Env, command.Stdout, command.Stderr = home, env, out, out
+		if err := command.Run(); command.ProcessState.ExitCode() != scene.exitCode {
+			return errors.Join(fmt.Errorf("teardown-cloud %s did not exit with %d", line, scene.exitCode), err, failures)
 		}
 	}
-	if existing := account.Existing(neighbours...); len(existing) != len(neighbours) {
-		return fmt.Errorf("of shop2's %v, only %v remain", neighbours, existing)
+	if existing := production.Existing(living...); len(existing) != len(living) {
+		return fmt.Errorf("of shop2's %v, only %v remain", living, existing)
 	}
 	fmt.Fprintln(out, "\n# All that belongs to shop2 is still there.")
 	return failures
 }
 
-// plant gives shop's inventory, and the IDs of what the living cluster has.
-func plant(account *awscloud.Account) (inventory string, neighbours []string) {
-	web := account.PlantClassicLoadBalancer("shop", "shop/web")
-	blog := account.PlantClassicLoadBalancer("shop2", "blog/web")
-	account.PlantMachine(awscloud.Tags{awscloud.ClusterTag("shop2"): "owned"})
-	cache, orders := account.PlantVolume("shop", "pvc-cache"), account.PlantVolume("shop", "pvc-orders")
-	snapshot := account.PlantSnapshot("shop", "snapshot-cache", cache)
-	account.PlantVolume("test", "pvc-scratch")
-	account.PlantNetworkInterface("test")
-	account.PlantRecords(account.PlantZone("example.com", false),
-		awscloud.Record{Name: "shop.example.com", Type: "A", Alias: web.DNSName},
-		awscloud.OwnerRecord("a-shop.example.com", "shop", ""),
-		awscloud.Record{Name: "blog.example.com", Type: "A", Alias: blog.DNSName},
-		awscloud.OwnerRecord("a-blog.example.com", "shop2", ""))
-	inventory = fmt.Sprintf(`{"things": [
-  {"kind": "Volume", "id": %q, "state": "Unconfirmed"},
-  {"kind": "Volume", "id": %q, "state": "Kept"},
-  {"kind": "Snapshot", "id": %q, "state": "Unconfirmed"}
-]}`, cache, orders, snapshot)
-	return inventory, append(blog.IDs(), account.PlantVolume("shop2", "pvc-posts"))
-}
-
-func writeFiles(dir string, credentials map[string]string, inventory string) error {
-	err := errors.Join(os.Mkdir(filepath.Join(dir, "credentials"), 0o700),
-		os.WriteFile(filepath.Join(dir, "inventory.json"), []byte(inventory), 0o600))
-	for key, value := range credentials {
-		err = errors.Join(err, os.WriteFile(filepath.Join(dir, "credentials", key), []byte(value), 0o600))
+// plant gives the VPC of a dead cluster, and the IDs of what a living one has.
+func plant(production, analytics, tests *awscloud.Account) (vpc string, living []string) {
+	production.AddMember(analytics, "Audit")
+	production.AddMember(tests, "Audit")
+	tests.EnableRegions("us-east-2")
+	leave := func(account *awscloud.Account, days int, ids ...string) {
+		for _, id := range ids {
+			account.Backdate(id, time.Now().AddDate(0, 0, -days))
+		}
 	}
-	return err
+	leave(production, 41, production.PlantClassicLoadBalancer("shop", "shop/web").ID, production.PlantVolumeOf(500, "shop", "pvc-orders"))
+	events := analytics.PlantVolumeOf(2000, "spark-old", "pvc-events")
+	leave(analytics, 203, events, analytics.PlantSnapshot("spark-old", "snapshot-1", events),
+		analytics.PlantNetworkLoadBalancer("spark-old", "kafka/brokers").ID)
+	leave(tests, 12, tests.PlantApplicationLoadBalancer("ci-4711", "e2e/web").ID, tests.PlantVolumeOf(100, "ci-4711", "pvc-cache"))
+	leave(tests, 3, tests.PlantVolumeIn("us-east-2", "ci-4766", "pvc-scratch"), tests.PlantVolumeOf(100, "ci-4790", "pvc-cache"))
+	tests.PlantMachine(awscloud.Tags{awscloud.ClusterTag("ci-4790"): "owned"})
+	tests.PlantVolumeOf(20, "ci-4801", "pvc-cache")
+	production.PlantControlPlane("shop2")
+	return production.DefaultVPC(), []string{production.PlantVolumeOf(10, "shop2", "pvc-posts")}
 }

@@ -147,6 +147,8 @@ func (r *run) describeCoverage(report *api.Report, err error) error {
 		return api.Failure{Reason: api.ReasonOf(first), Message: text.Join(notChecked, errorText(r.unreachable))}
 	case r.Request.Going, unreadable == nil, r.unreachable != nil:
 		return r.unreachable
+	case r.Request.Action == api.Delete && r.accepted == 0:
+		return fmt.Errorf("the signs of life cannot be read: %w; nothing is deleted", unreadable)
 	}
 	return fmt.Errorf("the signs of life cannot be read: %w", unreadable)
 }
