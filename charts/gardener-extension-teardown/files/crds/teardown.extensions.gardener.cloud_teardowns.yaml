@@ -515,12 +515,10 @@ spec:
                       description: ClusterID is the cluster's in that account.
                       type: string
                     markedZones:
-                      description: MarkedZones are the IDs of the DNS zones in which
-                        TXT records of external-dns have been seen.
-                      items:
-                        type: string
-                      type: array
-                      x-kubernetes-list-type: atomic
+                      description: |-
+                        MarkedZones are the IDs of the DNS zones in which TXT records of external-dns have been seen, with spaces
+                        between them.
+                      type: string
                     match:
                       description: |-
                         Match is Seen once something there has had the cluster's ID, and Confirmed once one of the cluster's own volumes or load

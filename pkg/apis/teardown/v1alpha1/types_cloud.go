@@ -119,9 +119,9 @@ type CloudAccount struct {
 	// balancers was there. It is Contradicted if all of its volumes were missing.
 	// Without a match, a listing that finds nothing proves nothing.
 	Match CloudMatch `json:"match,omitempty"`
-	// MarkedZones are the IDs of the DNS zones in which TXT records of external-dns have been seen.
-	// +listType=atomic
-	MarkedZones []string `json:"markedZones,omitempty"`
+	// MarkedZones are the IDs of the DNS zones in which TXT records of external-dns have been seen, with spaces
+	// between them.
+	MarkedZones string `json:"markedZones,omitempty"`
 	// Checked is no longer set.
 	Checked string `json:"checked,omitempty"`
 }

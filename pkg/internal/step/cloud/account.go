@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -176,10 +177,10 @@ func (t *task) revise(
 	case match != "" || account.Match == v1alpha1.CloudContradicted:
 		account.Match = match
 	}
-	zones := sets.New(account.MarkedZones...)
+	zones := sets.New(strings.Fields(account.MarkedZones)...)
 	for _, place := range report.Looked {
 		zones.Insert(place.MarkedZones...)
 	}
-	account.ClusterID, account.MarkedZones = t.settings.ClusterID, sets.List(zones)
+	account.ClusterID, account.MarkedZones = t.settings.ClusterID, strings.Join(sets.List(zones), " ")
 	return account
 }

@@ -3,6 +3,7 @@ package cloud
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"k8s.io/utils/ptr"
 
@@ -34,7 +35,7 @@ func (t *task) request(action api.Action, known evidence) api.Request {
 			PlatformDeletesLoadBalancers: spec.Cluster.PlatformDeletesLoadBalancers() && !infrastructureGone && !isRerun,
 			OwnCredentials:               !credentialsOf(settings).Shared,
 			SeenHere:                     isMatch(account.Match),
-			MarkedZones:                  account.MarkedZones,
+			MarkedZones:                  strings.Fields(account.MarkedZones),
 			Inventory:                    known.inventory(),
 			All:                          t.operatorsWord(known),
 		},
