@@ -144,7 +144,7 @@ func (j Job) checkKinds(available []api.Kind) error {
 func (j Job) queryFor(region provider.Provider, withRecords bool) provider.Query {
 	query := provider.Query{
 		ClusterIDs: j.Request.ClusterIDs, Handles: rules.HandlesOf(j.Request), DNS: j.Request.DNS,
-		Probe: j.Request.Action == api.Check,
+		Named: j.Request.Kinds, Probe: j.Request.Action == api.Check,
 	}
 	for _, kind := range region.Kinds() {
 		if j.Request.Wants(kind) && (kind != api.DNSRecord || withRecords) {

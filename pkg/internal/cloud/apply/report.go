@@ -127,7 +127,8 @@ func (r *run) describeCoverage(report *api.Report, err error) error {
 			}
 			failures = append(failures, rules.DiskFailures(r.Request, listing, search, r.decision.Unattributed)...)
 		}
-		place.Kinds = append([]api.Kind{}, region.query.Kinds...)
+		place.Kinds = slices.DeleteFunc(append([]api.Kind{}, region.query.Kinds...),
+			func(kind api.Kind) bool { return slices.Contains(listing.Skipped, kind) })
 		for _, failure := range failures {
 			if notChecked := rules.NotChecked(failure); !slices.Contains(place.NotChecked, notChecked) {
 				place.NotChecked = append(place.NotChecked, notChecked)

@@ -37,6 +37,8 @@ type NetworkLister interface {
 // Query says what to list.
 type Query struct {
 	Kinds []api.Kind
+	// Named are the kinds that the request asks for by name. A listing cannot do without one of them.
+	Named []api.Kind
 	// ClusterIDs is empty when every cluster's resources are wanted, and what a maker has made for no known cluster.
 	ClusterIDs []string
 	Handles    []Handle
@@ -70,6 +72,8 @@ type Listing struct {
 	// Resources has none of a kind if any page of a listing has failed that the kind depends on.
 	Resources []Resource
 	Failures  []Failure
+	// Skipped are the kinds that could not be listed, and that the listing can do without. NotAsked says why.
+	Skipped []api.Kind
 	// Absent are the query's handles that could only be this provider's, and that it does not have.
 	Absent []Handle
 	// Zones are the DNS zones that have been read.
@@ -133,9 +137,10 @@ func (l *Listing) AddEach(query Query, listers map[api.Kind]Lister) {
 	}
 }
 
-// Failed reports whether a kind is not checked.
+// Failed reports whether the listing can say nothing about a kind.
 func (l *Listing) Failed(kind api.Kind) bool {
-	return slices.ContainsFunc(l.Failures, func(failure Failure) bool { return failure.Kind == kind })
+	return slices.Contains(l.Skipped, kind) ||
+		slices.ContainsFunc(l.Failures, func(failure Failure) bool { return failure.Kind == kind })
 }
 
 // Failure says why a kind is not checked.
