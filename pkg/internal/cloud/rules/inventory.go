@@ -60,6 +60,10 @@ func (inv inventory) keep(name string) {
 		if qualified.MatchString(word) {
 			inv.kept[plainName(path.Base(word))] = true
 		}
+		// The handle of an EFS volume ends with its access point, as in fs-1::fsap-2.
+		if i := strings.LastIndex(word, ":fsap-"); i >= 0 {
+			inv.kept[word[i+1:]] = true
+		}
 	}
 }
 
