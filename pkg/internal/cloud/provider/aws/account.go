@@ -34,6 +34,8 @@ type account struct {
 	id, partition string
 	// config has the region of the credentials, or none.
 	config sdk.Config
+
+	profiles accountProfiles
 }
 
 // LogIn is a provider.LogInFunc.
@@ -92,7 +94,7 @@ func (a *account) In(name string) (provider.Provider, error) {
 	} else if err := checkRegion(name); err != nil {
 		return nil, err
 	}
-	return newRegion(a.config, api.Location{Account: a.id, Region: name}), nil
+	return newRegion(a.config, api.Location{Account: a.id, Region: name}, &a.profiles), nil
 }
 
 func (a *account) Regions(ctx context.Context) (names []string, _ error) {

@@ -3,14 +3,14 @@ package aws
 
 import (
 	"context"
-	"fmt"
 	"net"
-	"strings"
+	"regexp"
 	"sync"
 	"time"
 
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/efs"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
@@ -20,7 +20,6 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/transport"
 )
 
@@ -36,6 +35,8 @@ var (
 	usualRate = callRate{limit: 200, burst: 50}
 	// Route 53 allows a whole account 5.
 	route53Rate = callRate{limit: 4, burst: 1}
+	// IAM's limit is for a whole account too, and AWS does not publish it.
+	iamRate = callRate{limit: 15, burst: 15}
 )
 
 // region is one account in one region.
@@ -43,21 +44,27 @@ type region struct {
 	location api.Location
 
 	ec2     *ec2.Client
+	efs     *efs.Client
 	eks     *eks.Client
 	elb     *elb.Client
 	elbv2   *elbv2.Client
 	route53 *route53.Client
 	tagging *tagging.Client
+	// profiles is shared by the regions of an account.
+	profiles *accountProfiles
 	// lookUpHost asks the public DNS. It is nil with an endpoint, whose load balancers the public DNS does not know.
 	lookUpHost func(ctx context.Context, host string) ([]string, error)
 
 	// batches has a *route53.ChangeResourceRecordSetsInput for each DNSRecord's ID. Route 53 deletes a record only if
 	// it is as it was listed, so one that has passed to another cluster since then is safe.
 	batches sync.Map
+	// skipped has the error for each kind that listings do without.
+	skipped sync.Map
 }
 
-func newRegion(config sdk.Config, location api.Location) *region {
+func newRegion(config sdk.Config, location api.Location, profiles *accountProfiles) *region {
 	config.Region = location.Region
+	profiles.connect(config)
 	lookUpHost := net.DefaultResolver.LookupHost
 	if config.BaseEndpoint != nil {
 		lookUpHost = nil
@@ -65,14 +72,18 @@ func newRegion(config sdk.Config, location api.Location) *region {
 	return &region{
 		location:   location,
 		ec2:        ec2.NewFromConfig(paced(config, "ec2", usualRate)),
+		efs:        efs.NewFromConfig(paced(config, "elasticfilesystem", usualRate)),
 		eks:        eks.NewFromConfig(paced(config, "eks", usualRate)),
 		elb:        elb.NewFromConfig(paced(config, "elasticloadbalancing", usualRate)),
 		elbv2:      elbv2.NewFromConfig(paced(config, "elasticloadbalancing", usualRate)),
 		route53:    route53.NewFromConfig(paced(config, "route53", route53Rate)),
 		tagging:    tagging.NewFromConfig(paced(config, "tag", usualRate)),
+		profiles:   profiles,
 		lookUpHost: lookUpHost,
 	}
 }
+
+var deletingAction = regexp.MustCompile(`:(Delete|Release|Revoke|Terminate)`)
 
 // paced takes the name that the service has in an IAM policy.
 func paced(config sdk.Config, service string, limit callRate) sdk.Config {
@@ -85,7 +96,7 @@ func paced(config sdk.Config, service string, limit callRate) sdk.Config {
 		ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler,
 	) (out middleware.InitializeOutput, metadata middleware.Metadata, err error) {
 		action, pacer := service+":"+middleware.GetOperationName(ctx), usual
-		if strings.HasPrefix(action, service+":Delete") {
+		if deletingAction.MatchString(action) {
 			pacer = deletions
 		}
 		err = pacer.Call(ctx, action, func() (err error) {
@@ -108,42 +119,8 @@ func (r *region) Location() api.Location { return r.location }
 
 func (r *region) Kinds() []api.Kind {
 	return []api.Kind{
-		api.DNSRecord, api.LoadBalancer, api.TargetGroup, api.NetworkInterface, api.SecurityGroup, api.Snapshot,
-		api.Volume, api.SecurityGroupRule, api.Machine, api.Network,
+		api.DNSRecord, api.LoadBalancer, api.TargetGroup, api.FloatingIP, api.NetworkInterface, api.SecurityGroup,
+		api.Snapshot, api.Volume, api.AccessPoint, api.Machine, api.LaunchTemplate, api.InstanceProfile,
+		api.SecurityGroupRule, api.Network,
 	}
-}
-
-func (r *region) Delete(ctx context.Context, resource provider.Resource) error {
-	err := r.delete(ctx, resource.Kind, resource.ID)
-	switch {
-	case hasCode(err, notFoundCodes...):
-		return nil
-	case hasCode(err, inUseCodes...):
-		return provider.InUseError{Cause: explain(err).Error()}
-	}
-	return explain(err)
-}
-
-func (r *region) delete(ctx context.Context, kind api.Kind, id string) (err error) {
-	switch {
-	case kind == api.DNSRecord:
-		err = r.deleteRecords(ctx, id)
-	case kind == api.LoadBalancer && strings.HasPrefix(id, "arn:"):
-		_, err = r.elbv2.DeleteLoadBalancer(ctx, &elbv2.DeleteLoadBalancerInput{LoadBalancerArn: &id})
-	case kind == api.LoadBalancer:
-		_, err = r.elb.DeleteLoadBalancer(ctx, &elb.DeleteLoadBalancerInput{LoadBalancerName: &id})
-	case kind == api.TargetGroup:
-		_, err = r.elbv2.DeleteTargetGroup(ctx, &elbv2.DeleteTargetGroupInput{TargetGroupArn: &id})
-	case kind == api.NetworkInterface:
-		_, err = r.ec2.DeleteNetworkInterface(ctx, &ec2.DeleteNetworkInterfaceInput{NetworkInterfaceId: &id})
-	case kind == api.SecurityGroup:
-		_, err = r.ec2.DeleteSecurityGroup(ctx, &ec2.DeleteSecurityGroupInput{GroupId: &id})
-	case kind == api.Snapshot:
-		_, err = r.ec2.DeleteSnapshot(ctx, &ec2.DeleteSnapshotInput{SnapshotId: &id})
-	case kind == api.Volume:
-		_, err = r.ec2.DeleteVolume(ctx, &ec2.DeleteVolumeInput{VolumeId: &id})
-	default:
-		err = fmt.Errorf("a %s is never deleted in AWS", kind)
-	}
-	return err
 }

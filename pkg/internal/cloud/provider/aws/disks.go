@@ -25,11 +25,15 @@ type visitDisks func(ctx context.Context, filters []ec2types.Filter, each func(p
 func (l *look) listDisks(ctx context.Context, kind api.Kind, visit visitDisks) (disks []provider.Resource, _ error) {
 	var filters []ec2types.Filter
 	if len(l.query.ClusterIDs) == 1 {
-		filters = append(filters, filter("tag-key", clusterTagPrefix+l.query.ClusterIDs[0]))
+		keys := []string{clusterTagPrefix + l.query.ClusterIDs[0]}
+		if kind == api.Volume {
+			keys = append(keys, eksTag) // EKS Auto Mode's
+		}
+		filters = append(filters, filter("tag-key", keys...))
 	}
 	listed := map[string]bool{}
 	err := visit(ctx, filters, func(disk provider.Resource) {
-		if len(disk.ClusterIDs()) > 0 && l.query.Concerns(disk) {
+		if l.isWanted(disk) {
 			disks, listed[disk.ID] = append(disks, disk), true
 		}
 	})
@@ -66,6 +70,7 @@ func (r *region) visitVolumes(ctx context.Context, filters []ec2types.Filter, ea
 func volumeOf(volume ec2types.Volume) provider.Resource {
 	resource := item{kind: api.Volume, id: sdk.ToString(volume.VolumeId), tags: ec2Tags(volume.Tags)}.describe()
 	resource.CreatedAt, resource.Deleting = sdk.ToTime(volume.CreateTime), volume.State == ec2types.VolumeStateDeleting
+	resource.Type, resource.Size = string(volume.VolumeType), int64(sdk.ToInt32(volume.Size))
 	for _, attachment := range volume.Attachments {
 		if attachment.State != ec2types.VolumeAttachmentStateDetached && attachment.InstanceId != nil {
 			resource.AttachedTo = append(resource.AttachedTo, *attachment.InstanceId)
@@ -100,7 +105,7 @@ func (r *region) visitSnapshots(ctx context.Context, filters []ec2types.Filter, 
 		func(page *ec2.DescribeSnapshotsOutput) []ec2types.Snapshot { return page.Snapshots },
 		func(snapshot ec2types.Snapshot) {
 			resource := item{kind: api.Snapshot, id: sdk.ToString(snapshot.SnapshotId), tags: ec2Tags(snapshot.Tags)}.describe()
-			resource.CreatedAt = sdk.ToTime(snapshot.StartTime)
+			resource.CreatedAt, resource.Size = sdk.ToTime(snapshot.StartTime), int64(sdk.ToInt32(snapshot.VolumeSize))
 			if sdk.ToString(snapshot.VolumeId) == volumeOfCopies {
 				resource.Doubt = "it is a copy of another snapshot, so it may be a backup"
 			}

@@ -18,11 +18,13 @@ import (
 var (
 	notFoundCodes = []string{
 		"LoadBalancerNotFound", "TargetGroupNotFound", "InvalidNetworkInterfaceID.NotFound", "InvalidGroup.NotFound",
-		"InvalidSnapshot.NotFound", "InvalidVolume.NotFound",
+		"InvalidSnapshot.NotFound", "InvalidVolume.NotFound", "InvalidPermission.NotFound",
+		"InvalidAllocationID.NotFound", "InvalidInstanceID.NotFound", "InvalidLaunchTemplateId.NotFound",
+		"AccessPointNotFound", "NoSuchEntity",
 	}
 	inUseCodes = []string{
 		"DependencyViolation", "ResourceInUse", "VolumeInUse", "IncorrectState", "InvalidSnapshot.InUse",
-		"InvalidGroup.InUse", "InvalidNetworkInterface.InUse",
+		"InvalidGroup.InUse", "InvalidNetworkInterface.InUse", "InvalidIPAddress.InUse", "DeleteConflict",
 		// Deletion protection was turned on, or a record has changed, since the listing. The next one shows it.
 		"OperationNotPermitted", "InvalidChangeBatch",
 	}

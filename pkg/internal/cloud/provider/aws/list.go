@@ -53,6 +53,10 @@ func (r *region) List(ctx context.Context, query provider.Query) provider.Listin
 		api.NetworkInterface:  func() ([]provider.Resource, error) { return l.listInterfaces(ctx) },
 		api.Snapshot:          func() ([]provider.Resource, error) { return l.listSnapshots(ctx) },
 		api.Volume:            func() ([]provider.Resource, error) { return l.listVolumes(ctx) },
+		api.FloatingIP:        l.unlessSkipped(ctx, api.FloatingIP, l.listAddresses),
+		api.AccessPoint:       l.unlessSkipped(ctx, api.AccessPoint, l.listAccessPoints),
+		api.LaunchTemplate:    l.unlessSkipped(ctx, api.LaunchTemplate, l.listLaunchTemplates),
+		api.InstanceProfile:   l.unlessSkipped(ctx, api.InstanceProfile, l.listInstanceProfiles),
 		api.DNSRecord: func() (records []provider.Resource, err error) {
 			records, zones, err = l.listRecords(ctx, balancers)
 			return records, err
@@ -60,6 +64,9 @@ func (r *region) List(ctx context.Context, query provider.Query) provider.Listin
 	})
 	for i, failure := range listing.Failures {
 		listing.Failures[i].Err = explain(failure.Err)
+	}
+	if ctx.Err() == nil {
+		l.skipOptionalKinds(&listing)
 	}
 	l.readSigns(&listing)
 	// A record is in use while its load balancer stays, also if load balancers are not asked for.
@@ -83,6 +90,12 @@ func (r *region) List(ctx context.Context, query provider.Query) provider.Listin
 // mayBeDeleted saves the calls that are made for each resource.
 func (l *look) mayBeDeleted(resource provider.Resource) bool {
 	return resource.Maker != nil && l.query.Concerns(resource)
+}
+
+// isWanted is true of what has one of the query's IDs. If all clusters are wanted, so is what a maker has made without
+// any ID.
+func (l *look) isWanted(resource provider.Resource) bool {
+	return l.query.Concerns(resource) && (len(resource.ClusterIDs()) > 0 || resource.Maker != nil)
 }
 
 var (

@@ -20,6 +20,8 @@ import (
 const (
 	balancerPageSize int32 = 400
 
+	classicType = "classic"
+
 	describeBalancersAction = "elasticloadbalancing:DescribeLoadBalancers"
 	describeTagsAction      = "elasticloadbalancing:DescribeTags"
 )
@@ -28,7 +30,10 @@ const (
 type balancer struct {
 	provider.Resource
 
+	vpc            string
 	securityGroups []string
+	// allocations are a network load balancer's Elastic IP addresses.
+	allocations []string
 	// instances are a classic load balancer's targets.
 	instances []string
 }
@@ -41,6 +46,15 @@ func newBalancer(id, name, host *string, createdAt *time.Time, securityGroups []
 		found.Addresses = []string{*host}
 	}
 	return found
+}
+
+func idsOfBalancers(balancers []balancer, fits func(balancer) bool) (ids []string) {
+	for _, balancer := range balancers {
+		if fits(balancer) {
+			ids = append(ids, balancer.ID)
+		}
+	}
+	return ids
 }
 
 // describeBalancers gives all in the region. No listing of load balancers can filter by tag.
@@ -71,6 +85,7 @@ func (r *region) describeClassic(ctx context.Context) (balancers []balancer, _ e
 		},
 		func(lb elbtypes.LoadBalancerDescription) {
 			found := newBalancer(lb.LoadBalancerName, lb.LoadBalancerName, lb.DNSName, lb.CreatedTime, lb.SecurityGroups)
+			found.Type, found.vpc = classicType, sdk.ToString(lb.VPCId)
 			for _, instance := range lb.Instances {
 				found.instances = append(found.instances, sdk.ToString(instance.InstanceId))
 			}
@@ -84,8 +99,14 @@ func (r *region) describeV2(ctx context.Context) (balancers []balancer, _ error)
 	err := visit(ctx, describeBalancersAction, elbv2.NewDescribeLoadBalancersPaginator(r.elbv2, input),
 		func(page *elbv2.DescribeLoadBalancersOutput) []elbv2types.LoadBalancer { return page.LoadBalancers },
 		func(lb elbv2types.LoadBalancer) {
-			balancers = append(balancers,
-				newBalancer(lb.LoadBalancerArn, lb.LoadBalancerName, lb.DNSName, lb.CreatedTime, lb.SecurityGroups))
+			found := newBalancer(lb.LoadBalancerArn, lb.LoadBalancerName, lb.DNSName, lb.CreatedTime, lb.SecurityGroups)
+			found.Type, found.vpc = string(lb.Type), sdk.ToString(lb.VpcId)
+			for _, zone := range lb.AvailabilityZones {
+				for _, address := range zone.LoadBalancerAddresses {
+					found.allocations = append(found.allocations, sdk.ToString(address.AllocationId))
+				}
+			}
+			balancers = append(balancers, found)
 		})
 	return balancers, err
 }
@@ -100,10 +121,9 @@ func addMarks(ctx context.Context, balancers []balancer, describe describeFunc) 
 	for _, balancer := range balancers {
 		if tags, exists := found[balancer.ID]; exists {
 			resource := item{kind: api.LoadBalancer, id: balancer.ID, name: balancer.Name, tags: tags}.describe()
+			resource.Addresses, resource.CreatedAt, resource.Type = balancer.Addresses, balancer.CreatedAt, balancer.Type
 			// The cloud controller's rules name a load balancer by its name.
-			resource.Addresses, resource.CreatedAt, resource.Aliases = balancer.Addresses, balancer.CreatedAt, []string{
-				balancer.Name,
-			}
+			resource.Aliases = []string{balancer.Name}
 			balancer.Resource = resource
 			marked = append(marked, balancer)
 		}

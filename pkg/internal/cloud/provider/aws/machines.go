@@ -1,6 +1,7 @@
 package aws
 
 import (
+	"cmp"
 	"context"
 	"net/netip"
 	"slices"
@@ -17,7 +18,9 @@ import (
 type machine struct {
 	provider.Resource
 
-	state string
+	state, vpc string
+	// profile is the ARN of its instance profile.
+	profile string
 	// podAddresses are all that its interfaces have.
 	podAddresses []netip.Prefix
 }
@@ -39,11 +42,15 @@ func (r *region) describeMachines(ctx context.Context) (machines []machine, _ er
 func machineOf(instance ec2types.Instance) machine {
 	found := machine{
 		Resource: item{kind: api.Machine, id: sdk.ToString(instance.InstanceId), tags: ec2Tags(instance.Tags)}.describe(),
-		state:    "not terminated",
+		state:    "not terminated", vpc: sdk.ToString(instance.VpcId),
 	}
-	found.CreatedAt = sdk.ToTime(instance.LaunchTime)
+	found.CreatedAt, found.Type = sdk.ToTime(instance.LaunchTime), string(instance.InstanceType)
+	found.Doubt = cmp.Or(found.Doubt, whyManaged(instance.Operator))
 	if instance.State != nil {
-		found.state = string(instance.State.Name)
+		found.state, found.Deleting = string(instance.State.Name), instance.State.Name == ec2types.InstanceStateNameShuttingDown
+	}
+	if instance.IamInstanceProfile != nil {
+		found.profile = sdk.ToString(instance.IamInstanceProfile.Arn)
 	}
 	for _, address := range []*string{instance.PublicIpAddress, instance.PrivateIpAddress} {
 		if sdk.ToString(address) != "" {
@@ -67,6 +74,14 @@ func machineOf(instance ec2types.Instance) machine {
 		}
 	}
 	return found
+}
+
+// whyManaged is for what EKS Auto Mode makes with Karpenter's marks. Only EKS can delete it.
+func whyManaged(operator *ec2types.OperatorResponse) string {
+	if operator == nil || !sdk.ToBool(operator.Managed) {
+		return ""
+	}
+	return "it is managed by " + cmp.Or(sdk.ToString(operator.Principal), "a service of AWS")
 }
 
 // serves reports whether a load balancer's target is the machine, or one of its pods.

@@ -25,44 +25,60 @@ const (
 	cloudController    = "the cloud controller manager"
 	balancerController = "the AWS Load Balancer Controller"
 	ebsDriver          = "the EBS CSI driver"
+	karpenter          = "Karpenter"
+	autoMode           = "EKS Auto Mode"
 
 	csiVolumeTag    = "CSIVolumeName"
 	inTreeVolumeTag = "kubernetes.io/created-for/pv/name"
 	csiSnapshotTag  = "CSIVolumeSnapshotName"
+)
 
-	deleted, namedOnly = false, true
+// deletion says when a maker's resources may go.
+type deletion int
+
+const (
+	deleted deletion = iota
+	onRequest
+	namedOnly
 )
 
 var (
-	balancerKinds = []api.Kind{api.LoadBalancer, api.TargetGroup, api.SecurityGroup}
+	balancerKinds = []api.Kind{api.LoadBalancer, api.TargetGroup, api.FloatingIP, api.SecurityGroup}
+
+	nodePoolMark, nodeClassMark = mark{tag: "karpenter.sh/nodepool"}, mark{tag: "karpenter.k8s.aws/ec2nodeclass"}
+	classicGroupMaker           = row(cloudController, only(api.SecurityGroup), deleted, "", mark{name: "k8s-elb-"})
 
 	makers = []*maker{
-		row(cloudController, balancerKinds[:2], deleted, "", mark{tag: "kubernetes.io/service-name"}),
-		row(cloudController, only(api.SecurityGroup), deleted, "", mark{name: "k8s-elb-"}),
-		row(cloudController, only(api.SecurityGroup), namedOnly, "",
+		row(cloudController, balancerKinds[:3], deleted, "", mark{tag: "kubernetes.io/service-name"}),
+		classicGroupMaker,
+		row(cloudController, only(api.SecurityGroup), deleted, "",
 			mark{description: "[k8s] Managed SecurityGroup for LoadBalancer"}),
 		row(balancerController, balancerKinds, deleted, controllerTag,
 			mark{tag: "ingress.k8s.aws/stack"}, mark{tag: "service.k8s.aws/stack"},
 			mark{tag: "gateway.k8s.aws.alb/stack"}, mark{tag: "gateway.k8s.aws.nlb/stack"},
 			mark{tag: "elbv2.k8s.aws/resource", value: "backend-sg"}),
 		row("the VPC CNI", only(api.NetworkInterface), deleted, cniTag, mark{tag: "node.k8s.amazonaws.com/instance_id"}),
-		row("the VPC resource controller", only(api.NetworkInterface), namedOnly, "",
+		row("the VPC resource controller", only(api.NetworkInterface), deleted, "",
 			mark{tag: "eks:eni:owner", value: "eks-vpc-resource-controller"}),
 		row(ebsDriver, only(api.Volume), deleted, "", mark{tag: csiVolumeTag}, mark{tag: inTreeVolumeTag}),
 		row(ebsDriver, only(api.Snapshot), deleted, "", mark{tag: csiSnapshotTag}),
-		row("Karpenter", []api.Kind{api.Machine, api.Volume, api.NetworkInterface, api.Other}, namedOnly, eksTag,
-			mark{tag: "karpenter.sh/nodepool"}, mark{tag: "karpenter.k8s.aws/ec2nodeclass"}),
-		row("EKS Auto Mode", balancerKinds, namedOnly, eksTag,
+		row("the EFS CSI driver", only(api.AccessPoint), onRequest, "", mark{tag: "efs.csi.aws.com/cluster", value: "true"}),
+		row(karpenter, only(api.Machine), onRequest, eksTag, nodePoolMark, nodeClassMark),
+		row(karpenter, only(api.NetworkInterface), deleted, eksTag, nodePoolMark, nodeClassMark),
+		row(karpenter, []api.Kind{api.LaunchTemplate, api.InstanceProfile}, deleted, eksTag, nodeClassMark),
+		// A machine's disk goes with the machine. Karpenter never deletes one that was set to outlive it.
+		row(karpenter, []api.Kind{api.Volume, api.Other}, namedOnly, eksTag, nodePoolMark, nodeClassMark),
+		row(autoMode, balancerKinds, deleted, eksTag,
 			mark{tag: "ingress.eks.amazonaws.com/stack"}, mark{tag: "service.eks.amazonaws.com/stack"}),
-		row("EKS Auto Mode", only(api.Volume), namedOnly, eksTag, mark{tag: csiVolumeTag}),
+		row(autoMode, only(api.Volume), onRequest, eksTag, mark{tag: csiVolumeTag}),
 	}
 
 	// These makers mark what has no tags.
 	ruleMaker = &provider.Maker{
-		Name: cloudController + " or " + balancerController, Kinds: only(api.SecurityGroupRule), NamedOnly: true,
-		ClusterID: "That of the rule's source, or of the group that has the rule",
-		Mark: "Its source is a load balancer's group, or its description starts with `" + nlbRulePrefix + "` or `" +
-			bindingRulePrefix + "`",
+		Name: cloudController + " or " + balancerController, Kinds: only(api.SecurityGroupRule),
+		ClusterID: "That of the group that has the rule. If its source is a load balancer's group, that of both",
+		Mark: "All protocols from a group `k8s-elb-…` with no description, or a description that starts with `" +
+			nlbRulePrefix + "`, or the description `" + bindingRule + "`",
 	}
 	externalDNS = &provider.Maker{
 		Name: "external-dns", Kinds: only(api.DNSRecord),
@@ -80,7 +96,7 @@ func Makers() (table []provider.Maker) {
 
 func only(kind api.Kind) []api.Kind { return []api.Kind{kind} }
 
-func row(name string, kinds []api.Kind, namedOnly bool, idTag string, marks ...mark) *maker {
+func row(name string, kinds []api.Kind, when deletion, idTag string, marks ...mark) *maker {
 	clusterID := "Tag `" + clusterTagPrefix + "ID=owned`"
 	if idTag != "" {
 		clusterID = "Tag `" + idTag + "=ID`"
@@ -90,7 +106,8 @@ func row(name string, kinds []api.Kind, namedOnly bool, idTag string, marks ...m
 		alternatives = append(alternatives, mark.String())
 	}
 	return &maker{idTag: idTag, marks: marks, Maker: provider.Maker{
-		Name: name, Kinds: kinds, NamedOnly: namedOnly, ClusterID: clusterID, Mark: strings.Join(alternatives, ", or "),
+		Name: name, Kinds: kinds, ClusterID: clusterID, Mark: strings.Join(alternatives, ", or "),
+		NamedOnly: when == namedOnly, OnRequest: when == onRequest,
 	}}
 }
 

@@ -23,6 +23,8 @@ const (
 	cniTag          = "cluster.k8s.amazonaws.com/name"
 	eksTag          = "eks:eks-cluster-name"
 	controlPlaneTag = "aws:eks:cluster-name"
+
+	autoScalingTag = "aws:autoscaling:groupName"
 )
 
 // idTags have a cluster's ID as their value.
@@ -82,7 +84,8 @@ func (i item) describe() provider.Resource {
 
 // madeFor names the Kubernetes object as an inventory does.
 func (i item) madeFor(mark mark) string {
-	if mark.value != "" {
+	// One node class has many launch templates, which are better told apart by their own names.
+	if mark.value != "" || mark == nodeClassMark {
 		return ""
 	}
 	return provider.ObjectOfDisk(i.kind, i.tags[mark.tag])
@@ -93,6 +96,8 @@ func (i item) doubt() string {
 	switch stack := i.tags["aws:cloudformation:stack-name"]; {
 	case stack != "":
 		return "CloudFormation has made it, in the stack " + stack
+	case i.tags[autoScalingTag] != "":
+		return "it belongs to the Auto Scaling group " + i.tags[autoScalingTag]
 	case i.tags[csiSnapshotTag] != "" && i.tags[csiVolumeTag]+i.tags[inTreeVolumeTag] != "":
 		return "it has the tags of a volume and of a snapshot, so they seem to be copied"
 	}

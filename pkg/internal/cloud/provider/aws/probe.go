@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
@@ -42,7 +43,12 @@ func (l *look) probe(ctx context.Context) (failures []provider.Failure) {
 				&elbv2.DescribeLoadBalancerAttributesInput{LoadBalancerArn: new(arn("loadbalancer/net"))}))
 		}},
 		api.Snapshot: {func() error { return errorOf(l.imagesBySnapshot(ctx)) }},
-		api.Network:  {func() error { return l.visitSubnets(ctx, func(ec2types.Subnet) {}) }},
+		api.Network:  {func() error { return l.visitSubnets(ctx, nil, func(ec2types.Subnet) {}) }},
+	}
+	if slices.Contains(l.query.Named, api.InstanceProfile) {
+		probes[api.InstanceProfile] = []func() error{
+			machines, func() error { return errorOf(l.profiles.describe(ctx, "teardown-probe")) },
+		}
 	}
 	for _, kind := range l.query.Kinds {
 		for _, try := range probes[kind] {

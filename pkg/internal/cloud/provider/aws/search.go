@@ -115,6 +115,8 @@ func kindOfType(resourceType ec2types.ResourceType) api.Kind {
 	switch {
 	case resourceType == ec2types.ResourceTypeElasticIp:
 		return api.FloatingIP
+	case resourceType == ec2types.ResourceTypeLaunchTemplate:
+		return api.LaunchTemplate
 	case slices.Contains(networkTypes, resourceType):
 		return api.Network
 	}
@@ -138,14 +140,11 @@ func (r *region) visitTags(
 
 // dropDeletedGateways is needed because a NAT gateway keeps its tags for an hour after its deletion.
 func (r *region) dropDeletedGateways(ctx context.Context, found map[string]tags) error {
-	return visit(ctx, "ec2:DescribeNatGateways",
-		ec2.NewDescribeNatGatewaysPaginator(r.ec2, &ec2.DescribeNatGatewaysInput{MaxResults: new(ec2PageSize)}),
-		func(page *ec2.DescribeNatGatewaysOutput) []ec2types.NatGateway { return page.NatGateways },
-		func(gateway ec2types.NatGateway) {
-			if gateway.State == ec2types.NatGatewayStateDeleted {
-				delete(found, sdk.ToString(gateway.NatGatewayId))
-			}
-		})
+	return r.visitNATGateways(ctx, func(gateway ec2types.NatGateway) {
+		if gateway.State == ec2types.NatGatewayStateDeleted {
+			delete(found, sdk.ToString(gateway.NatGatewayId))
+		}
+	})
 }
 
 // searchOtherServices leaves out the services that are asked directly, because the tagging API lists deleted things.

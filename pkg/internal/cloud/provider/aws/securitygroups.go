@@ -2,9 +2,6 @@ package aws
 
 import (
 	"context"
-	"fmt"
-	"slices"
-	"strings"
 
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -14,19 +11,16 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
 )
 
-// The descriptions of the rules that the makers add to the nodes' group.
-const nlbRulePrefix, bindingRulePrefix = "kubernetes.io/rule/nlb/", "elbv2.k8s.aws/targetGroupBinding"
-
 // securityGroup is one of any owner, because any group's rule can hold one of the cluster's.
 type securityGroup struct {
 	provider.Resource
 
+	vpc string
+	// isDefault means that it goes with its VPC.
+	isDefault         bool
 	platformsClusters []string
 	ingress, egress   []rule
 }
-
-// rule has one peer, which is a group's ID or a range of addresses.
-type rule struct{ ports, peer, description string }
 
 func (r *region) describeSecurityGroups(ctx context.Context) (groups []securityGroup, _ error) {
 	err := visit(ctx, "ec2:DescribeSecurityGroups",
@@ -39,29 +33,19 @@ func (r *region) describeSecurityGroups(ctx context.Context) (groups []securityG
 			}
 			groups = append(groups, securityGroup{
 				Resource: item.describe(), platformsClusters: platformsClustersOf(item),
+				vpc: sdk.ToString(found.VpcId), isDefault: item.name == "default",
 				ingress: rulesOf(found.IpPermissions), egress: rulesOf(found.IpPermissionsEgress),
 			})
 		})
 	return groups, err
 }
 
-func rulesOf(permissions []ec2types.IpPermission) (rules []rule) {
-	for _, permission := range permissions {
-		ports := "all"
-		if protocol := sdk.ToString(permission.IpProtocol); protocol != "-1" {
-			ports = fmt.Sprintf("%s:%d-%d", protocol, sdk.ToInt32(permission.FromPort), sdk.ToInt32(permission.ToPort))
-		}
-		for _, peer := range permission.UserIdGroupPairs {
-			rules = append(rules, rule{ports, sdk.ToString(peer.GroupId), sdk.ToString(peer.Description)})
-		}
-		for _, peer := range permission.IpRanges {
-			rules = append(rules, rule{ports, sdk.ToString(peer.CidrIp), sdk.ToString(peer.Description)})
-		}
-		for _, peer := range permission.Ipv6Ranges {
-			rules = append(rules, rule{ports, sdk.ToString(peer.CidrIpv6), sdk.ToString(peer.Description)})
-		}
+func groupsByID(groups []securityGroup) map[string]securityGroup {
+	byID := map[string]securityGroup{}
+	for _, group := range groups {
+		byID[group.ID] = group
 	}
-	return rules
+	return byID
 }
 
 func (l *look) listSecurityGroups() (resources []provider.Resource, _ error) {
@@ -76,8 +60,17 @@ func (l *look) listSecurityGroups() (resources []provider.Resource, _ error) {
 			users[id] = append(users[id], balancer.ID)
 		}
 	}
+	byID := groupsByID(groups)
 	for _, group := range groups {
-		for _, rule := range slices.Concat(group.ingress, group.egress) {
+		for _, rule := range group.ingress {
+			// A maker's rule can go by itself. Any other goes only with its group.
+			if rule.isMakers(group, byID[rule.peer]) {
+				users[rule.peer] = append(users[rule.peer], rule.id(group))
+			} else if rule.peer != group.ID {
+				users[rule.peer] = append(users[rule.peer], group.ID)
+			}
+		}
+		for _, rule := range group.egress {
 			if rule.peer != group.ID {
 				users[rule.peer] = append(users[rule.peer], group.ID)
 			}
@@ -86,38 +79,6 @@ func (l *look) listSecurityGroups() (resources []provider.Resource, _ error) {
 	for _, group := range groups {
 		if group.UsedBy = provider.SortedSet(users[group.ID]); len(group.ClusterIDs()) > 0 {
 			resources = append(resources, group.Resource)
-		}
-	}
-	return resources, err
-}
-
-// listRules gives the rules that the makers have added to groups that are not their own.
-func (l *look) listRules() (resources []provider.Resource, _ error) {
-	groups, err := l.groups()
-	makersGroups := map[string]provider.Resource{}
-	for _, group := range groups {
-		if group.Maker != nil {
-			makersGroups[group.ID] = group.Resource
-		}
-	}
-	for _, group := range groups {
-		for _, rule := range group.ingress {
-			source, isFromBalancer := makersGroups[rule.peer]
-			isMarked := strings.HasPrefix(rule.description, nlbRulePrefix) ||
-				strings.HasPrefix(rule.description, bindingRulePrefix)
-			if group.Maker != nil || !isMarked && (!isFromBalancer || rule.description != "") {
-				continue
-			}
-			resource := provider.Resource{
-				Kind: api.SecurityGroupRule, ID: group.ID + "/" + rule.ports + "/" + rule.peer, Name: rule.description,
-				Maker: ruleMaker, Owners: group.ClusterIDs(), Platform: len(group.Owners) > 0, Protection: group.Protection,
-			}
-			if isFromBalancer {
-				resource.Owners = source.Owners
-			} else if _, balancer, named := strings.Cut(rule.description, "="); named {
-				resource.PointsAt = []provider.Pointer{{Address: balancer}}
-			}
-			resources = append(resources, resource)
 		}
 	}
 	return resources, err
