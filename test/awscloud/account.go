@@ -36,6 +36,11 @@ type Account struct {
 
 	controlPlanes []string
 	tagged        map[string]Tags
+	profiles      []*instanceProfile
+	accessPoints  []accessPoint
+	// managed are the IDs of what EKS Auto Mode has made, and profileOf has the ARN of a machine's instance profile.
+	managed   map[string]bool
+	profileOf map[string]string
 
 	network struct {
 		sync.Once
@@ -52,6 +57,7 @@ func newAccount(cloud *Cloud, id string, fail func(error)) *Account {
 		ID: id, Endpoint: cloud.Endpoint, moto: cloud.moto, fail: fail, answers: map[string]map[string]Answer{},
 		pageSize: 400, createdAt: map[string]time.Time{}, delays: map[string]*delay{}, tagged: map[string]Tags{},
 		members: map[*Account]string{}, regions: []string{Region},
+		managed: map[string]bool{}, profileOf: map[string]string{},
 	}
 }
 
@@ -116,6 +122,14 @@ func (a *Account) serve(call Call) Answer {
 		return a.listClusters(call)
 	case getResources:
 		return a.getResources(call)
+	case listProfiles:
+		return a.listProfiles(call)
+	case getProfile, removeRole, deleteProfile:
+		return a.serveProfile(call)
+	case listAccessPoints:
+		return a.listAccessPoints(call)
+	case deleteAccessPoint:
+		return a.deleteAccessPoint(call)
 	case listZones:
 		return a.forward(call.with("maxitems", fmt.Sprint(min(a.pageSize, 100))))
 	case listRecords:

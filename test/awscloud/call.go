@@ -20,7 +20,9 @@ const (
 )
 
 // versions tell the services of the query protocol apart.
-var versions = map[string]string{"ec2": "2016-11-15", "elb": "2012-06-01", "elbv2": "2015-12-01", "sts": "2011-06-15"}
+var versions = map[string]string{
+	"ec2": "2016-11-15", "elb": "2012-06-01", "elbv2": "2015-12-01", "iam": "2010-05-08", "sts": "2011-06-15",
+}
 
 // Call is one request.
 type Call struct {
@@ -52,6 +54,10 @@ func parseCall(request *http.Request, body []byte, region string) Call {
 		call.Name = listZones
 	case call.path == "/clusters" && request.Method == http.MethodGet:
 		call.Name = listClusters
+	case call.path == accessPointsPath && request.Method == http.MethodGet:
+		call.Name = listAccessPoints
+	case strings.HasPrefix(call.path, accessPointsPath+"/") && request.Method == http.MethodDelete:
+		call.Name = deleteAccessPoint
 	case strings.HasSuffix(call.path, "/operation/GetResources"):
 		call.Name, call.Body = getResources, body
 	case strings.HasSuffix(request.Header.Get("X-Amz-Target"), ".ListAccounts"):
@@ -95,7 +101,7 @@ func (c Call) Action() string {
 
 // Reads reports whether the call changes nothing.
 func (c Call) Reads() bool {
-	return c.service() == "sts" || c.Name == getResources || c.Name == signOn ||
+	return c.service() == "sts" || c.Name == getResources || c.Name == signOn || c.Name == getProfile ||
 		strings.Contains(c.Name, ":Describe") || strings.Contains(c.Name, ":List")
 }
 
@@ -124,7 +130,7 @@ func (c Call) members(name string) (values []string) {
 // Refuse gives an error in the form of the call's service.
 func (c Call) Refuse(status int, code, message string) Answer {
 	switch c.Name {
-	case listClusters, listAccounts, signOn:
+	case listClusters, listAccounts, signOn, listAccessPoints, deleteAccessPoint:
 		return encode(status, map[string]string{"__type": code, "message": message})
 	case getResources:
 		refusal := cbor.Map{"__type": cbor.String(code), "message": cbor.String(message)}

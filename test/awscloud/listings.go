@@ -40,12 +40,20 @@ var (
 	snapshotKind = kind{
 		"ec2:DescribeSnapshots", "ec2:DeleteSnapshot", "snapshotSet", "snapshotId", "startTime", "SnapshotId",
 	}
-	imageKind = kind{"ec2:DescribeImages", "ec2:DeregisterImage", "imagesSet", "imageId", "", "ImageId"}
+	imageKind    = kind{"ec2:DescribeImages", "ec2:DeregisterImage", "imagesSet", "imageId", "", "ImageId"}
+	templateKind = kind{
+		"ec2:DescribeLaunchTemplates", "ec2:DeleteLaunchTemplate",
+		"launchTemplates", "launchTemplateId", "createTime", "LaunchTemplateId",
+	}
+	machineKind = kind{list: "ec2:DescribeInstances", set: "reservationSet", id: "instanceId"}
+	// addressKind is not among the kinds, because its listing has no pages.
+	addressKind = kind{list: "ec2:DescribeAddresses", set: "addressesSet", id: "allocationId"}
 
 	kinds = []kind{
 		classicKind, balancerKind, targetGroupKind, groupKind, interfaceKind, volumeKind, snapshotKind, imageKind,
+		templateKind,
 		// These are only listed.
-		{list: "ec2:DescribeInstances", set: "reservationSet"},
+		machineKind,
 		{list: "ec2:DescribeVpcs", set: "vpcSet"},
 		{list: "ec2:DescribeSubnets", set: "subnetSet"},
 		{list: "ec2:DescribeNatGateways", set: "natGatewaySet"},
@@ -56,6 +64,7 @@ var (
 func kindOf(id string) kind {
 	for prefix, kind := range map[string]kind{
 		"sg-": groupKind, "eni-": interfaceKind, "vol-": volumeKind, "snap-": snapshotKind, "ami-": imageKind,
+		"lt-": templateKind, "i-": machineKind, "eipalloc-": addressKind,
 	} {
 		if strings.HasPrefix(id, prefix) {
 			return kind
@@ -83,7 +92,7 @@ func (a *Account) Existing(ids ...string) (existing []string) {
 		if _, known := listed[kind]; !known {
 			listed[kind] = a.ids(kind)
 		}
-		if slices.Contains(listed[kind], id) {
+		if slices.Contains(listed[kind], id) || a.hasProfile(id) || a.hasAccessPoint(id) {
 			existing = append(existing, id)
 		}
 	}
@@ -107,7 +116,9 @@ func (a *Account) Backdate(id string, createdAt time.Time) {
 // unpaged asks moto for everything, because the proxy makes the pages.
 func unpaged(call Call) Call {
 	call = call.with("NextToken", "").with("MaxResults", "").with("Marker", "")
-	if call.service() == "ec2" {
+	if call.Name == templateKind.list {
+		return call.with("MaxResults", "100000") // moto's default is 15
+	} else if call.service() == "ec2" {
 		return call
 	}
 	return call.with("PageSize", "100000")
@@ -123,7 +134,9 @@ func (a *Account) items(kind kind) []*element {
 
 func (a *Account) ids(kind kind) (ids []string) {
 	for _, item := range a.items(kind) {
-		ids = append(ids, item.text(kind.id))
+		if kind != machineKind || item.find("instanceState").text("name") != "terminated" {
+			ids = append(ids, item.text(kind.id))
+		}
 	}
 	return ids
 }
@@ -132,7 +145,8 @@ func (a *Account) listPage(kind kind, call Call) Answer {
 	if !call.IsLaterPage() {
 		a.advanceDelays(kind)
 	}
-	answer := a.forward(unpaged(call))
+	calls := splitByTagKey(unpaged(call))
+	answer := a.forward(calls[0])
 	if answer.failed() {
 		return answer
 	}
@@ -141,7 +155,12 @@ func (a *Account) listPage(kind kind, call Call) Answer {
 	if call.service() != "ec2" {
 		result, token = root.Children[0], "NextMarker"
 	}
-	items := slices.Concat(set.Children, a.ghosts(kind))
+	for _, other := range calls[1:] {
+		set.Children = union(kind, set.Children, parse(a.forward(other).Body).find(kind.set).Children)
+	}
+	items := slices.DeleteFunc(slices.Concat(set.Children, a.ghosts(kind)), func(item *element) bool {
+		return a.managed[item.text(kind.id)] && call.Params.Get("IncludeManagedResources") != "true"
+	})
 	start, _ := strconv.Atoi(call.Params.Get("NextToken") + call.Params.Get("Marker"))
 	end := min(start+a.pageSize, len(items))
 	set.Children = items[min(start, end):end]
@@ -152,6 +171,23 @@ func (a *Account) listPage(kind kind, call Call) Answer {
 		a.correct(kind, item)
 	}
 	return succeed(root)
+}
+
+// splitByTagKey gives a call for each value of a filter tag-key. AWS needs one of them to match, and moto all.
+func splitByTagKey(call Call) []Call {
+	const first, second = "Filter.1.Value.1", "Filter.1.Value.2"
+	if call.Params.Get("Filter.1.Name") != "tag-key" || !call.Params.Has(second) {
+		return []Call{call}
+	}
+	return []Call{call.with(second, ""), call.with(first, call.Params.Get(second)).with(second, "")}
+}
+
+func union(kind kind, items, more []*element) []*element {
+	seen := map[string]bool{}
+	for _, item := range items {
+		seen[item.text(kind.id)] = true
+	}
+	return append(items, slices.DeleteFunc(more, func(item *element) bool { return seen[item.text(kind.id)] })...)
 }
 
 // correct changes an item where moto differs from AWS, or a test has asked for it.
@@ -172,6 +208,15 @@ func (a *Account) correct(kind kind, item *element) {
 		users.Children = slices.DeleteFunc(users.Children, func(user *element) bool {
 			return !slices.Contains(existing, user.Text)
 		})
+	case machineKind:
+		instance := item.find("instancesSet").find("item")
+		if arn := a.profileOf[id]; arn != "" {
+			instance.Children = append(instance.Children, branch("iamInstanceProfile", leaf("arn", arn)))
+		}
+		if a.managed[id] {
+			instance.Children = append(instance.Children,
+				branch("operator", leaf("managed", "true"), leaf("principal", "eks.amazonaws.com")))
+		}
 	case volumeKind:
 		if delay := a.delays[id]; delay != nil && delay.deletion != nil {
 			item.find("status").Text = "deleting"

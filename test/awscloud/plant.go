@@ -20,7 +20,7 @@ func ClusterTag(clusterID string) string { return "kubernetes.io/cluster/" + clu
 // LoadBalancer is what a controller makes for a Service or an Ingress. It has the parts that its type needs.
 type LoadBalancer struct {
 	// ID is a classic load balancer's name, or else an ARN.
-	ID, DNSName                string
+	ID, Name, DNSName          string
 	SecurityGroup, TargetGroup string
 }
 
@@ -38,7 +38,7 @@ func (a *Account) PlantClassicLoadBalancer(clusterID, service string, tags ...Ta
 		"LoadBalancerName", name, "Subnets.member.1", subnet, "SecurityGroups.member.1", group,
 		"Listeners.member.1.Protocol", "TCP", "Listeners.member.1.LoadBalancerPort", "443",
 		"Listeners.member.1.InstancePort", "30443")...))
-	return LoadBalancer{ID: name, DNSName: hostName(name, ""), SecurityGroup: group}
+	return LoadBalancer{ID: name, Name: name, DNSName: hostName(name, ""), SecurityGroup: group}
 }
 
 // PlantNetworkLoadBalancer does what the cloud controller does for a Service that asks for one.
@@ -59,7 +59,8 @@ func (a *Account) plantBalancer(balancerType, protocol, group string, marks Tags
 	create := newCall("elbv2:CreateLoadBalancer", append(tagParams("Tags.member", marks, tags),
 		"Name", name, "Type", balancerType, "Subnets.member.1", subnet)...).with("SecurityGroups.member.1", group)
 	balancer := LoadBalancer{
-		ID: a.do(create).text("LoadBalancerArn"), DNSName: hostName(name, balancerType), SecurityGroup: group,
+		ID: a.do(create).text("LoadBalancerArn"), Name: name, DNSName: hostName(name, balancerType),
+		SecurityGroup: group,
 	}
 	balancer.TargetGroup = a.do(newCall("elbv2:CreateTargetGroup", append(tagParams("Tags.member", marks, nil),
 		"Name", "k8s-"+randomHex(10), "Protocol", protocol, "Port", "30443", "VpcId", vpc)...)).text("TargetGroupArn")
@@ -91,10 +92,7 @@ func (a *Account) plantGroup(name, description string, tags Tags) string {
 }
 
 // AllowFrom adds a rule that refers to another security group, as the cloud controller does to the nodes' group.
-func (a *Account) AllowFrom(group, source string) {
-	a.do(newCall("ec2:AuthorizeSecurityGroupIngress", "GroupId", group,
-		"IpPermissions.1.IpProtocol", "-1", "IpPermissions.1.Groups.1.GroupId", source))
-}
+func (a *Account) AllowFrom(group, source string) { a.Allow(group, Rule{Peer: source}) }
 
 // PlantVolume does what the EBS CSI driver does for a PersistentVolume.
 func (a *Account) PlantVolume(clusterID, persistentVolume string, tags ...Tags) string {
@@ -238,12 +236,17 @@ func snapshotTags(clusterID, name string) Tags {
 	return Tags{ClusterTag(clusterID): "owned", "CSIVolumeSnapshotName": name, "ebs.csi.aws.com/cluster": "true"}
 }
 
-func tagParams(prefix string, marks Tags, tags []Tags) (params []string) {
+func merge(marks Tags, tags []Tags) Tags {
 	all := Tags{}
 	for _, more := range append([]Tags{marks}, tags...) {
 		maps.Copy(all, more)
 	}
 	maps.DeleteFunc(all, func(_, value string) bool { return value == Without })
+	return all
+}
+
+func tagParams(prefix string, marks Tags, tags []Tags) (params []string) {
+	all := merge(marks, tags)
 	for i, key := range slices.Sorted(maps.Keys(all)) {
 		member := fmt.Sprint(prefix, ".", i+1)
 		params = append(params, member+".Key", key, member+".Value", all[key])

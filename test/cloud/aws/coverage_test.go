@@ -56,26 +56,14 @@ func TestAnIDThatNothingHasSaysSoWithItsNearMatches(t *testing.T) {
 
 func TestWhatHasTheIDInAnyServiceIsNamedAndNeverDeleted(t *testing.T) {
 	a, g := newAccount(t)
-	group := a.PlantManagedGroup(prod, "k8s-shop-db-7a614aff99")
-	podsInterface := a.PlantNetworkInterface(prod, awscloud.Tags{
-		"cluster.k8s.amazonaws.com/name": awscloud.Without, "node.k8s.amazonaws.com/instance_id": awscloud.Without,
-		awscloud.ClusterTag(prod): "owned", "eks:eni:owner": "eks-vpc-resource-controller",
-	})
-	machine := a.PlantMachine(awscloud.Tags{
-		awscloud.ClusterTag(prod): "owned", "eks:eks-cluster-name": prod, "karpenter.sh/nodepool": "default",
-	})
 	gateway := a.PlantGateway(tagged("owned"))
-	share := a.PlantInOtherService("elasticfilesystem", "access-point/fsap-1", tagged("owned"))
+	share := a.PlantInOtherService("elasticfilesystem", "file-system/fs-1", tagged("owned"))
 	queue := a.PlantInOtherService("sqs", "interruptions", awscloud.Tags{"eks:eks-cluster-name": prod})
 	a.PlantInOtherService("sqs", "neighbours", awscloud.Tags{"eks:eks-cluster-name": neighbour})
 
 	result := a.delete(allDisks)
 
-	const byHand = ", and has to be deleted by hand"
 	expected := all("Left: the tagging API, which may lag, lists it with the cluster's ID", share, queue)
-	expected[group] = "Left: it was made by the cloud controller manager" + byHand
-	expected[podsInterface] = "Left: it was made by the VPC resource controller" + byHand
-	expected[machine] = "Left: it was made by Karpenter" + byHand
 	expected[gateway] = "Left: " + unmarked
 	g.Expect(result).To(exitWith(exitLeft))
 	g.Expect(result.states()).To(Equal(expected))
@@ -109,8 +97,8 @@ func TestGardenersPolicyCleansEveryKindAndTheReportSaysWhichServicesThatCovers(t
 	g.Expect(result).To(exitWith(exitClean))
 	g.Expect(a.Existing(ids...)).To(BeEmpty())
 	g.Expect(result.Out).To(And(
-		ContainSubstring("Listed in eu-west-1: LoadBalancer, TargetGroup, NetworkInterface, SecurityGroup, Snapshot, "+
-			"Volume, SecurityGroupRule, Machine, Network; searched for the ID: EC2.\n"),
+		ContainSubstring("Listed in eu-west-1: LoadBalancer, TargetGroup, FloatingIP, NetworkInterface, SecurityGroup, "+
+			"Snapshot, Volume, Machine, LaunchTemplate, SecurityGroupRule, Network; searched for the ID: EC2.\n"),
 		ContainSubstring("Not searched in eu-west-1: "+otherServices+": tag:GetResources failed"),
 		ContainSubstring("Not searched in eu-west-1: eks:ListClusters failed"),
 		HaveSuffix("nothing is left.\n")))

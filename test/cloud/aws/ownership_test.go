@@ -170,7 +170,7 @@ func TestASecurityGroupThatAnotherGroupsRuleNamesIsNotForced(t *testing.T) {
 	a, g := newAccount(t)
 	held := a.PlantClassicLoadBalancer(prod, "shop/web")
 	nodes := a.PlantSecurityGroup("nodes", awscloud.Tags{awscloud.ClusterTag(prod): "owned"})
-	a.AllowFrom(nodes, held.SecurityGroup)
+	a.Allow(nodes, tcp(5432, held.SecurityGroup, ""))
 	marks := awscloud.Tags{"elbv2.k8s.aws/cluster": prod, "ingress.k8s.aws/stack": "shop/ingress"}
 	front, back := a.PlantSecurityGroup("k8s-front", marks), a.PlantSecurityGroup("k8s-traffic", marks)
 	a.AllowFrom(back, front)
@@ -178,8 +178,6 @@ func TestASecurityGroupThatAnotherGroupsRuleNamesIsNotForced(t *testing.T) {
 
 	g.Expect(a.delete().states()).To(Equal(map[string]string{
 		held.ID: "Deleted", front: "Deleted", back: "Deleted", nodes: "Left: " + unmarked,
-		nodes + "/all/" + held.SecurityGroup: "Left: it was made by the cloud controller manager or the AWS Load " +
-			"Balancer Controller, and has to be deleted by hand",
 		held.SecurityGroup: "Left: it is used by " + nodes + ", which is not deleted",
 	}))
 	g.Expect(a.changes()).To(HaveLen(3))

@@ -42,6 +42,9 @@ func TestTheDocumentedPoliciesAllowExactlyTheCallsThatAreMade(t *testing.T) {
 	a, g := newAccount(t)
 	plantLeaks(a)
 	a.PlantGateway(awscloud.Tags{awscloud.ClusterTag(prod): "owned", "teardown-keep": ""})
+	a.plantWhatHoldsNoData(prod)
+	a.plantServicesAddress(prod)
+	a.plantGroupWith("workers", awscloud.Tags{awscloud.ClusterTag(prod): "1"}, mtuRule)
 	inventory := a.inventory(meantToGo("Volume", "vol-00000000"), meantToGo("Snapshot", "snap-00000000"),
 		meantToGo("LoadBalancer", "a1-2.eu-west-1.elb.amazonaws.com"))
 
@@ -51,6 +54,12 @@ func TestTheDocumentedPoliciesAllowExactlyTheCallsThatAreMade(t *testing.T) {
 	g.Expect(a.list(withDNS(inventory)...)).To(exitWith(exitLeft))
 	g.Expect(a.actions()).To(ConsistOf(documentedActions(g, "For Report")))
 
-	g.Expect(a.delete(withDNS(inventory, allDisks, allSnapshots)...)).To(exitWith(exitClean))
+	g.Expect(a.delete(withDNS(inventory, allDisks, allSnapshots, "--addresses=all", "--even-if-alive")...)).
+		To(exitWith(exitClean))
 	g.Expect(a.actions()).To(ConsistOf(documentedActions(g, "For Delete")))
+
+	a.plantWhatHoldsDataOrWorkloads(prod)
+	g.Expect(a.delete("--kinds=Machine,AccessPoint", allDisks, "--even-if-alive")).To(exitWith(exitClean))
+	g.Expect(a.actions()).
+		To(ConsistOf(append(documentedActions(g, "For Delete"), documentedActions(g, "For machines and access points")...)))
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -76,6 +77,7 @@ func TestTheStepsCheckNamesEachMissingPermissionInAnEmptyAccount(t *testing.T) {
 	t.Parallel()
 	// A result can be clean without these.
 	extras := []string{"ec2:DescribeNatGateways", "ec2:DescribeTags", "eks:ListClusters", "tag:GetResources"}
+	extras = append(slices.AppendSeq(extras, maps.Values(optionalKinds)), "iam:GetInstanceProfile")
 	needed := slices.DeleteFunc(documentedActions(NewWithT(t), "For Report"),
 		func(action string) bool { return slices.Contains(extras, action) })
 	tests := map[string][]string{"all at once": needed}
@@ -99,6 +101,15 @@ func TestTheStepsCheckNamesEachMissingPermissionInAnEmptyAccount(t *testing.T) {
 			g.Expect(result).To(exitWith(exitUnknown))
 		})
 	}
+}
+
+func TestTheStepsCheckTriesThePermissionForAProfilesTagsIfKindsNamesProfiles(t *testing.T) {
+	a, g := newAccount(t)
+	a.Deny("iam:GetInstanceProfile")
+
+	result, _ := a.step("Check", `"kinds": ["InstanceProfile"]`)
+
+	g.Expect(result.Looked[0].NotChecked).To(ConsistOf(HaveField("Permission", "iam:GetInstanceProfile")))
 }
 
 func TestTheStepsCheckNamesCredentialsThatHaveExpired(t *testing.T) {

@@ -7,9 +7,6 @@ const (
 	neighbour = "shoot--a--prod2"
 
 	nodesGroup = "SecurityGroup workers-of-" + prod
-	nodesRule  = "SecurityGroupRule workers-of-" + prod + ": "
-	// The cloud controller makes these names from the UIDs of the Services.
-	classicGroup, nlbGroup = "k8s-elb-a936e8c2dd30c715256a8bdb26e55014", "k8s-shop-db-7a614aff99"
 
 	// With this setting the cloud controller adds no rule for a classic load balancer to the nodes' group.
 	noIngress    = "DisableSecurityGroupIngress=true"
@@ -39,8 +36,6 @@ type Case struct {
 var (
 	classic = Service{Name: "web"}
 	nlb     = Service{Name: "db", NLB: true}
-
-	nlbRules = []string{nodesRule + "tcp 30443-30443 from 0.0.0.0/0", nodesRule + "icmp 3-4 from 0.0.0.0/0"}
 
 	allDisks = []string{"--disks=all", "--snapshots=all"}
 	// A label can have 63 characters, so this name's marks cannot have their type in front.
@@ -76,22 +71,16 @@ var Cases = []Case{
 		Platform: []string{nodesGroup},
 	},
 	{
-		Name:     "ClassicBalancersRuleAndGroupAreNamed",
+		Name:     "ClassicBalancerGoesWithItsRuleAndGroup",
 		Clusters: []Cluster{{ID: prod, Services: []Service{classic}}},
-		Exit:     exitLeft,
-		Left:     []string{"SecurityGroup " + classicGroup, nodesRule + "all from " + classicGroup},
 	},
 	{
-		Name:     "NLBsRulesAreNamed",
+		Name:     "NLBGoesWithItsRules",
 		Clusters: []Cluster{{ID: prod, Services: []Service{nlb}}},
-		Exit:     exitLeft,
-		Left:     nlbRules,
 	},
 	{
-		Name:     "NLBsManagedGroupIsNamed",
+		Name:     "NLBGoesWithItsManagedGroup",
 		Clusters: []Cluster{{ID: prod, CloudConfig: managedGroup, Services: []Service{nlb}}},
-		Exit:     exitLeft,
-		Left:     append([]string{"SecurityGroup " + nlbGroup}, nlbRules...),
 	},
 	{
 		Name:     "DisksWithTheClusterIDGo",

@@ -44,6 +44,9 @@ func Compare(t *testing.T, mock *awscloud.Cloud, c Case, maker Maker) {
 	o.checkDeletedAreGone()
 	o.checkEachDifferenceIsNamed()
 	o.checkReport()
+	if len(c.Left)+len(c.Unattributed)+len(c.NotChecked) == 0 {
+		o.checkEqualsTheMakersResult()
+	}
 }
 
 // outcome has the state before any deletion, after the maker's (wanted), and after teardown-cloud's.
@@ -61,6 +64,13 @@ func (o outcome) checkRefusal() {
 	}
 	if diff := cmp.Diff(o.before.Details(), o.after.Details()); diff != "" {
 		o.t.Fatalf("the tool has changed a cluster whose node runs (-before +after):\n%s", diff)
+	}
+}
+
+// checkEqualsTheMakersResult is for a case in which the cloud has evidence for everything.
+func (o outcome) checkEqualsTheMakersResult() {
+	if diff := cmp.Diff(o.wanted.Details(), o.after.Details()); diff != "" {
+		o.t.Errorf("the account differs from what the makers' deletion leaves (-makers +tool):\n%s", diff)
 	}
 }
 

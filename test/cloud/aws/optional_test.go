@@ -1,0 +1,55 @@
+package aws
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/test/awscloud"
+)
+
+// optionalKinds has the permission without which each cannot be listed.
+var optionalKinds = map[string]string{
+	"FloatingIP": "ec2:DescribeAddresses", "LaunchTemplate": "ec2:DescribeLaunchTemplates",
+	"InstanceProfile": "iam:ListInstanceProfiles", "AccessPoint": "elasticfilesystem:DescribeAccessPoints",
+}
+
+func TestAnOptionalKindThatIsDeniedIsNotSearchedUnlessKindsNamesIt(t *testing.T) {
+	t.Parallel()
+	for kind, permission := range optionalKinds {
+		t.Run(kind, func(t *testing.T) {
+			a, g := newAccount(t)
+			a.Deny(permission)
+
+			result := a.list()
+
+			g.Expect(result).To(exitWith(exitClean))
+			g.Expect(result.Looked[0].Kinds).To(And(ContainElement("Volume"), Not(ContainElement(kind))))
+			g.Expect(result.Looked[0].NotSearched).To(ConsistOf(HavePrefix(kind + ": " + permission + " failed")))
+			g.Expect(a.count(permission)).To(Equal(1), "the second listing does not ask again")
+
+			result = a.list("--kinds=Volume," + kind)
+
+			g.Expect(result).To(exitWith(exitUnknown))
+			g.Expect(result.Looked[0].NotChecked).To(ConsistOf(And(HaveField("Kind", kind), HaveField("Permission", permission))))
+		})
+	}
+}
+
+func TestWhatCanNoLongerBeListedIsNotReportedAsDeleted(t *testing.T) {
+	a, g := newAccount(t)
+	profile := a.PlantKarpenterProfile(awscloud.Region, prod, true)
+	a.after("iam:DeleteInstanceProfile", 1, func() { a.Deny("iam:*") })
+
+	g.Expect(a.delete()).To(And(exitWith(exitLeft),
+		HaveField("Resources", ConsistOf(And(HaveField("ID", profile), HaveField("State", "Left"))))))
+}
+
+func TestAnAnswerOfEC2ThatIsNoListingIsNotCheckedAlsoForAnOptionalKind(t *testing.T) {
+	a, g := newAccount(t)
+	a.spoil(func(call awscloud.Call) bool {
+		return call.Name == optionalKinds["FloatingIP"] || call.Name == optionalKinds["LaunchTemplate"]
+	}, func(awscloud.Call) awscloud.Answer { return awscloud.Answer{Status: 200} })
+
+	g.Expect(a.list().Looked[0].NotChecked).To(ConsistOf(HaveField("Kind", "FloatingIP"), HaveField("Kind", "LaunchTemplate")))
+}
