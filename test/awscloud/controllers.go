@@ -24,9 +24,7 @@ func (a *Account) PlantNodePool(clusterID string, number int) NodePool {
 	a.AllowFrom(pool.SecurityGroup, pool.SecurityGroup)
 	pool.Instance = a.create("ec2:RunInstances", "instance", owned, nil, "ImageId", "ami-12345678", "MinCount", "1",
 		"MaxCount", "1", "SubnetId", pool.Subnet, "SecurityGroupId.1", pool.SecurityGroup).text("instanceId")
-	rootDisk := a.do(newCall(volumeKind.list, "Filter.1.Name", "attachment.instance-id",
-		"Filter.1.Value.1", pool.Instance)).text("volumeId")
-	a.tag(rootDisk, Tags{ClusterTag(clusterID): "owned", "Name": "root-disk-of-" + clusterID})
+	a.TagRootDisk(pool.Instance, Tags{ClusterTag(clusterID): "owned", "Name": "root-disk-of-" + clusterID})
 	return pool
 }
 

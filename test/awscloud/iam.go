@@ -77,7 +77,10 @@ func pageOf[Item any](items []Item, token string, size int) (page []Item, next s
 }
 
 func (a *Account) serveProfile(call Call) Answer {
-	i := slices.IndexFunc(a.profiles, func(p *instanceProfile) bool { return p.name == call.Params.Get("InstanceProfileName") })
+	i := slices.IndexFunc(
+		a.profiles,
+		func(p *instanceProfile) bool { return p.name == call.Params.Get("InstanceProfileName") },
+	)
 	if i < 0 || call.Name == removeRole && a.profiles[i].role != call.Params.Get("RoleName") {
 		return call.Refuse(http.StatusNotFound, "NoSuchEntity", "The instance profile or its role cannot be found.")
 	}

@@ -77,7 +77,15 @@ func (a *Account) PlantHeldNetwork() (vpc string, holders map[string]string) {
 	add("route table", "ec2:CreateRouteTable", "routeTableId", "VpcId", vpc)
 	add("ACL", "ec2:CreateNetworkAcl", "networkAclId", "VpcId", vpc)
 	add("endpoint", "ec2:CreateVpcEndpoint", "vpcEndpointId", "VpcId", vpc, "ServiceName", "com.amazonaws."+Region+".s3")
-	add("peering", "ec2:CreateVpcPeeringConnection", "vpcPeeringConnectionId", "VpcId", a.PlantNetwork(nil), "PeerVpcId", vpc)
+	add(
+		"peering",
+		"ec2:CreateVpcPeeringConnection",
+		"vpcPeeringConnectionId",
+		"VpcId",
+		a.PlantNetwork(nil),
+		"PeerVpcId",
+		vpc,
+	)
 	add("NAT gateway", "ec2:CreateNatGateway", "natGatewayId", "SubnetId", subnet, "ConnectivityType", "private")
 	add("egress gateway", "ec2:CreateEgressOnlyInternetGateway", "egressOnlyInternetGatewayId", "VpcId", vpc)
 	add("carrier gateway", "ec2:CreateCarrierGateway", "carrierGatewayId", "VpcId", vpc)

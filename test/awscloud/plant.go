@@ -143,10 +143,15 @@ func (a *Account) PlantInfrastructure(clusterID string) (instance, rootDisk, sec
 	a.PlantNetwork(owned)
 	a.PlantGateway(owned)
 	instance = a.PlantMachine(owned)
-	rootDisk = a.do(newCall(volumeKind.list, "Filter.1.Name", "attachment.instance-id", "Filter.1.Value.1", instance)).
+	return instance, a.TagRootDisk(instance, owned), a.PlantSecurityGroup(clusterID+"-nodes", owned)
+}
+
+// TagRootDisk gives the ID of the disk that goes with an instance.
+func (a *Account) TagRootDisk(instance string, tags Tags) string {
+	disk := a.do(newCall(volumeKind.list, "Filter.1.Name", "attachment.instance-id", "Filter.1.Value.1", instance)).
 		text("volumeId")
-	a.tag(rootDisk, owned)
-	return instance, rootDisk, a.PlantSecurityGroup(clusterID+"-nodes", owned)
+	a.tag(disk, tags)
+	return disk
 }
 
 // PlantMachine makes a running instance that has only these tags.

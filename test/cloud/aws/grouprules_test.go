@@ -11,7 +11,13 @@ import (
 
 const binding = "elbv2.k8s.aws/targetGroupBinding=shared"
 
-var mtuRule = awscloud.Rule{Protocol: "icmp", From: 3, To: 4, Peer: "0.0.0.0/0", Description: "kubernetes.io/rule/nlb/mtu"}
+var mtuRule = awscloud.Rule{
+	Protocol:    "icmp",
+	From:        3,
+	To:          4,
+	Peer:        "0.0.0.0/0",
+	Description: "kubernetes.io/rule/nlb/mtu",
+}
 
 func tcp(port int, peer, description string) awscloud.Rule {
 	return awscloud.Rule{Protocol: "tcp", From: port, To: port, Peer: peer, Description: description}
@@ -44,7 +50,13 @@ func TestTheMakersRulesAreRevokedSoThatTheirGroupsCanGoAndOtherRulesStay(t *test
 		tcp(8080, alb.SecurityGroup, binding), tcp(8081, "10.0.0.0/16", binding),
 	}, byHand...)...)
 	theirRules := []awscloud.Rule{clientRule(30443, "gone"), mtuRule, tcp(8081, "10.0.0.0/16", binding)}
-	neighbours, unowned := a.plantGroupWith("theirs", ownedBy(neighbour), theirRules...), a.plantGroupWith("nobody", nil, theirRules...)
+	neighbours, unowned := a.plantGroupWith(
+		"theirs",
+		ownedBy(neighbour),
+		theirRules...), a.plantGroupWith(
+		"nobody",
+		nil,
+		theirRules...)
 
 	result := a.delete()
 
@@ -113,7 +125,12 @@ func TestABindingsRuleStaysWhileAStrangersLoadBalancerCanReachTheNodes(t *testin
 
 func TestNoRuleIsRevokedWhileLoadBalancersCannotBeListedOrAreLeftOut(t *testing.T) {
 	a, g := newAccount(t)
-	a.plantGroupWith("workers", ownedBy(prod), clientRule(30443, a.PlantNetworkLoadBalancer(prod, "shop/db").Name), mtuRule)
+	a.plantGroupWith(
+		"workers",
+		ownedBy(prod),
+		clientRule(30443, a.PlantNetworkLoadBalancer(prod, "shop/db").Name),
+		mtuRule,
+	)
 
 	g.Expect(a.delete("--kinds=SecurityGroup")).To(exitWith(exitLeft))
 	a.Deny("elasticloadbalancing:DescribeLoadBalancers")

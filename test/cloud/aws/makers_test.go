@@ -44,7 +44,11 @@ func TestWhatKarpenterAutoModeAndPodsLeaveIsDeletedAndNothingOfANeighbour(t *tes
 	a, g := newAccount(t)
 	a.SetPageSize(2)
 	theirs, ours := a.plantWhatHoldsNoData(neighbour), a.plantWhatHoldsNoData(prod)
-	theirs = append(theirs, a.PlantKarpenterProfile("us-east-2", prod, true), a.PlantKarpenterProfile("us-east-2", prod, false))
+	theirs = append(
+		theirs,
+		a.PlantKarpenterProfile("us-east-2", prod, true),
+		a.PlantKarpenterProfile("us-east-2", prod, false),
+	)
 
 	result := a.delete()
 
@@ -85,8 +89,11 @@ func TestWhatLacksItsMakersMarkOrIsManagedByAWSIsNamedAndNeverDeleted(t *testing
 	expected[managed] = "Left: it is managed by eks.amazonaws.com"
 	expected[a.PlantMachine(tags)] = "Left: it belongs to the Auto Scaling group workers"
 
-	g.Expect(a.delete(allDisks, "--addresses=all",
-		"--kinds=LaunchTemplate,InstanceProfile,AccessPoint,FloatingIP,NetworkInterface,Machine").states()).To(Equal(expected))
+	g.Expect(a.delete(
+		allDisks,
+		"--addresses=all",
+		"--kinds=LaunchTemplate,InstanceProfile,AccessPoint,FloatingIP,NetworkInterface,Machine",
+	).states()).To(Equal(expected))
 	g.Expect(a.changes()).To(BeEmpty())
 }
 
@@ -101,10 +108,25 @@ func TestAnInstanceProfileGoesOnlyAfterItsMachines(t *testing.T) {
 		To(HaveExactElements("ec2:TerminateInstances", "iam:RemoveRoleFromInstanceProfile", "iam:DeleteInstanceProfile"))
 }
 
+func TestAMachineStaysIfItsTerminationWouldDeleteAKeptDiskOrAPersistentVolume(t *testing.T) {
+	a, g := newAccount(t)
+	plain := a.PlantMachine(awscloud.KarpenterTags(prod))
+	a.TagRootDisk(plain, awscloud.KarpenterTags(prod))
+	expected := all("Deleted", plain)
+	for _, tags := range []awscloud.Tags{{"teardown-keep": ""}, {"CSIVolumeName": "pvc-1"}} {
+		machine := a.PlantMachine(awscloud.KarpenterTags(prod))
+		expected[machine] = "Left: its termination would delete the volume " + a.TagRootDisk(machine, tags)
+	}
+
+	g.Expect(a.delete("--kinds=Machine").states()).To(Equal(expected))
+}
+
 func TestAMachineWithTerminationProtectionIsLeftAndNotAskedForAgain(t *testing.T) {
 	a, g := newAccount(t)
 	machine := a.PlantMachine(awscloud.KarpenterTags(prod))
-	a.Inject(awscloud.Fault{Call: "ec2:TerminateInstances", Times: awscloud.Always, Status: 400, Code: "OperationNotPermitted"})
+	a.Inject(
+		awscloud.Fault{Call: "ec2:TerminateInstances", Times: awscloud.Always, Status: 400, Code: "OperationNotPermitted"},
+	)
 
 	g.Expect(a.delete("--kinds=Machine").states()).To(HaveKeyWithValue(machine, ContainSubstring("OperationNotPermitted")))
 	g.Expect(a.changes()).To(HaveLen(1))

@@ -31,7 +31,8 @@ func TestAnOptionalKindThatIsDeniedIsNotSearchedUnlessKindsNamesIt(t *testing.T)
 			result = a.list("--kinds=Volume," + kind)
 
 			g.Expect(result).To(exitWith(exitUnknown))
-			g.Expect(result.Looked[0].NotChecked).To(ConsistOf(And(HaveField("Kind", kind), HaveField("Permission", permission))))
+			g.Expect(result.Looked[0].NotChecked).
+				To(ConsistOf(And(HaveField("Kind", kind), HaveField("Permission", permission))))
 		})
 	}
 }
@@ -51,5 +52,6 @@ func TestAnAnswerOfEC2ThatIsNoListingIsNotCheckedAlsoForAnOptionalKind(t *testin
 		return call.Name == optionalKinds["FloatingIP"] || call.Name == optionalKinds["LaunchTemplate"]
 	}, func(awscloud.Call) awscloud.Answer { return awscloud.Answer{Status: 200} })
 
-	g.Expect(a.list().Looked[0].NotChecked).To(ConsistOf(HaveField("Kind", "FloatingIP"), HaveField("Kind", "LaunchTemplate")))
+	g.Expect(a.list().Looked[0].NotChecked).
+		To(ConsistOf(HaveField("Kind", "FloatingIP"), HaveField("Kind", "LaunchTemplate")))
 }

@@ -48,7 +48,7 @@ func (r *region) List(ctx context.Context, query provider.Query) provider.Listin
 		api.TargetGroup:       l.listTargetGroups,
 		api.SecurityGroup:     l.listSecurityGroups,
 		api.SecurityGroupRule: l.listRules,
-		api.Machine:           l.listMachines,
+		api.Machine:           func() ([]provider.Resource, error) { return l.listMachinesToDelete(ctx) },
 		api.Network:           l.networks,
 		api.NetworkInterface:  func() ([]provider.Resource, error) { return l.listInterfaces(ctx) },
 		api.Snapshot:          func() ([]provider.Resource, error) { return l.listSnapshots(ctx) },

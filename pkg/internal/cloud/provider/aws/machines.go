@@ -3,6 +3,7 @@ package aws
 import (
 	"cmp"
 	"context"
+	"maps"
 	"net/netip"
 	"slices"
 
@@ -21,6 +22,8 @@ type machine struct {
 	state, vpc string
 	// profile is the ARN of its instance profile.
 	profile string
+	// dependentVolumes are those that its termination deletes.
+	dependentVolumes []string
 	// podAddresses are all that its interfaces have.
 	podAddresses []netip.Prefix
 }
@@ -47,10 +50,17 @@ func machineOf(instance ec2types.Instance) machine {
 	found.CreatedAt, found.Type = sdk.ToTime(instance.LaunchTime), string(instance.InstanceType)
 	found.Doubt = cmp.Or(found.Doubt, whyManaged(instance.Operator))
 	if instance.State != nil {
-		found.state, found.Deleting = string(instance.State.Name), instance.State.Name == ec2types.InstanceStateNameShuttingDown
+		found.state, found.Deleting = string(
+			instance.State.Name,
+		), instance.State.Name == ec2types.InstanceStateNameShuttingDown
 	}
 	if instance.IamInstanceProfile != nil {
 		found.profile = sdk.ToString(instance.IamInstanceProfile.Arn)
+	}
+	for _, device := range instance.BlockDeviceMappings {
+		if device.Ebs != nil && sdk.ToBool(device.Ebs.DeleteOnTermination) {
+			found.dependentVolumes = append(found.dependentVolumes, sdk.ToString(device.Ebs.VolumeId))
+		}
 	}
 	for _, address := range []*string{instance.PublicIpAddress, instance.PrivateIpAddress} {
 		if sdk.ToString(address) != "" {
@@ -99,4 +109,36 @@ func (l *look) listMachines() (resources []provider.Resource, _ error) {
 		}
 	}
 	return resources, err
+}
+
+// listMachinesToDelete spares a machine whose termination would delete a PersistentVolume's disk, or one that is kept.
+func (l *look) listMachinesToDelete(ctx context.Context) ([]provider.Resource, error) {
+	resources, err := l.listMachines()
+	if err != nil || !slices.Contains(l.query.Named, api.Machine) {
+		return resources, err
+	}
+	machines, _ := l.machines() // the listing has had the same error
+	machineWith := map[string]string{}
+	for _, machine := range machines {
+		for _, id := range machine.dependentVolumes {
+			if l.mayBeDeleted(machine.Resource) {
+				machineWith[id] = machine.ID
+			}
+		}
+	}
+	doubts := map[string]string{}
+	for batch := range slices.Chunk(slices.Sorted(maps.Keys(machineWith)), maxFilterValues) {
+		err := l.visitVolumes(ctx, []ec2types.Filter{filter("volume-id", batch...)}, func(volume provider.Resource) {
+			if volume.Protection != "" || volume.Maker != nil && volume.Maker.Name != karpenter {
+				doubts[machineWith[volume.ID]] = "its termination would delete the volume " + volume.ID
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	for i, resource := range resources {
+		resources[i].Doubt = cmp.Or(resource.Doubt, doubts[resource.ID])
+	}
+	return resources, nil
 }

@@ -99,7 +99,10 @@ func (v *vpcLook) addPeerings(ctx context.Context) error {
 
 func (v *vpcLook) addTransitAttachments(ctx context.Context) error {
 	input := &ec2.DescribeTransitGatewayVpcAttachmentsInput{Filters: v.where("vpc-id")}
-	return visit(ctx, "ec2:DescribeTransitGatewayVpcAttachments", ec2.NewDescribeTransitGatewayVpcAttachmentsPaginator(v.ec2, input),
+	return visit(
+		ctx,
+		"ec2:DescribeTransitGatewayVpcAttachments",
+		ec2.NewDescribeTransitGatewayVpcAttachmentsPaginator(v.ec2, input),
 		func(page *ec2.DescribeTransitGatewayVpcAttachmentsOutput) []ec2types.TransitGatewayVpcAttachment {
 			return page.TransitGatewayVpcAttachments
 		},
@@ -109,7 +112,8 @@ func (v *vpcLook) addTransitAttachments(ctx context.Context) error {
 				attachment.CreatedAt = sdk.ToTime(found.CreationTime)
 				v.add(attachment)
 			}
-		})
+		},
+	)
 }
 
 func (v *vpcLook) addInternetGateways(ctx context.Context) error {
@@ -125,7 +129,10 @@ func (v *vpcLook) addInternetGateways(ctx context.Context) error {
 
 func (v *vpcLook) addEgressGateways(ctx context.Context) error {
 	input := &ec2.DescribeEgressOnlyInternetGatewaysInput{}
-	return visit(ctx, "ec2:DescribeEgressOnlyInternetGateways", ec2.NewDescribeEgressOnlyInternetGatewaysPaginator(v.ec2, input),
+	return visit(
+		ctx,
+		"ec2:DescribeEgressOnlyInternetGateways",
+		ec2.NewDescribeEgressOnlyInternetGatewaysPaginator(v.ec2, input),
 		func(page *ec2.DescribeEgressOnlyInternetGatewaysOutput) []ec2types.EgressOnlyInternetGateway {
 			return page.EgressOnlyInternetGateways
 		},
@@ -134,7 +141,8 @@ func (v *vpcLook) addEgressGateways(ctx context.Context) error {
 			if slices.ContainsFunc(found.Attachments, isHere) {
 				v.addPart("egress-only-internet-gateway", found.EgressOnlyInternetGatewayId, found.Tags)
 			}
-		})
+		},
+	)
 }
 
 func (v *vpcLook) addCarrierGateways(ctx context.Context) error {
