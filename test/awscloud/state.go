@@ -11,7 +11,7 @@ import (
 type Resource struct {
 	// Kind is as in a report.
 	Kind string
-	// ID is AWS's. A rule has its security group's. A record has ZONE/name/TYPE, and then any set identifier.
+	// ID is AWS's. A rule has GROUP/ports/peer. A record has ZONE/name/TYPE, and then any set identifier.
 	ID string
 	// Name and Detail have no ID that AWS has chosen, so they can be compared between accounts.
 	Name, Detail string
@@ -60,7 +60,12 @@ func (a *Account) groupState() (state []Resource) {
 				for _, peer := range rule.all("item") {
 					name := fmt.Sprintf("%s: %s %s %s", names[id], formatPorts(rule), direction, cmp.Or(peer.text("cidrIp"),
 						peer.text("cidrIpv6"), peer.text("prefixListId"), names[peer.text("groupId")], "a deleted group"))
-					state = append(state, Resource{"SecurityGroupRule", id, name, peer.text("description")})
+					ruleID := id + "/" + strings.Replace(formatPorts(rule), " ", ":", 1) + "/" +
+						cmp.Or(peer.text("cidrIp"), peer.text("cidrIpv6"), peer.text("prefixListId"), peer.text("groupId"))
+					if direction == "to" {
+						ruleID += "/egress"
+					}
+					state = append(state, Resource{"SecurityGroupRule", ruleID, name, peer.text("description")})
 				}
 			}
 		}

@@ -83,6 +83,13 @@ var Cases = []Case{
 		Clusters: []Cluster{{ID: prod, CloudConfig: managedGroup, Services: []Service{nlb}}},
 	},
 	{
+		Name: "RulesOfSeveralBalancersGoAndANeighboursStay",
+		Clusters: []Cluster{
+			{ID: prod, CloudConfig: managedGroup, Services: []Service{classic, nlb, {Name: "cache", NLB: true}}},
+			{ID: neighbour, CloudConfig: managedGroup, Services: []Service{classic, nlb}},
+		},
+	},
+	{
 		Name:     "DisksWithTheClusterIDGo",
 		Clusters: []Cluster{{ID: prod, Volumes: []string{"pvc-1"}}},
 		Flags:    allDisks,
@@ -183,7 +190,7 @@ var Cases = []Case{
 		Name: "WeightedAliasGoesAndANeighboursResourcesStay",
 		Clusters: []Cluster{
 			{
-				ID: prod, CloudConfig: noIngress, Services: []Service{classic}, Volumes: []string{"pvc-1"},
+				ID: prod, Services: []Service{classic}, Volumes: []string{"pvc-1"},
 				Records: []Record{{Name: "api.example.com", Service: classic.Name, SetID: "blue"}},
 			},
 			{

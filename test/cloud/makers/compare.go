@@ -138,13 +138,6 @@ func (o outcome) checkEachDifferenceIsNamed() {
 func (o outcome) resolve(findings []finding) (keys []string) {
 	for _, f := range findings {
 		named := slices.DeleteFunc(o.after.keys(), func(key string) bool { return !f.names(o.after[key]) })
-		if f.Kind == ruleKind {
-			// Only the start of a rule's ID is promised. So each finding counts for one more rule that the maker deletes.
-			named = slices.DeleteFunc(named, func(key string) bool {
-				return o.wanted[key].ID != "" || slices.Contains(keys, key)
-			})
-			named = named[:min(1, len(named))]
-		}
 		if len(named) == 0 {
 			named = []string{f.Kind + " " + f.ID}
 		}

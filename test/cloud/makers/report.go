@@ -75,13 +75,11 @@ func (r report) notChecked() (kinds []string) {
 	return slices.Compact(kinds)
 }
 
-// names reports whether the finding is about a resource. A rule's finding fits every rule of its security group.
+// names reports whether the finding is about a resource.
 func (f finding) names(resource awscloud.Resource) bool {
 	switch {
 	case f.Kind != resource.Kind:
 		return false
-	case f.Kind == ruleKind:
-		return strings.HasPrefix(f.ID, resource.ID+"/")
 	case f.Kind == recordKind:
 		return slices.Contains(recordIDs(f.ID), resource.ID)
 	}

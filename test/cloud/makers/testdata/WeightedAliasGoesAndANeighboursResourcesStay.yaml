@@ -49,6 +49,11 @@ creation:
     HealthCheck.Timeout: "5"
     HealthCheck.UnhealthyThreshold: "6"
     LoadBalancerName: a936e8c2dd30c715256a8bdb26e55014
+- call: ec2:AuthorizeSecurityGroupIngress
+  params:
+    GroupId: '{group-of-shoot--a--prod}'
+    IpPermissions.1.Groups.1.GroupId: '{groupId-8}'
+    IpPermissions.1.IpProtocol: "-1"
 - call: elb:RegisterInstancesWithLoadBalancer
   params:
     Instances.member.1.InstanceId: '{node-of-shoot--a--prod}'
@@ -323,6 +328,11 @@ deletion:
 - call: ec2:DeleteVolume
   params:
     VolumeId: '{volumeId-9}'
+- call: ec2:RevokeSecurityGroupIngress
+  params:
+    GroupId: '{group-of-shoot--a--prod}'
+    IpPermissions.1.Groups.1.GroupId: '{groupId-8}'
+    IpPermissions.1.IpProtocol: "-1"
 - call: elb:DeleteLoadBalancer
   params:
     LoadBalancerName: a936e8c2dd30c715256a8bdb26e55014
