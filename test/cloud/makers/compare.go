@@ -44,6 +44,9 @@ func Compare(t *testing.T, mock *awscloud.Cloud, c Case, maker Maker) {
 	o.checkDeletedAreGone()
 	o.checkEachDifferenceIsNamed()
 	o.checkReport()
+	if len(c.Left)+len(c.Unattributed)+len(c.NotChecked) == 0 {
+		o.checkEqualsTheMakersResult()
+	}
 }
 
 // outcome has the state before any deletion, after the maker's (wanted), and after teardown-cloud's.
@@ -61,6 +64,13 @@ func (o outcome) checkRefusal() {
 	}
 	if diff := cmp.Diff(o.before.Details(), o.after.Details()); diff != "" {
 		o.t.Fatalf("the tool has changed a cluster whose node runs (-before +after):\n%s", diff)
+	}
+}
+
+// checkEqualsTheMakersResult is for a case in which the cloud has evidence for everything.
+func (o outcome) checkEqualsTheMakersResult() {
+	if diff := cmp.Diff(o.wanted.Details(), o.after.Details()); diff != "" {
+		o.t.Errorf("the account differs from what the makers' deletion leaves (-makers +tool):\n%s", diff)
 	}
 }
 
@@ -128,13 +138,6 @@ func (o outcome) checkEachDifferenceIsNamed() {
 func (o outcome) resolve(findings []finding) (keys []string) {
 	for _, f := range findings {
 		named := slices.DeleteFunc(o.after.keys(), func(key string) bool { return !f.names(o.after[key]) })
-		if f.Kind == ruleKind {
-			// Only the start of a rule's ID is promised. So each finding counts for one more rule that the maker deletes.
-			named = slices.DeleteFunc(named, func(key string) bool {
-				return o.wanted[key].ID != "" || slices.Contains(keys, key)
-			})
-			named = named[:min(1, len(named))]
-		}
 		if len(named) == 0 {
 			named = []string{f.Kind + " " + f.ID}
 		}

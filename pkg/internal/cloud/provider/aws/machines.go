@@ -1,7 +1,9 @@
 package aws
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"net/netip"
 	"slices"
 
@@ -17,7 +19,11 @@ import (
 type machine struct {
 	provider.Resource
 
-	state string
+	state, vpc string
+	// profile is the ARN of its instance profile.
+	profile string
+	// dependentVolumes are those that its termination deletes.
+	dependentVolumes []string
 	// podAddresses are all that its interfaces have.
 	podAddresses []netip.Prefix
 }
@@ -39,11 +45,22 @@ func (r *region) describeMachines(ctx context.Context) (machines []machine, _ er
 func machineOf(instance ec2types.Instance) machine {
 	found := machine{
 		Resource: item{kind: api.Machine, id: sdk.ToString(instance.InstanceId), tags: ec2Tags(instance.Tags)}.describe(),
-		state:    "not terminated",
+		state:    "not terminated", vpc: sdk.ToString(instance.VpcId),
 	}
-	found.CreatedAt = sdk.ToTime(instance.LaunchTime)
+	found.CreatedAt, found.Type = sdk.ToTime(instance.LaunchTime), string(instance.InstanceType)
+	found.Doubt = cmp.Or(found.Doubt, whyManaged(instance.Operator))
 	if instance.State != nil {
-		found.state = string(instance.State.Name)
+		found.state, found.Deleting = string(
+			instance.State.Name,
+		), instance.State.Name == ec2types.InstanceStateNameShuttingDown
+	}
+	if instance.IamInstanceProfile != nil {
+		found.profile = sdk.ToString(instance.IamInstanceProfile.Arn)
+	}
+	for _, device := range instance.BlockDeviceMappings {
+		if device.Ebs != nil && sdk.ToBool(device.Ebs.DeleteOnTermination) {
+			found.dependentVolumes = append(found.dependentVolumes, sdk.ToString(device.Ebs.VolumeId))
+		}
 	}
 	for _, address := range []*string{instance.PublicIpAddress, instance.PrivateIpAddress} {
 		if sdk.ToString(address) != "" {
@@ -69,6 +86,14 @@ func machineOf(instance ec2types.Instance) machine {
 	return found
 }
 
+// whyManaged is for what EKS Auto Mode makes with Karpenter's marks. Only EKS can delete it.
+func whyManaged(operator *ec2types.OperatorResponse) string {
+	if operator == nil || !sdk.ToBool(operator.Managed) {
+		return ""
+	}
+	return "it is managed by " + cmp.Or(sdk.ToString(operator.Principal), "a service of AWS")
+}
+
 // serves reports whether a load balancer's target is the machine, or one of its pods.
 func (m machine) serves(target string) bool {
 	address, err := netip.ParseAddr(target)
@@ -84,4 +109,36 @@ func (l *look) listMachines() (resources []provider.Resource, _ error) {
 		}
 	}
 	return resources, err
+}
+
+// listMachinesToDelete spares a machine whose termination would delete a PersistentVolume's disk, or one that is kept.
+func (l *look) listMachinesToDelete(ctx context.Context) ([]provider.Resource, error) {
+	resources, err := l.listMachines()
+	if err != nil || !slices.Contains(l.query.Named, api.Machine) {
+		return resources, err
+	}
+	machines, _ := l.machines() // the listing has had the same error
+	machineWith := map[string]string{}
+	for _, machine := range machines {
+		for _, id := range machine.dependentVolumes {
+			if l.mayBeDeleted(machine.Resource) {
+				machineWith[id] = machine.ID
+			}
+		}
+	}
+	doubts := map[string]string{}
+	for batch := range slices.Chunk(slices.Sorted(maps.Keys(machineWith)), maxFilterValues) {
+		err := l.visitVolumes(ctx, []ec2types.Filter{filter("volume-id", batch...)}, func(volume provider.Resource) {
+			if volume.Protection != "" || volume.Maker != nil && volume.Maker.Name != karpenter {
+				doubts[machineWith[volume.ID]] = "its termination would delete the volume " + volume.ID
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	for i, resource := range resources {
+		resources[i].Doubt = cmp.Or(resource.Doubt, doubts[resource.ID])
+	}
+	return resources, nil
 }
