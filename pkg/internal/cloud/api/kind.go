@@ -63,6 +63,14 @@ func (k Kind) IsMadeByPlatforms() bool {
 // IsKnown reports whether a report can have the kind.
 func (k Kind) IsKnown() bool { return slices.Contains(allKinds, k) }
 
+// InInventory gives the kind under which an inventory has the resource. A VolumeSnapshot's handle may be a backup's ID.
+func (k Kind) InInventory() Kind {
+	if k == Backup {
+		return Snapshot
+	}
+	return k
+}
+
 // WithItsLike gives the kinds for which an operator's word about this one counts.
 func (k Kind) WithItsLike() []Kind {
 	return append([]Kind{k}, map[Kind][]Kind{Volume: {AccessPoint}, Snapshot: {Backup}}[k]...)

@@ -94,10 +94,12 @@ type Evidence struct {
 	Keep []Kind `json:"keep,omitempty"`
 }
 
-// Wants reports whether a kind is asked for.
+// Wants reports whether a kind is asked for. Backups are listed with the snapshots, because a handle may be either's.
 func (r Request) Wants(kind Kind) bool {
 	if kind == SecurityGroupRule {
 		kind = SecurityGroup
+	} else if kind == Backup && r.Wants(Snapshot) {
+		return true
 	}
 	return (len(r.Kinds) == 0 || slices.Contains(r.Kinds, kind)) && (kind != DNSRecord || len(r.DNS.Zones) > 0)
 }

@@ -193,7 +193,8 @@ func (r *run) look(ctx context.Context) error {
 				region.markedZones = provider.SortedSet(append(region.markedZones, zone.ID))
 			}
 		}
-		region.earlierFailures, region.failures = region.failures, slices.Concat(listings[i].Failures,
+		failures := slices.DeleteFunc(slices.Clone(listings[i].Failures), r.canDoWithout)
+		region.earlierFailures, region.failures = region.failures, slices.Concat(failures,
 			rules.ZoneFailures(listings[i], slices.Concat(r.Request.MarkedZones, region.markedZones)))
 	}
 	r.facts.Listings, r.facts.Earlier = listings, nil
@@ -204,6 +205,10 @@ func (r *run) look(ctx context.Context) error {
 	r.hadLeft = r.hasLeft
 	r.hasLeft = slices.ContainsFunc(r.decision.Resources, func(v rules.Verdict) bool { return v.Spared != api.Kept })
 	return nil
+}
+
+func (r *run) canDoWithout(failure provider.Failure) bool {
+	return failure.Optional && !slices.Contains(r.Request.Kinds, failure.Kind)
 }
 
 // hasJustTurnedClean asks for one more listing. This one may only have missed what the one before has had.

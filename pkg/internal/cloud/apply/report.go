@@ -128,6 +128,12 @@ func (r *run) describeCoverage(report *api.Report, err error) error {
 			failures = append(failures, rules.DiskFailures(r.Request, listing, search, r.decision.Unattributed)...)
 		}
 		place.Kinds = append([]api.Kind{}, region.query.Kinds...)
+		for _, failure := range listing.Failures {
+			if r.canDoWithout(failure) {
+				place.NotSearched = append(slices.Clone(place.NotSearched), failure.Err.Error())
+				place.Kinds = slices.DeleteFunc(place.Kinds, func(kind api.Kind) bool { return kind == failure.Kind })
+			}
+		}
 		for _, failure := range failures {
 			if notChecked := rules.NotChecked(failure); !slices.Contains(place.NotChecked, notChecked) {
 				place.NotChecked = append(place.NotChecked, notChecked)

@@ -142,6 +142,8 @@ func (l *Listing) Failed(kind api.Kind) bool {
 type Failure struct {
 	Kind api.Kind
 	Err  error
+	// Optional means that many clouds or users lack the kind's API. Only a request that names the kind fails.
+	Optional bool
 }
 
 // Sign shows that a cluster is alive, or may be.

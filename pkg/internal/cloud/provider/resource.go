@@ -97,7 +97,7 @@ func (r *Resource) ReadCommonMarks(marks map[string]string) {
 		case key == "janitor.capi.azimuth-cloud.com/keep" && !strings.EqualFold(value, "false"):
 			r.Protection = "it is marked to be kept by the OpenStack janitor"
 		// Velero's plugins copy all of a volume's marks to its snapshots, and to what they restore.
-		case strings.HasPrefix(key, "velero.io/") && r.Kind == api.Snapshot:
+		case strings.HasPrefix(key, "velero.io/") && (r.Kind == api.Snapshot || r.Kind == api.Backup):
 			r.Protection = "it is a backup of Velero's"
 		case strings.HasPrefix(key, "velero.io/"):
 			r.Doubt = "Velero has restored it, so its marks may be those of another cluster's volume"

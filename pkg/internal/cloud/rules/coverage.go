@@ -40,7 +40,7 @@ func DiskFailures(
 	for _, kind := range []api.Kind{api.Snapshot, api.Volume} {
 		var ids []string
 		for _, v := range unattributed {
-			if v.Kind == kind && !v.CreatedAt.Before(request.CreatedAt) {
+			if v.Kind.InInventory() == kind && !v.CreatedAt.Before(request.CreatedAt) {
 				ids = append(ids, v.ID)
 			}
 		}

@@ -92,7 +92,8 @@ func (d *decider) findStrayKeeps() {
 func (inv inventory) entryFor(resource provider.Resource) *api.InventoryEntry {
 	for _, name := range NamesOfResource(resource) {
 		entry, found := inv.entries[name]
-		if !found || entry.Kind != resource.Kind && (entry.Kind != api.LoadBalancer || resource.Kind != api.FloatingIP) {
+		if !found || entry.Kind != resource.Kind.InInventory() &&
+			(entry.Kind != api.LoadBalancer || resource.Kind != api.FloatingIP) {
 			continue
 		}
 		// The address of a load balancer that is gone may be another's by now. A disk's ID is never used again.

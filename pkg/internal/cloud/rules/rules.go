@@ -201,7 +201,7 @@ func (d *decider) sort(v Verdict) {
 			d.Decision.Platform = append(d.Decision.Platform, v)
 			return
 		}
-	case entry != nil && v.Kind == entry.Kind && !d.inventory.keeps(v.Resource):
+	case entry != nil && v.Kind.InInventory() == entry.Kind && !d.inventory.keeps(v.Resource):
 		v = d.describeStranger(v, *entry)
 	default:
 		d.sortUnclaimed(v)
@@ -311,12 +311,13 @@ func (d *decider) whyInUse(resource provider.Resource, id string) string {
 }
 
 func (d *decider) whyNotMeantToGo(resource provider.Resource, entry *api.InventoryEntry) string {
+	strayKeep := d.strayKeeps[resource.Kind.InInventory()]
 	switch operatorsWord := slices.Contains(d.All, resource.Kind); {
 	case entry != nil && !entry.Unwatched:
 		return ""
-	case d.strayKeeps[resource.Kind] != "" && (operatorsWord || !resource.Kind.CanBeRetained()):
+	case strayKeep != "" && (operatorsWord || !resource.Kind.CanBeRetained()):
 		return fmt.Sprintf("it may be meant to stay: the inventory keeps %q, which fits nothing here; "+
-			"correct or remove that entry", d.strayKeeps[resource.Kind])
+			"correct or remove that entry", strayKeep)
 	case !resource.Kind.CanBeRetained():
 		return ""
 	case operatorsWord && d.Inventory.OmitsKept:
@@ -342,7 +343,7 @@ func (d *decider) sortUnclaimed(v Verdict) {
 	if len(v.ClusterIDs()) > 0 {
 		return
 	}
-	isDisk := v.Maker != nil && (v.Kind == api.Volume || v.Kind == api.Snapshot)
+	isDisk := v.Maker != nil && (v.Kind == api.Volume || v.Kind.InInventory() == api.Snapshot)
 	switch {
 	case isDisk && d.inventory.keeps(v.Resource):
 		v.Spared, v.Reason = api.Kept, d.whyKept(v.Resource)
