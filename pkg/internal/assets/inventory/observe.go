@@ -31,8 +31,11 @@ var (
 	snapshotFinalizers = []string{"snapshot.storage.kubernetes.io/volumesnapshotcontent-bound-protection"}
 )
 
-// keepFloatingIP has OpenStack's cloud controller leave a Service's floating IP. It makes no mark in the cloud.
-const keepFloatingIP = "loadbalancer.openstack.org/keep-floatingip"
+// These have OpenStack's controllers leave a Service's or an Ingress's floating IP. They make no mark in the cloud.
+const (
+	keepFloatingIP        = "loadbalancer.openstack.org/keep-floatingip"
+	keepIngressFloatingIP = "octavia.ingress.kubernetes.io/keep-floatingip"
+)
 
 // maxDriver is the longest name that CSI allows.
 const maxDriver = 63
@@ -86,7 +89,9 @@ func observeIngress(ingress *networkingv1.Ingress) (assets.Observation, bool) {
 	for _, entry := range ingress.Status.LoadBalancer.Ingress {
 		addresses = append(addresses, cmp.Or(entry.Hostname, entry.IP))
 	}
-	return observeRoute(ingress, addresses)
+	seen, tracked := observeRoute(ingress, addresses)
+	seen.KeepsAddress, _ = strconv.ParseBool(ingress.Annotations[keepIngressFloatingIP]) // anything else is false
+	return seen, tracked
 }
 
 func observeGateway(gateway *gatewayv1.Gateway) (assets.Observation, bool) {
