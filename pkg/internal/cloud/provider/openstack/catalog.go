@@ -27,6 +27,9 @@ var (
 	nova    = &service{"Nova", []string{"compute"}, ""}
 	manila  = &service{"Manila", []string{"sharev2", "shared-file-system"}, ""}
 
+	// designate is never asked.
+	designate = &service{"Designate", []string{"dns"}, ""}
+
 	services = []*service{octavia, neutron, cinder, nova, manila}
 )
 

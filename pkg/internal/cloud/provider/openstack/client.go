@@ -20,11 +20,11 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
-// client makes calls with a token, and renews the token.
+// client makes calls with a token, and renews the token. All regions of a project share one.
 type client struct {
 	settings settings
 	http     http.Client
-	pacer    *transport.Pacer
+	keystone *transport.Pacer
 
 	mutex            sync.Mutex
 	token, projectID string
@@ -35,11 +35,13 @@ type answer map[string]json.RawMessage
 
 func newClient(s settings) *client {
 	// A large listing is slow.
-	const callsPerSecond, burst, timeout = 40, 16, 90 * time.Second
-	return &client{
-		settings: s, pacer: transport.NewPacer(callsPerSecond, burst, classify),
-		http: *transport.NewHTTPClient(timeout, s.tls),
-	}
+	const timeout = 90 * time.Second
+	return &client{settings: s, keystone: newPacer(), http: *transport.NewHTTPClient(timeout, s.tls)}
+}
+
+func newPacer() *transport.Pacer {
+	const callsPerSecond, burst = 40, 16
+	return transport.NewPacer(callsPerSecond, burst, classify)
 }
 
 // logIn leaves Keystone's text out of its errors, because that may quote the request.
@@ -48,7 +50,7 @@ func (c *client) logIn(ctx context.Context) (token, error) {
 		ProviderClient: &gophercloud.ProviderClient{HTTPClient: c.http}, Endpoint: c.settings.identityURL,
 	}
 	var result tokens.CreateResult
-	err := c.pacer.Call(ctx, "login", func() error {
+	err := c.keystone.Call(ctx, "login", func() error {
 		auth := c.settings.auth
 		result = tokens.Create(ctx, identity, &auth)
 		return result.Err
@@ -88,14 +90,20 @@ func (c *client) currentToken(ctx context.Context, refused string) (string, erro
 }
 
 // call decodes the answer into result, unless that is nil.
-func (c *client) call(ctx context.Context, method, base string, t target, result *answer) error {
+func (c *client) call(
+	ctx context.Context,
+	pacer *transport.Pacer,
+	method, base string,
+	t target,
+	result *answer,
+) error {
 	var token string
 	for renewed := false; ; renewed = true {
 		var err error
 		if token, err = c.currentToken(ctx, token); err != nil {
 			return err
 		}
-		err = c.pacer.Call(ctx, method+t.path, func() error { return c.send(ctx, token, method, base, t, result) })
+		err = pacer.Call(ctx, method+t.path, func() error { return c.send(ctx, token, method, base, t, result) })
 		if err == nil {
 			return nil
 		}

@@ -41,6 +41,7 @@ func (s *scalar) UnmarshalJSON(encoded []byte) error {
 	return nil
 }
 
+// readCloudsYAML is for a Secret. Gophercloud's reader would open the files that it names, and read OS_* variables.
 func readCloudsYAML(credentials provider.Credentials) (fields, error) {
 	entries, err := parseClouds(credentials.Value(cloudsKey))
 	if err != nil {
@@ -57,7 +58,7 @@ func readCloudsYAML(credentials provider.Credentials) (fields, error) {
 			cloudsKey + " has the clouds " + strings.Join(names, ", ") + "; set the key cloud to one of them",
 		)
 	}
-	f, err := entry.fields()
+	f, err := entry.fields(inCloudsYAML)
 	if err == nil {
 		f.caCert, err = findCACert(credentials, string(entry.CACert))
 	}
@@ -66,13 +67,17 @@ func readCloudsYAML(credentials provider.Credentials) (fields, error) {
 
 var lineNumber = regexp.MustCompile(`\bline \d+`)
 
+func nearLine(err error) string {
+	return text.Optional(", near %s", lineNumber.FindString(err.Error()))
+}
+
 // parseClouds does not pass the parser's message on, because that may quote a password.
 func parseClouds(content string) (map[string]cloudEntry, error) {
 	entries := map[string]cloudEntry{}
 	for document, err := range text.Documents([]byte(content), maxAliasBytes) {
 		if err != nil {
-			if line := lineNumber.FindString(err.Error()); line != "" {
-				return nil, invalid(cloudsKey + " is not valid YAML, near " + line)
+			if line := nearLine(err); line != "" {
+				return nil, invalid(cloudsKey + " is not valid YAML" + line)
 			}
 			return nil, invalid(cloudsKey + " is not valid YAML, or its aliases are too large")
 		}
@@ -95,14 +100,24 @@ func parseClouds(content string) (map[string]cloudEntry, error) {
 	return entries, nil
 }
 
-func (e cloudEntry) fields() (fields, error) {
+// spelling gives the name by which a user knows a key of auth, or the key auth_type.
+type spelling func(key string) string
+
+func inCloudsYAML(key string) string {
+	if key != "auth_type" {
+		key = "auth." + key
+	}
+	return key + " in " + cloudsKey
+}
+
+func (e cloudEntry) fields(spell spelling) (fields, error) {
 	get := func(keys ...string) field {
 		for _, key := range keys {
 			if value := e.Auth[key]; value != "" {
-				return field{"auth." + key, string(value)}
+				return field{spell(key), string(value)}
 			}
 		}
-		return field{key: "auth." + keys[0] + " in " + cloudsKey}
+		return field{key: spell(keys[0])}
 	}
 	// The user's and the project's own domain come before one that is given for both.
 	domain := func(owner string) (name, id field) {
@@ -134,7 +149,7 @@ func (e cloudEntry) fields() (fields, error) {
 			return f, missing(f.applicationSecret)
 		}
 	default:
-		return f, invalid("auth_type in " + cloudsKey + " is none of password, v3password, v3applicationcredential")
+		return f, invalid(spell("auth_type") + " is none of password, v3password, v3applicationcredential")
 	}
 	return f, nil
 }

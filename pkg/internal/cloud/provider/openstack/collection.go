@@ -83,7 +83,7 @@ func (p *project) call(ctx context.Context, method string, t target, result *ans
 			"the catalog has no %s endpoint of %s in region %s; set another interface in %s",
 			p.client.settings.endpointInterface, t.service.name, p.location.Region, cloudsKey)}
 	}
-	err := p.client.call(ctx, method, p.endpoints[t.service], t, result)
+	err := p.client.call(ctx, p.pacer, method, p.endpoints[t.service], t, result)
 	if statusOf(err) == http.StatusForbidden {
 		return provider.DeniedError{Permission: t.name(method), Err: err}
 	}

@@ -6,9 +6,10 @@ import (
 )
 
 const (
-	cloudController = "the OpenStack cloud controller"
-	cinderDriver    = "the Cinder CSI driver"
-	inDescription   = "The end of the description"
+	cloudController   = "the OpenStack cloud controller"
+	ingressController = "the Octavia ingress controller"
+	cinderDriver      = "the Cinder CSI driver"
+	inDescription     = "The end of the description"
 )
 
 var (
@@ -34,13 +35,18 @@ var (
 			"metadata, or any name that ends with a UID if the description is `" + driverDescription + "`",
 	}
 	backupMaker = &provider.Maker{
-		Name: cinderDriver + ", as a backup", Kinds: []api.Kind{api.Snapshot}, NamedOnly: true,
-		ClusterID: diskMaker.ClusterID, Mark: "that metadata",
+		Name: cinderDriver, Kinds: []api.Kind{api.Backup}, OnRequest: true,
+		ClusterID: diskMaker.ClusterID, Mark: "the name that it gives a snapshot",
 	}
-	ingressController = &provider.Maker{
-		Name: "the Octavia ingress controller", Kinds: []api.Kind{api.LoadBalancer, api.FloatingIP, api.SecurityGroup},
-		NamedOnly: true, ClusterID: inDescription + ", or the name",
-		Mark: "a description with `ingress NAME from cluster ID`, or the name `kube_ingress_ID_NAMESPACE_NAME`",
+	ingressMaker = &provider.Maker{
+		Name: ingressController, Kinds: []api.Kind{api.LoadBalancer, api.SecurityGroup},
+		ClusterID: "The name `" + ingressPrefix + "ID_NAMESPACE_NAME`",
+		Mark: "the description `Kubernetes Ingress NAME in namespace NAMESPACE from cluster ID`, or " +
+			"`Security group created for Ingress NAMESPACE/NAME from cluster ID`",
+	}
+	ingressAddressMaker = &provider.Maker{
+		Name: ingressController, Kinds: []api.Kind{api.FloatingIP}, ClusterID: inDescription,
+		Mark: "the description `Floating IP for Kubernetes ingress NAME in namespace NAMESPACE from cluster ID`",
 	}
 	shareMaker = &provider.Maker{
 		Name: "the Manila CSI driver", Kinds: []api.Kind{api.Other}, NamedOnly: true,
@@ -51,6 +57,13 @@ var (
 // Makers gives the table, for the docs.
 func Makers() []provider.Maker {
 	return []provider.Maker{
-		*balancerMaker, *addressMaker, *groupMaker, *diskMaker, *backupMaker, *ingressController, *shareMaker,
+		*balancerMaker,
+		*addressMaker,
+		*groupMaker,
+		*diskMaker,
+		*backupMaker,
+		*ingressMaker,
+		*ingressAddressMaker,
+		*shareMaker,
 	}
 }

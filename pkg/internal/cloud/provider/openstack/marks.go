@@ -14,6 +14,8 @@ const (
 	namePrefix = "kube_service_"
 	// maxName is where the cloud controller cuts names and tags.
 	maxName = 255
+
+	marksDisagree = "its name and its description do not both name the cluster"
 )
 
 // The cloud controller's descriptions. A cluster's name may be any text.
@@ -21,12 +23,6 @@ var (
 	loadBalancerDescription  = regexp.MustCompile(`^Kubernetes external service ([^\s/]+/[^\s/]+) from cluster (.+)$`)
 	floatingIPDescription    = regexp.MustCompile(`^Floating IP for Kubernetes external service (\S+) from cluster (.+)$`)
 	securityGroupDescription = regexp.MustCompile(`^Security Group for (\S+) Service LoadBalancer in cluster (.+)$`)
-)
-
-// The ingress controller's marks on its load balancers, floating IPs and security groups.
-var (
-	ingressDescription = regexp.MustCompile(`(?i)^[^:]*\bingress (.+) from cluster ([^\s,]+)(?:, version: .*)?$`)
-	ingressName        = regexp.MustCompile(`^kube_ingress_(.+)_[^_]+_[^_]+$`)
 )
 
 // describe gives what is the same for all kinds.
@@ -38,11 +34,9 @@ func (c common) describe(kind api.Kind) provider.Resource {
 			resource.Owners, resource.Platform = append(resource.Owners, id), true
 		}
 	}
-	if id := c.ingressOwner(); id != "" && slices.Contains(ingressController.Kinds, kind) {
-		resource.Maker, resource.Owners = ingressController, append(resource.Owners, id)
-	}
 	resource.Owners = provider.SortedSet(resource.Owners)
 	resource.ReadCommonMarks(marks)
+	c.readIngressMarks(&resource)
 	return resource
 }
 
@@ -69,15 +63,6 @@ func platformsID(key, value string) string {
 	}
 	if key == "KubernetesCluster" {
 		return value
-	}
-	return ""
-}
-
-func (c common) ingressOwner() string {
-	if made, found := parseDescription(ingressDescription, c.Description); found {
-		return made.clusterID
-	} else if match := ingressName.FindStringSubmatch(c.Name); match != nil {
-		return match[1]
 	}
 	return ""
 }

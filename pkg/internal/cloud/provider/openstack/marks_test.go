@@ -11,6 +11,9 @@ import (
 
 func TestALoadBalancerHasOneOwnerOnlyIfItsMarksLeaveNoDoubt(t *testing.T) {
 	from := func(id string) string { return "Kubernetes external service shop/web from cluster " + id }
+	ingressFrom := func(id string) string {
+		return "Kubernetes Ingress web in namespace shop from cluster " + id + ", version: 7"
+	}
 	long, longer := strings.Repeat("a", 236), strings.Repeat("a", 250)
 	cut := func(id string) string { return origin{"shop/web", id}.name() }
 	for name, test := range map[string]struct {
@@ -32,11 +35,20 @@ func TestALoadBalancerHasOneOwnerOnlyIfItsMarksLeaveNoDoubt(t *testing.T) {
 			name: "kube_service_prod_shop_web", description: from("kubernetes"),
 			owners: []string{"prod", "kubernetes"}, ambiguous: true,
 		},
-		"only a description":     {name: "web", description: from("prod"), owners: []string{"prod"}, ambiguous: true},
-		"no Service in the name": {name: "kube_service_prod_web"},
-		"an Ingress":             {name: "kube_ingress_prod_shop_web", owners: []string{"prod"}},
+		"only a description":             {name: "web", description: from("prod"), owners: []string{"prod"}, ambiguous: true},
+		"no Service in the name":         {name: "kube_service_prod_web"},
+		"an Ingress":                     {name: "kube_ingress_prod_eu_shop_web", description: ingressFrom("prod_eu"), owners: []string{"prod_eu"}},
+		"an Ingress's name alone":        {name: "kube_ingress_prod_shop_web", owners: []string{"prod"}, ambiguous: true},
+		"an Ingress's description alone": {name: "web", description: ingressFrom("prod"), owners: []string{"prod"}, ambiguous: true},
+		"another Ingress's description": {
+			name: "kube_ingress_prod_shop_api", description: ingressFrom("prod"), owners: []string{"prod"}, ambiguous: true,
+		},
+		"an Ingress of two clusters": {
+			name: "kube_ingress_prod_shop_web", description: ingressFrom("next"), owners: []string{"prod", "next"}, ambiguous: true,
+		},
+		"free text about an Ingress": {name: "web", description: "Old ingress web from cluster prod"},
 		"an Ingress that a Service has joined": {
-			name: "kube_ingress_prod_shop_web", owners: []string{"prod"},
+			name: "kube_ingress_prod_shop_web", description: ingressFrom("prod"), owners: []string{"prod"},
 			tags: []string{"kube_service_next_shop_web"}, sharedWith: []string{"next"},
 		},
 		"the tag of another cluster's platform": {

@@ -43,7 +43,7 @@ func (l *look) findBackends(ctx context.Context) (map[string][]backend, error) {
 	var devices map[string][]device
 	for _, lb := range all {
 		resource := lb.resource(l.query.ClusterIDs)
-		if resource.Maker != balancerMaker || len(resource.Owners) != 1 || resource.Deleting || !l.query.Concerns(resource) {
+		if resource.Maker == nil || len(resource.Owners) != 1 || resource.Deleting || !l.query.Concerns(resource) {
 			continue
 		}
 		members, err := l.listMembers(ctx, lb)
@@ -105,7 +105,7 @@ func (m member) backend(devices []device, owners []string) (_ backend, exists bo
 	exists = m.Health == "ONLINE"
 	for _, device := range devices {
 		target := provider.Target{ID: "instance " + device.ID, ClusterIDs: device.describe(api.Machine).Owners}
-		// The cloud controller names a member after its node, and a node has the name of its machine.
+		// Each controller names a member after its node, and a node has the name of its machine.
 		if isNode := m.Name != "" &&
 			strings.EqualFold(hostOf(m.Name), hostOf(device.Name)); isNode &&
 			len(target.ClusterIDs) == 0 {

@@ -23,6 +23,7 @@ type loadBalancer struct {
 	common
 
 	Status         string   `json:"provisioning_status"`
+	Provider       string   `json:"provider"`
 	VIP            string   `json:"vip_address"`
 	PortID         string   `json:"vip_port_id"`
 	SubnetID       string   `json:"vip_subnet_id"`
@@ -85,6 +86,7 @@ func (l *look) listLoadBalancers() (resources []provider.Resource, _ error) {
 
 func (lb loadBalancer) resource(wanted []string) provider.Resource {
 	resource := lb.describe(api.LoadBalancer)
+	resource.Type = lb.Provider
 	if lb.Status == "PENDING_DELETE" {
 		resource.Deleting = true
 	} else if lb.Status != "ACTIVE" && lb.Status != "ERROR" {
@@ -95,19 +97,18 @@ func (lb loadBalancer) resource(wanted []string) provider.Resource {
 	if len(owners)+len(users) == 0 {
 		return resource
 	}
+	if len(owners) == 0 && resource.Maker == ingressMaker {
+		resource.SharedWith = slices.DeleteFunc(users, func(id string) bool { return slices.Contains(resource.Owners, id) })
+		return resource
+	}
 	// Any other cluster that its marks name has a share in it.
 	users = provider.SortedSet(append(users,
 		slices.DeleteFunc(resource.Owners, func(id string) bool { return slices.Contains(owners, id) })...))
-	if len(owners) == 0 && resource.Maker == ingressController {
-		resource.Owners = []string{lb.ingressOwner()}
-		resource.SharedWith = slices.DeleteFunc(users, func(id string) bool { return id == resource.Owners[0] })
-		return resource
-	}
 	described, _ := parseDescription(loadBalancerDescription, lb.Description)
 	resource.Maker, resource.MadeFor, resource.Name = balancerMaker, described.service, cmp.Or(described.service, lb.Name)
 	resource.Owners, resource.SharedWith, resource.Ambiguous = owners, users, len(owners) > 1
 	if !sure && len(owners) == 1 {
-		resource.Doubt = "its name and its description do not both name the cluster"
+		resource.Doubt = marksDisagree
 	}
 	return resource
 }
@@ -181,8 +182,13 @@ func (l *look) listSecurityGroups() (resources []provider.Resource, _ error) {
 			continue
 		}
 		// A project can have thousands of ports, so they are asked for only now.
-		if resource.Maker == groupMaker {
-			if resource.UsedBy, err = l.usersOfGroup(group.ID, made); err != nil {
+		if resource.Maker != nil {
+			// The ingress controller gives a group the name of its load balancer.
+			balancerName := group.Name
+			if resource.Maker == groupMaker {
+				balancerName = made.name()
+			}
+			if resource.UsedBy, err = l.usersOfGroup(group.ID, balancerName); err != nil {
 				return nil, err
 			}
 		}
@@ -191,14 +197,14 @@ func (l *look) listSecurityGroups() (resources []provider.Resource, _ error) {
 	return resources, err
 }
 
-func (l *look) usersOfGroup(id string, made origin) (users []string, _ error) {
+func (l *look) usersOfGroup(id, balancerName string) (users []string, _ error) {
 	holders, err := l.holders()
 	if err != nil {
 		return nil, err
 	}
-	// The group is on the nodes' ports, so only the Service ties it to a load balancer.
+	// The group is on the nodes' ports, so only the name ties it to a load balancer.
 	for _, lb := range holders {
-		if lb.Name == made.name() || slices.Contains(lb.Tags, made.name()) {
+		if lb.Name == balancerName || slices.Contains(lb.Tags, balancerName) {
 			users = append(users, lb.ID)
 		}
 	}

@@ -1,4 +1,4 @@
-// Package openstack lists and deletes what the OpenStack cloud controller and the Cinder CSI driver make.
+// Package openstack lists and deletes what the controllers of cloud-provider-openstack make.
 package openstack
 
 import (
@@ -10,14 +10,18 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/transport"
 )
 
 // project is one project in one region.
 type project struct {
-	client   *client
+	client *client
+	// pacer is the region's own, so that a region that is down or throttled holds up no other.
+	pacer    *transport.Pacer
 	location api.Location
 	// endpoints lacks the services that the region lacks.
-	endpoints map[*service]string
+	endpoints    map[*service]string
+	hasDesignate bool
 }
 
 // login is one project in all of its regions.
@@ -58,16 +62,20 @@ func (l *login) In(region string) (provider.Provider, error) {
 		return nil, err
 	}
 	return &project{
-		client:    l.client,
-		location:  api.Location{Account: l.ID(), Region: region},
-		endpoints: l.token.findEndpoints(region, settings.endpointInterface),
+		client:       l.client,
+		pacer:        newPacer(),
+		hasDesignate: len(l.token.endpointsOf(designate, "")) > 0,
+		location:     api.Location{Account: l.ID(), Region: region},
+		endpoints:    l.token.findEndpoints(region, settings.endpointInterface),
 	}, nil
 }
 
 func (p *project) Location() api.Location { return p.location }
 
 func (p *project) Kinds() []api.Kind {
-	kinds := []api.Kind{api.LoadBalancer, api.FloatingIP, api.SecurityGroup, api.Snapshot, api.Volume, api.Network}
+	kinds := []api.Kind{
+		api.LoadBalancer, api.FloatingIP, api.SecurityGroup, api.Snapshot, api.Volume, api.Backup, api.Network,
+	}
 	if p.has(nova) {
 		kinds = append(kinds, api.Machine)
 	}
@@ -85,10 +93,10 @@ func (p *project) Delete(ctx context.Context, resource provider.Resource) error 
 		err = p.deleteFloatingIP(ctx, resource.ID)
 	case api.SecurityGroup:
 		err = p.call(ctx, http.MethodDelete, securityGroups.item(resource.ID, ""), nil)
-	case api.Snapshot, api.Volume:
-		// Cinder answers 400 for what is attached, has snapshots or is in the wrong status.
+	case api.Snapshot, api.Volume, api.Backup:
+		// Cinder answers 400 for what is attached, has snapshots or incremental backups, or is in the wrong status.
 		refusals = append(refusals, http.StatusBadRequest)
-		err = p.call(ctx, http.MethodDelete, storageOf(resource.Kind).item(resource.ID, ""), nil)
+		err = p.call(ctx, http.MethodDelete, storageOf[resource.Kind].item(resource.ID, ""), nil)
 	default:
 		return fmt.Errorf("a %s is never deleted in OpenStack", resource.Kind)
 	}

@@ -188,6 +188,43 @@ func TestAnotherProjectsResourcesAreDroppedIfTheServerListsThem(t *testing.T) {
 	)))
 }
 
+func TestAResourceHasTheSizeTypeAndAgeThatTheCloudGives(t *testing.T) {
+	const created = `"created_at": "2026-01-02T03:04:05.000000", `
+	connected := connectTo(t, having(keys{
+		"loadbalancers": `{` + created + `"id": "balancer", "provider": "ovn"}`,
+		"volumes":       `{` + created + `"id": "volume", "size": 10, "volume_type": "ssd"}`,
+		"snapshots":     `{` + created + `"id": "snapshot", "size": 20}`,
+		"backups":       `{` + created + `"id": "backup", "size": 30}`,
+		"servers": `{"id": "server", "created": "2026-01-02T03:04:05Z", "flavor": {"id": "large"},
+			"metadata": {"KubernetesCluster": "a"}}`,
+	}), "network", "load-balancer", "volumev3", "compute")
+	var found []string
+	for _, r := range connected.List(t.Context(), only(connected.Kinds()...)).Resources {
+		found = append(found, fmt.Sprintf("%s %d %q", r.ID, r.Size, r.Type))
+		NewWithT(t).Expect(r.CreatedAt).To(BeTemporally("==", time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)), r.ID)
+	}
+	NewWithT(t).Expect(found).
+		To(ConsistOf(`balancer 0 "ovn"`, `volume 10 "ssd"`, `snapshot 20 ""`, `backup 30 ""`, `server 0 "large"`))
+}
+
+func TestABackupWithAnIncrementalOneWaitsForIt(t *testing.T) {
+	connected := connectTo(
+		t,
+		having(keys{"backups": `{"id": "1", "status": "available", "has_dependent_backups": true}`}),
+		"volumev3",
+	)
+	NewWithT(t).Expect(connected.List(t.Context(), only(api.Backup)).Resources).
+		To(ConsistOf(HaveField("Busy", "an incremental backup depends on it")))
+}
+
+func TestAListingNamesTheServicesThatItDoesNotCheck(t *testing.T) {
+	g, connected := NewWithT(t), connectTo(t, having(nil), "network", "dns", "sharev2")
+	g.Expect(connected.List(t.Context(), only()).NotAsked).To(ConsistOf(HavePrefix("Designate"), HavePrefix("Manila")))
+	g.Expect(connected.List(t.Context(), provider.Query{ClusterIDs: []string{"a"}}).NotAsked).
+		To(ConsistOf("Designate: DNS records are not checked"))
+	g.Expect(connectTo(t, having(nil), "network").List(t.Context(), only()).NotAsked).To(BeEmpty())
+}
+
 func TestADeletionIsDoneRefusedOrFailed(t *testing.T) {
 	inUse := BeAssignableToTypeOf(provider.InUseError{})
 	failed := And(HaveOccurred(), Not(inUse))
@@ -200,6 +237,7 @@ func TestADeletionIsDoneRefusedOrFailed(t *testing.T) {
 		{api.Volume, 404, "", Succeed()},
 		{api.FloatingIP, 404, "", Succeed()},
 		{api.Volume, 400, "", inUse},
+		{api.Backup, 400, "", inUse},
 		{api.LoadBalancer, 409, "", inUse},
 		{api.FloatingIP, 200, `{"floatingip": {"port_id": "new"}}`, inUse},
 		{api.FloatingIP, 200, `{"floatingip": {"port_forwardings": [{"external_port": 22}]}}`, inUse},

@@ -34,9 +34,11 @@ type fields struct {
 	projectName, projectID                            field
 	projectDomainName, projectDomainID                field
 	applicationID, applicationName, applicationSecret field
-	caCert                                            field
-	insecure                                          bool
-	region, endpointInterface                         string
+	// tls is set for ambient credentials, in place of caCert and insecure.
+	tls                       *tls.Config
+	caCert                    field
+	insecure                  bool
+	region, endpointInterface string
 }
 
 func invalid(message string) error {
@@ -44,7 +46,7 @@ func invalid(message string) error {
 }
 
 func readSettings(connection provider.Connection) (settings, error) {
-	f, err := readFields(connection.Credentials)
+	f, err := readFields(connection)
 	if err != nil {
 		return settings{}, err
 	}
@@ -65,7 +67,7 @@ func readSettings(connection provider.Connection) (settings, error) {
 		return settings{}, invalid(f.authURL.key + ": " + err.Error())
 	}
 	s.identityURL = withoutVersion(authURL) + "/v3/"
-	s.tls = &tls.Config{InsecureSkipVerify: f.insecure, MinVersion: tls.VersionTLS12}
+	s.tls = cmp.Or(f.tls, &tls.Config{InsecureSkipVerify: f.insecure, MinVersion: tls.VersionTLS12})
 	if f.caCert.value != "" {
 		s.tls.RootCAs = x509.NewCertPool()
 		if !s.tls.RootCAs.AppendCertsFromPEM([]byte(f.caCert.value)) {
@@ -75,7 +77,11 @@ func readSettings(connection provider.Connection) (settings, error) {
 	return s, nil
 }
 
-func readFields(credentials provider.Credentials) (fields, error) {
+func readFields(connection provider.Connection) (fields, error) {
+	if connection.Ambient {
+		return readAmbient(connection.Profile)
+	}
+	credentials := connection.Credentials
 	get := func(key string) field { return field{key, credentials.Value(key)} }
 	if credentials.Value("password", "applicationCredentialSecret") == "" {
 		if credentials.Value(cloudsKey) != "" {

@@ -14,6 +14,11 @@ type server struct {
 	common
 
 	Status string `json:"status"`
+	// Nova has no created_at.
+	Created timestamp `json:"created"`
+	Flavor  struct {
+		ID string `json:"id"`
+	} `json:"flavor"`
 }
 
 func (l *look) listMachines() (machines []provider.Resource, _ error) {
@@ -23,6 +28,7 @@ func (l *look) listMachines() (machines []provider.Resource, _ error) {
 	servers, err := l.servers()
 	for _, server := range servers {
 		if machine := server.describe(api.Machine); len(machine.Owners) > 0 && !strings.HasSuffix(server.Status, "DELETED") {
+			machine.CreatedAt, machine.Type = server.Created.Time, server.Flavor.ID
 			machines = append(machines, machine)
 		}
 	}

@@ -29,11 +29,16 @@ const (
 	restoredKey = "src_backup_id"
 )
 
-// disk is a volume or a snapshot.
+// disk is a volume, a snapshot or a backup.
 type disk struct {
 	common
 
 	Status string `json:"status"`
+	Size   int64  `json:"size"`
+	// Type is a volume's.
+	Type string `json:"volume_type"`
+	// HasDependents is a backup's. Cinder does not say which backups depend on it.
+	HasDependents bool `json:"has_dependent_backups"`
 	// VolumeID is a snapshot's.
 	VolumeID    string `json:"volume_id"`
 	Attachments []struct {
@@ -45,33 +50,31 @@ type disk struct {
 // deletableStatuses are those in which Cinder deletes without force.
 var deletableStatuses = []string{"available", "error", "error_restoring", "error_extending", "error_managing"}
 
-func storageOf(kind api.Kind) collection {
-	if kind == api.Snapshot {
-		return snapshots
-	}
-	return volumes
-}
+var storageOf = map[api.Kind]collection{api.Volume: volumes, api.Snapshot: snapshots, api.Backup: backups}
 
 func (l *look) listSnapshots() (resources []provider.Resource, _ error) {
 	snapshots, err := l.snapshots()
 	for _, snapshot := range snapshots {
 		resources = append(resources, snapshot.resource(api.Snapshot))
 	}
-	backups, backupsErr := l.backups()
-	if !isUnavailable(backupsErr) {
-		err = cmp.Or(err, backupsErr)
-	}
+	return resources, err
+}
+
+func (l *look) listBackups() (resources []provider.Resource, _ error) {
+	backups, err := l.backups()
 	for _, backup := range backups {
-		resource := backup.resource(api.Snapshot)
-		if resource.Maker != nil {
-			resource.Maker, resource.Doubt = backupMaker, ""
-		}
-		resources = append(resources, resource)
+		resources = append(resources, backup.resource(api.Backup))
 	}
 	return resources, err
 }
 
-// isUnavailable reports whether the user, or the whole cloud, has no backups API. The listing says so, and goes on.
+// mayBeBackup is for a VolumeSnapshot's handle. With the parameter "type: backup", that is the ID of a backup.
+func (l *look) mayBeBackup(id string) bool {
+	backups, err := l.backups()
+	return err != nil || slices.ContainsFunc(backups, func(backup disk) bool { return backup.ID == id })
+}
+
+// isUnavailable reports whether the user, or the whole cloud, has no backups API.
 func isUnavailable(err error) bool {
 	return slices.Contains([]int{http.StatusForbidden, http.StatusNotFound, http.StatusNotAcceptable}, statusOf(err))
 }
@@ -94,10 +97,16 @@ func (l *look) listVolumes() (resources []provider.Resource, _ error) {
 
 func (d disk) resource(kind api.Kind) provider.Resource {
 	resource := d.describe(kind)
+	resource.Size, resource.Type = d.Size, d.Type
+	maker := diskMaker
+	// The driver names and marks a backup as it does a snapshot.
+	if kind == api.Backup {
+		maker, kind = backupMaker, api.Snapshot
+	}
 	id, hasKey := d.Metadata[clusterKey]
 	// An ID that only a platform has written is not the driver's word.
 	if id != "" || (hasKey || d.Description == driverDescription) && !resource.Platform {
-		resource.Maker, resource.MadeFor = diskMaker, provider.ObjectOfDisk(kind, d.Name)
+		resource.Maker, resource.MadeFor = maker, provider.ObjectOfDisk(kind, d.Name)
 	}
 	if id != "" {
 		resource.Owners = provider.SortedSet(append(resource.Owners, id))
@@ -119,6 +128,8 @@ func (d disk) resource(kind api.Kind) provider.Resource {
 		resource.Busy = "it is attached to instance " + resource.AttachedTo[0]
 	case !slices.Contains(deletableStatuses, d.Status):
 		resource.Busy = "its status is " + d.Status
+	case d.HasDependents:
+		resource.Busy = "an incremental backup depends on it"
 	}
 	return resource
 }
