@@ -66,6 +66,28 @@ func (p *Project) PlantLoadBalancer(
 	return lb, err
 }
 
+// PlantIngress makes a load balancer, its floating IP and its security group as the Octavia ingress controller does.
+func (p *Project) PlantIngress(
+	ctx context.Context,
+	clusterID, namespace, ingress string,
+	members ...Member,
+) (LoadBalancer, error) {
+	name := "kube_ingress_" + clusterID + "_" + namespace + "_" + ingress
+	origin := ingress + " in namespace " + namespace + " from cluster " + clusterID
+	lb, err := p.plantOctavia(ctx, name, "Kubernetes Ingress "+origin+", version: 7", nil, members)
+	if err != nil {
+		return lb, err
+	}
+	lb.FloatingIP, lb.Address, err = p.PlantFloatingIP(ctx, "Floating IP for Kubernetes ingress "+origin, lb.PortID)
+	if err != nil {
+		return lb, err
+	}
+	lb.SecurityGroup, err = p.PlantSecurityGroup(ctx, name,
+		"Security group created for Ingress "+namespace+"/"+ingress+" from cluster "+clusterID,
+		"octavia.ingress.kubernetes.io", namespace+"_"+ingress)
+	return lb, err
+}
+
 // LoadBalancerName is also the tag of each Service that uses a load balancer.
 func LoadBalancerName(clusterID, service string) string {
 	name := "kube_service_" + clusterID + "_" + strings.ReplaceAll(service, "/", "_")

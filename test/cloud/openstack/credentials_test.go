@@ -21,8 +21,10 @@ func (p *project) useApplicationCredential(roles ...string) {
 
 func (p *project) expectLogin(args ...string) {
 	p.t.Helper()
-	p.Expect(p.run(append([]string{"account"}, args...)...)).
-		To(Equal(result{Account: p.ID, Region: "RegionOne", Resources: []finding{}}))
+	r := p.run(append([]string{"account"}, args...)...)
+	p.expect(r, exitClean)
+	p.Expect([]string{r.Account, r.Region}).To(Equal([]string{p.ID, "RegionOne"}))
+	p.Expect(r.Looked).To(ConsistOf(And(HaveField("Account", p.ID), HaveField("Region", "RegionOne"))))
 }
 
 func (p *project) expectFailure(reason, message string, args ...string) {

@@ -2,7 +2,6 @@ package openstack
 
 import (
 	"net/http"
-	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -116,78 +115,13 @@ func TestBackupsRestoresAndTheJanitorsKeepMarkOutlastTheOperatorsWord(t *testing
 	}
 }
 
-func neverDeleted(maker string) string {
-	return ": Left, it was made by " + maker + ", and has to be deleted by hand"
-}
-
-func TestTheIngressControllersResourcesAreNamedAndNeverDeleted(t *testing.T) {
-	p := newProject(t)
-	const name, origin = "kube_ingress_prod_shop_web", " web in namespace shop from cluster "
-	lb := p.octavia(name, "Kubernetes Ingress"+origin+"prod, version: 7")
-	p.floatingIP("Floating IP for Kubernetes ingress"+origin+"prod", lb.PortID)
-	p.securityGroup(name, "Security group created for Ingress shop/web from cluster prod")
-	p.octavia("kube_ingress_prod_eu_shop_web", "Kubernetes ingress"+origin+"prod_eu")
-
-	left := neverDeleted("the Octavia ingress controller")
-	p.expect(
-		p.run(deleteAll("prod")...),
-		exitLeft,
-		"LoadBalancer "+name+left,
-		"FloatingIP "+left,
-		"SecurityGroup "+name+left,
-	)
-	p.expectGone()
-}
-
-func TestABackupIsNamedAndNeverDeleted(t *testing.T) {
-	p := newProject(t)
-	volume := p.volume("prod", "pvc-1")
-	backup := p.note(p.PlantBackup(t.Context(), "prod", "snapshot-1", volume))
-	p.note(p.PlantBackup(t.Context(), "prod2", "snapshot-2", volume))
-
-	r := p.run(
-		deleteAll("prod", p.inventory(thing{Kind: "Snapshot", ID: backup.ID, State: "Unconfirmed", Driver: csiDriver}))...)
-	p.expect(
-		r,
-		exitLeft,
-		"Volume pvc-1: Deleted",
-		"Snapshot snapshot-1"+neverDeleted("the Cinder CSI driver, as a backup"),
-	)
-	p.Expect(r.Gone).To(BeEmpty())
-	p.expectGone(volume)
-}
-
-func TestBackupsThatCannotBeListedAreNeverPassedOverInSilence(t *testing.T) {
-	p := newProject(t)
-	p.volume("prod", "pvc-1")
-	listWith := func(status int) result {
-		p := connect(t, p.Project)
-		p.proxy.Fault = func(call openstackcloud.Call) int {
-			if strings.HasSuffix(call.Path, "/backups/detail") {
-				return status
-			}
-			return 0
-		}
-		return p.run("list", "--cluster-id=prod", "--disks=all", p.inventory(lostThings[2]))
-	}
-
-	denied := listWith(http.StatusForbidden)
-	p.expect(denied, exitLeft, "Volume pvc-1: Left, it can be deleted")
-	p.Expect(denied.Looked[0].NotSearched).To(ContainElement(HavePrefix("Cinder: GET /v3/backups/detail: 403")))
-	p.Expect(denied.Gone).To(BeEmpty())
-
-	broken := listWith(http.StatusNotImplemented)
-	p.Expect(broken.Exit).To(Equal(exitUnknown))
-	p.Expect(broken.notChecked()).To(ConsistOf("Snapshot"))
-}
-
 func TestAShareIsNamedAndNeverDeleted(t *testing.T) {
 	p := newProject(t)
 	const key = "manila.csi.openstack.org/cluster"
 	p.proxy.Simulate(openstackcloud.Manila, openstackcloud.Simulated{Name: "pvc-1", Metadata: metadata{key: "prod"}},
 		openstackcloud.Simulated{Name: "pvc-2", Metadata: metadata{key: "prod2"}}, openstackcloud.Simulated{Name: "prod"})
 	r := p.run(deleteAll("prod")...)
-	p.expect(r, exitLeft, "Other pvc-1"+neverDeleted("the Manila CSI driver"))
+	p.expect(r, exitLeft, "Other pvc-1: Left, it was made by the Manila CSI driver, and has to be deleted by hand")
 	p.Expect(r.Looked[0].Searched).To(ConsistOf("Manila"))
 	p.Expect(deletions(p.proxy.Calls())).To(BeEmpty())
 }

@@ -154,7 +154,7 @@ func TestAMissingServiceIsNotCheckedAndStopsNoOtherKind(t *testing.T) {
 	r := p.run(deleteAll("prod")...)
 	p.Expect(r.Exit).To(Equal(exitUnknown))
 	p.Expect(r.Error).To(And(HavePrefix("the catalog has no Cinder"), ContainSubstring("--kinds")))
-	p.Expect(r.notChecked()).To(ConsistOf("Snapshot", "Volume"))
+	p.Expect(r.notChecked()).To(ConsistOf("Snapshot", "Volume", "Backup"))
 	p.expectGone(group)
 
 	p.withoutService("load-balancer")

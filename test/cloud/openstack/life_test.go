@@ -130,3 +130,15 @@ func TestALoadBalancerThatServesAnotherClustersMachineIsLeft(t *testing.T) {
 		"LoadBalancer shop/web: Left, it sends traffic to instance "+serverID+", which is of cluster next")
 	p.expectGone()
 }
+
+func TestALivingClusterIsRefusedAndStopsNoOther(t *testing.T) {
+	p := newProject(t)
+	dead := p.volume("dead", "pvc-1")
+	p.volume("prod", "pvc-2")
+	p.proxy.Simulate(openstackcloud.Nova, gardenersServer("prod", ""))
+	r := p.run(deleteAll("dead,prod")...)
+	p.Expect(r.Exit).To(Equal(exitLeft))
+	p.Expect(r.Error).To(HavePrefix("cluster prod is alive"))
+	p.Expect(r.lines()).To(ConsistOf("Volume pvc-1: Deleted", HavePrefix("Volume pvc-2: Left, cluster prod is alive")))
+	p.expectGone(dead)
+}

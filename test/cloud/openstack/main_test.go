@@ -105,6 +105,11 @@ func (p *project) snapshot(clusterID, name string, volume resource, extra ...met
 	return p.note(p.PlantSnapshot(p.t.Context(), clusterID, name, volume, extra...))
 }
 
+func (p *project) backup(clusterID, name string, volume resource, extra ...metadata) resource {
+	p.t.Helper()
+	return p.note(p.PlantBackup(p.t.Context(), clusterID, name, volume, extra...))
+}
+
 // expectGone asks the cloud. All else that was planted has to exist.
 func (p *project) expectGone(gone ...resource) {
 	p.t.Helper()

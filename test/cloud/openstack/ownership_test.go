@@ -67,7 +67,16 @@ func TestListOnlyReadsAndDeleteRemovesEveryKindFromEveryPage(t *testing.T) {
 	p.Expect(r.Gone).To(HaveLen(len(lostThings)))
 	calls := p.proxy.Calls()[listed:]
 	p.Expect(calls).To(ContainElement(Satisfy(openstackcloud.Call.IsLaterPage)))
-	p.Expect(formsOf(calls)).To(ConsistOf(documentedCalls(p, "Delete")))
+	p.expectGone(p.planted...)
+
+	p.backup("prod", "snapshot-2", p.volume("prod", "pvc-3"))
+	p.expect(
+		p.run(deleteAll("prod", "--kinds=Volume,Backup")...),
+		exitClean,
+		"Volume pvc-3: Deleted",
+		"Backup snapshot-2: Deleted",
+	)
+	p.Expect(formsOf(p.proxy.Calls()[listed:])).To(ConsistOf(documentedCalls(p, "Delete")))
 	p.expectGone(p.planted...)
 }
 
@@ -337,24 +346,4 @@ func TestAnAdminSeesOnlyItsOwnProject(t *testing.T) {
 		"LoadBalancer shop/web: Deleted", "FloatingIP shop/web: Deleted", "SecurityGroup shop/web: Deleted")
 	p.expectGone(partsOf(own)...)
 	other.expectGone()
-}
-
-func TestOrphansNamesWhatDeadClustersHaveLeft(t *testing.T) {
-	p := newProject(t)
-	p.loadBalancer("dead", "shop/web")
-	p.volume("dead2", "pvc-1")
-	p.volume("living", "pvc-2")
-	p.volume("", "by-hand")
-	p.volume("hibernated", "pvc-3")
-	p.securityGroup("hibernated", "Cluster Nodes")
-	p.octavia(openstackcloud.LoadBalancerName("living_eu", "shop/web"), "")
-
-	r := p.run("orphans", "--living=living")
-	var found []string
-	for _, f := range r.Resources {
-		found = append(found, f.ClusterID+" "+f.Kind)
-	}
-	p.Expect(found).To(Equal([]string{"dead LoadBalancer", "dead FloatingIP", "dead SecurityGroup", "dead2 Volume"}))
-	p.Expect(r.Exit).To(Equal(exitLeft))
-	p.Expect(documentedCalls(p, "Report")).To(ContainElements(formsOf(p.proxy.Calls())))
 }

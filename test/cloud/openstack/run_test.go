@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 
@@ -37,8 +38,12 @@ type result struct {
 	Resources              []finding
 	Gone                   []struct{ Kind, ID string }
 	Platform, Unattributed []finding
-	Clusters               []struct{ ID, Life, Why string }
-	Looked                 []struct {
+	Clusters               []struct {
+		ID, Life, Why string
+		Left          int
+	}
+	Looked []struct {
+		Account, Region, Error       string
 		Kinds, Searched, NotSearched []string
 		NotChecked                   []struct{ Kind, Permission string }
 	}
@@ -54,6 +59,9 @@ func (r result) notChecked() (kinds []string) {
 type finding struct {
 	Kind, ID, Name, State, Reason, ClusterID string
 	Addresses                                []string
+	Type                                     string
+	Size                                     int64
+	Created                                  time.Time
 }
 
 func (c client) run(args ...string) result {
@@ -61,14 +69,24 @@ func (c client) run(args ...string) result {
 	return c.runUntil(c.t.Context(), args...)
 }
 
-func (c client) runUntil(ctx context.Context, args ...string) (r result) {
+func (c client) runUntil(ctx context.Context, args ...string) result {
 	c.t.Helper()
-	dir := c.t.TempDir()
+	return c.runAsGiven(ctx, slices.Concat(args, []string{"--credentials=" + c.writeCredentials()})...)
+}
+
+func (c client) writeCredentials() (dir string) {
+	dir = c.t.TempDir()
 	for key, value := range c.credentials {
 		c.Expect(os.WriteFile(filepath.Join(dir, key), []byte(value), 0o600)).To(Succeed())
 	}
+	return dir
+}
+
+// runAsGiven names no credentials.
+func (c client) runAsGiven(ctx context.Context, args ...string) (r result) {
+	c.t.Helper()
 	var out, log strings.Builder
-	args = slices.Concat(args, []string{"--provider=openstack", "--credentials=" + dir, "--output=json"})
+	args = slices.Concat(args, []string{"--provider=openstack", "--output=json"})
 	exit := cloud.Run(ctx, args, strings.NewReader(""), &out, &log)
 	c.t.Logf("%v exited with %d\n%s", args, exit, &log)
 	c.Expect(json.Unmarshal([]byte(out.String()), &r)).To(Succeed())
