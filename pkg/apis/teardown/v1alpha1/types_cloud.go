@@ -19,11 +19,11 @@ type CloudStep struct {
 	ClusterID string `json:"clusterID,omitempty"`
 	// Credentials are the only ones that are used. The default is the Secret cloudprovider.
 	Credentials *CloudCredentials `json:"credentials,omitempty"`
-	// Kinds limits the step to these. The default is all that the provider has. A Machine, a Backup or an AccessPoint is
+	// Kinds limits the step to these. The default is all that the provider has. A Machine, a Backup, a Share or an AccessPoint is
 	// deleted only if its kind is named here.
 	// +listType=set
 	// +kubebuilder:validation:MinItems=1
-	// +kubebuilder:validation:items:Enum=LoadBalancer;TargetGroup;SecurityGroup;NetworkInterface;FloatingIP;Volume;Snapshot;DNSRecord;Backup;AccessPoint;Machine;LaunchTemplate;InstanceProfile
+	// +kubebuilder:validation:items:Enum=LoadBalancer;TargetGroup;SecurityGroup;NetworkInterface;FloatingIP;Volume;Snapshot;DNSRecord;Backup;AccessPoint;Share;Machine;LaunchTemplate;InstanceProfile
 	Kinds []string `json:"kinds,omitempty"`
 	// Disks says which volumes may go. Reclaimable, the default, is those that were seen with the policy Delete during
 	// the cluster's deletion. All adds those of which that is unknown. One that was seen with the policy Retain stays.

@@ -24,6 +24,7 @@ const (
 	Machine     Kind = "Machine"
 	Backup      Kind = "Backup"
 	AccessPoint Kind = "AccessPoint"
+	Share       Kind = "Share"
 )
 
 // The kinds that cannot be asked for by name.
@@ -39,7 +40,7 @@ const (
 // Kinds can be asked for by name. They are in the order in which deletions are started.
 var Kinds = []Kind{
 	DNSRecord, LoadBalancer, TargetGroup, FloatingIP, NetworkInterface, SecurityGroup, Snapshot, Volume,
-	Backup, AccessPoint, Machine, LaunchTemplate, InstanceProfile,
+	Backup, AccessPoint, Share, Machine, LaunchTemplate, InstanceProfile,
 }
 
 var allKinds = slices.Concat(Kinds, []Kind{SecurityGroupRule, Network, Other})
@@ -51,7 +52,7 @@ func CompareKinds(a, b Kind) int {
 
 // CanBeRetained reports whether an owner may want a resource of the kind to outlive its cluster. No cloud shows that.
 func (k Kind) CanBeRetained() bool {
-	return slices.Contains([]Kind{Volume, Snapshot, FloatingIP, Backup, AccessPoint}, k)
+	return slices.Contains([]Kind{Volume, Snapshot, FloatingIP, Backup, AccessPoint, Share}, k)
 }
 
 // IsMadeByPlatforms reports whether Gardener, Cluster API and their like make resources of the kind, and delete them.
@@ -63,15 +64,13 @@ func (k Kind) IsMadeByPlatforms() bool {
 // IsKnown reports whether a report can have the kind.
 func (k Kind) IsKnown() bool { return slices.Contains(allKinds, k) }
 
-// InInventory gives the kind under which an inventory has the resource. A VolumeSnapshot's handle may be a backup's ID.
+// InInventory gives the kind under which an inventory has the resource. A VolumeSnapshot's handle may be a backup's ID,
+// and a PersistentVolume's a share's.
 func (k Kind) InInventory() Kind {
-	if k == Backup {
-		return Snapshot
-	}
-	return k
+	return cmp.Or(map[Kind]Kind{Backup: Snapshot, Share: Volume}[k], k)
 }
 
 // WithItsLike gives the kinds for which an operator's word about this one counts.
 func (k Kind) WithItsLike() []Kind {
-	return append([]Kind{k}, map[Kind][]Kind{Volume: {AccessPoint}, Snapshot: {Backup}}[k]...)
+	return append([]Kind{k}, map[Kind][]Kind{Volume: {AccessPoint, Share}, Snapshot: {Backup}}[k]...)
 }

@@ -32,7 +32,10 @@ func plant(random *rand.Rand) world {
 		r := ours(api.Kinds[random.IntN(len(api.Kinds))], fmt.Sprint("r", i))
 		r.CreatedAt = w.born.Add(time.Duration(random.IntN(3000)) * time.Second)
 		doomed := slices.Contains(w.evidence.All, r.Kind) ||
-			!slices.Contains([]api.Kind{api.Volume, api.Snapshot, api.FloatingIP, api.Backup, api.AccessPoint}, r.Kind)
+			!slices.Contains(
+				[]api.Kind{api.Volume, api.Snapshot, api.FloatingIP, api.Backup, api.AccessPoint, api.Share},
+				r.Kind,
+			)
 		decoys := []func(){
 			func() { r.Maker = nil },
 			func() { r.Maker = &provider.Maker{NamedOnly: true} },

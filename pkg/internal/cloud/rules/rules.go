@@ -343,7 +343,7 @@ func (d *decider) sortUnclaimed(v Verdict) {
 	if len(v.ClusterIDs()) > 0 {
 		return
 	}
-	isDisk := v.Maker != nil && (v.Kind == api.Volume || v.Kind.InInventory() == api.Snapshot)
+	isDisk := v.Maker != nil && (v.Kind.InInventory() == api.Volume || v.Kind.InInventory() == api.Snapshot)
 	switch {
 	case isDisk && d.inventory.keeps(v.Resource):
 		v.Spared, v.Reason = api.Kept, d.whyKept(v.Resource)
