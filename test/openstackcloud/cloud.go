@@ -1,5 +1,5 @@
-// Package openstackcloud runs real Keystone, Cinder, Neutron and Octavia servers for tests, with drivers that make
-// nothing. All four are behind one loopback address. ProjectFor records their answers to a test, and replays them
+// Package openstackcloud runs real Keystone, Cinder, Neutron, Octavia and Manila servers for tests, with drivers that
+// make nothing. All are behind one loopback address. ProjectFor records their answers to a test, and replays them
 // where there are no servers.
 package openstackcloud
 
@@ -32,9 +32,11 @@ const (
 	Cinder   Service = "cinder"
 	Neutron  Service = "neutron"
 	Octavia  Service = "octavia"
+	// Manila is in the catalog only after Proxy.OfferManila, as many clouds lack it.
+	Manila Service = "manila"
 )
 
-var services = []Service{Keystone, Cinder, Neutron, Octavia}
+var services = []Service{Keystone, Cinder, Neutron, Octavia, Manila}
 
 // Cloud is one set of servers, or one test's view of them. It is safe for concurrent use.
 type Cloud struct {

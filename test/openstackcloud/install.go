@@ -22,7 +22,11 @@ var launcher []byte
 
 var packages = []string{
 	"python3-keystone", "python3-cinder", "cinder-common", "python3-neutron", "neutron-common", "python3-octavia",
+	"python3-manila", "manila-common",
 }
+
+// directory gets a new name with each change of the packages or the tables, because nothing in it is made twice.
+const directory = "openstack-2"
 
 // installation is a directory with Debian's packages unpacked in root/, and with empty databases in tables/.
 type installation string
@@ -33,7 +37,7 @@ func (i installation) path(parts ...string) string {
 
 // install does only what an earlier run has not finished.
 func install(ctx context.Context, box tools.Box) (installation, error) {
-	i := installation(filepath.Join(box.Root, ".dev", "tools", "openstack"))
+	i := installation(filepath.Join(box.Root, ".dev", "tools", directory))
 	if err := os.MkdirAll(i.path(), 0o755); err != nil {
 		return "", err
 	}

@@ -23,7 +23,7 @@ def exit_with_parent(read=os.read):
 
 if MODE == "serve":
     threading.Thread(target=exit_with_parent, daemon=True).start()
-if SERVICE in ("cinder", "neutron"):
+if SERVICE in ("cinder", "manila", "neutron"):
     import eventlet
 
     eventlet.monkey_patch()
@@ -204,6 +204,43 @@ target_helper = fake""")
     serve(wsgi.Loader(config.CONF).load_app("osapi_volume"))
 
 
+def manila():
+    configure(f"""state_path = {DIR}
+api_paste_config = {packaged("api-paste.ini")}
+auth_strategy = keystone
+my_ip = 127.0.0.1
+enabled_share_backends = fake
+default_share_type = default
+report_interval = 3600
+service_down_time = 86400
+[coordination]
+backend_url = file://{DIR}
+[fake]
+share_driver = manila.tests.share.drivers.dummy.DummyDriver
+driver_handles_share_servers = false
+dummy_driver_default_driver_method_delay = 0""")
+    from manila.common import config
+    from oslo_log import log
+
+    config.CONF(ARGS, project="manila")
+    log.setup(config.CONF, "manila")
+    from manila import rpc, service
+    from manila.db.sqlalchemy import api, models
+    from oslo_service import wsgi
+
+    if MODE == "tables":
+        return models.BASE.metadata.create_all(api.get_engine())
+    # A deletion writes in two sessions at once, and sqlite has one writer. Without BEGIN, each write commits itself.
+    api.get_engine().dispatch.begin.clear()
+    rpc.init(config.CONF)
+    scheduler = service.Service.create(binary="manila-scheduler")
+    scheduler.start()
+    service.Service.create(host="test@fake", service_name="fake", binary="manila-share", coordination=True).start()
+    while not scheduler.manager.driver.host_manager.service_states:
+        time.sleep(0.1)
+    serve(wsgi.Loader(config.CONF).load_app("osapi_share"))
+
+
 def neutron():
     # Later releases hide these from a user without a role for reading, and give no error.
     with open(f"{DIR}/neutron-policy.yaml", "w") as file:
@@ -295,7 +332,7 @@ endpoint = {NEUTRON}
 
 if SERVICE in ("neutron", "octavia"):
     make_ids_ascend()
-{"keystone": keystone, "cinder": cinder, "neutron": neutron, "octavia": octavia}[SERVICE]()
+{"keystone": keystone, "cinder": cinder, "manila": manila, "neutron": neutron, "octavia": octavia}[SERVICE]()
 # With a write-ahead log, a reader does not hold up the writer.
 with sqlite3.connect(DATABASE) as database:
     database.execute("pragma journal_mode=wal")

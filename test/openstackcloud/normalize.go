@@ -87,6 +87,7 @@ var fleeting = []struct {
 	{regexp.MustCompile(`("audit_ids":)\[[^]]*\]`), "${1}[]"},
 	{regexp.MustCompile(`("standard_attr_id":)\d+`), "${1}0"},
 	{regexp.MustCompile(`fa:16:3e(:[0-9a-f]{2}){3}`), "fa:16:3e:00:00:00"},
+	{regexp.MustCompile(`[\d.]+:/path/to/fake/share/\w+`), "192.0.2.1:/share"},
 	{regexp.MustCompile(`req-` + uuidPattern), "req-0"},
 }
 

@@ -65,6 +65,11 @@ func (c *Cloud) prepare(ctx context.Context) error {
 	var group errgroup.Group
 	group.Go(func() error { return c.prepareRoles(ctx) })
 	group.Go(func() error { return c.prepareNetworks(ctx) })
+	group.Go(func() error {
+		_, _, err := c.admin.send(ctx, http.MethodPost, "/manila/v2/types",
+			`{"share_type": {"name": "default", "extra_specs": {"driver_handles_share_servers": false}}}`)
+		return err
+	})
 	for _, path := range []string{c.admin.cinder("/volumes"), loadBalancers} {
 		group.Go(func() error {
 			_, _, err := c.admin.send(ctx, http.MethodGet, path, "")

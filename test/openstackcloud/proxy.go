@@ -23,8 +23,9 @@ type Proxy struct {
 	forward http.Handler
 	mutex   sync.Mutex
 	calls   []Call
-	// simulated has the items of each service that Simulate has switched on.
-	simulated map[Service][]Simulated
+	// servers is nil unless Nova is simulated.
+	servers      []Simulated
+	offersManila bool
 }
 
 // Call is one request to a Proxy.
@@ -87,8 +88,8 @@ func callOf(r *http.Request) Call {
 
 func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	call := callOf(r)
-	simulated := p.simulatedNow()
-	items, isSimulated := simulated[call.Service]
+	entries, servers := p.additions()
+	isSimulated := call.Service == Nova && servers != nil
 	if !isSimulated && !slices.Contains(services, call.Service) {
 		http.NotFound(w, r)
 		return
@@ -117,9 +118,9 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	switch {
 	case isSimulated:
-		standIns[call.Service].serve(w, r, items)
-	case len(simulated) > 0 && r.URL.Path == tokensPath:
-		p.serveLogin(w, r, simulated)
+		serveNova(w, r, servers)
+	case len(entries) > 0 && r.URL.Path == tokensPath:
+		p.serveLogin(w, r, entries)
 	default:
 		p.forward.ServeHTTP(w, r)
 	}

@@ -19,6 +19,7 @@ const (
 	ports          = "/neutron/v2.0/ports"
 	networks       = "/neutron/v2.0/networks"
 	routers        = "/neutron/v2.0/routers"
+	shares         = "/manila/v2/shares"
 
 	// StaysPending is the tag of a load balancer that never leaves PENDING_CREATE.
 	StaysPending = "stays-pending"
@@ -303,6 +304,21 @@ func (p *Project) plantInCinder(ctx context.Context, kind, fields string) (Resou
 	}
 	resource := Resource{made.ID, path + "/" + made.ID}
 	return resource, p.await(ctx, resource, "available")
+}
+
+// ShareDescription is the Manila CSI driver's.
+const ShareDescription = "provisioned-by=manila.csi.openstack.org"
+
+// PlantShare makes a share with any marks.
+func (p *Project) PlantShare(ctx context.Context, name, description string, metadata Metadata) (Resource, error) {
+	made, err := p.post(ctx, shares, fmt.Sprintf(
+		`{"share": {"size": 1, "share_proto": "NFS", "name": %q, "description": %q, "metadata": %s}}`,
+		name, description, encode(metadata)))
+	if err != nil {
+		return Resource{}, err
+	}
+	share := Resource{made.ID, shares + "/" + made.ID}
+	return share, p.await(ctx, share, "available")
 }
 
 // Attach attaches a volume to an instance that does not exist.

@@ -4,8 +4,6 @@ import (
 	"net/http"
 	"testing"
 
-	. "github.com/onsi/gomega"
-
 	"github.com/cluster-teardown/gardener-extension-teardown/test/openstackcloud"
 )
 
@@ -113,27 +111,6 @@ func TestBackupsRestoresAndTheJanitorsKeepMarkOutlastTheOperatorsWord(t *testing
 			p.expectGone(leak, leakedSnapshot)
 		})
 	}
-}
-
-func TestAShareIsNamedAndNeverDeleted(t *testing.T) {
-	p := newProject(t)
-	const key = "manila.csi.openstack.org/cluster"
-	p.proxy.Simulate(openstackcloud.Manila, openstackcloud.Simulated{Name: "pvc-1", Metadata: metadata{key: "prod"}},
-		openstackcloud.Simulated{Name: "pvc-2", Metadata: metadata{key: "prod2"}}, openstackcloud.Simulated{Name: "prod"})
-	r := p.run(deleteAll("prod")...)
-	p.expect(r, exitLeft, "Other pvc-1: Left, it was made by the Manila CSI driver, and has to be deleted by hand")
-	p.Expect(r.Looked[0].Searched).To(ConsistOf("Manila"))
-	p.Expect(deletions(p.proxy.Calls())).To(BeEmpty())
-}
-
-func TestACleanResultSaysThatManilaHasRefused(t *testing.T) {
-	p := newProject(t)
-	p.proxy.Simulate(openstackcloud.Manila)
-	p.refuse(openstackcloud.Manila)
-	r := p.run("list", "--cluster-id=prod")
-	p.expect(r, exitClean)
-	p.Expect(r.Looked[0].Searched).To(BeEmpty())
-	p.Expect(r.Looked[0].NotSearched).To(ConsistOf(ContainSubstring("GET /shares/detail: 403")))
 }
 
 func (p *project) refuse(service openstackcloud.Service) {

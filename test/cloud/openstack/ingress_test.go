@@ -47,10 +47,10 @@ func TestAnIngressThatIsInUseStaysWithAllThatItUses(t *testing.T) {
 	node := p.note(p.PlantPort(t.Context(),
 		p.securityGroup("kube_ingress_prod_shop_api", "Security group created for Ingress shop/api from cluster prod")))
 
-	p.proxy.Simulate(openstackcloud.Nova, openstackcloud.Simulated{ID: serverID, Name: "worker-1"})
+	p.proxy.SimulateNova(openstackcloud.Simulated{ID: serverID, Name: "worker-1"})
 	p.expectRefusal("prod", "its machine worker-1 exists")
 
-	p.proxy.Simulate(openstackcloud.Nova, gardenersServer("next", ""))
+	p.proxy.SimulateNova(gardenersServer("next", ""))
 	used := ": Left, it is used by " + lb.ID + ", which is not deleted"
 	p.expect(p.run(deleteAll("prod")...), exitLeft, "FloatingIP shop/web"+used, "SecurityGroup shop/web"+used,
 		"LoadBalancer shop/web: Left, it sends traffic to instance "+serverID+", which is of cluster next",

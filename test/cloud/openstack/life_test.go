@@ -30,7 +30,7 @@ func TestAClusterWithAMachineInAnyStateIsRefused(t *testing.T) {
 	p.proxy.PageSize = 1
 	volume := p.volume("prod", "pvc-1")
 	for _, status := range []string{"ACTIVE", "SHUTOFF", "SHELVED_OFFLOADED", "ERROR"} {
-		p.proxy.Simulate(openstackcloud.Nova, gardenersServer("prod2", ""), gardenersServer("prod", status))
+		p.proxy.SimulateNova(gardenersServer("prod2", ""), gardenersServer("prod", status))
 		p.expectRefusal("prod", "its machine node-of-prod exists")
 	}
 	p.expectRefusal("prod", "its machine node-of-prod exists", "--kinds=Volume")
@@ -46,7 +46,7 @@ func TestADeletedMachineOrANeighboursIsNoSignOfLife(t *testing.T) {
 	p.volume("prod", "pvc-1")
 	p.securityGroup("prod2", "Cluster Nodes")
 	p.securityGroup("k8s-cluster-default-preprod-secgroup-worker", "Cluster API managed group")
-	p.proxy.Simulate(openstackcloud.Nova, gardenersServer("prod2", ""), gardenersServer("prod", "DELETED"))
+	p.proxy.SimulateNova(gardenersServer("prod2", ""), gardenersServer("prod", "DELETED"))
 	r := p.run(deleteAll("prod")...)
 	p.expect(r, exitClean, "Volume pvc-1: Deleted")
 	p.Expect(r.Clusters).To(ConsistOf(HaveField("Life", "NoSign")))
@@ -90,7 +90,7 @@ func TestOnlyANetworkOrARouterIsUnsureAndStopsNothing(t *testing.T) {
 func TestNothingIsDeletedIfTheSignsOfLifeCannotBeRead(t *testing.T) {
 	p := newProject(t)
 	volume := p.volume("prod", "pvc-1")
-	p.proxy.Simulate(openstackcloud.Nova)
+	p.proxy.SimulateNova()
 	p.refuse(openstackcloud.Nova)
 	r := p.run(deleteAll("prod", "--kinds=Volume")...)
 	p.Expect(r.Exit).To(Equal(exitUnknown))
@@ -113,7 +113,7 @@ func (p *project) loadBalancerFor(memberName string) openstackcloud.LoadBalancer
 func TestANodeWithoutAnyMarkIsKnownByItsLoadBalancer(t *testing.T) {
 	p := newProject(t)
 	lb := p.loadBalancerFor("worker-1")
-	p.proxy.Simulate(openstackcloud.Nova, openstackcloud.Simulated{ID: serverID, Name: "worker-1"})
+	p.proxy.SimulateNova(openstackcloud.Simulated{ID: serverID, Name: "worker-1"})
 	p.expectRefusal("prod", "its machine worker-1 exists")
 	p.expectRefusal("prod", "its machine worker-1 exists", "--kinds=Volume")
 
@@ -124,7 +124,7 @@ func TestANodeWithoutAnyMarkIsKnownByItsLoadBalancer(t *testing.T) {
 func TestALoadBalancerThatServesAnotherClustersMachineIsLeft(t *testing.T) {
 	p := newProject(t)
 	lb := p.loadBalancerFor("added-by-hand")
-	p.proxy.Simulate(openstackcloud.Nova, gardenersServer("next", ""))
+	p.proxy.SimulateNova(gardenersServer("next", ""))
 	used := ": Left, it is used by " + lb.ID + ", which is not deleted"
 	p.expect(p.run(deleteAll("prod")...), exitLeft, "FloatingIP shop/web"+used, "SecurityGroup shop/web"+used,
 		"LoadBalancer shop/web: Left, it sends traffic to instance "+serverID+", which is of cluster next")
@@ -135,7 +135,7 @@ func TestALivingClusterIsRefusedAndStopsNoOther(t *testing.T) {
 	p := newProject(t)
 	dead := p.volume("dead", "pvc-1")
 	p.volume("prod", "pvc-2")
-	p.proxy.Simulate(openstackcloud.Nova, gardenersServer("prod", ""))
+	p.proxy.SimulateNova(gardenersServer("prod", ""))
 	r := p.run(deleteAll("dead,prod")...)
 	p.Expect(r.Exit).To(Equal(exitLeft))
 	p.Expect(r.Error).To(HavePrefix("cluster prod is alive"))

@@ -52,8 +52,8 @@ func (p *project) listLeaks() {
 func TestListOnlyReadsAndDeleteRemovesEveryKindFromEveryPage(t *testing.T) {
 	p := newProject(t)
 	p.proxy.PageSize = 1
-	p.proxy.Simulate(openstackcloud.Nova)
-	p.proxy.Simulate(openstackcloud.Manila)
+	p.proxy.SimulateNova()
+	p.proxy.OfferManila()
 	p.plantLeaks()
 
 	p.listLeaks()
@@ -70,12 +70,9 @@ func TestListOnlyReadsAndDeleteRemovesEveryKindFromEveryPage(t *testing.T) {
 	p.expectGone(p.planted...)
 
 	p.backup("prod", "snapshot-2", p.volume("prod", "pvc-3"))
-	p.expect(
-		p.run(deleteAll("prod", "--kinds=Volume,Backup")...),
-		exitClean,
-		"Volume pvc-3: Deleted",
-		"Backup snapshot-2: Deleted",
-	)
+	p.share("prod", sharePrefix+"1")
+	p.expect(p.run(deleteAll("prod", "--kinds=Volume,Backup,Share")...), exitClean,
+		"Volume pvc-3: Deleted", "Backup snapshot-2: Deleted", "Share "+sharePrefix+"1: Deleted")
 	p.Expect(formsOf(p.proxy.Calls()[listed:])).To(ConsistOf(documentedCalls(p, "Delete")))
 	p.expectGone(p.planted...)
 }

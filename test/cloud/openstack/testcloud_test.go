@@ -122,16 +122,16 @@ func TestBackupsAreListedWithMetadataOnlyInTheirMicroversion(t *testing.T) {
 	p.Expect(s.list("volumev3", "backups", "")).To(ConsistOf(HaveField("Metadata", BeEmpty())))
 }
 
-func TestNovaAndManilaAreSimulatedOnceSwitchedOn(t *testing.T) {
+func TestNovaAndManilaAreInTheCatalogOnceSwitchedOn(t *testing.T) {
 	p := newProject(t)
 	proxy := p.Cloud().NewProxy()
 	proxy.PageSize = 1
 	p.Expect(logIn(t, p.Project, proxy).endpoints).NotTo(Or(HaveKey("compute"), HaveKey("sharev2")))
 
 	marks := openstackcloud.Metadata{"kubernetes.io-cluster-prod": "1"}
-	proxy.Simulate(openstackcloud.Nova,
+	proxy.SimulateNova(
 		openstackcloud.Simulated{Name: "node", Metadata: marks}, openstackcloud.Simulated{Status: "SHUTOFF"})
-	proxy.Simulate(openstackcloud.Manila)
+	proxy.OfferManila()
 	s := logIn(t, p.Project, proxy)
 	p.Expect(s.endpoints).To(HaveKey("network"))
 	p.Expect(s.list("compute", "servers", "")).To(HaveExactElements(
@@ -140,10 +140,5 @@ func TestNovaAndManilaAreSimulatedOnceSwitchedOn(t *testing.T) {
 	))
 	p.Expect(proxy.Calls()).To(ContainElement(Satisfy(openstackcloud.Call.IsLaterPage)))
 	p.Expect(s.list("sharev2", "shares", "")).To(BeEmpty())
-
-	proxy.Simulate(openstackcloud.Manila, openstackcloud.Simulated{Name: "pvc-1"}, openstackcloud.Simulated{Name: "pvc-2"})
-	p.Expect(s.list("sharev2", "shares", "")).To(HaveLen(2))
-	p.Expect(s.send(http.MethodGet, s.endpoints["sharev2"]+"/"+p.ID+"/shares/detail?offset=2", "", "")).
-		To(HaveHTTPBody(`{"shares":[]}`))
-	p.Expect(s.send(http.MethodDelete, s.endpoints["sharev2"]+"/shares/1", "", "")).To(HaveHTTPStatus(http.StatusTeapot))
+	p.Expect(s.send(http.MethodDelete, s.endpoints["compute"]+"/servers/1", "", "")).To(HaveHTTPStatus(http.StatusTeapot))
 }

@@ -86,14 +86,17 @@ func (p *project) List(ctx context.Context, query provider.Query) provider.Listi
 	waitForSigns := l.askForSigns()
 	listing.AddEach(query, map[api.Kind]provider.Lister{
 		api.LoadBalancer: l.listLoadBalancers, api.FloatingIP: l.listFloatingIPs, api.SecurityGroup: l.listSecurityGroups,
-		api.Snapshot: l.listSnapshots, api.Volume: l.listVolumes, api.Backup: l.listBackups, api.Machine: l.listMachines,
+		api.Snapshot: l.listSnapshots, api.Volume: l.listVolumes, api.Backup: l.listBackups,
+		api.Share: func() ([]provider.Resource, error) { return p.listShares(ctx) }, api.Machine: l.listMachines,
 	})
 	waitForSigns()
 	l.addPlatform(&listing)
 	for i, failure := range listing.Failures {
-		listing.Failures[i].Optional = failure.Kind == api.Backup && isUnavailable(failure.Err)
+		listing.Failures[i].Optional = failure.Kind == api.Share || failure.Kind == api.Backup && isUnavailable(failure.Err)
 	}
-	listing.NotAsked = p.notAsked(query)
+	if p.hasDesignate {
+		listing.NotAsked = []string{"Designate: DNS records are not checked"}
+	}
 	listing.FindAbsent(query, func(handle provider.Handle) string {
 		if handle.Kind == api.Snapshot && query.Wants(api.Snapshot) && l.mayBeBackup(handle.ID) {
 			return ""
@@ -104,17 +107,6 @@ func (p *project) List(ctx context.Context, query provider.Query) provider.Listi
 		l.probe(&listing)
 	}
 	return listing
-}
-
-// notAsked names the services of the catalog in which a cluster may have left something, and that no listing covers.
-func (p *project) notAsked(query provider.Query) (services []string) {
-	if p.hasDesignate {
-		services = append(services, "Designate: DNS records are not checked")
-	}
-	if p.has(manila) && len(query.ClusterIDs) == 0 {
-		services = append(services, "Manila: shares are checked only for a cluster that is named")
-	}
-	return services
 }
 
 // probe makes the calls that a listing makes only once it has found something.
@@ -155,30 +147,5 @@ func nameOf(handle provider.Handle) string {
 	return ""
 }
 
-const shareClusterKey = "manila.csi.openstack.org/cluster"
-
-type share struct {
-	common
-
-	Size int64  `json:"size"`
-	Type string `json:"share_type"`
-}
-
-// Search asks Manila. OpenStack has no search through all services.
-func (p *project) Search(ctx context.Context, _ provider.Query) (search provider.Search) {
-	if !p.has(manila) {
-		return search
-	}
-	all, err := list[share](ctx, p, shares)
-	var resources []provider.Resource
-	for _, share := range all {
-		if resource, id := share.describe(api.Other), share.Metadata[shareClusterKey]; id != "" {
-			resource.Maker, resource.MadeFor = shareMaker, share.Name
-			resource.Size, resource.Type = share.Size, share.Type
-			resource.Owners = provider.SortedSet(append(resource.Owners, id))
-			resources = append(resources, resource)
-		}
-	}
-	search.Add("Manila", resources, err)
-	return search
-}
+// Search finds nothing. OpenStack has no search through all services.
+func (*project) Search(context.Context, provider.Query) provider.Search { return provider.Search{} }

@@ -9,6 +9,7 @@ const (
 	cloudController   = "the OpenStack cloud controller"
 	ingressController = "the Octavia ingress controller"
 	cinderDriver      = "the Cinder CSI driver"
+	manilaDriver      = "the Manila CSI driver"
 	inDescription     = "The end of the description"
 )
 
@@ -49,8 +50,11 @@ var (
 		Mark: "the description `Floating IP for Kubernetes ingress NAME in namespace NAMESPACE from cluster ID`",
 	}
 	shareMaker = &provider.Maker{
-		Name: "the Manila CSI driver", Kinds: []api.Kind{api.Other}, NamedOnly: true,
-		ClusterID: "Metadata `" + shareClusterKey + "=ID`", Mark: "that metadata",
+		Name:      manilaDriver,
+		Kinds:     []api.Kind{api.Share},
+		OnRequest: true,
+		ClusterID: "Metadata `" + shareClusterKey + "=ID`",
+		Mark:      "the description `" + shareDescription + "`, and a name that ends with a UID or fits the PersistentVolume in its metadata",
 	}
 )
 

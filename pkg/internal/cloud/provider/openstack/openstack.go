@@ -79,6 +79,9 @@ func (p *project) Kinds() []api.Kind {
 	if p.has(nova) {
 		kinds = append(kinds, api.Machine)
 	}
+	if p.has(manila) {
+		kinds = append(kinds, api.Share)
+	}
 	return kinds
 }
 
@@ -97,6 +100,8 @@ func (p *project) Delete(ctx context.Context, resource provider.Resource) error 
 		// Cinder answers 400 for what is attached, has snapshots or incremental backups, or is in the wrong status.
 		refusals = append(refusals, http.StatusBadRequest)
 		err = p.call(ctx, http.MethodDelete, storageOf[resource.Kind].item(resource.ID, ""), nil)
+	case api.Share:
+		err = p.call(ctx, http.MethodDelete, shares.item(resource.ID, ""), nil)
 	default:
 		return fmt.Errorf("a %s is never deleted in OpenStack", resource.Kind)
 	}

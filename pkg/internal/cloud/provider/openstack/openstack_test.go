@@ -161,10 +161,11 @@ func TestSharesBeyondManilasLimitAreFound(t *testing.T) {
 		}
 		having(shares)(w, r)
 	}, "sharev2")
-	g.Expect(connected.Search(t.Context(), only()).Resources).To(HaveLen(3))
+	g.Expect(connected.List(t.Context(), only(api.Share)).Resources).To(HaveLen(3))
 
 	ignoresOffset := connectTo(t, having(keys{"shares": fmt.Sprintf(share, 1)}), "sharev2")
-	g.Expect(ignoresOffset.Search(t.Context(), only()).NotSearched).To(ConsistOf(ContainSubstring("do not end")))
+	g.Expect(ignoresOffset.List(t.Context(), only(api.Share)).Failures).
+		To(ConsistOf(HaveField("Err", MatchError(ContainSubstring("do not end")))))
 }
 
 func TestAFloatingIPThatForwardsPortsIsInUse(t *testing.T) {
@@ -217,10 +218,9 @@ func TestABackupWithAnIncrementalOneWaitsForIt(t *testing.T) {
 		To(ConsistOf(HaveField("Busy", "an incremental backup depends on it")))
 }
 
-func TestAListingNamesTheServicesThatItDoesNotCheck(t *testing.T) {
-	g, connected := NewWithT(t), connectTo(t, having(nil), "network", "dns", "sharev2")
-	g.Expect(connected.List(t.Context(), only()).NotAsked).To(ConsistOf(HavePrefix("Designate"), HavePrefix("Manila")))
-	g.Expect(connected.List(t.Context(), provider.Query{ClusterIDs: []string{"a"}}).NotAsked).
+func TestAListingSaysThatDesignateIsNotChecked(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(connectTo(t, having(nil), "network", "dns").List(t.Context(), only()).NotAsked).
 		To(ConsistOf("Designate: DNS records are not checked"))
 	g.Expect(connectTo(t, having(nil), "network").List(t.Context(), only()).NotAsked).To(BeEmpty())
 }

@@ -37,8 +37,7 @@ func TestOpenStack(t *testing.T) {
 			}
 			p.proxy = p.project.Cloud().NewProxy()
 			p.proxy.PageSize = 1
-			p.proxy.Simulate(openstackcloud.Nova)
-			p.proxy.Simulate(openstackcloud.Manila)
+			p.proxy.SimulateNova()
 			p.server = httptest.NewServer(p)
 			t.Cleanup(p.server.Close)
 			return p
