@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 )
 
 // Tags are a resource's. Where a Plant method takes some, they add to the controller's tags or replace them.
@@ -96,12 +97,17 @@ func (a *Account) AllowFrom(group, source string) { a.Allow(group, Rule{Peer: so
 
 // PlantVolume does what the EBS CSI driver does for a PersistentVolume.
 func (a *Account) PlantVolume(clusterID, persistentVolume string, tags ...Tags) string {
+	return a.PlantVolumeOf(1, clusterID, persistentVolume, tags...)
+}
+
+// PlantVolumeOf is PlantVolume with a size in GiB.
+func (a *Account) PlantVolumeOf(size int, clusterID, persistentVolume string, tags ...Tags) string {
 	marks := Tags{
 		ClusterTag(clusterID): "owned", "KubernetesCluster": clusterID, "ebs.csi.aws.com/cluster": "true",
 		"Name": clusterID + "-dynamic-" + persistentVolume, "CSIVolumeName": persistentVolume,
 		"kubernetes.io/created-for/pv/name": persistentVolume,
 	}
-	return a.create("ec2:CreateVolume", "volume", marks, tags, "Size", "1", "AvailabilityZone", Region+"a").
+	return a.create("ec2:CreateVolume", "volume", marks, tags, "Size", strconv.Itoa(size), "AvailabilityZone", Region+"a").
 		text("volumeId")
 }
 
@@ -264,4 +270,10 @@ func balancerName() string { return "a" + randomHex(31) }
 
 func randomHex(digits int) string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(rand.Text())))[:digits]
+}
+
+// DefaultVPC gives the VPC that the Plant methods use.
+func (a *Account) DefaultVPC() string {
+	vpc, _ := a.defaultNetwork()
+	return vpc
 }

@@ -137,6 +137,20 @@ func (l *Listing) AddEach(query Query, listers map[api.Kind]Lister) {
 	}
 }
 
+// SkipOptional takes out the failures of kinds whose API many clouds or users lack, unless the query names the kind.
+// It gives those that it has taken out.
+func (l *Listing) SkipOptional(query Query, isOptional func(Failure) bool) (skipped []Failure) {
+	l.Failures = slices.DeleteFunc(l.Failures, func(failure Failure) bool {
+		if slices.Contains(query.Named, failure.Kind) || !isOptional(failure) {
+			return false
+		}
+		skipped, l.Skipped = append(skipped, failure), append(l.Skipped, failure.Kind)
+		l.NotAsked = append(l.NotAsked, string(failure.Kind)+": "+failure.Err.Error())
+		return true
+	})
+	return skipped
+}
+
 // Failed reports whether the listing can say nothing about a kind.
 func (l *Listing) Failed(kind api.Kind) bool {
 	return slices.Contains(l.Skipped, kind) ||

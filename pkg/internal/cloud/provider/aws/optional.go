@@ -24,17 +24,9 @@ func (l *look) unlessSkipped(
 
 // skipOptionalKinds keeps credentials working that have only the permissions which are not optional.
 func (l *look) skipOptionalKinds(listing *provider.Listing) {
-	var failures []provider.Failure
-	for _, failure := range listing.Failures {
-		if slices.Contains(l.query.Named, failure.Kind) || !isOptional(failure) {
-			failures = append(failures, failure)
-			continue
-		}
+	for _, failure := range listing.SkipOptional(l.query, isOptional) {
 		l.skipped.Store(failure.Kind, failure.Err)
-		listing.Skipped = append(listing.Skipped, failure.Kind)
-		listing.NotAsked = append(listing.NotAsked, string(failure.Kind)+": "+failure.Err.Error())
 	}
-	listing.Failures = failures
 }
 
 func isOptional(failure provider.Failure) bool {

@@ -86,19 +86,19 @@ func (p *project) List(ctx context.Context, query provider.Query) provider.Listi
 	waitForSigns := l.askForSigns()
 	listing.AddEach(query, map[api.Kind]provider.Lister{
 		api.LoadBalancer: l.listLoadBalancers, api.FloatingIP: l.listFloatingIPs, api.SecurityGroup: l.listSecurityGroups,
-		api.Snapshot: l.listSnapshots, api.Volume: l.listVolumes, api.Machine: l.listMachines,
+		api.Snapshot: l.listSnapshots, api.Volume: l.listVolumes, api.Backup: l.listBackups,
+		api.Share: func() ([]provider.Resource, error) { return p.listShares(ctx) }, api.Machine: l.listMachines,
 	})
 	waitForSigns()
 	l.addPlatform(&listing)
-	var backupsErr error
-	if query.Wants(api.Snapshot) {
-		if _, backupsErr = l.backups(); isUnavailable(backupsErr) {
-			listing.NotAsked = append(listing.NotAsked, backupsErr.Error())
-		}
+	listing.SkipOptional(query, func(failure provider.Failure) bool {
+		return failure.Kind == api.Share || failure.Kind == api.Backup && isUnavailable(failure.Err)
+	})
+	if p.hasDesignate {
+		listing.NotAsked = append(listing.NotAsked, "Designate: DNS records are not checked")
 	}
 	listing.FindAbsent(query, func(handle provider.Handle) string {
-		// With the parameter "type: backup", a VolumeSnapshot's handle is the ID of a backup.
-		if handle.Kind == api.Snapshot && backupsErr != nil {
+		if handle.Kind == api.Snapshot && query.Wants(api.Snapshot) && l.mayBeBackup(handle.ID) {
 			return ""
 		}
 		return nameOf(handle)
@@ -147,22 +147,5 @@ func nameOf(handle provider.Handle) string {
 	return ""
 }
 
-const shareClusterKey = "manila.csi.openstack.org/cluster"
-
-// Search asks Manila. OpenStack has no search through all services.
-func (p *project) Search(ctx context.Context, _ provider.Query) (search provider.Search) {
-	if !p.has(manila) {
-		return search
-	}
-	all, err := list[common](ctx, p, shares)
-	var resources []provider.Resource
-	for _, share := range all {
-		if resource, id := share.describe(api.Other), share.Metadata[shareClusterKey]; id != "" {
-			resource.Maker, resource.MadeFor = shareMaker, share.Name
-			resource.Owners = provider.SortedSet(append(resource.Owners, id))
-			resources = append(resources, resource)
-		}
-	}
-	search.Add("Manila", resources, err)
-	return search
-}
+// Search finds nothing. OpenStack has no search through all services.
+func (*project) Search(context.Context, provider.Query) provider.Search { return provider.Search{} }
