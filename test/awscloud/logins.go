@@ -60,7 +60,12 @@ func (a *Account) exchangeToken(call Call) Answer {
 			Expiration int64  `json:"expiration"`
 		}
 		return encode(http.StatusOK, map[string]keys{
-			"roleCredentials": {temporaryKey + a.ID, a.secretKey(), a.sessionToken(), time.Now().Add(a.sessionLasts).UnixMilli()},
+			"roleCredentials": {
+				temporaryKey + a.ID,
+				a.secretKey(),
+				a.sessionToken(),
+				time.Now().Add(a.sessionLasts).UnixMilli(),
+			},
 		})
 	case token != "" && token == a.token:
 		return a.session("AssumeRoleWithWebIdentity", a.sessionLasts)
@@ -78,15 +83,26 @@ func (a *Account) assumeRole(call Call) Answer {
 }
 
 func (a *Account) session(action string, lasts time.Duration) Answer {
-	return succeed(branch(action+"Response", branch(action+"Result", branch("Credentials",
-		leaf("AccessKeyId", temporaryKey+a.ID), leaf("SecretAccessKey", a.secretKey()), leaf("SessionToken", a.sessionToken()),
-		leaf("Expiration", time.Now().Add(lasts).UTC().Format(time.RFC3339))))))
+	return succeed(branch(action+"Response", branch(action+"Result", branch(
+		"Credentials",
+		leaf(
+			"AccessKeyId",
+			temporaryKey+a.ID,
+		),
+		leaf("SecretAccessKey", a.secretKey()),
+		leaf("SessionToken", a.sessionToken()),
+		leaf("Expiration", time.Now().Add(lasts).UTC().Format(time.RFC3339)),
+	))))
 }
 
 func (a *Account) listAccounts(call Call) Answer {
 	const maxPage = 20
 	if len(a.members) == 0 {
-		return call.Refuse(http.StatusBadRequest, "AWSOrganizationsNotInUseException", "Your account is not a member of an organization.")
+		return call.Refuse(
+			http.StatusBadRequest,
+			"AWSOrganizationsNotInUseException",
+			"Your account is not a member of an organization.",
+		)
 	}
 	type member struct {
 		ID    string `json:"Id"`
@@ -113,7 +129,10 @@ func (a *Account) listAccounts(call Call) Answer {
 func (a *Account) describeRegions() Answer {
 	set := branch("regionInfo")
 	for _, region := range a.regions {
-		set.Children = append(set.Children, branch("item", leaf("regionName", region), leaf("optInStatus", "opt-in-not-required")))
+		set.Children = append(
+			set.Children,
+			branch("item", leaf("regionName", region), leaf("optInStatus", "opt-in-not-required")),
+		)
 	}
 	return succeed(branch("DescribeRegionsResponse", set))
 }

@@ -24,8 +24,10 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/test/programs"
 )
 
-var regions = strings.Fields(`us-east-1 us-east-2 us-west-1 us-west-2 ca-central-1 sa-east-1 eu-west-2 eu-west-3 eu-central-1
-	eu-north-1 ap-south-1 ap-northeast-1 ap-northeast-2 ap-northeast-3 ap-southeast-1 ap-southeast-2`)
+var regions = strings.Fields(
+	`us-east-1 us-east-2 us-west-1 us-west-2 ca-central-1 sa-east-1 eu-west-2 eu-west-3 eu-central-1
+	eu-north-1 ap-south-1 ap-northeast-1 ap-northeast-2 ap-northeast-3 ap-southeast-1 ap-southeast-2`,
+)
 
 // workstation has the shipped teardown-cloud, and a mock to run it against.
 type workstation struct {
@@ -56,7 +58,10 @@ func (w workstation) newAccount() *awscloud.Account {
 }
 
 // measure gives standard output. A program that finds something may fail, so its caller checks that.
-func (w workstation) measure(account *awscloud.Account, program, args string) (output string, took time.Duration, peak float64) {
+func (w workstation) measure(
+	account *awscloud.Account,
+	program, args string,
+) (output string, took time.Duration, peak float64) {
 	var out, log strings.Builder
 	command, keys := exec.CommandContext(w.b.Context(), program, strings.Fields(args)...), account.Credentials()
 	command.Stdout, command.Stderr, command.Env = &out, &log, []string{
@@ -133,9 +138,16 @@ func BenchmarkCloudOrganisation(b *testing.B) {
 	for _, count := range pages {
 		calls += time.Duration(count)
 	}
-	judge("`orphans` in 30 accounts of 17 regions", "40× sooner than one call at a time", calls*callLatency >= 40*took,
-		"%.1f s; its %d calls would take %.0f s one at a time: %.0f× sooner", took.Seconds(), calls, (calls * callLatency).Seconds(),
-		(calls*callLatency).Seconds()/took.Seconds())
+	judge(
+		"`orphans` in 30 accounts of 17 regions",
+		"40× sooner than one call at a time",
+		calls*callLatency >= 40*took,
+		"%.1f s; its %d calls would take %.0f s one at a time: %.0f× sooner",
+		took.Seconds(),
+		calls,
+		(calls * callLatency).Seconds(),
+		(calls*callLatency).Seconds()/took.Seconds(),
+	)
 	judge("Its memory", "Less than 200 MiB", peak < 200, "Peak %.0f MiB", peak)
 	most := slices.Max(slices.Collect(maps.Values(pages)))
 	judge("Its list calls", "One for each page", most == 1, "No page is asked for more than %d times", most)
@@ -148,7 +160,11 @@ func BenchmarkCloudClusters(b *testing.B) {
 		var ids, leaks []string
 		for i := range count {
 			ids = append(ids, fmt.Sprint("dead-", i))
-			leaks = slices.Concat(leaks, account.PlantVolumes(ids[i], 3), account.PlantClassicLoadBalancer(ids[i], "shop/web").IDs())
+			leaks = slices.Concat(
+				leaks,
+				account.PlantVolumes(ids[i], 3),
+				account.PlantClassicLoadBalancer(ids[i], "shop/web").IDs(),
+			)
 		}
 		account.Intercept(withLatency)
 		flags := " --provider aws --disks all --region " + awscloud.Region + " --cluster-id " + strings.Join(ids, ",")
@@ -198,16 +214,22 @@ func BenchmarkCloudPeer(b *testing.B) {
 			return pass()
 		}
 		return awscloud.Answer{Status: 200, Body: []byte(
-			"<R><ListAccountAliasesResult><AccountAliases><member>bench</member></AccountAliases></ListAccountAliasesResult></R>")}
+			"<R><ListAccountAliasesResult><AccountAliases><member>bench</member></AccountAliases></ListAccountAliasesResult></R>",
+		)}
 	})
 	account.Intercept(withLatency)
 	config, keys := filepath.Join(b.TempDir(), "config"), account.Credentials()
-	w.Expect(os.WriteFile(config, fmt.Appendf(nil, nukeConfig, awscloud.Region, account.ID, w.mock.Endpoint), 0o600)).To(Succeed())
+	w.Expect(os.WriteFile(config, fmt.Appendf(nil, nukeConfig, awscloud.Region, account.ID, w.mock.Endpoint), 0o600)).
+		To(Succeed())
 	var ours, theirs string
 	var ourTime, theirTime time.Duration
 	for range 2 { // the mock remembers its answers
-		ours, ourTime, _ = w.measure(account, w.tool, "list --provider aws -o json --cluster-id dead --disks all --snapshots all "+
-			"--kinds LoadBalancer,TargetGroup,SecurityGroup,NetworkInterface,Volume,Snapshot --region "+awscloud.Region)
+		ours, ourTime, _ = w.measure(
+			account,
+			w.tool,
+			"list --provider aws -o json --cluster-id dead --disks all --snapshots all "+
+				"--kinds LoadBalancer,TargetGroup,SecurityGroup,NetworkInterface,Volume,Snapshot --region "+awscloud.Region,
+		)
 		theirs, theirTime, _ = w.measure(account, w.box.Path("aws-nuke"), fmt.Sprintf(
 			"--config %s --force --force-sleep 3 --default-region %s --access-key-id %s --secret-access-key %s",
 			config, awscloud.Region, keys["accessKeyID"], keys["secretAccessKey"]))

@@ -198,7 +198,7 @@ func TestTheCloudStepOnAWS(t *testing.T) {
 		}),
 		"too many block, and then 1000 are all named in the receipt": with(testThousandResources),
 		"readiness notices credentials that expire":                  with(testExpiredCredentials),
-		"the janitor of the examples cleans dead test clusters": func(t *testing.T) { testJanitor(serial(t), mock) },
+		"the janitor of the examples cleans dead test clusters":      func(t *testing.T) { testJanitor(serial(t), mock) },
 		"a living namesake blocks":                                   with(testLivingNamesake),
 	})
 }

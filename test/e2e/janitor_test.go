@@ -11,7 +11,16 @@ import (
 
 func testJanitor(s *Scenario, mock *awscloud.Cloud) {
 	account := mock.NewAccount(func(err error) { s.T.Error(err) })
-	dead, living, other := account.PlantVolume("ci-1", "a"), account.PlantVolume("ci-2", "a"), account.PlantVolume("prod", "a")
+	dead, living, other := account.PlantVolume(
+		"ci-1",
+		"a",
+	), account.PlantVolume(
+		"ci-2",
+		"a",
+	), account.PlantVolume(
+		"prod",
+		"a",
+	)
 	account.PlantNetwork(awscloud.Tags{awscloud.ClusterTag("ci-2"): "owned"})
 	for _, disk := range []string{dead, living, other} {
 		account.Backdate(disk, time.Now().Add(-48*time.Hour))

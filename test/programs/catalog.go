@@ -12,13 +12,13 @@ import (
 )
 
 const (
-	kubernetesVersion = "1.34.3"
-	goMinor           = "go1.26"
-	tofuVersion       = "1.11.5"
-	actionlintVersion = "1.7.12"
+	kubernetesVersion  = "1.34.3"
+	goMinor            = "go1.26"
+	tofuVersion        = "1.11.5"
+	actionlintVersion  = "1.7.12"
 	awsProviderVersion = "6.46.0"
-	vaultVersion      = "1.21.4"
-	linterVersion     = "2.12.2"
+	vaultVersion       = "1.21.4"
+	linterVersion      = "2.12.2"
 )
 
 var (

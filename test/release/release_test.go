@@ -133,7 +133,10 @@ func TestWhatOthersGet(t *testing.T) {
 	})
 
 	as("a clone", func(_ *testing.T, u user) {
-		u.run(clone, "make image IMAGE=localhost/clone:dev && GOBIN="+u.bin+" go install ./cmd/kubectl-teardown ./cmd/teardown-cloud")
+		u.run(
+			clone,
+			"make image IMAGE=localhost/clone:dev && GOBIN="+u.bin+" go install ./cmd/kubectl-teardown ./cmd/teardown-cloud",
+		)
 		u.Expect(u.run(u.bin, "teardown-cloud --version")).To(HavePrefix("teardown-cloud version "))
 		u.Expect(cluster.Node.Ctr(u.ctx, "images", "import", filepath.Join(clone, "dist/image.tar"))).To(Succeed())
 

@@ -1,9 +1,9 @@
 package cloud
 
 import (
-	"strings"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -45,18 +45,19 @@ func TestTheLivingClustersAreReadFromWhatToolsPrint(t *testing.T) {
 	g := NewWithT(t)
 	read := func(export string) ([]string, error) { return readLiving([]string{"@-"}, strings.NewReader(export)) }
 
-	g.Expect(read(`{"clusters": ["a", "b"]}` + "\n" + `{"clusters": []}{"clusters": ["c"]}`)).To(Equal([]string{"a", "b", "c"}))
+	g.Expect(read(`{"clusters": ["a", "b"]}` + "\n" + `{"clusters": []}{"clusters": ["c"]}`)).
+		To(Equal([]string{"a", "b", "c"}))
 	g.Expect(read(`{"items": [{"metadata": {"name": "prod"}, "status": {"technicalID": "shoot--a--prod"}}]}`)).
 		To(Equal([]string{"shoot--a--prod"}))
 	g.Expect(read("\ufeffapiVersion: v1\r\nitems:\r\n- metadata: {namespace: team, name: prod}\r\n  spec: {controlPlaneRef: {name: eks}}")).
 		To(ConsistOf(And(HavePrefix("prod "), ContainSubstring(" eks"))))
 	g.Expect(read(`{"items": []}`)).To(And(BeEmpty(), Not(BeNil())))
 	for export, problem := range map[string]string{
-		"":                                       "has no ID",
-		`{"clusters": ["a"], "nextToken": "x"}`:  "only one page",
+		"":                                      "has no ID",
+		`{"clusters": ["a"], "nextToken": "x"}`: "only one page",
 		`{"items": [], "metadata": {"continue": "x"}}`: "only one page",
-		`{"kind": "Status", "code": 403}`:        "no list of clusters",
-		`{"clusters": ["a"`:                      "unexpected EOF",
+		`{"kind": "Status", "code": 403}`:              "no list of clusters",
+		`{"clusters": ["a"`:                            "unexpected EOF",
 	} {
 		g.Expect(read(export)).Error().To(MatchError(ContainSubstring(problem)), export)
 	}

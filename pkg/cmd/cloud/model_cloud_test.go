@@ -19,7 +19,7 @@ type state string
 const (
 	running state = "runs"
 	// A hibernated cluster has no machine. With asleep, its platform leaves only a network too.
-	hibernated, asleep state = "hibernates", "sleeps with only a network"
+	hibernated, asleep  state = "hibernates", "sleeps with only a network"
 	dead, halfDestroyed state = "dies", "dies and leaves its network"
 )
 

@@ -1,11 +1,11 @@
 package cloud
 
 import (
-	"regexp"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -53,7 +53,9 @@ func TestPromise8_NoPlanHoweverOldDeletesWhatLivesOrIsWanted(t *testing.T) {
 
 func oneOf[T any](h *history, choices ...T) T { return choices[h.random.IntN(len(choices))] }
 
-func (h *history) note(format string, args ...any) { h.moves = append(h.moves, fmt.Sprintf(format, args...)) }
+func (h *history) note(format string, args ...any) {
+	h.moves = append(h.moves, fmt.Sprintf(format, args...))
+}
 
 func (h *history) failf(format string, args ...any) {
 	h.t.Errorf("%s, after:\n%s", fmt.Sprintf(format, args...), strings.Join(h.moves, "\n"))
@@ -128,7 +130,16 @@ func (h *history) run(args ...string) (exitCode int, output string) {
 func (h *history) planWith(word string) string {
 	file := filepath.Join(h.t.TempDir(), "plan.json")
 	h.onDelete = func(r *resource) { h.failf("orphans has deleted %s", r.ID) }
-	exitCode, output := h.run("orphans", "--provider=model", "--profile=a,b", "--region=all", "--disks=all", "--out", file, word)
+	exitCode, output := h.run(
+		"orphans",
+		"--provider=model",
+		"--profile=a,b",
+		"--region=all",
+		"--disks=all",
+		"--out",
+		file,
+		word,
+	)
 	if (exitCode == exitUnknown) != (h.denied != api.Location{}) {
 		h.failf("orphans has said: %s", output)
 	}
@@ -164,7 +175,10 @@ func (h *history) edit() {
 	if h.random.IntN(2) == 0 {
 		content = regexp.MustCompile(`"r\d+"`).ReplaceAllString(content, `"`+to.ID+`"`)
 	} else {
-		content = strings.Join(slices.DeleteFunc(strings.Split(content, "\n"), func(line string) bool { return strings.Contains(line, word) }), "\n")
+		content = strings.Join(
+			slices.DeleteFunc(strings.Split(content, "\n"), func(line string) bool { return strings.Contains(line, word) }),
+			"\n",
+		)
 	}
 	NewWithT(h.t).Expect(os.WriteFile(file+".edited", []byte(content), 0o600)).To(Succeed())
 	h.plans = append(h.plans, file+".edited")
@@ -179,7 +193,9 @@ func (h *history) apply() {
 func (h *history) applyFile(file string) {
 	first, _, _ := strings.Cut(file, ".edited")
 	original, edited := h.read(first), h.read(file)
-	isPlanned := func(r *resource) bool { return strings.Contains(original, `"`+r.ID+`"`) && strings.Contains(edited, `"`+r.ID+`"`) }
+	isPlanned := func(r *resource) bool {
+		return strings.Contains(original, `"`+r.ID+`"`) && strings.Contains(edited, `"`+r.ID+`"`)
+	}
 	h.onDelete = func(r *resource) {
 		switch h.counts["deleted"]++; {
 		case h.heir(r) != nil:

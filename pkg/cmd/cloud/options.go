@@ -23,7 +23,7 @@ type options struct {
 	given api.Request
 	// isAmbient means that a person has named no credentials.
 	isAmbient, confirmed, failIfLeft bool
-	olderThan            model.Duration
+	olderThan                        model.Duration
 
 	credentials, orgRole, output, planFile, priceFile, network       string
 	regions, profiles, clusterIDs, inventories, kinds, living, match []string

@@ -2,7 +2,6 @@ package aws
 
 import (
 	"io"
-	"slices"
 	"strings"
 	"testing"
 

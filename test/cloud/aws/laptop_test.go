@@ -119,13 +119,17 @@ func TestTheStepNeverLooksBeyondItsSecret(t *testing.T) {
 	l, g := newLaptop(t)
 	l.exportKeys()
 	l.signOn(time.Hour)
-	l.save("request", `{"version": 1, "action": "List", "provider": "aws", "regions": ["eu-west-1"], "clusterIDs": ["prod"],
-		"endpoint": "`+l.Endpoint+`"}`)
+	l.save(
+		"request",
+		`{"version": 1, "action": "List", "provider": "aws", "regions": ["eu-west-1"], "clusterIDs": ["prod"],
+		"endpoint": "`+l.Endpoint+`"}`,
+	)
 	l.save("empty/accessKeyID", "")
 	l.save("with-a-profile/credentials", "[default]\nrole_arn = "+l.Role("x")+"\ncredential_source = Environment")
 
 	for _, secret := range []string{"empty", "with-a-profile", "missing"} {
-		g.Expect(l.enter("step request "+secret+" ending")).To(And(exitWith(exitUnknown), HaveField("Log", ContainSubstring("credentials"))))
+		g.Expect(l.enter("step request " + secret + " ending")).
+			To(And(exitWith(exitUnknown), HaveField("Log", ContainSubstring("credentials"))))
 	}
 	g.Expect(l.Calls()).To(BeEmpty())
 }

@@ -2,13 +2,14 @@
 package aws
 
 import (
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/cmd/cloud"
 	"context"
 	"flag"
 	"log"
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/cmd/cloud"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/test/awscloud"
 )

@@ -1,13 +1,13 @@
 package aws
 
 import (
-	"time"
 	"encoding/csv"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 
@@ -32,7 +32,9 @@ func TestOneCommandFindsAndOnePlanCleansAWholeOrganisation(t *testing.T) {
 	living := shop.PlantVolume("ci-3", "pvc-1")
 	other := shop.PlantVolume(prod, "pvc-1")
 
-	found := l.enter("orphans --provider aws --region all --org-role Audit --match ci-* --older-than 0s --disks all --out plan -o json")
+	found := l.enter(
+		"orphans --provider aws --region all --org-role Audit --match ci-* --older-than 0s --disks all --out plan -o json",
+	)
 
 	g.Expect(found.Exit).To(Equal(exitUnknown))
 	g.Expect(idsOf(found.Resources)).To(ConsistOf(append(balancer.IDs(), disk)))
@@ -42,7 +44,8 @@ func TestOneCommandFindsAndOnePlanCleansAWholeOrganisation(t *testing.T) {
 		And(HaveField("Account", shop.ID), HaveField("Region", "ap-south-1"), HaveField("Kinds", BeEmpty())),
 		And(HaveField("Account", closed.ID), HaveField("Error", ContainSubstring("sts:AssumeRole")))))
 	plan, err := os.ReadFile(filepath.Join(l.home, "plan"))
-	g.Expect(string(plan), err).NotTo(Or(ContainSubstring("secret-of"), ContainSubstring("session-of"), ContainSubstring("signed-on")))
+	g.Expect(string(plan), err).
+		NotTo(Or(ContainSubstring("secret-of"), ContainSubstring("session-of"), ContainSubstring("signed-on")))
 
 	applied := l.enter("apply plan --yes -o json")
 
@@ -54,7 +57,10 @@ func TestOneCommandFindsAndOnePlanCleansAWholeOrganisation(t *testing.T) {
 func TestSeveralProfilesAreAskedSideBySideAndEachAccountOnce(t *testing.T) {
 	l, g := newLaptop(t)
 	second := l.newMember("")
-	l.save(".aws/credentials", sharedFile("a", l.Credentials())+sharedFile("again", l.Credentials())+sharedFile("b", second.Credentials()))
+	l.save(
+		".aws/credentials",
+		sharedFile("a", l.Credentials())+sharedFile("again", l.Credentials())+sharedFile("b", second.Credentials()),
+	)
 	disks := []string{l.PlantVolume("old", "pvc-1"), second.PlantVolume("older", "pvc-1")}
 
 	found := l.enter("orphans --provider aws --region eu-west-1 --profile a,again,b,mistyped")
@@ -69,7 +75,11 @@ func TestTheFirstScreenHasEachDeadClusterWithItsCostDearestFirst(t *testing.T) {
 	a.PlantVolume("cheap", "pvc-1")
 	a.PlantClassicLoadBalancer("dear", "shop/web")
 	a.PlantVolume("dear", "pvc-1")
-	a.PlantVolume("none", "pvc-1", awscloud.Tags{awscloud.ClusterTag("none"): awscloud.Without, "KubernetesCluster": awscloud.Without})
+	a.PlantVolume(
+		"none",
+		"pvc-1",
+		awscloud.Tags{awscloud.ClusterTag("none"): awscloud.Without, "KubernetesCluster": awscloud.Without},
+	)
 	a.PlantInfrastructure("living")
 	a.PlantVolume("living", "pvc-1")
 	prices := "--prices=" + a.file("\ufeffprices:\r\n- {provider: aws, kind: LoadBalancer, perMonth: 20} # ours\r\n"+
@@ -80,7 +90,8 @@ func TestTheFirstScreenHasEachDeadClusterWithItsCostDearestFirst(t *testing.T) {
 			`dear +\d+/eu-west-1 +NoSign +\w+ +3 +21.50 \+ 1 without a price\n`+
 			`cheap .* 1 +1.50\n\(cluster unknown\) .* 1 +1.50\nTOTAL +5 +24.50 \+ 1 without a price\n`))))
 	// At list prices, a classic load balancer is 0.025 an hour, and a GiB of gp2 is 0.10 a month.
-	g.Expect(a.run(t.Context(), "orphans").Out).To(MatchRegexp(`(?s)"id": "dear",[^}]*"monthlyCost": 18.35\b.*"id": "cheap"`))
+	g.Expect(a.run(t.Context(), "orphans").Out).
+		To(MatchRegexp(`(?s)"id": "dear",[^}]*"monthlyCost": 18.35\b.*"id": "cheap"`))
 }
 
 func TestACellOfTheCSVStaysTextInASpreadsheet(t *testing.T) {
@@ -98,14 +109,16 @@ func TestAStalePlanSparesWhatHasComeBackToLifeOrIntoUse(t *testing.T) {
 	l.exportKeys()
 	reborn, kept, free := l.PlantVolume("reborn", "pvc-1"), l.PlantVolume("old", "pvc-1"), l.PlantVolume("old", "pvc-2")
 	serving := l.PlantClassicLoadBalancer("old", "shop/web")
-	g.Expect(l.enter("list --provider aws --region eu-west-1 --cluster-id old,reborn --disks all --out plan")).To(exitWith(exitLeft))
+	g.Expect(l.enter("list --provider aws --region eu-west-1 --cluster-id old,reborn --disks all --out plan")).
+		To(exitWith(exitLeft))
 	l.PlantInfrastructure("reborn")
 	l.Register(serving, l.PlantMachine(awscloud.Tags{awscloud.ClusterTag("another"): "owned"}))
 	plan, err := os.ReadFile(filepath.Join(l.home, "plan"))
 	g.Expect(err).NotTo(HaveOccurred())
 
 	l.save("forged", strings.ReplaceAll(string(plan), free, "vol-0123456789abcdef0"))
-	g.Expect(l.enter("apply forged --yes")).To(And(exitWith(exitUnknown), HaveField("Log", ContainSubstring("have been edited"))))
+	g.Expect(l.enter("apply forged --yes")).
+		To(And(exitWith(exitUnknown), HaveField("Log", ContainSubstring("have been edited"))))
 	g.Expect(l.enter("apply plan")).To(And(exitWith(exitLeft), HaveField("Log", ContainSubstring("[y/N]"))))
 	g.Expect(l.changes()).To(BeEmpty())
 
@@ -119,11 +132,17 @@ func TestAPlanIsNotAppliedToAnotherAccountOrAtAStrangersEndpoint(t *testing.T) {
 	l, g := newLaptop(t)
 	l.exportKeys()
 	disk := l.PlantVolume("old", "pvc-1")
-	g.Expect(l.enter("list --provider aws --region eu-west-1 --cluster-id old --disks all --out plan")).To(exitWith(exitLeft))
+	g.Expect(l.enter("list --provider aws --region eu-west-1 --cluster-id old --disks all --out plan")).
+		To(exitWith(exitLeft))
 	l.save(".aws/credentials", sharedFile("other", l.newMember("").Credentials()))
-	l.save("elsewhere", `{"version": 1, "settings": {"provider": "aws", "endpoint": "https://cloud.invalid"}, "deletions": []}`)
+	l.save(
+		"elsewhere",
+		`{"version": 1, "settings": {"provider": "aws", "endpoint": "https://cloud.invalid"}, "deletions": []}`,
+	)
 
-	g.Expect(l.enter("apply plan --yes --profile other -o json")).To(And(exitWith(exitUnknown), HaveField("Reason", "DifferentAccount")))
-	g.Expect(l.enter("apply elsewhere --yes")).To(And(exitWith(exitUnknown), HaveField("Log", ContainSubstring("--endpoint"))))
+	g.Expect(l.enter("apply plan --yes --profile other -o json")).
+		To(And(exitWith(exitUnknown), HaveField("Reason", "DifferentAccount")))
+	g.Expect(l.enter("apply elsewhere --yes")).
+		To(And(exitWith(exitUnknown), HaveField("Log", ContainSubstring("--endpoint"))))
 	g.Expect(l.Exists(disk)).To(BeTrue())
 }

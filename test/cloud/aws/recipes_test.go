@@ -67,7 +67,8 @@ func TestTheWorkflowShowsAPlanAndAppliesOnlyThat(t *testing.T) {
 
 	runJob("apply")
 
-	g.Expect(l.Existing(slices.Concat(dead.IDs(), living.IDs(), []string{unreviewed})...)).To(ConsistOf(append(living.IDs(), unreviewed)))
+	g.Expect(l.Existing(slices.Concat(dead.IDs(), living.IDs(), []string{unreviewed})...)).
+		To(ConsistOf(append(living.IDs(), unreviewed)))
 }
 
 // The security group of the nodes stands for the cluster: it is a sign of life.
@@ -107,7 +108,10 @@ func TestTheTerraformModuleCleansUpBetweenTheClusterAndItsNetwork(t *testing.T) 
 	l.exportKeys()
 	// With this, OpenTofu asks no registry, and does not hash a plugin of a gigabyte for each command.
 	l.env = append(l.env, "TF_CLI_CONFIG_FILE="+l.save("tofurc", fmt.Sprintf(
-		"provider_installation {\n dev_overrides {\n %q = %q\n }\n}", "registry.terraform.io/hashicorp/aws", filepath.Dir(plugin))))
+		"provider_installation {\n dev_overrides {\n %q = %q\n }\n}",
+		"registry.terraform.io/hashicorp/aws",
+		filepath.Dir(plugin),
+	)))
 	l.save("main.tf", fmt.Sprintf(stack, root+"/example/cloud/terraform"))
 	tofu := box.Path("tofu")
 	l.shell(tofu + " get && " + tofu + " apply -auto-approve")

@@ -92,7 +92,7 @@ type finding struct{ Kind, ID, State, Reason, Name, ClusterID, Region string }
 type notChecked struct{ Kind, Cause, Permission string }
 
 type place struct {
-	Account, Region, Error string
+	Account, Region, Error       string
 	Kinds, Searched, NotSearched []string
 	NotChecked                   []notChecked
 }

@@ -31,7 +31,11 @@ var scenes = []scene{
 		"orphans " + everywhere + " --match ci-* --disks all --out plan.json", exitLeft,
 	},
 	{"A person reviews the plan. It is applied only where it still passes the rules.", "apply plan.json --yes", exitClean},
-	{"3. The VPC of the cluster shop cannot be deleted. What holds it?", "list --provider aws --region eu-west-1 --vpc VPC", exitLeft},
+	{
+		"3. The VPC of the cluster shop cannot be deleted. What holds it?",
+		"list --provider aws --region eu-west-1 --vpc VPC",
+		exitLeft,
+	},
 	{
 		"Remove what shop's controllers have made. No mark says whether a disk was to be retained, so the disks stay.",
 		"delete --provider aws --region eu-west-1 --cluster-id shop --yes", exitLeft,
@@ -86,12 +90,27 @@ func plant(production, analytics, tests *awscloud.Account) (vpc string, living [
 			account.Backdate(id, time.Now().AddDate(0, 0, -days))
 		}
 	}
-	leave(production, 41, production.PlantClassicLoadBalancer("shop", "shop/web").ID, production.PlantVolumeOf(500, "shop", "pvc-orders"))
+	leave(
+		production,
+		41,
+		production.PlantClassicLoadBalancer("shop", "shop/web").ID,
+		production.PlantVolumeOf(500, "shop", "pvc-orders"),
+	)
 	events := analytics.PlantVolumeOf(2000, "spark-old", "pvc-events")
 	leave(analytics, 203, events, analytics.PlantSnapshot("spark-old", "snapshot-1", events),
 		analytics.PlantNetworkLoadBalancer("spark-old", "kafka/brokers").ID)
-	leave(tests, 12, tests.PlantApplicationLoadBalancer("ci-4711", "e2e/web").ID, tests.PlantVolumeOf(100, "ci-4711", "pvc-cache"))
-	leave(tests, 3, tests.PlantVolumeIn("us-east-2", "ci-4766", "pvc-scratch"), tests.PlantVolumeOf(100, "ci-4790", "pvc-cache"))
+	leave(
+		tests,
+		12,
+		tests.PlantApplicationLoadBalancer("ci-4711", "e2e/web").ID,
+		tests.PlantVolumeOf(100, "ci-4711", "pvc-cache"),
+	)
+	leave(
+		tests,
+		3,
+		tests.PlantVolumeIn("us-east-2", "ci-4766", "pvc-scratch"),
+		tests.PlantVolumeOf(100, "ci-4790", "pvc-cache"),
+	)
 	tests.PlantMachine(awscloud.Tags{awscloud.ClusterTag("ci-4790"): "owned"})
 	tests.PlantVolumeOf(20, "ci-4801", "pvc-cache")
 	production.PlantControlPlane("shop2")

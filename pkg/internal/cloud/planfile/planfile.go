@@ -2,12 +2,12 @@
 package planfile
 
 import (
-	"maps"
 	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -66,7 +66,7 @@ type Deletion struct {
 	Size        int64     `json:"size,omitempty"`
 	MonthlyCost *float64  `json:"monthlyCost,omitempty"`
 	// ClusterLife and ClusterNewest are on each line, so that removing a cluster's lines leaves a whole plan.
-	ClusterLife api.Life `json:"clusterLife"`
+	ClusterLife   api.Life  `json:"clusterLife"`
 	ClusterNewest time.Time `json:"clusterNewest,omitzero"`
 	// Checksum covers the deletion and the settings. It shows an edit by hand, and is no signature.
 	Checksum string `json:"checksum"`
@@ -187,7 +187,14 @@ func (f File) Request() (request api.Request, plan api.Plan) {
 	}
 	clusters := map[string]api.Cluster{}
 	for _, d := range f.Deletions {
-		finding := api.Finding{ClusterID: d.ClusterID, Account: d.Account, Region: d.Region, Kind: d.Kind, ID: d.ID, Created: d.Created}
+		finding := api.Finding{
+			ClusterID: d.ClusterID,
+			Account:   d.Account,
+			Region:    d.Region,
+			Kind:      d.Kind,
+			ID:        d.ID,
+			Created:   d.Created,
+		}
 		plan.Deletions = append(plan.Deletions, finding)
 		for _, id := range finding.ClusterIDs() {
 			clusters[id] = livelier(api.Cluster{ID: id, Life: d.ClusterLife, Newest: d.ClusterNewest}, clusters[id])

@@ -73,14 +73,20 @@ func TestOutputsAreNeverLostInSilence(t *testing.T) {
 func TestAnOutputMayHaveTheRegionOfASecretAndNotItsKey(t *testing.T) {
 	g, s := NewWithT(t), &Session{evidence: Runner{}.newEvidence()}
 	s.evidence.hideAll(
-		map[string][]byte{"AWS_REGION": []byte("eu-west-1\n"), "accountID": []byte("123456789012"), "key": []byte("s3cr3t-key")},
+		map[string][]byte{
+			"AWS_REGION": []byte("eu-west-1\n"),
+			"accountID":  []byte("123456789012"),
+			"key":        []byte("s3cr3t-key"),
+		},
 	)
 	outputsOf := func(value string) (map[string]string, error) {
 		return s.outputsOf([]Ending{{Result: podrunner.Result{TerminationMessage: `{"outputs": {"a": "` + value + `"}}`}}})
 	}
 
 	g.Expect(outputsOf("arn:aws:rds:eu-west-1:123456789012:db:prod")).To(HaveKey("a"))
-	g.Expect(outputsOf("https://a.example/s3cr3t-key")).Error().To(MatchError(ContainSubstring("holds the value of a Secret")))
+	g.Expect(outputsOf("https://a.example/s3cr3t-key")).
+		Error().
+		To(MatchError(ContainSubstring("holds the value of a Secret")))
 }
 
 func TestWhatAPodReportsIsMaskedOrWithheld(t *testing.T) {

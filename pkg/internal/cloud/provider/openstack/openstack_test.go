@@ -164,7 +164,9 @@ func TestSharesBeyondManilasLimitAreFound(t *testing.T) {
 	g.Expect(connected.List(t.Context(), only(api.Share)).Resources).To(HaveLen(3))
 
 	ignoresOffset := connectTo(t, having(keys{"shares": fmt.Sprintf(share, 1)}), "sharev2")
-	g.Expect(ignoresOffset.List(t.Context(), only(api.Share)).Failures).
+	named := only(api.Share)
+	named.Named = named.Kinds
+	g.Expect(ignoresOffset.List(t.Context(), named).Failures).
 		To(ConsistOf(HaveField("Err", MatchError(ContainSubstring("do not end")))))
 }
 
