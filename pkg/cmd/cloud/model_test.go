@@ -33,7 +33,7 @@ func TestPromise8_NoPlanHoweverOldDeletesWhatLivesOrIsWanted(t *testing.T) {
 	clouds, counts := registry.Clouds, map[string]int{}
 	t.Cleanup(func() { registry.Clouds = clouds })
 	registry.Clouds = append(slices.Clone(clouds), registry.Cloud{Name: "model"})
-	for seed := range uint64(150) {
+	for seed := range uint64(200) {
 		synctest.Test(t, func(t *testing.T) {
 			current := &organisation{t: t}
 			registry.Clouds[len(clouds)].LogIn = current.logIn
@@ -77,11 +77,15 @@ func (h *history) create() {
 		id: oneOf(h, "ci-1", "ci-2", "prod"), state: running,
 		place: api.Location{Account: oneOf(h, "a", "a", "a", "b"), Region: oneOf(h, "north", "north", "north", "south")},
 	}
+	if len(h.clusters) > 0 && h.random.IntN(2) == 0 {
+		earlier := oneOf(h, h.clusters...)
+		c.id, c.place, c.state = earlier.id, earlier.place, oneOf(h, running, hibernated)
+	}
 	if h.heir(&resource{maker: c}) != nil {
 		return
 	}
 	h.clusters = append(h.clusters, c)
-	h.note("%s is made in %s", c.id, c.place)
+	h.note("%s is made in %s, and %s", c.id, c.place, c.state)
 	for _, kind := range []api.Kind{api.LoadBalancer, api.Volume} {
 		h.resources = append(h.resources, &resource{maker: c, Resource: provider.Resource{
 			Kind: kind, ID: fmt.Sprintf("r%03d", len(h.resources)), Owners: []string{c.id}, CreatedAt: time.Now(),
@@ -94,7 +98,7 @@ func (h *history) change() {
 	if len(h.clusters) == 0 {
 		return
 	} else if c := oneOf(h, h.clusters...); c.exists() {
-		c.state = oneOf(h, running, hibernated, asleep, dead, dead, halfDestroyed)
+		c.state = oneOf(h, running, hibernated, hibernated, asleep, dead, dead, dead, halfDestroyed)
 		h.note("%s in %s %s", c.id, c.place, c.state)
 	}
 }

@@ -63,7 +63,7 @@ func TestBackupsThatCannotBeListedAreNeverPassedOverInSilence(t *testing.T) {
 		r := listWith(status)
 		p.expect(r, exitLeft, "Volume pvc-1: Left, it can be deleted")
 		p.Expect(r.Looked[0].NotSearched).To(ConsistOf(And(
-			HavePrefix("Cinder: GET /v3/backups/detail: "), ContainSubstring(http.StatusText(status)))))
+			HavePrefix("Backup: Cinder: GET /v3/backups/detail: "), ContainSubstring(http.StatusText(status)))))
 		p.Expect(r.Looked[0].Kinds).To(And(ContainElement("Snapshot"), Not(ContainElement("Backup"))))
 		p.Expect(r.Gone).To(BeEmpty())
 	}

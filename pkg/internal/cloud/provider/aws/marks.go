@@ -85,7 +85,8 @@ func (i item) describe() provider.Resource {
 // madeFor names the Kubernetes object as an inventory does.
 func (i item) madeFor(mark mark) string {
 	// One node class has many launch templates, which are better told apart by their own names.
-	if mark.value != "" || mark == nodeClassMark {
+	// An interface's mark names a machine, and no Kubernetes object.
+	if mark.value != "" || mark == nodeClassMark || i.kind == api.NetworkInterface {
 		return ""
 	}
 	return provider.ObjectOfDisk(i.kind, i.tags[mark.tag])
