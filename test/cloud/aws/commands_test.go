@@ -79,7 +79,8 @@ func TestTheDemoShowsTheThreeJobsAndTheREADMEHasItsFirstScreen(t *testing.T) {
 
 	g.Expect(story.Tell(t.Context(), mock, &out, self, asTool+"=true")).To(Succeed(), out.String)
 
-	commands := strings.Split(out.String(), "$ teardown-cloud ")[1:]
+	withoutComments := regexp.MustCompile(`(?m)^#.*$`).ReplaceAllString(out.String(), "")
+	commands := strings.Split(withoutComments, "$ teardown-cloud ")[1:]
 	g.Expect(commands).To(HaveExactElements(
 		And(ContainSubstring("3 accounts"), Not(ContainSubstring("shop2")), Not(ContainSubstring("ci-4790"))),
 		ContainSubstring("Cluster ci-4801 is not in the plan"),

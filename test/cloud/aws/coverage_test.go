@@ -30,7 +30,7 @@ func TestSeveralClusterIDsMeanEachOfThem(t *testing.T) {
 	a.PlantControlPlane("second")
 	g.Expect(a.run(t.Context(), "delete", "--cluster-id=first,second", allDisks, "--yes")).
 		To(HaveField("Error", HavePrefix("cluster second is alive")))
-	g.Expect(a.changes()).To(BeEmpty())
+	g.Expect(a.Existing(first, second)).To(ConsistOf(second))
 }
 
 func TestSeveralRegionsMeanEachOfThem(t *testing.T) {

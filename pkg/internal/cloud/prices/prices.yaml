@@ -3,6 +3,8 @@
 # A resource takes the row that names most of its provider, kind, type and region. One without a row has no price. A month
 # has 730 hours. Traffic, capacity units and provisioned IOPS are left out. A snapshot is priced at its volume's size,
 # which is more than most snapshots cost.
+#
+# The date is that of this table, which no program keeps current. Check the prices before you rely on a figure.
 date: "2026-12-31"
 source: AWS list prices for us-east-1, from aws.amazon.com/ebs/pricing, /elasticloadbalancing/pricing and /vpc/pricing
 prices:
