@@ -134,20 +134,14 @@ func BenchmarkCloudOrganisation(b *testing.B) {
 	output, took, peak := w.measure(management, w.tool, command+"all --org-role Audit")
 
 	w.Expect(len(w.read(output).Resources)).To(BeNumerically(">=", accounts*(len(regions)+1)*len(leaks)))
-	var calls time.Duration
+	var calls int
 	for _, count := range pages {
-		calls += time.Duration(count)
+		calls += count
 	}
-	judge(
-		"`orphans` in 30 accounts of 17 regions",
-		"40× sooner than one call at a time",
-		calls*callLatency >= 40*took,
+	inTurn := time.Duration(calls) * callLatency
+	judge("`orphans` in 30 accounts of 17 regions", "40× sooner than one call at a time", inTurn >= 40*took,
 		"%.1f s; its %d calls would take %.0f s one at a time: %.0f× sooner",
-		took.Seconds(),
-		calls,
-		(calls * callLatency).Seconds(),
-		(calls*callLatency).Seconds()/took.Seconds(),
-	)
+		took.Seconds(), calls, inTurn.Seconds(), inTurn.Seconds()/took.Seconds())
 	judge("Its memory", "Less than 200 MiB", peak < 200, "Peak %.0f MiB", peak)
 	most := slices.Max(slices.Collect(maps.Values(pages)))
 	judge("Its list calls", "One for each page", most == 1, "No page is asked for more than %d times", most)

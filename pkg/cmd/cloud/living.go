@@ -47,11 +47,12 @@ func readLiving(values []string, stdin io.Reader) ([]string, error) {
 			read = readExport
 		}
 		entries, err := read(value)
-		if err != nil && isFile {
+		switch {
+		case err != nil && isFile:
 			return nil, fmt.Errorf("%s: %w", file, err)
-		} else if err != nil {
+		case err != nil:
 			return nil, err
-		} else if isFile && entries == nil { // that is what a failed export leaves
+		case isFile && entries == nil: // that is what a failed export leaves
 			return nil, fmt.Errorf("%s has no ID. If no cluster exists, write --living ''", file)
 		}
 		living = append(living, entries...)
@@ -93,11 +94,14 @@ func readExport(content string) ([]string, error) {
 	entries := []string{}
 	for document, err := range documentsOf(content) {
 		var found export
-		if err == nil && string(document) == "null" {
+		switch {
+		case err != nil:
+			return nil, err
+		case string(document) == "null":
 			continue
-		} else if err == nil && document[0] == '[' {
+		case document[0] == '[':
 			err = json.Unmarshal(document, &found.Clusters)
-		} else if err == nil {
+		default:
 			err = json.Unmarshal(document, &found)
 		}
 		if err == nil {

@@ -102,7 +102,7 @@ func (p *program) printTable(command string, report api.Report) error {
 	case command == "account":
 		for _, place := range report.Looked {
 			if place.Error == "" {
-				sentences = append(sentences, "the credentials are for "+place.Location.String())
+				sentences = append(sentences, "the credentials are for "+place.String())
 			}
 		}
 	case command == "orphans":

@@ -149,9 +149,14 @@ func (s *simulation) judgeStep(before, after v1alpha1.StepStatus, rerunBegan boo
 		)
 		return
 	}
-	if Latest(after).Result != nil {
-		return // it has needed no task
+	if Latest(after).Result == nil { // otherwise it has needed no task
+		s.judgeNewAttempt(before, after)
 	}
+}
+
+func (s *simulation) judgeNewAttempt(before, after v1alpha1.StepStatus) {
+	id := plan.IDOf(after)
+	skipped := s.skipped[id.String()]
 	s.require(AttemptCount(after) == AttemptCount(before)+1 && (!finished(before) || s.objected[id] || !s.tried[id]),
 		"promise 4: a finished step was repeated")
 	s.require(!slices.ContainsFunc(slices.Collect(maps.Keys(s.pods)), func(pod Task) bool { return pod.Step == id }),
@@ -196,6 +201,10 @@ func (s *simulation) judgeGates(policy writtenPolicy, step writtenStep) {
 	})
 	s.require(!policy.limited || s.WithinRate[policy.name] || limitLifted, name+" passed the limit of its policy")
 	s.requireOpen(name, policy, step)
+	s.requireFirstStageOpen(name, step)
+}
+
+func (s *simulation) requireFirstStageOpen(name string, step writtenStep) {
 	for _, other := range s.taken() {
 		for _, first := range other.steps {
 			// What ends by itself has not kept a first run from its second stage either.

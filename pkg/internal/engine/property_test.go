@@ -97,13 +97,7 @@ func (s *simulation) move() {
 	spec, status := &s.Teardown.Spec, s.Teardown.Status
 	policy := pick(s, s.live...)
 	step := plan.StepID{Policy: policy.name, Name: pick(s, policy.steps...).name}
-	for _, other := range s.Plan.Steps {
-		s.Admitted[other.ID] = s.chance(80)
-	}
-	spec.Holder.Released = spec.Holder.Released || status.Phase.Ended()
-	if status.FirstStageFinishedAt != nil && s.chance(30) {
-		spec.SecondHold.InfrastructureGoneAt = &metav1.Time{}
-	}
+	s.othersReact()
 	switch roll := s.random.IntN(1000); {
 	case roll < 200 && spec.Cluster.DeletionTimestamp == nil:
 		s.note("the deletion begins")
@@ -133,6 +127,18 @@ func (s *simulation) move() {
 	case spec.Cluster.DeletionTimestamp != nil && !spec.Holder.Released:
 		s.note("force deletion")
 		spec.Abandon = &v1alpha1.Cause{Reason: reason.ForceDeleted, Message: "forced"}
+	}
+}
+
+// othersReact plays the queue and the trigger.
+func (s *simulation) othersReact() {
+	spec, status := &s.Teardown.Spec, s.Teardown.Status
+	for _, step := range s.Plan.Steps {
+		s.Admitted[step.ID] = s.chance(80)
+	}
+	spec.Holder.Released = spec.Holder.Released || status.Phase.Ended()
+	if status.FirstStageFinishedAt != nil && s.chance(30) {
+		spec.SecondHold.InfrastructureGoneAt = &metav1.Time{}
 	}
 }
 

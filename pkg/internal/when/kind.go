@@ -24,13 +24,10 @@ func NamesKind(entry, kind string) bool {
 // kindComparisons make ==, != and in match cluster.kind as a policy's kinds do.
 func kindComparisons() []cel.EnvOption {
 	equals := func(f cel.MacroExprFactory, _ ast.Expr, args []ast.Expr) (ast.Expr, *cel.Error) {
-		if i := slices.IndexFunc(args, isClusterKind); i >= 0 {
-			return f.NewCall(kindIn, args[i], f.NewList(args[1-i])), nil
-		}
-		return nil, nil
+		return kindEquals(f, args), nil
 	}
 	differs := func(f cel.MacroExprFactory, _ ast.Expr, args []ast.Expr) (ast.Expr, *cel.Error) {
-		if same, _ := equals(f, nil, args); same != nil {
+		if same := kindEquals(f, args); same != nil {
 			return f.NewCall(operators.LogicalNot, same), nil
 		}
 		return nil, nil
@@ -61,4 +58,12 @@ func isKindIn(kind, list ref.Val) ref.Val {
 		}
 	}
 	return types.False
+}
+
+// kindEquals is nil unless one side is cluster.kind.
+func kindEquals(f cel.MacroExprFactory, sides []ast.Expr) ast.Expr {
+	if i := slices.IndexFunc(sides, isClusterKind); i >= 0 {
+		return f.NewCall(kindIn, sides[i], f.NewList(sides[1-i]))
+	}
+	return nil
 }

@@ -84,10 +84,10 @@ func (p *project) octavia(name, description string, tags ...string) openstackclo
 	return lb
 }
 
-func (p *project) floatingIP(description, portID string, tags ...string) resource {
+func (p *project) floatingIP(description, portID string, tags ...string) {
 	p.t.Helper()
 	ip, _, err := p.PlantFloatingIP(p.t.Context(), description, portID, tags...)
-	return p.note(ip, err)
+	p.note(ip, err)
 }
 
 func (p *project) securityGroup(name, description string, tags ...string) resource {

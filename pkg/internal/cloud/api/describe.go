@@ -29,7 +29,7 @@ func (r Report) Summary() string {
 // DescribePlaces names a few places of one account, and counts more.
 func (r Report) DescribePlaces() string {
 	const maxNamed = 4
-	places, accounts, regions := []string{r.Location.String()}, map[string]bool{}, map[string]bool{}
+	places, accounts, regions := []string{r.String()}, map[string]bool{}, map[string]bool{}
 	for _, place := range r.Looked {
 		if len(place.Kinds)+len(place.NotChecked) == 0 {
 			continue

@@ -165,7 +165,7 @@ func describeNotChecked(report api.Report) string {
 	if len(report.Looked) == 1 || len(failed) == 0 {
 		return api.DescribeNotChecked(report.NotChecked())
 	}
-	description := "in " + failed[0].Location.String() + ": " + failed[0].Error
+	description := "in " + failed[0].String() + ": " + failed[0].Error
 	if len(failed) > 1 {
 		description += "; and " + text.Count(len(failed)-1, "more place") + " not checked"
 	}

@@ -139,11 +139,12 @@ func (r *registry) linkStaleMarks() {
 	// A mark that leads to its record shows that this Naming is its owner's.
 	confirmed := map[string]bool{}
 	for i := range r.records {
-		if len(r.links[i]) > 0 && r.isMark(i) {
+		switch isLinked := len(r.links[i]) > 0; {
+		case isLinked && r.isMark(i):
 			confirmed[labelValues(r.records[i], ownerKey)[0]] = true
-		} else if len(r.links[i]) == 0 && r.isMark(i) {
+		case !isLinked && r.isMark(i):
 			stale = append(stale, i)
-		} else if len(r.links[i]) == 0 && r.canBeOwned(i) {
+		case !isLinked && r.canBeOwned(i):
 			unmarked = append(unmarked, i)
 		}
 	}

@@ -103,11 +103,11 @@ func (f *fixture) awaitGone(id string) {
 	f.Eventually(f.Exists, "2m", "100ms").WithArguments(id).Should(gomega.BeFalse())
 }
 
-// run carries a request out with the operator's word for everything.
-func (f *fixture) run(action api.Action, kinds ...api.Kind) (api.Report, error) {
+// deleteAll has the operator's word for everything.
+func (f *fixture) deleteAll(kinds ...api.Kind) (api.Report, error) {
 	return apply.Job{
 		Request: api.Request{
-			Version: api.Version, Action: action, ClusterIDs: []string{clusterID}, Kinds: kinds,
+			Version: api.Version, Action: api.Delete, ClusterIDs: []string{clusterID}, Kinds: kinds,
 			Evidence: api.Evidence{All: api.Kinds}, MaxDeletions: api.DefaultMaxDeletions, Wait: 2 * time.Minute,
 		},
 		Connect: func(context.Context) []provider.Place { return []provider.Place{provider.PlaceOf(f.provider)} },
@@ -158,7 +158,7 @@ func aLastingServerErrorIsNotClean(f *fixture) {
 	volumes := []string{f.Plant(api.Volume, clusterID), f.Plant(api.Volume, clusterID)}
 	group := f.Plant(api.SecurityGroup, clusterID)
 	f.always(Fail, laterPageOf(api.Volume))
-	report, err := f.run(api.Delete, api.Volume, api.SecurityGroup)
+	report, err := f.deleteAll(api.Volume, api.SecurityGroup)
 	f.Expect(err).To(gomega.MatchError(gomega.ContainSubstring(f.callsThat(laterPageOf(api.Volume))[0].Permission)))
 	f.Expect(report.NotChecked()).To(gomega.HaveEach(gomega.And(
 		gomega.HaveField("Kind", api.Volume), gomega.HaveField("Lasting", false), gomega.HaveField("Permission", ""))))
@@ -182,7 +182,7 @@ func throttlingAndBriefErrorsAreWaitedOut(f *fixture) {
 func whatIsStillListedIsAwaited(f *fixture) {
 	id := f.Plant(api.Volume, clusterID)
 	remaining := f.inTurn(firstPageOf(api.Volume), Pass, Lag, Lag, Pass)
-	report, err := f.run(api.Delete, api.Volume)
+	report, err := f.deleteAll(api.Volume)
 	f.Expect(report.Resources, err).To(gomega.ConsistOf(finding(id, api.Deleted)))
 	f.Expect(remaining()).To(gomega.BeZero())
 	f.Expect(f.callsThat(deletionOf(api.Volume))).To(gomega.HaveLen(1))
@@ -196,7 +196,7 @@ func whatIsNotYetListedIsFound(f *fixture) {
 	f.Expect(f.list().Resources).NotTo(gomega.ContainElement(gomega.HaveField("ID", id)), "the listing has to lag")
 
 	f.inTurn(firstPageOf(api.Volume), Lag)
-	report, err := f.run(api.Delete, api.Volume)
+	report, err := f.deleteAll(api.Volume)
 	f.Expect(report.Resources, err).To(gomega.ConsistOf(finding(id, api.Deleted)))
 }
 
@@ -234,7 +234,7 @@ func whatIsGoneAlreadyIsNoError(f *fixture) {
 func aDeniedDeletionIsLeftAndStopsNoOther(f *fixture) {
 	volume, group := f.Plant(api.Volume, clusterID), f.Plant(api.SecurityGroup, clusterID)
 	f.always(Deny, deletionOf(api.Volume))
-	report, err := f.run(api.Delete, api.Volume, api.SecurityGroup)
+	report, err := f.deleteAll(api.Volume, api.SecurityGroup)
 	denied := f.callsThat(deletionOf(api.Volume))
 	f.Expect(denied).To(gomega.HaveLen(1))
 	f.Expect(report.Resources, err).To(gomega.ConsistOf(finding(group, api.Deleted),

@@ -184,18 +184,13 @@ func flatten(facts Facts) (listed []Verdict) {
 // sort puts a resource on one of the decision's lists, or on none.
 func (d *decider) sort(v Verdict) {
 	id, entry := d.idOn(v.Resource), d.inventory.entryFor(v.Resource)
-	if len(d.ClusterIDs) > 1 || d.Orphans != nil {
-		v.ClusterID = strings.Join(
-			slices.DeleteFunc(v.ClusterIDs(), func(other string) bool { return other != id && d.clusters[other] == nil }),
-			",",
-		)
-	}
+	v.ClusterID = d.clustersToShow(v.Resource, id)
 	switch {
 	case d.Orphans != nil && slices.ContainsFunc(v.ClusterIDs(), func(other string) bool { return d.living[other] }):
 		return
 	case id != "" && v.Kind == api.SecurityGroupRule && v.Platform && d.PlatformDeletesLoadBalancers:
 		v.Spared, v.Reason = api.Left, "it goes with its security group"
-		d.Decision.Platform = append(d.Decision.Platform, v)
+		d.Platform = append(d.Platform, v)
 		return
 	case id != "" && v.Maker != nil, d.isProvenByInventory(v.Resource, entry):
 		v.otherUse = cmp.Or(d.otherUses[v.Key()], d.findOtherUse(v.Resource))
@@ -203,7 +198,7 @@ func (d *decider) sort(v Verdict) {
 	case id != "":
 		v.Spared, v.Reason = d.spareUnmarked(v.Resource, id)
 		if entry == nil && (v.Platform || v.Kind.IsMadeByPlatforms()) && !d.isInfrastructureGone(id) {
-			d.Decision.Platform = append(d.Decision.Platform, v)
+			d.Platform = append(d.Platform, v)
 			return
 		}
 	case entry != nil && v.Kind.InInventory() == entry.Kind && !d.inventory.keeps(v.Resource):
@@ -219,12 +214,20 @@ func (d *decider) sort(v Verdict) {
 	d.Resources = append(d.Resources, v)
 }
 
+// clustersToShow is empty in a request for one cluster.
+func (d *decider) clustersToShow(resource provider.Resource, id string) string {
+	if len(d.ClusterIDs) <= 1 && d.Orphans == nil {
+		return ""
+	}
+	isUnasked := func(other string) bool { return other != id && d.clusters[other] == nil }
+	return strings.Join(slices.DeleteFunc(resource.ClusterIDs(), isUnasked), ",")
+}
+
 // idOn gives the request's ID that a resource has, if any.
 func (d *decider) idOn(resource provider.Resource) string {
+	hasOwner := resource.Kind == api.DNSRecord && d.DNS.Owner != ""
 	for _, id := range resource.ClusterIDs() {
-		if hasOwner := resource.Kind == api.DNSRecord &&
-			d.DNS.Owner != ""; hasOwner && id == d.DNS.Owner ||
-			!hasOwner && d.clusters[id] != nil {
+		if hasOwner && id == d.DNS.Owner || !hasOwner && d.clusters[id] != nil {
 			return id
 		}
 	}
@@ -243,7 +246,8 @@ func (d *decider) spare(v Verdict, id string, entry *api.InventoryEntry) (api.St
 	if why := d.whyKept(resource); why != "" {
 		return api.Kept, why
 	}
-	others := slices.DeleteFunc(resource.ClusterIDs(), func(other string) bool { return other == id || d.isGoing(other) })
+	goes := func(cluster string) bool { return cluster == id || d.isGoing(cluster) }
+	others := slices.DeleteFunc(resource.ClusterIDs(), goes)
 	switch {
 	case resource.Ambiguous:
 		return api.Left, "its marks are ambiguous: it could belong to " + strings.Join(resource.Owners, " or ")
@@ -251,7 +255,7 @@ func (d *decider) spare(v Verdict, id string, entry *api.InventoryEntry) (api.St
 		return api.Left, resource.Doubt
 	case len(others) > 0:
 		return api.Kept, "it is shared with cluster " + text.List(others)
-	case !slices.ContainsFunc(resource.Owners, func(owner string) bool { return owner == id || d.isGoing(owner) }) && len(resource.SharedWith) > 0:
+	case !slices.ContainsFunc(resource.Owners, goes) && len(resource.SharedWith) > 0:
 		return api.Kept, "it is marked as shared"
 	case resource.Maker.NamedOnly:
 		return api.Left, "it was made by " + resource.Maker.Name + ", and has to be deleted by hand"

@@ -106,7 +106,7 @@ func (d *decider) holders() map[string]holder {
 	add(d.Earlier, ofCluster)
 	add(d.listed, func(Verdict) holder { return holder{spared: api.Left} })
 	add(d.Resources, ofCluster)
-	for _, v := range d.Decision.Platform {
+	for _, v := range d.Platform {
 		if v.Kind == api.Machine && v.Spared != api.Kept {
 			add([]Verdict{v}, func(Verdict) holder { return holder{} })
 		}

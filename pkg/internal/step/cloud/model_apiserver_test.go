@@ -96,12 +96,12 @@ func (s *apiServer) write(resource string, object client.Object, removed bool) {
 
 func (*apiServer) CloseIdleConnections() {}
 
-func respond(status int, body string) (*http.Response, error) {
+func respond(status int, body string) *http.Response {
 	return &http.Response{
 		StatusCode: status,
 		Header:     http.Header{"Content-Type": {"application/json"}},
 		Body:       io.NopCloser(strings.NewReader(body)),
-	}, nil
+	}
 }
 
 func (s *apiServer) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -119,20 +119,23 @@ func (s *apiServer) RoundTrip(request *http.Request) (*http.Response, error) {
 	case s.down:
 		return nil, errors.New("no route to host")
 	case resource == "kube-system":
-		return respond(200, `{"apiVersion":"v1","kind":"Namespace","metadata":{"uid":"`+s.uid+`"}}`)
+		return respond(200, `{"apiVersion":"v1","kind":"Namespace","metadata":{"uid":"`+s.uid+`"}}`), nil
 	case resource == "snapshot.storage.k8s.io":
 		return respond(
 			200,
 			`{"apiVersion":"v1","kind":"APIGroup","versions":[{"groupVersion":"snapshot.storage.k8s.io/v1","version":"v1"}]}`,
-		)
+		), nil
 	case resource == "v1":
-		return respond(200, `{"apiVersion":"v1","kind":"APIResourceList","resources":[{"name":"volumesnapshotcontents"}]}`)
+		return respond(
+			200,
+			`{"apiVersion":"v1","kind":"APIResourceList","resources":[{"name":"volumesnapshotcontents"}]}`,
+		), nil
 	case !isResource:
-		return respond(404, "")
+		return respond(404, ""), nil
 	case resource == s.forbidden:
-		return respond(403, "")
+		return respond(403, ""), nil
 	case query.Has("watch"):
-		response, _ := respond(200, "")
+		response := respond(200, "")
 		reader, writer := io.Pipe()
 		since, _ := strconv.Atoi(query.Get("resourceVersion"))
 		response.Body = reader
@@ -148,7 +151,7 @@ func (s *apiServer) RoundTrip(request *http.Request) (*http.Response, error) {
 		}
 	}
 	return respond(200, fmt.Sprintf(`{"apiVersion":%q,"kind":"%sList","metadata":{"resourceVersion":"%d"},"items":[%s]}`,
-		kind[0], kind[1], len(s.history)+1, bytes.Join(items, []byte(","))))
+		kind[0], kind[1], len(s.history)+1, bytes.Join(items, []byte(",")))), nil
 }
 
 func (r revision) encoded(asMetadata bool) []byte {

@@ -72,6 +72,7 @@ func (t *task) work(ctx context.Context, tool tool) (said answer, err error) {
 			}
 		}
 		if known.namesake != nil {
+			//nolint:nilerr // A refusal is an answer.
 			return answer{Ending: said.Ending, refusal: known.namesake, awaitsNamesake: t.deletes()}, nil
 		}
 	}

@@ -63,7 +63,7 @@ func (r *region) isUnknownToDNS(ctx context.Context, host string) bool {
 	if failure, failed := errors.AsType[*net.DNSError](err); !failed || !failure.IsNotFound {
 		return false
 	}
-	domain := host[strings.Index(host, ".amazonaws."):]
-	_, err = r.lookUpHost(ctx, "elasticloadbalancing."+r.location.Region+domain+".")
+	_, topLevel, _ := strings.Cut(host, ".amazonaws.")
+	_, err = r.lookUpHost(ctx, "elasticloadbalancing."+r.location.Region+".amazonaws."+topLevel+".")
 	return err == nil
 }
