@@ -87,7 +87,7 @@ func (t *task) whyUnproven(report api.Report) string {
 	for _, cluster := range report.Clusters {
 		similar = append(similar, cluster.Similar...)
 	}
-	return "nothing of cluster " + t.settings.ClusterID + " was ever seen in " + report.Location.String() +
+	return "nothing of cluster " + t.settings.ClusterID + " was ever seen in " + report.String() +
 		", so check the credentials, the region and the cluster ID" + text.Optional("; similar IDs: %s", text.List(similar))
 }
 
