@@ -239,7 +239,7 @@ func testExpiredCredentials(s *Scenario, account *awscloud.Account, settings str
 	// Another step brings the next check forward. The cloud step and its Secret stay the same.
 	s.Policy(step, s.BuiltIn("name: sign-off, approval: {}"))
 
-	v.AwaitReadiness("CloudRequestFailed", "ExpiredToken")
+	v.AwaitReadiness("InputInvalid", "AWS does not accept the credentials", "ExpiredToken")
 }
 
 func testThousandResources(s *Scenario, account *awscloud.Account, settings string) {
