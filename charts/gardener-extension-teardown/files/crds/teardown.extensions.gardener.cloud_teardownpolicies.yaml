@@ -317,8 +317,9 @@ spec:
                           maxLength: 2048
                           type: string
                         kinds:
-                          description: Kinds limits the step to these. The default
-                            is all that the provider has.
+                          description: |-
+                            Kinds limits the step to these. The default is all that the provider has. A Machine, a Backup, a Share or an AccessPoint is
+                            deleted only if its kind is named here.
                           items:
                             enum:
                             - LoadBalancer
@@ -329,6 +330,12 @@ spec:
                             - Volume
                             - Snapshot
                             - DNSRecord
+                            - Backup
+                            - AccessPoint
+                            - Share
+                            - Machine
+                            - LaunchTemplate
+                            - InstanceProfile
                             type: string
                           minItems: 1
                           type: array
