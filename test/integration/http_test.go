@@ -97,7 +97,7 @@ func TestOnTimeoutIsSentOnceAndTheStepIsBlockedEitherWay(t *testing.T) {
 		sent     OmegaMatcher
 	}{
 		"onTimeout was accepted":  {"2m", []Reply{{Status: http.StatusConflict}, {Status: http.StatusOK}}, HaveLen(2)},
-		"onTimeout failed for 4s": {"4s", []Reply{{Status: http.StatusBadGateway}}, Satisfy(func(sent []Call) bool { return len(sent) <= 5 })},
+		"onTimeout failed for 4s": {"4s", []Reply{{Status: http.StatusBadGateway}}, Or(HaveLen(2), HaveLen(3), HaveLen(4))},
 	} {
 		t.Run(want, func(t *testing.T) {
 			s := parallel(t)
