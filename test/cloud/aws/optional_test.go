@@ -10,7 +10,6 @@ import (
 
 // optionalKinds has the permission without which each cannot be listed.
 var optionalKinds = map[string]string{
-	"FloatingIP": "ec2:DescribeAddresses", "LaunchTemplate": "ec2:DescribeLaunchTemplates",
 	"InstanceProfile": "iam:ListInstanceProfiles", "AccessPoint": "elasticfilesystem:DescribeAccessPoints",
 }
 
@@ -37,6 +36,33 @@ func TestAnOptionalKindThatIsDeniedIsNotSearchedUnlessKindsNamesIt(t *testing.T)
 	}
 }
 
+func TestAnOptionalKindWhoseServiceFailsIsNotChecked(t *testing.T) {
+	t.Parallel()
+	for kind, permission := range optionalKinds {
+		t.Run(kind, func(t *testing.T) {
+			a, g := newAccount(t)
+			a.Inject(awscloud.Fault{Call: permission, Times: awscloud.Always, Status: 400, Code: "Unexpected"})
+
+			result := a.list()
+
+			g.Expect(result).To(exitWith(exitUnknown))
+			g.Expect(result.Looked[0].NotChecked).To(ConsistOf(HaveField("Kind", kind)))
+		})
+	}
+}
+
+func TestAddressesAndLaunchTemplatesThatAreDeniedAreNotChecked(t *testing.T) {
+	a, g := newAccount(t)
+	a.Deny("ec2:DescribeAddresses")
+	a.Deny("ec2:DescribeLaunchTemplates")
+
+	result := a.list()
+
+	g.Expect(result).To(exitWith(exitUnknown))
+	g.Expect(result.Looked[0].NotChecked).To(ConsistOf(
+		HaveField("Permission", "ec2:DescribeAddresses"), HaveField("Permission", "ec2:DescribeLaunchTemplates")))
+}
+
 func TestWhatCanNoLongerBeListedIsNotReportedAsDeleted(t *testing.T) {
 	a, g := newAccount(t)
 	profile := a.PlantKarpenterProfile(awscloud.Region, prod, true)
@@ -46,10 +72,10 @@ func TestWhatCanNoLongerBeListedIsNotReportedAsDeleted(t *testing.T) {
 		HaveField("Resources", ConsistOf(And(HaveField("ID", profile), HaveField("State", "Left"))))))
 }
 
-func TestAnAnswerOfEC2ThatIsNoListingIsNotCheckedAlsoForAnOptionalKind(t *testing.T) {
+func TestAnAnswerOfEC2ThatIsNoListingIsNotChecked(t *testing.T) {
 	a, g := newAccount(t)
 	a.spoil(func(call awscloud.Call) bool {
-		return call.Name == optionalKinds["FloatingIP"] || call.Name == optionalKinds["LaunchTemplate"]
+		return call.Name == "ec2:DescribeAddresses" || call.Name == "ec2:DescribeLaunchTemplates"
 	}, func(awscloud.Call) awscloud.Answer { return awscloud.Answer{Status: 200} })
 
 	g.Expect(a.list().Looked[0].NotChecked).

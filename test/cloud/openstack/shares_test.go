@@ -1,6 +1,8 @@
 package openstack
 
 import (
+	"net/http"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -62,6 +64,19 @@ func TestManilasRefusalIsNamedAndFailsOnlyARequestForShares(t *testing.T) {
 	p.Expect(r.Looked[0].NotSearched).To(ConsistOf(ContainSubstring("GET /shares/detail: 403")))
 
 	r = p.run("list", "--cluster-id=prod", "--kinds=Share")
+	p.Expect(r.Exit).To(Equal(exitUnknown))
+	p.Expect(r.notChecked()).To(ConsistOf("Share"))
+
+	// An outage is no refusal.
+	p = connect(t, p.Project)
+	p.proxy.OfferManila()
+	p.proxy.Fault = func(call openstackcloud.Call) int {
+		if strings.HasSuffix(call.Path, "/shares/detail") {
+			return http.StatusNotImplemented
+		}
+		return 0
+	}
+	r = p.run("list", "--cluster-id=prod")
 	p.Expect(r.Exit).To(Equal(exitUnknown))
 	p.Expect(r.notChecked()).To(ConsistOf("Share"))
 }

@@ -9,8 +9,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
 )
 
-// unlessSkipped asks no more for a kind that an earlier listing has done without. A service that cannot be reached
-// would slow down each listing.
+// unlessSkipped asks no more for a kind that an earlier listing has done without.
 func (l *look) unlessSkipped(
 	ctx context.Context, kind api.Kind, list func(context.Context) ([]provider.Resource, error),
 ) provider.Lister {
@@ -29,13 +28,8 @@ func (l *look) skipOptionalKinds(listing *provider.Listing) {
 	}
 }
 
+// isOptional is true for the kinds that Gardener's documented policy may not list. An outage excuses none.
 func isOptional(failure provider.Failure) bool {
-	switch failure.Kind {
-	case api.FloatingIP, api.LaunchTemplate:
-		_, isDenied := errors.AsType[provider.DeniedError](failure.Err)
-		return isDenied
-	case api.AccessPoint, api.InstanceProfile:
-		return true // a firewall may let only the calls to EC2 and load balancing through
-	}
-	return false
+	_, isDenied := errors.AsType[provider.DeniedError](failure.Err)
+	return isDenied && (failure.Kind == api.AccessPoint || failure.Kind == api.InstanceProfile)
 }

@@ -92,7 +92,7 @@ func (p *project) List(ctx context.Context, query provider.Query) provider.Listi
 	waitForSigns()
 	l.addPlatform(&listing)
 	listing.SkipOptional(query, func(failure provider.Failure) bool {
-		return failure.Kind == api.Share || failure.Kind == api.Backup && isUnavailable(failure.Err)
+		return (failure.Kind == api.Share || failure.Kind == api.Backup) && isUnavailable(failure.Err)
 	})
 	if p.hasDesignate {
 		listing.NotAsked = append(listing.NotAsked, "Designate: DNS records are not checked")
