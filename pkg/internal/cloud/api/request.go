@@ -55,7 +55,7 @@ type Request struct {
 
 	// MaxDeletions is compared with a whole plan, before any of it is deleted.
 	MaxDeletions int `json:"maxDeletions,omitempty"`
-	// Wait limits the time for deletions. With zero, each is asked for once and not awaited.
+	// Wait limits the time for deletions. With next to none, each is asked for once and not awaited.
 	Wait time.Duration `json:"wait,omitempty"`
 }
 

@@ -130,9 +130,9 @@ func (r *run) delete(ctx context.Context) error {
 	}
 }
 
-// isTimeUp lets a request that does not wait ask for each deletion once.
+// isTimeUp lets a request that hardly waits ask for each deletion once.
 func (r *run) isTimeUp(deadline time.Time) bool {
-	return !time.Now().Before(deadline) && (r.Request.Wait > 0 || !r.postponed.Load())
+	return !time.Now().Before(deadline) && (r.Request.Wait >= minLimitingWait || !r.postponed.Load())
 }
 
 // lookAndPlan gives what may be deleted now.

@@ -255,7 +255,7 @@ func slowCloud() *memory {
 
 func TestPromise8_ALongRunDoesNotDeleteOnAnOldListing(t *testing.T) {
 	inBubble(t, func(ctx context.Context, g Gomega) {
-		for _, wait := range []time.Duration{0, time.Hour} {
+		for _, wait := range []time.Duration{0, time.Millisecond, time.Hour} {
 			m := slowCloud()
 			m.onListing = func(int, *provider.Listing) {
 				m.resources["159"] = ours(api.Volume, "159", func(r *resource) { r.Protection = "it is locked" })

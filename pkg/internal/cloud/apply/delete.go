@@ -20,13 +20,15 @@ const (
 	maxListingAge = 30 * time.Second
 	// repeatAfter is for a deletion that was accepted and has had no effect.
 	repeatAfter = 2 * time.Minute
+	// A wait below minLimitingWait may end before one call has. It does not cut calls off, or nothing would be deleted.
+	minLimitingWait = 5 * time.Second
 
 	parallelDeletions = 16
 )
 
 // deleteReady asks for each deletion that nothing stands in the way of. One that fails does not stop the others.
 func (r *run) deleteReady(ctx context.Context, deletable []*tracked, deadline time.Time) (accepted int) {
-	if r.Request.Wait > 0 {
+	if r.Request.Wait >= minLimitingWait {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadline(ctx, deadline)
 		defer cancel()
