@@ -151,12 +151,16 @@ func TestAVolumeThatGoesUnseenWithItsClaimIsALeftover(t *testing.T) {
 	p.Expect(v.Step("a").Leftovers).To(ConsistOf(HaveField("ID", volume.Spec.CSI.VolumeHandle)))
 }
 
-func TestTheProvisionersComplaintIsQuoted(t *testing.T) {
+func TestTheProvisionersComplaintIsQuotedAndForcingTheVolumeAwayLeavesALeftover(t *testing.T) {
 	p := inOwnCluster(t)
-	p.Inside.Disk("data", corev1.PersistentVolumeReclaimDelete)
+	_, volume := p.Inside.Disk("data", corev1.PersistentVolumeReclaimDelete)
 	p.Cloud.Refuse(p.Name, "VolumeInUse: it is attached to i-0abc")
 
 	v := p.Deleted(p.BuiltIn(VolumesStep))
 
 	v.AwaitMessage("VolumeFailedDelete", "it is attached to i-0abc")
+	p.Inside.Force(volume)
+
+	v.ExpectReleased(v1alpha1.PhaseIncomplete)
+	p.Expect(v.Step("a").Leftovers).To(ConsistOf(HaveField("ID", volume.Spec.CSI.VolumeHandle)))
 }

@@ -58,6 +58,8 @@ type Observation struct {
 	// Released means that a PersistentVolume has been handed to its provisioner, or that a snapshot's
 	// driver has cleared its handle.
 	Released bool
+	// ReleasedAt is when a PersistentVolume became Released.
+	ReleasedAt time.Time
 	// DeletedWhileBound is for a PersistentVolume.
 	DeletedWhileBound bool
 	// Claim names the PersistentVolumeClaim or the VolumeSnapshot whose deletion removes the asset.

@@ -53,7 +53,7 @@ func (s *Set) add(asset v1alpha1.Asset) *entry {
 // else has removed it.
 func (s *Set) Inherit(asset v1alpha1.Asset, now time.Time) {
 	if known := s.byUID[asset.UID]; known != nil {
-		known.Reclaiming = known.Reclaiming || asset.Reclaiming
+		known.Reclaiming, known.Stalled = known.Reclaiming || asset.Reclaiming, known.Stalled || asset.Stalled
 		return
 	}
 	e := s.add(*asset.DeepCopy())
@@ -114,8 +114,6 @@ type List struct {
 	UIDs       sets.Set[types.UID]
 	// Claims were listed after the PersistentVolumes.
 	Claims []Claim
-	// Forget, if it is set, picks the missing assets that are dropped and not judged.
-	Forget func(v1alpha1.Asset) bool
 }
 
 // EndList loses the objects that a list lacks.
@@ -129,7 +127,6 @@ func (s *Set) EndList(list List, now time.Time) {
 		e.Unwatched = e.Unwatched || missing(e) && e.presence != absent && !e.Vanished && !s.rules.Deleting
 	}
 	claimed := s.findLostVolumes(list.Claims, missing, now)
-	s.forget(func(e *entry) bool { return missing(e) && !claimed[e] && list.Forget != nil && list.Forget(e.Asset) })
 	for _, e := range s.entries {
 		switch {
 		case claimed[e]:
@@ -170,12 +167,8 @@ func (s *Set) findLostVolumes(claims []Claim, missing func(*entry) bool, now tim
 
 // Forget drops assets.
 func (s *Set) Forget(drop func(v1alpha1.Asset) bool) {
-	s.forget(func(e *entry) bool { return drop(e.Asset) })
-}
-
-func (s *Set) forget(drop func(*entry) bool) {
 	s.entries = slices.DeleteFunc(s.entries, func(e *entry) bool {
-		dropped := drop(e)
+		dropped := drop(e.Asset)
 		if dropped {
 			delete(s.byUID, e.UID)
 		}
@@ -245,6 +238,7 @@ func (s *Set) update(e *entry, now time.Time) {
 	events := s.events[e.UID]
 	if e.presence != unlisted && (e.presence == present || e.State != v1alpha1.AssetGone) {
 		e.hear(events)
+		e.noteStall(events.complaint, now)
 	}
 	state, why := s.rules.judge(e, events, now)
 	// Two watches have no common order, so this holds for an object that has just gone, too.

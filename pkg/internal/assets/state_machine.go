@@ -3,6 +3,7 @@ package assets
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -18,6 +19,10 @@ const (
 	eventWait = 15 * time.Second
 	// vanishedWait is short, because the Service went long before the step looked.
 	vanishedWait = 5 * time.Second
+	// reclaimTime covers a forced detach, after 6 minutes, and the provisioner's longest backoff, of 5.
+	reclaimTime = 15 * time.Minute
+	// stillAttached is how the CSI provisioner says that it waits for a detach. It has not asked the cloud yet.
+	stillAttached = "is still attached to node"
 )
 
 // Rules say what the caller can vouch for, and how long it waits. The zero value is the inventory's.
@@ -128,6 +133,15 @@ func (e *entry) hear(events history) {
 	}
 }
 
+// noteStall is for a volume. A provisioner that is done and a person who forces a PersistentVolume away send the same
+// requests, and people force those that are stuck.
+func (e *entry) noteStall(complaint Event, now time.Time) {
+	failed := complaint.Reason == VolumeDeleteFailedEvent && !strings.Contains(complaint.Message, stillAttached)
+	overdue := e.presence == present && e.last.KeptBecause == "" && !e.last.ReleasedAt.IsZero() &&
+		now.Sub(e.last.ReleasedAt) > reclaimTime
+	e.Stalled = e.Stalled || failed || overdue
+}
+
 // isRecent reports whether an event of that time is about the Service's present load balancer.
 func (e *entry) isRecent(at time.Time) bool {
 	return !at.IsZero() && (e.EventsUpTo == nil || Seconds(at).After(e.EventsUpTo.Time))
@@ -140,7 +154,7 @@ func (e *entry) confirmation(events history) string {
 	announced := e.isRecent(events.deleted) && !events.deleted.Before(events.ensuring) &&
 		(!e.Vanished || len(e.HeldBy) == 0)
 	switch {
-	case e.FinalizerLost:
+	case e.FinalizerLost, e.Stalled:
 	case e.Reclaiming:
 		return "its driver has reclaimed it"
 	case e.Finalizer != "" && !e.Vanished && !e.NeedsProof:

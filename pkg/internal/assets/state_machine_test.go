@@ -2,6 +2,7 @@ package assets
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -69,6 +70,7 @@ func volume(released, deleted bool, finalizers ...string) move {
 		ObjectKind:        PersistentVolume,
 		IDs:               []string{"vol-1"},
 		Released:          released,
+		ReleasedAt:        deletedAt,
 		DeletedWhileBound: deleted && !released,
 	}, deleted, finalizers)
 }
@@ -119,6 +121,30 @@ func TestWhatConfirmsAVolumeThatHasGone(t *testing.T) {
 	} {
 		for _, rules := range []Rules{{}, {Deleting: true}} {
 			NewWithT(t).Expect(play(rules, append(test.moves, lose)...).State).To(Equal(test.want), name)
+		}
+	}
+}
+
+func TestTheRemovalOfAStalledVolumeConfirmsNothing(t *testing.T) {
+	awaitDetach := func(r *run) {
+		r.Hear(Event{
+			UID: "x", Reason: VolumeDeleteFailedEvent, Message: "persistentvolume x is still attached to node a", At: r.now,
+		}, r.now)
+	}
+	restart := func(r *run) { r.Set = NewSet(r.rules, r.Save().Assets, "") }
+	for name, test := range map[string]struct {
+		meanwhile []move
+		want      v1alpha1.AssetState
+	}{
+		"its provisioner waits for a detach": {[]move{awaitDetach, wait(11 * time.Minute)}, v1alpha1.AssetGone},
+		"its provisioner fails":              {[]move{event(VolumeDeleteFailedEvent)}, v1alpha1.AssetUnconfirmed},
+		"the failure's event expires":        {[]move{event(VolumeDeleteFailedEvent), restart}, v1alpha1.AssetUnconfirmed},
+		"no provisioner answers":             {[]move{wait(16 * time.Minute)}, v1alpha1.AssetUnconfirmed},
+		"it is never detached":               {[]move{awaitDetach, wait(time.Hour)}, v1alpha1.AssetUnconfirmed},
+	} {
+		moves := slices.Concat([]move{volume(released, living)}, test.meanwhile, []move{volume(released, deleted), lose})
+		for _, rules := range []Rules{{}, {Deleting: true}} {
+			NewWithT(t).Expect(play(rules, moves...).State).To(Equal(test.want), name)
 		}
 	}
 }

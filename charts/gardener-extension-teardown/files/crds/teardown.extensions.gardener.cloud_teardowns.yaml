@@ -760,6 +760,11 @@ spec:
                           description: Since is when it came into that state.
                           format: date-time
                           type: string
+                        stalled:
+                          description: |-
+                            Stalled means that the provisioner has failed to delete a released volume, or has not done so for 15 minutes.
+                            The removal of its PersistentVolume then confirms nothing, because a person may have forced it.
+                          type: boolean
                         state:
                           description: State is Awaited, Gone, Assumed, Unconfirmed
                             or Kept.
@@ -1586,6 +1591,11 @@ spec:
                                 description: Since is when it came into that state.
                                 format: date-time
                                 type: string
+                              stalled:
+                                description: |-
+                                  Stalled means that the provisioner has failed to delete a released volume, or has not done so for 15 minutes.
+                                  The removal of its PersistentVolume then confirms nothing, because a person may have forced it.
+                                type: boolean
                               state:
                                 description: State is Awaited, Gone, Assumed, Unconfirmed
                                   or Kept.

@@ -78,6 +78,9 @@ type Asset struct {
 	// Reclaiming means that a volume was seen released to its provisioner, which then deletes it, or that a
 	// snapshot's driver was seen to clear its handle.
 	Reclaiming bool `json:"reclaiming,omitempty"`
+	// Stalled means that the provisioner has failed to delete a released volume, or has not done so for 15 minutes.
+	// The removal of its PersistentVolume then confirms nothing, because a person may have forced it.
+	Stalled bool `json:"stalled,omitempty"`
 	// Finalizer is the cleanup finalizer whose release confirms that it is gone. Without one, an event does.
 	Finalizer string `json:"finalizer,omitempty"`
 	// NeedsProof means that the release of that finalizer confirms nothing, because it may have been stripped.

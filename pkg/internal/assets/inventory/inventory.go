@@ -135,9 +135,10 @@ func (k *keeper) listAll(
 		k.set = assets.NewSet(assets.Rules{}, k.draft.Assets, "")
 	}
 	// What a list has found gone stays until the next one, in case the deletion had begun and was not known yet.
-	k.set.Forget(unlessRetained(wentBefore(cmp.Or(k.deletedAt, now))))
-	forget := unlessRetained(wentInLastInterval(k.draft, k.deletedAt, now))
-	if watch, err = k.listEverything(ctx, cluster, forget); err != nil {
+	// A retained disk stays for good: nothing else tells it from a leaked one.
+	wentEarlier := wentBefore(cmp.Or(k.deletedAt, now))
+	k.set.Forget(func(asset v1alpha1.Asset) bool { return wentEarlier(asset) && !assets.IsRetained(asset) })
+	if watch, err = k.listEverything(ctx, cluster); err != nil {
 		return nil, err
 	}
 	if !living && k.draft.WatchedSince == nil {
@@ -147,12 +148,6 @@ func (k *keeper) listAll(
 	k.draft.Problem, k.draft.FailingSince, k.draft.TakenAt = "", nil, new(assets.Seconds(now))
 	k.publish()
 	return watch, nil
-}
-
-// unlessRetained keeps a retained disk in the inventory after its PersistentVolume has gone. Nothing else tells it
-// from a leaked one.
-func unlessRetained(forget func(v1alpha1.Asset) bool) func(v1alpha1.Asset) bool {
-	return func(asset v1alpha1.Asset) bool { return forget(asset) && !assets.IsRetained(asset) }
 }
 
 func (k *keeper) copyAssets() {

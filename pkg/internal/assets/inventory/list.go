@@ -24,7 +24,7 @@ func ListNow(ctx context.Context, routes clusteraccess.Routes, teardown *v1alpha
 	}
 	defer cluster.Close()
 	t := &tracker{set: assets.NewSet(assets.Rules{}, nil, "")}
-	if _, err := t.listEverything(ctx, cluster, nil); err != nil {
+	if _, err := t.listEverything(ctx, cluster); err != nil {
 		return assets.Saved{}, err
 	}
 	all, gap := t.set.All()
@@ -51,13 +51,11 @@ func connect(
 }
 
 // listEverything is tracker.list for all sources, and for the labels of the claims.
-func (t *tracker) listEverything(
-	ctx context.Context, cluster *clusteraccess.Cluster, forget func(v1alpha1.Asset) bool,
-) (watchFunc, error) {
+func (t *tracker) listEverything(ctx context.Context, cluster *clusteraccess.Cluster) (watchFunc, error) {
 	disks, watches, err := t.listSparedClaims(ctx, cluster)
 	if err != nil {
 		return nil, err
 	}
-	watch, err := t.list(ctx, cluster, append(LoadBalancers(nil), disks...), forget)
+	watch, err := t.list(ctx, cluster, append(LoadBalancers(nil), disks...))
 	return watchAll(append(watches, watch)), err
 }

@@ -89,6 +89,8 @@ type model struct {
 
 	now    time.Time
 	exists bool
+	// cause is the message of its controller's events.
+	cause string
 	// changes and events are all that has happened, in order.
 	changes []object
 	events  []assets.Event
@@ -123,7 +125,7 @@ func (m *model) removeFinalizer(name string) {
 
 func (m *model) announce(reason string) {
 	if m.complaint != "" && (m.objectKind == assets.Service || reason == m.complaint) {
-		m.events = append(m.events, assets.Event{UID: "x", Reason: reason, Message: "why", At: assets.Seconds(m.now).Time})
+		m.events = append(m.events, assets.Event{UID: "x", Reason: reason, Message: m.cause, At: assets.Seconds(m.now).Time})
 	}
 }
 

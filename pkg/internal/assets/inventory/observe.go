@@ -119,6 +119,9 @@ func observeVolume(volume *corev1.PersistentVolume) (assets.Observation, bool) {
 	seen := observeMetadata(v1alpha1.AssetVolume, volume, volumeFinalizers, cmp.Or(handle, volume.Name))
 	seen.Driver = text.Line(driver, maxDriver)
 	seen.Released = volume.Status.Phase == corev1.VolumeReleased
+	if seen.Released && volume.Status.LastPhaseTransitionTime != nil {
+		seen.ReleasedAt = volume.Status.LastPhaseTransitionTime.Time
+	}
 	seen.DeletedWhileBound = !seen.DeletedAt.IsZero() && !seen.Released
 	claim := ptr.Deref(volume.Spec.ClaimRef, corev1.ObjectReference{})
 	seen.Claim = types.NamespacedName{Namespace: claim.Namespace, Name: claim.Name}

@@ -18,13 +18,6 @@ func wentBefore(at time.Time) func(v1alpha1.Asset) bool {
 	}
 }
 
-// wentInLastInterval picks, among the assets that the first list of a deletion lacks, those that went while the
-// cluster lived. That holds only if the list is prompt. A Service needs no such guess: its event is still there.
-func wentInLastInterval(inventory v1alpha1.Inventory, deletedAt, now time.Time) func(v1alpha1.Asset) bool {
-	first := !deletedAt.IsZero() && inventory.WatchedSince == nil && now.Sub(deletedAt) <= prompt
-	return func(asset v1alpha1.Asset) bool { return first && assets.ObjectKindOf(asset) != assets.Service }
-}
-
 // lateness is empty even for a cluster that had no current list at its deletion, if nothing has had the
 // time to vanish since.
 func lateness(inventory v1alpha1.Inventory, deletedAt, now time.Time) string {

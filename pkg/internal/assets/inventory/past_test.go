@@ -23,17 +23,6 @@ func TestWhatWasFoundGoneCountsOnlyIfTheDeletionHadBegun(t *testing.T) {
 	}
 }
 
-func TestAVolumeThatAPromptFirstListMissesWentWhileTheClusterLived(t *testing.T) {
-	g := NewWithT(t)
-	volume, service := v1alpha1.Asset{Kind: v1alpha1.AssetVolume}, v1alpha1.Asset{Kind: v1alpha1.AssetLoadBalancer}
-	first, second := v1alpha1.Inventory{}, v1alpha1.Inventory{WatchedSince: after(0)}
-
-	g.Expect(wentInLastInterval(first, deletedAt, after(time.Second).Time)(volume)).To(BeTrue())
-	g.Expect(wentInLastInterval(first, deletedAt, after(6*time.Minute).Time)(volume)).To(BeFalse())
-	g.Expect(wentInLastInterval(second, deletedAt, after(time.Second).Time)(volume)).To(BeFalse())
-	g.Expect(wentInLastInterval(first, deletedAt, after(time.Second).Time)(service)).To(BeFalse())
-}
-
 func TestAnInventoryThatCameTooLateIsNotClean(t *testing.T) {
 	old := after(-48 * time.Hour)
 	for name, test := range map[string]struct {

@@ -61,6 +61,7 @@ func TestAnOrderlyRemovalIsConfirmedToTheStepWhereverTheControllerRestarts(t *te
 		if s.objectKind == assets.Service && !slices.Contains(serviceFinalizers, s.finalizer) {
 			continue // nothing can confirm these
 		}
+		s.cause = "persistentvolume x is still attached to node a"
 		s.startStep()
 		for _, stage := range []func(){s.askForRemoval, func() { s.reconcile(false) }, func() { s.reconcile(true) }, func() { s.removeFinalizer(otherFinalizer) }} {
 			if s.chance(50) {

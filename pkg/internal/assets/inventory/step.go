@@ -41,7 +41,8 @@ func Track(ctx context.Context, session *builtin.Session, rules assets.Rules, so
 		thing, state := assets.ThingOf(asset), strings.ToLower(string(asset.State))
 		session.Narrate("%s (%s) is %s%s", thing, thing.Note, state, text.Optional(": %s", why))
 	}
-	watch, err := a.list(ctx, session.Cluster, sources, a.inherit(sources))
+	a.inherit(sources)
+	watch, err := a.list(ctx, session.Cluster, sources)
 	if err != nil {
 		return nil, err
 	}
@@ -58,12 +59,12 @@ func Track(ctx context.Context, session *builtin.Session, rules assets.Rules, so
 	return a, nil
 }
 
-// inherit takes what the inventory has from the time of the deletion. It gives the test for what is not judged
-// if the first list lacks it. The final check asks only what has come back, and so inherits nothing.
-func (a *StepAssets) inherit(sources []Source) func(v1alpha1.Asset) bool {
+// inherit takes what the inventory has from the time of the deletion. The final check asks only what has come back,
+// and so inherits nothing.
+func (a *StepAssets) inherit(sources []Source) {
 	inventory, deletedAt := a.session.Teardown.Status.Inventory, a.session.Teardown.Spec.Cluster.DeletionTimestamp
 	if inventory == nil || deletedAt == nil || a.session.Checking {
-		return nil
+		return
 	}
 	for _, asset := range inventory.Assets {
 		kind := strings.Replace(assets.ObjectKindOf(asset), assets.PersistentVolumeClaim, assets.PersistentVolume, 1)
@@ -72,8 +73,6 @@ func (a *StepAssets) inherit(sources []Source) func(v1alpha1.Asset) bool {
 			a.set.Inherit(asset, time.Now())
 		}
 	}
-	lived := wentInLastInterval(*inventory, deletedAt.Time, time.Now())
-	return func(asset v1alpha1.Asset) bool { return asset.Vanished && lived(asset) }
 }
 
 // Record brings the step's record up to date. It gives the error of a watch that has failed.

@@ -17,7 +17,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/watch"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
@@ -45,10 +44,7 @@ func (t *tracker) read(do func(set *assets.Set, now time.Time)) {
 	do(t.set, time.Now())
 }
 
-// list lists the sources, and forgets the missing assets that forget picks.
-func (t *tracker) list(
-	ctx context.Context, cluster *clusteraccess.Cluster, sources []Source, forget func(v1alpha1.Asset) bool,
-) (watchFunc, error) {
+func (t *tracker) list(ctx context.Context, cluster *clusteraccess.Cluster, sources []Source) (watchFunc, error) {
 	served, err := Served(ctx, cluster, sources...)
 	if err != nil {
 		return nil, err
@@ -57,7 +53,7 @@ func (t *tracker) list(
 	for _, source := range sources {
 		i := slices.IndexFunc(served, func(other Source) bool { return other.Resource.Kind == source.Resource.Kind })
 		if i < 0 {
-			t.endList(assets.List{ObjectKind: source.Resource.Kind, Forget: forget})
+			t.endList(assets.List{ObjectKind: source.Resource.Kind})
 			continue
 		}
 		// Events come first, so that an object which is missing is judged with them.
@@ -68,7 +64,7 @@ func (t *tracker) list(
 			}
 			watches = append(watches, watchEvents)
 		}
-		version, err := t.listObjects(ctx, cluster, served[i], forget)
+		version, err := t.listObjects(ctx, cluster, served[i])
 		if err != nil {
 			return nil, err
 		}
@@ -90,10 +86,8 @@ func watchAll(watches []watchFunc) watchFunc {
 	}
 }
 
-func (t *tracker) listObjects(
-	ctx context.Context, cluster *clusteraccess.Cluster, source Source, forget func(v1alpha1.Asset) bool,
-) (string, error) {
-	list := assets.List{ObjectKind: source.Resource.Kind, UIDs: sets.New[types.UID](), Forget: forget}
+func (t *tracker) listObjects(ctx context.Context, cluster *clusteraccess.Cluster, source Source) (string, error) {
+	list := assets.List{ObjectKind: source.Resource.Kind, UIDs: sets.New[types.UID]()}
 	version, err := source.List(ctx, cluster, func(_ metav1.Object, seen assets.Observation) {
 		list.UIDs.Insert(seen.UID)
 		t.read(func(set *assets.Set, now time.Time) { set.See(seen, now) })
@@ -144,7 +138,7 @@ func (t *tracker) watchObjects(
 	for err == nil && version != "" {
 		err = deletion.Watch(ctx, source.client(cluster), metav1.ListOptions{ResourceVersion: version}, visit)
 		if deletion.IsExpired(err) || apierrors.IsNotFound(err) {
-			version, err = t.listObjects(ctx, cluster, source, nil)
+			version, err = t.listObjects(ctx, cluster, source)
 		}
 	}
 	if err != nil {
