@@ -45,7 +45,8 @@ type cloudRun struct {
 	took, busy time.Duration
 	peak       float64
 	calls      int
-	// listings counts each page and batch of tags that was asked for.
+	passes     int
+	// listings counts how often each request was made.
 	listings map[string]int
 }
 
@@ -69,7 +70,7 @@ func BenchmarkCloud(b *testing.B) {
 	judge("The same, without the pauses between listings", goal, serial.busy >= 8*ours.busy,
 		"%.1f s, one call at a time %.1f s: %.2f× faster",
 		ours.busy.Seconds(), serial.busy.Seconds(), serial.busy.Seconds()/ours.busy.Seconds())
-	passes, most := ours.listings["ec2:DescribeVolumes"], slices.Max(slices.Collect(maps.Values(ours.listings)))
+	passes, most := ours.passes, slices.Max(slices.Collect(maps.Values(ours.listings)))
 	judge("Its list calls", "One for each page and pass", most <= passes,
 		"%d passes; none of %d pages is asked for more than %d times", passes, len(ours.listings), most)
 	judge("Its memory", "Less than 50 MiB", ours.peak < 50, "Peak %.0f MiB", ours.peak)
@@ -110,11 +111,11 @@ func (a *slowAccount) begin(call awscloud.Call) (serial bool) {
 	if a.inFlight++; a.inFlight == 1 {
 		a.busySince = time.Now()
 	}
-	if page := call.Name; call.Reads() && !strings.HasPrefix(page, "sts:") {
-		if call.IsLaterPage() || strings.HasSuffix(page, "Tags") {
-			page += call.Params.Encode()
-		}
-		a.run.listings[page]++
+	if call.Reads() && !strings.HasPrefix(call.Name, "sts:") {
+		a.run.listings[call.Name+call.Params.Encode()+string(call.Body)]++
+	}
+	if call.Name == "eks:ListClusters" { // once in each listing
+		a.run.passes++
 	}
 	return a.run.serial
 }
