@@ -174,8 +174,9 @@ func (l *look) listBalancers(ctx context.Context) ([]provider.Resource, error) {
 		case !strings.HasPrefix(resource.ID, "arn:"):
 			resource.Targets, err = l.findTargets(balancer.instances)
 		default:
-			if resource.Targets, err = l.targetsOfBalancer(resource.ID); err == nil {
-				err = l.addProtection(ctx, resource)
+			// The targets come second, because the listing of the target groups is already asking for them.
+			if err = l.addProtection(ctx, resource); err == nil && resource.ID != "" {
+				resource.Targets, err = l.targetsOfBalancer(resource.ID)
 			}
 		}
 		return err

@@ -161,6 +161,7 @@ func (r *region) searchOtherServices(ctx context.Context, clusterIDs []string) (
 		}
 	}
 	var resources []provider.Resource
+	var adding sync.Mutex
 	add := func(found taggingtypes.ResourceTagMapping) {
 		name, _ := arn.Parse(sdk.ToString(found.ResourceARN)) // what is no ARN has no service
 		if name.Service == "ec2" || name.Service == "elasticloadbalancing" {
@@ -170,17 +171,22 @@ func (r *region) searchOtherServices(ctx context.Context, clusterIDs []string) (
 			func(tag taggingtypes.Tag) (key, value *string) { return tag.Key, tag.Value })}.describe()
 		resource.Platform = resource.Platform || name.Service == "eks"
 		resource.Doubt = "the tagging API, which may lag, lists it with the cluster's ID"
+		adding.Lock()
+		defer adding.Unlock()
 		resources = append(resources, resource)
 	}
-	for _, filter := range filters {
+	ask := func(ctx context.Context, _ int, filter taggingtypes.TagFilter) error {
 		input := &tagging.GetResourcesInput{TagFilters: []taggingtypes.TagFilter{filter}, ResourcesPerPage: new(int32(100))}
-		err := visit(ctx, "tag:GetResources", tagging.NewGetResourcesPaginator(r.tagging, input),
+		return visit(ctx, "tag:GetResources", tagging.NewGetResourcesPaginator(r.tagging, input),
 			func(page *tagging.GetResourcesOutput) []taggingtypes.ResourceTagMapping {
 				return page.ResourceTagMappingList
 			}, add)
-		if err != nil {
-			return resources, err
-		}
 	}
-	return resources, nil
+	// The first call goes alone, so that credentials without the permission are refused only once.
+	first := min(1, len(filters))
+	err := forEach(ctx, filters[:first], ask)
+	if err == nil {
+		err = forEach(ctx, filters[first:], ask)
+	}
+	return resources, err
 }
