@@ -12,6 +12,10 @@ cloudImage:
   # A tag or a digest. The default is image.tag or, if that is a digest, the chart's appVersion.
   tag: ""
 
+# Add the policy "observe". It reports what every cluster leaves, deletes nothing, and never blocks.
+# In "make registration", it also switches the extension on for every Shoot that does not disable it.
+observe: false
+
 # TeardownPolicies: each one's spec, by its name.
 policies: {}
 #  dns:
@@ -23,6 +27,8 @@ policies: {}
 # Follow a seed's conventions: network-policy labels, priority classes and a VerticalPodAutoscaler.
 # "auto" does so if gardenlet installs the chart.
 seed: auto
+# This cluster's name in receipts and notifications. gardenlet gives the seed's.
+seedName: ""
 # Gardener's image vector, as text. A container in a policy can give an entry's name as its image.
 imageVectorOverwrite: ""
 
@@ -139,6 +145,15 @@ retention:
   maxCount: 5000
   maxBytes: 256Mi
 
+receipts:
+  # The private key that signs receipts, in PEM: Ed25519, ECDSA or RSA. Without it, the controller keeps its own in
+  # the Secret gardener-extension-teardown-signing-key, which you may also create yourself.
+  signingKey: ""
+  # On Gardener, the garden's namespace for the receipts of all seeds. With "", nothing is published.
+  archiveNamespace: teardown-receipts
+  # 400 days. It holds for the owners' copies too.
+  archiveMaxAge: 9600h
+
 monitoring:
   # A PrometheusRule, which needs the Prometheus operator's CRD. The namespace is the release's by default.
   # On a seed, the alerts also go to Gardener's aggregate Prometheus.
@@ -154,7 +169,8 @@ monitoring:
     namespace: ""
     labels: {grafana_dashboard: "1"}
 
-replicaCount: 1
+# "auto" is 2 on a seed, and 1 elsewhere.
+replicaCount: auto
 maxConcurrentReconciles: 20
 logLevel: info
 logFormat: json

@@ -35,6 +35,10 @@ type registration struct {
 	OCIChart, RawChart string
 	// Values are YAML.
 	Values string
+	// Observe switches the extension on for every Shoot.
+	Observe bool
+	// ArchiveNamespace is empty if no receipt is published. ReceiptCRDs are YAML documents.
+	ArchiveNamespace, ReceiptCRDs string
 }
 
 func main() {
@@ -66,6 +70,9 @@ func run(registry, version, valuesFile, out string) error {
 	}
 	if r.Values, err = readValues(valuesFile, defaults); err != nil {
 		return err
+	}
+	if err := r.readGardenSettings(os.DirFS(chartDir)); err != nil {
+		return fmt.Errorf("%s: %w", valuesFile, err)
 	}
 	archive, err := pack(os.DirFS(chartDir))
 	if err != nil {
@@ -106,7 +113,7 @@ func write(r registration, out string) error {
 	if err := os.MkdirAll(out, 0o755); err != nil {
 		return err
 	}
-	for _, file := range []string{"extension.yaml", "controller-registration.yaml"} {
+	for _, file := range []string{"extension.yaml", "garden.yaml", "controller-registration.yaml"} {
 		var content bytes.Buffer
 		if err := all.ExecuteTemplate(&content, file, r); err != nil {
 			return err

@@ -57,7 +57,7 @@ func NewShoot(seed client.Client, name string, labels map[string]string) *Shoot 
 				CreationTimestamp: metav1.Now(),
 			},
 			Spec: gardencorev1beta1.ShootSpec{
-				Provider:   gardencorev1beta1.Provider{Type: "local"},
+				Provider:   gardencorev1beta1.Provider{Type: "local", Workers: []gardencorev1beta1.Worker{{Name: "pool"}}},
 				Region:     "north",
 				Extensions: []gardencorev1beta1.Extension{{Type: v1alpha1.ExtensionType}},
 			},

@@ -32,6 +32,26 @@ resources.gardener.cloud/keep-object: "true"
 {{- include "teardown.auto" (list .Values.triggers.gardener.enabled $detected) }}
 {{- end }}
 
+{{- /* As JSON. What the values say of the policy "observe" is added to it. */ -}}
+{{- define "teardown.policies" -}}
+{{- $policies := .Values.policies | default dict | deepCopy }}
+{{- if .Values.observe }}
+{{- $_ := set $policies "observe" (merge (get $policies "observe" | default dict) (dict "selector" dict "mode" "Observe")) }}
+{{- end }}
+{{- toJson $policies }}
+{{- end }}
+
+{{- define "teardown.seedName" -}}
+{{- ((.Values.gardener).seed).name | default .Values.seedName | default "" }}
+{{- end }}
+
+{{- /* The Secret in which gardenlet gives the garden's address. It is empty if nothing is published. */ -}}
+{{- define "teardown.gardenKubeconfig" -}}
+{{- if and (.Values.receipts).archiveNamespace ((.Values.gardener).seed).name }}
+{{- (.Values.gardener.garden).genericKubeconfigSecretName | default "" }}
+{{- end }}
+{{- end }}
+
 {{- /* The kinds that get a finalizer, as JSON. */ -}}
 {{- define "teardown.kinds" -}}
 {{- $kinds := .Values.triggers.resources | default list }}

@@ -6,7 +6,7 @@ metadata:
   namespace: {{ quote .Release.Namespace }}
   labels: {{- include "teardown.labels" . | nindent 4 }}
 data:
-  policies.json: {{ .Values.policies | default dict | toJson | quote }}
+  policies.json: {{ include "teardown.policies" . | quote }}
   {{- with .Values.imageVectorOverwrite }}
   images.yaml: {{ quote . }}
   {{- end }}

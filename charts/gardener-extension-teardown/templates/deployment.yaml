@@ -1,14 +1,19 @@
 {{- $seed := include "teardown.seed" . }}
 {{- $hook := .Values.triggers.clusterAPI.enabled }}
+{{- $garden := include "teardown.gardenKubeconfig" . }}
 {{- $labels := include "teardown.labels" . | fromYaml }}
 {{- $annotations := dict "prometheus.io/scrape" "true" "prometheus.io/port" "8080" "prometheus.io/name" (include "teardown.name" .) }}
-{{- $_ := set $annotations "checksum/config" (list .Values.policies .Values.imageVectorOverwrite | toJson | sha256sum) }}
+{{- $_ := set $annotations "checksum/config" (list (include "teardown.policies" . | fromJson) .Values.imageVectorOverwrite | toJson | sha256sum) }}
 {{- if $seed }}
 {{- /* The networks beyond the seed are for http steps. */}}
 {{- range list "dns" "runtime-apiserver" "public-networks" "private-networks" }}
 {{- $_ := set $labels (printf "networking.gardener.cloud/to-%s" .) "allowed" }}
 {{- end }}
 {{- $_ := set $labels "networking.resources.gardener.cloud/to-all-shoots-kube-apiserver-tcp-443" "allowed" }}
+{{- end }}
+{{- with $garden }}
+{{- /* Otherwise the resource manager would remove that Secret as unused. */}}
+{{- $_ := set $annotations (printf "reference.resources.gardener.cloud/secret-%s" (sha256sum . | trunc 8)) . }}
 {{- end }}
 apiVersion: apps/v1
 kind: Deployment
@@ -19,13 +24,17 @@ metadata:
     {{- if $seed }}
     high-availability-config.resources.gardener.cloud/type: controller
     {{- end }}
+    {{- if hasKey .Values "gardener" }}
+    # The token that gardenlet would inject has most of its own rights.
+    extensions.gardener.cloud/inject-garden-kubeconfig: "false"
+    {{- end }}
   {{- if $seed }}
   annotations:
     # gardenlet starts no operation on a Shoot while one of its extensions is unhealthy or rolling out.
     resources.gardener.cloud/skip-health-check: "true"
   {{- end }}
 spec:
-  replicas: {{ int .Values.replicaCount }}
+  replicas: {{ eq (toString .Values.replicaCount) "auto" | ternary (empty $seed | ternary 1 2) .Values.replicaCount | int }}
   revisionHistoryLimit: 2
   selector:
     matchLabels: {{- include "teardown.selector" . | nindent 6 }}
@@ -59,6 +68,17 @@ spec:
         {{- range (.Values.notifications).receivers }}
         - {{ printf "--notify=%s" (toJson .) | quote }}
         {{- end }}
+        {{- with include "teardown.seedName" . }}
+        - {{ printf "--seed-name=%s" . | quote }}
+        {{- end }}
+        {{- if (.Values.receipts).signingKey }}
+        - --signing-key-secret={{ include "teardown.name" . }}-given-key
+        {{- end }}
+        {{- if $garden }}
+        - --garden-kubeconfig=/var/run/secrets/gardener.cloud/garden/generic-kubeconfig/kubeconfig
+        - --archive-namespace={{ .Values.receipts.archiveNamespace }}
+        - --archive-max-age={{ .Values.receipts.archiveMaxAge | default "9600h" }}
+        {{- end }}
         - --suspend={{ .Values.suspend | default false }}
         - --max-concurrent-steps={{ int .Values.maxConcurrentSteps }}
         - --backoff-delay={{ .Values.backoff.delay }}
@@ -86,6 +106,9 @@ spec:
         {{- end }}
         volumeMounts:
         - {name: config, mountPath: /etc/teardown/config, readOnly: true}
+        {{- if $garden }}
+        - {name: garden, mountPath: /var/run/secrets/gardener.cloud/garden/generic-kubeconfig, readOnly: true}
+        {{- end }}
         {{- if $hook }}
         - {name: hook, mountPath: /etc/teardown/hook, readOnly: true}
         {{- end }}
@@ -107,6 +130,14 @@ spec:
           timeoutSeconds: 5
       volumes:
       - {name: config, configMap: {name: {{ include "teardown.name" . }}}}
+      {{- with $garden }}
+      # Optional, so that the controller starts while the garden is down.
+      - name: garden
+        projected:
+          sources:
+          - secret: {name: {{ quote . }}, optional: true}
+          - secret: {name: garden-access-teardown-receipts, optional: true}
+      {{- end }}
       {{- if $hook }}
       - {name: hook, secret: {secretName: {{ include "teardown.hookSecret" . | quote }}}}
       {{- end }}

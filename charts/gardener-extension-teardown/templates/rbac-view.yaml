@@ -6,7 +6,7 @@ metadata:
   labels: {{- include "teardown.labels" . | nindent 4 }}
 rules:
 - apiGroups: [teardown.extensions.gardener.cloud]
-  resources: [teardowns, teardownpolicies]
+  resources: [teardowns, teardownpolicies, teardownreceipts, teardownkeys]
   verbs: [get, list, watch]
 # For "kubectl teardown status" to notice that the controller is down.
 - apiGroups: [coordination.k8s.io]

@@ -45,6 +45,12 @@ rules:
 - apiGroups: [teardown.extensions.gardener.cloud]
   resources: [teardowns/status]
   verbs: [update]
+- apiGroups: [teardown.extensions.gardener.cloud]
+  resources: [teardownreceipts]
+  verbs: [list, watch]
+- apiGroups: [teardown.extensions.gardener.cloud]
+  resources: [teardownkeys]
+  verbs: [create, get, list]
 - apiGroups: [events.k8s.io]
   resources: [events]
   verbs: [create, patch]
@@ -62,6 +68,16 @@ rules:
   resources: [events]
   verbs: [create, patch]
 
+{{- include "teardown.role" (dict "root" . "suffix" "-signing" "namespace" .Release.Namespace) }}
+rules:
+- apiGroups: [""]
+  resources: [secrets]
+  verbs: [create]
+- apiGroups: [""]
+  resources: [secrets]
+  resourceNames: [{{ include "teardown.name" . }}-signing-key, {{ include "teardown.name" . }}-given-key]
+  verbs: [get]
+
 {{- include "teardown.role" (dict "root" . "suffix" "-work" "namespace" .Values.workNamespace.name) }}
 rules:
 {{- include "teardown.podRules" . }}
@@ -69,6 +85,9 @@ rules:
 - apiGroups: [""]
   resources: [secrets, configmaps]
   verbs: [update, deletecollection]
+- apiGroups: [teardown.extensions.gardener.cloud]
+  resources: [teardownreceipts]
+  verbs: [create, get, patch]
 # Snapshots of policies.
 - apiGroups: [apps]
   resources: [controllerrevisions]
@@ -89,6 +108,10 @@ rules:
 # To know when steps of the stage AfterInfrastructure may start.
 - apiGroups: [extensions.gardener.cloud]
   resources: [infrastructures]
+  verbs: [list]
+# The inventory records the names of a Shoot's DNS service.
+- apiGroups: [dns.gardener.cloud]
+  resources: [dnsentries]
   verbs: [list]
 # Gardener's reconciler looks at the Extension's namespace.
 - apiGroups: [""]

@@ -3,6 +3,10 @@ apiVersion: core.gardener.cloud/v1
 kind: ControllerDeployment
 metadata:
   name: teardown
+{{- if .ArchiveNamespace }}
+# This only tells the chart where the garden is. The chart declines the token.
+injectGardenKubeconfig: true
+{{- end }}
 helm:
   values:{{ indent 4 .Values }}
   rawChart: {{ .RawChart }}
@@ -14,9 +18,10 @@ metadata:
   annotations:
     security.gardener.cloud/pod-security-enforce: restricted
 spec:
-  {{ template "resources" }}
+  {{ template "resources" . }}
   deployment:
     # Otherwise the controller goes with a seed's last Shoot, before it has cleaned up and alerted.
     policy: Always
     deploymentRefs:
     - name: teardown
+{{ template "garden" . -}}

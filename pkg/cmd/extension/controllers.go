@@ -88,6 +88,7 @@ func addControllers(ctx context.Context, mgr manager.Manager, o *options, counte
 	validity := &policy.Reconciler{Client: cached, PolicyStore: policies, WatchedKinds: watchedKinds}
 	return errors.Join(teardowns.AddToManager(mgr, o.controllerOptions()), ready.AddToManager(mgr, teardowns.Unended),
 		rehearsals.AddToManager(mgr), validity.AddToManager(mgr), addNotifiers(mgr, o, counters),
+		addSigning(mgr, o, policies),
 		mgr.Add(&retention.Sweeper{Client: cached, PolicyStore: policies, Limits: o.retention}))
 }
 

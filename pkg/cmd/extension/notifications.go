@@ -28,7 +28,7 @@ func parseReceivers(flags []string) (receivers []notify.Receiver, _ error) {
 func addNotifiers(mgr manager.Manager, o *options, counters *metrics.Metrics) error {
 	for _, receiver := range o.receivers {
 		if err := mgr.Add(&notify.Notifier{
-			Receiver: receiver, Client: mgr.GetClient(), Namespace: o.workNamespace,
+			Receiver: receiver, Client: mgr.GetClient(), Namespace: o.workNamespace, Seed: o.receipts.garden.Seed,
 			Metrics: counters.Receiver(receiver.Name), StartedAt: time.Now(),
 		}); err != nil {
 			return err

@@ -52,6 +52,7 @@ type options struct {
 	readiness         readiness.Settings
 	inventoryInterval time.Duration
 	retention         retention.Limits
+	receipts          receiptOptions
 	retentionBytes    apiresource.QuantityValue
 }
 
@@ -83,6 +84,7 @@ func (o *options) standard() *controllercmd.OptionAggregator {
 
 func (o *options) addFlags(flags *pflag.FlagSet) {
 	o.standard().AddFlags(flags)
+	o.receipts.addFlags(flags)
 	flags.StringVar(&o.workNamespace, "work-namespace", "teardown-work",
 		"The namespace for pods, logs, snapshots and saved inputs.")
 	flags.StringVar(
@@ -149,6 +151,7 @@ func (o *options) complete() error {
 		triggersErr,
 		receiversErr,
 		o.heartbeat.Validate(),
+		o.receipts.validate(),
 		positive("backoff-delay", o.teardowns.Backoff.Delay),
 		positive("backoff-quick-retries", o.teardowns.Backoff.QuickRetries),
 		positive("backoff-blocked-after", o.teardowns.Backoff.BlockedAfter),

@@ -28,7 +28,7 @@ func describePlan(out io.Writer, planned []v1alpha1.PlannedStep) {
 }
 
 // describeInventory lists only what is not as it should be.
-func describeInventory(out io.Writer, status v1alpha1.TeardownStatus) {
+func describeInventory(out io.Writer, cluster v1alpha1.Cluster, status v1alpha1.TeardownStatus) {
 	inventory := status.Inventory.DeepCopy()
 	if inventory == nil {
 		return
@@ -39,7 +39,9 @@ func describeInventory(out io.Writer, status v1alpha1.TeardownStatus) {
 		if assets.IsOpen(*asset) && engine.IsResolved(status, assets.ThingOf(*asset)) {
 			asset.State = v1alpha1.AssetGone
 		}
-		counts[asset.State]++
+		if !assets.IsDestroyed(cluster, *asset) {
+			counts[asset.State]++
+		}
 	}
 	if inventory.TakenAt != nil {
 		taken = fmt.Sprintf("%d there, %d kept, %d confirmed as gone, %d gone unconfirmed, at %s",
@@ -48,6 +50,8 @@ func describeInventory(out io.Writer, status v1alpha1.TeardownStatus) {
 	}
 	fmt.Fprintf(out, "\nInventory: %s\n", taken)
 	fmt.Fprint(out, text.Optional("  Note: %s\n", inventory.Problem), text.Optional("  Note: %s\n", inventory.Gap))
+	fmt.Fprint(out, text.Optional("  DNS names: %s\n", text.List(inventory.DNSNames)))
+	describeThings(out, "Destroyed with the Azure resource group", assets.Destroyed(cluster, status))
 	for _, asset := range inventory.Assets {
 		isHeld := asset.State == v1alpha1.AssetAwaited && inventory.WatchedSince != nil &&
 			(len(asset.HeldBy) > 0 || asset.Complaint != "")

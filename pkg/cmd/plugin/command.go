@@ -45,16 +45,17 @@ func newCommand(
 	open := opener(func() (*session, error) {
 		s, err := connect()
 		if err == nil {
-			s.IOStreams, s.namespace, s.clusterFlags = streams, *flags.Namespace, clusterFlags(flags)
+			s.configure(streams, flags)
 		}
 		return s, err
 	})
-	named := append(overrideCommands(open), statusCommand(open), logsCommand(open), watchCommand(open), waitCommand(open),
-		reportCommand(open), planCommand(open), rehearseCommand(open), resolveCommand(open))
+	src := sources{open: open, flags: flags, streams: streams}
+	named := append(overrideCommands(open), statusCommand(src), logsCommand(open), watchCommand(open), waitCommand(open),
+		reportCommand(src), planCommand(open), rehearseCommand(open), resolveCommand(open))
 	for _, command := range named {
 		command.ValidArgsFunction = open.completeArguments
 	}
-	root.AddCommand(append(named, listCommand(open), leftoversCommand(open))...)
+	root.AddCommand(append(named, listCommand(src), leftoversCommand(src), verifyCommand(open, streams))...)
 	return root
 }
 
@@ -88,6 +89,11 @@ func (open opener) bind(do action) func(*cobra.Command, []string) error {
 	}
 }
 
+var errNotInstalled = errors.New(
+	"this cluster has no Teardown CRD: gardener-extension-teardown is not installed here; " +
+		"for a Shoot, ask its seed. A garden with receipts answers only list, leftovers, status, verify and report -o signed",
+)
+
 func explain(command string, err error) error {
 	var details metav1.StatusDetails
 	if refusal, isStatus := errors.AsType[*apierrors.StatusError](err); isStatus {
@@ -95,8 +101,7 @@ func explain(command string, err error) error {
 	}
 	switch {
 	case meta.IsNoMatchError(err):
-		return errors.New(
-			"this cluster has no Teardown CRD: gardener-extension-teardown is not installed here; for a Shoot, ask its seed")
+		return errNotInstalled
 	case apierrors.IsUnauthorized(err):
 		return fmt.Errorf("you are not logged in to this cluster: %w", err)
 	// An admission policy gives causes, and speaks for itself.

@@ -20,6 +20,8 @@ import (
 // namePrefix is what kubectl puts before the name of a Teardown.
 const namePrefix = "teardown." + v1alpha1.GroupName + "/"
 
+var errNoSuchName = errors.New("no Teardown or cluster is named")
+
 // find takes a Teardown's name, or a cluster's name or technical ID.
 func (s *session) find(ctx context.Context, name string) (*v1alpha1.Teardown, error) {
 	name = strings.TrimPrefix(name, namePrefix)
@@ -36,16 +38,25 @@ func (s *session) find(ctx context.Context, name string) (*v1alpha1.Teardown, er
 	if err != nil {
 		return nil, err
 	}
+	return s.choose(all, name)
+}
+
+// choose is find within a list, which it changes.
+func (s *session) choose(all []v1alpha1.Teardown, name string) (*v1alpha1.Teardown, error) {
+	name = strings.TrimPrefix(name, namePrefix)
+	if i := slices.IndexFunc(all, func(teardown v1alpha1.Teardown) bool { return teardown.Name == name }); i >= 0 {
+		return &all[i], nil
+	}
 	matches := slices.DeleteFunc(all, func(teardown v1alpha1.Teardown) bool {
 		cluster := teardown.Spec.Cluster
 		return cluster.Name != name && qualifiedName(cluster) != name && (name == "" || cluster.TechnicalID() != name)
 	})
 	if len(matches) == 0 {
-		return nil, fmt.Errorf("no Teardown or cluster is named %q; \"kubectl teardown list\" shows them",
+		return nil, fmt.Errorf("%w %q; \"kubectl teardown list\" shows them", errNoSuchName,
 			path.Join(s.namespace, name))
 	}
 	if slices.ContainsFunc(matches, func(other v1alpha1.Teardown) bool {
-		return other.Spec.Holder.Kind != matches[0].Spec.Holder.Kind ||
+		return other.Spec.Cluster.Kind != matches[0].Spec.Cluster.Kind ||
 			other.Spec.Cluster.Namespace != matches[0].Spec.Cluster.Namespace
 	}) {
 		return nil, ambiguous(name, matches)

@@ -18,7 +18,9 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt/signed"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
 )
 
 const leftoversVersion = 1
@@ -41,9 +43,11 @@ type leftoverRow struct {
 	Kind       string    `json:"kind"`
 	ID         string    `json:"id"`
 	Note       string    `json:"note"`
+	// Seed is set for a row that is not from the current cluster's own Teardowns.
+	Seed string `json:"seed,omitempty"`
 }
 
-func leftoversCommand(open opener) *cobra.Command {
+func leftoversCommand(src sources) *cobra.Command {
 	var since model.Duration
 	output := choice{allowed: []string{"json", "csv"}}
 	command := &cobra.Command{
@@ -52,43 +56,57 @@ func leftoversCommand(open opener) *cobra.Command {
 		Long: "List all that finished teardowns have left behind, newest first. A step that was not done is listed with the\n" +
 			"kind Step, because what it had to remove is unknown. \"rerun\" and \"resolve\" take entries off the list.",
 		Args: cobra.NoArgs,
-		RunE: open.run(func(ctx context.Context, s *session) error {
-			teardowns, err := s.list(ctx)
-			if err != nil {
-				return err
-			}
-			rows := slices.DeleteFunc(leftoverRows(teardowns), func(row leftoverRow) bool {
+		RunE: src.run(func(_ context.Context, s *session, entries []entry) error {
+			rows := slices.DeleteFunc(leftoverRows(entries), func(row leftoverRow) bool {
 				return since != 0 && s.now().Sub(row.FinishedAt) > time.Duration(since)
 			})
 			switch {
 			case output.value == "json":
 				return printJSON(s.Out, leftoversReport{Version: leftoversVersion, Leftovers: rows})
 			case output.value == "csv":
-				return printLeftoversAsCSV(s.Out, rows)
+				return printLeftoversAsCSV(s.Out, rows, comeFromElsewhere(entries))
 			case len(rows) == 0:
-				_, err = fmt.Fprintln(s.ErrOut, "No receipt has an open leftover.")
+				_, err := fmt.Fprintln(s.ErrOut, "No receipt has an open leftover.")
 				return err
 			}
-			return printLeftovers(s.Out, rows, s.now())
+			return printLeftovers(s.Out, rows, s.now(), comeFromElsewhere(entries))
 		}),
 	}
 	command.Flags().Var(&since, "since", "Only teardowns that ended within this time, such as 12h or 30d")
 	output.addTo(command)
+	src.addTo(command)
 	return command
 }
 
-func leftoverRows(teardowns []v1alpha1.Teardown) []leftoverRow {
+func (e entry) openLeftovers() (open []engine.Leftover) {
+	if e.signed == nil {
+		return engine.OpenLeftovers(&e.Teardown)
+	}
+	for _, finding := range e.signed.Findings {
+		if finding.State == signed.Left {
+			open = append(open, engine.Leftover{Thing: finding.Thing, Step: finding.Step})
+		}
+	}
+	if omitted := e.signed.Omitted.Left; omitted > 0 {
+		more := things.More
+		more.Note = "this receipt does not name " + text.Count(omitted, "leftover")
+		open = append(open, engine.Leftover{Thing: more})
+	}
+	return open
+}
+
+func leftoverRows(entries []entry) []leftoverRow {
 	rows := []leftoverRow{}
-	for _, teardown := range teardowns {
-		cluster, finishedAt := teardown.Spec.Cluster, teardown.Status.FinishedAt
+	for _, teardown := range entries {
+		cluster, finishedAt := teardown.Spec.Cluster, cmp.Or(teardown.Status.FinishedAt, &teardown.CreationTimestamp)
 		if earlier := teardown.Status.EarlierVerdicts; len(earlier) > 0 {
 			finishedAt = &earlier[0].FinishedAt
 		}
-		for _, leftover := range engine.OpenLeftovers(&teardown) {
+		for _, leftover := range teardown.openLeftovers() {
 			rows = append(rows, leftoverRow{
 				Namespace: cluster.Namespace, Cluster: cluster.Name, ClusterKind: cluster.Kind, ClusterUID: cluster.UID,
 				Teardown: teardown.Name, FinishedAt: finishedAt.UTC(),
-				Step: leftover.Step, Kind: leftover.Kind, ID: leftover.ID, Note: leftover.Note,
+				Step: leftover.Step, Kind: leftover.Kind, ID: leftover.ID, Note: leftover.Note, Seed: teardown.where(),
 			})
 		}
 	}
@@ -99,27 +117,37 @@ func leftoverRows(teardowns []v1alpha1.Teardown) []leftoverRow {
 	return rows
 }
 
-func printLeftovers(out io.Writer, rows []leftoverRow, now time.Time) error {
+func printLeftovers(out io.Writer, rows []leftoverRow, now time.Time, withSeeds bool) error {
 	table := printers.GetNewTabWriter(out)
+	printSeed := func(seed string) {
+		if withSeeds {
+			fmt.Fprint(table, cmp.Or(text.Line(seed, 253), "-"), "\t")
+		}
+	}
+	printSeed("SEED")
 	fmt.Fprintln(table, "CLUSTER\tAGE\tSTEP\tKIND\tID\tNOTE")
 	for _, row := range rows {
+		printSeed(row.Seed)
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n",
 			text.Line(qualifiedName(v1alpha1.Cluster{Namespace: row.Namespace, Name: row.Cluster}), 320),
-			duration.HumanDuration(now.Sub(row.FinishedAt)), cmp.Or(row.Step, "-"),
+			duration.HumanDuration(now.Sub(row.FinishedAt)), cmp.Or(text.Line(row.Step, 127), "-"),
 			text.Line(row.Kind, 63), text.Line(row.ID, 1024), cmp.Or(text.Line(row.Note, 100), "-"))
 	}
 	return table.Flush()
 }
 
-func printLeftoversAsCSV(out io.Writer, rows []leftoverRow) error {
+func printLeftoversAsCSV(out io.Writer, rows []leftoverRow, withSeeds bool) error {
 	records := [][]string{
 		{"namespace", "cluster", "clusterKind", "clusterUID", "teardown", "finishedAt", "step", "kind", "id", "note"},
+	}
+	if withSeeds {
+		records[0] = append(records[0], "seed")
 	}
 	for _, row := range rows {
 		record := []string{
 			row.Namespace, row.Cluster, row.ClusterKind, string(row.ClusterUID), row.Teardown, receipt.Stamp(row.FinishedAt),
-			row.Step, row.Kind, row.ID, row.Note,
-		}
+			row.Step, row.Kind, row.ID, row.Note, row.Seed,
+		}[:len(records[0])]
 		for i, cell := range record {
 			record[i] = text.Cell(cell)
 		}

@@ -20,6 +20,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
@@ -38,7 +39,7 @@ type listOptions struct {
 	chosen labels.Selector
 }
 
-func listCommand(open opener) *cobra.Command {
+func listCommand(src sources) *cobra.Command {
 	o := listOptions{output: kubectlFormats()}
 	o.output.allowed = append(o.output.allowed, "name")
 	command := &cobra.Command{
@@ -47,7 +48,7 @@ func listCommand(open opener) *cobra.Command {
 		Args: func(command *cobra.Command, args []string) error {
 			return cmp.Or(cobra.NoArgs(command, args), o.complete())
 		},
-		RunE: open.run(o.run),
+		RunE: src.run(o.run),
 	}
 	flags := command.Flags()
 	flags.StringSliceVar(&o.phases, "phase", nil, "Only these phases, such as Blocked,Running")
@@ -56,6 +57,7 @@ func listCommand(open opener) *cobra.Command {
 	flags.BoolVar(&o.byCause, "by-cause", false, "Group the blocked clusters by what blocks them")
 	flags.BoolP("all-namespaces", "A", false, "As in kubectl; it is the default here")
 	o.output.addTo(command)
+	src.addTo(command)
 	return command
 }
 
@@ -74,18 +76,19 @@ func (o *listOptions) complete() (err error) {
 	return nil
 }
 
-func (o *listOptions) run(ctx context.Context, s *session) error {
-	all, err := s.list(ctx)
-	if err != nil {
-		return err
-	}
-	list := v1alpha1.TeardownList{
-		Items: slices.DeleteFunc(all, func(teardown v1alpha1.Teardown) bool { return !o.matches(teardown) }),
-	}
-	slices.SortFunc(list.Items, func(a, b v1alpha1.Teardown) int {
+func (o *listOptions) run(_ context.Context, s *session, entries []entry) error {
+	entries = slices.DeleteFunc(entries, func(e entry) bool { return !o.matches(e.Teardown) })
+	slices.SortFunc(entries, func(a, b entry) int {
 		return cmp.Or(cmp.Compare(urgency(a.Status), urgency(b.Status)),
 			cmp.Compare(qualifiedName(a.Spec.Cluster), qualifiedName(b.Spec.Cluster)), cmp.Compare(a.Name, b.Name))
 	})
+	list := v1alpha1.TeardownList{Items: []v1alpha1.Teardown{}}
+	for _, e := range entries {
+		if where := e.where(); where != "" {
+			metav1.SetMetaDataAnnotation(&e.ObjectMeta, v1alpha1.LabelSeed, where)
+		}
+		list.Items = append(list.Items, e.Teardown)
+	}
 	list.SetGroupVersionKind(v1alpha1.SchemeGroupVersion.WithKind("TeardownList"))
 	switch {
 	case o.output.isData():
@@ -95,13 +98,13 @@ func (o *listOptions) run(ctx context.Context, s *session) error {
 		return err
 	case o.output.value == "name":
 		for _, teardown := range list.Items {
-			fmt.Fprintln(s.Out, namePrefix+teardown.Name)
+			fmt.Fprintln(s.Out, namePrefix+text.Line(teardown.Name, 253))
 		}
 		return nil
 	case o.byCause:
 		return printCauses(s.Out, list.Items)
 	}
-	return printTable(s.Out, list.Items, o.output.value == "wide")
+	return printTable(s.Out, entries, o.output.value == "wide")
 }
 
 func (o *listOptions) matches(teardown v1alpha1.Teardown) bool {
@@ -125,22 +128,28 @@ func urgency(status v1alpha1.TeardownStatus) int {
 	return slices.Index(phases, cmp.Or(status.Phase, v1alpha1.PhaseArmed))
 }
 
-func printTable(out io.Writer, teardowns []v1alpha1.Teardown, wide bool) error {
-	table, limit := printers.GetNewTabWriter(out), 100
-	row := func(always []string, ifWide ...string) {
+func printTable(out io.Writer, entries []entry, wide bool) error {
+	table, limit, withSeeds := printers.GetNewTabWriter(out), 100, comeFromElsewhere(entries)
+	row := func(seed string, always []string, ifWide ...string) {
 		if wide {
 			always = slices.Insert(always, 1, ifWide...)
+		}
+		if withSeeds {
+			always = slices.Insert(always, 0, cmp.Or(seed, "-"))
+		}
+		for i, cell := range always {
+			always[i] = text.Line(cell, 1024) // a file may say anything
 		}
 		fmt.Fprintln(table, strings.Join(always, "\t"))
 	}
 	if wide {
 		limit = 1024
 	}
-	row([]string{"CLUSTER", "PHASE", "STEPS", "AGE", "BLOCKER"}, "KIND", "TEARDOWN")
-	for _, teardown := range teardowns {
+	row("SEED", []string{"CLUSTER", "PHASE", "STEPS", "AGE", "BLOCKER"}, "KIND", "TEARDOWN")
+	for _, teardown := range entries {
 		status := teardown.Status
 		since := cmp.Or(status.FinishedAt, status.StartedAt, &teardown.CreationTimestamp)
-		row([]string{
+		row(teardown.where(), []string{
 			text.Line(qualifiedName(teardown.Spec.Cluster), 320), string(cmp.Or(status.Phase, "New")), progress(status),
 			duration.HumanDuration(time.Since(since.Time)), text.Line(blocker(status), limit),
 		}, teardown.Spec.Cluster.Kind, teardown.Name)
@@ -163,7 +172,7 @@ func progress(status v1alpha1.TeardownStatus) string {
 func blocker(status v1alpha1.TeardownStatus) string {
 	ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
 	switch {
-	case ready != nil && ready.Status == metav1.ConditionFalse:
+	case ready != nil && ready.Reason != reason.Ready:
 		return ready.Message
 	case status.Blocked() || status.Phase != v1alpha1.PhaseArmed && status.Phase != v1alpha1.PhaseSucceeded:
 		return status.Message

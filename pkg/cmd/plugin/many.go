@@ -22,22 +22,16 @@ import (
 
 const parallelOverrides = 20
 
-// fleetSelection chooses running teardowns. All of its flags have to hold.
+// fleetSelection chooses teardowns. All of its flags have to hold.
 type fleetSelection struct {
 	all, dryRun                 bool
 	selector, policy, blockedBy string
 }
 
-func (f *fleetSelection) addTo(flags *pflag.FlagSet) {
-	flags.BoolVar(&f.all, "all", false, "Every running teardown that the command applies to")
+func (f *fleetSelection) addTo(flags *pflag.FlagSet, whatAllMeans string) {
+	flags.BoolVar(&f.all, "all", false, whatAllMeans)
 	flags.StringVarP(&f.selector, "selector", "l", "", "Only clusters with these labels")
 	flags.StringVar(&f.policy, "policy", "", "Only the steps of this policy")
-	flags.StringVar(
-		&f.blockedBy,
-		"blocked-by",
-		"",
-		`Only the step that blocks a teardown for this reason; see "list --by-cause"`,
-	)
 	flags.BoolVar(&f.dryRun, "dry-run", false, "Only show the clusters that were chosen")
 }
 
@@ -45,15 +39,20 @@ func (f *fleetSelection) isSet() bool {
 	return f != nil && (f.all || f.selector+f.policy+f.blockedBy != "")
 }
 
-// target is a teardown, and the steps of it that an override is for.
+// target is a teardown, and the steps or the leftovers of it that an override is for.
 type target struct {
-	teardown *v1alpha1.Teardown
-	steps    []v1alpha1.StepStatus
+	teardown  *v1alpha1.Teardown
+	steps     []v1alpha1.StepStatus
+	leftovers []engine.Leftover
 }
 
 // runForMany names each step, so that nothing is overridden which the preview has not shown.
 func (o *overrideCommand) runForMany(ctx context.Context, s *session) error {
-	targets, err := o.chooseTargets(ctx, s)
+	targets, err := o.many.chooseTargets(ctx, s, false, func(t *target) {
+		t.steps = slices.DeleteFunc(slices.Clone(t.teardown.Status.Steps), func(step v1alpha1.StepStatus) bool {
+			return !o.isChosen(t.teardown.Status, step) || !o.appliesTo(t.teardown, step)
+		})
+	})
 	if err != nil {
 		return err
 	} else if len(targets) == 0 {
@@ -79,14 +78,12 @@ func (o *overrideCommand) runForMany(ctx context.Context, s *session) error {
 	if err := table.Flush(); err != nil || o.many.dryRun {
 		return err
 	}
-	by, err := s.whoAmI(ctx)
-	if err == nil && !o.confirmed {
-		err = s.confirm(fmt.Sprintf("\nThis will %s these steps of %s. ", o.verb(), text.Count(len(targets), "cluster")))
-	}
-	if err != nil {
-		return err
-	}
-	return o.recordAll(ctx, s, targets, by)
+	return s.recordForMany(ctx, targets, o.confirmed, o.verb()+" these steps", func(t target, by string) (failure error) {
+		for _, step := range t.steps {
+			failure = cmp.Or(o.recordFor(ctx, s, t.teardown, plan.IDOf(step), by), failure)
+		}
+		return failure
+	})
 }
 
 func (o *overrideCommand) headOfConsequences() string {
@@ -107,22 +104,22 @@ func (o *overrideCommand) cellOfConsequences(status v1alpha1.TeardownStatus, ste
 
 func (o *overrideCommand) verb() string { return strings.ToLower(string(o.action)) }
 
-func (o *overrideCommand) chooseTargets(ctx context.Context, s *session) (targets []target, _ error) {
-	selector, err := labels.Parse(o.many.selector)
+// chooseTargets gives the running or the finished teardowns in which pick finds something, sorted by their clusters.
+func (f *fleetSelection) chooseTargets(
+	ctx context.Context, s *session, finished bool, pick func(*target),
+) (targets []target, _ error) {
+	selector, err := labels.Parse(f.selector)
 	if err != nil {
 		return nil, fmt.Errorf("--selector: %w", err)
 	}
 	teardowns, err := s.list(ctx)
 	for i := range teardowns {
-		teardown := &teardowns[i]
-		if teardown.Status.Phase.Ended() || !selector.Matches(labels.Set(teardown.Spec.Cluster.Labels)) {
+		t := target{teardown: &teardowns[i]}
+		if t.teardown.Status.Phase.Ended() != finished || !selector.Matches(labels.Set(t.teardown.Spec.Cluster.Labels)) {
 			continue
 		}
-		steps := slices.DeleteFunc(slices.Clone(teardown.Status.Steps), func(step v1alpha1.StepStatus) bool {
-			return !o.isChosen(teardown.Status, step) || !o.appliesTo(teardown, step)
-		})
-		if len(steps) > 0 {
-			targets = append(targets, target{teardown: teardown, steps: steps})
+		if pick(&t); len(t.steps)+len(t.leftovers) > 0 {
+			targets = append(targets, t)
 		}
 	}
 	slices.SortFunc(targets, func(a, b target) int {
@@ -163,17 +160,24 @@ func (o *overrideCommand) appliesTo(teardown *v1alpha1.Teardown, step v1alpha1.S
 	}
 }
 
-// recordAll goes on after an error, and names each cluster that had one.
-func (o *overrideCommand) recordAll(ctx context.Context, s *session, targets []target, by string) error {
+// recordForMany asks first. It goes on after an error, and names each cluster that had one.
+func (s *session) recordForMany(
+	ctx context.Context, targets []target, confirmed bool, what string, record func(t target, by string) error,
+) error {
+	by, err := s.whoAmI(ctx)
+	if err == nil && !confirmed {
+		err = s.confirm(fmt.Sprintf("\nThis will %s of %s. ", what, text.Count(len(targets), "cluster")))
+	}
+	if err != nil {
+		return err
+	}
 	errs := make([]error, len(targets))
 	var group errgroup.Group
 	group.SetLimit(parallelOverrides)
 	for i, target := range targets {
 		group.Go(func() error {
-			for _, step := range target.steps {
-				if err := o.recordFor(ctx, s, target.teardown, plan.IDOf(step), by); err != nil {
-					errs[i] = fmt.Errorf("%s: %w", text.Printable(qualifiedName(target.teardown.Spec.Cluster)), err)
-				}
+			if err := record(target, by); err != nil {
+				errs[i] = fmt.Errorf("%s: %w", text.Printable(qualifiedName(target.teardown.Spec.Cluster)), err)
 			}
 			return nil
 		})

@@ -65,7 +65,7 @@ func overrideCommands(open opener) (commands []*cobra.Command) {
 			warning: "This runs the cleanup of %s. If the cluster still lives somewhere, it loses what it needs.",
 		},
 		{
-			action: v1alpha1.ActionRerun, use: "rerun NAME [STEP]", args: cobra.RangeArgs(1, 2),
+			action: v1alpha1.ActionRerun, use: "rerun NAME [STEP]", args: cobra.RangeArgs(1, 2), many: &fleetSelection{},
 			short: "Try the unfinished steps of a finished teardown once more, after its cluster has gone",
 		},
 	} {
@@ -77,7 +77,9 @@ func overrideCommands(open opener) (commands []*cobra.Command) {
 func (o *overrideCommand) command(open opener) *cobra.Command {
 	command := &cobra.Command{Use: o.use, Short: o.short, Args: o.complete}
 	command.RunE = func(command *cobra.Command, args []string) error {
-		if o.many.isSet() {
+		if o.many.isSet() && o.action == v1alpha1.ActionRerun {
+			return open.run(o.rerunMany)(command, args)
+		} else if o.many.isSet() {
 			return open.run(o.runForMany)(command, args)
 		}
 		return open.bind(o.run)(command, args)
@@ -88,9 +90,14 @@ func (o *overrideCommand) command(open opener) *cobra.Command {
 	if o.action == v1alpha1.ActionSkip {
 		flags.BoolVar(&o.withDependents, "with-dependents", false, "Also skip the steps that wait for it")
 	}
-	if o.many != nil {
+	if o.action == v1alpha1.ActionRerun {
+		command.Long = o.short + ".\n\nFor many clusters, leave out NAME, and choose them with --all, -l or --policy."
+		o.many.addTo(flags, "Every finished teardown that has a step to run again")
+	} else if o.many != nil {
 		command.Long = o.short + ".\n\nFor many clusters, leave out NAME, and choose them with --all, -l, --policy or --blocked-by."
-		o.many.addTo(flags)
+		o.many.addTo(flags, "Every running teardown that the command applies to")
+		flags.StringVar(&o.many.blockedBy, "blocked-by", "",
+			`Only the step that blocks a teardown for this reason; see "list --by-cause"`)
 	}
 	if o.action == v1alpha1.ActionRerun {
 		flags.StringToStringVar(&o.rerun.Inputs, "input", nil,

@@ -13,6 +13,8 @@ func neededFor(command, group, resource string) string {
 		return "The logs of a running step need list on pods and get on pods/log, in the namespace of its pods."
 	case group != v1alpha1.GroupName:
 		return ""
+	case resource == "teardownreceipts":
+		return "In the garden, add --namespace with your project's namespace. On a seed, you need " + view + "."
 	}
 	switch command {
 	case "retry":

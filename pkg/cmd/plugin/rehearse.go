@@ -60,7 +60,8 @@ func (s *session) printRehearsal(ctx context.Context, teardown *v1alpha1.Teardow
 	var errs []error
 	for _, rehearsed := range teardown.Status.Rehearsal.Steps {
 		step := stepReport{PlannedStep: rehearsed.PlannedStep, Message: rehearsed.Message}
-		step.Fails = rehearsed.Outcome != "" && rehearsed.Outcome != v1alpha1.OutcomeSucceeded
+		step.Fails = rehearsed.Outcome != "" && rehearsed.Outcome != v1alpha1.OutcomeSucceeded &&
+			rehearsed.Outcome != v1alpha1.OutcomeIncomplete
 		logs, err := receipt.Open(ctx, s.client, rehearsed.Logs)
 		for _, log := range logs {
 			step.Log += string(log.Content)

@@ -23,11 +23,12 @@ type reportOptions struct {
 	dir    string
 }
 
-func reportCommand(open opener) *cobra.Command {
-	o := reportOptions{output: choice{value: "json", allowed: []string{"json", "html"}}}
+func reportCommand(src sources) *cobra.Command {
+	open := src.open
+	o := reportOptions{output: choice{value: "json", allowed: []string{"json", "html", "signed"}}}
 	command := &cobra.Command{
 		Use:     "report (NAME | --all --dir DIR)",
-		Short:   "Export a receipt with its logs, as JSON or as one HTML page",
+		Short:   "Export a receipt with its logs, as JSON or as one HTML page, or signed and without logs",
 		Example: "  kubectl teardown report prod -o html > prod.html\n  kubectl teardown report --all --dir receipts",
 		Args: func(command *cobra.Command, args []string) error {
 			if o.all != (o.dir != "") || o.all && len(args) > 0 {
@@ -38,7 +39,11 @@ func reportCommand(open opener) *cobra.Command {
 			return exactlyOneName(command, args)
 		},
 		RunE: func(command *cobra.Command, args []string) error {
-			if o.all {
+			if o.output.value == "signed" {
+				return src.run(func(ctx context.Context, s *session, entries []entry) error {
+					return o.exportSigned(ctx, s, entries, args)
+				})(command, args)
+			} else if o.all {
 				return open.run(o.exportAll)(command, args)
 			}
 			return open.bind(func(ctx context.Context, s *session, teardown *v1alpha1.Teardown) error {
@@ -68,15 +73,25 @@ func (o *reportOptions) exportAll(ctx context.Context, s *session) error {
 	teardowns, err := s.list(ctx)
 	if err != nil {
 		return err
-	} else if err := os.MkdirAll(o.dir, 0o700); err != nil {
+	}
+	var entries []entry
+	for _, teardown := range teardowns {
+		entries = append(entries, entry{Teardown: teardown})
+	}
+	return o.exportEach(s, entries, func(e entry) error { return o.export(ctx, s, &e.Teardown) })
+}
+
+// exportEach goes on after an error.
+func (o *reportOptions) exportEach(s *session, entries []entry, export func(entry) error) error {
+	if err := os.MkdirAll(o.dir, 0o700); err != nil {
 		return fmt.Errorf("--dir: %w", err)
 	}
 	var errs []error
 	whole := 0
-	for _, teardown := range teardowns {
-		if !teardown.Status.Phase.Ended() {
+	for _, e := range entries {
+		if !e.Status.Phase.Ended() {
 			continue
-		} else if err := o.export(ctx, s, &teardown); err != nil {
+		} else if err := export(e); err != nil {
 			errs = append(errs, err)
 		} else {
 			whole++
@@ -94,8 +109,14 @@ func (o *reportOptions) export(ctx context.Context, s *session, teardown *v1alph
 	if _, err := os.Stat(path); err == nil && missing != nil {
 		return fmt.Errorf("%s is left as it was, because %w", path, missing)
 	}
-	if err := os.WriteFile(path+".part", content.Bytes(), 0o600); err != nil {
+	return errors.Join(o.writeFile(filepath.Base(path), content.Bytes()), missing)
+}
+
+// writeFile leaves no half file. A name that is read from the garden cannot lead out of the directory.
+func (o *reportOptions) writeFile(name string, content []byte) error {
+	path := filepath.Join(o.dir, filepath.Base(name))
+	if err := os.WriteFile(path+".part", content, 0o600); err != nil {
 		return err
 	}
-	return errors.Join(os.Rename(path+".part", path), missing)
+	return os.Rename(path+".part", path)
 }

@@ -13,22 +13,29 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
+const resolveUse = "resolve NAME ([KIND] ID | --all) --reason TEXT"
+
+type resolveOptions struct {
+	many         fleetSelection
+	kind, reason string
+	confirmed    bool
+}
+
 func resolveCommand(open opener) *cobra.Command {
-	const use = "resolve NAME ([KIND] ID | --all) --reason TEXT"
-	override := v1alpha1.Override{Action: v1alpha1.ActionResolve}
-	var all bool
+	var o resolveOptions
+	const short = "Record that a leftover was removed by hand; the verdict stays"
 	command := &cobra.Command{
-		Use:   use,
-		Short: "Record that a leftover was removed by hand; the verdict stays",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 || len(args) > 3 || all != (len(args) == 1) {
-				return errors.New("usage: kubectl teardown " + use)
-			}
-			return requireReason(override.Reason)
-		},
+		Use:   resolveUse,
+		Short: short,
+		Long:  short + ".\n\nFor many clusters, leave out NAME, and choose the leftovers with --all, -l, --policy or --kind.",
+		Args:  o.complete,
 		RunE: func(command *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return open.run(o.resolveMany)(command, args)
+			}
 			return open.bind(func(ctx context.Context, s *session, teardown *v1alpha1.Teardown) (err error) {
-				if !all {
+				override := v1alpha1.Override{Action: v1alpha1.ActionResolve, Reason: o.reason}
+				if !o.many.all {
 					if override.Leftover, err = findLeftover(teardown, args[1:]); err != nil {
 						return err
 					}
@@ -40,9 +47,23 @@ func resolveCommand(open opener) *cobra.Command {
 			})(command, args)
 		},
 	}
-	command.Flags().StringVar(&override.Reason, "reason", "", "How it was removed, for whoever reads the receipt")
-	command.Flags().BoolVar(&all, "all", false, "Every open leftover of this teardown")
+	flags := command.Flags()
+	flags.StringVar(&o.reason, "reason", "", "How it was removed, for whoever reads the receipt")
+	flags.StringVar(&o.kind, "kind", "", "Only leftovers of this kind")
+	flags.BoolVarP(&o.confirmed, "yes", "y", false, "Do not ask first")
+	o.many.addTo(flags, "Every open leftover of this teardown or, without NAME, of every teardown")
 	return command
+}
+
+func (o *resolveOptions) complete(_ *cobra.Command, args []string) error {
+	narrows := o.many.selector+o.many.policy+o.kind != ""
+	switch {
+	case len(args) > 0 && (narrows || o.many.dryRun):
+		return errors.New("give a name, or choose clusters with flags")
+	case len(args) == 0 && !narrows && !o.many.all, len(args) > 3, len(args) > 0 && o.many.all != (len(args) == 1):
+		return errors.New("usage: kubectl teardown " + resolveUse)
+	}
+	return requireReason(o.reason)
 }
 
 // findLeftover takes an ID, or a kind and an ID.

@@ -26,6 +26,8 @@ type session struct {
 	clientset kubernetes.Interface
 	// namespace is that of clusters, if one was given.
 	namespace string
+	// projectNamespace is that one, or else the kubeconfig's. A project's members can read only there.
+	projectNamespace string
 	// clusterFlags go at the end of a command that is suggested.
 	clusterFlags string
 	// terminal means that Out understands control sequences.
@@ -44,10 +46,22 @@ func connect(flags *genericclioptions.ConfigFlags, out io.Writer) (*session, err
 		coordinationv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}
-	s := &session{terminal: printers.IsTerminal(out) && os.Getenv("TERM") != "dumb", now: time.Now}
+	s := &session{terminal: isTerminal(out), now: time.Now}
+	s.projectNamespace, _, _ = flags.ToRawKubeConfigLoader().Namespace() // the kubeconfig has just been read
 	if s.client, err = client.New(config, client.Options{Scheme: scheme}); err != nil {
 		return nil, err
 	}
 	s.clientset, err = kubernetes.NewForConfig(config)
 	return s, err
+}
+
+func isTerminal(out io.Writer) bool { return printers.IsTerminal(out) && os.Getenv("TERM") != "dumb" }
+
+func (s *session) configure(streams genericiooptions.IOStreams, flags *genericclioptions.ConfigFlags) {
+	s.IOStreams, s.namespace, s.clusterFlags = streams, *flags.Namespace, clusterFlags(flags)
+}
+
+// offlineSession has no client.
+func offlineSession(streams genericiooptions.IOStreams, namespace string) *session {
+	return &session{IOStreams: streams, namespace: namespace, terminal: isTerminal(streams.Out), now: time.Now}
 }

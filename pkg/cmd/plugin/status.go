@@ -3,6 +3,7 @@ package plugin
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -17,10 +18,11 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
 )
 
-func statusCommand(open opener) *cobra.Command {
+func statusCommand(src sources) *cobra.Command {
 	output := kubectlFormats()
 	command := &cobra.Command{
 		Use:   "status NAME",
@@ -29,29 +31,55 @@ func statusCommand(open opener) *cobra.Command {
 			markSucceeded + " is an attempt that succeeded,\n" +
 			markFailed + " one that did not, and " + markRunning + " one that is running.",
 		Args: exactlyOneName,
-		RunE: open.bind(func(ctx context.Context, s *session, teardown *v1alpha1.Teardown) error {
-			if output.isData() {
-				teardown.SetGroupVersionKind(v1alpha1.SchemeGroupVersion.WithKind("Teardown"))
-				return output.printData(s.Out, teardown)
-			}
-			_, err := io.WriteString(s.Out, s.harmless(s.describe(ctx, teardown, output.value == "wide")))
-			return err
-		}),
 	}
+	show := func(ctx context.Context, s *session, e entry) error {
+		if output.isData() {
+			e.SetGroupVersionKind(v1alpha1.SchemeGroupVersion.WithKind("Teardown"))
+			return output.printData(s.Out, &e.Teardown)
+		}
+		var view string
+		if e.signed != nil {
+			view = describeSigned(*e.signed)
+		} else {
+			view = cmp.Or(e.from, s).describe(ctx, e, output.value == "wide")
+		}
+		_, err := io.WriteString(s.Out, s.harmless(view))
+		return err
+	}
+	command.RunE = func(command *cobra.Command, args []string) error {
+		// On a seed, one Teardown can be read without a list of all.
+		if !command.Flags().Changed("contexts") && len(src.files) == 0 {
+			err := src.open.bind(func(ctx context.Context, s *session, teardown *v1alpha1.Teardown) error {
+				return show(ctx, s, entry{Teardown: *teardown, from: s})
+			})(command, args)
+			if !errors.Is(err, errNotInstalled) {
+				return err
+			}
+		}
+		return src.run(func(ctx context.Context, s *session, entries []entry) error {
+			e, err := s.findEntry(entries, args[0])
+			if err != nil {
+				return err
+			}
+			return show(ctx, s, e)
+		})(command, args)
+	}
+	src.addTo(command)
 	output.addTo(command)
 	return command
 }
 
 // describe gives the verdict first, and the detail below it.
-func (s *session) describe(ctx context.Context, teardown *v1alpha1.Teardown, wide bool) string {
+func (s *session) describe(ctx context.Context, e entry, wide bool) string {
 	var out strings.Builder
-	status := teardown.Status
+	teardown, status := &e.Teardown, e.Status
 	fmt.Fprintf(&out, "%s\n\n", verdict(status))
-	if !status.Phase.Ended() {
+	if !status.Phase.Ended() && e.from != nil {
 		s.describeAbsence(ctx, &out)
 	}
 	fmt.Fprintf(&out, "Cluster:   %s (%s)\nTeardown:  %s\n", qualifiedName(teardown.Spec.Cluster),
 		teardown.Spec.Cluster.Kind, teardown.Name)
+	fmt.Fprint(&out, text.Optional("Context:   %s\n", e.context))
 	describeReadiness(&out, status)
 	printTime := func(format string, at *metav1.Time) {
 		if at != nil {
@@ -71,14 +99,16 @@ func (s *session) describe(ctx context.Context, teardown *v1alpha1.Teardown, wid
 	for _, step := range status.Steps {
 		describeStep(&out, step, step.Message == status.Message)
 	}
-	describeInventory(&out, status)
+	describeInventory(&out, teardown.Spec.Cluster, status)
 	for i, override := range receipt.OverridesOf(teardown) {
 		if i == 0 {
 			fmt.Fprintln(&out, "\nOverrides:")
 		}
 		fmt.Fprintf(&out, "  %s  %s\n", override.When, override.What)
 	}
-	s.describeAdvice(&out, teardown)
+	if e.from != nil {
+		s.describeAdvice(&out, teardown)
+	}
 	return out.String()
 }
 

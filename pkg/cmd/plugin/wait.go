@@ -19,6 +19,7 @@ const (
 	exitNotClean = 2
 	exitBlocked  = 3
 	exitTimedOut = 4
+	exitPartial  = 5
 
 	followInterval = 500 * time.Millisecond
 )
@@ -45,6 +46,8 @@ func headline(status v1alpha1.TeardownStatus) string {
 func ExitCode(err error) int {
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.code
+	} else if errors.As(err, new(partialError)) {
+		return exitPartial
 	} else if err != nil {
 		return 1
 	}
@@ -54,16 +57,27 @@ func ExitCode(err error) int {
 func waitCommand(open opener) *cobra.Command {
 	var timeout time.Duration
 	var failIfBlocked bool
+	until := choice{value: "end", allowed: []string{"end", "ready"}}
 	command := &cobra.Command{
 		Use:   "wait NAME",
-		Short: "Wait until a teardown ends",
-		Long:  "Wait until a teardown ends. The exit code is 0 if it succeeded, 2 if it did not, 3 if it is blocked, and 4 after the timeout.",
-		Args:  exactlyOneName,
-		RunE: open.bind(func(ctx context.Context, s *session, teardown *v1alpha1.Teardown) error {
+		Short: "Wait until a teardown ends, or is ready",
+		Long: "Wait until a teardown ends. The exit code is 0 if it succeeded, 2 if it did not, 3 if it is blocked, and 4 after the timeout.\n" +
+			"With --for=ready, wait until a living cluster has a Teardown, and nothing is known that would block it.",
+		Args: exactlyOneName,
+	}
+	command.RunE = func(command *cobra.Command, args []string) error {
+		return open.run(func(ctx context.Context, s *session) error {
 			if timeout > 0 {
 				var cancel context.CancelFunc
 				ctx, cancel = context.WithTimeout(ctx, timeout)
 				defer cancel()
+			}
+			if until.value == "ready" {
+				return s.awaitReady(ctx, args[0], failIfBlocked)
+			}
+			teardown, err := s.find(command.Context(), args[0])
+			if err != nil {
+				return err
 			}
 			status, err := s.awaitEnd(ctx, teardown,
 				func(fresh *v1alpha1.Teardown) bool { return failIfBlocked && fresh.Status.Blocked() })
@@ -71,8 +85,9 @@ func waitCommand(open opener) *cobra.Command {
 				_, err = fmt.Fprintln(s.Out, headline(status))
 			}
 			return err
-		}),
+		})(command, args)
 	}
+	command.Flags().Var(&until, "for", "What to wait for: end, or ready")
 	command.Flags().DurationVar(&timeout, "timeout", 0, "Give up after this long; by default, never")
 	command.Flags().BoolVar(&failIfBlocked, "fail-if-blocked", false, "Give up once the teardown needs an operator")
 	return command

@@ -91,6 +91,16 @@ func WentWhileLiving(asset v1alpha1.Asset, deletedAt *metav1.Time) bool {
 	return asset.Vanished && !IsRetained(asset) && (deletedAt == nil || asset.Since.Before(deletedAt))
 }
 
+// Unconfirmed gives the assets that were meant to go with the cluster, and are not known to have gone.
+func Unconfirmed(all []v1alpha1.Asset, deletedAt *metav1.Time) (unconfirmed []v1alpha1.Thing) {
+	for _, asset := range all {
+		if IsOpen(asset) && !WentWhileLiving(asset, deletedAt) {
+			unconfirmed = append(unconfirmed, ThingOf(asset))
+		}
+	}
+	return unconfirmed
+}
+
 // IDOf gives the address or the handle, or else the object.
 func IDOf(asset v1alpha1.Asset) string { return append(slices.Clone(asset.IDs), asset.Object)[0] }
 

@@ -73,6 +73,20 @@ func (r Routes) For(teardown *v1alpha1.Teardown) Route {
 	return Off{Placement: InWorkNamespace{}}
 }
 
+// DNSService is a Route whose platform makes DNS records for its clusters.
+type DNSService interface {
+	// DNSNames are those that the platform is asked to serve for the cluster now.
+	DNSNames(ctx context.Context, teardown *v1alpha1.Teardown) ([]string, error)
+}
+
+// DNSNames is empty for a platform without a DNSService.
+func (r Routes) DNSNames(ctx context.Context, teardown *v1alpha1.Teardown) ([]string, error) {
+	if service, found := r.For(teardown).(DNSService); found {
+		return service.DNSNames(ctx, teardown)
+	}
+	return nil, nil
+}
+
 // Connect goes through no proxy, and to no link-local address.
 func (r Routes) Connect(ctx context.Context, teardown *v1alpha1.Teardown) (*Cluster, error) {
 	return r.connect(ctx, teardown, rest.CopyConfig)

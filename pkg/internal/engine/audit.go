@@ -16,7 +16,7 @@ import (
 
 // The kinds of leftover that stand for work which was not done. What that work had to remove is unknown.
 const (
-	kindStep   = "Step"
+	KindStep   = "Step"
 	kindPolicy = "Policy"
 )
 
@@ -36,7 +36,7 @@ func OpenLeftovers(teardown *v1alpha1.Teardown) (open []Leftover) {
 	}
 	overrides := plan.AcceptedOverrides(teardown)
 	add := func(thing v1alpha1.Thing, step v1alpha1.StepStatus, source string) {
-		if !wasDeleted(teardown) {
+		if !WasDeleted(teardown) {
 			thing.Note = text.Join("the cluster may be alive", thing.Note)
 		}
 		if !isResolved(overrides, thing, step) {
@@ -71,7 +71,7 @@ func leftBy(step v1alpha1.StepStatus) []v1alpha1.Thing {
 
 // stepLeftover stands for a step's work.
 func stepLeftover(step v1alpha1.StepStatus) v1alpha1.Thing {
-	return v1alpha1.Thing{Kind: kindStep, ID: plan.IDOf(step).String(), Note: step.Message}
+	return v1alpha1.Thing{Kind: KindStep, ID: plan.IDOf(step).String(), Note: step.Message}
 }
 
 // isResolved reports whether an operator has resolved a leftover since its step last found it.

@@ -126,6 +126,10 @@ func Decide(facts Facts) Decision {
 	}
 	d.absorbInventory()
 	d.answerOverrides()
+	if !d.started && d.observeDoubt() {
+		d.started = true
+		d.adoptPlan()
+	}
 	if !d.started {
 		d.summarizeArmed()
 		return d.Decision

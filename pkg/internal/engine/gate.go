@@ -27,7 +27,8 @@ type earlier struct {
 func (d *decider) gate(status *v1alpha1.StepStatus, step plan.Step, before earlier) *state {
 	gates := []func() *state{
 		func() *state { return d.dependencyGate(*status, before) },
-		func() *state { return d.block(step.ID, cmp.Or(d.replaced(), d.Unverified, step.Hold)) },
+		func() *state { return d.observationGate(*status) },
+		func() *state { return d.block(step, cmp.Or(d.replaced(), d.Unverified, step.Hold)) },
 		func() *state { return d.conditionGate(status, step, before) },
 		func() *state { return d.stageGate(*status) },
 		func() *state { return d.outputGate(*status, step) },
@@ -90,7 +91,7 @@ func (d *decider) conditionGate(status *v1alpha1.StepStatus, step plan.Step, bef
 	case isUnknown:
 		return notRun(step.ID, reason.DependencyNotDone, err.Error())
 	case err != nil:
-		return d.block(step.ID, plan.Causef(reason.WhenFailed, "%v", err))
+		return d.block(step, plan.Causef(reason.WhenFailed, "%v", err))
 	case wasTried(*status):
 		// It has applied, and may have left its work half done.
 		message := fmt.Sprintf("%s was given up, because its when has become false%s", step.ID, describeLastFailure(*status))
@@ -119,7 +120,7 @@ func (d *decider) outputGate(status v1alpha1.StepStatus, step plan.Step) *state 
 			return notRun(step.ID, reason.DependencyNotDone,
 				fmt.Sprintf("it needs %s, and step %s has ended %s", needed, needed.Step, source.Phase))
 		default:
-			return d.block(step.ID,
+			return d.block(step,
 				plan.Causef(reason.OutputMissing, "it needs %s, and step %s has set no output %s", needed, needed.Step, needed.Key))
 		}
 	}
@@ -171,12 +172,13 @@ func (d *decider) attemptGate(status v1alpha1.StepStatus, step plan.Step) *state
 	}
 }
 
-// block gives nil for no cause. A run that holds no deletion waits for no correction.
-func (d *decider) block(id plan.StepID, cause *v1alpha1.Cause) *state {
+// block gives nil for no cause. Neither a rerun nor a step that observes waits for a correction.
+func (d *decider) block(step plan.Step, cause *v1alpha1.Cause) *state {
+	id := step.ID
 	switch {
 	case cause == nil:
 		return nil
-	case !d.holdsDeletion():
+	case !d.holdsDeletion(), step.Observes:
 		return notRun(id, cause.Reason, cause.Message)
 	case cause.Reason == reason.SnapshotUnavailable:
 		d.wakeAt(d.Now.Add(d.Backoff.Delay))

@@ -120,10 +120,12 @@ func (d *decider) describeSuccess() string {
 
 // describeShortfall is empty if every step has succeeded and nothing is known to be left.
 func (d *decider) describeShortfall() string {
-	var skipped, givenUp, notRun, undone []plan.StepID
+	var notChecked, skipped, givenUp, notRun, undone []plan.StepID
 	var left []v1alpha1.Thing
 	for _, step := range d.Status.Steps {
 		switch id := plan.IDOf(step); {
+		case step.Observes && isUnanswered(step.Phase):
+			notChecked = append(notChecked, id)
 		case step.Phase == v1alpha1.StepSkipped:
 			skipped = append(skipped, id)
 		case step.Phase == v1alpha1.StepGivenUp:
@@ -136,6 +138,7 @@ func (d *decider) describeShortfall() string {
 		left = append(left, step.Leftovers...)
 	}
 	return text.Join(
+		text.Optional("not checked: %s", text.List(notChecked)),
 		text.Optional("skipped: %s", text.List(skipped)),
 		text.Optional("given up: %s", text.List(givenUp)),
 		text.Optional("not run: %s", text.List(notRun)),
@@ -166,7 +169,7 @@ func (d *decider) describeArmed() string {
 			text.List(policies))
 	}
 	for _, step := range d.Plan.Steps {
-		if step.Hold != nil {
+		if step.Hold != nil && !step.Observes {
 			return "the cluster's deletion would be held: " + step.Hold.Message
 		}
 	}

@@ -54,7 +54,7 @@ func IsReached(step v1alpha1.StepStatus) bool {
 
 // outline copies a step's place in the order. One whose definition cannot be read keeps the place that it had.
 func outline(status *v1alpha1.StepStatus, step plan.Step) {
-	status.Stage, status.HoldsAll = step.Stage, step.HoldsAll
+	status.Stage, status.HoldsAll, status.Observes = step.Stage, step.HoldsAll, step.Observes
 	if step.Revision == "" {
 		return
 	}

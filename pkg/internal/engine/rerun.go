@@ -32,7 +32,7 @@ func (d *decider) refuseRerun(override v1alpha1.Override) string {
 	switch {
 	case !d.Status.Phase.Ended():
 		return "the teardown has not ended"
-	case !wasDeleted(d.Teardown):
+	case !WasDeleted(d.Teardown):
 		return "the cluster was never confirmed as deleted, and may live on elsewhere"
 	case !d.Teardown.Spec.Holder.Released || len(Tasks(d.Status)) > 0:
 		return "the cluster or a pod of its teardown is still there"
@@ -106,8 +106,8 @@ func livesOn(teardown *v1alpha1.Teardown) bool {
 	return teardown.Annotations[v1alpha1.AnnotationCopyOf] != "" || abandon != nil && abandon.Reason != reason.ForceDeleted
 }
 
-// wasDeleted is also false for a cluster that was released while its deletion was in doubt.
-func wasDeleted(teardown *v1alpha1.Teardown) bool {
+// WasDeleted is also false for a cluster that was released while its deletion was in doubt.
+func WasDeleted(teardown *v1alpha1.Teardown) bool {
 	return !livesOn(teardown) && (teardown.Spec.Abandon != nil || teardown.Spec.DeletionConfirmedAt != nil ||
 		slices.ContainsFunc(plan.AcceptedOverrides(teardown),
 			func(override plan.AcceptedOverride) bool { return override.Action == v1alpha1.ActionStart }))

@@ -60,5 +60,5 @@ func (d *decider) abandoned() *abandonment {
 			}
 		}
 	}
-	return nil
+	return d.overdueObservation()
 }

@@ -60,7 +60,7 @@ func (d *decider) stageGate(step v1alpha1.StepStatus) *state {
 // holdsLateSteps reports whether a step has ended in a way that would have kept the first stage from ending.
 func (d *decider) holdsLateSteps(step v1alpha1.StepStatus) bool {
 	endsByItself := step.Phase == v1alpha1.StepNotRun && (step.InCluster || step.Reason == reason.DependencyNotDone)
-	return !d.opensGate(step) && (!endsByItself || step.Approval)
+	return !step.Observes && !d.opensGate(step) && (!endsByItself || step.Approval)
 }
 
 // awaitsInventory gives the inventory its last chance to see a PersistentVolume that was set to Retain just now.

@@ -46,7 +46,7 @@ func (d *decider) advanceSteps() {
 						before.open = append(before.open, id)
 					}
 				}
-			} else if isInLaterStage(status, &steps[j]) {
+			} else if isInLaterStage(status, &steps[j]) || looksAfter(status, &steps[j]) {
 				visit(j)
 			}
 		}
@@ -66,6 +66,7 @@ func (d *decider) advanceSteps() {
 }
 
 func (d *decider) apply(status *v1alpha1.StepStatus, step plan.Step, next state) {
+	d.noteNotChecked(status, step, &next)
 	isBlocked := next.reason != "" && !next.phase.Ended()
 	if isBlocked && step.EditNotTaken != "" {
 		next.message += fmt.Sprintf(
@@ -175,7 +176,8 @@ func (d *decider) running(status v1alpha1.StepStatus) state {
 }
 
 func (d *decider) mustStop(id plan.StepID, attempt v1alpha1.Attempt) bool {
-	return d.abandoned() != nil || d.replaced() != nil || skipOf(d.overrides, id) != nil || d.retried(id, attempt)
+	return d.abandoned() != nil || d.replaced() != nil || skipOf(d.overrides, id) != nil || d.retried(id, attempt) ||
+		Find(d.Status, id).Observes && d.hasObservedFor(observeFor)
 }
 
 func (d *decider) cleaning(status v1alpha1.StepStatus) state {

@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
@@ -21,7 +22,7 @@ func (d *decider) conclude() {
 	case d.Status.Phase.Ended():
 	case d.abandoned() != nil:
 		d.abandon(*d.abandoned())
-	case d.Unverified != nil:
+	case d.Unverified != nil && !d.onlyObserves():
 		d.set(v1alpha1.PhaseBlocked, d.Unverified.Message, d.Unverified.Reason)
 	case slices.ContainsFunc(d.Status.Steps, d.holdsPresentStage):
 		d.Status.FinalCleaning = nil // a mended policy can bring new steps, and a check can reopen one
@@ -78,7 +79,7 @@ func (d *decider) cleanFinally() {
 }
 
 func (d *decider) hold(message string) {
-	if len(d.blockers) == 0 {
+	if len(d.blockers) == 0 || d.onlyObserves() {
 		d.set(v1alpha1.PhaseRunning, message, "")
 		return
 	}
@@ -96,7 +97,11 @@ func (d *decider) hold(message string) {
 
 func (d *decider) end(phase v1alpha1.Phase, message string) {
 	d.Status.FinishedAt = d.seconds()
-	d.set(phase, text.Join(message, d.describeRerun(), d.Plan.Warning), "")
+	d.set(
+		phase,
+		text.Join(message, assets.DescribeDestroyed(d.Teardown.Spec.Cluster, d.Status), d.describeRerun(), d.Plan.Warning),
+		"",
+	)
 }
 
 func (d *decider) summarizeArmed() {
@@ -111,7 +116,7 @@ func (d *decider) summarizeArmed() {
 	switch doubt := cmp.Or(d.Unverified, d.Teardown.Spec.Doubt); {
 	case doubt == nil:
 		d.set(v1alpha1.PhaseArmed, d.describeArmed(), "")
-	case doubt.Reason == reason.AwaitingTurn:
+	case doubt.Reason == reason.AwaitingTurn, d.Status.ObservingSince != nil:
 		d.set(v1alpha1.PhaseArmed, doubt.Message, "")
 	default:
 		d.set(v1alpha1.PhaseArmed, "nothing has been started: "+doubt.Message, doubt.Reason)

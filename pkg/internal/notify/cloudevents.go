@@ -23,6 +23,7 @@ const typePrefix = "cloud.gardener.extensions.teardown."
 type stateData struct {
 	Teardown string           `json:"teardown"`
 	Cluster  v1alpha1.Cluster `json:"cluster"`
+	Seed     string           `json:"seed,omitempty"`
 	Policy   string           `json:"policy,omitempty"`
 	Step     string           `json:"step,omitempty"`
 	Reason   string           `json:"reason,omitempty"`
@@ -37,6 +38,9 @@ func cloudEventRequest(ctx context.Context, address string, n notice) (*http.Req
 	told.SetSource(path.Join("/apis", v1alpha1.SchemeGroupVersion.String(), "teardowns", n.teardown.Name))
 	told.SetSubject(path.Join(cluster.Namespace, cluster.Name))
 	told.SetTime(n.since)
+	if n.seed != "" {
+		told.SetExtension("seed", n.seed)
+	}
 	var err error
 	if n.isEnd() {
 		receipt := *n.teardown
@@ -48,7 +52,7 @@ func cloudEventRequest(ctx context.Context, address string, n notice) (*http.Req
 		err = told.SetData(event.ApplicationJSON, receipt)
 	} else {
 		err = told.SetData(event.ApplicationJSON, stateData{
-			Teardown: n.teardown.Name, Cluster: cluster, Policy: n.cause.Step.Policy, Step: n.cause.Step.Name,
+			Teardown: n.teardown.Name, Cluster: cluster, Seed: n.seed, Policy: n.cause.Step.Policy, Step: n.cause.Step.Name,
 			Reason: n.cause.Reason, Message: n.message,
 		})
 	}

@@ -44,6 +44,7 @@ type notice struct {
 	cause   engine.Blocker
 	message string
 	since   time.Time
+	seed    string
 	// teardown is the cache's, and must not be changed.
 	teardown *v1alpha1.Teardown
 	// isSummary is for a receiver that has found the whole receipt too large.

@@ -35,7 +35,9 @@ type Notifier struct {
 	// Client caches Teardowns, and neither Secrets nor ConfigMaps.
 	Client    client.Client
 	Namespace string
-	Metrics   metrics.Receiver
+	// Seed, if it is set, is named in each notification.
+	Seed    string
+	Metrics metrics.Receiver
 	// StartedAt is before this process could end any teardown.
 	StartedAt time.Time
 
@@ -99,6 +101,7 @@ func (n *Notifier) collect(ctx context.Context, now time.Time) error {
 				delivered.Insert(found.id)
 			default:
 				undelivered[found.id] = cmp.Or(n.pending[found.id], &pending{seenAt: now})
+				found.seed = n.Seed
 				undelivered[found.id].notice = found
 			}
 		}

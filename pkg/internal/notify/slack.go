@@ -58,7 +58,8 @@ func describeGroup(group []notice) string {
 		subject, example = fmt.Sprintf("%d clusters (%s)", len(group), text.List(names)), "For example: "+example
 		command = commandsForMany[first.event]
 	}
-	headline := headlines[first.event] + ": " + subject + text.Optional(": %s", strings.TrimSpace(first.cause.String()))
+	headline := headlines[first.event] + ": " + subject + text.Optional(" on seed %s", first.seed) +
+		text.Optional(": %s", strings.TrimSpace(first.cause.String()))
 	return defuse(headline) + "\n" + defuse(example) + "\nkubectl teardown " + command
 }
 

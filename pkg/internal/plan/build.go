@@ -73,7 +73,7 @@ func (b *builder) admit(policy Policy) {
 		if hold == nil {
 			step.DependsOn, step.Stage = dependencies(policy.Name, definition), stageOf(definition)
 		}
-		step.HoldsAll = holdsAll(definition) && step.Stage == stageOf(definition)
+		step.HoldsAll = holdsAll(definition) && step.Stage == stageOf(definition) && !step.Observes
 		b.plan.Steps = append(b.plan.Steps, step)
 	}
 }
@@ -126,7 +126,7 @@ func (b *builder) holdAll(policy string, hold *v1alpha1.Cause) {
 	for _, status := range b.teardown.Status.Steps {
 		if status.Policy == policy {
 			b.plan.Steps = append(b.plan.Steps,
-				Step{ID: IDOf(status), Stage: status.Stage, HoldsAll: status.HoldsAll, Hold: hold})
+				Step{ID: IDOf(status), Stage: status.Stage, HoldsAll: status.HoldsAll, Observes: status.Observes, Hold: hold})
 		}
 	}
 }
@@ -166,6 +166,7 @@ func (b *builder) step(policy Policy, definition v1alpha1.Step, hold *v1alpha1.C
 		ID:                 StepID{Policy: policy.Name, Name: definition.Name},
 		Definition:         definition,
 		Revision:           policy.Revision,
+		Observes:           observes(policy.Spec),
 		MaxConcurrent:      policy.Spec.MaxConcurrent,
 		MaxClustersPerHour: policy.Spec.MaxClustersPerHour,
 		Hold:               hold,
@@ -211,19 +212,22 @@ func (b *builder) orderAndLimit() {
 	}
 }
 
-// stepsBefore looks past a policy that has no step in the stage, to the policies before that one.
+// stepsBefore looks past a policy that has no step in the stage, to the policies before that one. No step
+// waits for another policy that observes.
 func (b *builder) stepsBefore(policy string, stage v1alpha1.Stage) (ids []StepID) {
 	earlier := sets.New[string]()
 	for queue := slices.Clone(b.after[policy]); len(queue) > 0; queue = queue[1:] {
 		name := queue[0]
-		inStage := func(step Step) bool { return step.ID.Policy == name && step.Stage == stage && !step.HoldsAll }
+		inStage := func(step Step) bool {
+			return step.ID.Policy == name && step.Stage == stage && !step.HoldsAll && !step.Observes
+		}
 		if !earlier.Has(name) && !slices.ContainsFunc(b.plan.Steps, inStage) {
 			queue = append(queue, b.after[name]...)
 		}
 		earlier.Insert(name)
 	}
 	for _, other := range b.plan.Steps {
-		if earlier.Has(other.ID.Policy) && other.Stage == stage {
+		if earlier.Has(other.ID.Policy) && other.Stage == stage && !other.Observes {
 			ids = append(ids, other.ID)
 		}
 	}

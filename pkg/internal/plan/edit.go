@@ -14,6 +14,9 @@ import (
 // whyEditCannotBeTaken is empty if a running teardown can take all of a policy's new version. Its steps and their order
 // are fixed, and half an edit could run a step without the gates that the edit has put before it.
 func whyEditCannotBeTaken(taken, edited Policy, status v1alpha1.TeardownStatus) string {
+	if observes(taken.Spec) != observes(edited.Spec) {
+		return "changes the mode"
+	}
 	for _, step := range edited.Spec.Steps {
 		switch old, found := taken.Step(step.Name); {
 		case !found:

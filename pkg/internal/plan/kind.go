@@ -29,6 +29,10 @@ type Definition interface {
 	InCluster() bool
 	// RunsPods reports whether the work is done by pods, and not by the controller.
 	RunsPods() bool
+	// OnlyReads reports whether the step is known to change nothing. Nobody can know that of a policy's own image.
+	OnlyReads() bool
+	// OwnerMaySeeFindings reports whether all that the step can find belongs to the cluster's owner.
+	OwnerMaySeeFindings() bool
 	// NeededEnvironment names the variables of outputs that the step's pods use without a default.
 	NeededEnvironment() []string
 	// NeedsInventory reports whether the step turns the inventory on.
@@ -86,6 +90,12 @@ func (Defaults) InCluster() bool { return false }
 
 // RunsPods has nothing to say.
 func (Defaults) RunsPods() bool { return false }
+
+// OnlyReads has nothing to say.
+func (Defaults) OnlyReads() bool { return false }
+
+// OwnerMaySeeFindings has nothing to say.
+func (Defaults) OwnerMaySeeFindings() bool { return false }
 
 // NeededEnvironment has nothing to say.
 func (Defaults) NeededEnvironment() []string { return nil }

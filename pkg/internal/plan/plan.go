@@ -37,6 +37,8 @@ type Step struct {
 	Parameters map[string]string
 	// ParametersAtDeletion are those that the step's when reads.
 	ParametersAtDeletion map[string]string
+	// Observes means that the step's policy has the mode Observe.
+	Observes bool
 	// EditNotTaken says why the step does not follow its policy's latest version.
 	EditNotTaken string
 	// The limits and Suspended are its policy's.

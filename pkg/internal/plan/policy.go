@@ -32,6 +32,7 @@ type Policy struct {
 
 // Compile checks a policy by itself. found are the faults of one that no API server has admitted.
 func Compile(name string, spec v1alpha1.TeardownPolicySpec, found ...*field.Error) Policy {
+	spec = withObserveDefaults(spec)
 	policy := Policy{Name: name, Spec: spec, faults: describe(MergeFaults(found, validate(spec)))}
 	policy.Problem = Summarize(policy.faults, "error")
 	// Suspending is no new version, and a snapshot that was suspended could never be resumed.

@@ -33,6 +33,7 @@ func validate(spec v1alpha1.TeardownPolicySpec) field.ErrorList {
 			errs = append(errs, field.Forbidden(at, "an approval waits without a deadline; remove timeout and onFailure"))
 		}
 	}
+	errs = append(errs, validateObserver(spec, path)...)
 	errs = append(errs, validateStages(spec.Steps, path.Child("steps"))...)
 	return append(errs, validateDependencies(spec.Steps, path.Child("steps"))...)
 }

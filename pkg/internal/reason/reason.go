@@ -19,6 +19,9 @@ const (
 	// DependencyNotDone means that a step was not run, because a step before it has not done its work. Rerun that
 	// step, or do its work by hand and resolve it.
 	DependencyNotDone = "DependencyNotDone"
+	// ObservingTimedOut means that a step of a policy in the mode Observe had no answer after four minutes. It is not
+	// checked. Use rerun to ask again.
+	ObservingTimedOut = "ObservingTimedOut"
 	// OutputMissing means that a step needs an output which an earlier step has not set. If that step is still open,
 	// mend it. If it has ended, skip the step that needs the output, or give that one a when.
 	OutputMissing = "OutputMissing"
@@ -208,7 +211,8 @@ const (
 	// leftover has its reason.
 	CloudResourcesLeft = "CloudResourcesLeft"
 	// CloudNotChecked (Incomplete) means that the step could not look at a kind of resource, or has looked in a place
-	// where the cluster was never seen. The message says which, and names a missing permission.
+	// where the cluster was never seen, or does not know the Shoot's provider. The message says which, and names a
+	// missing permission.
 	CloudNotChecked = "CloudNotChecked"
 	// CloudResourcesInUse (Failed) means that something is still attached, in use or being deleted, or that the cloud
 	// refuses its deletion. It is never forced.
@@ -243,6 +247,9 @@ const (
 const (
 	// Ready means that nothing is known that would block the teardown.
 	Ready = "Ready"
+	// ReadyWithWarnings means that nothing is known that would block the teardown, but that it would not check
+	// something, or that the platform would destroy a disk that is meant to stay. The message says which.
+	ReadyWithWarnings = "ReadyWithWarnings"
 	// NothingChecked means that a teardown has ended although no step has looked at anything: no policy applied, or
 	// no step did.
 	NothingChecked = "NothingChecked"

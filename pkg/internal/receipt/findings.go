@@ -8,6 +8,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
@@ -18,9 +19,13 @@ import (
 type finding struct{ What, Source string }
 
 // findings sum up what became of the cluster's things.
-type findings struct{ Leaked, Verified, Kept []finding }
+type findings struct{ Leaked, Verified, Kept, Destroyed []finding }
 
-func findingsOf(status v1alpha1.TeardownStatus) (found findings) {
+func findingsOf(teardown *v1alpha1.Teardown) (found findings) {
+	status := teardown.Status
+	for _, thing := range assets.Destroyed(teardown.Spec.Cluster, status) {
+		found.Destroyed = append(found.Destroyed, finding{What: Describe(thing)})
+	}
 	for _, step := range status.Steps {
 		source, record := plan.IDOf(step).String(), ptr.Deref(step.Record, v1alpha1.Record{})
 		add := func(list *[]finding, what string) { *list = append(*list, finding{What: what, Source: source}) }
@@ -31,7 +36,7 @@ func findingsOf(status v1alpha1.TeardownStatus) (found findings) {
 		}
 		addThings(&found.Leaked, "", leftoversOf(step, record))
 		addThings(&found.Leaked, ": its finalizers were removed by force", record.Stripped)
-		addThings(&found.Kept, "", keptOf(record))
+		addThings(&found.Kept, "", Kept(record))
 		addThings(&found.Verified, " is deleted, and the cloud no longer lists it", Deleted(record))
 		if (step.Phase.Ended() || status.Phase.Ended()) && step.Phase != v1alpha1.StepSucceeded &&
 			step.Phase != v1alpha1.StepIncomplete {
@@ -77,7 +82,8 @@ func leftoversOf(step v1alpha1.StepStatus, record v1alpha1.Record) []v1alpha1.Th
 	return leftovers
 }
 
-func keptOf(record v1alpha1.Record) []v1alpha1.Thing {
+// Kept gives what a step has left on purpose.
+func Kept(record v1alpha1.Record) []v1alpha1.Thing {
 	if record.Cloud != nil {
 		return inCloud(record, api.Kept)
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
@@ -38,7 +39,7 @@ func (r Receipt) WriteHTML(out io.Writer) error {
 	status := r.Teardown.Status
 	if err := layout.Execute(&rendered, page{
 		Receipt:       r,
-		findings:      findingsOf(status),
+		findings:      findingsOf(r.Teardown),
 		Timeline:      TimelineOf(status, r.ExportedAt.Time),
 		OverrideLines: OverridesOf(r.Teardown),
 	}); err != nil {
@@ -46,6 +47,14 @@ func (r Receipt) WriteHTML(out io.Writer) error {
 	}
 	_, err = io.WriteString(out, text.Printable(rendered.String()))
 	return err
+}
+
+// StateOf does not call an asset kept that the platform destroys.
+func (p page) StateOf(asset v1alpha1.Asset) string {
+	if assets.IsDestroyed(p.Teardown.Spec.Cluster, asset) {
+		return "Destroyed"
+	}
+	return string(asset.State)
 }
 
 // LogsOf gives the logs of an attempt.

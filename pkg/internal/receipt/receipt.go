@@ -20,7 +20,8 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
-const formatVersion = 1
+// FormatVersion is that of the JSON.
+const FormatVersion = 1
 
 // Receipt is what "kubectl teardown report" writes.
 type Receipt struct {
@@ -43,7 +44,7 @@ type Log struct {
 // Gather always gives a receipt. The error says which archives are missing from it.
 func Gather(ctx context.Context, reader client.Reader, teardown *v1alpha1.Teardown, now time.Time) (Receipt, error) {
 	receipt := Receipt{
-		Version:    formatVersion,
+		Version:    FormatVersion,
 		ExportedAt: metav1.NewTime(now),
 		Teardown:   teardown.DeepCopy(),
 		Logs:       []Log{},

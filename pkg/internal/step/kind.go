@@ -29,7 +29,7 @@ type Runner interface {
 	// after a crash. An error means that there is no result yet; Run must then leave what it launched as it is.
 	Run(ctx context.Context, attempt Attempt) (v1alpha1.Result, error)
 	// DryRun tries a step for a cluster that lives, and changes nothing there. A result without an outcome means
-	// that it was not tried.
+	// that it was not tried. Incomplete means that it would not block, but would leave something unchecked.
 	DryRun(ctx context.Context, attempt Attempt) (v1alpha1.Result, error)
 	// Clean is a CleanFunc for one attempt.
 	Clean(ctx context.Context, cleaning Cleaning) (Cleaned, error)

@@ -39,6 +39,7 @@ func Rehearsal(teardown *v1alpha1.Teardown, planned plan.Step, purpose Purpose, 
 		Definition: planned.Definition,
 		Checking:   true,
 		Purpose:    purpose,
+		Observes:   planned.Observes,
 		Saved: v1alpha1.Attempt{
 			StartedAt: metav1.NowMicro(), Parameters: planned.Parameters,
 		},

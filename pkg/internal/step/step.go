@@ -29,9 +29,10 @@ type Attempt struct {
 	OutputsAreRead bool
 	// Checking is for the final check and for a rehearsal. Nothing may be changed.
 	Checking bool
-	// Purpose is set for a cluster that lives.
-	Purpose Purpose
-	Journal Journal
+	// Purpose is set for a cluster that lives. So is Observes, if the step's policy has the mode Observe.
+	Purpose  Purpose
+	Observes bool
+	Journal  Journal
 }
 
 // Variables are those that the attempt began with.

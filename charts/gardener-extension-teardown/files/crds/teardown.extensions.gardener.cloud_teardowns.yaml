@@ -162,6 +162,10 @@ spec:
                   shoot:
                     description: Shoot is set for Gardener's Shoots.
                     properties:
+                      deletionConfirmedBy:
+                        description: DeletionConfirmedBy is the user who has confirmed
+                          the Shoot's deletion in the garden.
+                        type: string
                       hibernated:
                         description: Hibernated means that the Shoot is asleep, or
                           is going to sleep or waking up.
@@ -207,6 +211,10 @@ spec:
                         description: TechnicalID is the name under which Gardener
                           makes the Shoot's infrastructure.
                         type: string
+                      workerless:
+                        description: Workerless means that the Shoot has no nodes,
+                          and so no infrastructure.
+                        type: boolean
                     type: object
                   uid:
                     description: UID is the cluster's.
@@ -790,6 +798,13 @@ spec:
                       type: object
                     type: array
                     x-kubernetes-list-type: atomic
+                  dnsNames:
+                    description: DNSNames are those of a Shoot's DNSEntry objects.
+                      Their records have no mark in the zone.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
                   failingSince:
                     description: FailingSince is when that problem began.
                     format: date-time
@@ -801,6 +816,10 @@ spec:
                   kubeSystemUID:
                     description: KubeSystemUID identifies the cluster that was listed.
                     type: string
+                  omitsDNSNames:
+                    description: OmitsDNSNames means that it has had no room for all
+                      of those.
+                    type: boolean
                   omitsKept:
                     description: OmitsKept means that it has had no room for something
                       that is meant to stay.
@@ -813,8 +832,8 @@ spec:
                     format: int64
                     type: integer
                   takenAt:
-                    description: TakenAt is when the cluster was last listed, or seen
-                      to change. It is not set before the first time.
+                    description: TakenAt is when the cluster was first listed, or
+                      last seen to change. During the deletion, each list sets it.
                     format: date-time
                     type: string
                   watchedSince:
@@ -838,6 +857,11 @@ spec:
               message:
                 description: Message says where things stand and why. The cluster's
                   owner may get to read it.
+                type: string
+              observingSince:
+                description: ObservingSince is when the deletion began to wait only
+                  for policies that observe. Their five minutes count from it.
+                format: date-time
                 type: string
               overrides:
                 description: Overrides answers spec.overrides, in the same order.
@@ -1492,6 +1516,10 @@ spec:
                       description: NextAttemptAt is when the step is tried again.
                       format: date-time
                       type: string
+                    observes:
+                      description: Observes means that the step's policy has the mode
+                        Observe.
+                      type: boolean
                     optional:
                       description: Optional means that the steps after it start even
                         if it is given up, or if the cluster that it works in is gone.

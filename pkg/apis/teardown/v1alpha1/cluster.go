@@ -20,6 +20,9 @@ func (c Cluster) Infrastructure() (provider, region string) {
 // that has the cluster's ID, once the teardown's first stage has ended. Gardener does.
 func (c Cluster) PlatformDeletesLoadBalancers() bool { return c.Shoot != nil }
 
+// Workerless reports whether the cluster is only a control plane, with nothing of its own in a cloud.
+func (c Cluster) Workerless() bool { return c.Shoot != nil && c.Shoot.Workerless }
+
 // Purpose is what the cluster's owner says that it is for. Only a Shoot has one.
 func (c Cluster) Purpose() string { return ptr.Deref(c.Shoot, Shoot{}).Purpose }
 

@@ -37,7 +37,8 @@ var SchemeGroupVersion = schema.GroupVersion{Group: GroupName, Version: "v1alpha
 
 // AddToScheme registers the kinds that the API server stores.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(SchemeGroupVersion, &TeardownPolicy{}, &TeardownPolicyList{}, &Teardown{}, &TeardownList{})
+	scheme.AddKnownTypes(SchemeGroupVersion, &TeardownPolicy{}, &TeardownPolicyList{}, &Teardown{}, &TeardownList{},
+		&TeardownReceipt{}, &TeardownReceiptList{}, &TeardownKey{}, &TeardownKeyList{})
 	metav1.AddToGroupVersion(scheme, SchemeGroupVersion)
 	return nil
 }

@@ -69,7 +69,7 @@ type RehearsedStep struct {
 type Inventory struct {
 	// Revision grows with each change.
 	Revision int64 `json:"revision"`
-	// TakenAt is when the cluster was last listed, or seen to change. It is not set before the first time.
+	// TakenAt is when the cluster was first listed, or last seen to change. During the deletion, each list sets it.
 	TakenAt *metav1.Time `json:"takenAt,omitempty"`
 	// WatchedSince is when the cluster was first listed during its deletion.
 	WatchedSince *metav1.Time `json:"watchedSince,omitempty"`
@@ -85,6 +85,11 @@ type Inventory struct {
 	Gap string `json:"gap,omitempty"`
 	// OmitsKept means that it has had no room for something that is meant to stay.
 	OmitsKept bool `json:"omitsKept,omitempty"`
+	// DNSNames are those of a Shoot's DNSEntry objects. Their records have no mark in the zone.
+	// +listType=atomic
+	DNSNames []string `json:"dnsNames,omitempty"`
+	// OmitsDNSNames means that it has had no room for all of those.
+	OmitsDNSNames bool `json:"omitsDNSNames,omitempty"`
 	// Assets are the load balancers, volumes and snapshots.
 	// +listType=atomic
 	Assets []Asset `json:"assets,omitempty"`

@@ -6,7 +6,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 type CloudStep struct {
 	// Action is Report, the default, to name what is left, or Delete.
 	Action CloudAction `json:"action,omitempty"`
-	// Provider is aws or openstack. A Shoot's default is its own.
+	// Provider is aws or openstack. A Shoot's default is its own; if that is another, the cloud is not checked.
 	// +kubebuilder:validation:Enum=aws;openstack
 	Provider string `json:"provider,omitempty"`
 	// Region may have variables and parameters. A Shoot's default is its own.

@@ -5,7 +5,7 @@ import (
 )
 
 // ConditionValid says whether a policy can run. An invalid policy holds the deletion of every
-// cluster that it matches.
+// cluster that it matches, unless it only observes.
 const ConditionValid = "Valid"
 
 // TeardownPolicy says what has to run before a cluster may be deleted. Operators write it.
@@ -39,9 +39,14 @@ type TeardownPolicyList struct {
 }
 
 // TeardownPolicySpec says which clusters a policy applies to, and what runs for them.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.steps) || has(self.mode) && self.mode == 'Observe'",message="steps are required, unless mode is Observe",fieldPath=".steps",reason=FieldValueRequired
 type TeardownPolicySpec struct {
 	// Selector chooses clusters by their labels. {} chooses all.
 	Selector metav1.LabelSelector `json:"selector"`
+	// Mode is Enforce, the default, or Observe. A policy that observes keeps the inventory and asks the cloud what is
+	// left. It deletes nothing, never blocks, and holds a deletion for at most five minutes.
+	Mode Mode `json:"mode,omitempty"`
 	// Namespaces limits the policy to clusters in these. Unlike labels, a cluster's owner cannot change
 	// its namespace. A Shoot's is its project's.
 	// +listType=set
@@ -78,13 +83,25 @@ type TeardownPolicySpec struct {
 	// +listMapKey=name
 	// +kubebuilder:validation:MaxItems=32
 	Parameters []Parameter `json:"parameters,omitempty"`
-	// Steps are the work to do. Those that do not depend on each other run side by side.
+	// Steps are the work to do. Those that do not depend on each other run side by side. A policy that observes needs
+	// none, and may have only steps that read.
 	// +listType=map
 	// +listMapKey=name
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=100
-	Steps []Step `json:"steps"`
+	Steps []Step `json:"steps,omitempty"`
 }
+
+// Mode says whether a policy may hold a deletion until its steps have succeeded.
+//
+// +kubebuilder:validation:Enum=Enforce;Observe
+type Mode string
+
+// The modes of a policy.
+const (
+	ModeEnforce Mode = "Enforce"
+	ModeObserve Mode = "Observe"
+)
 
 // Parameter is a value that a cluster's owner may set. Pods get it as TEARDOWN_PARAM_<NAME>.
 //

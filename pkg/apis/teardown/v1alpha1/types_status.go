@@ -24,7 +24,8 @@ const (
 	// PhaseIncomplete means that the cluster was released with a step skipped, given up or not run, or with
 	// something reported as left over.
 	PhaseIncomplete Phase = "Incomplete"
-	// PhaseAbandoned means that the cluster was force-deleted, or released by an operator.
+	// PhaseAbandoned means that the cluster was force-deleted, released by an operator, or released because observing
+	// took too long.
 	PhaseAbandoned Phase = "Abandoned"
 )
 
@@ -52,6 +53,8 @@ type TeardownStatus struct {
 	Inventory *Inventory `json:"inventory,omitempty"`
 	// StartedAt is when the steps were fixed.
 	StartedAt *metav1.Time `json:"startedAt,omitempty"`
+	// ObservingSince is when the deletion began to wait only for policies that observe. Their five minutes count from it.
+	ObservingSince *metav1.Time `json:"observingSince,omitempty"`
 	// FirstStageFinishedAt is when the platform was let go on, if there are steps of the stage AfterInfrastructure.
 	FirstStageFinishedAt *metav1.Time `json:"firstStageFinishedAt,omitempty"`
 	// FinishedAt is when the teardown ended. Retention counts from it.
@@ -211,6 +214,8 @@ type StepStatus struct {
 	// After names policies whose steps of the same stage come first.
 	// +listType=atomic
 	After []string `json:"after,omitempty"`
+	// Observes means that the step's policy has the mode Observe.
+	Observes bool `json:"observes,omitempty"`
 	// InCluster means that the step works inside the cluster.
 	InCluster bool `json:"inCluster,omitempty"`
 	// Optional means that the steps after it start even if it is given up, or if the cluster that it works in is gone.

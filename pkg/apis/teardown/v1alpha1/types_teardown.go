@@ -149,6 +149,10 @@ type Shoot struct {
 	Purpose string `json:"purpose,omitempty"`
 	// Hibernated means that the Shoot is asleep, or is going to sleep or waking up.
 	Hibernated bool `json:"hibernated,omitempty"`
+	// Workerless means that the Shoot has no nodes, and so no infrastructure.
+	Workerless bool `json:"workerless,omitempty"`
+	// DeletionConfirmedBy is the user who has confirmed the Shoot's deletion in the garden.
+	DeletionConfirmedBy string `json:"deletionConfirmedBy,omitempty"`
 	// Resources are the Shoot's referenced Secrets, ConfigMaps and workload identities.
 	// +listType=atomic
 	Resources []ShootResource `json:"resources,omitempty"`

@@ -97,6 +97,7 @@ func (k *keeper) visit(ctx context.Context) error {
 		}
 		defer k.slots.Release(1)
 	}
+	k.listDNSNames(ctx, living)
 	known := k.draft.KubeSystemUID
 	if living {
 		known = "" // a living cluster may have been rebuilt
@@ -145,7 +146,11 @@ func (k *keeper) listAll(
 		k.late, k.draft.WatchedSince = lateness(k.draft, k.deletedAt, now), new(assets.Seconds(now))
 	}
 	k.copyAssets()
-	k.draft.Problem, k.draft.FailingSince, k.draft.TakenAt = "", nil, new(assets.Seconds(now))
+	// A list of a living cluster that shows nothing new is not worth a write.
+	if !living || k.draft.TakenAt == nil || k.draft.FailingSince != nil {
+		k.draft.TakenAt = new(assets.Seconds(now))
+	}
+	k.draft.Problem, k.draft.FailingSince = "", nil
 	k.publish()
 	return watch, nil
 }

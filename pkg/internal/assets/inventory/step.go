@@ -39,6 +39,9 @@ func Track(ctx context.Context, session *builtin.Session, rules assets.Rules, so
 	a.set = assets.NewSet(rules, session.Record.Assets, session.Record.Gap)
 	a.set.Changed = func(asset v1alpha1.Asset, why string) {
 		thing, state := assets.ThingOf(asset), strings.ToLower(string(asset.State))
+		if assets.IsDestroyed(session.Teardown.Spec.Cluster, asset) {
+			state, why = "not deleted by this step", assets.WhyDestroyed
+		}
 		session.Narrate("%s (%s) is %s%s", thing, thing.Note, state, text.Optional(": %s", why))
 	}
 	a.inherit(sources)

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
@@ -44,7 +45,7 @@ func (r *Reconciler) check(
 		}
 		return err
 	})
-	var causes []string
+	var causes, warnings []string
 	failing := map[string][]plan.StepID{}
 	for _, planned := range work.Steps {
 		result, err := r.Runners.DryRun(ctx,
@@ -55,10 +56,17 @@ func (r *Reconciler) check(
 		if result.Outcome == "" || result.Outcome == v1alpha1.OutcomeSucceeded {
 			continue
 		}
+		cause := text.Steady(result.Message, 400)
+		if planned.Observes || result.Outcome == v1alpha1.OutcomeIncomplete {
+			warnings = append(
+				warnings,
+				fmt.Sprintf("%s would end not checked: %s", planned.ID, strings.TrimPrefix(cause, "not checked: ")),
+			)
+			continue
+		}
 		if len(causes) == 0 {
 			ready.Status, ready.Reason = metav1.ConditionFalse, result.Reason
 		}
-		cause := text.Steady(result.Message, 400)
 		if failing[cause] == nil {
 			causes = append(causes, cause)
 		}
@@ -66,6 +74,12 @@ func (r *Reconciler) check(
 	}
 	for i, cause := range causes {
 		causes[i] = fmt.Sprintf("%s would fail: %s", text.List(failing[cause]), cause)
+	}
+	destroyed := assets.DescribeDestroyed(teardown.Spec.Cluster, teardown.Status)
+	if warning := text.Join(append([]string{destroyed}, warnings...)...); len(causes) > 0 {
+		causes = []string{text.Join(append(causes, destroyed)...)}
+	} else if warning != "" {
+		ready.Reason, ready.Message = reason.ReadyWithWarnings, ready.Message+"; but "+warning
 	}
 	ready.Message = text.Line(cmp.Or(strings.Join(causes, "; "), ready.Message), 1024)
 	return ready, reached

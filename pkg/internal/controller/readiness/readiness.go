@@ -4,6 +4,7 @@ package readiness
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -16,12 +17,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/policystore"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
@@ -59,11 +62,20 @@ func (r *Reconciler) AddToManager(mgr manager.Manager, unended handler.MapFunc) 
 	return builder.ControllerManagedBy(mgr).
 		Named("readiness").
 		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
-		For(&v1alpha1.Teardown{}, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+		For(&v1alpha1.Teardown{}, builder.WithPredicates(predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, destroyedChanged))).
 		Watches(&v1alpha1.TeardownPolicy{}, handler.EnqueueRequestsFromMapFunc(unended),
 			builder.WithPredicates(policystore.Changed)).
 		Complete(reconcile.AsReconciler(r.Client, r))
 }
+
+// destroyedChanged lets the warning about a retained disk follow the inventory.
+var destroyedChanged = predicate.Funcs{UpdateFunc: func(change event.UpdateEvent) bool {
+	before, after := change.ObjectOld.(*v1alpha1.Teardown), change.ObjectNew.(*v1alpha1.Teardown)
+	return !slices.Equal(
+		assets.Destroyed(before.Spec.Cluster, before.Status),
+		assets.Destroyed(after.Spec.Cluster, after.Status),
+	)
+}}
 
 // Reconcile writes only when the verdict has changed.
 func (r *Reconciler) Reconcile(ctx context.Context, teardown *v1alpha1.Teardown) (reconcile.Result, error) {

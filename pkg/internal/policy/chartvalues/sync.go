@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -91,9 +92,10 @@ func provide(ctx context.Context, c client.Client, meta metav1.ObjectMeta, given
 		}
 	}
 	logf.FromContext(ctx).
-		Error(refusal, "A policy in the values is refused, and will hold its clusters", "policy", meta.Name)
+		Error(refusal, "A policy in the values is refused, and holds its clusters unless it observes", "policy", meta.Name)
 	metav1.SetMetaDataAnnotation(&meta, policystore.RefusalAnnotation, text.Line(refusal.Error(), 600))
-	var chosen v1alpha1.TeardownPolicySpec
+	all := v1alpha1.TeardownPolicySpec{Mode: intendedMode(spec)}
+	chosen := all
 	if json.Unmarshal(spec, &struct {
 		Selector   *metav1.LabelSelector `json:"selector"`
 		Namespaces *[]string             `json:"namespaces"`
@@ -104,7 +106,16 @@ func provide(ctx context.Context, c client.Client, meta metav1.ObjectMeta, given
 			return err
 		}
 	}
-	return write(ctx, c, meta, standIn(v1alpha1.TeardownPolicySpec{}))
+	return write(ctx, c, meta, standIn(all))
+}
+
+// intendedMode keeps a mistake in a policy that was meant to observe from holding clusters.
+func intendedMode(spec json.RawMessage) v1alpha1.Mode {
+	var written struct{ Mode string }
+	if json.Unmarshal(spec, &written) == nil && strings.EqualFold(written.Mode, string(v1alpha1.ModeObserve)) {
+		return v1alpha1.ModeObserve
+	}
+	return ""
 }
 
 // standIn is invalid in itself, because its sweep has no selector.

@@ -89,6 +89,14 @@ spec:
                 format: int32
                 minimum: 1
                 type: integer
+              mode:
+                description: |-
+                  Mode is Enforce, the default, or Observe. A policy that observes keeps the inventory and asks the cloud what is
+                  left. It deletes nothing, never blocks, and holds a deletion for at most five minutes.
+                enum:
+                - Enforce
+                - Observe
+                type: string
               namespaces:
                 description: |-
                   Namespaces limits the policy to clusters in these. Unlike labels, a cluster's owner cannot change
@@ -196,8 +204,9 @@ spec:
                 type: object
                 x-kubernetes-map-type: atomic
               steps:
-                description: Steps are the work to do. Those that do not depend on
-                  each other run side by side.
+                description: |-
+                  Steps are the work to do. Those that do not depend on each other run side by side. A policy that observes needs
+                  none, and may have only steps that read.
                 items:
                   description: Step is one piece of cleanup. It runs at least once,
                     so it has to be safe to repeat.
@@ -349,7 +358,7 @@ spec:
                           type: integer
                         provider:
                           description: Provider is aws or openstack. A Shoot's default
-                            is its own.
+                            is its own; if that is another, the cloud is not checked.
                           enum:
                           - aws
                           - openstack
@@ -1377,8 +1386,12 @@ spec:
                 type: boolean
             required:
             - selector
-            - steps
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .steps
+              message: steps are required, unless mode is Observe
+              reason: FieldValueRequired
+              rule: has(self.steps) || has(self.mode) && self.mode == 'Observe'
           status:
             description: Status says whether the policy is valid.
             properties:

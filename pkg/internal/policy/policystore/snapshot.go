@@ -47,7 +47,9 @@ func (c *Store) Snapshot(ctx context.Context, name, revision string) (plan.Polic
 	if err := json.Unmarshal(stored.Data.Raw, &policy.Spec); err != nil {
 		return plan.Policy{}, fmt.Errorf("ControllerRevision %s: %w", key, err)
 	}
-	return policy, nil
+	// The API server may have put the keys in another order.
+	policy.Snapshot, err = json.Marshal(policy.Spec)
+	return policy, err
 }
 
 func (c *Store) current(revision string) (plan.Policy, bool) {

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/freshread"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 )
 
@@ -28,6 +29,7 @@ type Store struct {
 	// Namespace holds the snapshots.
 	Namespace string
 
+	fresh    freshread.Shared[[]plan.Policy]
 	mu       sync.Mutex
 	compiled map[version]plan.Policy
 }
@@ -41,9 +43,9 @@ type version struct {
 // Policies gives the current policies, sorted by name.
 func (c *Store) Policies(ctx context.Context) ([]plan.Policy, error) { return c.list(ctx, c.Client) }
 
-// FreshPolicies is Policies past the cache.
+// FreshPolicies is Policies past the cache. The caller must not change them.
 func (c *Store) FreshPolicies(ctx context.Context) ([]plan.Policy, error) {
-	return c.list(ctx, c.APIReader)
+	return c.fresh.Do(ctx, func(ctx context.Context) ([]plan.Policy, error) { return c.list(ctx, c.APIReader) })
 }
 
 // Compile checks a policy by itself.
@@ -79,12 +81,12 @@ func (c *Store) list(ctx context.Context, reader client.Reader) ([]plan.Policy, 
 // Plan builds a teardown's plan. Every revision that the plan lets an attempt use has been saved. That holds for an
 // armed teardown too, because a policy may be deleted along with its cluster.
 func (c *Store) Plan(ctx context.Context, teardown *v1alpha1.Teardown) (plan.Plan, error) {
-	var reader client.Reader = c.Client
+	read := c.Policies
 	if plan.MayRun(teardown) && teardown.Status.StartedAt == nil {
 		// A policy that the cache has not seen yet would be missed for good.
-		reader = c.APIReader
+		read = c.FreshPolicies
 	}
-	live, err := c.list(ctx, reader)
+	live, err := read(ctx)
 	if err != nil {
 		return plan.Plan{}, err
 	}

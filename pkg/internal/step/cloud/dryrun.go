@@ -13,13 +13,19 @@ import (
 )
 
 // DryRun lists the cloud, which changes nothing there. Readiness does so each time, because credentials expire and lose
-// permissions while their Secret stays the same.
+// permissions while their Secret stays the same. A step that observes blocks nothing, so readiness only finds its account.
 func (r runner) DryRun(ctx context.Context, attempt step.Attempt) (v1alpha1.Result, error) {
 	t, err := r.newTask(attempt)
 	if err != nil {
 		return step.Failed(err), nil
 	}
+	if result := t.withoutCloud(); result.Outcome != "" {
+		return result, nil
+	}
 	if attempt.Purpose == step.ForReadiness {
+		if attempt.Observes && isMatch(t.account().Match) {
+			return v1alpha1.Result{}, nil
+		}
 		admitted, err := r.Runner.DryRun(ctx, attempt)
 		if err != nil || admitted.Outcome != v1alpha1.OutcomeSucceeded {
 			return admitted, err

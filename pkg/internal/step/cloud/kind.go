@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpproxy"
@@ -32,7 +34,7 @@ var Kind = step.Kind{
 	Kind: plan.Kind{Name: "cloud", Read: read},
 	NewRunner: func(ctx context.Context, environment step.Environment) (step.Runner, error) {
 		pods := workload.NewRunner(ctx, environment)
-		return runner{Runner: pods, execute: inPods(pods)}, nil
+		return runner{Runner: pods, execute: inPods(pods), resolver: net.DefaultResolver}, nil
 	},
 }
 
@@ -90,6 +92,10 @@ func (definition) MaySetOutput(string) bool { return false }
 
 func (definition) NeedsInventory() bool { return true }
 
+func (d definition) OnlyReads() bool { return d.Action != v1alpha1.CloudDelete }
+
+func (d definition) OwnerMaySeeFindings() bool { return !credentialsOf(d.CloudStep).Shared }
+
 func (d definition) Validate(variables plan.Variables, at *field.Path) field.ErrorList {
 	_, errs := expand(d.CloudStep, variables, at)
 	errs = append(errs, validateSettings(d.CloudStep, at)...)
@@ -109,6 +115,11 @@ func (d definition) Describe(variables plan.Variables) (string, error) {
 	settings, err := settingsFor(d.CloudStep, variables)
 	if err != nil {
 		return "", err
+	}
+	if hasNoCloud(d.CloudStep, variables.Cluster) {
+		return noCloud, nil
+	} else if !slices.Contains(providers, settings.Provider) {
+		return "would not check: " + describeUnknown(settings.Provider), nil
 	}
 	where := strings.TrimSpace(settings.Provider + " " + settings.Region)
 	return fmt.Sprintf("would %s what cluster %s has left in %s",

@@ -20,7 +20,8 @@ const accountPod, mainPod = "-account", ""
 type runner struct {
 	workload.Runner
 
-	execute executeFunc
+	execute  executeFunc
+	resolver resolver
 }
 
 // task is one call of the step.
@@ -48,7 +49,23 @@ func (r runner) Run(ctx context.Context, attempt step.Attempt) (v1alpha1.Result,
 	if err != nil {
 		return step.Failed(err), nil
 	}
-	result, said, err := t.execute(ctx, attempt, t.work)
+	result, err := t.askCloud(ctx)
+	if err == nil && (result.Outcome == v1alpha1.OutcomeSucceeded || result.Outcome == v1alpha1.OutcomeIncomplete) {
+		t.addDNSNames(ctx, &result)
+		err = ctx.Err()
+	}
+	return result, err
+}
+
+func (t *task) askCloud(ctx context.Context) (v1alpha1.Result, error) {
+	switch result := t.withoutCloud(); result.Outcome {
+	case v1alpha1.OutcomeSucceeded:
+		return result, nil
+	case v1alpha1.OutcomeIncomplete:
+		err := t.addUnconfirmed(ctx, &result)
+		return result, err
+	}
+	result, said, err := t.execute(ctx, t.Attempt, t.work)
 	if err != nil || said == nil {
 		return result, err
 	}

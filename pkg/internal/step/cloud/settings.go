@@ -25,8 +25,6 @@ func settingsFor(written v1alpha1.CloudStep, variables plan.Variables) (v1alpha1
 	const noDefault = "this kind of cluster has no default"
 	if settings.Provider == "" {
 		errs = append(errs, field.Required(at.Child("provider"), noDefault))
-	} else if !slices.Contains(providers, settings.Provider) {
-		errs = append(errs, field.NotSupported(at.Child("provider"), settings.Provider, providers))
 	}
 	if written.ClusterID == "" {
 		if settings.ClusterID = variables.Cluster.TechnicalID(); settings.ClusterID == "" {

@@ -2,6 +2,7 @@ package http
 
 import (
 	"cmp"
+	"net/http"
 	"reflect"
 	"slices"
 	"time"
@@ -71,6 +72,10 @@ func (d definition) validateParts(at *field.Path) (errs field.ErrorList) {
 }
 
 func (d definition) MaySetOutput(key string) bool { return d.Outputs[key] != "" }
+
+func (d definition) OnlyReads() bool {
+	return d.OnTimeout == nil && (d.Request == nil || d.Request.Method == http.MethodGet)
+}
 
 // The names of an HTTP step's inputs.
 const (

@@ -32,3 +32,5 @@ func (definition) Describe(plan.Variables) (string, error) {
 }
 
 func (definition) InCluster() bool { return true }
+
+func (definition) OwnerMaySeeFindings() bool { return true }

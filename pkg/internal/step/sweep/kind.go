@@ -68,3 +68,5 @@ func (d definition) Describe(variables plan.Variables) (string, error) {
 }
 
 func (d definition) InCluster() bool { return d.Target != v1alpha1.SweepHost }
+
+func (d definition) OwnerMaySeeFindings() bool { return d.InCluster() }

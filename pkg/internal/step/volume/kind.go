@@ -31,6 +31,8 @@ func (d definition) Describe(plan.Variables) (string, error) {
 
 func (definition) InCluster() bool { return true }
 
+func (definition) OwnerMaySeeFindings() bool { return true }
+
 func (d definition) Keeps() []v1alpha1.AssetKind {
 	if d.Snapshots == v1alpha1.SnapshotsKeep {
 		return []v1alpha1.AssetKind{v1alpha1.AssetSnapshot}

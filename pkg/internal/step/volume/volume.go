@@ -88,9 +88,18 @@ func (r *remover) addAsset(
 	batch *deletion.Batch, object metav1.Object, seen assets.Observation, sparedBecause string,
 ) []v1alpha1.Thing {
 	r.assets.See(seen, sparedBecause)
-	asset := v1alpha1.Asset{Kind: seen.Kind, ObjectKind: seen.ObjectKind, Object: seen.Object, IDs: seen.IDs}
+	asset := v1alpha1.Asset{
+		Kind:       seen.Kind,
+		ObjectKind: seen.ObjectKind,
+		Object:     seen.Object,
+		IDs:        seen.IDs,
+		Driver:     seen.Driver,
+	}
 	thing := assets.ThingOf(asset)
 	if why := cmp.Or(seen.KeptBecause, sparedBecause); why != "" {
+		if assets.GoesWithInfrastructure(r.Teardown.Spec.Cluster, asset) {
+			return nil // the receipt names it as destroyed
+		}
 		return []v1alpha1.Thing{deletion.Thing(thing.Kind, thing.ID, seen.ObjectKind+" "+seen.Object+": "+why)}
 	}
 	awaited := batch.Add(object)

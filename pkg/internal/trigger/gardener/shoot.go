@@ -14,11 +14,13 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
 const (
-	shootKind = "Shoot.core.gardener.cloud"
+	shootKind   = "Shoot.core.gardener.cloud"
+	maxUserName = 317
 	// HolderKind is what holds a Shoot.
 	HolderKind = "Extension.extensions.gardener.cloud"
 )
@@ -83,8 +85,12 @@ func describe(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.
 			Region:      shoot.Spec.Region,
 			Purpose:     string(ptr.Deref(shoot.Spec.Purpose, "")),
 			Resources:   resourcesOf(shoot),
+			Workerless:  v1beta1helper.IsWorkerless(shoot),
 			Hibernated:  shoot.Status.IsHibernated || v1beta1helper.HibernationIsEnabled(shoot),
 		},
+	}
+	if shoot.DeletionTimestamp != nil {
+		cluster.Shoot.DeletionConfirmedBy = text.Line(shoot.Annotations[v1beta1constants.DeletionConfirmedBy], maxUserName)
 	}
 	holder := holderOf(client.ObjectKeyFromObject(extension))
 	holder.Declared = declares(shoot, v1alpha1.ExtensionType)

@@ -69,9 +69,11 @@ func (r *Reconciler) kindIsBeingDeleted(ctx context.Context) (bool, error) {
 	if !strings.Contains(r.Kind.Group, ".") {
 		return false, nil // no CRD can have such a group
 	}
-	crd := trigger.Metadata(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"))
-	err := r.APIReader.Get(ctx, client.ObjectKey{Name: r.crdName()}, crd)
-	return crd.DeletionTimestamp != nil, client.IgnoreNotFound(err)
+	return r.kindDeleted.Do(ctx, func(ctx context.Context) (bool, error) {
+		crd := trigger.Metadata(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"))
+		err := r.APIReader.Get(ctx, client.ObjectKey{Name: r.crdName()}, crd)
+		return crd.DeletionTimestamp != nil, client.IgnoreNotFound(err)
+	})
 }
 
 var errNotDeleting = errors.New("the API server does not confirm that this cluster is being deleted")

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/freshread"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
@@ -28,6 +29,8 @@ type Reconciler struct {
 	left sync.Map
 	// told holds a lastEvent by the key of each object that is being deleted.
 	told sync.Map
+
+	kindDeleted freshread.Shared[bool]
 }
 
 // Reconcile arms a living cluster, and starts and releases a dying one.

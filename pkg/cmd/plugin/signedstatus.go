@@ -1,0 +1,73 @@
+package plugin
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt/signed"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+)
+
+// describeSigned gives the verdict first, and the detail below it.
+func describeSigned(r signed.Receipt) string {
+	var out strings.Builder
+	// A value stays on its line, so that it cannot pose as another line of the receipt.
+	row := func(title, value string) {
+		if value != "" {
+			fmt.Fprintf(&out, "%s%s\n", title, text.Line(value, 2000))
+		}
+	}
+	row("", string(r.Verdict.Phase)+": "+r.Verdict.Message)
+	row("\nCluster:   ", fmt.Sprintf("%s (%s, UID %s)", qualifiedName(r.Cluster), r.Cluster.Kind, r.Cluster.UID))
+	row("Teardown:  ", fmt.Sprintf("%s, revision %d", r.Teardown, r.Revision))
+	row("Seed:      ", r.Seed)
+	row("Confirmed: ", text.Optional("by %s", ptr.Deref(r.Cluster.Shoot, v1alpha1.Shoot{}).DeletionConfirmedBy))
+	row("Finished:  ", receipt.Stamp(r.Verdict.FinishedAt.Time))
+	for _, earlier := range r.EarlierVerdicts {
+		row("Earlier:   ", fmt.Sprintf("%s at %s", earlier.Phase, receipt.Stamp(earlier.FinishedAt.Time)))
+	}
+	for _, policy := range r.Policies {
+		row(
+			"Policy:    ",
+			policy.Name+text.Optional(" (%s)", string(policy.Mode))+text.Optional(" sha256:%s", policy.Digest.SHA256),
+		)
+	}
+	if r.ForOwner {
+		row("Copy:      ", "the owner's; the operators have the whole receipt")
+	}
+	for _, step := range r.Steps {
+		row("\n", fmt.Sprintf("%s: %s", step.ID(), step.Phase)+text.Optional(" (%s)", step.Reason))
+		row("  ", step.Message)
+		if place := step.Looked; place != nil {
+			row(
+				"  Looked in: ",
+				fmt.Sprintf("account %s, region %s, at %s", place.Account, place.Region, strings.Join(place.Kinds, ", ")),
+			)
+		}
+	}
+	if len(r.Findings)+r.Omitted.Left+r.Omitted.Other > 0 {
+		fmt.Fprintln(&out)
+	}
+	for _, finding := range r.Findings {
+		row("", fmt.Sprintf("%s: %s", finding.State, receipt.Describe(finding.Thing)))
+	}
+	if r.Omitted != (signed.Omitted{}) {
+		row("Not named here: ", fmt.Sprintf("%d left, and %d kept or deleted", r.Omitted.Left, r.Omitted.Other))
+	}
+	for i, override := range r.Overrides {
+		if i == 0 {
+			fmt.Fprintln(&out, "\nOverrides:")
+		}
+		row("  "+receipt.Stamp(override.At.Time)+"  ", engine.DescribeOverride(v1alpha1.Override{
+			Action: override.Action, Step: override.Step, Leftover: override.Leftover, Reason: override.Reason,
+			By: cmp.Or(override.By, "an operator"),
+		}, ""))
+	}
+	return out.String()
+}
