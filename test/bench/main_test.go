@@ -68,11 +68,11 @@ func newBench(b *testing.B) *bench {
 }
 
 // launch lifts the limit on readiness checks, so that none is left to run into a measurement.
-func (r *bench) launch() *fleet.Controller {
+func (r *bench) launch(flags ...string) *fleet.Controller {
 	controller, err := r.Launch(
 		r.ctx,
 		r.AsController,
-		slices.Concat(fleet.Alone, []string{"--readiness-checks-per-second=1000"})...)
+		slices.Concat(fleet.Alone, []string{"--readiness-checks-per-second=1000"}, flags)...)
 	r.Expect(err).NotTo(HaveOccurred())
 	r.b.Cleanup(controller.Kill)
 	return controller

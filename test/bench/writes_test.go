@@ -8,9 +8,11 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/test/fleet"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 )
 
-// BenchmarkWrites counts from the deletion of the DemoCluster or the Extension to the receipt, events included.
+// BenchmarkWrites counts from the deletion of the DemoCluster or the Extension to the receipt, events included. The
+// write of the signed receipt comes after that.
 func BenchmarkWrites(b *testing.B) {
 	r := newBench(b)
 	s, controller := r.newStopwatch(), r.launch()
@@ -27,10 +29,13 @@ func BenchmarkWrites(b *testing.B) {
 			s.wave(members, r.delete)
 			r.awaitQuiet(controller)
 			r.Expect(members[0].Teardown(r.ctx)).To(hasWholeLogs)
-			return r.requests(controller, writeMethods...) - before
+			var signed v1alpha1.TeardownReceiptList
+			r.Expect(r.Client.List(r.ctx, &signed, members[0].Selector())).To(Succeed())
+			r.Expect(signed.Items).To(HaveLen(1))
+			return r.requests(controller, writeMethods...) - before - 1
 		}
 		long, short := count("long", "sleep 12; echo done"), count("short", "echo done")
 		judge(fmt.Sprintf("API writes for a teardown of one step: %s trigger", trigger), "At most 15", max(long, short) <= 15,
-			"%.0f for a pod that runs 12 s, %.0f for one that ends at once", long, short)
+			"%.0f for a pod that runs 12 s, %.0f for one that ends at once; one more signs the receipt", long, short)
 	}
 }

@@ -1,0 +1,49 @@
+package restart
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt/signed"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
+	. "github.com/cluster-teardown/gardener-extension-teardown/test/scenario"
+)
+
+func TestAGardenThatIsDownHoldsNothingAndLosesNothing(t *testing.T) {
+	p := NewPair(serial(t), dying)
+	garden, kubeconfig, crds := p.Inside, filepath.Join(t.TempDir(), "garden"), localcluster.Chart+"/files/crds/teardown.extensions.gardener.cloud_"
+	garden.Run("apply -f " + crds + "teardownreceipts.yaml -f " + crds + "teardownkeys.yaml")
+	p.Expect(os.WriteFile(kubeconfig, p.Kubeconfig(), 0o600)).To(Succeed())
+	private, _ := signed.GenerateKey()
+	given, _ := signed.ParsePrivateKey(string(private))
+	flags := host.Flags
+	t.Cleanup(func() { host.Flags = flags })
+	restartWith := func(maxAge string) {
+		host.Flags = append(slices.Clone(flags), "--garden-kubeconfig="+kubeconfig, "--archive-namespace="+p.Name, "--archive-max-age="+maxAge)
+		upgrade(p.Scenario, localcluster.Chart, "--set=seedName=eu1", "--set-literal=receipts.signingKey="+string(private))
+	}
+	mend := p.Bridge.Cut()
+	restartWith("1h")
+
+	v := p.Deleted(p.QuickStep("a"))
+	v.ExpectReleased(v1alpha1.PhaseSucceeded)
+	receipts := "teardownreceipts -A -l " + v1alpha1.LabelClusterUID + "=" + string(v.UID)
+	p.Eventually(p.Names).WithArguments(receipts).Should(HaveLen(1))
+	p.Delete(v.Teardown()) // as retention does
+	p.Consistently(p.Names).WithArguments(receipts).Should(HaveLen(1))
+	mend()
+	restartWith("1h")
+
+	p.Eventually(p.Names).WithArguments(receipts).Should(BeEmpty())
+	p.Expect(garden.Run("teardown list -n NAME")).To(MatchRegexp(`eu1 +%s/%[1]s +Succeeded`, p.Name))
+	p.Expect(garden.Try(garden.Run("teardown report NAME -o signed"), "kubectl", "teardown", "verify", "-")).
+		To(ContainSubstring("key " + given.ID + " of seed eu1"))
+
+	restartWith("1s")
+	p.Eventually(garden.Names).WithArguments(receipts).Should(BeEmpty())
+}
