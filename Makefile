@@ -16,7 +16,7 @@ INTEGRATION := ./test/integration/restart ./test/integration ./pkg/internal/exte
 WITH_TESTS = go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | \
 	grep -v -E '/test/(integration|e2e|release|faults|bench|cloud)|/extensibility|/providertest/'
 # These start no goroutine, so the race detector would only slow them down. For AWS it would compile the SDK again.
-SEQUENTIAL_PATTERN := /(assets|engine|plan|text|inputs|dial|trigger|gardener|chartvalues|policy|retention|docs|things|externaldns|aws|step/cloud|cloud/api|cloud/rules|cmd/cloud)$$
+SEQUENTIAL_PATTERN := /(assets|engine|plan|text|inputs|dial|trigger|gardener|chartvalues|policy|retention|docs|things|externaldns|aws|step/cloud|cloud/api|cloud/rules|cmd/cloud|signed)$$
 SEQUENTIAL = $(shell $(WITH_TESTS) | grep -E '$(SEQUENTIAL_PATTERN)')
 CONCURRENT = $(shell $(WITH_TESTS) | grep -v -E '$(SEQUENTIAL_PATTERN)')
 # The tag leaves out Go's plugin package, with which a race build cannot link zstd.

@@ -71,19 +71,21 @@ func TestGardener(t *testing.T) {
 
 		l.Expect(l.kubectl("get clusterroles,deployments -A -o name")).NotTo(ContainSubstring(localcluster.Release))
 		l.Expect(s.logs()).To(ContainSubstring("deleting shoot--dev--"))
-		l.install("teardown-second")
-		l.keepLogs("extension-teardown-second")
+		installation = l.install("teardown-second")
 		next := l.armedShoot("dns")
 		next.delete()
 		next.finish(v1alpha1.PhaseSucceeded)
 		l.Expect(s.teardown().Status.Phase).To(Equal(v1alpha1.PhaseSucceeded))
 	})
+	l.keepLogs("extension-teardown-second")
+	t.Run("from observing to enforcing, and back", func(t *testing.T) { testRollout(l.in(t), installation) })
 }
 
 func testExamples(l *landscape) {
 	operators, gardens := l.read("example/gardener/extension.yaml"), l.read(
 		"example/gardener/controller-registration.yaml")
-	all := slices.Concat(operators, gardens)
+	l.Expect(gardens[2:]).To(Equal(l.read("example/gardener/garden.yaml")))
+	all := slices.Concat(operators, gardens[:2])
 	l.createInGarden(all)
 	for _, object := range slices.Backward(all) {
 		l.Expect(l.garden.Delete(l.ctx, object)).To(Succeed())

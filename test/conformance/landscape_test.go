@@ -21,7 +21,6 @@ import (
 	"github.com/gardener/gardener/pkg/resourcemanager/controller/health/health"
 	"github.com/gardener/gardener/pkg/resourcemanager/controller/managedresource"
 	resourcemanagerpredicate "github.com/gardener/gardener/pkg/resourcemanager/predicate"
-	gardenerenvtest "github.com/gardener/gardener/test/envtest"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -45,6 +44,7 @@ import (
 type landscape struct {
 	*site
 	garden client.Client
+	gardenServer *envtest.Environment
 	// gardenKubeconfig is a file.
 	gardenKubeconfig string
 	// shoots is the cluster that every Shoot's kubeconfig leads to.
@@ -79,34 +79,6 @@ func startLandscape(t *testing.T) *landscape {
 	return l
 }
 
-func (l *landscape) startGarden(gardener string) {
-	environment := &gardenerenvtest.GardenerTestEnvironment{
-		Environment: &envtest.Environment{
-			BinaryAssetsDirectory:    l.Tools.Bin(),
-			UseExistingCluster:       new(false),
-			ControlPlaneStartTimeout: patience,
-			ErrorIfCRDPathMissing:    true,
-			CRDDirectoryPaths: []string{
-				filepath.Join(gardener, "example", "operator", "10-crd-operator.gardener.cloud_extensions.yaml"),
-			},
-		},
-		UseExistingGardener: new(false),
-		GardenerAPIServer: &gardenerenvtest.GardenerAPIServer{
-			Args: []string{"--log-level=error"}, StartTimeout: patience, StopTimeout: patience,
-		},
-	}
-	config, err := environment.Start()
-	l.t.Cleanup(func() { l.Expect(environment.Stop()).To(Succeed()) })
-	l.Expect(err).NotTo(HaveOccurred())
-	l.garden, err = client.New(config, client.Options{Scheme: scheme})
-	l.Expect(err).NotTo(HaveOccurred())
-	l.gardenKubeconfig = filepath.Join(l.t.TempDir(), "kubeconfig")
-	l.Expect(os.WriteFile(l.gardenKubeconfig, environment.KubeConfig, 0o600)).To(Succeed())
-	l.createInGarden(l.read("test/conformance/testdata/garden.yaml"))
-	seed := &gardencorev1beta1.Seed{ObjectMeta: metav1.ObjectMeta{Name: "local"}}
-	l.Expect(l.garden.Status().Patch(l.ctx, seed, merge(`{"status":{"clusterIdentity":"local"}}`))).To(Succeed())
-}
-
 func (l *landscape) startSeed() {
 	mgr, err := manager.New(l.config, manager.Options{Scheme: scheme, Metrics: metricsserver.Options{BindAddress: "0"}})
 	l.Expect(err).NotTo(HaveOccurred())
@@ -137,6 +109,7 @@ func (l *landscape) startSeed() {
 	l.Expect(err).NotTo(HaveOccurred())
 	l.installer = &controllerinstallation.Reconciler{
 		GardenClient:  l.garden,
+		GardenConfig:  l.exposeGarden(),
 		SeedClientSet: seed,
 		Clock:         clock.RealClock{},
 		Config:        gardenletconfig.GardenletConfiguration{},

@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/rand"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
@@ -36,6 +37,11 @@ func (l *landscape) newShoot(labels ...string) *shoot {
 	}
 	objects[0].SetName("s" + rand.String(6))
 	objects[0].SetLabels(chosen)
+	return l.adopt(objects)
+}
+
+// adopt creates a Shoot in the garden, and gives it to gardenlet.
+func (l *landscape) adopt(objects []*unstructured.Unstructured) *shoot {
 	l.createInGarden(objects)
 	s := &shoot{
 		subject:   l.follow(objects[0].GetUID()),
@@ -51,6 +57,16 @@ func (l *landscape) newShoot(labels ...string) *shoot {
 	}
 	s.flows.Lifecycle, s.flows.FinalLifecycle = lifecycles[v1alpha1.ExtensionType], lifecycles[v1alpha1.ExtensionTypeFinal]
 	return s
+}
+
+// reconcile lets Gardener's own code say which extensions the registration switches on.
+func (s *shoot) reconcile() {
+	s.t.Helper()
+	registrations := &gardencorev1beta1.ControllerRegistrationList{
+		Items: []gardencorev1beta1.ControllerRegistration{*s.landscape.registration()},
+	}
+	s.flows.AutoEnabled = gardenerutils.ComputeEnabledTypesForKindExtensionShoot(&s.flows.Shoot, registrations).UnsortedList()
+	s.Expect(s.flows.Reconcile(s.ctx)).To(Succeed())
 }
 
 func (l *landscape) armedShoot(labels ...string) *shoot {

@@ -30,6 +30,8 @@ type Shoot struct {
 	Patience time.Duration
 	// Lifecycle is the registration's for the first type, and FinalLifecycle for the second.
 	Lifecycle, FinalLifecycle *gardencorev1beta1.ControllerResourceLifecycle
+	// AutoEnabled are the types that the registration switches on, although the Shoot does not name them.
+	AutoEnabled []string
 	// CloudProfile and Seed go into the Cluster resource.
 	CloudProfile gardencorev1beta1.CloudProfile
 	Seed         gardencorev1beta1.Seed
@@ -126,7 +128,11 @@ func (s *Shoot) RemoveFromSeed(ctx context.Context) error {
 // Extensions is gardenlet's component for the extensions that the Shoot wants now.
 func (s *Shoot) Extensions() extension.Interface {
 	wanted := map[string]extension.Extension{}
-	for _, entry := range s.Spec.Extensions {
+	var entries []gardencorev1beta1.Extension
+	for _, extensionType := range s.AutoEnabled {
+		entries = append(entries, gardencorev1beta1.Extension{Type: extensionType})
+	}
+	for _, entry := range append(entries, s.Spec.Extensions...) {
 		if ptr.Deref(entry.Disabled, false) {
 			continue
 		}

@@ -192,6 +192,16 @@ func TestAHundredClustersWithOneCauseAreOneChatMessage(t *testing.T) {
 	f.Expect(f.after(time.Hour)).To(BeEmpty())
 }
 
+func TestEachFormatNamesTheSeed(t *testing.T) {
+	for format, want := range map[Format]string{Slack: "cluster team/a on seed eu-1: ", CloudEvents: `"seed":"eu-1"`} {
+		f := newFixture(t, format)
+		f.notifier.Seed = "eu-1"
+		f.add("a", blockedBy("Forbidden"))
+
+		f.Expect(append(f.after(0), f.after(time.Minute)...)).To(ConsistOf(HaveField("Body", ContainSubstring(want))))
+	}
+}
+
 func TestATenantsTextMentionsNobodyAndLinksNowhere(t *testing.T) {
 	f, status := newFixture(t, Slack), blockedBy("ContainerFailed")
 	status.Message = "<!channel> <@U1> @here #general <https://a.example|click> [b](https://b.example) www.c.example d。example " +

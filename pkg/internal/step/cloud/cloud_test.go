@@ -86,8 +86,8 @@ func TestOnlyAShootHasDefaults(t *testing.T) {
 		To(Equal("would report what cluster prod has left in openstack"))
 	g.Expect(describe("", other)).Error().
 		To(MatchError(And(ContainSubstring("cloud.provider: Required"), ContainSubstring("cloud.clusterID: Required"))))
-	g.Expect(describe("", v1alpha1.Cluster{Shoot: &v1alpha1.Shoot{Provider: "gcp", TechnicalID: "a"}})).Error().
-		To(MatchError(ContainSubstring(`Unsupported value: "gcp"`)))
+	g.Expect(describe("", v1alpha1.Cluster{Shoot: &v1alpha1.Shoot{Provider: "gcp", TechnicalID: "a"}})).
+		To(And(HavePrefix("would not check"), ContainSubstring("gcp")))
 	g.Expect(describe("provider: aws, clusterID: '${cluster.name}'", v1alpha1.Cluster{Name: "default"})).Error().
 		To(MatchError(ContainSubstring("is a default")))
 }
