@@ -20,11 +20,11 @@ func TestACSVCellStaysText(t *testing.T) {
 	} {
 		g := NewWithT(t)
 		var out strings.Builder
-		g.Expect(printLeftoversAsCSV(&out, []leftoverRow{{Kind: hostile, ID: hostile, Note: hostile}})).To(Succeed())
+		g.Expect(printLeftoversAsCSV(&out, []leftoverRow{{Kind: hostile, ID: hostile, Note: hostile, Seed: hostile}}, true)).To(Succeed())
 
 		records, err := csv.NewReader(strings.NewReader(out.String())).ReadAll()
 
 		g.Expect(records, err).To(HaveLen(2))
-		g.Expect(records[1][7:]).To(HaveExactElements(want, want, want))
+		g.Expect(records[1][7:]).To(HaveExactElements(want, want, want, want))
 	}
 }

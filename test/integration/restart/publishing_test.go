@@ -1,26 +1,40 @@
 package restart
 
 import (
+	"crypto/x509"
+	"encoding/pem"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
 
 	. "github.com/onsi/gomega"
+	"k8s.io/client-go/util/keyutil"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt/signed"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
 	. "github.com/cluster-teardown/gardener-extension-teardown/test/scenario"
 )
+
+// operatorsKey gives an ECDSA key in PEM, and a file with its public half.
+func operatorsKey(s *Scenario) (private []byte, publicFile string) {
+	private, err := keyutil.MakeEllipticPrivateKeyPEM()
+	s.Expect(err).NotTo(HaveOccurred())
+	keys, err := keyutil.ParsePublicKeysPEM(private)
+	s.Expect(err).NotTo(HaveOccurred())
+	public, err := x509.MarshalPKIXPublicKey(keys[0])
+	s.Expect(err).NotTo(HaveOccurred())
+	publicFile = filepath.Join(s.T.TempDir(), "key.pem")
+	s.Expect(os.WriteFile(publicFile, pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: public}), 0o600)).To(Succeed())
+	return private, publicFile
+}
 
 func TestAGardenThatIsDownHoldsNothingAndLosesNothing(t *testing.T) {
 	p := NewPair(serial(t), dying)
 	garden, kubeconfig, crds := p.Inside, filepath.Join(t.TempDir(), "garden"), localcluster.Chart+"/files/crds/teardown.extensions.gardener.cloud_"
 	garden.Run("apply -f " + crds + "teardownreceipts.yaml -f " + crds + "teardownkeys.yaml")
 	p.Expect(os.WriteFile(kubeconfig, p.Kubeconfig(), 0o600)).To(Succeed())
-	private, _ := signed.GenerateKey()
-	given, _ := signed.ParsePrivateKey(string(private))
+	private, public := operatorsKey(p.Scenario)
 	flags := host.Flags
 	t.Cleanup(func() { host.Flags = flags })
 	restartWith := func(maxAge string) {
@@ -41,8 +55,9 @@ func TestAGardenThatIsDownHoldsNothingAndLosesNothing(t *testing.T) {
 
 	p.Eventually(p.Names).WithArguments(receipts).Should(BeEmpty())
 	p.Expect(garden.Run("teardown list -n NAME")).To(MatchRegexp(`eu1 +%s/%[1]s +Succeeded`, p.Name))
-	p.Expect(garden.Try(garden.Run("teardown report NAME -o signed"), "kubectl", "teardown", "verify", "-")).
-		To(ContainSubstring("key " + given.ID + " of seed eu1"))
+	receipt := garden.Run("teardown report NAME -o signed")
+	p.Expect(garden.Try(receipt, "kubectl", "teardown", "verify", "-")).To(ContainSubstring("of seed eu1"))
+	p.Expect(garden.Try(receipt, "kubectl", "teardown", "verify", "-", "--key", public)).To(ContainSubstring("is valid"))
 
 	restartWith("1s")
 	p.Eventually(garden.Names).WithArguments(receipts).Should(BeEmpty())
