@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"encoding/pem"
 	"errors"
 	"fmt"
 	"io"
@@ -14,17 +15,16 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
-	"encoding/pem"
 
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/rest"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/uuid"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/awscloud"
@@ -91,14 +91,22 @@ func (o *observed) create(name, policy string) (*fleet.Member, error) {
 	meta := func(name string) metav1.ObjectMeta {
 		return metav1.ObjectMeta{Namespace: member.Holder.GetNamespace(), Name: name}
 	}
-	pod := corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{"a": "b"}}, Spec: fleet.Shell("true")}
+	pod := corev1.PodTemplateSpec{
+		ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{"a": "b"}},
+		Spec:       fleet.Shell("true"),
+	}
 	pod.Spec.RestartPolicy = ""
-	return member, errors.Join(member.Create(o.ctx),
+	return member, errors.Join(
+		member.Create(o.ctx),
 		o.Client.Create(o.ctx, &corev1.Secret{ObjectMeta: meta("cloudprovider"), StringData: o.account.Credentials()}),
-		o.Client.Create(o.ctx, &corev1.Secret{ObjectMeta: meta("gardener-internal"), Data: map[string][]byte{"kubeconfig": o.kubeconfig}}),
+		o.Client.Create(
+			o.ctx,
+			&corev1.Secret{ObjectMeta: meta("gardener-internal"), Data: map[string][]byte{"kubeconfig": o.kubeconfig}},
+		),
 		o.Client.Create(o.ctx, &appsv1.Deployment{ObjectMeta: meta("kube-apiserver"), Spec: appsv1.DeploymentSpec{
 			Replicas: new(int32(0)), Selector: &metav1.LabelSelector{MatchLabels: pod.Labels}, Template: pod,
-		}}))
+		}}),
+	)
 }
 
 func BenchmarkObservedDeletion(b *testing.B) {
@@ -113,7 +121,8 @@ func BenchmarkObservedDeletion(b *testing.B) {
 			o.Expect(err).NotTo(HaveOccurred())
 			if policy == "observe" {
 				// The first check may have come before the Secret.
-				o.Expect(o.Client.Patch(o.ctx, o.policy, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec":{"maxConcurrent":%d}}`, 10+i)))).To(Succeed())
+				o.Expect(o.Client.Patch(o.ctx, o.policy, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec":{"maxConcurrent":%d}}`, 10+i)))).
+					To(Succeed())
 				o.Eventually(member.Teardown).WithArguments(o.ctx).Should(HaveField("Status.CloudAccounts", HaveLen(1)))
 			}
 			o.Expect(member.Mark(o.ctx)).To(Succeed())
@@ -133,9 +142,15 @@ func BenchmarkObservedFleet(b *testing.B) {
 	o := newObserved(b)
 	for i := range volumes {
 		o.Expect(o.inside.Create(o.ctx, &corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint("pvc-", uuid.NewUUID())}, Spec: corev1.PersistentVolumeSpec{
-			Capacity: corev1.ResourceList{"storage": resource.MustParse("1Gi")}, AccessModes: []corev1.PersistentVolumeAccessMode{"ReadWriteOnce"},
-			PersistentVolumeSource: corev1.PersistentVolumeSource{CSI: &corev1.CSIPersistentVolumeSource{Driver: "ebs.csi.aws.com", VolumeHandle: fmt.Sprintf("vol-%017x", i)}},
-		}})).To(Succeed())
+			Capacity: corev1.ResourceList{
+				"storage": resource.MustParse("1Gi"),
+			},
+			AccessModes: []corev1.PersistentVolumeAccessMode{"ReadWriteOnce"},
+			PersistentVolumeSource: corev1.PersistentVolumeSource{
+				CSI: &corev1.CSIPersistentVolumeSource{Driver: "ebs.csi.aws.com", VolumeHandle: fmt.Sprintf("vol-%017x", i)},
+			},
+		}})).
+			To(Succeed())
 	}
 	controller, members := o.launch(), make([]*fleet.Member, count)
 	o.each(count, func(i int) (err error) {
@@ -144,8 +159,12 @@ func BenchmarkObservedFleet(b *testing.B) {
 	})
 	o.each(count, func(i int) error {
 		teardown, err := members[i].Teardown(o.ctx)
-		account := fmt.Appendf(nil, `{"status":{"cloudAccounts":[{"step":"observe/cloud","account":%q,"clusterID":%q,"match":"Seen","recordedAt":"2026-01-01T00:00:00Z"}]}}`,
-			o.account.ID, teardown.Spec.Cluster.TechnicalID())
+		account := fmt.Appendf(
+			nil,
+			`{"status":{"cloudAccounts":[{"step":"observe/cloud","account":%q,"clusterID":%q,"match":"Seen","recordedAt":"2026-01-01T00:00:00Z"}]}}`,
+			o.account.ID,
+			teardown.Spec.Cluster.TechnicalID(),
+		)
 		return errors.Join(err, o.Client.Status().Patch(o.ctx, &teardown, client.RawPatch(types.MergePatchType, account)))
 	})
 	o.Expect(o.Client.Create(o.ctx, o.policy)).To(Succeed())
@@ -160,15 +179,32 @@ func BenchmarkObservedFleet(b *testing.B) {
 
 	// After this restart each Shoot is checked once, and listed once, as if its interval had passed.
 	controller.Kill()
-	controller = o.launch("--inventory-interval=" + (time.Since(o.policy.CreationTimestamp.Time) + 20*time.Second).String())
+	controller = o.launch(
+		"--inventory-interval=" + (time.Since(o.policy.CreationTimestamp.Time) + 20*time.Second).String(),
+	)
 	o.Eventually(o.shootRequests.Load).Should(BeNumerically(">=", 2*shootBefore))
 	lists := float64(o.shootRequests.Load()-shootBefore) / perList
 
 	peak, writes := max(arming, o.peak(controller)), o.storedWrites()-stored
-	judge(fmt.Sprintf("%d observed Shoots with %d volumes each", count, volumes), "200 MiB, no writes", peak <= 200 && writes == 0,
-		"Peak %.0f MiB; %.0f writes for a restart and %.0f lists", peak, writes, lists)
+	judge(
+		fmt.Sprintf("%d observed Shoots with %d volumes each", count, volumes),
+		"200 MiB, no writes",
+		peak <= 200 && writes == 0,
+		"Peak %.0f MiB; %.0f writes for a restart and %.0f lists",
+		peak,
+		writes,
+		lists,
+	)
 	const listsPerHour = 6
-	addRow("Requests for one observed Shoot in an hour", fmt.Sprintf("%.0f to the seed, %.0f to the Shoot, %d to the cloud",
-		listsPerHour*(o.metric(controller, "rest_client_requests_total", `host="`+strings.TrimPrefix(o.AsController.Host, "https://")+`"`))/lists,
-		listsPerHour*perList, len(o.account.Calls())), "", "")
+	addRow(
+		"Requests for one observed Shoot in an hour",
+		fmt.Sprintf(
+			"%.0f to the seed, %.0f to the Shoot, %d to the cloud",
+			listsPerHour*(o.metric(controller, "rest_client_requests_total", `host="`+strings.TrimPrefix(o.AsController.Host, "https://")+`"`))/lists,
+			listsPerHour*perList,
+			len(o.account.Calls()),
+		),
+		"",
+		"",
+	)
 }

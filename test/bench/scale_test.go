@@ -94,8 +94,15 @@ func BenchmarkThroughput(b *testing.B) {
 		controller.Kill()
 	}
 	recording := s.wave(s.recordingLoop("recording", 1000, pod, receipt)).Seconds()
-	judge("The same 1000, beside the recording loop", "0.8 of its throughput", recording/times[1] >= 0.8,
-		"%.2f of its throughput; it takes %.1f s, which is %.2f of the bare loop's throughput", recording/times[1], recording, bare/recording)
+	judge(
+		"The same 1000, beside the recording loop",
+		"0.8 of its throughput",
+		recording/times[1] >= 0.8,
+		"%.2f of its throughput; it takes %.1f s, which is %.2f of the bare loop's throughput",
+		recording/times[1],
+		recording,
+		bare/recording,
+	)
 	judge("From 100 to 1000 clusters", "Linear: at most 12×", max(times[1]/times[0], requests[1]/requests[0]) <= 12,
 		"%.1f× the time, %.1f× the requests", times[1]/times[0], requests[1]/requests[0])
 }

@@ -7,8 +7,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/test/fleet"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/fleet"
 )
 
 // BenchmarkWrites counts from the deletion of the DemoCluster or the Extension to the receipt, events included. The

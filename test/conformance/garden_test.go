@@ -99,7 +99,8 @@ func (l *landscape) grantGardenAccess(namespace string) {
 	l.Expect(tokens.Reconcile(l.ctx, reconcile.Request{NamespacedName: access})).Error().NotTo(HaveOccurred())
 	role := client.ObjectKey{Name: localcluster.Release + "-publish"}
 	l.Expect((&extensionclusterrole.Reconciler{Client: l.garden}).Reconcile(l.ctx, reconcile.Request{NamespacedName: role})).
-		Error().NotTo(HaveOccurred())
+		Error().
+		NotTo(HaveOccurred())
 	// A change of a pod makes the kubelet update its volumes at once.
 	l.kubectl("annotate pods --all --overwrite token=issued -n " + namespace)
 }

@@ -43,7 +43,7 @@ import (
 // admission plugins, and on a real node gardenlet's installer and the resource manager.
 type landscape struct {
 	*site
-	garden client.Client
+	garden       client.Client
 	gardenServer *envtest.Environment
 	// gardenKubeconfig is a file.
 	gardenKubeconfig string

@@ -70,7 +70,9 @@ func (r rollout) register(values string, policies ...string) {
 	dir := r.t.TempDir()
 	r.Expect(tools.Run(tools.Go(r.ctx, root, "run", "./hack/registration", "-registry=localhost", "-values="+r.save([]byte(values)), "-out="+dir))).
 		To(Succeed())
-	r.kubectl("apply --server-side --force-conflicts --kubeconfig " + r.gardenKubeconfig + " -f " + dir + "/controller-registration.yaml")
+	r.kubectl(
+		"apply --server-side --force-conflicts --kubeconfig " + r.gardenKubeconfig + " -f " + dir + "/controller-registration.yaml",
+	)
 	r.settle(r.installation)
 	release := &resourcesv1alpha1.ManagedResource{}
 	r.Expect(r.client.Get(r.ctx, client.ObjectKey{Namespace: "garden", Name: r.installation.Name}, release)).To(Succeed())
@@ -155,10 +157,14 @@ func (r rollout) published(name string) (status string) {
 
 func testObserving(r rollout) {
 	r.register(r.documentedValues("observe.yaml")+"policies:\n"+r.observeTheMock(), "observe")
-	r.kubectl("wait --for=jsonpath={.status.readyReplicas}=2 -n extension-" + r.installation.Name + " deployment/" + localcluster.Release)
+	r.kubectl(
+		"wait --for=jsonpath={.status.readyReplicas}=2 -n extension-" + r.installation.Name + " deployment/" + localcluster.Release,
+	)
 	leaky, account, disk := r.awsShoot("leaky", func(*awscloud.Account) {})
 	broken, _, _ := r.awsShoot("broken", func(account *awscloud.Account) {
-		account.Inject(awscloud.Fault{Call: "sts:GetCallerIdentity", Times: awscloud.Always, Status: 403, Code: "InvalidClientTokenId"})
+		account.Inject(
+			awscloud.Fault{Call: "sts:GetCallerIdentity", Times: awscloud.Always, Status: 403, Code: "InvalidClientTokenId"},
+		)
 	})
 	azure, workerless := r.plainShoot("azure", "azure", false), r.plainShoot("workerless", "aws", true)
 
@@ -182,7 +188,12 @@ func testObserving(r rollout) {
 }
 
 func testEnforcing(r rollout) {
-	values := strings.Replace(r.documentedValues("enforce.yaml"), "action: Delete", "action: Delete, endpoint: '"+r.endpoint+"'", 1)
+	values := strings.Replace(
+		r.documentedValues("enforce.yaml"),
+		"action: Delete",
+		"action: Delete, endpoint: '"+r.endpoint+"'",
+		1,
+	)
 	r.register(values+r.observeTheMock(), "observe", "aws-leaks")
 	cleaned, account, disk := r.awsShoot("cleaned", func(*awscloud.Account) {})
 	other := r.plainShoot("other", "azure", false)
@@ -209,7 +220,13 @@ func testBackingOut(r rollout) {
 }
 
 func testOwnersProof(r rollout) {
-	member, stranger := r.member("dev", gardencorev1beta1.ProjectMemberAdmin), r.member("other", gardencorev1beta1.ProjectMemberAdmin)
+	member, stranger := r.member(
+		"dev",
+		gardencorev1beta1.ProjectMemberAdmin,
+	), r.member(
+		"other",
+		gardencorev1beta1.ProjectMemberAdmin,
+	)
 	as := func(kubeconfig, stdin, line string) (string, error) {
 		return r.try(stdin, line+" --kubeconfig "+kubeconfig)
 	}
@@ -233,7 +250,9 @@ func testOwnersProof(r rollout) {
 		{member, "get teardownreceipts -n teardown-receipts"},
 		{member, "delete teardownreceipts --all -n garden-dev"},
 	} {
-		r.Expect(as(attempt[0], "", attempt[1])).Error().To(MatchError(Or(ContainSubstring("forbidden"), ContainSubstring("may not"))))
+		r.Expect(as(attempt[0], "", attempt[1])).
+			Error().
+			To(MatchError(Or(ContainSubstring("forbidden"), ContainSubstring("may not"))))
 	}
 	for _, kubeconfig := range []string{member, r.gardenKubeconfig} {
 		for _, line := range []string{"teardown status leaky", "teardown leftovers", "teardown leftovers -o csv"} {

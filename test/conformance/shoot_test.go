@@ -65,7 +65,8 @@ func (s *shoot) reconcile() {
 	registrations := &gardencorev1beta1.ControllerRegistrationList{
 		Items: []gardencorev1beta1.ControllerRegistration{*s.landscape.registration()},
 	}
-	s.flows.AutoEnabled = gardenerutils.ComputeEnabledTypesForKindExtensionShoot(&s.flows.Shoot, registrations).UnsortedList()
+	s.flows.AutoEnabled = gardenerutils.ComputeEnabledTypesForKindExtensionShoot(&s.flows.Shoot, registrations).
+		UnsortedList()
 	s.Expect(s.flows.Reconcile(s.ctx)).To(Succeed())
 }
 

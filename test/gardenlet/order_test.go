@@ -133,6 +133,7 @@ func TestAHookThatMovesIsNoticed(t *testing.T) {
 			"NewTaskIDs(syncPointCleaned, waitUntilExtensionResourcesAfterKubeAPIServerDeleted)", "the second Extension can wait",
 		},
 	} {
-		g.Expect(brokenReliances(g, strings.Replace(source, move.from, move.to, 1))).To(ContainElement(HavePrefix(move.breaks)))
+		g.Expect(brokenReliances(g, strings.Replace(source, move.from, move.to, 1))).
+			To(ContainElement(HavePrefix(move.breaks)))
 	}
 }

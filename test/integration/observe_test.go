@@ -147,7 +147,9 @@ func answerDNS(connection net.Conn) {
 	}
 	message.Response, message.RecursionAvailable, message.Additionals = true, true, nil
 	answer := func(body dnsmessage.ResourceBody) {
-		message.Answers = []dnsmessage.Resource{{Header: dnsmessage.ResourceHeader{Name: question.Name, Class: question.Class}, Body: body}}
+		message.Answers = []dnsmessage.Resource{
+			{Header: dnsmessage.ResourceHeader{Name: question.Name, Class: question.Class}, Body: body},
+		}
 	}
 	switch target, _ := value.(string); {
 	case !found:
@@ -167,9 +169,11 @@ func answerDNS(connection net.Conn) {
 
 func TestTheNamesOfDNSEntriesAreRecordedAndThoseThatStillExistAreReported(t *testing.T) {
 	p := inSharedCluster(t)
-	p.Apply("{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: dnsentries.dns.gardener.cloud}, " +
-		"spec: {group: dns.gardener.cloud, scope: Namespaced, names: {kind: DNSEntry, plural: dnsentries}, versions: [{name: v1alpha1, " +
-		"served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}")
+	p.Apply(
+		"{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: dnsentries.dns.gardener.cloud}, " +
+			"spec: {group: dns.gardener.cloud, scope: Namespaced, names: {kind: DNSEntry, plural: dnsentries}, versions: [{name: v1alpha1, " +
+			"served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}",
+	)
 	p.Run("wait --for=condition=Established crd/dnsentries.dns.gardener.cloud")
 	observe(p.Scenario, p.BuiltIn("name: cloud, cloud: {}, timeout: 2s"))
 	shoot, v := p.ShootWithAPIServer(p.Kubeconfig(), workerless)
@@ -177,9 +181,20 @@ func TestTheNamesOfDNSEntriesAreRecordedAndThoseThatStillExistAreReported(t *tes
 		return Labelled("dns.gardener.cloud/v1alpha1", "DNSEntry", shoot.Status.TechnicalID+"/"+name, "",
 			"spec: {dnsName: '"+dnsName+"'}, status: {provider: '"+provider+"'}")
 	}
-	p.Apply(entry("gone", "gone.example.com", "p"), entry("address", "address.example.com", "p"), entry("alias", "alias.example.com", "p"),
-		entry("wildcard", "*.apps.example.com", "p"), entry("covered", "covered.others.example.com", "p"),
-		entry("stuck", "stuck.example.com", "p"), entry("broken", "broken.example.com", "p"), entry("refused", "others.example.com", ""))
+	p.Apply(
+		entry("gone", "gone.example.com", "p"),
+		entry("address", "address.example.com", "p"),
+		entry("alias", "alias.example.com", "p"),
+		entry("wildcard", "*.apps.example.com", "p"),
+		entry("covered", "covered.others.example.com", "p"),
+		entry(
+			"stuck",
+			"stuck.example.com",
+			"p",
+		),
+		entry("broken", "broken.example.com", "p"),
+		entry("refused", "others.example.com", ""),
+	)
 	for name, value := range map[string]string{
 		"address.example.com.": "192.0.2.1", "alias.example.com.": "deleted-balancer.example.net.", "*.apps.example.com.": "192.0.2.2",
 		"*.others.example.com.": "192.0.2.3", "others.example.com.": "192.0.2.4", "broken.example.com.": "broken",

@@ -54,7 +54,8 @@ func TestEachRevisionOfAReceiptIsSignedAndOutlivesItsKey(t *testing.T) {
 	task, clusters := givenUp(s, s.Name)
 	v := clusters[0]
 	first := saved(s, signedReceipt(v))
-	s.Expect(verified(v)).To(ContainAll("The signature is valid", "Incomplete: ", "revision 1", "(Enforce) sha256:", "Left: Step "+s.Name+"/a"))
+	s.Expect(verified(v)).
+		To(ContainAll("The signature is valid", "Incomplete: ", "revision 1", "(Enforce) sha256:", "Left: Step "+s.Name+"/a"))
 
 	s.Run("delete secret -n " + localcluster.Namespace + " gardener-extension-teardown-signing-key")
 	task.Finish()
@@ -62,16 +63,29 @@ func TestEachRevisionOfAReceiptIsSignedAndOutlivesItsKey(t *testing.T) {
 	v.AwaitPhase(v1alpha1.PhaseSucceeded)
 
 	second := verified(v)
-	s.Expect(second).To(And(ContainAll("Succeeded: ", "revision 2", "Earlier:   Incomplete", "by admin: it is back"), Not(ContainSubstring("Left:"))))
+	s.Expect(second).
+		To(And(ContainAll("Succeeded: ", "revision 2", "Earlier:   Incomplete", "by admin: it is back"), Not(ContainSubstring("Left:"))))
 	old := s.Kubectl("teardown", "verify", first)
-	s.Expect(strings.Fields(old)[5]).To(And(HavePrefix("SHA256:"), Not(Equal(strings.Fields(second)[5]))), "the key was replaced")
-	keys := saved(s, "\ufeff"+strings.ReplaceAll(s.Kubectl("get", "teardownkeys", "-o", `jsonpath={range .items[*]}{.spec.publicKey}{end}`), "\n", "\r\n"))
-	s.Expect(s.Kubectl("teardown", "verify", first, "--key", keys, "--kubeconfig=/nonexistent")).To(ContainSubstring("revision 1"))
+	s.Expect(strings.Fields(old)[5]).
+		To(And(HavePrefix("SHA256:"), Not(Equal(strings.Fields(second)[5]))), "the key was replaced")
+	keys := saved(
+		s,
+		"\ufeff"+strings.ReplaceAll(
+			s.Kubectl("get", "teardownkeys", "-o", `jsonpath={range .items[*]}{.spec.publicKey}{end}`),
+			"\n",
+			"\r\n",
+		),
+	)
+	s.Expect(s.Kubectl("teardown", "verify", first, "--key", keys, "--kubeconfig=/nonexistent")).
+		To(ContainSubstring("revision 1"))
 	s.Expect(s.Try(strings.Replace(signedReceipt(v), `"payload":"eyJf`, `"payload":"eyJg`, 1), "kubectl", "teardown", "verify", "-")).
-		Error().To(MatchError(ContainSubstring("the receipt has been changed")))
+		Error().
+		To(MatchError(ContainSubstring("the receipt has been changed")))
 
 	s.Delete(v.Teardown())
-	s.Eventually(s.Names).WithArguments("teardownreceipts -A -l " + v1alpha1.LabelClusterUID + "=" + string(v.UID)).Should(BeEmpty())
+	s.Eventually(s.Names).
+		WithArguments("teardownreceipts -A -l " + v1alpha1.LabelClusterUID + "=" + string(v.UID)).
+		Should(BeEmpty())
 }
 
 func TestExportedFilesAreReadWithoutACluster(t *testing.T) {
@@ -86,7 +100,8 @@ func TestExportedFilesAreReadWithoutACluster(t *testing.T) {
 		s.Expect(s.Run("teardown leftovers -o csv" + offline)).To(MatchRegexp(`(?m)^%s,two,.*,Step,%[1]s/a,`, s.Name))
 		s.Expect(s.Run("teardown status two" + offline)).To(ContainAll("Incomplete: ", "Broken"))
 	}
-	s.Expect(s.Refusal("", "teardown", "list", "-f", saved(s, `{"kind": "Pod"}`))).To(MatchError(ContainSubstring("has not written it")))
+	s.Expect(s.Refusal("", "teardown", "list", "-f", saved(s, `{"kind": "Pod"}`))).
+		To(MatchError(ContainSubstring("has not written it")))
 }
 
 func TestSeedsAreAskedSideBySideAndOneThatIsDownIsNamed(t *testing.T) {
@@ -111,7 +126,8 @@ func TestSeedsAreAskedSideBySideAndOneThatIsDownIsNamed(t *testing.T) {
 
 	for line, want := range map[string]string{"list": `(?m)^up +%s/`, "leftovers": `(?m)^up +%s/`, "status NAME": `(?s)%s.*Context: +up.*--context=up`} {
 		output, code := ask(line + " --contexts all")
-		s.Expect(output).To(And(MatchRegexp(want, s.Name), ContainAll("the answer is partial", "context down: ", `"laptop" has neither`)))
+		s.Expect(output).
+			To(And(MatchRegexp(want, s.Name), ContainAll("the answer is partial", "context down: ", `"laptop" has neither`)))
 		s.Expect(code).To(Equal(5))
 		output, code = ask(line + " --contexts up")
 		s.Expect(code).To(BeZero(), output)
@@ -129,17 +145,23 @@ func TestRerunAndResolveTakeManyClustersAndRespectEarlierDecisions(t *testing.T)
 	clusters[2].Override("resolve", "--all", "--reason=by hand")
 	overrides := func(v *Cluster) []v1alpha1.Override { return v.Teardown().Spec.Overrides }
 
-	s.Expect(s.Run("teardown rerun -n NAME --all --dry-run")).To(And(ContainAll("/one", "/two"), Not(ContainSubstring("/resolved"))))
-	s.Expect(s.Try("no\n", "kubectl", "teardown", "resolve", "-n", s.Name, "--all", "--reason=x")).Error().To(MatchError(ContainSubstring("nothing was changed")))
-	s.Expect(s.Refusal("", "teardown", "resolve", "-n", s.Name, "--kind=Volume", "--reason=x", "--yes")).To(MatchError(ContainSubstring("nothing was changed")))
+	s.Expect(s.Run("teardown rerun -n NAME --all --dry-run")).
+		To(And(ContainAll("/one", "/two"), Not(ContainSubstring("/resolved"))))
+	s.Expect(s.Try("no\n", "kubectl", "teardown", "resolve", "-n", s.Name, "--all", "--reason=x")).
+		Error().
+		To(MatchError(ContainSubstring("nothing was changed")))
+	s.Expect(s.Refusal("", "teardown", "resolve", "-n", s.Name, "--kind=Volume", "--reason=x", "--yes")).
+		To(MatchError(ContainSubstring("nothing was changed")))
 	s.Expect(overrides(clusters[0])).To(BeEmpty())
 
 	s.Expect(s.Run("teardown rerun -l test=NAME --yes")).To(ContainSubstring("Recorded for 2 of 2 clusters"))
 	for _, v := range clusters[:2] {
-		s.Eventually(v.Teardown).Should(HaveField("Status", And(HaveField("EarlierVerdicts", HaveLen(1)), HaveField("Phase", v1alpha1.PhaseIncomplete))))
+		s.Eventually(v.Teardown).
+			Should(HaveField("Status", And(HaveField("EarlierVerdicts", HaveLen(1)), HaveField("Phase", v1alpha1.PhaseIncomplete))))
 	}
 	task.Finish()
-	s.Expect(s.Run("teardown resolve --policy NAME --kind Step --reason=checked --yes")).To(ContainSubstring("Recorded for 2 of 2 clusters"))
+	s.Expect(s.Run("teardown resolve --policy NAME --kind Step --reason=checked --yes")).
+		To(ContainSubstring("Recorded for 2 of 2 clusters"))
 
 	s.Expect(s.Run("teardown leftovers -n NAME")).To(ContainSubstring("No receipt has an open leftover"))
 	s.Expect(verified(clusters[0])).To(ContainAll("revision 3", "Resolve by admin: checked"))

@@ -20,7 +20,8 @@ func TestACSVCellStaysText(t *testing.T) {
 	} {
 		g := NewWithT(t)
 		var out strings.Builder
-		g.Expect(printLeftoversAsCSV(&out, []leftoverRow{{Kind: hostile, ID: hostile, Note: hostile, Seed: hostile}}, true)).To(Succeed())
+		g.Expect(printLeftoversAsCSV(&out, []leftoverRow{{Kind: hostile, ID: hostile, Note: hostile, Seed: hostile}}, true)).
+			To(Succeed())
 
 		records, err := csv.NewReader(strings.NewReader(out.String())).ReadAll()
 

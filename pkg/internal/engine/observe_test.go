@@ -78,7 +78,8 @@ func TestAnObserverLooksAfterTheStepsThatCleanAndItsTimeCountsFromThen(t *testin
 	w.Expect(w.last.Stop).To(HaveKey(Task{Run, id("look"), 1}))
 	w.finish("look", v1alpha1.Result{Outcome: v1alpha1.OutcomeInterrupted, Message: "stopped"})
 
-	w.Expect(w.confirmClean()).To(And(HaveField("Phase", v1alpha1.PhaseIncomplete), HaveField("Message", HaveSuffix("not checked: dns/look"))))
+	w.Expect(w.confirmClean()).
+		To(And(HaveField("Phase", v1alpha1.PhaseIncomplete), HaveField("Message", HaveSuffix("not checked: dns/look"))))
 }
 
 func TestAnObserverNeverReleasesAClusterThatAnotherPolicyHolds(t *testing.T) {

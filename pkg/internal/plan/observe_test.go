@@ -20,7 +20,7 @@ func TestAPolicyThatObservesAlwaysAsksTheCloudOnce(t *testing.T) {
 	g := NewWithT(t)
 	for fields, steps := range map[string]int{
 		"": 1,
-		"steps: [{name: own, cloud: {kinds: [Volume]}}]":                                1,
+		"steps: [{name: own, cloud: {kinds: [Volume]}}]":                                     1,
 		"steps: [{name: cmdb, http: {request: {method: GET, url: 'https://cmdb.example'}}}]": 2,
 	} {
 		policy := compileObserver(g, fields)
@@ -43,8 +43,8 @@ func TestAPolicyThatObservesCanNeitherChangeAnythingNorWait(t *testing.T) {
 		"pod: {template: {spec: {containers: [{name: main, image: a}]}}}":                                 reads,
 		"http: {request: {url: 'https://a.example'}}":                                                     reads,
 		"http: {request: {method: GET, url: 'https://a.example'}, onTimeout: {url: 'https://a.example'}}": reads,
-		"cloud: {}, onFailure: Block":           "spec.steps[0].onFailure",
-		"cloud: {}, stage: AfterInfrastructure": "spec.steps[0].stage",
+		"cloud: {}, onFailure: Block":                                                                     "spec.steps[0].onFailure",
+		"cloud: {}, stage: AfterInfrastructure":                                                           "spec.steps[0].stage",
 	} {
 		g.Expect(compileObserver(g, "steps: [{name: a, "+step+"}]").Problem).To(ContainSubstring(want), step)
 	}
@@ -54,7 +54,10 @@ func TestAPolicyThatObservesCanNeitherChangeAnythingNorWait(t *testing.T) {
 func TestNoStepWaitsForAPolicyThatObserves(t *testing.T) {
 	g := NewWithT(t)
 	enforcing := func(name string, after ...string) plan.Policy {
-		return plan.Compile(name, v1alpha1.TeardownPolicySpec{After: after, Steps: []v1alpha1.Step{{Name: "a", Volumes: &v1alpha1.VolumesStep{}}}})
+		return plan.Compile(
+			name,
+			v1alpha1.TeardownPolicySpec{After: after, Steps: []v1alpha1.Step{{Name: "a", Volumes: &v1alpha1.VolumesStep{}}}},
+		)
 	}
 
 	work := plan.Build(&v1alpha1.Teardown{}, plan.Library{Live: []plan.Policy{

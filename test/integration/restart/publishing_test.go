@@ -25,20 +25,29 @@ func operatorsKey(s *Scenario) (private []byte, publicFile string) {
 	public, err := x509.MarshalPKIXPublicKey(keys[0])
 	s.Expect(err).NotTo(HaveOccurred())
 	publicFile = filepath.Join(s.T.TempDir(), "key.pem")
-	s.Expect(os.WriteFile(publicFile, pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: public}), 0o600)).To(Succeed())
+	s.Expect(os.WriteFile(publicFile, pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: public}), 0o600)).
+		To(Succeed())
 	return private, publicFile
 }
 
 func TestAGardenThatIsDownHoldsNothingAndLosesNothing(t *testing.T) {
 	p := NewPair(serial(t), dying)
-	garden, kubeconfig, crds := p.Inside, filepath.Join(t.TempDir(), "garden"), localcluster.Chart+"/files/crds/teardown.extensions.gardener.cloud_"
+	garden, kubeconfig, crds := p.Inside, filepath.Join(
+		t.TempDir(),
+		"garden",
+	), localcluster.Chart+"/files/crds/teardown.extensions.gardener.cloud_"
 	garden.Run("apply -f " + crds + "teardownreceipts.yaml -f " + crds + "teardownkeys.yaml")
 	p.Expect(os.WriteFile(kubeconfig, p.Kubeconfig(), 0o600)).To(Succeed())
 	private, public := operatorsKey(p.Scenario)
 	flags := host.Flags
 	t.Cleanup(func() { host.Flags = flags })
 	restartWith := func(maxAge string) {
-		host.Flags = append(slices.Clone(flags), "--garden-kubeconfig="+kubeconfig, "--archive-namespace="+p.Name, "--archive-max-age="+maxAge)
+		host.Flags = append(
+			slices.Clone(flags),
+			"--garden-kubeconfig="+kubeconfig,
+			"--archive-namespace="+p.Name,
+			"--archive-max-age="+maxAge,
+		)
 		upgrade(p.Scenario, localcluster.Chart, "--set=seedName=eu1", "--set-literal=receipts.signingKey="+string(private))
 	}
 	mend := p.Bridge.Cut()

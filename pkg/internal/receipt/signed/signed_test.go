@@ -74,7 +74,8 @@ func TestTheOwnersCopyHasTheirThingsAndNothingOfTheOperators(t *testing.T) {
 	whole, owners := facts.Statement(), facts.OwnerStatement()
 
 	g.Expect(json.Marshal(whole)).To(And(ContainSubstring(`"by":"OPERATOR"`), ContainSubstring("left-OPERATOR")))
-	g.Expect(json.Marshal(owners)).To(And(Not(ContainSubstring("OPERATOR")), ContainSubstring("left-tenant"), ContainSubstring("kept-tenant")))
+	g.Expect(json.Marshal(owners)).
+		To(And(Not(ContainSubstring("OPERATOR")), ContainSubstring("left-tenant"), ContainSubstring("kept-tenant")))
 	g.Expect(owners.Predicate.Omitted).To(Equal(Omitted{Left: 3, Other: 3}), "what is withheld does not read as clean")
 	g.Expect(owners.Predicate.Findings).To(ContainElement(HaveField("ID", "p/skipped")))
 }
@@ -93,7 +94,8 @@ func TestAnyDSSEVerifierCanCheckAReceipt(t *testing.T) {
 	message := fmt.Appendf(nil, "DSSEv1 28 application/vnd.in-toto+json %d %s", len(payload), payload)
 
 	g.Expect(ed25519.Verify(public.(ed25519.PublicKey), message, signature)).To(BeTrue())
-	g.Expect(string(payload)).To(And(HavePrefix(`{"_type":"https://in-toto.io/Statement/v1"`), Not(ContainSubstring("\u009b"))))
+	g.Expect(string(payload)).
+		To(And(HavePrefix(`{"_type":"https://in-toto.io/Statement/v1"`), Not(ContainSubstring("\u009b"))))
 }
 
 func TestAReceiptWithAnyByteChangedFails(t *testing.T) {
@@ -141,7 +143,9 @@ func TestEachKindOfKeySignsAndOnlyItsPublicHalfVerifies(t *testing.T) {
 		trusted, _ := ParseKeys(stranger.PublicPEM + key.PublicPEM)
 
 		g.Expect(Verify(t.Context(), envelope, trusted)).Error().NotTo(HaveOccurred())
-		g.Expect(Verify(t.Context(), envelope, trusted[:1])).Error().To(MatchError(ContainSubstring("none of the 1 trusted key")))
+		g.Expect(Verify(t.Context(), envelope, trusted[:1])).
+			Error().
+			To(MatchError(ContainSubstring("none of the 1 trusted key")))
 		g.Expect(ParsePrivateKey(key.PublicPEM)).Error().To(MatchError("it has to be one private key"))
 	}
 }
@@ -159,17 +163,30 @@ func TestASeedCannotSignForAnother(t *testing.T) {
 	}
 
 	g.Expect(Verify(t.Context(), envelope, keysOf("us1"))).Error().To(MatchError(ContainSubstring(`a key of seed "us1"`)))
-	g.Expect(Verify(t.Context(), envelope, keysOf("us1", "eu1"))).Error().NotTo(HaveOccurred(), "an operator may give all seeds one key")
+	g.Expect(Verify(t.Context(), envelope, keysOf("us1", "eu1"))).
+		Error().
+		NotTo(HaveOccurred(), "an operator may give all seeds one key")
 }
 
 func TestTheLargestReceiptFitsIntoOneObjectAndCountsWhatItDrops(t *testing.T) {
 	g, facts := NewWithT(t), sampleFacts()
 	status := &facts.Teardown.Status
 	for i := range 1000 {
-		status.Steps[0].Leftovers = append(status.Steps[0].Leftovers, v1alpha1.Thing{Kind: "Volume", ID: fmt.Sprint(i), Note: strings.Repeat("<", 250)})
+		status.Steps[0].Leftovers = append(
+			status.Steps[0].Leftovers,
+			v1alpha1.Thing{Kind: "Volume", ID: fmt.Sprint(i), Note: strings.Repeat("<", 250)},
+		)
 	}
 	for i := range 295 {
-		status.Steps = append(status.Steps, v1alpha1.StepStatus{Policy: "p", Name: fmt.Sprint(i), Phase: v1alpha1.StepSucceeded, Message: strings.Repeat("x", 680)})
+		status.Steps = append(
+			status.Steps,
+			v1alpha1.StepStatus{
+				Policy:  "p",
+				Name:    fmt.Sprint(i),
+				Phase:   v1alpha1.StepSucceeded,
+				Message: strings.Repeat("x", 680),
+			},
+		)
 	}
 	statement, key := facts.Statement(), newKey(g)
 
