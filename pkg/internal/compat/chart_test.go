@@ -31,7 +31,8 @@ func dropRequiredWithDefault(today schema, defaults map[string]any, released sch
 
 func TestTheChartKeepsItsDefaults(t *testing.T) {
 	released, today := load[any](t, golden+"chart/values.yaml"), load[any](t, chart+"values.yaml")
-	NewWithT(t).Expect(changedValues("", released, today)).To(BeEmpty())
+	// The changelog has the upgrade step for each.
+	NewWithT(t).Expect(changedValues("", released, today)).To(ConsistOf(".replicaCount was 1, and is auto"))
 }
 
 func TestTheAlertsKeepTheirNames(t *testing.T) {

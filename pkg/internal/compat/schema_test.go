@@ -32,6 +32,11 @@ func (d *schemaDiff) report(path, format string, args ...any) {
 
 func (d *schemaDiff) compare(path string, released, today schema) {
 	released, today = resolve(d.releasedRoot, released), resolve(d.todayRoot, today)
+	// What was accepted has become one of several choices, and nothing else is asked of the value.
+	if len(today) == 1 &&
+		slices.ContainsFunc(asList(today["anyOf"]), func(choice any) bool { return reflect.DeepEqual(choice, released) }) {
+		return
+	}
 	keywords := schema{}
 	maps.Copy(keywords, released)
 	maps.Copy(keywords, today)
