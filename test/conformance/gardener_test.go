@@ -78,7 +78,7 @@ func TestGardener(t *testing.T) {
 		l.Expect(s.teardown().Status.Phase).To(Equal(v1alpha1.PhaseSucceeded))
 	})
 	l.keepLogs("extension-teardown-second")
-	t.Run("from observing to enforcing, and back", func(t *testing.T) { testRollout(l.in(t), installation) })
+	t.Run("from observing to enforcing and back", func(t *testing.T) { testRollout(l.in(t), installation) })
 }
 
 func testExamples(l *landscape) {

@@ -167,7 +167,9 @@ func (l *landscape) read(file string) (objects []*unstructured.Unstructured) {
 		}
 		object := &unstructured.Unstructured{}
 		l.Expect(errors.Join(err, yaml.UnmarshalStrict(document, object))).To(Succeed())
-		objects = append(objects, object)
+		if object.Object != nil { // a document may have only comments
+			objects = append(objects, object)
+		}
 	}
 }
 

@@ -47,7 +47,9 @@ func testRollout(l *landscape, installation *gardencorev1beta1.ControllerInstall
 	l.createInGarden(l.read("test/conformance/testdata/providers.yaml"))
 	l.createProjectRoles()
 	run := func(name string, test func(rollout)) {
-		l.t.Run(name, func(t *testing.T) { test(rollout{l.in(t), installation, mock, r.endpoint}) })
+		if !l.t.Run(name, func(t *testing.T) { test(rollout{l.in(t), installation, mock, r.endpoint}) }) {
+			l.t.FailNow() // each stage builds on the one before
+		}
 	}
 
 	run("one value observes every Shoot, and blocks none", testObserving)
@@ -70,9 +72,14 @@ func (r rollout) register(values string, policies ...string) {
 	dir := r.t.TempDir()
 	r.Expect(tools.Run(tools.Go(r.ctx, root, "run", "./hack/registration", "-registry=localhost", "-values="+r.save([]byte(values)), "-out="+dir))).
 		To(Succeed())
-	r.kubectl(
-		"apply --server-side --force-conflicts --kubeconfig " + r.gardenKubeconfig + " -f " + dir + "/controller-registration.yaml",
-	)
+	for _, object := range r.read(filepath.Join(dir, "controller-registration.yaml")) {
+		stored := object.DeepCopy()
+		r.Expect(r.garden.Get(r.ctx, client.ObjectKeyFromObject(object), stored)).To(Succeed())
+		if strings.HasPrefix(object.GetKind(), "Controller") { // only these have the values
+			object.SetResourceVersion(stored.GetResourceVersion())
+			r.Expect(r.garden.Update(r.ctx, object)).To(Succeed())
+		}
+	}
 	r.settle(r.installation)
 	release := &resourcesv1alpha1.ManagedResource{}
 	r.Expect(r.client.Get(r.ctx, client.ObjectKey{Namespace: "garden", Name: r.installation.Name}, release)).To(Succeed())
@@ -230,8 +237,12 @@ func testOwnersProof(r rollout) {
 	as := func(kubeconfig, stdin, line string) (string, error) {
 		return r.try(stdin, line+" --kubeconfig "+kubeconfig)
 	}
+	refusal := func(kubeconfig, stdin, line string) error {
+		_, err := as(kubeconfig, stdin, line)
+		return err
+	}
 	r.Expect(r.Down(r.ctx)).To(Succeed())
-	r.Expect(r.try("", "get namespaces")).Error().To(HaveOccurred())
+	r.Expect(refusal(r.Kubeconfig, "", "get namespaces")).To(HaveOccurred())
 
 	var receipt string
 	r.Eventually(func() (err error) {
@@ -241,7 +252,7 @@ func testOwnersProof(r rollout) {
 
 	r.Expect(as(member, receipt, "teardown verify -")).To(And(ContainSubstring("The signature is valid"),
 		ContainSubstring("of seed local"), ContainSubstring("the owner's"), ContainSubstring("Left: Volume vol-")))
-	r.Expect(as(member, strings.Replace(receipt, `"payload":"eyJf`, `"payload":"eyJg`, 1), "teardown verify -")).Error().
+	r.Expect(refusal(member, strings.Replace(receipt, `"payload":"eyJf`, `"payload":"eyJg`, 1), "teardown verify -")).
 		To(MatchError(ContainSubstring("the receipt has been changed")))
 	r.Expect(as(stranger, "", "teardown list -n garden-other")).NotTo(ContainSubstring("leaky"))
 	for _, attempt := range [][2]string{
@@ -250,8 +261,7 @@ func testOwnersProof(r rollout) {
 		{member, "get teardownreceipts -n teardown-receipts"},
 		{member, "delete teardownreceipts --all -n garden-dev"},
 	} {
-		r.Expect(as(attempt[0], "", attempt[1])).
-			Error().
+		r.Expect(refusal(attempt[0], "", attempt[1])).
 			To(MatchError(Or(ContainSubstring("forbidden"), ContainSubstring("may not"))))
 	}
 	for _, kubeconfig := range []string{member, r.gardenKubeconfig} {

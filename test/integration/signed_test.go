@@ -78,8 +78,7 @@ func TestEachRevisionOfAReceiptIsSignedAndOutlivesItsKey(t *testing.T) {
 	)
 	s.Expect(s.Kubectl("teardown", "verify", first, "--key", keys, "--kubeconfig=/nonexistent")).
 		To(ContainSubstring("revision 1"))
-	s.Expect(s.Try(strings.Replace(signedReceipt(v), `"payload":"eyJf`, `"payload":"eyJg`, 1), "kubectl", "teardown", "verify", "-")).
-		Error().
+	s.Expect(s.Refusal(strings.Replace(signedReceipt(v), `"payload":"eyJf`, `"payload":"eyJg`, 1), "teardown", "verify", "-")).
 		To(MatchError(ContainSubstring("the receipt has been changed")))
 
 	s.Delete(v.Teardown())
@@ -147,8 +146,7 @@ func TestRerunAndResolveTakeManyClustersAndRespectEarlierDecisions(t *testing.T)
 
 	s.Expect(s.Run("teardown rerun -n NAME --all --dry-run")).
 		To(And(ContainAll("/one", "/two"), Not(ContainSubstring("/resolved"))))
-	s.Expect(s.Try("no\n", "kubectl", "teardown", "resolve", "-n", s.Name, "--all", "--reason=x")).
-		Error().
+	s.Expect(s.Refusal("no\n", "teardown", "resolve", "-n", s.Name, "--all", "--reason=x")).
 		To(MatchError(ContainSubstring("nothing was changed")))
 	s.Expect(s.Refusal("", "teardown", "resolve", "-n", s.Name, "--kind=Volume", "--reason=x", "--yes")).
 		To(MatchError(ContainSubstring("nothing was changed")))

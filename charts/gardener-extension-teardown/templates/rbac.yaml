@@ -87,7 +87,7 @@ rules:
   verbs: [update, deletecollection]
 - apiGroups: [teardown.extensions.gardener.cloud]
   resources: [teardownreceipts]
-  verbs: [create, get, patch]
+  verbs: [create, get, patch, delete]
 # Snapshots of policies.
 - apiGroups: [apps]
   resources: [controllerrevisions]

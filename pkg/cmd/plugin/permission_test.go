@@ -79,5 +79,9 @@ func TestTheChartsViewRoleOnlyReads(t *testing.T) {
 	g.Expect(role.Rules).To(ContainElement(HaveField("Resources", ContainElement("teardowns"))))
 	g.Expect(role.Rules).To(HaveEach(And(
 		HaveField("Verbs", HaveEach(BeElementOf("get", "list", "watch"))),
-		HaveField("Resources", HaveEach(BeElementOf("teardowns", "teardownpolicies", "teardownreceipts", "teardownkeys", "leases"))))))
+		HaveField(
+			"Resources",
+			HaveEach(BeElementOf("teardowns", "teardownpolicies", "teardownreceipts", "teardownkeys", "leases")),
+		),
+	)))
 }
