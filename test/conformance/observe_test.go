@@ -115,11 +115,14 @@ func (r rollout) plainShoot(name, provider string, workerless bool) *shoot {
 }
 
 // awsShoot has an account of its own, with a disk that will leak.
-func (r rollout) awsShoot(name string, prepare func(*awscloud.Account)) (_ *shoot, _ *awscloud.Account, disk string) {
+func (r rollout) awsShoot(
+	name string,
+	prepare func(_ *awscloud.Account, disk string),
+) (_ *shoot, _ *awscloud.Account, disk string) {
 	account, id := r.aws.NewAccount(func(err error) { r.t.Error(err) }), "shoot--dev--"+name
 	account.PlantNetwork(awscloud.Tags{"kubernetes.io/cluster/" + id: "1"})
 	disk = account.PlantVolume(id, hostileName)
-	prepare(account)
+	prepare(account, disk)
 	r.Expect(r.client.Create(r.ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: id}})).To(Succeed())
 	r.Expect(r.client.Create(r.ctx, &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: id, Name: "cloudprovider"}, StringData: account.Credentials(),
@@ -167,8 +170,8 @@ func testObserving(r rollout) {
 	r.kubectl(
 		"wait --for=jsonpath={.status.readyReplicas}=2 -n extension-" + r.installation.Name + " deployment/" + localcluster.Release,
 	)
-	leaky, account, disk := r.awsShoot("leaky", func(*awscloud.Account) {})
-	broken, _, _ := r.awsShoot("broken", func(account *awscloud.Account) {
+	leaky, account, disk := r.awsShoot("leaky", func(*awscloud.Account, string) {})
+	broken, _, _ := r.awsShoot("broken", func(account *awscloud.Account, _ string) {
 		account.Inject(
 			awscloud.Fault{Call: "sts:GetCallerIdentity", Times: awscloud.Always, Status: 403, Code: "InvalidClientTokenId"},
 		)
@@ -202,19 +205,23 @@ func testEnforcing(r rollout) {
 		1,
 	)
 	r.register(values+r.observeTheMock(), "observe", "aws-leaks")
-	cleaned, account, disk := r.awsShoot("cleaned", func(*awscloud.Account) {})
+	var balancer []string
+	cleaned, account, _ := r.awsShoot("cleaned", func(account *awscloud.Account, disk string) {
+		account.Remove(disk)
+		balancer = account.PlantClassicLoadBalancer("shoot--dev--cleaned", "shop/web").IDs()
+	})
 	other := r.plainShoot("other", "azure", false)
 
 	cleaned.deleteUnnoticed(v1alpha1.PhaseSucceeded)
 	other.deleteUnnoticed(v1alpha1.PhaseIncomplete)
 
-	r.Expect(account.Exists(disk)).To(BeFalse())
-	r.Expect(r.published("cleaned")).To(And(ContainSubstring("Deleted: Volume "+disk), Not(ContainSubstring("Left:"))))
+	r.Expect(account.Existing(balancer...)).To(BeEmpty())
+	r.Expect(r.published("cleaned")).To(And(ContainSubstring("Deleted: LoadBalancer "), Not(ContainSubstring("Left:"))))
 	r.Expect(r.published("other")).NotTo(ContainSubstring("aws-leaks"))
 }
 
 func testBackingOut(r rollout) {
-	s, account, disk := r.awsShoot("spared", func(*awscloud.Account) {})
+	s, account, disk := r.awsShoot("spared", func(*awscloud.Account, string) {})
 
 	r.register(r.documentedValues("off.yaml"))
 	s.reconcile()

@@ -32,11 +32,12 @@ func TestWhateverHappensObservingNeverBlocksAndEndsWithinFiveMinutes(t *testing.
 		chance := func(percent int) bool { return random.IntN(100) < percent }
 		cause, began := &v1alpha1.Cause{Reason: reason.DeletionNotBegun, Message: "why"}, w.Now
 		w.Suspended, w.Admitted[id("b")] = chance(10), !chance(10)
-		if chance(15) {
+		switch {
+		case chance(15):
 			w.Teardown.Spec.DeletionConfirmedAt, w.Teardown.Spec.Doubt = nil, cause
-		} else if chance(10) {
+		case chance(10):
 			w.Unverified = cause
-		} else if chance(10) {
+		case chance(10):
 			w.Plan.Steps[0].Hold = cause
 		}
 		for status := w.decide(); !status.Phase.Ended(); status = w.decide() {
