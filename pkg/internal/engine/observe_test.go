@@ -37,7 +37,7 @@ func TestWhateverHappensObservingNeverBlocksAndEndsWithinFiveMinutes(t *testing.
 			w.Teardown.Spec.DeletionConfirmedAt, w.Teardown.Spec.Doubt = nil, cause
 		case chance(10):
 			w.Unverified = cause
-		case chance(10):
+		case chance(12):
 			w.Plan.Steps[0].Hold = cause
 		}
 		for status := w.decide(); !status.Phase.Ended(); status = w.decide() {
