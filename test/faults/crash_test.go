@@ -74,6 +74,7 @@ func TestACrashAtEveryWriteKeepsThePromises(t *testing.T) {
 		controller = o.launch(flags...)
 		awaitLives()
 		o.awaitReceipts(round...)
+		o.awaitSigned(round...)
 	}
 
 	t.Logf("%d crashes", len(members))
@@ -113,9 +114,10 @@ func (o *offboarding) live(member *fleet.Member) error {
 }
 
 // notInEveryLife matches the writes that are for all clusters, and those that depend on timing: the event of a
-// readiness check, and the status that Gardener's reconciler repeats if its cache lags.
+// readiness check, and the status that Gardener's reconciler repeats if its cache lags. One worker signs for all clusters.
 var notInEveryLife = regexp.MustCompile(
-	`teardownpolicies|controllerrevisions|configmaps|PATCH events|events: $|extensions/status: $`)
+	`teardownpolicies|teardownreceipts|teardownkeys|controllerrevisions|configmaps|PATCH events|events: $|extensions/status: $`,
+)
 
 // writesOfALife gives each kind of write of an undisturbed cluster, from its creation to its receipt.
 func (o *offboarding) writesOfALife(member *fleet.Member) (writes []string) {

@@ -93,7 +93,18 @@ func (tr *trial) recordUnless(ignored func(request) bool) func() []string {
 var ofASlowPod = regexp.MustCompile(
 	`the pod is starting|is still terminating|(?s)(TeardownWaiting|is running: ).*attempt 1: starting`)
 
-func TestAStepTakesAtMost15WritesAndNoneWhileItsPodRuns(t *testing.T) {
+func (tr *trial) awaitSigned(members ...*fleet.Member) {
+	tr.t.Helper()
+	for _, member := range members {
+		tr.Eventually(func() ([]v1alpha1.TeardownReceipt, error) {
+			var list v1alpha1.TeardownReceiptList
+			err := host.Client.List(tr.ctx, &list, member.Selector())
+			return list.Items, err
+		}).Should(HaveLen(1), member.Name)
+	}
+}
+
+func TestAStepTakesAtMost15WritesAndOneToSignAndNoneWhileItsPodRuns(t *testing.T) {
 	for _, trigger := range fleet.Triggers {
 		t.Run(string(trigger), func(t *testing.T) {
 			tr, name := newTrial(t), "counted-"+strings.ToLower(string(trigger))
@@ -126,9 +137,12 @@ func TestAStepTakesAtMost15WritesAndNoneWhileItsPodRuns(t *testing.T) {
 			tr.Consistently(taken, 5*time.Second).Should(BeEmpty(), "while the pod runs")
 			tr.Expect(tr.callLog.isWorking(name)).To(BeTrue())
 			tr.awaitReceipts(member)
+			tr.awaitSigned(member)
 			writes = append(writes, taken()...)
 			t.Logf("%d writes, and %d for a slow pod:\n%s", len(writes), slow.Load(), strings.Join(writes, "\n"))
-			tr.Expect(len(writes)).To(BeNumerically("<=", 15))
+			signing := slices.Index(writes, "POST teardownreceipts: ")
+			tr.Expect(signing).To(BeNumerically(">", slices.Index(writes, "PATCH teardowns: released")), "after the release")
+			tr.Expect(len(slices.Delete(writes, signing, signing+1))).To(BeNumerically("<=", 15))
 		})
 	}
 }
