@@ -17,7 +17,7 @@ func TestTheChartAcceptsTheReleasedValues(t *testing.T) {
 }
 
 func dropRequiredWithDefault(today schema, defaults map[string]any, released schema) {
-	if today == nil {
+	if today["properties"] == nil {
 		return
 	}
 	releasedProperties := asSchema(released["properties"])
