@@ -10,6 +10,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
 )
 
 // Messages give subject, state, cause and what happens next. None holds a running clock, so an
@@ -143,7 +144,7 @@ func (d *decider) describeShortfall() string {
 		text.Optional("given up: %s", text.List(givenUp)),
 		text.Optional("not run: %s", text.List(notRun)),
 		text.Optional("not done: %s", text.List(undone)),
-		text.Optional("left over: %s", text.List(left)),
+		text.Optional("left over: %s", text.List(things.CappedAt(len(left), left))),
 		text.Optional("policy %s stopped applying just before the deletion, and was not run", d.listWithdrawn()))
 }
 

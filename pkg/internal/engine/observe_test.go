@@ -111,3 +111,13 @@ func TestAnObserverWithoutAnAnswerNamesTheCauseAndWhatTheInventoryCouldNotConfir
 	w.Expect(w.step("look").Message).To(MatchRegexp("^not checked: .*the key has expired"))
 	w.Expect(w.confirmClean().Message).To(HaveSuffix("not checked: dns/look; left over: Volume vol-1"))
 }
+
+func TestALeftoverThatTwoStepsFindIsNamedOnce(t *testing.T) {
+	w, found := newWorld(t, "look", "clean").observing("look"), success
+	found.Details = &v1alpha1.Details{Leftovers: []v1alpha1.Thing{{Kind: "Volume", ID: "vol-1"}}}
+	w.decide()
+	w.finish("clean", found)
+	w.finish("look", found)
+
+	w.Expect(w.confirmClean().Message).To(HaveSuffix("left over: Volume vol-1"))
+}
