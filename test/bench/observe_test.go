@@ -157,15 +157,17 @@ func BenchmarkObservedFleet(b *testing.B) {
 		members[i], err = o.create(fmt.Sprint("shoot", i), "observe")
 		return err
 	})
+	asController, err := localcluster.NewClient(o.AsController)
+	o.Expect(err).NotTo(HaveOccurred())
+	o.Eventually(o.metric).WithArguments(controller, "teardown_teardowns", `phase="Armed"`).Should(BeEquivalentTo(count))
+	o.awaitQuiet(controller)
 	o.each(count, func(i int) error {
 		teardown, err := members[i].Teardown(o.ctx)
-		account := fmt.Appendf(
-			nil,
-			`{"status":{"cloudAccounts":[{"step":"observe/cloud","account":%q,"clusterID":%q,"match":"Seen","recordedAt":"2026-01-01T00:00:00Z"}]}}`,
-			o.account.ID,
-			teardown.Spec.Cluster.TechnicalID(),
-		)
-		return errors.Join(err, o.Client.Status().Patch(o.ctx, &teardown, client.RawPatch(types.MergePatchType, account)))
+		teardown.Status.CloudAccounts = []v1alpha1.CloudAccount{{
+			Step: "observe/cloud", Account: o.account.ID, ClusterID: teardown.Spec.Cluster.TechnicalID(),
+			Match: v1alpha1.CloudSeen, RecordedAt: metav1.Now(),
+		}}
+		return errors.Join(err, asController.Status().Update(o.ctx, &teardown))
 	})
 	o.Expect(o.Client.Create(o.ctx, o.policy)).To(Succeed())
 	o.Eventually(func() ([]v1alpha1.Teardown, error) {
