@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -19,6 +20,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/test/awscloud"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/controlplane"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/gardenlet"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/gcpcloud"
 	. "github.com/cluster-teardown/gardener-extension-teardown/test/scenario"
 )
 
@@ -116,11 +118,16 @@ func testLeaksOfAShoot(p *Pair, c leakyCloud, inCluster bool) {
 	id := shoot.Status.TechnicalID
 	p.Create(cloudSecret(id, "cloudprovider", c.credentials))
 	web, balancer := c.service(p.Inside, id, "web")
-	leaked, retained, neighbours := c.plantDisk(id, "data"), c.plantDisk(id, "archive"), c.plantDisk(id+"2", "data")
+	leaked, retained, neighbours := c.plantDisk(id, "data"), c.plantDisk(id, "archive"), c.plantDisk(id+"2", "logs")
 	data := c.volume(p.Inside, "data", leaked, corev1.PersistentVolumeReclaimDelete)
 	archive := c.volume(p.Inside, "archive", retained, corev1.PersistentVolumeReclaimRetain)
 	// Its disk has gone, although nothing in the cluster will say so.
-	unconfirmed := c.volume(p.Inside, "gone", strings.Map(zeroed, leaked), corev1.PersistentVolumeReclaimDelete)
+	unconfirmed := c.volume(
+		p.Inside,
+		"gone",
+		path.Join(path.Dir(leaked), strings.Map(zeroed, path.Base(leaked))),
+		corev1.PersistentVolumeReclaimDelete,
+	)
 	everything := append([]string{leaked, retained, neighbours}, balancer...)
 	p.Eventually(v.Inventory).Should(HaveField("Assets", And(HaveLen(4), HaveEach(HaveField("IDs", Not(BeEmpty()))))))
 	p.Expect(p.Kubectl("teardown", "plan", v.Teardown().Name)).
@@ -165,7 +172,7 @@ func zeroed(r rune) rune {
 }
 
 // The mock and a third API server need a core, so this does not run beside tests whose pods have short deadlines.
-func TestTheCloudStepOnAWS(t *testing.T) {
+func TestTheCloudStep(t *testing.T) {
 	mock, err := awscloud.Start(t.Context(), io.Discard)
 	NewWithT(t).Expect(errors.Join(err, loadCloudTool())).To(Succeed())
 	defer mock.Stop()
@@ -193,6 +200,7 @@ func TestTheCloudStepOnAWS(t *testing.T) {
 				},
 			}, true)
 		},
+		"the same on GCP": testLeaksOnGCP,
 		"another account's credentials block": with(func(s *Scenario, account *awscloud.Account, settings string) {
 			testReplacedCredentials(s, account, mock.NewAccount(func(err error) { s.T.Error(err) }), settings)
 		}),
@@ -201,6 +209,21 @@ func TestTheCloudStepOnAWS(t *testing.T) {
 		"the janitor of the examples cleans dead test clusters":      func(t *testing.T) { testJanitor(serial(t), mock) },
 		"a living namesake blocks":                                   with(testLivingNamesake),
 	})
+}
+
+func testLeaksOnGCP(t *testing.T) {
+	p, fake := withoutControllers(t), gcpcloud.Start()
+	t.Cleanup(fake.Stop)
+	project := fake.NewProject(func(err error) { t.Error(err) })
+	testLeaksOfAShoot(p, leakyCloud{
+		provider: "gcp", region: gcpcloud.Region, account: project.ID, driver: "pd.csi.storage.gke.io",
+		credentials: project.WorkloadIdentity(true), existing: project.Existing, plantDisk: project.PlantDisk,
+		settings: ", endpoint: 'http://" + reachable(p.Scenario, fake.Endpoint) + "'",
+		plantLoadBalancer: func(clusterID, service string) ([]string, corev1.LoadBalancerIngress) {
+			ids, address := project.PlantLoadBalancer(clusterID, service)
+			return ids, corev1.LoadBalancerIngress{IP: address}
+		},
+	}, false)
 }
 
 // inDemoCluster is the rest of a step's settings for a kind of cluster that has no defaults.

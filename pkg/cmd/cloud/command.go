@@ -94,7 +94,7 @@ func (p *program) command(use, short string, do work) *cobra.Command {
 			return fmt.Errorf("--output: %q is none of table, json and csv", p.output)
 		}
 		request, err := p.request(command.Flags())
-		if err == nil {
+		if err == nil && p.priceFile != "" {
 			p.prices, err = prices.Read(p.priceFile, registry.Names())
 			err = invalid("--prices "+p.priceFile, err)
 		}
@@ -120,6 +120,12 @@ func (p *program) job(request api.Request, only []api.Location) (apply.Job, erro
 			"--provider",
 			fmt.Errorf("%q is none of %s", request.Provider, strings.Join(registry.Names(), ", ")),
 		)
+	}
+	if p.priceFile == "" && cloud.Prices != "" {
+		var err error
+		if p.prices, err = prices.Parse(cloud.Prices, registry.Names()); err != nil {
+			return apply.Job{}, err
+		}
 	}
 	where := places.Where{
 		LogIn: cloud.LogIn, Connection: provider.Connection{Ambient: p.isAmbient, Endpoint: request.Endpoint},

@@ -48,7 +48,7 @@ func (o *options) addLoginFlags(command *cobra.Command) {
 		&o.profiles,
 		"profile",
 		nil,
-		"The `profiles` to log in with, or the clouds of a clouds.yaml, with commas between them",
+		"The `profiles` of AWS, the projects of GCP, or the clouds of a clouds.yaml, with commas between them",
 	)
 	flags.Var(
 		&single{value: &o.orgRole},
@@ -202,7 +202,12 @@ func (o *options) request(flags *pflag.FlagSet) (request api.Request, err error)
 	if err := api.ValidateID(request.DNS.Owner); err != nil && len(request.DNS.Zones) > 0 {
 		return request, invalid("--dns-owner", err)
 	}
-	return request, o.readEvidence(flags, &request.Evidence)
+	err = o.readEvidence(flags, &request.Evidence)
+	// Nothing says which of several clusters has the UID. A plan that is cut down to one of them must not guess.
+	if len(request.ClusterIDs) > 1 {
+		request.Inventory.KubeSystemUIDs = nil
+	}
+	return request, err
 }
 
 func (o *options) readKinds() (kinds []api.Kind, _ error) {

@@ -227,8 +227,8 @@ spec:
                         rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
                           && duration(self) >= duration('1s')
                     cloud:
-                      description: Cloud finds what the cluster has left in AWS or
-                        OpenStack, and reports or deletes it.
+                      description: Cloud finds what the cluster has left in its cloud,
+                        and reports or deletes it.
                       properties:
                         action:
                           description: Action is Report, the default, to name what
@@ -321,14 +321,14 @@ spec:
                               both
                             rule: '!has(self.txtPrefix) || !has(self.txtSuffix)'
                         endpoint:
-                          description: Endpoint is the URL of all AWS services, or
-                            of Keystone. It has no variables.
+                          description: Endpoint is the URL of all services of AWS
+                            or GCP, or of Keystone. It has no variables.
                           maxLength: 2048
                           type: string
                         kinds:
                           description: |-
-                            Kinds limits the step to these. The default is all that the provider has. A Machine, a Backup, a Share or an AccessPoint is
-                            deleted only if its kind is named here.
+                            Kinds limits the step to these. The default is all that the provider has. A Machine, a Backup, an AccessPoint or a
+                            Share in OpenStack is deleted only if its kind is named here.
                           items:
                             enum:
                             - LoadBalancer
@@ -345,6 +345,8 @@ spec:
                             - Machine
                             - LaunchTemplate
                             - InstanceProfile
+                            - LoadBalancerPart
+                            - Route
                             type: string
                           minItems: 1
                           type: array
@@ -357,10 +359,12 @@ spec:
                           minimum: 1
                           type: integer
                         provider:
-                          description: Provider is aws or openstack. A Shoot's default
-                            is its own; if that is another, the cloud is not checked.
+                          description: Provider is aws, gcp or openstack. A Shoot's
+                            default is its own; if that is another, the cloud is not
+                            checked.
                           enum:
                           - aws
+                          - gcp
                           - openstack
                           type: string
                         region:

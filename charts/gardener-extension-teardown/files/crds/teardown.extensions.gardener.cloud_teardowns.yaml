@@ -513,8 +513,7 @@ spec:
                     is found only there.
                   properties:
                     account:
-                      description: Account is the ID of an AWS account or of an OpenStack
-                        project.
+                      description: Account is the ID of an account or a project.
                       type: string
                     checked:
                       description: Checked is no longer set.
@@ -1667,8 +1666,7 @@ spec:
                             step.
                           properties:
                             account:
-                              description: Account is the ID of an AWS account or
-                                of an OpenStack project.
+                              description: Account is the ID of an account or a project.
                               type: string
                             kinds:
                               description: Kinds are those that the latest attempt

@@ -17,8 +17,10 @@ func (c Cluster) Infrastructure() (provider, region string) {
 }
 
 // PlatformDeletesLoadBalancers reports whether the platform goes on to delete every load balancer and security group
-// that has the cluster's ID, once the teardown's first stage has ended. Gardener does.
-func (c Cluster) PlatformDeletesLoadBalancers() bool { return c.Shoot != nil }
+// that has the cluster's ID, once the teardown's first stage has ended. Gardener does, except on GCP.
+func (c Cluster) PlatformDeletesLoadBalancers() bool {
+	return c.Shoot != nil && c.Shoot.Provider != "gcp"
+}
 
 // Workerless reports whether the cluster is only a control plane, with nothing of its own in a cloud.
 func (c Cluster) Workerless() bool { return c.Shoot != nil && c.Shoot.Workerless }

@@ -6,8 +6,8 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 type CloudStep struct {
 	// Action is Report, the default, to name what is left, or Delete.
 	Action CloudAction `json:"action,omitempty"`
-	// Provider is aws or openstack. A Shoot's default is its own; if that is another, the cloud is not checked.
-	// +kubebuilder:validation:Enum=aws;openstack
+	// Provider is aws, gcp or openstack. A Shoot's default is its own; if that is another, the cloud is not checked.
+	// +kubebuilder:validation:Enum=aws;gcp;openstack
 	Provider string `json:"provider,omitempty"`
 	// Region may have variables and parameters. A Shoot's default is its own.
 	// +kubebuilder:validation:MaxLength=255
@@ -19,11 +19,11 @@ type CloudStep struct {
 	ClusterID string `json:"clusterID,omitempty"`
 	// Credentials are the only ones that are used. The default is the Secret cloudprovider.
 	Credentials *CloudCredentials `json:"credentials,omitempty"`
-	// Kinds limits the step to these. The default is all that the provider has. A Machine, a Backup, a Share or an AccessPoint is
-	// deleted only if its kind is named here.
+	// Kinds limits the step to these. The default is all that the provider has. A Machine, a Backup, an AccessPoint or a
+	// Share in OpenStack is deleted only if its kind is named here.
 	// +listType=set
 	// +kubebuilder:validation:MinItems=1
-	// +kubebuilder:validation:items:Enum=LoadBalancer;TargetGroup;SecurityGroup;NetworkInterface;FloatingIP;Volume;Snapshot;DNSRecord;Backup;AccessPoint;Share;Machine;LaunchTemplate;InstanceProfile
+	// +kubebuilder:validation:items:Enum=LoadBalancer;TargetGroup;SecurityGroup;NetworkInterface;FloatingIP;Volume;Snapshot;DNSRecord;Backup;AccessPoint;Share;Machine;LaunchTemplate;InstanceProfile;LoadBalancerPart;Route
 	Kinds []string `json:"kinds,omitempty"`
 	// Disks says which volumes may go. Reclaimable, the default, is those that were seen with the policy Delete during
 	// the cluster's deletion. All adds those of which that is unknown. One that was seen with the policy Retain stays.
@@ -38,10 +38,13 @@ type CloudStep struct {
 	// is 200.
 	// +kubebuilder:validation:Minimum=1
 	MaxDeletions int32 `json:"maxDeletions,omitempty"`
-	// Endpoint is the URL of all AWS services, or of Keystone. It has no variables.
+	// Endpoint is the URL of all services of AWS or GCP, or of Keystone. It has no variables.
 	// +kubebuilder:validation:MaxLength=2048
 	Endpoint string `json:"endpoint,omitempty"`
 }
+
+// CloudProviders are the values of a cloud step's provider.
+var CloudProviders = []string{"aws", "gcp", "openstack"}
 
 // CloudAction is what a cloud step does with what it finds.
 //
@@ -108,7 +111,7 @@ type CloudDNS struct {
 type CloudAccount struct {
 	// Step has the form POLICY/STEP.
 	Step string `json:"step"`
-	// Account is the ID of an AWS account or of an OpenStack project.
+	// Account is the ID of an account or a project.
 	Account string `json:"account"`
 	// Region is the cloud's.
 	Region string `json:"region,omitempty"`
@@ -139,7 +142,7 @@ const (
 
 // CloudRecord is what the cloud has told a step.
 type CloudRecord struct {
-	// Account is the ID of an AWS account or of an OpenStack project.
+	// Account is the ID of an account or a project.
 	Account string `json:"account"`
 	// Region is the cloud's.
 	Region string `json:"region,omitempty"`

@@ -173,7 +173,7 @@ type Step struct {
 	Volumes *VolumesStep `json:"volumes,omitempty"`
 	// HTTP asks another system, and waits until it reports that it is done.
 	HTTP *HTTPStep `json:"http,omitempty"`
-	// Cloud finds what the cluster has left in AWS or OpenStack, and reports or deletes it.
+	// Cloud finds what the cluster has left in its cloud, and reports or deletes it.
 	Cloud *CloudStep `json:"cloud,omitempty"`
 	// Approval waits until an operator approves. Without dependencies, it holds the steps of every policy.
 	Approval *ApprovalStep `json:"approval,omitempty"`

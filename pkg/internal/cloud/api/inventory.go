@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/google/uuid"
 	strictjson "sigs.k8s.io/json"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
@@ -32,6 +33,8 @@ type Inventory struct {
 	OmitsKept bool `json:"omitsKept,omitempty"`
 	// Problem says why Things may lack some of what the cluster has made.
 	Problem string `json:"problem,omitempty"`
+	// KubeSystemUIDs has one for each cluster whose inventory this is. Some makers put it in the place of a cluster ID.
+	KubeSystemUIDs []string `json:"kubeSystemUIDs,omitempty"`
 }
 
 // InventoryEntry is a load balancer, a volume or a snapshot.
@@ -56,11 +59,12 @@ type inventoryFile struct {
 		UID        string `json:"uid"`
 		ObjectKind string `json:"objectKind"`
 	} `json:"things"`
-	OmitsKept    bool   `json:"omitsKept"`
-	Problem      string `json:"problem"`
-	TakenAt      string `json:"takenAt"`
-	WatchedSince string `json:"watchedSince"`
-	AgeSeconds   int64  `json:"ageSeconds"`
+	OmitsKept     bool   `json:"omitsKept"`
+	Problem       string `json:"problem"`
+	KubeSystemUID string `json:"kubeSystemUID"`
+	TakenAt       string `json:"takenAt"`
+	WatchedSince  string `json:"watchedSince"`
+	AgeSeconds    int64  `json:"ageSeconds"`
 }
 
 var errNoThings = errors.New("things: it is missing, so this is no inventory")
@@ -99,6 +103,14 @@ func (inv *Inventory) addDocument(document []byte) error {
 		return unknown[0]
 	}
 	inv.OmitsKept, inv.Problem = inv.OmitsKept || file.OmitsKept, text.Join(inv.Problem, file.Problem)
+	if file.KubeSystemUID != "" {
+		uid, err := uuid.Parse(file.KubeSystemUID)
+		if err != nil {
+			return fmt.Errorf("kubeSystemUID: %+q is no UID", file.KubeSystemUID)
+		} else if !slices.Contains(inv.KubeSystemUIDs, uid.String()) {
+			inv.KubeSystemUIDs = append(inv.KubeSystemUIDs, uid.String())
+		}
+	}
 	for i, thing := range *file.Things {
 		if err := thing.validate(); err != nil {
 			return fmt.Errorf("things[%d].%w", i, err)

@@ -10,17 +10,20 @@ type Kind string
 
 // The kinds that can be asked for by name, and deleted.
 const (
-	DNSRecord        Kind = "DNSRecord"
-	LoadBalancer     Kind = "LoadBalancer"
+	DNSRecord    Kind = "DNSRecord"
+	LoadBalancer Kind = "LoadBalancer"
+	// LoadBalancerPart is what a cloud keeps as a resource of its own, such as a backend service or a health check.
+	LoadBalancerPart Kind = "LoadBalancerPart"
 	TargetGroup      Kind = "TargetGroup"
 	FloatingIP       Kind = "FloatingIP"
 	NetworkInterface Kind = "NetworkInterface"
 	SecurityGroup    Kind = "SecurityGroup"
+	Route            Kind = "Route"
 	Snapshot         Kind = "Snapshot"
 	Volume           Kind = "Volume"
 	LaunchTemplate   Kind = "LaunchTemplate"
 	InstanceProfile  Kind = "InstanceProfile"
-	// These hold data or run workloads. They are deleted only if they are asked for by name.
+	// These hold data or run workloads. Most of their makers are OnRequest.
 	Machine     Kind = "Machine"
 	Backup      Kind = "Backup"
 	AccessPoint Kind = "AccessPoint"
@@ -39,8 +42,8 @@ const (
 
 // Kinds can be asked for by name. They are in the order in which deletions are started.
 var Kinds = []Kind{
-	DNSRecord, LoadBalancer, TargetGroup, FloatingIP, NetworkInterface, SecurityGroup, Snapshot, Volume,
-	Backup, AccessPoint, Share, Machine, LaunchTemplate, InstanceProfile,
+	DNSRecord, LoadBalancer, LoadBalancerPart, TargetGroup, FloatingIP, NetworkInterface, SecurityGroup, Route,
+	Snapshot, Volume, Backup, AccessPoint, Share, Machine, LaunchTemplate, InstanceProfile,
 }
 
 var allKinds = slices.Concat(Kinds, []Kind{SecurityGroupRule, Network, Other})

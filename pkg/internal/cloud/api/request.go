@@ -116,7 +116,7 @@ type DNS struct {
 
 // Location is where resources are looked for.
 type Location struct {
-	// Account is an AWS account's or an OpenStack project's ID.
+	// Account is the ID of an account or a project.
 	Account string `json:"account"`
 	Region  string `json:"region"`
 }

@@ -146,6 +146,9 @@ func (j Job) queryFor(region provider.Provider, withRecords bool) provider.Query
 		ClusterIDs: j.Request.ClusterIDs, Handles: rules.HandlesOf(j.Request), DNS: j.Request.DNS,
 		Named: j.Request.Kinds, Probe: j.Request.Action == api.Check,
 	}
+	if uids := j.Request.Inventory.KubeSystemUIDs; len(uids) == 1 && len(query.ClusterIDs) == 1 {
+		query.KubeSystemUID = uids[0]
+	}
 	for _, kind := range region.Kinds() {
 		if j.Request.Wants(kind) && (kind != api.DNSRecord || withRecords) {
 			query.Kinds = append(query.Kinds, kind)

@@ -155,6 +155,9 @@ func (w Where) placesOf(ctx context.Context, login login) (found []provider.Plac
 		}
 		return []provider.Place{{Location: api.Location{Account: id}, Err: err}}
 	}
+	if global, isGlobal := account.(provider.GlobalAccount); isGlobal && w.Only == nil {
+		regions = []string{global.RegionOf(regions)}
+	}
 	for _, region := range regions {
 		place := provider.Place{Location: api.Location{Account: id, Region: region}}
 		if place.Provider, place.Err = account.In(region); place.Err == nil {

@@ -2,7 +2,6 @@
 package prices
 
 import (
-	_ "embed"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,10 +15,7 @@ import (
 
 const maxBytes = 4 << 20
 
-//go:embed prices.yaml
-var builtIn string
-
-// Table is a file like prices.yaml.
+// Table is a file like a provider's prices.yaml.
 type Table struct {
 	Date   string  `json:"date"`
 	Source string  `json:"source"`
@@ -36,14 +32,17 @@ type Price struct {
 	PerGiB   *float64 `json:"perGiB"`
 }
 
-// Read gives the built-in table for an empty path. providers are the names that a row may have.
-func Read(path string, providers []string) (table Table, err error) {
-	content := builtIn
-	if path != "" {
-		if content, err = text.ReadFile(path, maxBytes); err != nil {
-			return table, err
-		}
+// Read takes an operator's file. providers are the names that a row may have.
+func Read(path string, providers []string) (Table, error) {
+	content, err := text.ReadFile(path, maxBytes)
+	if err != nil {
+		return Table{}, err
 	}
+	return Parse(content, providers)
+}
+
+// Parse is Read for a table that is built in.
+func Parse(content string, providers []string) (table Table, _ error) {
 	for document, err := range text.Documents([]byte(content), maxBytes) {
 		if err == nil {
 			err = table.add(document, providers)

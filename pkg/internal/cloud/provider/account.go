@@ -36,6 +36,12 @@ type Organization interface {
 	Members(ctx context.Context, role string) ([]Member, error)
 }
 
+// GlobalAccount is an Account whose resources are not bounded by regions, so that it is one place.
+type GlobalAccount interface {
+	// RegionOf gives the one name under which In takes all of these regions.
+	RegionOf(regions []string) string
+}
+
 // Member is an account that has yet to be logged in to.
 type Member struct {
 	ID    string

@@ -41,8 +41,10 @@ type Query struct {
 	Named []api.Kind
 	// ClusterIDs is empty when every cluster's resources are wanted, and what a maker has made for no known cluster.
 	ClusterIDs []string
-	Handles    []Handle
-	DNS        api.DNS
+	// KubeSystemUID is that of the one cluster in ClusterIDs, if it is known.
+	KubeSystemUID string
+	Handles       []Handle
+	DNS           api.DNS
 	// Probe asks to try each permission that a listing may need, also those that this one does not.
 	Probe bool
 }

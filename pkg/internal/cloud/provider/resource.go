@@ -18,6 +18,9 @@ type Maker struct {
 	NamedOnly bool
 	// OnRequest means that its resources hold data or run workloads. They are deleted only if a request names their kind.
 	OnRequest bool
+	// NeedsWitness means that only another resource can show whose its resources are. Without that they are named, and
+	// no inventory makes up for it.
+	NeedsWitness bool
 }
 
 // Resource is what the cloud says of one thing.
@@ -27,7 +30,7 @@ type Resource struct {
 	ID string
 	// Name is for people.
 	Name string
-	// Addresses are the host names and IP addresses by which Kubernetes knows a load balancer.
+	// Addresses are what Kubernetes knows it by, beside its ID: a load balancer's host names and IP addresses, or a handle.
 	Addresses []string
 	// Aliases are further names by which something can point at it.
 	Aliases []string
@@ -55,6 +58,8 @@ type Resource struct {
 
 	// UsedBy are the IDs of the resources that have to go first, whoever they belong to.
 	UsedBy []string
+	// GoesAfter are the IDs of resources that go first if they go at all, because this one shows whose they are.
+	GoesAfter []string
 	// AttachedTo are the machines that have a disk.
 	AttachedTo []string
 	// Targets are what it sends traffic to, and so who would miss it.

@@ -47,8 +47,8 @@ func newInventory(source api.Inventory) inventory {
 	return inv
 }
 
-// qualified is an ARN, a URL or kubectl's name of a PersistentVolume. Each ends with what it names.
-var qualified = regexp.MustCompile(`^(arn:|\w+://|pv/|persistentvolumes?/)`)
+// qualified is an ARN, a URL, a path in GCP or kubectl's name of a PersistentVolume. Each ends with what it names.
+var qualified = regexp.MustCompile(`^(arn:|\w+://|projects/|pv/|persistentvolumes?/)`)
 
 // keep takes an ID as people paste it: as an ARN, in quotes, or several in one string.
 func (inv inventory) keep(name string) {
@@ -71,7 +71,8 @@ func (inv inventory) keep(name string) {
 func (inv inventory) keeps(resource provider.Resource) bool {
 	isKept := func(name string) bool { return name != "" && inv.kept[plainName(name)] }
 	return isKept(resource.MadeFor) ||
-		resource.Kind == api.LoadBalancer && slices.ContainsFunc(resource.Aliases, isKept) ||
+		(resource.Kind == api.LoadBalancer || resource.Kind.CanBeRetained()) &&
+			slices.ContainsFunc(resource.Aliases, isKept) ||
 		slices.ContainsFunc(NamesOfResource(resource), func(name string) bool {
 			return inv.kept[name] || resource.Kind == api.FloatingIP && inv.keptAddresses[name]
 		})

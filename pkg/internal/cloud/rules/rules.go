@@ -150,6 +150,7 @@ func Decide(request api.Request, facts Facts) Decision {
 	d.spareOutsidePlan()
 	d.spareUsed()
 	d.followPointers()
+	d.orderWitnesses()
 	return d.Decision
 }
 
@@ -237,7 +238,7 @@ func (d *decider) idOn(resource provider.Resource) string {
 // isProvenByInventory is for a driver that writes no cluster ID. A handle is a tenant's text, so the mark has to agree.
 func (d *decider) isProvenByInventory(resource provider.Resource, entry *api.InventoryEntry) bool {
 	return d.OwnCredentials && entry != nil && len(resource.ClusterIDs()) == 0 && resource.Maker != nil &&
-		resource.MadeFor != "" && resource.MadeFor == entry.Object
+		!resource.Maker.NeedsWitness && resource.MadeFor != "" && resource.MadeFor == entry.Object
 }
 
 // spare gives no state if there is evidence for a deletion.
@@ -357,10 +358,8 @@ func (d *decider) sortUnclaimed(v Verdict) {
 	case isDisk && d.inventory.keeps(v.Resource):
 		v.Spared, v.Reason = api.Kept, d.whyKept(v.Resource)
 		d.Resources = append(d.Resources, v)
-	case isDisk && v.Protection == "" && !slices.ContainsFunc(v.AttachedTo, d.isStrangersMachine):
-		v.Spared, v.Reason = api.Left, "it was made by "+v.Maker.Name+", and has no cluster's ID"
-		d.Unattributed = append(d.Unattributed, v)
-	case d.Orphans != nil && v.Maker != nil && v.Kind == api.NetworkInterface:
+	case isDisk && v.Protection == "" && !slices.ContainsFunc(v.AttachedTo, d.isStrangersMachine),
+		v.Maker != nil && (v.Maker.NeedsWitness || d.Orphans != nil && v.Kind == api.NetworkInterface):
 		v.Spared, v.Reason = api.Left, "it was made by "+v.Maker.Name+", and has no cluster's ID"
 		d.Unattributed = append(d.Unattributed, v)
 	case len(v.PointsAt) > 0:

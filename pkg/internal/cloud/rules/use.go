@@ -46,6 +46,22 @@ func (d *decider) dropDeletedUsers() {
 	}
 }
 
+// orderWitnesses lets a resource wait for those whose owner it shows. A run that is cut off then loses no evidence.
+func (d *decider) orderWitnesses() {
+	goes := map[Key]bool{}
+	for _, v := range d.Resources {
+		goes[v.Key()] = v.Spared == ""
+	}
+	for i := range d.Resources {
+		v := &d.Resources[i]
+		for _, id := range v.GoesAfter {
+			if goes[Key{v.Location, id}] {
+				v.UsedBy = append(v.UsedBy, id)
+			}
+		}
+	}
+}
+
 // holder is what has an address.
 type holder struct {
 	// own means that it is the cluster's, or was.

@@ -86,8 +86,8 @@ func TestOnlyAShootHasDefaults(t *testing.T) {
 		To(Equal("would report what cluster prod has left in openstack"))
 	g.Expect(describe("", other)).Error().
 		To(MatchError(And(ContainSubstring("cloud.provider: Required"), ContainSubstring("cloud.clusterID: Required"))))
-	g.Expect(describe("", v1alpha1.Cluster{Shoot: &v1alpha1.Shoot{Provider: "gcp", TechnicalID: "a"}})).
-		To(And(HavePrefix("would not check"), ContainSubstring("gcp")))
+	g.Expect(describe("", v1alpha1.Cluster{Shoot: &v1alpha1.Shoot{Provider: "azure", TechnicalID: "a"}})).
+		To(And(HavePrefix("would not check"), ContainSubstring("azure")))
 	g.Expect(describe("provider: aws, clusterID: '${cluster.name}'", v1alpha1.Cluster{Name: "default"})).Error().
 		To(MatchError(ContainSubstring("is a default")))
 }
@@ -229,4 +229,17 @@ func TestTheProxysPasswordIsInNoPodsSpec(t *testing.T) {
 
 	g.Expect(template.String(), err).NotTo(ContainSubstring("s3cr3t"))
 	g.Expect(settings.SecretEnvironment()).To(HaveKeyWithValue("HTTPS_PROXY", "http://user:s3cr3t@proxy:3128"))
+}
+
+func TestPromise7_TheUIDOfKubeSystemCountsOnlyWithTheClustersOwnCredentials(t *testing.T) {
+	shoot := v1alpha1.Cluster{Shoot: &v1alpha1.Shoot{Provider: "gcp", TechnicalID: "a"}}
+	for fields, uids := range map[string][]string{"action: Delete": {"1"}, "credentials: {secret: all, shared: true}": nil} {
+		task := taskOf(t, fields, shoot)
+		task.Teardown.Status.Inventory = &v1alpha1.Inventory{KubeSystemUID: "1"}
+
+		request := task.request(api.Delete, evidence{})
+
+		NewWithT(t).Expect(request.Inventory.KubeSystemUIDs).To(Equal(uids))
+		NewWithT(t).Expect(request.PlatformDeletesLoadBalancers).To(BeFalse())
+	}
 }

@@ -118,7 +118,7 @@ func (d definition) Describe(variables plan.Variables) (string, error) {
 	}
 	if hasNoCloud(d.CloudStep, variables.Cluster) {
 		return noCloud, nil
-	} else if !slices.Contains(providers, settings.Provider) {
+	} else if !slices.Contains(v1alpha1.CloudProviders, settings.Provider) {
 		return "would not check: " + describeUnknown(settings.Provider), nil
 	}
 	where := strings.TrimSpace(settings.Provider + " " + settings.Region)

@@ -40,6 +40,10 @@ func (t *task) request(action api.Action, known evidence) api.Request {
 			All:                          t.operatorsWord(known),
 		},
 	}
+	// A cluster's owner can forge its UID, which with shared credentials would reach another cluster's resources.
+	if uid := inventoryOf(t.Teardown).KubeSystemUID; uid != "" && request.OwnCredentials {
+		request.Inventory.KubeSystemUIDs = []string{string(uid)}
+	}
 	if action != api.Check || account.Match == v1alpha1.CloudConfirmed {
 		request.Expected = locationOf(account)
 	}

@@ -13,8 +13,6 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 )
 
-var providers = []string{"aws", "openstack"}
-
 // settingsFor gives a step's settings for one cluster, with that cluster's defaults and no variables.
 func settingsFor(written v1alpha1.CloudStep, variables plan.Variables) (v1alpha1.CloudStep, error) {
 	at := field.NewPath("cloud")

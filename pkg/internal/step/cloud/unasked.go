@@ -18,7 +18,12 @@ func hasNoCloud(written v1alpha1.CloudStep, cluster v1alpha1.Cluster) bool {
 }
 
 func describeUnknown(provider string) string {
-	return "the cloud step knows " + text.List(providers) + ", and the cluster's provider is " + text.Line(provider, 63)
+	return "the cloud step knows " + text.List(
+		v1alpha1.CloudProviders,
+	) + ", and the cluster's provider is " + text.Line(
+		provider,
+		63,
+	)
 }
 
 // withoutCloud gives the result of a step that has no cloud to ask. It has no outcome for any other step.
@@ -26,7 +31,7 @@ func (t *task) withoutCloud() v1alpha1.Result {
 	switch {
 	case hasNoCloud(*t.Definition.Cloud, t.Teardown.Spec.Cluster):
 		return v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded, Reason: reason.NotApplicable, Message: noCloud}
-	case !slices.Contains(providers, t.settings.Provider):
+	case !slices.Contains(v1alpha1.CloudProviders, t.settings.Provider):
 		return v1alpha1.Result{
 			Outcome: v1alpha1.OutcomeIncomplete, Reason: reason.CloudNotChecked,
 			Message: "not checked: " + describeUnknown(t.settings.Provider),

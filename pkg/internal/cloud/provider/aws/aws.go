@@ -3,6 +3,7 @@ package aws
 
 import (
 	"context"
+	_ "embed"
 	"net"
 	"regexp"
 	"sync"
@@ -22,6 +23,11 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/transport"
 )
+
+// Prices are the built-in list prices.
+//
+//go:embed prices.yaml
+var Prices string
 
 const requestTimeout = 20 * time.Second
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/externaldns"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
 )
 
@@ -80,10 +81,6 @@ var (
 		Mark: "All protocols from a group `k8s-elb-…` with no description, or a description that starts with `" +
 			nlbRulePrefix + "`, or the description `" + bindingRule + "`",
 	}
-	externalDNS = &provider.Maker{
-		Name: "external-dns", Kinds: only(api.DNSRecord),
-		ClusterID: "The owner in its TXT record", Mark: "`heritage=external-dns` in its TXT record",
-	}
 )
 
 // Makers gives the table, for the docs.
@@ -91,7 +88,7 @@ func Makers() (table []provider.Maker) {
 	for _, row := range makers {
 		table = append(table, row.Maker)
 	}
-	return append(table, *ruleMaker, *externalDNS)
+	return append(table, *ruleMaker, *externaldns.Maker)
 }
 
 func only(kind api.Kind) []api.Kind { return []api.Kind{kind} }

@@ -11,26 +11,6 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
 )
 
-// orderByPointers makes a record go before the same owner's record that it points at. In the other order, a run that
-// is cut off would leave a record whose target nobody can account for.
-func orderByPointers(records []provider.Resource) {
-	byName := map[string][]int{}
-	for i, record := range records {
-		for _, name := range record.Aliases {
-			byName[name] = append(byName[name], i)
-		}
-	}
-	for i, user := range records {
-		for _, pointer := range user.PointsAt {
-			for _, used := range byName[pointer.Address] {
-				if used != i && slices.Equal(records[used].Owners, user.Owners) {
-					records[used].UsedBy = append(records[used].UsedBy, user.ID)
-				}
-			}
-		}
-	}
-}
-
 // findDangling knows only of load balancers whether they are gone.
 func (l *look) findDangling(ctx context.Context, records, balancers []provider.Resource) {
 	dangling := map[string]bool{}

@@ -13,7 +13,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53"
 	r53types "github.com/aws/aws-sdk-go-v2/service/route53/types"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/externaldns"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
 )
@@ -25,8 +24,14 @@ func (l *look) listRecords(
 	if err != nil {
 		return nil, nil, err
 	}
-	if zones, err = l.chooseZones(all); err != nil {
-		return nil, nil, err
+	for _, name := range l.query.DNS.Zones {
+		chosen := externaldns.ZonesNamed(all, plainName(name), strings.TrimPrefix(name, "/hostedzone/"))
+		if len(chosen) == 0 {
+			return nil, nil, fmt.Errorf("route53:ListHostedZones has no zone %q in account %s", name, l.location.Account)
+		}
+		zones = append(
+			zones,
+			slices.DeleteFunc(chosen, func(zone provider.Zone) bool { return slices.Contains(zones, zone) })...)
 	}
 	for i := range zones {
 		found, err := l.readZone(ctx, &zones[i], all)
@@ -52,25 +57,6 @@ func (r *region) describeZones(ctx context.Context) (zones []provider.Zone, _ er
 	return zones, err
 }
 
-// chooseZones gives every zone of each name, because a public and a private one can share it.
-func (l *look) chooseZones(all []provider.Zone) (zones []provider.Zone, _ error) {
-	for _, name := range l.query.DNS.Zones {
-		found := false
-		for _, zone := range all {
-			if zone.Name != plainName(name) && zone.ID != strings.TrimPrefix(name, "/hostedzone/") {
-				continue
-			}
-			if found = true; !slices.Contains(zones, zone) {
-				zones = append(zones, zone)
-			}
-		}
-		if !found {
-			return nil, fmt.Errorf("route53:ListHostedZones has no zone %q in account %s", name, l.location.Account)
-		}
-	}
-	return zones, nil
-}
-
 func (r *region) describeRecords(
 	ctx context.Context, zone provider.Zone,
 ) (sets []r53types.ResourceRecordSet, records []externaldns.Record, _ error) {
@@ -88,55 +74,28 @@ func (r *region) describeRecords(
 // readZone gives the records that have marks, and those that have none and point at something.
 func (l *look) readZone(
 	ctx context.Context, zone *provider.Zone, all []provider.Zone,
-) (resources []provider.Resource, _ error) {
+) ([]provider.Resource, error) {
 	sets, records, err := l.describeRecords(ctx, *zone)
 	if err != nil {
 		return nil, err
 	}
-	naming := externaldns.Naming{
-		Prefix: l.query.DNS.TXTPrefix, Suffix: l.query.DNS.TXTSuffix, WildcardReplacement: l.query.DNS.TXTWildcardReplacement,
-	}
-	entries := naming.Entries(zone.Name, records)
-	zone.Marked, zone.Encrypted = len(entries) > 0, slices.ContainsFunc(records, externaldns.MayBeEncryptedMark)
-	for _, entry := range entries {
-		// A private zone needs no NS record in its parent, so nothing here shows that the name is in use.
-		if i := slices.IndexFunc(all, func(child provider.Zone) bool {
-			return len(entry.Records) == 0 && child.Name != zone.Name && naming.MayMarkApex(records[entry.Marks[0]], child.Name)
-		}); i >= 0 {
-			entry.Doubt = "it may be the TXT record of the apex of the zone " + all[i].Name
-		}
-		resource := describeEntry(*zone, entry, records)
-		l.batches.Store(resource.ID, &route53.ChangeResourceRecordSetsInput{
+	resources, entries := externaldns.Describe(
+		l.query.DNS,
+		zone,
+		records,
+		all,
+		func(parent provider.Zone) []externaldns.Record {
+			// The credentials may be limited to the given zones. The apex is then judged by where it points.
+			_, records, _ := l.describeRecords(ctx, parent)
+			return records
+		},
+	)
+	for id, entry := range entries {
+		l.batches.Store(id, &route53.ChangeResourceRecordSetsInput{
 			HostedZoneId: &zone.ID, ChangeBatch: &r53types.ChangeBatch{Changes: deletionOf(entry, sets)},
 		})
-		resources = append(resources, resource)
-	}
-	orderByPointers(resources)
-	parent, parentsRecords := parentOf(*zone, all), []externaldns.Record(nil)
-	for _, entry := range externaldns.Unmarked(zone.Name, records, entries) {
-		if apex := records[entry.Records[0]]; apex.Name == zone.Name && apex.IsAddress() && parent.ID != "" {
-			if parentsRecords == nil {
-				// The credentials may be limited to the given zones. The apex is then judged by where it points.
-				_, parentsRecords, _ = l.describeRecords(ctx, parent)
-			}
-			entry.Owners, entry.Doubt = naming.OwnersOf(
-				apex,
-				parentsRecords,
-			), "its TXT record is in the parent zone "+parent.Name
-		}
-		resources = append(resources, describeEntry(*zone, entry, records))
 	}
 	return resources, nil
-}
-
-// parentOf gives the zone in which the TXT record of an apex would be, if the account has it.
-func parentOf(zone provider.Zone, all []provider.Zone) (parent provider.Zone) {
-	for _, other := range all {
-		if strings.HasSuffix(zone.Name, "."+other.Name) && len(other.Name) > len(parent.Name) {
-			parent = other
-		}
-	}
-	return parent
 }
 
 func recordOf(set r53types.ResourceRecordSet) externaldns.Record {
@@ -150,35 +109,6 @@ func recordOf(set r53types.ResourceRecordSet) externaldns.Record {
 		record.Values = append(record.Values, sdk.ToString(value.Value))
 	}
 	return record
-}
-
-// describeEntry makes one resource of records and their marks. Its ID is such as Z1/www.example.com/A+AAAA.
-func describeEntry(zone provider.Zone, entry externaldns.Entry, records []externaldns.Record) provider.Resource {
-	resource := provider.Resource{
-		Kind: api.DNSRecord, Name: entry.Source, Doubt: entry.Doubt,
-		Owners: slices.DeleteFunc(entry.Owners, func(owner string) bool { return owner == "" }),
-	}
-	if len(resource.Owners)+len(entry.Marks) > 0 {
-		resource.Maker = externalDNS
-	}
-	var types, targets []string
-	for _, i := range entry.Records {
-		types, targets = append(types, records[i].Type), append(targets, records[i].Targets()...)
-	}
-	for _, target := range provider.SortedSet(targets) {
-		resource.PointsAt = append(resource.PointsAt, provider.Pointer{Address: target})
-	}
-	first := records[slices.Concat(entry.Records, entry.Marks)[0]]
-	if len(types) == 0 {
-		types = []string{first.Type}
-	} else if first.IsAddress() {
-		resource.Aliases = []string{first.Name}
-	}
-	resource.ID = zone.ID + "/" + first.Name + "/" + strings.Join(provider.SortedSet(types), "+")
-	if first.SetID != "" {
-		resource.ID += "/" + first.SetID
-	}
-	return resource
 }
 
 // deletionOf is one batch, which Route 53 applies whole or not at all.

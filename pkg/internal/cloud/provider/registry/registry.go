@@ -6,6 +6,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider/aws"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider/gcp"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider/openstack"
 )
 
@@ -15,11 +16,14 @@ type Cloud struct {
 	Name, Title string
 	LogIn       provider.LogInFunc
 	Makers      []provider.Maker
+	// Prices is a table for package prices. It is empty for a cloud that has no list prices.
+	Prices string
 }
 
 // Clouds are sorted by name.
 var Clouds = []Cloud{
-	{Name: "aws", Title: "AWS", LogIn: aws.LogIn, Makers: aws.Makers()},
+	{Name: "aws", Title: "AWS", LogIn: aws.LogIn, Makers: aws.Makers(), Prices: aws.Prices},
+	{Name: "gcp", Title: "GCP", LogIn: gcp.LogIn, Makers: gcp.Makers(), Prices: gcp.Prices},
 	{Name: "openstack", Title: "OpenStack", LogIn: openstack.LogIn, Makers: openstack.Makers()},
 }
 
