@@ -164,3 +164,14 @@ func TestAFinishedOperationCanHoldTheError(t *testing.T) {
 	p.Expect(p.delete(allDisks, "--wait=6s")).
 		To(And(exitWith(exitLeft), say(disk, "Left: compute.disks.delete: 412 a policy forbids it")))
 }
+
+func TestASnapshotSharesTheDoubtAboutItsDisk(t *testing.T) {
+	p := newProject(t)
+	restored := p.Put(inZone+"disks/pvc-1", `{"description": "{\"velero.io/backup\":\"nightly\"}", `+labelled+"}")
+	moved := p.PlantDisk(prod, "pvc-2")
+	p.PlantMachine("node", neighbour, moved)
+	snapshots := []string{p.PlantSnapshot("snapshot-1", restored), p.PlantSnapshot("snapshot-2", moved)}
+
+	p.Expect(p.delete(allSnapshots)).
+		To(And(say(snapshots[0], "Left: of its disk: Velero"), say(snapshots[1], "Left: its disk was seen attached")))
+}

@@ -108,3 +108,27 @@ func (p *project) plantRecords(of *project) (zone string) {
 	)
 	return zone
 }
+
+func TestAClusterOfGKELosesNothingWhileItsControlPlaneCannotBeAsked(t *testing.T) {
+	p := newProject(t)
+	disk := p.Put(inZone+"disks/pvc-1", `{"labels": {"goog-k8s-cluster-name": "shoot--a--prod"}, `+byDriver+"}")
+	others := p.PlantDisk(neighbour, "pvc-2")
+	p.Intercept(func(call gcpcloud.Call, pass func() gcpcloud.Answer) gcpcloud.Answer {
+		if call.Collection == "clusters" {
+			return call.Deny()
+		}
+		return pass()
+	})
+
+	p.Expect(p.delete(allDisks)).
+		To(And(exitWith(exitUnknown), HaveField("Error", ContainSubstring("container.clusters.list"))))
+	p.Expect(p.run("delete", "--yes", "--cluster-id", neighbour, allDisks)).To(exitWith(exitClean))
+	p.Expect(p.Existing(disk, others)).To(ConsistOf(disk))
+}
+
+func TestTheRoutesOfGKEMakeNoOrphan(t *testing.T) {
+	p := newProject(t)
+	p.Put("global/routes/gke-web-0123abcd-00000000-0000-0000-0000-000000000001", `{"description": "k8s-node-route"}`)
+
+	p.Expect(p.run("orphans", "--living=web")).To(And(exitWith(exitClean), HaveField("Clusters", BeEmpty())))
+}

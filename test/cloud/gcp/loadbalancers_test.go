@@ -83,6 +83,7 @@ func TestWhoseFirewallItIs(t *testing.T) {
 	for tags, state := range map[string]string{
 		`"shoot--a--prod", "shoot--a--prod-control-plane"`: "Deleted",
 		`"shoot--a--prod", "shoot--a--prod2"`:              "Kept: it is shared with cluster " + neighbour,
+		`"shoot--a--prod-control-plane"`:                   "Left: its firewall has the tag",
 		`"gke-shoot--a--prod-0123abcd-node"`:               "Left: .* GKE may have cut",
 	} {
 		t.Run(tags, func(t *testing.T) {
@@ -152,4 +153,31 @@ func TestARouteIsNeverMatchedByTheStartOfAnID(t *testing.T) {
 
 	p.Expect(report).To(And(say(inOwnNetwork, "Deleted"), say(inSharedNetwork, "Left: its name shows only the start")))
 	p.Expect(slices.Concat(p.Existing(others...), p.Existing(inSharedNetwork))).To(HaveLen(4))
+}
+
+func TestAnIPv6RuleIsKnownByItsFirstAddress(t *testing.T) {
+	p := newProject(t)
+	ids, _ := p.PlantLoadBalancer(prod, "shop/web")
+	p.Put(inRegion+"forwardingRules/"+path.Base(ids[0]), `{"IPAddress": "2001:db8:0:1:0:0:0:0/96", `+ofService+"}")
+	p.Put("global/urlMaps/strangers", `{"status": {"quotaUsage": {"units": "1"}}}`)
+
+	p.Expect(p.delete(p.inventory("{kind: LoadBalancer, state: Kept, object: shop/web, id: '2001:db8:0:1::'}"))).
+		To(say(ids[0], "Kept"))
+	p.Remove(ids[2])
+	p.Expect(p.delete(p.inventory("{kind: LoadBalancer, state: Unconfirmed, object: shop/web, id: '2001:db8:0:1::'}"))).
+		To(And(exitWith(exitLeft), HaveField("Gone", BeEmpty())))
+}
+
+func TestLosingADoubtfulWitnessAllowsNoDeletion(t *testing.T) {
+	p := newProject(t)
+	ids, _ := p.PlantLoadBalancer(prod, "web")
+	p.Put("global/firewalls/"+path.Base(ids[2]), `{"targetTags": ["gke-shoot--a--prod-0123abcd-node"]}`)
+	p.Intercept(func(call gcpcloud.Call, pass func() gcpcloud.Answer) gcpcloud.Answer {
+		if call.Collection == "firewalls" {
+			defer p.Remove(ids[2])
+		}
+		return pass()
+	})
+
+	p.Expect(p.delete()).To(And(exitWith(exitLeft), say(ids[0], "GKE may have cut")))
 }

@@ -51,7 +51,8 @@ type InventoryEntry struct {
 	KeepsAddress bool `json:"keepsAddress,omitempty"`
 }
 
-// inventoryFile has every key of a pod's /teardown/inventory.json, because an unknown key is refused.
+// inventoryFile has every key of a pod's /teardown/inventory.json, because an unknown key is refused. Only an operator adds
+// kubeSystemUID, which proves ownership.
 type inventoryFile struct {
 	Things *[]struct {
 		InventoryEntry

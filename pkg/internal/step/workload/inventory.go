@@ -18,13 +18,12 @@ const maxInventoryBytes = 160 << 10
 
 // inventoryFile is /teardown/inventory.json.
 type inventoryFile struct {
-	TakenAt       *metav1.Time     `json:"takenAt"`
-	AgeSeconds    *int64           `json:"ageSeconds"`
-	WatchedSince  *metav1.Time     `json:"watchedSince,omitempty"`
-	Problem       string           `json:"problem,omitempty"`
-	OmitsKept     bool             `json:"omitsKept,omitempty"`
-	KubeSystemUID types.UID        `json:"kubeSystemUID,omitempty"`
-	Things        []inventoryEntry `json:"things"`
+	TakenAt      *metav1.Time     `json:"takenAt"`
+	AgeSeconds   *int64           `json:"ageSeconds"`
+	WatchedSince *metav1.Time     `json:"watchedSince,omitempty"`
+	Problem      string           `json:"problem,omitempty"`
+	OmitsKept    bool             `json:"omitsKept,omitempty"`
+	Things       []inventoryEntry `json:"things"`
 }
 
 type inventoryEntry struct {
@@ -46,12 +45,11 @@ type inventoryEntry struct {
 func describeInventory(teardown *v1alpha1.Teardown, now time.Time) inventoryFile {
 	inventory := teardown.Status.Inventory
 	file := inventoryFile{
-		TakenAt:       inventory.TakenAt,
-		WatchedSince:  inventory.WatchedSince,
-		Problem:       cmp.Or(inventory.Gap, inventory.Problem),
-		OmitsKept:     inventory.OmitsKept,
-		KubeSystemUID: inventory.KubeSystemUID,
-		Things:        []inventoryEntry{},
+		TakenAt:      inventory.TakenAt,
+		WatchedSince: inventory.WatchedSince,
+		Problem:      cmp.Or(inventory.Gap, inventory.Problem),
+		OmitsKept:    inventory.OmitsKept,
+		Things:       []inventoryEntry{},
 	}
 	if inventory.TakenAt != nil {
 		file.AgeSeconds = new(int64(max(0, now.Sub(inventory.TakenAt.Time).Seconds())))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
@@ -34,7 +35,7 @@ func (l *look) describeStorage(one item, kind api.Kind, maker *provider.Maker, o
 		}
 	}
 	if one.Status == "CREATING" || one.Status == "RESTORING" || one.Status == "UPLOADING" {
-		resource.Busy = "its status is " + one.Status
+		resource.Busy = "its status is " + string(one.Status)
 	}
 	return resource
 }
@@ -80,7 +81,6 @@ func (l *look) listSnapshots() (resources []provider.Resource, _ error) {
 	snapshots, snapshotsErr := l.snapshots()
 	images, imagesErr := l.images()
 	disks, disksErr := l.disks()
-	machines, _ := l.machines() // without them, no disk is known to have moved
 	byNumber := map[string]item{}
 	for _, disk := range disks {
 		byNumber[disk.Number] = disk
@@ -94,16 +94,24 @@ func (l *look) listSnapshots() (resources []provider.Resource, _ error) {
 		resource.Doubt = cmp.Or(resource.Doubt, l.whyOutside(string(snapshot.SourceDisk)))
 		// Any backup points at the same disk, so only the driver's snapshots take its owner.
 		if resource.Owners = ownersByLabels(snapshot.Labels); resource.Maker != nil && len(resource.Owners) == 0 {
-			resource.Owners = l.witness("disk "+snapshot.SourceDiskNumber, ownersByLabels(disk.Labels))
-		}
-		for _, user := range disk.Users {
-			isOwner := func(id string) bool { return slices.Contains(resource.Owners, id) }
-			if others := machines[user].Owners; len(resource.Owners) > 0 && len(others) > 0 &&
-				!slices.ContainsFunc(others, isOwner) {
-				resource.Doubt = "its disk is attached to " + user.name() + ", whose cluster may have made it"
-			}
+			shown := l.witness("disk "+snapshot.SourceDiskNumber, l.claimOfDisk(disk))
+			resource.Owners, resource.Doubt = shown.owners, cmp.Or(resource.Doubt, shown.doubt)
 		}
 		resources = append(resources, resource)
 	}
 	return resources, cmp.Or(snapshotsErr, imagesErr, disksErr)
+}
+
+// claimOfDisk is what a disk shows about its snapshots.
+func (l *look) claimOfDisk(disk item) claim {
+	shown := claim{owners: ownersByLabels(disk.Labels)}
+	shown.doubt = text.Optional("of its disk: %s", l.describeStorage(disk, api.Volume, diskMaker, volumeKey).Doubt)
+	machines, _ := l.machines() // without them, no disk is known to have moved
+	isOwner := func(id string) bool { return slices.Contains(shown.owners, id) }
+	for _, user := range disk.Users {
+		if others := machines[user].Owners; len(others) > 0 && !slices.ContainsFunc(others, isOwner) {
+			shown.doubt = "its disk was seen attached to " + user.name() + ", whose cluster may have made it"
+		}
+	}
+	return shown
 }

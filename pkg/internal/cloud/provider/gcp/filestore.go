@@ -22,7 +22,7 @@ type filestoreItem struct {
 	Path      link              `json:"name"`
 	Labels    map[string]string `json:"labels"`
 	Created   time.Time         `json:"createTime"`
-	State     string            `json:"state"`
+	State     status            `json:"state"`
 	Tier      string            `json:"tier"`
 	Protected bool              `json:"deletionProtectionEnabled"`
 	Shares    []struct {

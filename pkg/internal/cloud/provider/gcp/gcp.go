@@ -79,7 +79,7 @@ type project struct {
 	*client
 
 	location api.Location
-	// witnessed has the owners that a disk or a firewall has shown during this run, by the disk's number or the
+	// witnessed has the claim that a disk or a firewall has shown during this run, by the disk's number or the
 	// firewall's key. What they were a witness for is still named after they have gone.
 	witnessed sync.Map
 	// changes has the change that deletes each DNSRecord, by its ID.
@@ -111,12 +111,21 @@ func (p *project) whyOutside(path string) string {
 	return "it belongs to the region " + region + ", and only " + p.location.Region + " was asked for"
 }
 
-// witness notes the owners that are shown now, if any, and gives the latest that were.
-func (p *project) witness(key string, owners []string) []string {
-	if len(owners) > 0 {
-		p.witnessed.Store(key, owners)
-	} else if earlier, found := p.witnessed.Load(key); found {
-		return earlier.([]string)
+// claim is whose something is shown to be, and why that is not enough to delete it.
+type claim struct {
+	owners []string
+	doubt  string
+}
+
+// witness notes what is shown now, and gives the latest owners that were. A doubt lasts for the whole run, so that losing
+// a witness never allows a deletion.
+func (p *project) witness(key string, shown claim) claim {
+	stored, _ := p.witnessed.Load(key)
+	earlier, _ := stored.(claim)
+	if len(shown.owners) == 0 {
+		return earlier
 	}
-	return owners
+	shown.doubt = cmp.Or(shown.doubt, earlier.doubt)
+	p.witnessed.Store(key, shown)
+	return shown
 }

@@ -22,7 +22,7 @@ type item struct {
 	Description string            `json:"description"`
 	Labels      map[string]string `json:"labels"`
 	Created     time.Time         `json:"creationTimestamp"`
-	Status      string            `json:"status"`
+	Status      status            `json:"status"`
 	Network     link              `json:"network"`
 	Users       []link            `json:"users"`
 
@@ -73,6 +73,16 @@ func (t *tags) UnmarshalJSON(encoded []byte) error {
 	err := json.Unmarshal(encoded, &ofMachine)
 	*t = ofMachine.Items
 	return err
+}
+
+// status is empty for a URL map, where the field is an object.
+type status string
+
+func (s *status) UnmarshalJSON(encoded []byte) error {
+	if encoded[0] == '{' {
+		return nil
+	}
+	return json.Unmarshal(encoded, (*string)(s))
 }
 
 // link is a resource's path, such as projects/P/zones/Z/disks/NAME. GCP gives it as a URL, which is never followed.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/netip"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
@@ -43,9 +44,8 @@ type balancerGraph struct {
 	users   map[link][]string
 	// withKey has the IDs of the parts that have a key, but for the firewalls.
 	withKey map[string][]string
-	// owners has those that each key is shown to have, and doubts why that is not enough.
-	owners map[string][]string
-	doubts map[string]string
+	// claims has what the witnesses show for each key.
+	claims map[string]claim
 	// members has the machines of each group that has been asked.
 	members map[link][]link
 }
@@ -82,8 +82,7 @@ func (l *look) newGraph(parts, firewalls []item) *balancerGraph {
 		origins: map[link]origin{},
 		users:   map[link][]string{},
 		withKey: map[string][]string{},
-		owners:  map[string][]string{},
-		doubts:  map[string]string{},
+		claims:  map[string]claim{},
 		members: map[link][]link{},
 	}
 	for _, part := range parts {
@@ -99,16 +98,7 @@ func (l *look) newGraph(parts, firewalls []item) *balancerGraph {
 	}
 	for _, firewall := range firewalls {
 		g.origins[firewall.Self] = readName(firewall)
-		key := g.origins[firewall.Self].key
-		if g.addWitness(
-			key,
-			ownersByTags(firewall.TargetTags),
-		); slices.ContainsFunc(
-			firewall.TargetTags,
-			gkeTag.MatchString,
-		) {
-			g.doubts[key] = "only the network tag of GKE's nodes names its cluster, and GKE may have cut that name"
-		}
+		g.addWitness(g.origins[firewall.Self].key, l.claimOfTags(firewall.TargetTags))
 	}
 	for _, part := range parts {
 		g.addWitnessOfSharedKey(part)
@@ -116,9 +106,9 @@ func (l *look) newGraph(parts, firewalls []item) *balancerGraph {
 	return g
 }
 
-func (g *balancerGraph) addWitness(key string, owners []string) {
-	if key != "" {
-		g.owners[key] = provider.SortedSet(append(g.owners[key], owners...))
+func (g *balancerGraph) addWitness(key string, shown claim) {
+	if known := g.claims[key]; key != "" {
+		g.claims[key] = claim{provider.SortedSet(slices.Concat(known.owners, shown.owners)), cmp.Or(known.doubt, shown.doubt)}
 	}
 }
 
@@ -127,12 +117,12 @@ func (g *balancerGraph) addWitness(key string, owners []string) {
 func (g *balancerGraph) addWitnessOfSharedKey(part item) {
 	from := g.origins[part.Self]
 	if uid := g.query.KubeSystemUID; uid != "" && part.marks()[clusterUIDKey] == uid {
-		g.addWitness(from.key, g.query.ClusterIDs)
+		g.addWitness(from.key, claim{owners: g.query.ClusterIDs})
 	}
 	for _, backend := range part.Backends {
 		if group := g.origins[backend.Group]; from.maker == serviceMaker && group.maker == sharedMaker &&
 			madeFor(part) != "" {
-			g.addWitness(group.key, g.owners[from.key])
+			g.addWitness(group.key, g.claims[from.key])
 		}
 	}
 }
@@ -141,8 +131,9 @@ func (g *balancerGraph) describePart(part item) provider.Resource {
 	collection, from := part.Self.collection(), g.origins[part.Self]
 	resource := g.describe(part, cmp.Or(kindsOfParts[collection], api.LoadBalancerPart))
 	resource.Maker, resource.MadeFor, resource.Type = from.maker, madeFor(part), cmp.Or(part.AddressType, collection)
-	resource.Owners, resource.UsedBy = g.witness(from.key, g.owners[from.key]), provider.SortedSet(g.users[part.Self])
-	resource.Doubt = cmp.Or(resource.Doubt, g.doubts[from.key])
+	shown := g.witness(from.key, g.claims[from.key])
+	resource.Owners, resource.Doubt = shown.owners, cmp.Or(resource.Doubt, shown.doubt)
+	resource.UsedBy = provider.SortedSet(g.users[part.Self])
 	switch {
 	case from.maker == ingressMaker || from.maker == backendMaker:
 		g.checkKubeSystemUID(part, &resource)
@@ -154,7 +145,8 @@ func (g *balancerGraph) describePart(part item) provider.Resource {
 		resource.UsedBy = g.withKey[from.key]
 	}
 	// Another cluster's network can have the same private address.
-	if address, err := netip.ParseAddr(cmp.Or(part.IPAddress, part.Address)); err == nil &&
+	first, _, _ := strings.Cut(cmp.Or(part.IPAddress, part.Address), "/") // an IPv6 rule has a range
+	if address, err := netip.ParseAddr(first); err == nil &&
 		(!address.IsPrivate() || len(resource.Owners) == 0 || g.query.Concerns(resource)) {
 		resource.Addresses = []string{address.String()}
 	}

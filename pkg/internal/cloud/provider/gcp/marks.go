@@ -43,6 +43,32 @@ func ownersByTags(tags []string) (owners []string) {
 	return provider.SortedSet(owners)
 }
 
+const (
+	gkeDoubt = "only a name that GKE has made shows its cluster, and GKE may have cut that name"
+	// minCutName is less than GKE leaves of a long name.
+	minCutName = 16
+)
+
+// claimOfTags reads a firewall's tags. One that only resembles an ID of the query's counts as that ID, with a doubt.
+func (l *look) claimOfTags(tags []string) claim {
+	shown, isGKEs := claim{owners: ownersByTags(tags)}, slices.ContainsFunc(tags, gkeTag.MatchString)
+	if isGKEs {
+		shown.doubt = gkeDoubt
+	}
+	for i, owner := range shown.owners {
+		for _, id := range l.query.ClusterIDs {
+			isCut := isGKEs && len(owner) >= minCutName && strings.HasPrefix(id, owner)
+			if !slices.Contains(l.query.ClusterIDs, owner) && (isCut || owner == id+"-node" || owner == id+"-control-plane") {
+				shown.owners[i], shown.doubt = id, cmp.Or(
+					shown.doubt,
+					"its firewall has the tag "+owner+", and not the cluster's ID",
+				)
+			}
+		}
+	}
+	return shown
+}
+
 // origin is what the name of a load balancer's part says.
 type origin struct {
 	maker *provider.Maker

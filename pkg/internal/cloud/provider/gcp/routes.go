@@ -43,6 +43,10 @@ func (l *look) listRoutes() (resources []provider.Resource, _ error) {
 func (l *look) ownersOfRoute(route item, machine provider.Resource) (owners []string, doubt string) {
 	match := routeName.FindStringSubmatch(route.Name)
 	if match != nil && len(match[1]) < maxRouteID {
+		// GKE's routes begin as its nodes' tags do.
+		if ofGKE := gkeTag.FindStringSubmatch(match[1] + "-node"); ofGKE != nil {
+			return ofGKE[1:], gkeDoubt
+		}
 		return match[1:], ""
 	}
 	fitting := func(ids ...string) []string {

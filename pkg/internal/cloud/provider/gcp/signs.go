@@ -3,6 +3,7 @@ package gcp
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"regexp"
 	"slices"
@@ -60,7 +61,7 @@ var platformsName = regexp.MustCompile(
 func (l *look) addPlatform(listing *provider.Listing) {
 	controlPlanes, gkeErr := l.controlPlanes()
 	// Gardener's roles have no permission of GKE, and without that API a project has no such cluster.
-	if isUnavailable(gkeErr) {
+	if _, denied := errors.AsType[provider.DeniedError](gkeErr); isUnavailable(gkeErr) && (!denied || !l.concernsGKE()) {
 		listing.NotAsked, gkeErr = append(listing.NotAsked, gkeErr.Error()), nil
 	}
 	for _, plane := range controlPlanes {
@@ -113,6 +114,15 @@ func (l *look) addPlatform(listing *provider.Listing) {
 	}
 	l.addSignsOfDisks(listing)
 	listing.SignsError = cmp.Or(machinesErr, firewallsErr, subnetworksErr, networksErr, gkeErr)
+}
+
+// concernsGKE reports whether a cluster of the query's is GKE's. Without nodes, only its control plane shows that it lives.
+func (l *look) concernsGKE() bool {
+	disks, _ := l.disks() // without them, no disk is deleted
+	return slices.ContainsFunc(disks, func(disk item) bool {
+		name := disk.Labels[gkeNameLabel]
+		return name != "" && l.query.Concerns(provider.Resource{Owners: []string{name}})
+	})
 }
 
 // addSignsOfDisks is for an ID that only disks have, so that no machine can show it.
