@@ -68,10 +68,13 @@ func (p *Project) assignAddress(o object, field, scheme string) {
 	if text(o, field) != "" {
 		return
 	}
-	first := 34
-	if strings.HasPrefix(scheme, "INTERNAL") {
-		first = 10
+	format := "34.76.%d.%d"
+	switch {
+	case text(o, "ipVersion") == "IPV6":
+		format = "2600:1900:4010:%d:%d::"
+	case strings.HasPrefix(scheme, "INTERNAL"):
+		format = "10.76.%d.%d"
 	}
 	p.addresses++
-	o[field] = fmt.Sprintf("%d.76.%d.%d", first, p.addresses/250, p.addresses%250+1)
+	o[field] = fmt.Sprintf(format, p.addresses/250, p.addresses%250+1)
 }

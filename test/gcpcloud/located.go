@@ -53,7 +53,11 @@ func (p *Project) serveLocated(req request, body object) Answer {
 		p.store(resource, body)
 		return p.startFilestoreOperation(req, resource, "create")
 	case found == nil:
-		return statusFailure(http.StatusNotFound, "NOT_FOUND", "Resource '"+p.id(resource)+"' was not found")
+		// The Filestore driver reads the reason, and not the status.
+		message := "Resource '" + p.id(resource) + "' was not found"
+		return errorAnswer(http.StatusNotFound, object{
+			"message": message, "status": "NOT_FOUND", "errors": legacyErrors("notFound", message),
+		})
 	case req.Method == http.MethodGet:
 		return success(found)
 	case req.Method != http.MethodDelete:

@@ -64,8 +64,8 @@ func (p *Project) users(resource string) (links []string) {
 // blockingUser gives the ID of a resource that prevents a deletion, or "".
 func (p *Project) blockingUser(resource string) string {
 	for _, user := range p.users(resource) {
-		// The cloud controller relies on this: it releases the address of each new forwarding rule, which keeps the IP.
-		if collectionOf(resource) == "addresses" && scopeOf(resource) != "global" && collectionOf(user) == "forwardingRules" {
+		// The cloud controller and ingress-gce both release an address that a forwarding rule has, which keeps the IP.
+		if collectionOf(resource) == "addresses" && collectionOf(user) == "forwardingRules" {
 			continue
 		}
 		return strings.TrimPrefix(user, linkPrefix)
