@@ -41,9 +41,12 @@ func (p *Project) PlantMachine(name, clusterID string, attachedDiskIDs ...string
 		disks = append(disks, object{"source": disk, "deviceName": path.Base(disk), "mode": "READ_WRITE"})
 	}
 	return p.plant(inZone+"instances/"+name, withItems(object{
-		"machineType": inZone + "machineTypes/n2-standard-2", "canIpForward": true,
-		"labels":            object{"k8s-cluster-name": clusterID, "name": clusterID[strings.LastIndex(clusterID, "-")+1:]},
-		"tags":              object{"items": []string{clusterID, "kubernetes-io-cluster-" + clusterID, "kubernetes-io-role-node"}},
+		"machineType":  inZone + "machineTypes/n2-standard-2",
+		"canIpForward": true,
+		"labels":       object{"k8s-cluster-name": clusterID, "name": clusterID[strings.LastIndex(clusterID, "-")+1:]},
+		"tags": object{
+			"items": []string{clusterID, "kubernetes-io-cluster-" + clusterID, "kubernetes-io-role-node"},
+		},
 		"networkInterfaces": []object{{"name": "nic0", "network": "global/networks/" + clusterID}},
 	}, "disks", disks))
 }
