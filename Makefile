@@ -89,8 +89,11 @@ test-cloud: ## Run teardown-cloud against the mock clouds, as any user
 	go test ./test/cloud/... -count=1
 	$(RACE_TEST) $(PROVIDER_SUITE) -count=1
 
-test-makers: ## Compare teardown-cloud with the real AWS controllers; RUN=pattern picks cases, and RECORD=true records
+test-makers: ## Compare teardown-cloud with the real controllers for AWS and GCP; RUN=pattern picks cases, and RECORD=true records
 	go -C test/makers test . -vet=off -count=1 -v -parallel=32 -timeout=30m -run '/$(RUN)' -record=$(or $(RECORD),false)
+	@# Google's client is huge, and builds sooner without optimisation.
+	CGO_ENABLED=0 go -C test/makers/gcp test . -vet=off -gcflags='google.golang.org/api/...=-N -l -dwarf=false' \
+		-count=1 -v -parallel=64 -timeout=30m -run '/$(RUN)' -record=$(or $(RECORD),false)
 
 # The packages whose TestMain is openstackcloud.Main. Each starts servers of its own.
 OPENSTACK_TESTS := ./test/cloud/openstack $(PROVIDER_SUITE)

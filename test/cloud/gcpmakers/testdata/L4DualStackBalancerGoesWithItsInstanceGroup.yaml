@@ -1,0 +1,318 @@
+# Written by `make test-makers RECORD=true`. Do not edit.
+creation:
+- body:
+    name: k8s-ig--a5b002f52742f4e3
+  request: POST /compute/v1/projects/{project}/zones/europe-west1-b/instanceGroups
+- body:
+    instances:
+    - instance: https://compute.googleapis.com/compute/v1/projects/{project}/zones/europe-west1-b/instances/shoot--shop--prod-worker-z1-5d8f7-x2k4p
+  request: POST /compute/v1/projects/{project}/zones/europe-west1-b/instanceGroups/k8s-ig--a5b002f52742f4e3/addInstances
+- body:
+    checkIntervalSec: 8
+    description: '{"networking.gke.io/service-name":"","networking.gke.io/api-version":"ga","networking.gke.io/resource-description":"This
+      resource is shared by all L4 XLB Services using ExternalTrafficPolicy: Cluster."}'
+    healthyThreshold: 1
+    httpHealthCheck:
+      port: 10256
+      requestPath: /healthz
+    name: k8s2-x2m0svyg-l4-shared-hc
+    region: europe-west1
+    timeoutSec: 1
+    type: HTTP
+    unhealthyThreshold: 3
+  request: POST /compute/v1/projects/{project}/regions/europe-west1/healthChecks
+- body:
+    allowed:
+    - IPProtocol: TCP
+      ports:
+      - "10256"
+    description: '{"networking.gke.io/service-name":"","networking.gke.io/api-version":"ga","networking.gke.io/resource-description":"This
+      resource is shared by all L4  Services using ExternalTrafficPolicy: Cluster."}'
+    name: k8s2-x2m0svyg-l4-shared-hc-fw
+    network: https://www.googleapis.com/compute/v1/projects/{project}/global/networks/shoot--shop--prod
+    sourceRanges:
+    - 130.211.0.0/22
+    - 209.85.152.0/22
+    - 209.85.204.0/22
+    - 35.191.0.0/16
+    targetTags:
+    - shoot--shop--prod
+  request: POST /compute/v1/projects/{project}/global/firewalls
+- body:
+    allowed:
+    - IPProtocol: TCP
+      ports:
+      - "10256"
+    description: '{"networking.gke.io/service-name":"","networking.gke.io/api-version":"ga","networking.gke.io/resource-description":"This
+      resource is shared by all L4  Services using ExternalTrafficPolicy: Cluster."}'
+    name: k8s2-x2m0svyg-l4-shared-hc-fw-ipv6
+    network: https://www.googleapis.com/compute/v1/projects/{project}/global/networks/shoot--shop--prod
+    sourceRanges:
+    - 2600:1901:8001::/48
+    targetTags:
+    - shoot--shop--prod
+  request: POST /compute/v1/projects/{project}/global/firewalls
+- body:
+    connectionDraining:
+      drainingTimeoutSec: 30
+    description: '{"networking.gke.io/service-name":"shop/web","networking.gke.io/api-version":"ga"}'
+    healthChecks:
+    - https://www.googleapis.com/compute/v1/projects/{project}/regions/europe-west1/healthChecks/k8s2-x2m0svyg-l4-shared-hc
+    loadBalancingScheme: EXTERNAL
+    name: k8s2-x2m0svyg-shop-web-mr5jztgu
+    networkPassThroughLbTrafficPolicy:
+      zonalAffinity:
+        spillover: ZONAL_AFFINITY_DISABLED
+    protocol: TCP
+    region: europe-west1
+    sessionAffinity: NONE
+  request: POST /compute/v1/projects/{project}/regions/europe-west1/backendServices
+- body:
+    addressType: EXTERNAL
+    description: '{"kubernetes.io/service-name":"shop/web"}'
+    name: a8ddf0073f1859cb4d55992f2d8041f6
+    networkTier: PREMIUM
+  request: POST /compute/v1/projects/{project}/regions/europe-west1/addresses
+- body:
+    IPAddress: 34.76.0.2
+    IPProtocol: TCP
+    backendService: https://www.googleapis.com/compute/v1/projects/{project}/regions/europe-west1/backendServices/k8s2-x2m0svyg-shop-web-mr5jztgu
+    description: '{"networking.gke.io/service-name":"shop/web","networking.gke.io/api-version":"ga","networking.gke.io/service-ip":"34.76.0.2"}'
+    loadBalancingScheme: EXTERNAL
+    name: a8ddf0073f1859cb4d55992f2d8041f6
+    networkTier: PREMIUM
+    portRange: 443-443
+    region: europe-west1
+  request: POST /compute/v1/projects/{project}/regions/europe-west1/forwardingRules
+- request: DELETE /compute/v1/projects/{project}/regions/europe-west1/addresses/a8ddf0073f1859cb4d55992f2d8041f6
+- body:
+    allowed:
+    - IPProtocol: TCP
+      ports:
+      - "443"
+    description: '{"networking.gke.io/service-name":"shop/web","networking.gke.io/api-version":"ga"}'
+    name: k8s2-x2m0svyg-shop-web-mr5jztgu
+    network: https://www.googleapis.com/compute/v1/projects/{project}/global/networks/shoot--shop--prod
+    sourceRanges:
+    - 0.0.0.0/0
+    targetTags:
+    - shoot--shop--prod
+  request: POST /compute/v1/projects/{project}/global/firewalls
+- body:
+    addressType: EXTERNAL
+    description: '{"kubernetes.io/service-name":"shop/web"}'
+    ipVersion: IPV6
+    ipv6EndpointType: NETLB
+    name: a8ddf0073f1859cb4d55992f2d8041f6-ipv6
+    networkTier: PREMIUM
+    subnetwork: https://www.googleapis.com/compute/v1/projects/{project}/regions/europe-west1/subnetworks/subnet-7870de78
+  request: POST /compute/v1/projects/{project}/regions/europe-west1/addresses
+- body:
+    IPAddress: 2600:1900:4010:0:3::/96
+    IPProtocol: TCP
+    backendService: https://www.googleapis.com/compute/v1/projects/{project}/regions/europe-west1/backendServices/k8s2-x2m0svyg-shop-web-mr5jztgu
+    description: '{"networking.gke.io/service-name":"shop/web"}'
+    ipVersion: IPV6
+    loadBalancingScheme: EXTERNAL
+    name: a8ddf0073f1859cb4d55992f2d8041f6-ipv6
+    networkTier: PREMIUM
+    portRange: 443-443
+    region: europe-west1
+    subnetwork: https://www.googleapis.com/compute/v1/projects/{project}/regions/europe-west1/subnetworks/subnet-7870de78
+  request: POST /compute/v1/projects/{project}/regions/europe-west1/forwardingRules
+- request: DELETE /compute/v1/projects/{project}/regions/europe-west1/addresses/a8ddf0073f1859cb4d55992f2d8041f6-ipv6
+- body:
+    allowed:
+    - IPProtocol: TCP
+      ports:
+      - "443"
+    description: '{"networking.gke.io/service-name":"shop/web","networking.gke.io/api-version":"ga"}'
+    name: k8s2-x2m0svyg-shop-web-mr5jztgu-ipv6
+    network: https://www.googleapis.com/compute/v1/projects/{project}/global/networks/shoot--shop--prod
+    sourceRanges:
+    - 0::0/0
+    targetTags:
+    - shoot--shop--prod
+  request: POST /compute/v1/projects/{project}/global/firewalls
+- body:
+    backends:
+    - group: projects/{project}/zones/europe-west1-b/instanceGroups/k8s-ig--a5b002f52742f4e3
+    connectionDraining:
+      drainingTimeoutSec: 30
+    description: '{"networking.gke.io/service-name":"shop/web","networking.gke.io/api-version":"ga"}'
+    healthChecks:
+    - https://www.googleapis.com/compute/v1/projects/{project}/regions/europe-west1/healthChecks/k8s2-x2m0svyg-l4-shared-hc
+    id: "7100000000000000013"
+    loadBalancingScheme: EXTERNAL
+    name: k8s2-x2m0svyg-shop-web-mr5jztgu
+    networkPassThroughLbTrafficPolicy:
+      zonalAffinity:
+        spillover: ZONAL_AFFINITY_DISABLED
+    protocol: TCP
+    region: https://www.googleapis.com/compute/v1/projects/{project}/regions/europe-west1
+    selfLink: https://www.googleapis.com/compute/v1/projects/{project}/regions/europe-west1/backendServices/k8s2-x2m0svyg-shop-web-mr5jztgu
+    sessionAffinity: NONE
+  request: PUT /compute/v1/projects/{project}/regions/europe-west1/backendServices/k8s2-x2m0svyg-shop-web-mr5jztgu
+- body:
+    name: k8s-ig--2c0bafdcfccff56b
+  request: POST /compute/v1/projects/{project}/zones/europe-west1-b/instanceGroups
+- body:
+    instances:
+    - instance: https://compute.googleapis.com/compute/v1/projects/{project}/zones/europe-west1-b/instances/shoot--shop--prod-2-worker-z1-5d8f7-x2k4p
+  request: POST /compute/v1/projects/{project}/zones/europe-west1-b/instanceGroups/k8s-ig--2c0bafdcfccff56b/addInstances
+- body:
+    checkIntervalSec: 8
+    description: '{"networking.gke.io/service-name":"","networking.gke.io/api-version":"ga","networking.gke.io/resource-description":"This
+      resource is shared by all L4 XLB Services using ExternalTrafficPolicy: Cluster."}'
+    healthyThreshold: 1
+    httpHealthCheck:
+      port: 10256
+      requestPath: /healthz
+    name: k8s2-5q02ncga-l4-shared-hc
+    region: europe-west1
+    timeoutSec: 1
+    type: HTTP
+    unhealthyThreshold: 3
+  request: POST /compute/v1/projects/{project}/regions/europe-west1/healthChecks
+- body:
+    allowed:
+    - IPProtocol: TCP
+      ports:
+      - "10256"
+    description: '{"networking.gke.io/service-name":"","networking.gke.io/api-version":"ga","networking.gke.io/resource-description":"This
+      resource is shared by all L4  Services using ExternalTrafficPolicy: Cluster."}'
+    name: k8s2-5q02ncga-l4-shared-hc-fw
+    network: https://www.googleapis.com/compute/v1/projects/{project}/global/networks/shoot--shop--prod-2
+    sourceRanges:
+    - 130.211.0.0/22
+    - 209.85.152.0/22
+    - 209.85.204.0/22
+    - 35.191.0.0/16
+    targetTags:
+    - shoot--shop--prod-2
+  request: POST /compute/v1/projects/{project}/global/firewalls
+- body:
+    allowed:
+    - IPProtocol: TCP
+      ports:
+      - "10256"
+    description: '{"networking.gke.io/service-name":"","networking.gke.io/api-version":"ga","networking.gke.io/resource-description":"This
+      resource is shared by all L4  Services using ExternalTrafficPolicy: Cluster."}'
+    name: k8s2-5q02ncga-l4-shared-hc-fw-ipv6
+    network: https://www.googleapis.com/compute/v1/projects/{project}/global/networks/shoot--shop--prod-2
+    sourceRanges:
+    - 2600:1901:8001::/48
+    targetTags:
+    - shoot--shop--prod-2
+  request: POST /compute/v1/projects/{project}/global/firewalls
+- body:
+    connectionDraining:
+      drainingTimeoutSec: 30
+    description: '{"networking.gke.io/service-name":"shop/web","networking.gke.io/api-version":"ga"}'
+    healthChecks:
+    - https://www.googleapis.com/compute/v1/projects/{project}/regions/europe-west1/healthChecks/k8s2-5q02ncga-l4-shared-hc
+    loadBalancingScheme: EXTERNAL
+    name: k8s2-5q02ncga-shop-web-ct6sr0m5
+    networkPassThroughLbTrafficPolicy:
+      zonalAffinity:
+        spillover: ZONAL_AFFINITY_DISABLED
+    protocol: TCP
+    region: europe-west1
+    sessionAffinity: NONE
+  request: POST /compute/v1/projects/{project}/regions/europe-west1/backendServices
+- body:
+    addressType: EXTERNAL
+    description: '{"kubernetes.io/service-name":"shop/web"}'
+    name: a12be43138cf0abc7e1403f7fd844518
+    networkTier: PREMIUM
+  request: POST /compute/v1/projects/{project}/regions/europe-west1/addresses
+- body:
+    IPAddress: 34.76.0.4
+    IPProtocol: TCP
+    backendService: https://www.googleapis.com/compute/v1/projects/{project}/regions/europe-west1/backendServices/k8s2-5q02ncga-shop-web-ct6sr0m5
+    description: '{"networking.gke.io/service-name":"shop/web","networking.gke.io/api-version":"ga","networking.gke.io/service-ip":"34.76.0.4"}'
+    loadBalancingScheme: EXTERNAL
+    name: a12be43138cf0abc7e1403f7fd844518
+    networkTier: PREMIUM
+    portRange: 443-443
+    region: europe-west1
+  request: POST /compute/v1/projects/{project}/regions/europe-west1/forwardingRules
+- request: DELETE /compute/v1/projects/{project}/regions/europe-west1/addresses/a12be43138cf0abc7e1403f7fd844518
+- body:
+    allowed:
+    - IPProtocol: TCP
+      ports:
+      - "443"
+    description: '{"networking.gke.io/service-name":"shop/web","networking.gke.io/api-version":"ga"}'
+    name: k8s2-5q02ncga-shop-web-ct6sr0m5
+    network: https://www.googleapis.com/compute/v1/projects/{project}/global/networks/shoot--shop--prod-2
+    sourceRanges:
+    - 0.0.0.0/0
+    targetTags:
+    - shoot--shop--prod-2
+  request: POST /compute/v1/projects/{project}/global/firewalls
+- body:
+    addressType: EXTERNAL
+    description: '{"kubernetes.io/service-name":"shop/web"}'
+    ipVersion: IPV6
+    ipv6EndpointType: NETLB
+    name: a12be43138cf0abc7e1403f7fd844518-ipv6
+    networkTier: PREMIUM
+    subnetwork: https://www.googleapis.com/compute/v1/projects/{project}/regions/europe-west1/subnetworks/subnet-8d300b48
+  request: POST /compute/v1/projects/{project}/regions/europe-west1/addresses
+- body:
+    IPAddress: 2600:1900:4010:0:5::/96
+    IPProtocol: TCP
+    backendService: https://www.googleapis.com/compute/v1/projects/{project}/regions/europe-west1/backendServices/k8s2-5q02ncga-shop-web-ct6sr0m5
+    description: '{"networking.gke.io/service-name":"shop/web"}'
+    ipVersion: IPV6
+    loadBalancingScheme: EXTERNAL
+    name: a12be43138cf0abc7e1403f7fd844518-ipv6
+    networkTier: PREMIUM
+    portRange: 443-443
+    region: europe-west1
+    subnetwork: https://www.googleapis.com/compute/v1/projects/{project}/regions/europe-west1/subnetworks/subnet-8d300b48
+  request: POST /compute/v1/projects/{project}/regions/europe-west1/forwardingRules
+- request: DELETE /compute/v1/projects/{project}/regions/europe-west1/addresses/a12be43138cf0abc7e1403f7fd844518-ipv6
+- body:
+    allowed:
+    - IPProtocol: TCP
+      ports:
+      - "443"
+    description: '{"networking.gke.io/service-name":"shop/web","networking.gke.io/api-version":"ga"}'
+    name: k8s2-5q02ncga-shop-web-ct6sr0m5-ipv6
+    network: https://www.googleapis.com/compute/v1/projects/{project}/global/networks/shoot--shop--prod-2
+    sourceRanges:
+    - 0::0/0
+    targetTags:
+    - shoot--shop--prod-2
+  request: POST /compute/v1/projects/{project}/global/firewalls
+- body:
+    backends:
+    - group: projects/{project}/zones/europe-west1-b/instanceGroups/k8s-ig--2c0bafdcfccff56b
+    connectionDraining:
+      drainingTimeoutSec: 30
+    description: '{"networking.gke.io/service-name":"shop/web","networking.gke.io/api-version":"ga"}'
+    healthChecks:
+    - https://www.googleapis.com/compute/v1/projects/{project}/regions/europe-west1/healthChecks/k8s2-5q02ncga-l4-shared-hc
+    id: "7100000000000000025"
+    loadBalancingScheme: EXTERNAL
+    name: k8s2-5q02ncga-shop-web-ct6sr0m5
+    networkPassThroughLbTrafficPolicy:
+      zonalAffinity:
+        spillover: ZONAL_AFFINITY_DISABLED
+    protocol: TCP
+    region: https://www.googleapis.com/compute/v1/projects/{project}/regions/europe-west1
+    selfLink: https://www.googleapis.com/compute/v1/projects/{project}/regions/europe-west1/backendServices/k8s2-5q02ncga-shop-web-ct6sr0m5
+    sessionAffinity: NONE
+  request: PUT /compute/v1/projects/{project}/regions/europe-west1/backendServices/k8s2-5q02ncga-shop-web-ct6sr0m5
+deleted:
+- global/firewalls/k8s2-x2m0svyg-l4-shared-hc-fw
+- global/firewalls/k8s2-x2m0svyg-l4-shared-hc-fw-ipv6
+- global/firewalls/k8s2-x2m0svyg-shop-web-mr5jztgu
+- global/firewalls/k8s2-x2m0svyg-shop-web-mr5jztgu-ipv6
+- regions/europe-west1/backendServices/k8s2-x2m0svyg-shop-web-mr5jztgu
+- regions/europe-west1/forwardingRules/a8ddf0073f1859cb4d55992f2d8041f6
+- regions/europe-west1/forwardingRules/a8ddf0073f1859cb4d55992f2d8041f6-ipv6
+- regions/europe-west1/healthChecks/k8s2-x2m0svyg-l4-shared-hc
+- zones/europe-west1-b/instanceGroups/k8s-ig--a5b002f52742f4e3

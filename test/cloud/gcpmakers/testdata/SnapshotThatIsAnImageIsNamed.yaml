@@ -1,0 +1,31 @@
+# Written by `make test-makers RECORD=true`. Do not edit.
+creation:
+- body:
+    description: '{"kubernetes.io/created-for/pv/name":"pv--634e5e2f-14c4-e9f4-01cc-54212175fb7e","kubernetes.io/created-for/pvc/name":"data","kubernetes.io/created-for/pvc/namespace":"shop","storage.gke.io/created-by":"pd.csi.storage.gke.io"}'
+    labels:
+      k8s-cluster-name: shoot--shop--prod
+    name: pv--634e5e2f-14c4-e9f4-01cc-54212175fb7e
+    sizeGb: "10"
+    type: https://compute.googleapis.com/compute/v1/projects/{project}/zones/europe-west1-b/diskTypes/pd-balanced
+  request: POST /compute/beta/projects/{project}/zones/europe-west1-b/disks
+- body:
+    description: '{"kubernetes.io/created-for/volumesnapshot/name":"data","kubernetes.io/created-for/volumesnapshot/namespace":"shop","kubernetes.io/created-for/volumesnapshotcontent/name":"snapcontent-9fd4dfd2-dd13-dc2f-2123-038d7b8285d7","storage.gke.io/created-by":"pd.csi.storage.gke.io"}'
+    name: snapshot-9fd4dfd2-dd13-dc2f-2123-038d7b8285d7
+    sourceDisk: projects/{project}/zones/europe-west1-b/disks/pv--634e5e2f-14c4-e9f4-01cc-54212175fb7e
+  request: POST /compute/v1/projects/{project}/global/images?forceCreate=true
+- body:
+    description: '{"kubernetes.io/created-for/pv/name":"pv--6be94891-46ee-63df-d6c9-d4724bb2b4f4","kubernetes.io/created-for/pvc/name":"data","kubernetes.io/created-for/pvc/namespace":"shop","storage.gke.io/created-by":"pd.csi.storage.gke.io"}'
+    labels:
+      k8s-cluster-name: shoot--shop--prod-2
+    name: pv--6be94891-46ee-63df-d6c9-d4724bb2b4f4
+    sizeGb: "10"
+    type: https://compute.googleapis.com/compute/v1/projects/{project}/zones/europe-west1-b/diskTypes/pd-balanced
+  request: POST /compute/beta/projects/{project}/zones/europe-west1-b/disks
+- body:
+    description: '{"kubernetes.io/created-for/volumesnapshot/name":"data","kubernetes.io/created-for/volumesnapshot/namespace":"shop","kubernetes.io/created-for/volumesnapshotcontent/name":"snapcontent-13c42c20-6b24-8461-2ff4-c47afa3a5e1c","storage.gke.io/created-by":"pd.csi.storage.gke.io"}'
+    name: snapshot-13c42c20-6b24-8461-2ff4-c47afa3a5e1c
+    sourceDisk: projects/{project}/zones/europe-west1-b/disks/pv--6be94891-46ee-63df-d6c9-d4724bb2b4f4
+  request: POST /compute/v1/projects/{project}/global/images?forceCreate=true
+deleted:
+- global/images/snapshot-9fd4dfd2-dd13-dc2f-2123-038d7b8285d7
+- zones/europe-west1-b/disks/pv--634e5e2f-14c4-e9f4-01cc-54212175fb7e
