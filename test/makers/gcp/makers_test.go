@@ -71,6 +71,8 @@ func TestTeardownMatchesTheMakersOwnDeletion(t *testing.T) {
 			t.Parallel()
 			site := gcpmakers.NewSite(t, fake, c)
 			runMakers(t, site, c)
+			// The NEG controller still runs, and would put back what is deleted.
+			site.RevokeTokens()
 			site.Compare(c, gcpmakers.Load(t, recordings, c).Deleted)
 		})
 	}
