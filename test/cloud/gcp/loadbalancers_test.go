@@ -181,3 +181,18 @@ func TestLosingADoubtfulWitnessAllowsNoDeletion(t *testing.T) {
 
 	p.Expect(p.delete()).To(And(exitWith(exitLeft), say(ids[0], "GKE may have cut")))
 }
+
+func TestWhatNoRealMakerHasBeenSeenToCreateIsOnlyNamed(t *testing.T) {
+	p := newProject(t)
+	ids, _ := p.PlantLoadBalancer(prod, "web")
+	regional := p.Put(inRegion+"urlMaps/"+path.Base(ids[0]), "{"+ofService+"}")
+	cut := p.Put(
+		"global/forwardingRules/k8s-fw-shop-long--012",
+		`{"description": "{\"kubernetes.io/ingress-name\": \"shop/long\"}"}`,
+	)
+
+	report := p.delete()
+
+	p.Expect(report).To(say(regional, "Left: .* by hand"))
+	p.Expect(idsOf(report.Unattributed)).To(ConsistOf(cut))
+}

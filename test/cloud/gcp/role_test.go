@@ -41,8 +41,8 @@ func TestTheRolesAllowExactlyTheCallsThatAreMade(t *testing.T) {
 	name := fmt.Sprintf("a%031d", 1)
 	p.Put("global/firewalls/k8s-fw-"+name, `{"targetTags": ["shoot--a--prod"]}`)
 	for _, collection := range []string{
-		inRegion + "addresses", inRegion + "backendServices", inRegion + "healthChecks", inRegion + "urlMaps", inRegion + "sslCertificates",
-		inRegion + "targetHttpProxies", inRegion + "targetHttpsProxies", inZone + "instanceGroups", inZone + "networkEndpointGroups",
+		inRegion + "addresses", inRegion + "backendServices", inRegion + "healthChecks",
+		inZone + "instanceGroups", inZone + "networkEndpointGroups",
 		"global/addresses", "global/forwardingRules", "global/backendServices", "global/healthChecks", "global/httpHealthChecks",
 		"global/urlMaps", "global/sslCertificates", "global/targetHttpProxies", "global/targetHttpsProxies",
 	} {

@@ -77,8 +77,6 @@ func deletePermission(level, collection string) string {
 	renamed := map[string]string{
 		"global forwardingRules": "globalForwardingRules", "global addresses": "globalAddresses",
 		"region backendServices": "regionBackendServices", "region healthChecks": "regionHealthChecks",
-		"region urlMaps": "regionUrlMaps", "region sslCertificates": "regionSslCertificates",
-		"region targetHttpProxies": "regionTargetHttpProxies", "region targetHttpsProxies": "regionTargetHttpsProxies",
 	}
 	return "compute." + cmp.Or(renamed[level+" "+collection], collection) + ".delete"
 }

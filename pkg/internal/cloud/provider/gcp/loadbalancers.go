@@ -20,6 +20,11 @@ var partCollections = []string{
 	"backendServices", "healthChecks", "httpHealthChecks", instanceGroups, endpointGroups,
 }
 
+// namedOnlyInRegions are the collections in whose regional form no real maker has been seen to create anything.
+var namedOnlyInRegions = []string{
+	"targetHttpProxies", "targetHttpsProxies", "urlMaps", "sslCertificates", instanceGroups, endpointGroups,
+}
+
 var kindsOfParts = map[string]api.Kind{
 	"forwardingRules": api.LoadBalancer, "addresses": api.FloatingIP, "firewalls": api.SecurityGroup,
 }
@@ -86,7 +91,7 @@ func (l *look) newGraph(parts, firewalls []item) *balancerGraph {
 		members: map[link][]link{},
 	}
 	for _, part := range parts {
-		g.byID[part.Self], g.origins[part.Self] = part, readName(part)
+		g.byID[part.Self], g.origins[part.Self] = part, originOf(part)
 		key := g.origins[part.Self].key
 		g.withKey[key] = append(g.withKey[key], string(part.Self))
 		for _, used := range part.uses() {
@@ -120,9 +125,9 @@ func (g *balancerGraph) addWitnessOfSharedKey(part item) {
 		g.addWitness(from.key, claim{owners: g.query.ClusterIDs})
 	}
 	for _, backend := range part.Backends {
-		if group := g.origins[backend.Group]; from.maker == serviceMaker && group.maker == sharedMaker &&
-			madeFor(part) != "" {
-			g.addWitness(group.key, g.claims[from.key])
+		if group := g.origins[backend.Group]; group.maker == sharedMaker && from.maker != sharedMaker && madeFor(part) != "" {
+			user := g.describePart(part)
+			g.addWitness(group.key, claim{user.Owners, user.Doubt})
 		}
 	}
 }
@@ -137,8 +142,11 @@ func (g *balancerGraph) describePart(part item) provider.Resource {
 	switch {
 	case from.maker == ingressMaker || from.maker == backendMaker:
 		g.checkKubeSystemUID(part, &resource)
-	case from.maker == serviceMaker && resource.Kind != api.SecurityGroup && part.marks()[serviceNameKey] == "":
+	case from.maker == serviceMaker && resource.Kind != api.SecurityGroup && resource.MadeFor == "":
 		resource.Maker = nil
+	}
+	if levelOf(part.Self) == "region" && slices.Contains(namedOnlyInRegions, collection) {
+		resource.Doubt = cmp.Or(resource.Doubt, "regional "+collection+" have to be deleted by hand")
 	}
 	// GCP would let a firewall go first. Then nothing would show whose the rest is.
 	if resource.Kind == api.SecurityGroup {
@@ -172,7 +180,7 @@ func (g *balancerGraph) checkKubeSystemUID(part item, resource *provider.Resourc
 func (p *project) checkNoPartNeeds(ctx context.Context, firewall link) error {
 	parts, err := p.partsNow.Do(ctx, p.listParts)
 	key := readName(item{Name: firewall.name()}).key
-	if i := slices.IndexFunc(parts, func(part item) bool { return readName(part).key == key }); err == nil && i >= 0 {
+	if i := slices.IndexFunc(parts, func(part item) bool { return originOf(part).key == key }); err == nil && i >= 0 {
 		return provider.InUseError{Cause: "it shows whose " + string(parts[i].Self) + " is"}
 	}
 	return err

@@ -36,16 +36,18 @@ var (
 		Mark:      "the description `" + routeDescription + "`",
 	}
 	ingressMaker = &provider.Maker{
-		Name: ingressGCE, Kinds: partKinds, NeedsWitness: true,
-		ClusterID: "The HASH of kube-system's UID, which the inventory gives",
-		Mark:      "the name `k8s2-HASH-*` or `k8s2-TYPE-HASH-*`",
+		Name:         ingressGCE,
+		Kinds:        partKinds,
+		NeedsWitness: true,
+		ClusterID:    "The HASH of kube-system's UID, which the inventory gives",
+		Mark:         "the name `k8s2-HASH-*` or `k8s2-TYPE-HASH-*`, or a Service's forwarding rule in front of such a backend service",
 	}
 	backendMaker = &provider.Maker{
 		Name:         ingressGCE,
-		Kinds:        []api.Kind{api.LoadBalancerPart, api.SecurityGroup},
+		Kinds:        partKinds,
 		NeedsWitness: true,
 		ClusterID:    "kube-system's UID in an endpoint group's description. For the rest, such a group or a firewall with the same KEY",
-		Mark:         "`" + clusterUIDKey + "` in the description, or the name `k8s1-KEY-*`, `k8s-be-PORT--KEY` or `k8s-fw-l7--KEY`",
+		Mark:         "`" + clusterUIDKey + "` in the description, or the name `k8s1-KEY-*`, or `k8s-TYPE-*--KEY`",
 	}
 	diskMaker = &provider.Maker{
 		Name:      diskCSI,

@@ -88,12 +88,12 @@ var partNames = []struct {
 	maker   *provider.Maker
 	pattern *regexp.Regexp
 }{
-	{serviceMaker, regexp.MustCompile(`^(?:k8s-fw-|k8s-)?` + serviceKey + `(?:-deny|-http-hc|-hc)?$`)},
+	{serviceMaker, regexp.MustCompile(`^(?:k8s-fw-|k8s-)?` + serviceKey + `(?:-deny|-http-hc|-hc|-ipv6)?$`)},
 	{sharedMaker, regexp.MustCompile(`^k8s-` + fullShared + `-(?:node|node-hc|node-http-hc|internal-.+)$`)},
 	{sharedMaker, regexp.MustCompile(`^k8s-ig--` + fullShared + `$`)},
 	{ingressMaker, regexp.MustCompile(`^k8s2-(?:(?:tcp|udp|l3|fr|fs|tp|ts|um|rm|cr)-)?` + hashKey + `-`)},
 	{backendMaker, regexp.MustCompile(`^k8s1-` + sharedKey + `-`)},
-	{backendMaker, regexp.MustCompile(`^k8s-(?:be-\d+|fw-l7)--` + fullShared + `$`)},
+	{backendMaker, regexp.MustCompile(`^k8s-(?:be|fw|fws|tp|tps|um|rm|ssl)-.+--` + fullShared + `$`)},
 }
 
 func readName(part item) origin {
@@ -102,11 +102,21 @@ func readName(part item) origin {
 			return origin{name.maker, name.pattern.SubexpNames()[1] + " " + match[1]}
 		}
 	}
-	// Its user can choose its name.
-	if part.Self.collection() == endpointGroups && part.marks()[clusterUIDKey] != "" {
+	// A user can choose an endpoint group's name, and a long name of an Ingress's part loses its key.
+	if marks := part.marks(); marks[ingressNameKey] != "" ||
+		part.Self.collection() == endpointGroups && marks[clusterUIDKey] != "" {
 		return origin{maker: backendMaker}
 	}
 	return origin{}
+}
+
+// originOf knows that ingress-gce names an external forwarding rule as the cloud controller does.
+func originOf(part item) origin {
+	from, backend := readName(part), readName(item{Name: part.BackendService.name()})
+	if from.maker == serviceMaker && backend.maker == ingressMaker && madeFor(part) != "" {
+		return backend
+	}
+	return from
 }
 
 // keyOfCluster is the key that ingress-gce makes of kube-system's UID.
@@ -119,10 +129,10 @@ func keyOfCluster(kubeSystemUID string) string {
 	return string(key)
 }
 
-const serviceNameKey, clusterUIDKey = "kubernetes.io/service-name", "cluster-uid"
+const serviceNameKey, ingressNameKey, clusterUIDKey = "kubernetes.io/service-name", "kubernetes.io/ingress-name", "cluster-uid"
 
 // madeFor gives the Service or the Ingress that a description names.
 func madeFor(part item) string {
 	marks := part.marks()
-	return cmp.Or(marks[serviceNameKey], marks["networking.gke.io/service-name"], marks["kubernetes.io/ingress-name"])
+	return cmp.Or(marks[serviceNameKey], marks["networking.gke.io/service-name"], marks[ingressNameKey])
 }
