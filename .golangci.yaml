@@ -3,9 +3,13 @@ run:
   timeout: 30m
   build-tags: [openstack]
 linters:
-  enable: [bodyclose, copyloopvar, depguard, durationcheck, errorlint, gocritic, gocyclo, intrange, lll, loggercheck,
+  enable: [bodyclose, copyloopvar, depguard, durationcheck, errorlint, forbidigo, gocritic, gocyclo, intrange, lll, loggercheck,
     misspell, nilerr, noctx, nolintlint, revive, unconvert, unparam, usestdlibvars, whitespace]
   settings:
+    forbidigo:
+      analyze-types: true
+      forbid:
+      - {pattern: '^v1alpha1\.Cluster\.Shoot$', msg: only Gardener's trigger knows a Shoot; add a method to Cluster}
     gocyclo:
       min-complexity: 20
     # golines wraps code at 120 columns. This catches the comments and strings that it cannot wrap.
@@ -23,7 +27,7 @@ linters:
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal, desc: the public packages stand by themselves}
           - {pkg: sigs.k8s.io/controller-runtime, desc: the public packages stand by themselves}
         pure:
-          files: ["**/pkg/internal/engine/*.go", "**/pkg/internal/plan/*.go", "**/pkg/internal/assets/*.go", "!$test"]
+          files: ["**/pkg/internal/engine/*.go", "**/pkg/internal/plan/*.go", "**/pkg/internal/cloudresource/*.go", "!$test"]
           deny:
           - {pkg: sigs.k8s.io/controller-runtime, desc: the engine and the plan hold no client}
           - {pkg: k8s.io/client-go, desc: the engine and the plan hold no client}
@@ -55,6 +59,10 @@ linters:
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger, desc: a step knows no kind of cluster}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine, desc: retries are the engine's alone}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/controller, desc: a step reports through its journal}
+        inventory:
+          files: ["**/pkg/internal/inventory/**", "**/pkg/internal/clusteraccess/**"]
+          deny:
+          - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step, desc: steps use the inventory and the connection}
         clouds:
           files: ["**/pkg/internal/cloud/**"]
           deny:
@@ -66,9 +74,9 @@ linters:
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/, desc: a controller knows no kind of step}
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger, desc: a controller knows no kind of cluster}
         gardener:
-          files: ["**/pkg/internal/**", "!**/trigger/gardener/*.go", "!**/policy/offline/*.go", "!$test"]
+          files: ["**/pkg/internal/**", "!**/trigger/gardener/*.go", "!$test"]
           deny:
-          - {pkg: github.com/gardener/gardener/pkg/apis, desc: only Gardener's trigger and the offline reader know a Shoot}
+          - {pkg: github.com/gardener/gardener/pkg/apis, desc: only Gardener's trigger knows a Shoot}
         product:
           files: ["**/pkg/**", "**/cmd/**", "**/hack/**", "!**/extensibility/*_test.go", "!**/providertest/providers/*_test.go"]
           deny:
@@ -77,8 +85,9 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-    - {path: '_test\.go|^test/scenario/', linters: [revive], text: dot-imports}
-    - {path: ^test/scenario/, linters: [staticcheck], text: ST1001}
+    - {path: '_test\.go|^test/framework/scenario/', linters: [revive], text: dot-imports}
+    - {path: ^test/framework/scenario/, linters: [staticcheck], text: ST1001}
+    - {path: '_test\.go|^test/|^pkg/apis/|/trigger/gardener/', linters: [forbidigo]}
     # Tests hold YAML and expected output. A marker cannot be wrapped.
     - {path: '_test\.go|^test/', linters: [lll]}
     - {source: '^\s*// \+kubebuilder', linters: [lll]}

@@ -7,16 +7,16 @@ REGISTRY ?= registry.example
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 DOWNLOAD_URL ?= https://downloads.example
 RELEASE = GOFLAGS="$$(go env GOFLAGS) -buildvcs=true" go run ./hack/release -registry '$(REGISTRY)' -platforms '$(PLATFORMS)' -download-url '$(DOWNLOAD_URL)'
-DEV := go run ./test/dev
+DEV := go run ./test/cmd/dev
 CRDS := charts/gardener-extension-teardown/files/crds
 POLICY_CRD := pkg/internal/policy/offline/zz_generated.policy-crd.yaml
 GENERATED := pkg/apis $(CRDS) $(POLICY_CRD) example/gardener docs/reference/api.md docs/reference/reasons.md docs/reference/cloud-marks.md
 # The packages whose tests need no node. The results of the first are never cached: Go cannot see what Helm reads.
-INTEGRATION := ./test/integration/restart ./test/integration ./pkg/internal/extensibility
+INTEGRATION := ./test/suite/integration/restart ./test/suite/integration ./pkg/internal/extensibility
 WITH_TESTS = go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | \
-	grep -v -E '/test/(integration|e2e|release|faults|bench|cloud)|/extensibility|/providertest/'
+	grep -v -E '/test/suite/(integration|e2e|release|faults|bench|cloud)|/extensibility|/providertest/'
 # These start no goroutine, so the race detector would only slow them down. For AWS it would compile the SDK again.
-SEQUENTIAL_PATTERN := /(assets|engine|plan|text|inputs|dial|trigger|gardener|chartvalues|policy|retention|docs|things|externaldns|aws|step/cloud|cloud/api|cloud/rules|cmd/cloud|signed)$$
+SEQUENTIAL_PATTERN := /(cloudresource|engine|plan|printable|objectname|userfile|inputs|egress|trigger|gardener|chartvalues|policy|retention|docs|externaldns|aws|step/cloud|cloud/api|cloud/rules|cmd/cloud|signed)$$
 SEQUENTIAL = $(shell $(WITH_TESTS) | grep -E '$(SEQUENTIAL_PATTERN)')
 CONCURRENT = $(shell $(WITH_TESTS) | grep -v -E '$(SEQUENTIAL_PATTERN)')
 # The tag leaves out Go's plugin package, with which a race build cannot link zstd.
@@ -30,10 +30,10 @@ help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "%-17s %s\n", $$1, $$2}' Makefile
 
 demo: ## Start the local cluster, and show three deletions on it
-	@go run ./test/demo
+	@go run ./test/cmd/demo
 
 cloud-demo: cloud-tool ## Show teardown-cloud against a mock of AWS, as any user
-	@go run ./test/clouddemo '$(CURDIR)/.dev/bin/teardown-cloud'
+	@go run ./test/cmd/clouddemo '$(CURDIR)/.dev/bin/teardown-cloud'
 
 up: ## Start the local cluster, and install or upgrade the chart in it
 	@$(DEV) up
@@ -78,49 +78,49 @@ test-unit: ## Run only the unit tests
 	$(RACE_TEST) $(CONCURRENT)
 
 test-e2e: ## Run the end-to-end tests on a real node; RUN=pattern picks some
-	go test ./test/e2e -count=1 -v -parallel=12 -timeout=45m -run '$(RUN)'
+	go test ./test/suite/e2e -count=1 -v -parallel=12 -timeout=45m -run '$(RUN)'
 
 test-conformance: ## Run the tests against Gardener's and Cluster API's own code; RUN=pattern picks some
-	go -C test/conformance test . -count=1 -v -parallel=12 -timeout=45m -run '$(RUN)'
+	go -C test/suite/conformance test . -count=1 -v -parallel=12 -timeout=45m -run '$(RUN)'
 
 PROVIDER_SUITE := ./pkg/internal/cloud/providertest/providers
 
 test-cloud: ## Run teardown-cloud against the mock clouds, as any user
-	go test ./test/cloud/... -count=1
+	go test ./test/suite/cloud/... -count=1
 	$(RACE_TEST) $(PROVIDER_SUITE) -count=1
 
 test-makers: ## Compare teardown-cloud with the real controllers for AWS and GCP; RUN=pattern picks cases, and RECORD=true records
-	go -C test/makers test . -vet=off -count=1 -v -parallel=32 -timeout=30m -run '/$(RUN)' -record=$(or $(RECORD),false)
+	go -C test/suite/makers test . -vet=off -count=1 -v -parallel=32 -timeout=30m -run '/$(RUN)' -record=$(or $(RECORD),false)
 	@# Google's client is huge, and builds sooner without optimisation.
-	CGO_ENABLED=0 go -C test/makers/gcp test . -vet=off -gcflags='google.golang.org/api/...=-N -l -dwarf=false' \
+	CGO_ENABLED=0 go -C test/suite/makers/gcp test . -vet=off -gcflags='google.golang.org/api/...=-N -l -dwarf=false' \
 		-count=1 -v -parallel=64 -timeout=30m -run '/$(RUN)' -record=$(or $(RECORD),false)
 
 # The packages whose TestMain is openstackcloud.Main. Each starts servers of its own.
-OPENSTACK_TESTS := ./test/cloud/openstack $(PROVIDER_SUITE)
+OPENSTACK_TESTS := ./test/suite/cloud/openstack $(PROVIDER_SUITE)
 
 test-openstack: ## Run teardown-cloud against real OpenStack servers; RUN=pattern picks some, and RECORD=true records
 	go test $(OPENSTACK_TESTS) -tags=openstack -p=1 -count=1 -v -timeout=30m -run '$(RUN)' -record=$(or $(RECORD),false)
 
 test-openstack-e2e: ## Delete a Shoot on a real node, and clean up in real OpenStack servers
-	go test ./test/e2e -tags=openstack -count=1 -v -timeout=30m -run OpenStack
+	go test ./test/suite/e2e -tags=openstack -count=1 -v -timeout=30m -run OpenStack
 
 test-release: ## Install from a release's files, from a registry's chart and from a clone
-	go test ./test/release -count=1 -v -timeout=45m
+	go test ./test/suite/release -count=1 -v -timeout=45m
 
 test-faults: ## Run a slice of the crashes and of the chaos; SEED=N picks another, and RUN=pattern some tests
-	go test ./test/faults -count=1 -v -timeout=45m -run '$(RUN)' -seed=$(SEED)
+	go test ./test/suite/faults -count=1 -v -timeout=45m -run '$(RUN)' -seed=$(SEED)
 
 crashes: ## Crash the controller at every write of a teardown
-	go test ./test/faults -count=1 -v -timeout=45m -run Crash -crashes=0
+	go test ./test/suite/faults -count=1 -v -timeout=45m -run Crash -crashes=0
 
 chaos: ## Run 200 teardowns while leaders, requests, pods and the API server fail; SEED=N varies it
-	go test ./test/faults -count=1 -v -timeout=45m -run Chaos -teardowns=192 -seed=$(SEED)
+	go test ./test/suite/faults -count=1 -v -timeout=45m -run Chaos -teardowns=192 -seed=$(SEED)
 
 readme: ## Write the README's status output and its picture of a report anew
-	@go run ./test/demo -readme
+	@go run ./test/cmd/demo -readme
 
 bench: ## Measure the controller beside its peers; RUN=pattern picks some
-	go test ./test/bench -count=1 -run '^$$' -bench '$(or $(RUN),.)' -benchtime=1x -timeout=3h
+	go test ./test/suite/bench -count=1 -run '^$$' -bench '$(or $(RUN),.)' -benchtime=1x -timeout=3h
 
 registration: ## Write Gardener's registration for REGISTRY, with the chart's values in the file VALUES, to dist/
 	version=$$($(RELEASE) version) && go run ./hack/registration -registry '$(REGISTRY)' -version "$$version" -values '$(VALUES)' -out dist

@@ -17,8 +17,8 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/prices"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider/registry"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/version"
 )
 
@@ -61,7 +61,7 @@ func Run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer
 	root.SetOut(out)
 	root.SetErr(errOut)
 	if err := root.ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(errOut, "Error:", text.Printable(err.Error()))
+		fmt.Fprintln(errOut, "Error:", printable.Text(err.Error()))
 		if p.exitCode == exitClean {
 			return exitUnknown
 		}

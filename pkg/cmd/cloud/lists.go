@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/userfile"
 )
 
 const maxListBytes = 4 << 20
@@ -25,7 +25,7 @@ func readList(values []string) (items []string, err error) {
 	for _, list := range values {
 		file, isFile := strings.CutPrefix(list, "@")
 		if isFile {
-			if list, err = text.ReadFile(file, maxListBytes); err != nil {
+			if list, err = userfile.ReadFile(file, maxListBytes); err != nil {
 				return nil, err
 			}
 			list = comment.ReplaceAllString(list, "$1")

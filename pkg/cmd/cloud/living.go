@@ -13,7 +13,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/userfile"
 )
 
 // maxLivingBytes holds the JSON of several thousand Shoots.
@@ -35,9 +35,9 @@ func readLiving(values []string, stdin io.Reader) ([]string, error) {
 		}
 		var err error
 		if value == "@-" {
-			value, err = text.Read(stdin, "standard input", maxLivingBytes)
+			value, err = userfile.Read(stdin, "standard input", maxLivingBytes)
 		} else if isFile {
-			value, err = text.ReadFile(file, maxLivingBytes)
+			value, err = userfile.ReadFile(file, maxLivingBytes)
 		}
 		if err != nil {
 			return nil, err
@@ -117,7 +117,7 @@ func readExport(content string) ([]string, error) {
 // documentsOf also takes several JSON values in a row, as a loop over regions prints them.
 func documentsOf(content string) iter.Seq2[[]byte, error] {
 	if !strings.ContainsAny(strings.TrimSpace(content)[:1], "{[") {
-		return text.Documents([]byte(content), 0)
+		return userfile.Documents([]byte(content), 0)
 	}
 	return func(yield func([]byte, error) bool) {
 		for decoder := json.NewDecoder(strings.NewReader(content)); ; {

@@ -15,7 +15,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/duration"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 const clusterUnknown = "(cluster unknown)"
@@ -104,7 +105,7 @@ func clusterTable(report api.Report) string {
 		fmt.Fprintf(
 			table,
 			"%s\t%s\t%s\t%s\t%d\t%s\n",
-			text.Line(cluster.ID, 300),
+			printable.Line(cluster.ID, 300),
 			describePlaces(places[cluster.ID]),
 			cluster.Life,
 			age,
@@ -129,9 +130,9 @@ func clusterTable(report api.Report) string {
 
 func describePlaces(places []api.Location) string {
 	if len(places) != 1 {
-		return text.Count(len(places), "place")
+		return phrase.Count(len(places), "place")
 	}
-	return text.Line(places[0].Account+"/"+places[0].Region, 100)
+	return printable.Line(places[0].Account+"/"+places[0].Region, 100)
 }
 
 func describeCost(cost api.Cost) string {
@@ -160,7 +161,7 @@ func orphansRemarks(report api.Report) (remarks []string) {
 	}
 	remarks = append(remarks, "asked "+report.DescribePlaces()+" for: "+api.JoinKinds(kinds))
 	if len(report.Clusters)+len(report.Unattributed) > 0 {
-		return append(remarks, "costs are estimates"+text.Optional(": %s", report.Prices), "for each resource, add -o csv")
+		return append(remarks, "costs are estimates"+phrase.Optional(": %s", report.Prices), "for each resource, add -o csv")
 	} else if report.Error == "" {
 		return append(remarks, "no dead cluster has left any of these")
 	}

@@ -20,13 +20,14 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 const maxLogLine = 1000
 
 // log keeps standard output for the report.
-func (p *program) log(line string) { fmt.Fprintln(p.errOut, text.Line(line, maxLogLine)) }
+func (p *program) log(line string) { fmt.Fprintln(p.errOut, printable.Line(line, maxLogLine)) }
 
 // printers are by the value of --output.
 var printers = map[string]func(p *program, command string, report api.Report) error{
@@ -36,7 +37,7 @@ var printers = map[string]func(p *program, command string, report api.Report) er
 func (p *program) printJSON(_ string, report api.Report) error {
 	encoded, err := json.MarshalIndent(report, "", "  ")
 	if err == nil {
-		_, err = fmt.Fprintln(p.out, text.PrintableJSON(string(encoded)))
+		_, err = fmt.Fprintln(p.out, printable.JSON(string(encoded)))
 	}
 	return errors.Join(err, printSentences(p.errOut, p.afterword))
 }
@@ -82,7 +83,7 @@ func (p *program) printCSV(_ string, report api.Report) error {
 	}
 	for _, row := range rows {
 		for i, cell := range row {
-			row[i] = text.Cell(cell)
+			row[i] = printable.CSVCell(cell)
 		}
 	}
 	return errors.Join(csv.NewWriter(p.out).WriteAll(rows), printSentences(p.errOut, p.afterword))
@@ -96,7 +97,10 @@ func (p *program) printTable(command string, report api.Report) error {
 	)
 	table, sentences := api.Table(rows), report.Remarks()
 	if rest := len(report.Resources) - len(rows); rest > 0 {
-		sentences = append(sentences, "not yet asked to be deleted: "+text.Count(rest, "resource")+"; run the command again")
+		sentences = append(
+			sentences,
+			"not yet asked to be deleted: "+phrase.Count(rest, "resource")+"; run the command again",
+		)
 	}
 	switch {
 	case command == "account":
@@ -110,7 +114,7 @@ func (p *program) printTable(command string, report api.Report) error {
 	case p.network != "" && report.Error == "":
 		sentences = append(
 			sentences,
-			fmt.Sprintf("in %s, %s is held by %s", report.Location, p.network, text.Count(len(rows), "resource")),
+			fmt.Sprintf("in %s, %s is held by %s", report.Location, p.network, phrase.Count(len(rows), "resource")),
 		)
 	case report.IsFinished() && report.Account != "":
 		sentences = append(sentences, report.Summary())
@@ -131,7 +135,7 @@ func failedPlaces(report api.Report) (sentences []string) {
 		}
 		if cause != "" {
 			sentences = append(sentences, fmt.Sprintf("not checked in %s%s: %s", strings.Join(regions, ", "),
-				text.Optional(" of account %s", account), text.Line(cause, 200)))
+				phrase.Optional(" of account %s", account), printable.Line(cause, 200)))
 		}
 	}
 	return sentences
@@ -140,7 +144,7 @@ func failedPlaces(report api.Report) (sentences []string) {
 func printSentences(out io.Writer, sentences []string) error {
 	var all string
 	for _, sentence := range sentences {
-		all += text.Line(strings.ToUpper(sentence[:1])+sentence[1:], maxLogLine) + ".\n"
+		all += printable.Line(strings.ToUpper(sentence[:1])+sentence[1:], maxLogLine) + ".\n"
 	}
 	_, err := fmt.Fprint(out, all)
 	return err
@@ -171,12 +175,12 @@ func (p *program) confirm(ctx context.Context, request api.Request, plan api.Pla
 		p.errOut,
 		"%sDelete %s of cluster %s from %s? This cannot be undone. [y/N] ",
 		api.Table(plan.Deletions),
-		text.Count(
+		phrase.Count(
 			len(plan.Deletions),
 			"resource",
 		),
-		text.Line(text.List(clusters), maxLogLine),
-		text.Line(text.List(plan.Places()), maxLogLine),
+		printable.Line(phrase.List(clusters), maxLogLine),
+		printable.Line(phrase.List(plan.Places()), maxLogLine),
 	)
 	answers := make(chan string, 1)
 	go func() {

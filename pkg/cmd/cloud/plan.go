@@ -15,8 +15,8 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/planfile"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // writePlan always replaces the file, so that no script applies an older one. It gives the listing's error, or its own.
@@ -44,7 +44,7 @@ func (p *program) writePlan(ctx context.Context, request api.Request, report api
 	p.afterword = append(
 		p.afterword,
 		fmt.Sprintf("the plan has %d of the %s that are left; review it, and run: teardown-cloud apply %s",
-			len(deletions), text.Count(len(report.In(api.Left)), "resource"), p.planFile),
+			len(deletions), phrase.Count(len(report.In(api.Left)), "resource"), p.planFile),
 	)
 	for _, cluster := range report.Clusters {
 		if cluster.Withheld == "" {

@@ -12,8 +12,8 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/apply"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // stepCommand is what the pod of a cloud step runs. It has only its Secret, and reports through its log and its termination message.
@@ -65,7 +65,7 @@ func (p *program) printForController(report api.Report, terminationLog string) e
 	if err != nil {
 		return err
 	}
-	ending, err := json.Marshal(api.PodEnding{Message: text.Line(message, maxMessage), Digest: digest})
+	ending, err := json.Marshal(api.PodEnding{Message: printable.Line(message, maxMessage), Digest: digest})
 	if err != nil {
 		return err
 	}

@@ -14,11 +14,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
@@ -37,7 +37,7 @@ func (s *session) describeAbsence(ctx context.Context, out io.Writer) {
 	var renewed time.Time
 	for _, lease := range leases.Items {
 		if at := lease.Spec.RenewTime; at != nil {
-			renewed = assets.Later(renewed, at.Time)
+			renewed = cloudresource.Later(renewed, at.Time)
 		}
 	}
 	if s.now().Sub(renewed) > leaseSilence {
@@ -112,7 +112,7 @@ func clusterFlags(flags *genericclioptions.ConfigFlags) (words string) {
 		if value != "" && !plainWord.MatchString(value) {
 			value = "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
 		}
-		words += text.Optional(" --"+name+"=%s", value)
+		words += phrase.Optional(" --"+name+"=%s", value)
 	}
 	add("kubeconfig", *flags.KubeConfig)
 	add("context", *flags.Context)

@@ -7,10 +7,10 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 func describeReadiness(out io.Writer, status v1alpha1.TeardownStatus) {
@@ -35,12 +35,12 @@ func describeInventory(out io.Writer, cluster v1alpha1.Cluster, status v1alpha1.
 	}
 	counts, taken := map[v1alpha1.AssetState]int{}, "not taken yet"
 	for i := range inventory.Assets {
-		asset := &inventory.Assets[i]
-		if assets.IsOpen(*asset) && engine.IsResolved(status, assets.ThingOf(*asset)) {
-			asset.State = v1alpha1.AssetGone
+		resource := &inventory.Assets[i]
+		if cloudresource.IsOpen(*resource) && engine.IsResolved(status, cloudresource.Describe(*resource)) {
+			resource.State = v1alpha1.AssetGone
 		}
-		if !assets.IsDestroyed(cluster, *asset) {
-			counts[asset.State]++
+		if !cloudresource.IsDestroyed(cluster, *resource) {
+			counts[resource.State]++
 		}
 	}
 	if inventory.TakenAt != nil {
@@ -49,14 +49,14 @@ func describeInventory(out io.Writer, cluster v1alpha1.Cluster, status v1alpha1.
 			counts[v1alpha1.AssetUnconfirmed], receipt.Stamp(inventory.TakenAt.Time))
 	}
 	fmt.Fprintf(out, "\nInventory: %s\n", taken)
-	fmt.Fprint(out, text.Optional("  Note: %s\n", inventory.Problem), text.Optional("  Note: %s\n", inventory.Gap))
-	fmt.Fprint(out, text.Optional("  DNS names: %s\n", text.List(inventory.DNSNames)))
-	describeThings(out, "Destroyed with the Azure resource group", assets.Destroyed(cluster, status))
-	for _, asset := range inventory.Assets {
-		isHeld := asset.State == v1alpha1.AssetAwaited && inventory.WatchedSince != nil &&
-			(len(asset.HeldBy) > 0 || asset.Complaint != "")
-		if isHeld || asset.State == v1alpha1.AssetUnconfirmed {
-			fmt.Fprintf(out, "  %s: %s\n", asset.State, receipt.Describe(assets.ThingOf(asset)))
+	fmt.Fprint(out, phrase.Optional("  Note: %s\n", inventory.Problem), phrase.Optional("  Note: %s\n", inventory.Gap))
+	fmt.Fprint(out, phrase.Optional("  DNS names: %s\n", phrase.List(inventory.DNSNames)))
+	describeResources(out, "Destroyed with the Azure resource group", cloudresource.Destroyed(cluster, status))
+	for _, resource := range inventory.Assets {
+		isHeld := resource.State == v1alpha1.AssetAwaited && inventory.WatchedSince != nil &&
+			(len(resource.HeldBy) > 0 || resource.Complaint != "")
+		if isHeld || resource.State == v1alpha1.AssetUnconfirmed {
+			fmt.Fprintf(out, "  %s: %s\n", resource.State, receipt.Describe(cloudresource.Describe(resource)))
 		}
 	}
 }

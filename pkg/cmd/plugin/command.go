@@ -15,7 +15,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/version"
 )
 
@@ -107,7 +107,7 @@ func explain(command string, err error) error {
 	// An admission policy gives causes, and speaks for itself.
 	case apierrors.IsForbidden(err) && len(details.Causes) == 0:
 		needed := neededFor(command, details.Group, details.Kind)
-		return fmt.Errorf("you lack a permission: %w%s", err, text.Optional("\n%s", needed))
+		return fmt.Errorf("you lack a permission: %w%s", err, phrase.Optional("\n%s", needed))
 	}
 	return err
 }

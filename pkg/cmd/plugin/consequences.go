@@ -7,8 +7,8 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // describeConsequences is what an operator has to confirm. It is empty if the overrides let nothing start.
@@ -17,13 +17,16 @@ func (o *overrideCommand) describeConsequences(teardown *v1alpha1.Teardown, over
 	named := stepsNamedIn(status, overrides...)
 	switch o.action {
 	case v1alpha1.ActionApprove:
-		return text.Optional("This approves "+text.List(stepIDs(named))+", and lets these steps start:%s",
+		return phrase.Optional("This approves "+phrase.List(stepIDs(named))+", and lets these steps start:%s",
 			listSteps(startedBy(o.action, status, named)))
 	case v1alpha1.ActionSkip:
 		if o.withDependents {
-			return text.Optional("These steps wait for it, and are skipped too:%s", listSteps(openDependents(status, named...)))
+			return phrase.Optional(
+				"These steps wait for it, and are skipped too:%s",
+				listSteps(openDependents(status, named...)),
+			)
 		}
-		return text.Optional("These steps wait for it. They will start, unless they need its outputs:%s\n"+
+		return phrase.Optional("These steps wait for it. They will start, unless they need its outputs:%s\n"+
 			"To skip them too, add --with-dependents.", listSteps(startedBy(o.action, status, named)))
 	case v1alpha1.ActionRerun:
 		return describeRerun(teardown, overrides[0].Step)
@@ -111,7 +114,7 @@ func stepIDs(steps []v1alpha1.StepStatus) (ids []string) {
 // listSteps leaves none out.
 func listSteps(steps []v1alpha1.StepStatus) (lines string) {
 	for _, step := range steps {
-		lines += "\n  " + plan.IDOf(step).String() + text.Optional(" (%s)", step.Kind)
+		lines += "\n  " + plan.IDOf(step).String() + phrase.Optional(" (%s)", step.Kind)
 	}
 	return lines
 }

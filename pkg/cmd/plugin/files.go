@@ -13,7 +13,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/conversion"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt/signed"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/userfile"
 )
 
 // maxFileBytes is for a report with its logs.
@@ -22,9 +22,9 @@ const maxFileBytes = 256 << 20
 // readText takes - for standard input.
 func readText(in io.Reader, file string, limit int) (string, error) {
 	if file == "-" {
-		return text.Read(in, "standard input", limit)
+		return userfile.Read(in, "standard input", limit)
 	}
-	return text.ReadFile(file, limit)
+	return userfile.ReadFile(file, limit)
 }
 
 func (src *sources) readFiles(context.Context) (found answer, _ error) {

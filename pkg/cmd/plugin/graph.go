@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // describeGraph numbers the steps by their depth, so those with one number can run side by side.
@@ -39,8 +39,8 @@ func describeGraph(out io.Writer, steps []stepReport) {
 			first = append(first, "the deletion of the infrastructure")
 		}
 		fmt.Fprintf(out, "\n%d. %s/%s (%s)%s\n", depthOf(step), step.Policy, step.Name, step.Kind,
-			text.Optional(", after %s", strings.Join(first, ", ")))
-		fmt.Fprint(out, text.Optional("   when: %s\n", strings.Join(strings.Fields(step.When), " ")))
+			phrase.Optional(", after %s", strings.Join(first, ", ")))
+		fmt.Fprint(out, phrase.Optional("   when: %s\n", strings.Join(strings.Fields(step.When), " ")))
 		if step.HoldsAll {
 			fmt.Fprintln(out, "   Every other step waits for this one.")
 		}

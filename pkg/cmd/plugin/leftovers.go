@@ -17,10 +17,11 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt/signed"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/statuslist"
 )
 
 const leftoversVersion = 1
@@ -88,8 +89,8 @@ func (e entry) openLeftovers() (open []engine.Leftover) {
 		}
 	}
 	if omitted := e.signed.Omitted.Left; omitted > 0 {
-		more := things.More
-		more.Note = "this receipt does not name " + text.Count(omitted, "leftover")
+		more := statuslist.More
+		more.Note = "this receipt does not name " + phrase.Count(omitted, "leftover")
 		open = append(open, engine.Leftover{Thing: more})
 	}
 	return open
@@ -121,7 +122,7 @@ func printLeftovers(out io.Writer, rows []leftoverRow, now time.Time, withSeeds 
 	table := printers.GetNewTabWriter(out)
 	printSeed := func(seed string) {
 		if withSeeds {
-			fmt.Fprint(table, cmp.Or(text.Line(seed, 253), "-"), "\t")
+			fmt.Fprint(table, cmp.Or(printable.Line(seed, 253), "-"), "\t")
 		}
 	}
 	printSeed("SEED")
@@ -129,9 +130,9 @@ func printLeftovers(out io.Writer, rows []leftoverRow, now time.Time, withSeeds 
 	for _, row := range rows {
 		printSeed(row.Seed)
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n",
-			text.Line(qualifiedName(v1alpha1.Cluster{Namespace: row.Namespace, Name: row.Cluster}), 320),
-			duration.HumanDuration(now.Sub(row.FinishedAt)), cmp.Or(text.Line(row.Step, 127), "-"),
-			text.Line(row.Kind, 63), text.Line(row.ID, 1024), cmp.Or(text.Line(row.Note, 100), "-"))
+			printable.Line(qualifiedName(v1alpha1.Cluster{Namespace: row.Namespace, Name: row.Cluster}), 320),
+			duration.HumanDuration(now.Sub(row.FinishedAt)), cmp.Or(printable.Line(row.Step, 127), "-"),
+			printable.Line(row.Kind, 63), printable.Line(row.ID, 1024), cmp.Or(printable.Line(row.Note, 100), "-"))
 	}
 	return table.Flush()
 }
@@ -149,7 +150,7 @@ func printLeftoversAsCSV(out io.Writer, rows []leftoverRow, withSeeds bool) erro
 			row.Step, row.Kind, row.ID, row.Note, row.Seed,
 		}[:len(records[0])]
 		for i, cell := range record {
-			record[i] = text.Cell(cell)
+			record[i] = printable.CSVCell(cell)
 		}
 		records = append(records, record)
 	}

@@ -20,8 +20,9 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // phases are in the order of their need for attention.
@@ -98,7 +99,7 @@ func (o *listOptions) run(_ context.Context, s *session, entries []entry) error 
 		return err
 	case o.output.value == "name":
 		for _, teardown := range list.Items {
-			fmt.Fprintln(s.Out, namePrefix+text.Line(teardown.Name, 253))
+			fmt.Fprintln(s.Out, namePrefix+printable.Line(teardown.Name, 253))
 		}
 		return nil
 	case o.byCause:
@@ -138,7 +139,7 @@ func printTable(out io.Writer, entries []entry, wide bool) error {
 			always = slices.Insert(always, 0, cmp.Or(seed, "-"))
 		}
 		for i, cell := range always {
-			always[i] = text.Line(cell, 1024) // a file may say anything
+			always[i] = printable.Line(cell, 1024) // a file may say anything
 		}
 		fmt.Fprintln(table, strings.Join(always, "\t"))
 	}
@@ -150,8 +151,8 @@ func printTable(out io.Writer, entries []entry, wide bool) error {
 		status := teardown.Status
 		since := cmp.Or(status.FinishedAt, status.StartedAt, &teardown.CreationTimestamp)
 		row(teardown.where(), []string{
-			text.Line(qualifiedName(teardown.Spec.Cluster), 320), string(cmp.Or(status.Phase, "New")), progress(status),
-			duration.HumanDuration(time.Since(since.Time)), text.Line(blocker(status), limit),
+			printable.Line(qualifiedName(teardown.Spec.Cluster), 320), string(cmp.Or(status.Phase, "New")), progress(status),
+			duration.HumanDuration(time.Since(since.Time)), printable.Line(blocker(status), limit),
 		}, teardown.Spec.Cluster.Kind, teardown.Name)
 	}
 	return table.Flush()
@@ -193,8 +194,8 @@ func printCauses(out io.Writer, blocked []v1alpha1.Teardown) error {
 	for _, cause := range slices.SortedFunc(maps.Keys(clusters), largestFirst) {
 		names := clusters[cause]
 		parts = append(parts, fmt.Sprintf("%s: %s\n  %s\n  For example: %s\n",
-			text.Count(len(names), "cluster"), cause, text.List(names), examples[cause]))
+			phrase.Count(len(names), "cluster"), cause, phrase.List(names), examples[cause]))
 	}
-	_, err := io.WriteString(out, text.Printable(strings.Join(parts, "\n")))
+	_, err := io.WriteString(out, printable.Text(strings.Join(parts, "\n")))
 	return err
 }

@@ -14,10 +14,11 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/logarchive"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 type logsOptions struct {
@@ -92,7 +93,7 @@ func (p *logPrinter) run(ctx context.Context, teardown *v1alpha1.Teardown) error
 	case p.attempt != 0:
 		return fmt.Errorf("there is no attempt %d; the first attempt of a step and its latest ones are kept", p.attempt)
 	}
-	_, err = fmt.Fprintln(p.ErrOut, "Nothing has run.", text.Printable(verdict(teardown.Status)))
+	_, err = fmt.Fprintln(p.ErrOut, "Nothing has run.", printable.Text(verdict(teardown.Status)))
 	return err
 }
 
@@ -175,7 +176,7 @@ func (p *logPrinter) printArchive(ctx context.Context, title string, logs *v1alp
 		if content != "" && !strings.HasSuffix(content, "\n") {
 			content += "\n"
 		}
-		p.print(headingOf(title, log.Source), content+text.Optional("[this log may be incomplete: %s]\n", log.Problem))
+		p.print(headingOf(title, log.Source), content+phrase.Optional("[this log may be incomplete: %s]\n", log.Problem))
 	}
 }
 
@@ -187,7 +188,7 @@ func (p *logPrinter) wants(container string) bool {
 }
 
 func headingOf(title string, source logarchive.Source) string {
-	return title + ": " + text.Optional("pod %s, container ", source.Pod) + source.Container
+	return title + ": " + phrase.Optional("pod %s, container ", source.Pod) + source.Container
 }
 
 func (p *logPrinter) remark(heading string) {
@@ -203,5 +204,5 @@ func (p *logPrinter) print(heading, content string) {
 	if heading != p.heading {
 		p.heading, content = heading, "==> "+heading+"\n"+content
 	}
-	fmt.Fprint(p.Out, text.Printable(content))
+	fmt.Fprint(p.Out, printable.Text(content))
 }

@@ -16,8 +16,9 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 const parallelOverrides = 20
@@ -65,9 +66,9 @@ func (o *overrideCommand) runForMany(ctx context.Context, s *session) error {
 			fmt.Fprintf(
 				table,
 				"%s\t%s\t%s%s\n",
-				text.Line(qualifiedName(target.teardown.Spec.Cluster), 320),
+				printable.Line(qualifiedName(target.teardown.Spec.Cluster), 320),
 				plan.IDOf(step),
-				text.Line(
+				printable.Line(
 					strings.TrimPrefix(step.Message, plan.IDOf(step).String()),
 					100,
 				),
@@ -166,7 +167,7 @@ func (s *session) recordForMany(
 ) error {
 	by, err := s.whoAmI(ctx)
 	if err == nil && !confirmed {
-		err = s.confirm(fmt.Sprintf("\nThis will %s of %s. ", what, text.Count(len(targets), "cluster")))
+		err = s.confirm(fmt.Sprintf("\nThis will %s of %s. ", what, phrase.Count(len(targets), "cluster")))
 	}
 	if err != nil {
 		return err
@@ -177,14 +178,14 @@ func (s *session) recordForMany(
 	for i, target := range targets {
 		group.Go(func() error {
 			if err := record(target, by); err != nil {
-				errs[i] = fmt.Errorf("%s: %w", text.Printable(qualifiedName(target.teardown.Spec.Cluster)), err)
+				errs[i] = fmt.Errorf("%s: %w", printable.Text(qualifiedName(target.teardown.Spec.Cluster)), err)
 			}
 			return nil
 		})
 	}
 	_ = group.Wait() // the errors are in errs
 	errs = slices.DeleteFunc(errs, func(err error) bool { return err == nil })
-	fmt.Fprintf(s.Out, "Recorded for %d of %s.\n", len(targets)-len(errs), text.Count(len(targets), "cluster"))
+	fmt.Fprintf(s.Out, "Recorded for %d of %s.\n", len(targets)-len(errs), phrase.Count(len(targets), "cluster"))
 	return errors.Join(errs...)
 }
 

@@ -12,8 +12,9 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 // rerunMany leaves out a step about which an operator has decided, even if it is named. That takes the cluster's name.
@@ -35,7 +36,7 @@ func (o *overrideCommand) rerunMany(ctx context.Context, s *session) error {
 			t.steps, _ = engine.ChooseRerun(status, accepted, named[t.teardown])
 		default:
 			fmt.Fprintf(s.ErrOut, "%s is left out: a rerun takes one step or all, so name one of %s.\n",
-				text.Line(qualifiedName(t.teardown.Spec.Cluster), 320), text.List(stepIDs(wanted)))
+				printable.Line(qualifiedName(t.teardown.Spec.Cluster), 320), phrase.List(stepIDs(wanted)))
 		}
 	})
 	if err != nil {
@@ -46,8 +47,13 @@ func (o *overrideCommand) rerunMany(ctx context.Context, s *session) error {
 	table := printers.GetNewTabWriter(s.Out)
 	fmt.Fprintln(table, "CLUSTER\tPHASE\tRUNS AGAIN")
 	for _, t := range targets {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", text.Line(qualifiedName(t.teardown.Spec.Cluster), 320), t.teardown.Status.Phase,
-			strings.Join(stepIDs(t.steps), ", "))
+		fmt.Fprintf(
+			table,
+			"%s\t%s\t%s\n",
+			printable.Line(qualifiedName(t.teardown.Spec.Cluster), 320),
+			t.teardown.Status.Phase,
+			strings.Join(stepIDs(t.steps), ", "),
+		)
 	}
 	if err := table.Flush(); err != nil || o.many.dryRun {
 		return err
@@ -75,8 +81,8 @@ func (o *resolveOptions) resolveMany(ctx context.Context, s *session) error {
 	fmt.Fprintln(table, "CLUSTER\tKIND\tID")
 	for _, t := range targets {
 		for _, leftover := range t.leftovers {
-			fmt.Fprintf(table, "%s\t%s\t%s\n", text.Line(qualifiedName(t.teardown.Spec.Cluster), 320),
-				text.Line(leftover.Kind, 63), text.Line(leftover.ID, 1024))
+			fmt.Fprintf(table, "%s\t%s\t%s\n", printable.Line(qualifiedName(t.teardown.Spec.Cluster), 320),
+				printable.Line(leftover.Kind, 63), printable.Line(leftover.ID, 1024))
 		}
 	}
 	if err := table.Flush(); err != nil || o.many.dryRun {
@@ -89,7 +95,7 @@ func (o *resolveOptions) resolveMany(ctx context.Context, s *session) error {
 		}
 		for _, leftover := range t.leftovers {
 			override.Leftover = &v1alpha1.Thing{Kind: leftover.Kind, ID: leftover.ID, Where: leftover.Where}
-			// Two steps may have found the same thing.
+			// Two steps may have found the same resource.
 			if !slices.ContainsFunc(
 				engine.OpenLeftovers(t.teardown),
 				func(open engine.Leftover) bool { return open.Is(leftover.Thing) },

@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/cli-runtime/pkg/printers"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 // choice is the value of --output.
@@ -54,7 +54,7 @@ func (c *choice) printData(out io.Writer, object runtime.Object) error {
 	if err := printer.PrintObj(object, &encoded); err != nil {
 		return err
 	}
-	_, err := io.WriteString(out, text.PrintableJSON(encoded.String()))
+	_, err := io.WriteString(out, printable.JSON(encoded.String()))
 	return err
 }
 
@@ -70,7 +70,7 @@ var colours = []struct {
 
 // harmless is what a terminal gets of text that pods and tenants have had a hand in.
 func (s *session) harmless(view string) string {
-	view = text.Printable(view)
+	view = printable.Text(view)
 	if s.terminal && os.Getenv("NO_COLOR") == "" {
 		for _, colour := range colours {
 			view = colour.on.ReplaceAllString(view, "\x1b["+colour.code+"m${0}\x1b[0m")

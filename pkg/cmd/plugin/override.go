@@ -18,7 +18,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 const answerTimeout = time.Minute
@@ -138,7 +138,7 @@ func (o *overrideCommand) run(ctx context.Context, s *session, teardown *v1alpha
 		override.Rerun = &o.rerun
 	}
 	if refusal := engine.RefusalWhileArmed(o.action, teardown.Spec.Doubt); refusal != "" && !teardown.Started() {
-		return fmt.Errorf("nothing was changed: %s", text.Printable(refusal))
+		return fmt.Errorf("nothing was changed: %s", printable.Text(refusal))
 	}
 	if o.step != "" {
 		steps, err := selectSteps(teardown, o.step)
@@ -155,9 +155,9 @@ func (o *overrideCommand) run(ctx context.Context, s *session, teardown *v1alpha
 	}
 	overrides, err := o.expand(teardown, override)
 	if err != nil {
-		return fmt.Errorf("nothing was changed: %s", text.Printable(err.Error()))
+		return fmt.Errorf("nothing was changed: %s", printable.Text(err.Error()))
 	}
-	switch consequences := text.Printable(o.describeConsequences(teardown, overrides)); {
+	switch consequences := printable.Text(o.describeConsequences(teardown, overrides)); {
 	case consequences == "":
 	case o.confirmed:
 		fmt.Fprintln(s.ErrOut, consequences)
@@ -258,7 +258,7 @@ func (s *session) record(ctx context.Context, teardown *v1alpha1.Teardown, overr
 			"the override is recorded, but the controller has not answered; it takes effect once the controller runs")
 	}
 	if refusal := teardown.Status.Overrides[index].Refusal; refusal != "" {
-		return errors.New("the override was refused: " + text.Printable(refusal))
+		return errors.New("the override was refused: " + printable.Text(refusal))
 	}
 	return nil
 }

@@ -7,9 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/offline"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 // maxHold keeps each step of an invalid policy from repeating all of the policy's faults.
@@ -62,7 +63,7 @@ func planOffline(out io.Writer, output *choice, set offline.Set) error {
 	if err := output.printPlan(out, report, report.describe); err != nil || report.countFaults() == 0 {
 		return err
 	}
-	return errors.New("found " + text.Count(report.countFaults(), "fault"))
+	return errors.New("found " + phrase.Count(report.countFaults(), "fault"))
 }
 
 func planCluster(cluster offline.Cluster, policies []plan.Policy) clusterReport {
@@ -77,7 +78,7 @@ func planCluster(cluster offline.Cluster, policies []plan.Policy) clusterReport 
 		preview := planned.Preview(spec.Cluster)
 		step := stepReport{PlannedStep: planned.Outline(), Message: preview.Message}
 		if preview.Fault != nil {
-			step.Fails, step.Message = true, text.Clip(preview.Fault.Message, maxHold)
+			step.Fails, step.Message = true, printable.Clip(preview.Fault.Message, maxHold)
 		}
 		report.Steps = append(report.Steps, step)
 	}

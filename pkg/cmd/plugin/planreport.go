@@ -8,8 +8,9 @@ import (
 	"strings"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/offline"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 const planVersion = 1
@@ -79,9 +80,9 @@ func (r planReport) describe(out io.Writer) {
 	}
 	for _, policy := range r.Policies {
 		if policy.Valid {
-			fmt.Fprintf(out, "Policy %s is valid: %s\n", policy.Name, text.Count(policy.Steps, "step"))
+			fmt.Fprintf(out, "Policy %s is valid: %s\n", policy.Name, phrase.Count(policy.Steps, "step"))
 		} else {
-			fmt.Fprintf(out, "Policy %s is invalid: %s in %s\n", policy.Name, text.Count(len(policy.Faults), "fault"),
+			fmt.Fprintf(out, "Policy %s is invalid: %s in %s\n", policy.Name, phrase.Count(len(policy.Faults), "fault"),
 				policy.File)
 		}
 		printEach(out, "  ", policy.Faults)
@@ -89,14 +90,14 @@ func (r planReport) describe(out io.Writer) {
 	}
 	for _, cluster := range r.Clusters {
 		name := path.Join(cluster.Namespace, cluster.Name)
-		fmt.Fprintf(out, "\n%s (%s): %s\n", name, cluster.Kind, text.Count(len(cluster.Steps), "step"))
-		fmt.Fprint(out, text.Optional("Fault: %s\n", cluster.Fault))
+		fmt.Fprintf(out, "\n%s (%s): %s\n", name, cluster.Kind, phrase.Count(len(cluster.Steps), "step"))
+		fmt.Fprint(out, phrase.Optional("Fault: %s\n", cluster.Fault))
 		printEach(out, "Warning: ", cluster.Warnings)
 		describeGraph(out, cluster.Steps)
 	}
 	if len(r.Skipped) > 0 {
 		fmt.Fprintf(out, "\nNot taken for clusters: %s. To plan one, name its kind in a policy's kinds.\n",
-			text.Count(len(r.Skipped), "other object"))
+			phrase.Count(len(r.Skipped), "other object"))
 	}
 }
 
@@ -116,7 +117,7 @@ func (c *choice) printPlan(out io.Writer, report planReport, describe func(io.Wr
 	}
 	var printed strings.Builder
 	describe(&printed)
-	_, err := io.WriteString(out, text.Printable(printed.String()))
+	_, err := io.WriteString(out, printable.Text(printed.String()))
 	return err
 }
 
@@ -128,6 +129,6 @@ func printJSON[Report planReport | leftoversReport](out io.Writer, report Report
 	if err := encoder.Encode(report); err != nil {
 		return err
 	}
-	_, err := io.WriteString(out, text.PrintableJSON(printed.String()))
+	_, err := io.WriteString(out, printable.JSON(printed.String()))
 	return err
 }

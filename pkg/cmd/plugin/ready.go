@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 // awaitReady also waits for the Teardown itself, because a script asks just after it has created the cluster. Until
@@ -42,7 +42,7 @@ func (s *session) awaitReady(ctx context.Context, name string, failIfNotReady bo
 	if errors.Is(err, context.DeadlineExceeded) {
 		return exitError{code: exitTimedOut, status: seen}
 	} else if err == nil {
-		_, err = fmt.Fprintln(s.Out, "Ready:", text.Printable(seen.Message))
+		_, err = fmt.Fprintln(s.Out, "Ready:", printable.Text(seen.Message))
 	}
 	return err
 }

@@ -14,8 +14,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // silenceTimeout is longer than any one step of a rehearsal can take.
@@ -70,7 +71,7 @@ func (s *session) printRehearsal(ctx context.Context, teardown *v1alpha1.Teardow
 	}
 	report := planReport{Clusters: []clusterReport{cluster}}
 	if faults := report.countFaults(); faults > 0 {
-		errs = append(errs, errors.New(text.Count(faults, "step")+" would fail"))
+		errs = append(errs, errors.New(phrase.Count(faults, "step")+" would fail"))
 	}
 	err := output.printPlan(s.Out, report, func(out io.Writer) {
 		fmt.Fprintf(out, "%s (%s): %s\n", qualifiedName(teardown.Spec.Cluster), cluster.Kind, teardown.Status.Message)
@@ -84,7 +85,7 @@ func refuseRehearsal(teardown *v1alpha1.Teardown) error {
 	if teardown.Started() {
 		return errors.New("the teardown has started; \"kubectl teardown status " + teardown.Name + "\" shows it")
 	} else if doubt := teardown.Spec.Doubt; doubt != nil {
-		return errors.New("the cluster is not known to live: " + text.Printable(doubt.Message))
+		return errors.New("the cluster is not known to live: " + printable.Text(doubt.Message))
 	} else if !teardown.Alive() {
 		return errors.New("the cluster is being deleted")
 	}
@@ -111,7 +112,7 @@ func (s *session) awaitRehearsal(ctx context.Context, name, request string) (tea
 			return true, nil
 		}
 		for _, step := range rehearsal.Steps {
-			line := text.Printable(fmt.Sprintf("%s/%s: %s", step.Policy, step.Name, step.Message))
+			line := printable.Text(fmt.Sprintf("%s/%s: %s", step.Policy, step.Name, step.Message))
 			if step.Message != "" && step.Outcome == "" && !said[line] {
 				said[line], heardAt = true, time.Now()
 				fmt.Fprintln(s.ErrOut, line)

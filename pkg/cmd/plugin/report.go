@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 type reportOptions struct {
@@ -97,7 +97,7 @@ func (o *reportOptions) exportEach(s *session, entries []entry, export func(entr
 			whole++
 		}
 	}
-	fmt.Fprintf(s.ErrOut, "Exported %s to %s.\n", text.Count(whole, "whole receipt"), o.dir)
+	fmt.Fprintf(s.ErrOut, "Exported %s to %s.\n", phrase.Count(whole, "whole receipt"), o.dir)
 	return errors.Join(errs...)
 }
 

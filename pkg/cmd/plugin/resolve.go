@@ -10,7 +10,8 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 const resolveUse = "resolve NAME ([KIND] ID | --all) --reason TEXT"
@@ -70,20 +71,24 @@ func (o *resolveOptions) complete(_ *cobra.Command, args []string) error {
 func findLeftover(teardown *v1alpha1.Teardown, words []string) (*v1alpha1.Thing, error) {
 	var open, matches []v1alpha1.Thing
 	for _, leftover := range engine.OpenLeftovers(teardown) {
-		thing := v1alpha1.Thing{Kind: leftover.Kind, ID: leftover.ID}
-		open = append(open, thing)
-		if thing.ID == words[len(words)-1] && (len(words) == 1 || thing.Kind == words[0]) &&
-			!slices.Contains(matches, thing) {
-			matches = append(matches, thing)
+		resource := v1alpha1.Thing{Kind: leftover.Kind, ID: leftover.ID}
+		open = append(open, resource)
+		if resource.ID == words[len(words)-1] && (len(words) == 1 || resource.Kind == words[0]) &&
+			!slices.Contains(matches, resource) {
+			matches = append(matches, resource)
 		}
 	}
 	switch {
 	case len(open) == 0:
 		return nil, fmt.Errorf("teardown %s has no open leftover", teardown.Name)
 	case len(matches) == 0:
-		return nil, fmt.Errorf("teardown %s has no such leftover; it has %s", teardown.Name, text.Printable(text.List(open)))
+		return nil, fmt.Errorf(
+			"teardown %s has no such leftover; it has %s",
+			teardown.Name,
+			printable.Text(phrase.List(open)),
+		)
 	case len(matches) > 1:
-		return nil, fmt.Errorf("several leftovers have that ID; give the kind too: %s", text.Printable(text.List(matches)))
+		return nil, fmt.Errorf("several leftovers have that ID; give the kind too: %s", printable.Text(phrase.List(matches)))
 	}
 	return &matches[0], nil
 }

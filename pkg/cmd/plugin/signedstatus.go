@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"strings"
 
-	"k8s.io/utils/ptr"
-
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt/signed"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // describeSigned gives the verdict first, and the detail below it.
@@ -20,14 +19,14 @@ func describeSigned(r signed.Receipt) string {
 	// A value stays on its line, so that it cannot pose as another line of the receipt.
 	row := func(title, value string) {
 		if value != "" {
-			fmt.Fprintf(&out, "%s%s\n", title, text.Line(value, 2000))
+			fmt.Fprintf(&out, "%s%s\n", title, printable.Line(value, 2000))
 		}
 	}
 	row("", string(r.Verdict.Phase)+": "+r.Verdict.Message)
 	row("\nCluster:   ", fmt.Sprintf("%s (%s, UID %s)", qualifiedName(r.Cluster), r.Cluster.Kind, r.Cluster.UID))
 	row("Teardown:  ", fmt.Sprintf("%s, revision %d", r.Teardown, r.Revision))
 	row("Seed:      ", r.Seed)
-	row("Confirmed: ", text.Optional("by %s", ptr.Deref(r.Cluster.Shoot, v1alpha1.Shoot{}).DeletionConfirmedBy))
+	row("Confirmed: ", phrase.Optional("by %s", r.Cluster.DeletionConfirmedBy()))
 	row("Finished:  ", receipt.Stamp(r.Verdict.FinishedAt.Time))
 	for _, earlier := range r.EarlierVerdicts {
 		row("Earlier:   ", fmt.Sprintf("%s at %s", earlier.Phase, receipt.Stamp(earlier.FinishedAt.Time)))
@@ -35,14 +34,14 @@ func describeSigned(r signed.Receipt) string {
 	for _, policy := range r.Policies {
 		row(
 			"Policy:    ",
-			policy.Name+text.Optional(" (%s)", string(policy.Mode))+text.Optional(" sha256:%s", policy.Digest.SHA256),
+			policy.Name+phrase.Optional(" (%s)", string(policy.Mode))+phrase.Optional(" sha256:%s", policy.Digest.SHA256),
 		)
 	}
 	if r.ForOwner {
 		row("Copy:      ", "the owner's; the operators have the whole receipt")
 	}
 	for _, step := range r.Steps {
-		row("\n", fmt.Sprintf("%s: %s", step.ID(), step.Phase)+text.Optional(" (%s)", step.Reason))
+		row("\n", fmt.Sprintf("%s: %s", step.ID(), step.Phase)+phrase.Optional(" (%s)", step.Reason))
 		row("  ", step.Message)
 		if place := step.Looked; place != nil {
 			row(

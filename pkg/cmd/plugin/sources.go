@@ -14,8 +14,8 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/conversion"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt/signed"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // sources say where list, leftovers and status read: the current cluster, several clusters, or files. A cluster may be a
@@ -51,7 +51,7 @@ type answer struct {
 type partialError struct{ missing []error }
 
 func (e partialError) Error() string {
-	return "the answer is partial:\n" + text.Printable(errors.Join(e.missing...).Error())
+	return "the answer is partial:\n" + printable.Text(errors.Join(e.missing...).Error())
 }
 
 func (src *sources) addTo(command *cobra.Command) {

@@ -15,11 +15,11 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/statuslist"
 )
 
 func statusCommand(src sources) *cobra.Command {
@@ -79,7 +79,7 @@ func (s *session) describe(ctx context.Context, e entry, wide bool) string {
 	}
 	fmt.Fprintf(&out, "Cluster:   %s (%s)\nTeardown:  %s\n", qualifiedName(teardown.Spec.Cluster),
 		teardown.Spec.Cluster.Kind, teardown.Name)
-	fmt.Fprint(&out, text.Optional("Context:   %s\n", e.context))
+	fmt.Fprint(&out, phrase.Optional("Context:   %s\n", e.context))
 	describeReadiness(&out, status)
 	printTime := func(format string, at *metav1.Time) {
 		if at != nil {
@@ -133,12 +133,12 @@ func describeStep(out io.Writer, step v1alpha1.StepStatus, isVerdict bool) {
 	for _, key := range slices.Sorted(maps.Keys(outputs)) {
 		fmt.Fprintf(out, "  Output: %s = %q\n", key, outputs[key])
 	}
-	describeThings(out, "Left over", step.Leftovers)
-	describeThings(out, "Resolved", engine.Resolved(step))
+	describeResources(out, "Left over", step.Leftovers)
+	describeResources(out, "Resolved", engine.Resolved(step))
 	if step.Record != nil {
-		describeThings(out, "Stripped", step.Record.Stripped)
-		describeThings(out, "Kept", step.Record.Kept)
-		describeThings(out, "Deleted", receipt.Deleted(*step.Record))
+		describeResources(out, "Stripped", step.Record.Stripped)
+		describeResources(out, "Kept", step.Record.Kept)
+		describeResources(out, "Deleted", receipt.Deleted(*step.Record))
 	}
 	if ended == nil || ended.Result.Details == nil {
 		return
@@ -164,8 +164,8 @@ func notesOn(step v1alpha1.StepStatus) (notes []string) {
 	return notes
 }
 
-func describeThings(out io.Writer, title string, list []v1alpha1.Thing) {
-	for _, thing := range things.Capped(list) {
-		fmt.Fprintf(out, "  %s: %s\n", title, receipt.Describe(thing))
+func describeResources(out io.Writer, title string, list []v1alpha1.Thing) {
+	for _, resource := range statuslist.Capped(list) {
+		fmt.Fprintf(out, "  %s: %s\n", title, receipt.Describe(resource))
 	}
 }

@@ -9,9 +9,11 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt/signed"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/userfile"
 )
 
 // maxSignedBytes is more than the API server stores.
@@ -43,7 +45,7 @@ func verifyCommand(open opener, streams genericiooptions.IOStreams) *cobra.Comma
 				return err
 			}
 			if err := verify(command.Context(), streams.Out, content, keys); err != nil {
-				return fmt.Errorf("%s is not valid: %s", args[0], text.Printable(err.Error()))
+				return fmt.Errorf("%s is not valid: %s", args[0], printable.Text(err.Error()))
 			}
 			return nil
 		},
@@ -55,7 +57,7 @@ func verifyCommand(open opener, streams genericiooptions.IOStreams) *cobra.Comma
 
 func trustedKeys(ctx context.Context, open opener, files []string) (keys []signed.Key, _ error) {
 	for _, file := range files {
-		content, err := text.ReadFile(file, maxSignedBytes)
+		content, err := userfile.ReadFile(file, maxSignedBytes)
 		if err != nil {
 			return nil, fmt.Errorf("--key: %w", err)
 		}
@@ -88,7 +90,7 @@ func verify(ctx context.Context, out io.Writer, content string, keys []signed.Ke
 		return err
 	}
 	_, err = fmt.Fprintf(out, "The signature is valid: key %s%s, signed at %s.\n\n%s", key.ID,
-		text.Optional(" of seed %s", text.Line(key.Seed, 63)), receipt.Stamp(statement.Predicate.SignedAt.Time),
+		phrase.Optional(" of seed %s", printable.Line(key.Seed, 63)), receipt.Stamp(statement.Predicate.SignedAt.Time),
 		describeSigned(statement.Predicate))
 	return err
 }

@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 const (
@@ -39,7 +39,7 @@ func (e exitError) Error() string {
 
 // headline is the phase and the message, fit for a terminal.
 func headline(status v1alpha1.TeardownStatus) string {
-	return text.Printable(fmt.Sprintf("%s: %s", status.Phase, status.Message))
+	return printable.Text(fmt.Sprintf("%s: %s", status.Phase, status.Message))
 }
 
 // ExitCode is that of the process after the command has returned an error, or nil.

@@ -8,8 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 // Drawing over the last view, and erasing only what is left of it, does not flicker.
@@ -61,7 +62,7 @@ func (s *session) printChanges(status v1alpha1.TeardownStatus, said map[plan.Ste
 	say := func(subject plan.StepID, line string) {
 		if said[subject] != line {
 			said[subject] = line
-			fmt.Fprintln(s.Out, text.Clock(s.now()), text.Printable(line))
+			fmt.Fprintln(s.Out, phrase.Clock(s.now()), printable.Text(line))
 		}
 	}
 	for _, step := range status.Steps {

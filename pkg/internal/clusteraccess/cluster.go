@@ -13,7 +13,7 @@ import (
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/egress"
 )
 
 const (
@@ -70,7 +70,7 @@ func (c *Cluster) Identity(ctx context.Context) (types.UID, error) {
 		return "", err
 	}
 	if length := len(namespace.UID); length == 0 || length > 64 {
-		return "", dial.Refusal("namespace kube-system has no proper UID")
+		return "", egress.Refusal("namespace kube-system has no proper UID")
 	}
 	return namespace.UID, nil
 }
@@ -83,7 +83,7 @@ type guard struct {
 
 func (g guard) RoundTrip(request *http.Request) (*http.Response, error) {
 	if g.readOnly && request.Method != http.MethodGet {
-		return nil, dial.Refusal("only reading is allowed here")
+		return nil, egress.Refusal("only reading is allowed here")
 	}
 	response, err := g.next.RoundTrip(request)
 	if err == nil {

@@ -10,8 +10,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/egress"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/userfile"
 )
 
 // maxAliasBytes lets many contexts share a certificate.
@@ -21,39 +21,39 @@ const maxAliasBytes = 256 << 10
 // run nothing, read no file, and use no credentials but those in it. Every error is a Refusal.
 func FromKubeconfig(data []byte) (*rest.Config, error) {
 	var kubeconfig *clientcmdapi.Config
-	err := text.CheckAliases(data, maxAliasBytes)
+	err := userfile.CheckAliases(data, maxAliasBytes)
 	if err == nil {
 		kubeconfig, err = clientcmd.Load(data)
 	}
-	if errors.Is(err, text.ErrAliases) {
-		return nil, dial.Refusal(err.Error())
+	if errors.Is(err, userfile.ErrAliases) {
+		return nil, egress.Refusal(err.Error())
 	} else if err != nil {
 		// The parser's error can quote the credentials.
-		return nil, dial.Refusal("it is not a kubeconfig")
+		return nil, egress.Refusal("it is not a kubeconfig")
 	}
 	current := kubeconfig.Contexts[kubeconfig.CurrentContext]
 	if current == nil {
-		return nil, dial.Refusal("current-context: it names no context")
+		return nil, egress.Refusal("current-context: it names no context")
 	}
 	cluster, user := kubeconfig.Clusters[current.Cluster], kubeconfig.AuthInfos[current.AuthInfo]
 	if cluster == nil || user == nil {
-		return nil, dial.Refusal("current-context: its cluster or its user is missing")
+		return nil, egress.Refusal("current-context: its cluster or its user is missing")
 	}
 	if fields := forbiddenFields(cluster, user); fields != "" {
-		return nil, dial.Refusal("exec plugins, file references and proxies are refused, and it has " + fields)
+		return nil, egress.Refusal("exec plugins, file references and proxies are refused, and it has " + fields)
 	}
 	server, err := url.Parse(cluster.Server)
 	if err != nil || server.Scheme != "https" || server.Hostname() == "" || server.User != nil {
-		return nil, dial.Refusal("server: it must be https://HOST")
+		return nil, egress.Refusal("server: it must be https://HOST")
 	}
-	if address, err := netip.ParseAddr(server.Hostname()); err == nil && dial.Vet(address) != nil {
-		return nil, dial.Refusal("server: " + dial.Vet(address).Error())
+	if address, err := netip.ParseAddr(server.Hostname()); err == nil && egress.Vet(address) != nil {
+		return nil, egress.Refusal("server: " + egress.Vet(address).Error())
 	}
 	loader := clientcmd.NewNonInteractiveClientConfig(*kubeconfig, kubeconfig.CurrentContext,
 		&clientcmd.ConfigOverrides{}, nil)
 	config, err := loader.ClientConfig()
 	if err != nil {
-		return nil, dial.Refusal(err.Error())
+		return nil, egress.Refusal(err.Error())
 	}
 	return config, nil
 }

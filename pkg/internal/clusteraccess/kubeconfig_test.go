@@ -7,7 +7,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/egress"
 )
 
 func TestAKubeconfigsAliasesAreRefusedBeforeTheyAreExpanded(t *testing.T) {
@@ -21,6 +21,6 @@ func TestAKubeconfigsAliasesAreRefusedBeforeTheyAreExpanded(t *testing.T) {
 	runtime.ReadMemStats(&after)
 
 	g.Expect(after.TotalAlloc - before.TotalAlloc).To(BeNumerically("<", 4<<20))
-	g.Expect(err).To(And(BeAssignableToTypeOf(dial.Refusal("")), MatchError(ContainSubstring("YAML aliases"))))
+	g.Expect(err).To(And(BeAssignableToTypeOf(egress.Refusal("")), MatchError(ContainSubstring("YAML aliases"))))
 	g.Expect(FromKubeconfig(plain)).To(HaveField("BearerToken", "https://api.example.com"))
 }

@@ -13,7 +13,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/egress"
 )
 
 // Absence says that a cluster's API server, or the way to it, does not exist. One that is down is another matter.
@@ -104,7 +104,7 @@ func (r Routes) connect(
 	if err != nil {
 		return nil, err
 	}
-	config.Dial, config.Proxy = dial.Context, noProxy
+	config.Dial, config.Proxy = egress.DialContext, noProxy
 	return Connect(adapt(config))
 }
 

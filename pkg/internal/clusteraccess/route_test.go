@@ -8,7 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/egress"
 )
 
 func kubeconfig(cluster, user string) []byte {
@@ -32,7 +32,7 @@ func TestAKubeconfigBringsNothingButItsOwnCredentials(t *testing.T) {
 		"it is not a kubeconfig":                kubeconfig(server, token+", ["),
 	} {
 		_, err := FromKubeconfig(data)
-		_, refused := errors.AsType[dial.Refusal](err)
+		_, refused := errors.AsType[egress.Refusal](err)
 		NewWithT(t).Expect(refused).To(BeTrue(), want)
 		NewWithT(t).Expect(err).To(MatchError(And(ContainSubstring(want), Not(ContainSubstring("hunter2")))))
 	}

@@ -6,9 +6,10 @@ import (
 	"slices"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // IsApprovalReason reports whether an approval ends a blockage of that reason.
@@ -47,7 +48,7 @@ func (d *decider) approvalGate(status v1alpha1.StepStatus, step plan.Step) *stat
 	}
 	waiting.reason = reason.TooManyClusters
 	waiting.message += fmt.Sprintf(", because policy %s allows %s an hour, and more are being deleted", policy,
-		text.Count(int(step.MaxClustersPerHour), "cluster"))
+		phrase.Count(int(step.MaxClustersPerHour), "cluster"))
 	return waiting
 }
 
@@ -124,7 +125,7 @@ func (d *decider) endAtOnce(status *v1alpha1.StepStatus, step plan.Step, why, me
 	d.start(status, step)
 	attempt := Latest(*status)
 	attempt.Result = &v1alpha1.Result{
-		FinishedAt: d.micros(), Outcome: v1alpha1.OutcomeSucceeded, Reason: why, Message: text.Line(message, maxCause),
+		FinishedAt: d.micros(), Outcome: v1alpha1.OutcomeSucceeded, Reason: why, Message: printable.Line(message, maxCause),
 	}
 	attempt.Cleaning = &v1alpha1.Cleaning{StartedAt: d.micros(), FinishedAt: new(d.micros())}
 }

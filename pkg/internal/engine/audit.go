@@ -8,7 +8,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
@@ -35,17 +35,17 @@ func OpenLeftovers(teardown *v1alpha1.Teardown) (open []Leftover) {
 		return nil
 	}
 	overrides := plan.AcceptedOverrides(teardown)
-	add := func(thing v1alpha1.Thing, step v1alpha1.StepStatus, source string) {
+	add := func(resource v1alpha1.Thing, step v1alpha1.StepStatus, source string) {
 		if !WasDeleted(teardown) {
-			thing.Note = text.Join("the cluster may be alive", thing.Note)
+			resource.Note = phrase.Join("the cluster may be alive", resource.Note)
 		}
-		if !isResolved(overrides, thing, step) {
-			open = append(open, Leftover{Thing: thing, Step: source})
+		if !isResolved(overrides, resource, step) {
+			open = append(open, Leftover{Thing: resource, Step: source})
 		}
 	}
 	for _, step := range status.Steps {
-		for _, thing := range leftBy(step) {
-			add(thing, step, plan.IDOf(step).String())
+		for _, resource := range leftBy(step) {
+			add(resource, step, plan.IDOf(step).String())
 		}
 	}
 	for _, policy := range status.AppliedPolicies {
@@ -58,9 +58,9 @@ func OpenLeftovers(teardown *v1alpha1.Teardown) (open []Leftover) {
 // leftBy gives all that a step has left, or has not shown to be gone.
 func leftBy(step v1alpha1.StepStatus) []v1alpha1.Thing {
 	left := Leftovers(step)
-	for _, thing := range ptr.Deref(step.Record, v1alpha1.Record{}).Stripped {
-		thing.Note = text.Join("its finalizers were removed by force, so what they guarded may be left", thing.Note)
-		left = append(left, thing)
+	for _, resource := range ptr.Deref(step.Record, v1alpha1.Record{}).Stripped {
+		resource.Note = phrase.Join("its finalizers were removed by force, so what they guarded may be left", resource.Note)
+		left = append(left, resource)
 	}
 	if step.Phase != v1alpha1.StepSucceeded && step.Phase != v1alpha1.StepIncomplete ||
 		finished(step) && Latest(step).Result.Reason == reason.NeverSeen {
@@ -87,7 +87,10 @@ func isResolved(accepted []plan.AcceptedOverride, leftover v1alpha1.Thing, step 
 }
 
 func hasResolvedLeftover(accepted []plan.AcceptedOverride, step v1alpha1.StepStatus) bool {
-	return slices.ContainsFunc(leftBy(step), func(thing v1alpha1.Thing) bool { return isResolved(accepted, thing, step) })
+	return slices.ContainsFunc(
+		leftBy(step),
+		func(resource v1alpha1.Thing) bool { return isResolved(accepted, resource, step) },
+	)
 }
 
 func (d *decider) refuseResolve(override v1alpha1.Override) string {

@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
@@ -26,7 +26,7 @@ const (
 // hasPassed reports whether a task should have answered by now. If not, the engine looks again at that time.
 func (d *decider) hasPassed(deadline time.Time) bool {
 	if d.Status.StartedAt.Time.Before(d.ResumedAt) {
-		deadline = assets.Later(deadline, d.ResumedAt.Add(resumeGrace))
+		deadline = cloudresource.Later(deadline, d.ResumedAt.Add(resumeGrace))
 	}
 	return d.isDue(deadline)
 }
@@ -78,7 +78,7 @@ func (d *decider) enforceCleaningDeadline(cleaning *v1alpha1.Cleaning, timeout t
 // enforceCheckDeadline reopens the step, after which it is tried again and can be skipped.
 func (d *decider) enforceCheckDeadline(status *v1alpha1.StepStatus) {
 	// A check keeps nothing, so a new leader begins it again.
-	began := assets.Later(Latest(*status).Check.StartedAt.Time, d.ResumedAt)
+	began := cloudresource.Later(Latest(*status).Check.StartedAt.Time, d.ResumedAt)
 	if d.hasPassed(began.Add(plan.CheckTimeout + reportMargin)) {
 		message := fmt.Sprintf("it gave no answer within %s", plan.CheckTimeout)
 		d.absorbCheck(status, reportOfEnd(v1alpha1.OutcomeTimedOut, reason.Overdue, message))

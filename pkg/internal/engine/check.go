@@ -5,7 +5,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 // callForChecks gives the steps whose final check is outstanding. It is for when all else is over, so
@@ -45,7 +45,10 @@ func (d *decider) absorbCheck(step *v1alpha1.StepStatus, report Report) {
 	check := Latest(*step).Check
 	check.FinishedAt = new(d.micros())
 	if report.Result.Outcome != v1alpha1.OutcomeSucceeded {
-		check.Objection = &v1alpha1.Cause{Reason: report.Result.Reason, Message: text.Line(report.Result.Message, maxCause)}
+		check.Objection = &v1alpha1.Cause{
+			Reason:  report.Result.Reason,
+			Message: printable.Line(report.Result.Message, maxCause),
+		}
 		step.Phase = v1alpha1.StepPending
 		if details := report.Result.Details; details != nil {
 			step.Leftovers = slices.Concat(step.Leftovers, details.Leftovers)

@@ -69,14 +69,14 @@ func TestAnIncompleteStepCountsUntilAllOfItsLeftoversAreResolved(t *testing.T) {
 }
 
 func TestReopeningAStepDoesNotUndoWhatAnotherHasResolved(t *testing.T) {
-	things := []v1alpha1.Thing{{Kind: "LoadBalancer", ID: "1"}}
+	resources := []v1alpha1.Thing{{Kind: "LoadBalancer", ID: "1"}}
 	unconfirmed := v1alpha1.Result{
-		Outcome: v1alpha1.OutcomeIncomplete, Recheck: true, Details: &v1alpha1.Details{Leftovers: things},
+		Outcome: v1alpha1.OutcomeIncomplete, Recheck: true, Details: &v1alpha1.Details{Leftovers: resources},
 	}
 	w := newWorld(t, "a", "b")
 	w.decide()
 	w.finish("a", unconfirmed)
-	w.finish("b", v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded, Details: &v1alpha1.Details{Resolved: things}})
+	w.finish("b", v1alpha1.Result{Outcome: v1alpha1.OutcomeSucceeded, Details: &v1alpha1.Details{Resolved: resources}})
 	w.confirmClean()
 	w.Now = w.Now.Add(time.Minute)
 	w.report(Check, "a", Report{Result: &cameBack})

@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 )
 
@@ -238,4 +238,4 @@ func (d *decider) isDue(at time.Time) bool {
 
 func (d *decider) micros() metav1.MicroTime { return metav1.NewMicroTime(d.Now) }
 
-func (d *decider) seconds() *metav1.Time { return new(assets.Seconds(d.Now)) }
+func (d *decider) seconds() *metav1.Time { return new(cloudresource.Seconds(d.Now)) }

@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/when"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/stepcondition"
 )
 
 // earlier is how the steps before one stand.
@@ -64,7 +64,7 @@ func (d *decider) opensGate(step v1alpha1.StepStatus) bool {
 func (d *decider) dependencyGate(status v1alpha1.StepStatus, before earlier) *state {
 	switch id := plan.IDOf(status); {
 	case len(before.open) > 0:
-		return pending("%s waits for %s", id, text.List(before.open))
+		return pending("%s waits for %s", id, phrase.List(before.open))
 	case before.undone != nil && (!status.Approval || !d.holdsDeletion()):
 		return notRun(id, reason.DependencyNotDone, describeUndone(*before.undone))
 	}
@@ -84,7 +84,7 @@ func (d *decider) conditionGate(status *v1alpha1.StepStatus, step plan.Step, bef
 		return nil
 	}
 	applies, err := step.Applies(d.Teardown.Spec.Cluster, d.Status.Steps)
-	switch isUnknown := errors.Is(err, when.ErrUnknown); {
+	switch isUnknown := errors.Is(err, stepcondition.ErrUnknown); {
 	case applies || isUnknown && status.Approval:
 		status.When = step.Definition.When
 		return nil
@@ -104,7 +104,7 @@ func (d *decider) conditionGate(status *v1alpha1.StepStatus, step plan.Step, bef
 		}
 	}
 	d.endAtOnce(status, step, reason.NotApplicable,
-		"not applicable, because its when is false"+text.Optional("; not set: %s", text.List(unset)))
+		"not applicable, because its when is false"+phrase.Optional("; not set: %s", phrase.List(unset)))
 	return new(finishedState(*status))
 }
 

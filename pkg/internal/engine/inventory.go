@@ -52,14 +52,14 @@ func (d *decider) absorbInventory() {
 func (d *decider) shareConfirmations(recorded []v1alpha1.Asset) {
 	confirmed := map[types.UID]v1alpha1.Asset{}
 	for _, step := range d.Status.Steps {
-		for _, asset := range ptr.Deref(step.Record, v1alpha1.Record{}).Assets {
-			if asset.State == v1alpha1.AssetGone {
-				confirmed[asset.UID] = asset
+		for _, resource := range ptr.Deref(step.Record, v1alpha1.Record{}).Assets {
+			if resource.State == v1alpha1.AssetGone {
+				confirmed[resource.UID] = resource
 			}
 		}
 	}
-	for i, asset := range recorded {
-		if gone, found := confirmed[asset.UID]; found && asset.State == v1alpha1.AssetUnconfirmed {
+	for i, resource := range recorded {
+		if gone, found := confirmed[resource.UID]; found && resource.State == v1alpha1.AssetUnconfirmed {
 			gone.Vanished = true
 			gone.DeepCopyInto(&recorded[i])
 		}

@@ -7,10 +7,11 @@ import (
 	"slices"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/statuslist"
 )
 
 // Messages give subject, state, cause and what happens next. None holds a running clock, so an
@@ -56,8 +57,8 @@ func DescribeOverride(override v1alpha1.Override, refusal string) string {
 		}
 	}
 	message := fmt.Sprintf("%s %s by %s", override.Action, subject, override.By) +
-		text.Optional(": %s", override.Reason) + text.Optional(" (refused: %s)", refusal)
-	return text.Line(message, maxMessage)
+		phrase.Optional(": %s", override.Reason) + phrase.Optional(" (refused: %s)", refusal)
+	return printable.Line(message, maxMessage)
 }
 
 func describeCleaning(cleaning v1alpha1.Cleaning) (message, blocked string) {
@@ -109,14 +110,14 @@ func (d *decider) describeSuccess() string {
 			stripping = append(stripping, plan.IDOf(step))
 		}
 	}
-	summary := text.Count(len(d.Status.Steps), "step") + " succeeded, and no pod is left"
+	summary := phrase.Count(len(d.Status.Steps), "step") + " succeeded, and no pod is left"
 	if NothingWasChecked(d.Status) {
 		summary = "nothing was checked: no step had work to do for this cluster"
 	}
-	return text.Join(summary,
-		text.Optional("not applicable: %s", text.List(notApplicable)),
-		text.Optional("finalizers were stripped by %s", text.List(stripping)),
-		text.Optional("but what %s waited for was never seen to exist, so check its URL", text.List(neverSeen)))
+	return phrase.Join(summary,
+		phrase.Optional("not applicable: %s", phrase.List(notApplicable)),
+		phrase.Optional("finalizers were stripped by %s", phrase.List(stripping)),
+		phrase.Optional("but what %s waited for was never seen to exist, so check its URL", phrase.List(neverSeen)))
 }
 
 // describeShortfall is empty if every step has succeeded and nothing is known to be left.
@@ -138,14 +139,14 @@ func (d *decider) describeShortfall() string {
 		}
 		left = append(left, step.Leftovers...)
 	}
-	return text.Join(
-		text.Optional("not checked: %s", text.List(notChecked)),
-		text.Optional("skipped: %s", text.List(skipped)),
-		text.Optional("given up: %s", text.List(givenUp)),
-		text.Optional("not run: %s", text.List(notRun)),
-		text.Optional("not done: %s", text.List(undone)),
-		text.Optional("left over: %s", text.List(things.CappedAt(len(left), left))),
-		text.Optional("policy %s stopped applying just before the deletion, and was not run", d.listWithdrawn()))
+	return phrase.Join(
+		phrase.Optional("not checked: %s", phrase.List(notChecked)),
+		phrase.Optional("skipped: %s", phrase.List(skipped)),
+		phrase.Optional("given up: %s", phrase.List(givenUp)),
+		phrase.Optional("not run: %s", phrase.List(notRun)),
+		phrase.Optional("not done: %s", phrase.List(undone)),
+		phrase.Optional("left over: %s", phrase.List(statuslist.CappedAt(len(left), left))),
+		phrase.Optional("policy %s stopped applying just before the deletion, and was not run", d.listWithdrawn()))
 }
 
 func describeLastFailure(status v1alpha1.StepStatus) string {
@@ -166,8 +167,8 @@ func (d *decider) describeArmed() string {
 	}
 	message := "no policy applies to the cluster"
 	if len(policies) > 0 {
-		message = fmt.Sprintf("%s from %s will run when the cluster is deleted", text.Count(len(d.Plan.Steps), "step"),
-			text.List(policies))
+		message = fmt.Sprintf("%s from %s will run when the cluster is deleted", phrase.Count(len(d.Plan.Steps), "step"),
+			phrase.List(policies))
 	}
 	for _, step := range d.Plan.Steps {
 		if step.Hold != nil && !step.Observes {
@@ -175,7 +176,7 @@ func (d *decider) describeArmed() string {
 		}
 	}
 	const withdrawn = "policy %s stopped applying, which the receipt of a deletion within a minute of that will say"
-	return text.Join(message+d.describeUnheld(), text.Optional(withdrawn, d.listWithdrawn()), d.Plan.Warning)
+	return phrase.Join(message+d.describeUnheld(), phrase.Optional(withdrawn, d.listWithdrawn()), d.Plan.Warning)
 }
 
 func (d *decider) describeUnheld() string {
@@ -188,6 +189,6 @@ func (d *decider) describeUnheld() string {
 			inside = append(inside, step.ID)
 		}
 	}
-	notRun := text.Optional("; so %s will not run", text.List(inside))
+	notRun := phrase.Optional("; so %s will not run", phrase.List(inside))
 	return ", but only once it is gone: " + d.Teardown.Spec.Unheld + notRun
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
@@ -89,9 +89,9 @@ func (d *decider) noteNotChecked(status *v1alpha1.StepStatus, step plan.Step, ne
 	}
 	next.message = "not checked: " + next.message
 	if plan.DefinitionOf(step.Definition).NeedsInventory() && d.Status.Inventory != nil {
-		unconfirmed := assets.Unconfirmed(d.Status.Inventory.Assets, d.Teardown.Spec.Cluster.DeletionTimestamp)
+		unconfirmed := cloudresource.Unconfirmed(d.Status.Inventory.Assets, d.Teardown.Spec.Cluster.DeletionTimestamp)
 		setLeftovers(status, append(Leftovers(*status),
-			slices.DeleteFunc(unconfirmed, func(thing v1alpha1.Thing) bool { return IsResolved(d.Status, thing) })...))
+			slices.DeleteFunc(unconfirmed, func(resource v1alpha1.Thing) bool { return IsResolved(d.Status, resource) })...))
 	}
 }
 

@@ -202,7 +202,7 @@ func (s *simulation) override(override v1alpha1.Override) {
 	s.Teardown.Spec.Overrides = append(s.Teardown.Spec.Overrides, override)
 }
 
-// progress lets one ordered task do its next thing.
+// progress lets one ordered task do its next resource.
 func (s *simulation) progress(well bool) {
 	tasks := Tasks(s.Teardown.Status)
 	if len(tasks) == 0 {

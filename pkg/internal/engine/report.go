@@ -6,7 +6,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 // absorb takes the news of a step's latest attempt into its status. Whatever is saved stays, so a
@@ -24,7 +24,7 @@ func (d *decider) absorb(step *v1alpha1.StepStatus) {
 		d.absorbRecord(step, reportOf(Run))
 		d.absorbRun(attempt, reportOf(Run))
 		if attempt.Result != nil {
-			d.absorbThings(step, cmp.Or(attempt.Result.Details, &v1alpha1.Details{}))
+			d.absorbResources(step, cmp.Or(attempt.Result.Details, &v1alpha1.Details{}))
 		}
 	case isChecking(attempt):
 		d.absorbCheck(step, reportOf(Check))
@@ -46,13 +46,13 @@ func (d *decider) absorbRun(attempt *v1alpha1.Attempt, report Report) {
 			attempt.Objects = append(attempt.Objects, object)
 		}
 	}
-	attempt.Progress = text.Line(cmp.Or(report.Progress, attempt.Progress), maxCause)
+	attempt.Progress = printable.Line(cmp.Or(report.Progress, attempt.Progress), maxCause)
 	if report.Result == nil {
 		return
 	}
 	attempt.Result, attempt.Progress = report.Result.DeepCopy(), ""
 	attempt.Result.FinishedAt = d.micros()
-	attempt.Result.Message = text.Line(attempt.Result.Message, maxCause)
+	attempt.Result.Message = printable.Line(attempt.Result.Message, maxCause)
 	attempt.Cleaning = &v1alpha1.Cleaning{StartedAt: d.micros()}
 }
 
@@ -60,12 +60,17 @@ func (d *decider) absorbCleaning(cleaning *v1alpha1.Cleaning, report Report) {
 	if isDone(cleaning) {
 		return
 	}
-	cleaning.Progress = text.Line(cmp.Or(report.Progress, cleaning.Progress), maxCause)
+	cleaning.Progress = printable.Line(cmp.Or(report.Progress, cleaning.Progress), maxCause)
 	cleaning.TimedOut = cleaning.TimedOut || report.TimedOut
 	cleaning.Logs = cmp.Or(report.Logs.DeepCopy(), cleaning.Logs)
 	if report.Cleaned {
 		d.noPodsLeft = d.noPodsLeft || report.NoPodsLeft
-		cleaning.FinishedAt, cleaning.Progress, cleaning.Problem = new(d.micros()), "", text.Line(report.Problem, maxCause)
+		cleaning.FinishedAt, cleaning.Progress, cleaning.Problem = new(
+			d.micros(),
+		), "", printable.Line(
+			report.Problem,
+			maxCause,
+		)
 	}
 }
 

@@ -12,9 +12,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // maxEarlierVerdicts keeps the first verdict, and the latest ones.
@@ -44,8 +45,8 @@ func (d *decider) refuseRerun(override v1alpha1.Override) string {
 	trial.adoptPlan()
 	chosen, spared := ChooseRerun(trial.Status, d.overrides, override.Step)
 	if len(chosen) == 0 {
-		return text.Join(cmp.Or(text.Optional("%s is no unfinished step", override.Step), "no step is unfinished"),
-			text.Optional("an operator has skipped or resolved %s, so name one to run it", text.List(idsOf(spared))),
+		return phrase.Join(cmp.Or(phrase.Optional("%s is no unfinished step", override.Step), "no step is unfinished"),
+			phrase.Optional("an operator has skipped or resolved %s, so name one to run it", phrase.List(idsOf(spared))),
 			"a step that works inside the cluster cannot be run again")
 	}
 	return cmp.Or(trial.refuseNamedStep(override.Step, chosen), d.refuseInputs(override.Rerun.Inputs, idsOf(chosen)))
@@ -89,12 +90,16 @@ func (d *decider) refuseInputs(named map[string]string, chosen []plan.StepID) st
 	for _, name := range slices.Sorted(maps.Keys(named)) {
 		switch {
 		case sources[name] == nil:
-			return fmt.Sprintf("these steps have no input %q that can be replaced; they have: %s", text.Clip(name, 80),
+			return fmt.Sprintf("these steps have no input %q that can be replaced; they have: %s", printable.Clip(name, 80),
 				cmp.Or(strings.Join(slices.Sorted(maps.Keys(sources)), ", "), "none"))
 		case len(sources[name]) > 1:
 			return fmt.Sprintf("input %s is not the same for all of these steps; name one step", name)
 		case len(validation.IsDNS1123Subdomain(named[name])) > 0:
-			return fmt.Sprintf("input %s: %q cannot be the name of a Secret or a ConfigMap", name, text.Clip(named[name], 80))
+			return fmt.Sprintf(
+				"input %s: %q cannot be the name of a Secret or a ConfigMap",
+				name,
+				printable.Clip(named[name], 80),
+			)
 		}
 	}
 	return ""
@@ -190,6 +195,6 @@ func (d *decider) describeRerun() string {
 			unchecked = append(unchecked, plan.IDOf(step))
 		}
 	}
-	return text.Join(text.Optional("the cluster went before the final check of %s", text.List(unchecked)),
+	return phrase.Join(phrase.Optional("the cluster went before the final check of %s", phrase.List(unchecked)),
 		fmt.Sprintf("this is the result of a rerun, and the first verdict was %s", d.Status.EarlierVerdicts[0].Phase))
 }

@@ -29,7 +29,7 @@ func (d *decider) whyClusterIsGone() string {
 	return d.Teardown.Spec.Unheld
 }
 
-// replaced is not nil while another cluster has this one's name, and so perhaps its inputs and things.
+// replaced is not nil while another cluster has this one's name, and so perhaps its inputs and resources.
 func (d *decider) replaced() *v1alpha1.Cause {
 	switch doubt := d.Teardown.Spec.Doubt; {
 	case !d.holdsDeletion() && d.Namesake != "":

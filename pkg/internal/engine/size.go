@@ -7,8 +7,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 const (
@@ -16,15 +16,15 @@ const (
 	maxObjectBytes = 1400 << 10
 	// maxMessageBytes is for the messages of all steps, and attemptBytes for what one decision can add to a step.
 	maxMessageBytes, attemptBytes = 200 << 10, 500
-	// So few steps and assets cannot reach the limit, and are not measured.
-	fewSteps, fewAssets = 2, 20
-	keptThings          = 3
+	// So few steps and resources cannot reach the limit, and are not measured.
+	fewSteps, fewResources = 2, 20
+	keptResources          = 3
 )
 
 // shrink sheds detail from a Teardown that could no longer be saved, which would stop it. The logs stay in the
 // archive, and whatever it drops that may still exist leaves a mark that keeps the teardown from ending as clean.
 func (d *decider) shrink() {
-	for _, shed := range []func(*v1alpha1.StepStatus){shedDetails, shedHistory, shedAssets, shedText} {
+	for _, shed := range []func(*v1alpha1.StepStatus){shedDetails, shedHistory, shedResources, shedText} {
 		if d.fits() {
 			return
 		}
@@ -39,10 +39,10 @@ func (d *decider) fits() bool {
 	measured := *d.Teardown
 	measured.Status, measured.Status.Steps = d.Status, slices.Clone(d.Status.Steps)
 	for i, step := range d.Status.Steps {
-		recorded += assets.CountIn(ptr.Deref(step.Record, v1alpha1.Record{}))
+		recorded += cloudresource.CountIn(ptr.Deref(step.Record, v1alpha1.Record{}))
 		measured.Status.Steps[i].Message = "" // it is about to be written anew
 	}
-	if len(d.Status.Steps) <= fewSteps && recorded <= fewAssets {
+	if len(d.Status.Steps) <= fewSteps && recorded <= fewResources {
 		return true
 	}
 	encoded, _ := json.Marshal(measured) // plain data always encodes
@@ -51,7 +51,7 @@ func (d *decider) fits() bool {
 
 // fitMessage keeps a step's message within its share.
 func (d *decider) fitMessage(message string) string {
-	return clipEncoded(text.Line(message, maxStepMessage), maxMessageBytes/len(d.Status.Steps))
+	return clipEncoded(printable.Line(message, maxStepMessage), maxMessageBytes/len(d.Status.Steps))
 }
 
 // clipEncoded goes by the size in JSON, where a character can take six bytes.
@@ -61,7 +61,7 @@ func clipEncoded(message string, limit int) string {
 		if len(encoded) <= limit {
 			break
 		}
-		message = text.Clip(message, len(message)*limit/len(encoded))
+		message = printable.Clip(message, len(message)*limit/len(encoded))
 	}
 	return message
 }
@@ -74,9 +74,9 @@ func shedDetails(step *v1alpha1.StepStatus) {
 	}
 	if step.Record != nil {
 		step.Record.Assets = slices.DeleteFunc(step.Record.Assets,
-			func(asset v1alpha1.Asset) bool { return asset.State == v1alpha1.AssetGone })
-		step.Record.Kept = step.Record.Kept[:min(len(step.Record.Kept), keptThings)]
-		step.Record.Stripped = step.Record.Stripped[:min(len(step.Record.Stripped), keptThings)]
+			func(resource v1alpha1.Asset) bool { return resource.State == v1alpha1.AssetGone })
+		step.Record.Kept = step.Record.Kept[:min(len(step.Record.Kept), keptResources)]
+		step.Record.Stripped = step.Record.Stripped[:min(len(step.Record.Stripped), keptResources)]
 	}
 }
 
@@ -91,15 +91,15 @@ func shedHistory(step *v1alpha1.StepStatus) {
 		}
 	}
 	// What stands for the rest is never resolved, so the teardown cannot end as clean because of this.
-	if len(step.Leftovers) > keptThings+1 {
-		step.Leftovers = append(step.Leftovers[:keptThings], v1alpha1.Thing{Kind: "more", ID: "than fit in this status"})
+	if len(step.Leftovers) > keptResources+1 {
+		step.Leftovers = append(step.Leftovers[:keptResources], v1alpha1.Thing{Kind: "more", ID: "than fit in this status"})
 	}
-	step.Resolved, step.MoreLeftovers = step.Resolved[:min(len(step.Resolved), keptThings)], nil
+	step.Resolved, step.MoreLeftovers = step.Resolved[:min(len(step.Resolved), keptResources)], nil
 }
 
-func shedAssets(step *v1alpha1.StepStatus) {
+func shedResources(step *v1alpha1.StepStatus) {
 	if step.Record != nil {
-		assets.Shorten(step.Record, keptThings)
+		cloudresource.Shorten(step.Record, keptResources)
 	}
 }
 

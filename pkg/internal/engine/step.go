@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // MaxHistory is how many attempts of a step are kept: the first, and the latest ones.
@@ -106,7 +106,7 @@ func (d *decider) advance(status *v1alpha1.StepStatus, step plan.Step, before ea
 	case finished(*status):
 		return finishedState(*status)
 	case d.abandoned() != nil:
-		attempts := text.Count(int(AttemptCount(*status)), "attempt")
+		attempts := phrase.Count(int(AttemptCount(*status)), "attempt")
 		return state{phase: v1alpha1.StepAbandoned, message: fmt.Sprintf("%s was abandoned after %s", step.ID, attempts)}
 	}
 	if shut := d.gate(status, step, before); shut != nil {
@@ -136,7 +136,7 @@ func (d *decider) startWhenDue(status *v1alpha1.StepStatus, step plan.Step) stat
 		return state{phase: v1alpha1.StepPending, message: message, inLine: !backingOff}
 	case backingOff:
 		d.wakeAt(status.NextAttemptAt.Time)
-		message := fmt.Sprintf("%s; next attempt at %s", Ending(step.ID, *failed), text.Clock(status.NextAttemptAt.Time))
+		message := fmt.Sprintf("%s; next attempt at %s", Ending(step.ID, *failed), phrase.Clock(status.NextAttemptAt.Time))
 		return state{phase: v1alpha1.StepBackingOff, message: message, reason: d.failing(*status)}
 	case !d.Admitted[step.ID]:
 		// The slots change hands. A long queue is not written anew each time.

@@ -8,9 +8,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // conclude gives the teardown its phase. An end is final.
@@ -41,7 +42,7 @@ func (d *decider) conclude() {
 func (d *decider) checkFinally() {
 	switch outstanding := d.callForChecks(); {
 	case len(outstanding) > 0:
-		d.hold(d.describeEndOfStage() + "; checking that nothing has come back since " + text.List(outstanding))
+		d.hold(d.describeEndOfStage() + "; checking that nothing has come back since " + phrase.List(outstanding))
 	case slices.ContainsFunc(d.Status.Steps, isOpen) && d.awaitsInventory():
 		d.hold(d.describeEndOfStage() + "; waiting for the inventory to list the cluster")
 	case slices.ContainsFunc(d.Status.Steps, isOpen):
@@ -56,7 +57,7 @@ func (d *decider) checkFinally() {
 func (d *decider) abandon(why abandonment) {
 	if len(d.Stop) > 0 && !d.isDue(why.deadline) {
 		d.set(v1alpha1.PhaseRunning,
-			"an operator has released the cluster; first stopping "+text.Count(len(d.Stop), "attempt")+" to keep the logs", "")
+			"an operator has released the cluster; first stopping "+phrase.Count(len(d.Stop), "attempt")+" to keep the logs", "")
 		return
 	}
 	d.end(v1alpha1.PhaseAbandoned,
@@ -87,7 +88,7 @@ func (d *decider) hold(message string) {
 	first := d.blockers[max(0, slices.IndexFunc(d.blockers, func(b blockage) bool { return !IsApprovalReason(b.Reason) }))]
 	message = first.Message
 	if others := len(d.blockers) - 1; others > 0 {
-		message += " (and " + text.Count(others, "more blocked step") + ")"
+		message += " (and " + phrase.Count(others, "more blocked step") + ")"
 	}
 	d.set(v1alpha1.PhaseBlocked, message, first.Reason)
 	if first.step != nil {
@@ -99,7 +100,12 @@ func (d *decider) end(phase v1alpha1.Phase, message string) {
 	d.Status.FinishedAt = d.seconds()
 	d.set(
 		phase,
-		text.Join(message, assets.DescribeDestroyed(d.Teardown.Spec.Cluster, d.Status), d.describeRerun(), d.Plan.Warning),
+		phrase.Join(
+			message,
+			cloudresource.DescribeDestroyed(d.Teardown.Spec.Cluster, d.Status),
+			d.describeRerun(),
+			d.Plan.Warning,
+		),
 		"",
 	)
 }
@@ -124,7 +130,7 @@ func (d *decider) summarizeArmed() {
 }
 
 func (d *decider) set(phase v1alpha1.Phase, message, blocked string) {
-	d.Status.Phase, d.Status.Message, d.Status.Blocker = phase, text.Line(message, maxMessage), nil
+	d.Status.Phase, d.Status.Message, d.Status.Blocker = phase, printable.Line(message, maxMessage), nil
 	condition := metav1.Condition{
 		Type:               v1alpha1.ConditionBlocked,
 		Status:             metav1.ConditionFalse,

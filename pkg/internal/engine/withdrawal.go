@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // withdrawalWindow is how long a policy that has stopped applying is remembered. One commit that removes a cluster
@@ -44,7 +44,7 @@ func (d *decider) isForgotten(expiry time.Time) bool {
 		return false
 	}
 	// After a restart, the trigger may have yet to tell of a deletion.
-	return d.isDue(assets.Later(expiry, d.ResumedAt.Add(resumeGrace)))
+	return d.isDue(cloudresource.Later(expiry, d.ResumedAt.Add(resumeGrace)))
 }
 
 // listWithdrawn names the policies that are remembered, and no longer apply.
@@ -55,5 +55,5 @@ func (d *decider) listWithdrawn() string {
 			names = append(names, policy.Name)
 		}
 	}
-	return text.List(names)
+	return phrase.List(names)
 }

@@ -7,8 +7,8 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/test/inprocess"
-	"github.com/cluster-teardown/gardener-extension-teardown/test/localcluster"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/inprocess"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/localcluster"
 )
 
 var host *inprocess.Host

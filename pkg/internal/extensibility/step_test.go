@@ -14,7 +14,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
-	. "github.com/cluster-teardown/gardener-extension-teardown/test/scenario"
+	. "github.com/cluster-teardown/gardener-extension-teardown/test/framework/scenario"
 )
 
 // greeting is a toy kind of step. The API has no field for it, so it claims the sweeps of the resource "greetings".

@@ -21,7 +21,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
-	. "github.com/cluster-teardown/gardener-extension-teardown/test/scenario"
+	. "github.com/cluster-teardown/gardener-extension-teardown/test/framework/scenario"
 )
 
 // toy is a trigger that takes each PodTemplate for a cluster, whose API server is the host's. It has none of the

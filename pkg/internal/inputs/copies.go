@@ -10,8 +10,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/objectname"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // Wanted gives the inputs of which a plan keeps copies.
@@ -72,7 +72,7 @@ func (s Store) Discard(ctx context.Context, teardown *v1alpha1.Teardown) error {
 func (s Store) copyKey(teardown *v1alpha1.Teardown, source v1alpha1.InputSource) client.ObjectKey {
 	return client.ObjectKey{
 		Namespace: s.Namespace,
-		Name:      teardown.Name + "-" + text.Name(source.Name, 63, string(teardown.UID), source.Name) + "-copy",
+		Name:      teardown.Name + "-" + objectname.New(source.Name, 63, string(teardown.UID), source.Name) + "-copy",
 	}
 }
 

@@ -13,9 +13,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/objectname"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // Store reads inputs and keeps their copies.
@@ -50,7 +50,7 @@ func (s Store) Resolve(
 		resolved.Found, versions = append(resolved.Found, object), append(versions, object.version)
 	}
 	if len(inputs) > 0 {
-		resolved.Digest = text.Name("", 63, versions...)
+		resolved.Digest = objectname.New("", 63, versions...)
 	}
 	return resolved
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 const (
@@ -66,7 +66,7 @@ func (r *Recorder) Writer(pod, container string) io.Writer {
 func (r *Recorder) Incomplete(pod, container string, cause error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.problems[Source{Pod: pod, Container: container}] = text.Line(cause.Error(), maxProblem)
+	r.problems[Source{Pod: pod, Container: container}] = printable.Line(cause.Error(), maxProblem)
 }
 
 // LastLines gives the end of a container's log, masked and printable.
@@ -81,7 +81,7 @@ func (r *Recorder) LastLines(pod, container string) []string {
 	lines := strings.Split(strings.TrimRight(string(content), "\r\n"), "\n")
 	lines = slices.Clone(lines[max(0, len(lines)-lastLineCount):])
 	for i, line := range lines {
-		lines[i] = text.Clip(text.Printable(strings.TrimSuffix(line, "\r")), maxLastLine)
+		lines[i] = printable.Clip(printable.Text(strings.TrimSuffix(line, "\r")), maxLastLine)
 	}
 	return lines
 }

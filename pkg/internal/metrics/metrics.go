@@ -99,9 +99,9 @@ func (m *Metrics) StepChanged(before, after v1alpha1.StepStatus) {
 }
 
 func countStale(record *v1alpha1.Record) (stale int, hasLoadBalancers bool) {
-	for _, asset := range ptr.Deref(record, v1alpha1.Record{}).Assets {
-		hasLoadBalancers = hasLoadBalancers || asset.Kind == v1alpha1.AssetLoadBalancer
-		if asset.State == v1alpha1.AssetUnconfirmed {
+	for _, resource := range ptr.Deref(record, v1alpha1.Record{}).Assets {
+		hasLoadBalancers = hasLoadBalancers || resource.Kind == v1alpha1.AssetLoadBalancer
+		if resource.State == v1alpha1.AssetUnconfirmed {
 			stale++
 		}
 	}

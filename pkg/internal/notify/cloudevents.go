@@ -9,7 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/statuslist"
 
 	"github.com/cloudevents/sdk-go/v2/event"
 	cehttp "github.com/cloudevents/sdk-go/v2/protocol/http"
@@ -71,7 +71,7 @@ func summaryOf(whole *v1alpha1.Teardown) v1alpha1.Teardown {
 	for _, step := range status.Steps {
 		steps = append(steps, v1alpha1.StepStatus{
 			Policy: step.Policy, Name: step.Name, Phase: step.Phase, Reason: step.Reason, Message: step.Message,
-			Leftovers: things.CappedAt(5, engine.Leftovers(step)),
+			Leftovers: statuslist.CappedAt(5, engine.Leftovers(step)),
 		})
 	}
 	isClean := func(step v1alpha1.StepStatus) int {
@@ -80,7 +80,12 @@ func summaryOf(whole *v1alpha1.Teardown) v1alpha1.Teardown {
 		}
 		return 0
 	}
-	steps, _ = things.Fit(steps, things.Limit{Count: len(steps), Bytes: maxStepBytes}, isClean, things.EncodedSize)
+	steps, _ = statuslist.Fit(
+		steps,
+		statuslist.Limit{Count: len(steps), Bytes: maxStepBytes},
+		isClean,
+		statuslist.EncodedSize,
+	)
 	return v1alpha1.Teardown{
 		ObjectMeta: metav1.ObjectMeta{Name: whole.Name, UID: whole.UID},
 		Spec: v1alpha1.TeardownSpec{

@@ -13,7 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/egress"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
 )
 
@@ -47,8 +47,8 @@ func (n *Notifier) readEndpoint(ctx context.Context) (*endpoint, error) {
 	if err := n.Client.Get(ctx, key, stored); err != nil {
 		return nil, fmt.Errorf("reading Secret %s: %w", key, err)
 	}
-	secret, transport := inputs.Object{Data: stored.Data}, dial.NewTransport()
-	address, err := dial.ParseURL(secret.Value("url"))
+	secret, transport := inputs.Object{Data: stored.Data}, egress.NewTransport()
+	address, err := egress.ParseURL(secret.Value("url"))
 	if err != nil {
 		return nil, fmt.Errorf("the key url of Secret %s %w", key, err)
 	}
@@ -96,7 +96,7 @@ func (e *endpoint) send(ctx context.Context, group []notice) error {
 	case code == http.StatusBadRequest, code == http.StatusRequestEntityTooLarge, code == http.StatusUnprocessableEntity:
 		return fmt.Errorf("%w with %d", errRefused, code)
 	}
-	if delay, asked := dial.RetryAfter(response.Header.Get("Retry-After")); asked {
+	if delay, asked := egress.RetryAfter(response.Header.Get("Retry-After")); asked {
 		return busyError{code: response.StatusCode, delay: delay}
 	}
 	return fmt.Errorf("the receiver has answered %d", response.StatusCode)

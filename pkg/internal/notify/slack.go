@@ -10,7 +10,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 var headlines = map[Event]string{
@@ -55,11 +56,11 @@ func describeGroup(group []notice) string {
 	first := group[0]
 	subject, example, command := "cluster "+names[0], first.message, "status "+first.teardown.Name
 	if len(group) > 1 {
-		subject, example = fmt.Sprintf("%d clusters (%s)", len(group), text.List(names)), "For example: "+example
+		subject, example = fmt.Sprintf("%d clusters (%s)", len(group), phrase.List(names)), "For example: "+example
 		command = commandsForMany[first.event]
 	}
-	headline := headlines[first.event] + ": " + subject + text.Optional(" on seed %s", first.seed) +
-		text.Optional(": %s", strings.TrimSpace(first.cause.String()))
+	headline := headlines[first.event] + ": " + subject + phrase.Optional(" on seed %s", first.seed) +
+		phrase.Optional(": %s", strings.TrimSpace(first.cause.String()))
 	return defuse(headline) + "\n" + defuse(example) + "\nkubectl teardown " + command
 }
 
@@ -74,6 +75,6 @@ var (
 
 // defuse gives one line in which no chat finds a mention, a link or markup.
 func defuse(foreign string) string {
-	line := dotInWord.ReplaceAllString(text.Line(foreign, 2000), "\u2024$1")
+	line := dotInWord.ReplaceAllString(printable.Line(foreign, 2000), "\u2024$1")
 	return lookAlikes.Replace(colonInWord.ReplaceAllString(line, "\u2236$1"))
 }

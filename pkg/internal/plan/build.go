@@ -7,8 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // MayRun reports whether a teardown has started, or has an unanswered override that may start it.
@@ -249,7 +249,7 @@ func (b *builder) warning() string {
 		}
 	}
 	if len(unknown) > 0 {
-		return "the config names " + text.List(unknown) + ", but no such policy applies"
+		return "the config names " + phrase.List(unknown) + ", but no such policy applies"
 	}
 	return b.teardown.Spec.ConfigError
 }

@@ -15,7 +15,7 @@ import (
 	strictjson "sigs.k8s.io/json"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/userfile"
 )
 
 const maxConfig = 16 << 10
@@ -37,7 +37,7 @@ func ParseConfig(source []byte) ([]v1alpha1.PolicyChoice, error) {
 	}
 	var choices []v1alpha1.PolicyChoice
 	named, expanded := sets.New[string](), 0
-	for document, err := range text.Documents(source, 2*maxConfig) {
+	for document, err := range userfile.Documents(source, 2*maxConfig) {
 		if err != nil {
 			return nil, err
 		}

@@ -14,10 +14,7 @@ func KeepAsAtDeletion(teardown *v1alpha1.Teardown, next *v1alpha1.TeardownSpec) 
 		return
 	}
 	next.Cluster.Labels, next.AtDeletion = saved.Cluster.Labels, saved.AtDeletion
-	if next.Cluster.Shoot != nil && saved.Cluster.Shoot != nil {
-		next.Cluster.Shoot = next.Cluster.Shoot.DeepCopy()
-		next.Cluster.Shoot.Purpose = saved.Cluster.Shoot.Purpose
-	}
+	next.Cluster = next.Cluster.WithPurposeOf(saved.Cluster)
 	isEdited := next.ConfigError != "" || !equality.Semantic.DeepEqual(saved.Choices, next.Choices)
 	if saved.AtDeletion == nil && saved.ConfigError == "" && isEdited {
 		next.AtDeletion = &v1alpha1.EarlierChoices{Choices: saved.Choices}

@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 // The kinds of input.
@@ -58,7 +58,7 @@ func InputSource(input v1alpha1.Input, variables Variables) (v1alpha1.InputSourc
 		return v1alpha1.InputSource{}, err
 	}
 	if len(validation.IsDNS1123Subdomain(name)) > 0 {
-		return v1alpha1.InputSource{}, fmt.Errorf("%q cannot be the name of a %s", text.Clip(name, 80), source.Kind)
+		return v1alpha1.InputSource{}, fmt.Errorf("%q cannot be the name of a %s", printable.Clip(name, 80), source.Kind)
 	}
 	source.Name = name
 	return source, nil

@@ -37,7 +37,7 @@ type Definition interface {
 	NeededEnvironment() []string
 	// NeedsInventory reports whether the step turns the inventory on.
 	NeedsInventory() bool
-	// Keeps gives the kinds of asset of which the step says that all are meant to stay.
+	// Keeps gives the kinds of resource of which the step says that all are meant to stay.
 	Keeps() []v1alpha1.AssetKind
 	// IsApproval reports whether the step only waits for an operator. The engine ends such a step itself.
 	IsApproval() bool

@@ -8,13 +8,13 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 )
 
 // ProblemAmong says why the policy is invalid, by itself or in its order with the others, which are
 // sorted by name.
 func (p Policy) ProblemAmong(others []Policy) string {
-	return text.Join(p.Problem, Summarize(p.orderFaults(others), "error"))
+	return phrase.Join(p.Problem, Summarize(p.orderFaults(others), "error"))
 }
 
 // FaultsAmong is ProblemAmong as a list that is never cut.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 // These limits keep the outputs of 300 steps within a Teardown's status.
@@ -90,7 +90,7 @@ func ValidateOutputs(outputs map[string]string, mask func(string) string) error 
 		case mask(key) != key:
 			return errors.New("the name of an output holds the value of a Secret")
 		case err != nil:
-			return fmt.Errorf("output %q: %w", text.Clip(key, 80), err)
+			return fmt.Errorf("output %q: %w", printable.Clip(key, 80), err)
 		case strings.ContainsRune(value, 0):
 			return fmt.Errorf("output %s has a NUL character", key)
 		case mask(value) != value:

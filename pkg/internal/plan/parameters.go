@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 const maxParameterValue = 256
@@ -47,7 +47,7 @@ func accept(parameter v1alpha1.Parameter, value string) error {
 	case strings.ContainsFunc(value, unicode.IsControl):
 		return errors.New("may not contain control characters")
 	case len(parameter.Enum) > 0 && !slices.Contains(parameter.Enum, value):
-		return fmt.Errorf("must be one of %s", text.Line(strings.Join(parameter.Enum, ", "), 200))
+		return fmt.Errorf("must be one of %s", printable.Line(strings.Join(parameter.Enum, ", "), 200))
 	case len(parameter.Enum) > 0:
 		return nil
 	}
@@ -79,7 +79,13 @@ func (p Policy) parameters(spec v1alpha1.TeardownSpec) (map[string]string, error
 			value = *parameter.Default
 		}
 		if err := accept(parameter, value); err != nil {
-			return nil, fmt.Errorf("parameter %s of policy %s is %q, but %w", parameter.Name, p.Name, text.Clip(value, 80), err)
+			return nil, fmt.Errorf(
+				"parameter %s of policy %s is %q, but %w",
+				parameter.Name,
+				p.Name,
+				printable.Clip(value, 80),
+				err,
+			)
 		}
 		if values == nil {
 			values = map[string]string{}
@@ -88,7 +94,7 @@ func (p Policy) parameters(spec v1alpha1.TeardownSpec) (map[string]string, error
 	}
 	for _, name := range slices.Sorted(maps.Keys(choice.Parameters)) {
 		if _, declared := values[name]; !declared {
-			return nil, fmt.Errorf("policy %s has no parameter %q", p.Name, text.Clip(name, 80))
+			return nil, fmt.Errorf("policy %s has no parameter %q", p.Name, printable.Clip(name, 80))
 		}
 	}
 	return values, nil

@@ -6,14 +6,14 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/when"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/stepcondition"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/objectname"
 )
 
 // Policy is one version of a policy, checked. Nothing changes it.
@@ -38,7 +38,7 @@ func Compile(name string, spec v1alpha1.TeardownPolicySpec, found ...*field.Erro
 	// Suspending is no new version, and a snapshot that was suspended could never be resumed.
 	spec.Suspend = false
 	policy.Snapshot, _ = json.Marshal(spec) // it was decoded from JSON
-	policy.Revision = text.Name(name, 63, name, string(policy.Snapshot))
+	policy.Revision = objectname.New(name, 63, name, string(policy.Snapshot))
 	var err error
 	if policy.selector, err = metav1.LabelSelectorAsSelector(&spec.Selector); err != nil {
 		// A selector that cannot be read rules no cluster out.
@@ -50,7 +50,7 @@ func Compile(name string, spec v1alpha1.TeardownPolicySpec, found ...*field.Erro
 // Matches reports whether the policy applies to the cluster, or might.
 func (p Policy) Matches(spec v1alpha1.TeardownSpec) bool {
 	cluster := spec.Cluster
-	namesKind := func(entry string) bool { return when.NamesKind(entry, cluster.Kind) }
+	namesKind := func(entry string) bool { return stepcondition.NamesKind(entry, cluster.Kind) }
 	_, named := p.choice(spec)
 	return p.selector.Matches(labels.Set(cluster.Labels)) &&
 		(len(p.Spec.Namespaces) == 0 || slices.Contains(p.Spec.Namespaces, cluster.Namespace)) &&

@@ -8,7 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 // maxProblem leaves room in a condition's message, which may have 32 KiB.
@@ -48,7 +49,7 @@ func AddInvalid(errs *field.ErrorList, at *field.Path, value any, err error) {
 // describe sorts the errors, so that an unchanged policy gets an unchanged message.
 func describe(errs field.ErrorList) (lines []string) {
 	for _, err := range errs {
-		lines = append(lines, text.Line(err.Error(), maxFault))
+		lines = append(lines, printable.Line(err.Error(), maxFault))
 	}
 	slices.Sort(lines)
 	return slices.Compact(lines)
@@ -60,7 +61,7 @@ func Summarize(lines []string, noun string) string {
 	for i, line := range lines {
 		size += len(line)
 		if size > maxProblem {
-			return strings.Join(lines[:i], "; ") + "; and " + text.Count(len(lines)-i, "more "+noun)
+			return strings.Join(lines[:i], "; ") + "; and " + phrase.Count(len(lines)-i, "more "+noun)
 		}
 	}
 	return strings.Join(lines, "; ")

@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 var policyVariable = regexp.MustCompile(`\$\{((?:cluster|params|steps)\.[^}]*)\}`)
@@ -36,7 +36,7 @@ func (p Policy) Warnings(watched WatchedKinds) (warnings []string) {
 		warnings = append(warnings, definition.Warnings(p.Spec.Parameters, spec.Child("steps").Index(i).Child(kind))...)
 	}
 	for i, warning := range warnings {
-		warnings[i] = text.Line(warning, maxFault)
+		warnings[i] = printable.Line(warning, maxFault)
 	}
 	return warnings
 }

@@ -8,8 +8,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
@@ -18,37 +18,37 @@ import (
 // finding is one line of a receipt's summary, and the step that has found it.
 type finding struct{ What, Source string }
 
-// findings sum up what became of the cluster's things.
+// findings sum up what became of the cluster's resources.
 type findings struct{ Leaked, Verified, Kept, Destroyed []finding }
 
 func findingsOf(teardown *v1alpha1.Teardown) (found findings) {
 	status := teardown.Status
-	for _, thing := range assets.Destroyed(teardown.Spec.Cluster, status) {
-		found.Destroyed = append(found.Destroyed, finding{What: Describe(thing)})
+	for _, described := range cloudresource.Destroyed(teardown.Spec.Cluster, status) {
+		found.Destroyed = append(found.Destroyed, finding{What: Describe(described)})
 	}
 	for _, step := range status.Steps {
 		source, record := plan.IDOf(step).String(), ptr.Deref(step.Record, v1alpha1.Record{})
 		add := func(list *[]finding, what string) { *list = append(*list, finding{What: what, Source: source}) }
-		addThings := func(list *[]finding, remark string, things []v1alpha1.Thing) {
-			for _, thing := range things {
-				add(list, Describe(thing)+remark)
+		addResources := func(list *[]finding, remark string, resources []v1alpha1.Thing) {
+			for _, described := range resources {
+				add(list, Describe(described)+remark)
 			}
 		}
-		addThings(&found.Leaked, "", leftoversOf(step, record))
-		addThings(&found.Leaked, ": its finalizers were removed by force", record.Stripped)
-		addThings(&found.Kept, "", Kept(record))
-		addThings(&found.Verified, " is deleted, and the cloud no longer lists it", Deleted(record))
+		addResources(&found.Leaked, "", leftoversOf(step, record))
+		addResources(&found.Leaked, ": its finalizers were removed by force", record.Stripped)
+		addResources(&found.Kept, "", Kept(record))
+		addResources(&found.Verified, " is deleted, and the cloud no longer lists it", Deleted(record))
 		if (step.Phase.Ended() || status.Phase.Ended()) && step.Phase != v1alpha1.StepSucceeded &&
 			step.Phase != v1alpha1.StepIncomplete {
 			add(&found.Leaked, fmt.Sprintf("Unknown, because this step is %s:", step.Phase))
 		}
-		for _, asset := range record.Assets {
-			if asset.State == v1alpha1.AssetGone {
+		for _, resource := range record.Assets {
+			if resource.State == v1alpha1.AssetGone {
 				add(&found.Verified,
-					fmt.Sprintf("%s %s (%s) is confirmed as gone", asset.Kind, strings.Join(asset.IDs, ", "), asset.Object))
+					fmt.Sprintf("%s %s (%s) is confirmed as gone", resource.Kind, strings.Join(resource.IDs, ", "), resource.Object))
 			}
 		}
-		addThings(&found.Verified, " is reported as resolved", engine.Resolved(step))
+		addResources(&found.Verified, " is reported as resolved", engine.Resolved(step))
 		if attempt := engine.Latest(step); attempt != nil && attempt.Result != nil &&
 			attempt.Result.Reason == reason.NeverSeen {
 			add(&found.Leaked, "Unknown, because what this step waited for was never seen to exist:")
@@ -115,10 +115,10 @@ func proofOf(attempt *v1alpha1.Attempt) string {
 	return ""
 }
 
-// Describe gives a thing with its note.
-func Describe(thing v1alpha1.Thing) string {
-	if thing.Note == "" {
-		return thing.String()
+// Describe gives a resource with its note.
+func Describe(resource v1alpha1.Thing) string {
+	if resource.Note == "" {
+		return resource.String()
 	}
-	return fmt.Sprintf("%s (%s)", thing, thing.Note)
+	return fmt.Sprintf("%s (%s)", resource, resource.Note)
 }

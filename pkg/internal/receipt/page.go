@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 //go:embed page.html
@@ -45,16 +45,16 @@ func (r Receipt) WriteHTML(out io.Writer) error {
 	}); err != nil {
 		return err
 	}
-	_, err = io.WriteString(out, text.Printable(rendered.String()))
+	_, err = io.WriteString(out, printable.Text(rendered.String()))
 	return err
 }
 
-// StateOf does not call an asset kept that the platform destroys.
-func (p page) StateOf(asset v1alpha1.Asset) string {
-	if assets.IsDestroyed(p.Teardown.Spec.Cluster, asset) {
+// StateOf does not call a resource kept that the platform destroys.
+func (p page) StateOf(resource v1alpha1.Asset) string {
+	if cloudresource.IsDestroyed(p.Teardown.Spec.Cluster, resource) {
 		return "Destroyed"
 	}
-	return string(asset.State)
+	return string(resource.State)
 }
 
 // LogsOf gives the logs of an attempt.

@@ -17,7 +17,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/logarchive"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 // FormatVersion is that of the JSON.
@@ -114,7 +114,7 @@ func Open(ctx context.Context, reader client.Reader, logs *v1alpha1.Logs) ([]log
 func (r Receipt) WriteJSON(out io.Writer) error {
 	encoded, err := json.MarshalIndent(r, "", "  ")
 	if err == nil {
-		_, err = io.WriteString(out, text.PrintableJSON(string(encoded))+"\n")
+		_, err = io.WriteString(out, printable.JSON(string(encoded))+"\n")
 	}
 	return err
 }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/logarchive"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 // maxRefusals is more than one, because an API server that has just started refuses everything.
@@ -51,7 +51,7 @@ func (a Archive) Keep(
 			if refusals < maxRefusals {
 				return retry.MinorError(err)
 			}
-			kept.Problem = text.Line("the logs could not be stored: "+err.Error(), 300)
+			kept.Problem = printable.Line("the logs could not be stored: "+err.Error(), 300)
 		default:
 			progress("the logs cannot be stored: " + err.Error())
 			return retry.MinorError(err)

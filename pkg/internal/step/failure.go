@@ -9,7 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/egress"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
 
@@ -37,7 +37,7 @@ func FailureOf(err error) Failure {
 	var failure Failure
 	switch {
 	case errors.As(err, &failure):
-	case errors.As(err, new(dial.Refusal)):
+	case errors.As(err, new(egress.Refusal)):
 		failure.Reason, failure.Permanent = reason.AccessRefused, true
 	case errors.As(err, new(*url.Error)):
 		failure.Reason = reason.ClusterUnreachable

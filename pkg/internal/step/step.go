@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/objectname"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // Attempt is one try of a step.
@@ -123,7 +123,7 @@ func (s Scope) Ordinal() string {
 func (s Scope) Meta(namespace, suffix string) metav1.ObjectMeta {
 	const maxClusterName, maxStem = 16, 44
 	cluster := s.Teardown.Spec.Cluster.Name
-	name := text.Name(cluster[:min(len(cluster), maxClusterName)]+" "+s.Step.Name, maxStem, string(s.Teardown.UID),
+	name := objectname.New(cluster[:min(len(cluster), maxClusterName)]+" "+s.Step.Name, maxStem, string(s.Teardown.UID),
 		s.Step.String())
 	if s.Number != 0 {
 		name += "-" + s.Ordinal()

@@ -16,7 +16,7 @@ import (
 	logf "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/objectname"
 )
 
 // Arm is Record for a cluster that is known to live. If an operator has ended its Teardown while it was
@@ -47,7 +47,7 @@ func (l *TeardownStore) Arm(ctx context.Context, spec v1alpha1.TeardownSpec) (*v
 // copyReceipt can be called again after a crash. The copy is released from the start, so nothing ever runs for it.
 func (l *TeardownStore) copyReceipt(ctx context.Context, original *v1alpha1.Teardown) error {
 	receipt := &v1alpha1.Teardown{Spec: *original.Spec.DeepCopy(), ObjectMeta: metav1.ObjectMeta{
-		Name:   text.Name(original.Spec.Cluster.Name+" earlier", 63, string(original.UID)),
+		Name:   objectname.New(original.Spec.Cluster.Name+" earlier", 63, string(original.UID)),
 		Labels: original.Labels, Annotations: map[string]string{v1alpha1.AnnotationCopyOf: original.Name},
 	}}
 	receipt.Spec.Holder.Released = true

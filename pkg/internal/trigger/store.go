@@ -17,9 +17,10 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inputs"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/objectname"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
@@ -64,7 +65,7 @@ func Describe(cluster v1alpha1.Cluster, holder v1alpha1.Holder, config []byte, o
 	spec := v1alpha1.TeardownSpec{Cluster: cluster, Holder: holder}
 	var err error
 	if spec.Choices, err = plan.ParseConfig(config); err != nil {
-		spec.ConfigError = text.Line(fmt.Sprintf("%s cannot be read: %v", origin, err), 400)
+		spec.ConfigError = printable.Line(fmt.Sprintf("%s cannot be read: %v", origin, err), 400)
 	}
 	return spec
 }
@@ -78,7 +79,7 @@ func CreationOf(object metav1.Object) *metav1.Time {
 }
 
 func keyOf(cluster v1alpha1.Cluster) client.ObjectKey {
-	return client.ObjectKey{Name: text.Name(cluster.Name, 63, string(cluster.UID))}
+	return client.ObjectKey{Name: objectname.New(cluster.Name, 63, string(cluster.UID))}
 }
 
 // Record creates the cluster's Teardown or brings it up to date. That arms it, or starts it if the spec

@@ -38,7 +38,7 @@ func TestEveryDocumentOfEveryInventoryFileCounts(t *testing.T) {
 	typed := "\ufeff# mine\r\n---\r\nthings:\r\n- {kind: Volume, id: a, state: Awaited}\r\n---\r\nomitsKept: true\r\nthings: []\r\n"
 	ofPod := `{"takenAt": null, "ageSeconds": null, "things": [{"kind": "Volume", "id": "b", "state": "Kept", "uid": "1", "objectKind": "PersistentVolume"}]}`
 
-	NewWithT(t).Expect(readInventory(t, typed, ofPod)).To(Equal(Inventory{OmitsKept: true, Things: []InventoryEntry{
+	NewWithT(t).Expect(readInventory(t, typed, ofPod)).To(Equal(Inventory{OmitsKept: true, Resources: []InventoryEntry{
 		{Kind: Volume, ID: "a", State: "Awaited"}, {Kind: Volume, ID: "b", State: EntryKept},
 	}}))
 }

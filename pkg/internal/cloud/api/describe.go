@@ -7,7 +7,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 // Summary says where the report has looked, and how much is left there. It is for a report without an error.
@@ -39,7 +40,7 @@ func (r Report) DescribePlaces() string {
 		}
 	}
 	if len(accounts) > 1 || len(places) > maxNamed {
-		return text.Count(len(accounts), "account") + " in " + text.Count(len(regions), "region")
+		return phrase.Count(len(accounts), "account") + " in " + phrase.Count(len(regions), "region")
 	}
 	return strings.Join(places, " and ")
 }
@@ -50,7 +51,7 @@ func (r Report) Remarks() (remarks []string) {
 		switch {
 		case cluster.NoTrace:
 			remarks = append(remarks, "found no trace of cluster "+cluster.ID+"; check the ID, the account and the region"+
-				text.Optional("; similar IDs: %s", strings.Join(cluster.Similar, ", ")))
+				phrase.Optional("; similar IDs: %s", strings.Join(cluster.Similar, ", ")))
 		case cluster.Life == Alive:
 			remarks = append(remarks, "cluster "+cluster.ID+" is alive: "+cluster.Why)
 		case cluster.Life == Unsure:
@@ -76,7 +77,7 @@ func (r Report) Coverage() (remarks []string) {
 		}
 	}
 	for _, sentence := range sentences {
-		remarks = append(remarks, strings.Replace(sentence, ":", " in "+text.List(regions[sentence])+":", 1))
+		remarks = append(remarks, strings.Replace(sentence, ":", " in "+phrase.List(regions[sentence])+":", 1))
 	}
 	if len(r.Platform) > 0 {
 		remarks = append(remarks, "for the cluster's platform to delete: "+describeFindings(r.Platform))
@@ -90,7 +91,7 @@ func (r Report) Coverage() (remarks []string) {
 func (p Place) describe() (remarks []string) {
 	if len(p.Kinds) > 0 {
 		remarks = append(remarks, "listed: "+JoinKinds(p.Kinds)+
-			text.Optional("; searched for the ID: %s", strings.Join(p.Searched, ", ")))
+			phrase.Optional("; searched for the ID: %s", strings.Join(p.Searched, ", ")))
 	}
 	for _, cause := range p.NotSearched {
 		remarks = append(remarks, "not searched: "+cause)
@@ -107,7 +108,7 @@ func describeFindings(findings []Finding) string {
 	var parts []string
 	for _, kind := range allKinds {
 		if len(ids[kind]) > 0 {
-			parts = append(parts, text.Count(len(ids[kind]), string(kind))+" ("+text.List(ids[kind])+")")
+			parts = append(parts, phrase.Count(len(ids[kind]), string(kind))+" ("+phrase.List(ids[kind])+")")
 		}
 	}
 	return strings.Join(parts, ", ")
@@ -136,7 +137,7 @@ func DescribeNotChecked(all []NotChecked) string {
 	for i, cause := range causes {
 		causes[i] = cause + " (not checked: " + JoinKinds(kinds[cause]) + ")"
 	}
-	return text.Join(causes...)
+	return phrase.Join(causes...)
 }
 
 // JoinKinds names each kind once.
@@ -170,7 +171,7 @@ func Table(findings []Finding) string {
 			cells = slices.Insert(cells, 0, cluster)
 		}
 		for i, cell := range cells {
-			cells[i] = cmp.Or(text.Line(cell, maxCell), "-")
+			cells[i] = cmp.Or(printable.Line(cell, maxCell), "-")
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}

@@ -10,7 +10,8 @@ import (
 	"github.com/google/uuid"
 	strictjson "sigs.k8s.io/json"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/userfile"
 )
 
 const maxInventoryBytes = 16 << 20
@@ -28,10 +29,10 @@ var entryStates = []EntryState{"Awaited", "Unconfirmed", "Assumed", EntryGone, E
 
 // Inventory is what Kubernetes knew of the cluster's resources. The zero value knows nothing.
 type Inventory struct {
-	Things []InventoryEntry `json:"things"`
-	// OmitsKept means that something is meant to stay, and that Things does not name it.
+	Resources []InventoryEntry `json:"things"`
+	// OmitsKept means that something is meant to stay, and that Resources does not name it.
 	OmitsKept bool `json:"omitsKept,omitempty"`
-	// Problem says why Things may lack some of what the cluster has made.
+	// Problem says why Resources may lack some of what the cluster has made.
 	Problem string `json:"problem,omitempty"`
 	// KubeSystemUIDs has one for each cluster whose inventory this is. Some makers put it in the place of a cluster ID.
 	KubeSystemUIDs []string `json:"kubeSystemUIDs,omitempty"`
@@ -54,7 +55,7 @@ type InventoryEntry struct {
 // inventoryFile has every key of a pod's /teardown/inventory.json, because an unknown key is refused. Only an operator adds
 // kubeSystemUID, which proves ownership.
 type inventoryFile struct {
-	Things *[]struct {
+	Resources *[]struct {
 		InventoryEntry
 
 		UID        string `json:"uid"`
@@ -68,17 +69,17 @@ type inventoryFile struct {
 	AgeSeconds    int64  `json:"ageSeconds"`
 }
 
-var errNoThings = errors.New("things: it is missing, so this is no inventory")
+var errNoResources = errors.New("things: it is missing, so this is no inventory")
 
 // ReadFile adds a file like a pod's /teardown/inventory.json, in JSON or YAML. It refuses what it does not understand,
 // because a misread Kept loses data.
 func (inv *Inventory) ReadFile(path string) error {
-	content, err := text.ReadFile(path, maxInventoryBytes)
+	content, err := userfile.ReadFile(path, maxInventoryBytes)
 	if err != nil {
 		return err
 	}
 	found := false
-	for document, err := range text.Documents([]byte(content), maxInventoryBytes) {
+	for document, err := range userfile.Documents([]byte(content), maxInventoryBytes) {
 		if err == nil && string(document) != "null" {
 			found, err = true, inv.addDocument(document)
 		}
@@ -87,7 +88,7 @@ func (inv *Inventory) ReadFile(path string) error {
 		}
 	}
 	if !found {
-		return errNoThings
+		return errNoResources
 	}
 	return nil
 }
@@ -98,12 +99,12 @@ func (inv *Inventory) addDocument(document []byte) error {
 	switch {
 	case err != nil:
 		return err
-	case file.Things == nil:
-		return errNoThings
+	case file.Resources == nil:
+		return errNoResources
 	case len(unknown) > 0:
 		return unknown[0]
 	}
-	inv.OmitsKept, inv.Problem = inv.OmitsKept || file.OmitsKept, text.Join(inv.Problem, file.Problem)
+	inv.OmitsKept, inv.Problem = inv.OmitsKept || file.OmitsKept, phrase.Join(inv.Problem, file.Problem)
 	if file.KubeSystemUID != "" {
 		uid, err := uuid.Parse(file.KubeSystemUID)
 		if err != nil {
@@ -112,11 +113,11 @@ func (inv *Inventory) addDocument(document []byte) error {
 			inv.KubeSystemUIDs = append(inv.KubeSystemUIDs, uid.String())
 		}
 	}
-	for i, thing := range *file.Things {
-		if err := thing.validate(); err != nil {
+	for i, resource := range *file.Resources {
+		if err := resource.validate(); err != nil {
 			return fmt.Errorf("things[%d].%w", i, err)
 		}
-		inv.Things = append(inv.Things, thing.InventoryEntry)
+		inv.Resources = append(inv.Resources, resource.InventoryEntry)
 	}
 	return nil
 }

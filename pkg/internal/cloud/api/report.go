@@ -180,7 +180,7 @@ func (f Finding) ClusterIDs() []string {
 // NotReached is the reason of a resource that was still waiting for its turn when a run ended.
 const NotReached = "the run ended before its deletion was asked for"
 
-// Entry names one of an inventory's things as the inventory does.
+// Entry names one of an inventory's resources as the inventory does.
 type Entry struct {
 	Kind Kind   `json:"kind"`
 	ID   string `json:"id"`

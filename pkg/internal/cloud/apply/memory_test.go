@@ -132,12 +132,12 @@ func (m *memory) Delete(ctx context.Context, resource resource) error {
 func (m *memory) deleted() []string { return slices.Sorted(maps.Keys(m.askedAt)) }
 
 // job has the operator's word for every kind.
-func (m *memory) job(action api.Action, things ...api.InventoryEntry) Job {
+func (m *memory) job(action api.Action, resources ...api.InventoryEntry) Job {
 	return Job{
 		Request: api.Request{
 			Action: action, ClusterIDs: []string{"prod"}, MaxDeletions: api.DefaultMaxDeletions, Wait: 10 * time.Minute,
 			DNS:      api.DNS{Owner: "prod", Zones: []string{"example.com"}},
-			Evidence: api.Evidence{All: api.Kinds, Inventory: api.Inventory{Things: things}},
+			Evidence: api.Evidence{All: api.Kinds, Inventory: api.Inventory{Resources: resources}},
 		},
 		Connect: func(context.Context) []provider.Place { return []provider.Place{provider.PlaceOf(m)} },
 		Log:     func(string) {},

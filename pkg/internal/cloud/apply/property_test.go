@@ -53,7 +53,7 @@ func plant(random *rand.Rand) world {
 		}
 		if state := []api.EntryState{"Awaited", "Unconfirmed", "Gone", "Kept", ""}[random.IntN(5)]; r.Kind == api.Volume &&
 			state != "" {
-			w.evidence.Inventory.Things, doomed = append(w.evidence.Inventory.Things, volume(r.ID, state)), state != "Kept"
+			w.evidence.Inventory.Resources, doomed = append(w.evidence.Inventory.Resources, volume(r.ID, state)), state != "Kept"
 		} else {
 			decoys = append(decoys, func() { r.CreatedAt = w.born.Add(-time.Duration(1+random.IntN(1e7)) * time.Second) })
 		}
@@ -122,8 +122,10 @@ func TestKilledAtAnyCallAndRunAgainItEndsInTheSameState(t *testing.T) {
 			g.Expect(err).NotTo(HaveOccurred())
 			// An entry that was known to be gone is reported only by the run that deletes its resource.
 			wantGone := slices.DeleteFunc(slices.Clone(want.Gone), func(entry api.Entry) bool {
-				return slices.ContainsFunc(w.evidence.Inventory.Things,
-					func(thing api.InventoryEntry) bool { return thing.ID == entry.ID && thing.State == api.EntryGone })
+				return slices.ContainsFunc(w.evidence.Inventory.Resources,
+					func(resource api.InventoryEntry) bool {
+						return resource.ID == entry.ID && resource.State == api.EntryGone
+					})
 			})
 			for point := range 2 * len(whole.calls) {
 				m := w.cloud(rand.New(rand.NewPCG(seed, 2)))

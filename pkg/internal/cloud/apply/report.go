@@ -9,7 +9,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/rules"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 )
 
 func (r *run) newReport() api.Report {
@@ -97,12 +97,12 @@ func (r *run) describeInventory(report *api.Report) {
 		absent[entry] = true
 	}
 	isProof := r.Request.SeenHere || report.ShowsCluster()
-	for _, thing := range r.Request.Inventory.Things {
+	for _, resource := range r.Request.Inventory.Resources {
 		var found []api.State
-		for _, name := range rules.NamesOf(thing) {
+		for _, name := range rules.NamesOf(resource) {
 			found = append(found, states[name])
 		}
-		switch entry := (api.Entry{Kind: thing.Kind, ID: thing.ID}); {
+		switch entry := (api.Entry{Kind: resource.Kind, ID: resource.ID}); {
 		case slices.Contains(found, api.Left), slices.Contains(found, api.Kept):
 		case slices.Contains(found, api.Deleted), absent[entry] && isProof:
 			report.Gone = append(report.Gone, entry)
@@ -145,7 +145,7 @@ func (r *run) describeCoverage(report *api.Report, err error) error {
 		return err
 	case first != nil:
 		report.Partial = r.unreachable == nil
-		return api.Failure{Reason: api.ReasonOf(first), Message: text.Join(notChecked, errorText(r.unreachable))}
+		return api.Failure{Reason: api.ReasonOf(first), Message: phrase.Join(notChecked, errorText(r.unreachable))}
 	case r.Request.Going, unreadable == nil, r.unreachable != nil:
 		return r.unreachable
 	case r.Request.Action == api.Delete && r.accepted == 0:
@@ -167,7 +167,7 @@ func describeNotChecked(report api.Report) string {
 	}
 	description := "in " + failed[0].String() + ": " + failed[0].Error
 	if len(failed) > 1 {
-		description += "; and " + text.Count(len(failed)-1, "more place") + " not checked"
+		description += "; and " + phrase.Count(len(failed)-1, "more place") + " not checked"
 	}
 	return description
 }

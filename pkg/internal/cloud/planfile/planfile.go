@@ -16,7 +16,9 @@ import (
 	strictjson "sigs.k8s.io/json"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/userfile"
 )
 
 const (
@@ -132,17 +134,17 @@ func (f File) Write(path string) error {
 		bytes.TrimSuffix(header, []byte("\n}")),
 		strings.Join(lines, ","),
 	)
-	return os.WriteFile(path, []byte(text.PrintableJSON(content)), 0o600)
+	return os.WriteFile(path, []byte(printable.JSON(content)), 0o600)
 }
 
 // Read takes the file as YAML, which allows the comments and the last comma that an edit leaves.
 func Read(path string) (file File, _ error) {
-	content, err := text.ReadFile(path, maxBytes)
+	content, err := userfile.ReadFile(path, maxBytes)
 	if err != nil {
 		return file, err
 	}
 	var documents [][]byte
-	for document, err := range text.Documents([]byte(content), 0) {
+	for document, err := range userfile.Documents([]byte(content), 0) {
 		if err != nil {
 			return file, err
 		} else if string(document) != "null" {
@@ -150,7 +152,7 @@ func Read(path string) (file File, _ error) {
 		}
 	}
 	if len(documents) != 1 {
-		return file, fmt.Errorf("it has %s, and a plan is one", text.Count(len(documents), "document"))
+		return file, fmt.Errorf("it has %s, and a plan is one", phrase.Count(len(documents), "document"))
 	}
 	unknown, err := strictjson.UnmarshalStrict(documents[0], &file)
 	switch {

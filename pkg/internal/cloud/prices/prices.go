@@ -10,7 +10,8 @@ import (
 	strictjson "sigs.k8s.io/json"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/userfile"
 )
 
 const maxBytes = 4 << 20
@@ -34,7 +35,7 @@ type Price struct {
 
 // Read takes an operator's file. providers are the names that a row may have.
 func Read(path string, providers []string) (Table, error) {
-	content, err := text.ReadFile(path, maxBytes)
+	content, err := userfile.ReadFile(path, maxBytes)
 	if err != nil {
 		return Table{}, err
 	}
@@ -43,7 +44,7 @@ func Read(path string, providers []string) (Table, error) {
 
 // Parse is Read for a table that is built in.
 func Parse(content string, providers []string) (table Table, _ error) {
-	for document, err := range text.Documents([]byte(content), maxBytes) {
+	for document, err := range userfile.Documents([]byte(content), maxBytes) {
 		if err == nil {
 			err = table.add(document, providers)
 		}
@@ -63,7 +64,7 @@ func (t *Table) add(document []byte, providers []string) error {
 	if err = errors.Join(append(unknown, err)...); err != nil {
 		return err
 	}
-	t.Date, t.Source = text.Join(t.Date, more.Date), text.Join(t.Source, more.Source)
+	t.Date, t.Source = phrase.Join(t.Date, more.Date), phrase.Join(t.Source, more.Source)
 	for i, price := range more.Prices {
 		if err := price.validate(providers); err != nil {
 			return fmt.Errorf("prices[%d].%w", i, err)
@@ -139,5 +140,5 @@ func (t Table) AddCosts(provider string, report *api.Report) {
 			clusters[first].Add(finding)
 		}
 	}
-	report.Prices = t.Source + text.Optional(" (%s)", t.Date)
+	report.Prices = t.Source + phrase.Optional(" (%s)", t.Date)
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/userfile"
 )
 
 // maxCredentialBytes is what a Secret can hold.
@@ -33,7 +33,7 @@ func ReadCredentials(dir string) (Credentials, error) {
 		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 			continue
 		}
-		content, err := text.ReadFile(path, maxCredentialBytes)
+		content, err := userfile.ReadFile(path, maxCredentialBytes)
 		if err != nil {
 			return Credentials{}, fmt.Errorf("the credentials cannot be read: %w", err)
 		}

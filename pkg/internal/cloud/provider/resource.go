@@ -23,7 +23,7 @@ type Maker struct {
 	NeedsWitness bool
 }
 
-// Resource is what the cloud says of one thing.
+// Resource is what the cloud says of one resource.
 type Resource struct {
 	Kind api.Kind
 	// ID is the cloud's own. It is unique among the resources of all kinds in a region.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // ZoneFailures says in which DNS zones the absence of the cluster's marks proves nothing. marked are the zones in which
@@ -48,7 +48,7 @@ func DiskFailures(
 			failures = append(failures, provider.Failure{Kind: kind, Err: search.DisksError})
 		} else if len(ids) > 0 && request.Inventory.Problem != "" {
 			failures = append(failures, noEvidence(kind,
-				"no cluster ID is on %s, and the inventory may have missed it: %s", text.List(ids), request.Inventory.Problem))
+				"no cluster ID is on %s, and the inventory may have missed it: %s", phrase.List(ids), request.Inventory.Problem))
 		}
 	}
 	return failures

@@ -27,7 +27,7 @@ func newInventory(source api.Inventory) inventory {
 		entries: map[string]api.InventoryEntry{}, kept: map[string]bool{}, keptAddresses: map[string]bool{},
 		services: map[string]bool{},
 	}
-	for _, entry := range source.Things {
+	for _, entry := range source.Resources {
 		if entry.Kind == api.LoadBalancer && entry.Object != "" {
 			inv.services[entry.Object] = true
 		}
@@ -81,11 +81,11 @@ func (inv inventory) keeps(resource provider.Resource) bool {
 // findStrayKeeps looks for a Kept entry that a person has written down, and that fits nothing. It may be a misspelling
 // of any resource of its kind. An entry of the controller's has its object.
 func (d *decider) findStrayKeeps() {
-	for _, entry := range d.Inventory.Things {
+	for _, entry := range d.Inventory.Resources {
 		if entry.State != api.EntryKept || entry.Object != "" {
 			continue
 		}
-		alone := newInventory(api.Inventory{Things: []api.InventoryEntry{entry}})
+		alone := newInventory(api.Inventory{Resources: []api.InventoryEntry{entry}})
 		fits := func(listing provider.Listing) bool { return slices.ContainsFunc(listing.Resources, alone.keeps) }
 		if !slices.ContainsFunc(d.Listings, fits) {
 			d.strayKeeps[entry.Kind] = entry.ID
@@ -136,7 +136,7 @@ func plainName(name string) string {
 
 // HandlesOf gives what the providers have to look up: all that the inventory has and does not keep.
 func HandlesOf(request api.Request) (handles []provider.Handle) {
-	for _, entry := range request.Inventory.Things {
+	for _, entry := range request.Inventory.Resources {
 		if entry.State != api.EntryKept && request.Wants(entry.Kind) {
 			handles = append(handles, handleOf(entry))
 		}
@@ -152,7 +152,7 @@ func handleOf(entry api.InventoryEntry) provider.Handle {
 
 // findAbsent takes an entry for absent if a region says so, no other has it, and none has failed to list its kind.
 func (d *decider) findAbsent() {
-	if len(d.Inventory.Things) == 0 {
+	if len(d.Inventory.Resources) == 0 {
 		return
 	}
 	absent, present := map[provider.Handle]bool{}, map[string]bool{}
@@ -166,7 +166,7 @@ func (d *decider) findAbsent() {
 			present[name] = present[name] || v.Kind != api.FloatingIP
 		}
 	}
-	for _, entry := range d.Inventory.Things {
+	for _, entry := range d.Inventory.Resources {
 		failed := func(listing provider.Listing) bool { return listing.Failed(entry.Kind) }
 		if !absent[handleOf(entry)] || slices.ContainsFunc(d.Listings, failed) ||
 			slices.ContainsFunc(NamesOf(entry), func(name string) bool { return present[name] }) {

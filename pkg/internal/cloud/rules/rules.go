@@ -13,7 +13,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 )
 
 // Facts are all that the rules go by, beside the request.
@@ -255,7 +255,7 @@ func (d *decider) spare(v Verdict, id string, entry *api.InventoryEntry) (api.St
 	case resource.Doubt != "":
 		return api.Left, resource.Doubt
 	case len(others) > 0:
-		return api.Kept, "it is shared with cluster " + text.List(others)
+		return api.Kept, "it is shared with cluster " + phrase.List(others)
 	case !slices.ContainsFunc(resource.Owners, goes) && len(resource.SharedWith) > 0:
 		return api.Kept, "it is marked as shared"
 	case resource.Maker.NamedOnly:
@@ -304,7 +304,7 @@ func (d *decider) whyOlder(resource provider.Resource, entry *api.InventoryEntry
 func (d *decider) findOtherUse(resource provider.Resource) string {
 	for _, id := range resource.AttachedTo {
 		if machine, known := d.machines[id]; known && d.idOn(machine) == "" {
-			return "it was seen attached to " + id + ", which is of cluster " + text.List(machine.ClusterIDs())
+			return "it was seen attached to " + id + ", which is of cluster " + phrase.List(machine.ClusterIDs())
 		}
 	}
 	return ""
@@ -314,7 +314,7 @@ func (d *decider) whyInUse(resource provider.Resource, id string) string {
 	for _, target := range resource.Targets {
 		if !slices.Contains(target.ClusterIDs, id) && !slices.ContainsFunc(target.ClusterIDs, d.isGoing) {
 			return "it sends traffic to " + target.ID + ", which is " +
-				cmp.Or(text.Optional("of cluster %s", text.List(target.ClusterIDs)), "not known to be the cluster's")
+				cmp.Or(phrase.Optional("of cluster %s", phrase.List(target.ClusterIDs)), "not known to be the cluster's")
 		}
 	}
 	return ""
@@ -344,8 +344,8 @@ func (d *decider) whyNotMeantToGo(resource provider.Resource, entry *api.Invento
 // inventory's name, as the leftovers of other steps do.
 func (d *decider) describeStranger(v Verdict, entry api.InventoryEntry) Verdict {
 	v.ID, v.Name, v.ClusterID, v.Spared = entry.ID, entry.Object, strings.Join(v.ClusterIDs(), ","), api.Left
-	v.Reason = "the inventory names it, but it lacks the marks of cluster " + text.List(d.ClusterIDs) +
-		text.Optional("; it has the ID %s", v.ClusterID)
+	v.Reason = "the inventory names it, but it lacks the marks of cluster " + phrase.List(d.ClusterIDs) +
+		phrase.Optional("; it has the ID %s", v.ClusterID)
 	return v
 }
 

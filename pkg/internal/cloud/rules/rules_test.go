@@ -43,10 +43,10 @@ func entry(kind api.Kind, id string, state api.EntryState) api.InventoryEntry {
 	return api.InventoryEntry{Kind: kind, ID: id, State: state}
 }
 
-func requestWith(things ...api.InventoryEntry) api.Request {
+func requestWith(resources ...api.InventoryEntry) api.Request {
 	return api.Request{
 		ClusterIDs: []string{"prod"}, DNS: api.DNS{Owner: "prod", Zones: []string{"example.com"}},
-		Evidence: api.Evidence{Inventory: api.Inventory{Things: things}},
+		Evidence: api.Evidence{Inventory: api.Inventory{Resources: resources}},
 	}
 }
 
@@ -182,7 +182,7 @@ func TestAKeptEntryOfAPersonsThatFitsNothingWithholdsTheOperatorsWord(t *testing
 
 	g.Expect(judge(request, ours(api.Volume, "vol-1"))).
 		To(HaveKeyWithValue("vol-1", ContainSubstring(`keeps "orders-db"`)))
-	request.Inventory.Things[0].Object = "pv-1"
+	request.Inventory.Resources[0].Object = "pv-1"
 	g.Expect(judge(request, ours(api.Volume, "vol-1"))).To(Equal(states{"vol-1": goes}))
 }
 

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/egress"
 )
 
 const (
@@ -30,7 +30,7 @@ const (
 
 // NewHTTPClient follows no redirect, which would carry the credentials to an address that nobody has named.
 func NewHTTPClient(timeout time.Duration, config *tls.Config) *http.Client {
-	transport := dial.NewTransport()
+	transport := egress.NewTransport()
 	transport.TLSClientConfig = config
 	return &http.Client{
 		Transport: transport, Timeout: timeout,
@@ -173,7 +173,7 @@ func (p *Pacer) record(action *action, startedAt time.Time, err error) (again bo
 }
 
 func (p *Pacer) faultOf(err error) Fault {
-	_, refused := errors.AsType[dial.Refusal](err)
+	_, refused := errors.AsType[egress.Refusal](err)
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	_, invalid := errors.AsType[api.Failure](err)
 	if err == nil || refused || untrusted || invalid {

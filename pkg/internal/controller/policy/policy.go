@@ -15,10 +15,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/policystore"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // Reconciler keeps the Valid condition. It only informs: teardowns check their policies themselves.
@@ -61,7 +61,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, policy *v1alpha1.TeardownPol
 	}
 	valid := metav1.Condition{
 		Type: v1alpha1.ConditionValid, Status: metav1.ConditionTrue, ObservedGeneration: policy.Generation,
-		Reason: reason.Valid, Message: text.Count(len(policy.Spec.Steps), "step"),
+		Reason: reason.Valid, Message: phrase.Count(len(policy.Spec.Steps), "step"),
 	}
 	compiled := policystore.Compile(policy)
 	if problem := compiled.ProblemAmong(others); problem != "" {
@@ -71,7 +71,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, policy *v1alpha1.TeardownPol
 	for i, warning := range warnings {
 		warnings[i] = "warning: " + warning
 	}
-	valid.Message = text.Join(valid.Message, plan.Summarize(warnings, "warning"))
+	valid.Message = phrase.Join(valid.Message, plan.Summarize(warnings, "warning"))
 	patch := client.MergeFrom(policy.DeepCopy())
 	if !meta.SetStatusCondition(&policy.Status.Conditions, valid) {
 		return reconcile.Result{}, nil

@@ -12,11 +12,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const connectTimeout = 20 * time.Second
@@ -31,7 +32,7 @@ func (r *Reconciler) check(
 		Reason:  reason.Ready,
 		Message: "nothing is known that would block the teardown",
 	}
-	ready.Message += text.Optional(", but the cluster's deletion will not wait for it: %s", teardown.Spec.Unheld)
+	ready.Message += phrase.Optional(", but the cluster's deletion will not wait for it: %s", teardown.Spec.Unheld)
 	// A cluster that does not answer costs one timeout, not one for each step.
 	probe := sync.OnceValue(func() error {
 		ctx, cancel := context.WithTimeout(ctx, connectTimeout)
@@ -56,7 +57,7 @@ func (r *Reconciler) check(
 		if result.Outcome == "" || result.Outcome == v1alpha1.OutcomeSucceeded {
 			continue
 		}
-		cause := text.Steady(result.Message, 400)
+		cause := printable.SteadyLine(result.Message, 400)
 		if planned.Observes || result.Outcome == v1alpha1.OutcomeIncomplete {
 			warnings = append(
 				warnings,
@@ -73,14 +74,14 @@ func (r *Reconciler) check(
 		failing[cause] = append(failing[cause], planned.ID)
 	}
 	for i, cause := range causes {
-		causes[i] = fmt.Sprintf("%s would fail: %s", text.List(failing[cause]), cause)
+		causes[i] = fmt.Sprintf("%s would fail: %s", phrase.List(failing[cause]), cause)
 	}
-	destroyed := assets.DescribeDestroyed(teardown.Spec.Cluster, teardown.Status)
-	if warning := text.Join(append([]string{destroyed}, warnings...)...); len(causes) > 0 {
-		causes = []string{text.Join(append(causes, destroyed)...)}
+	destroyed := cloudresource.DescribeDestroyed(teardown.Spec.Cluster, teardown.Status)
+	if warning := phrase.Join(append([]string{destroyed}, warnings...)...); len(causes) > 0 {
+		causes = []string{phrase.Join(append(causes, destroyed)...)}
 	} else if warning != "" {
 		ready.Reason, ready.Message = reason.ReadyWithWarnings, ready.Message+"; but "+warning
 	}
-	ready.Message = text.Line(cmp.Or(strings.Join(causes, "; "), ready.Message), 1024)
+	ready.Message = printable.Line(cmp.Or(strings.Join(causes, "; "), ready.Message), 1024)
 	return ready, reached
 }

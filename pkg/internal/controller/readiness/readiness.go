@@ -24,7 +24,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/policystore"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
@@ -72,8 +72,8 @@ func (r *Reconciler) AddToManager(mgr manager.Manager, unended handler.MapFunc) 
 var destroyedChanged = predicate.Funcs{UpdateFunc: func(change event.UpdateEvent) bool {
 	before, after := change.ObjectOld.(*v1alpha1.Teardown), change.ObjectNew.(*v1alpha1.Teardown)
 	return !slices.Equal(
-		assets.Destroyed(before.Spec.Cluster, before.Status),
-		assets.Destroyed(after.Spec.Cluster, after.Status),
+		cloudresource.Destroyed(before.Spec.Cluster, before.Status),
+		cloudresource.Destroyed(after.Spec.Cluster, after.Status),
 	)
 }}
 

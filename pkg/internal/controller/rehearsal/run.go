@@ -12,8 +12,8 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
@@ -51,13 +51,13 @@ func (p *run) tryAllSteps(ctx, wanted context.Context, work plan.Plan) error {
 			entry := &p.status.Steps[i]
 			progress := func(waitingFor string) {
 				// The end is saved in any case.
-				_ = p.save(wanted, func() { entry.Message = text.Line(waitingFor, maxMessage) })
+				_ = p.save(wanted, func() { entry.Message = printable.Line(waitingFor, maxMessage) })
 			}
 			request := step.DryRun{Teardown: p.teardown, Step: planned, Purpose: p.purpose, Progress: progress}
 			result, err := p.Runners.DryRun(wanted, request)
 			p.mu.Lock()
 			defer p.mu.Unlock()
-			entry.Outcome, entry.Message, entry.Logs = result.Outcome, text.Line(result.Message, maxMessage), result.Logs
+			entry.Outcome, entry.Message, entry.Logs = result.Outcome, printable.Line(result.Message, maxMessage), result.Logs
 			return err
 		})
 	}

@@ -115,7 +115,7 @@ func (s *Signer) sign(ctx context.Context, teardown *v1alpha1.Teardown) (spec v1
 	}
 	statement := facts.Statement()
 	spec.Cluster, spec.Phase = statement.Subject[0].Name, teardown.Status.Phase
-	if spec.Envelope, err = key.Sign(ctx, statement); err != nil || teardown.Spec.Cluster.Shoot == nil {
+	if spec.Envelope, err = key.Sign(ctx, statement); err != nil || !teardown.Spec.Cluster.HasProject() {
 		return spec, err
 	}
 	forOwner, err := key.Sign(ctx, facts.OwnerStatement())

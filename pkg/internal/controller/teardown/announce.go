@@ -11,7 +11,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 const maxEventNote = 1024
@@ -56,7 +56,13 @@ func (r *Reconciler) announceStep(ctx context.Context, teardown *v1alpha1.Teardo
 	log := logf.FromContext(ctx).WithValues("step", id.String())
 	for _, attempt := range step.Attempts {
 		warn := func(reason, action string) {
-			r.event(teardown, corev1.EventTypeWarning, reason, text.Clip(action+id.String(), 128), engine.Ending(id, attempt))
+			r.event(
+				teardown,
+				corev1.EventTypeWarning,
+				reason,
+				printable.Clip(action+id.String(), 128),
+				engine.Ending(id, attempt),
+			)
 		}
 		switch result := attempt.Result; {
 		case was == nil || attempt.Number != was.Number:
@@ -80,5 +86,5 @@ func (r *Reconciler) announceStep(ctx context.Context, teardown *v1alpha1.Teardo
 }
 
 func (r *Reconciler) event(teardown *v1alpha1.Teardown, kind, reason, action, note string) {
-	r.Recorder.Eventf(teardown, nil, kind, reason, action, "%s", text.Clip(note, maxEventNote))
+	r.Recorder.Eventf(teardown, nil, kind, reason, action, "%s", printable.Clip(note, maxEventNote))
 }

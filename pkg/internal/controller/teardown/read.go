@@ -11,8 +11,8 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const unverifiedPatience = 4 * time.Second
@@ -62,5 +62,5 @@ func (r *Reconciler) causeOf(name string, err error) *v1alpha1.Cause {
 	if since, _ := r.unverifiedSince.LoadOrStore(name, time.Now()); time.Since(since.(time.Time)) < unverifiedPatience {
 		return nil
 	}
-	return &v1alpha1.Cause{Reason: reason.HolderUnreadable, Message: text.Steady(err.Error(), 600)}
+	return &v1alpha1.Cause{Reason: reason.HolderUnreadable, Message: printable.SteadyLine(err.Error(), 600)}
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 // namesakePoll is how soon a rerun notices a new cluster of its name. No trigger follows a released teardown.
@@ -32,7 +32,7 @@ func (r *Reconciler) findNamesake(ctx context.Context, teardown *v1alpha1.Teardo
 		err = r.Client.List(ctx, &others, client.UnsafeDisableDeepCopy)
 	}
 	if err != nil {
-		return text.Steady("it is unknown whether a cluster of this name exists: "+err.Error(), 400)
+		return printable.SteadyLine("it is unknown whether a cluster of this name exists: "+err.Error(), 400)
 	} else if inUse {
 		return fmt.Sprintf("a cluster named %s exists, whose things the steps might reach",
 			path.Join(cluster.Namespace, cluster.Name))

@@ -19,8 +19,9 @@ import (
 	logf "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/objectname"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/policy/policystore"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 // valuesLabel marks a policy as ours, and holds a digest of the values that it was made from.
@@ -42,7 +43,7 @@ func Sync(ctx context.Context, c client.Client, specs Specs) error {
 	}
 	for _, given := range slices.Sorted(maps.Keys(specs)) {
 		name, spec := objectName(given), specs[given]
-		meta, digest := existing[name], text.Name("", 63, given, string(spec))
+		meta, digest := existing[name], objectname.New("", 63, given, string(spec))
 		delete(existing, name)
 		if string(spec) == "null" {
 			existing[name] = meta
@@ -70,14 +71,17 @@ func objectName(given string) string {
 	if len(given) <= validation.DNS1123LabelMaxLength && len(validation.IsDNS1123Subdomain(given)) == 0 {
 		return given
 	}
-	return text.Name(given, validation.DNS1123LabelMaxLength, given)
+	return objectname.New(given, validation.DNS1123LabelMaxLength, given)
 }
 
 // provide has a stand-in take the place of a policy that is refused, so that its clusters are held and
 // their Teardowns say why. If its choice of clusters is refused too, it rules none out.
 func provide(ctx context.Context, c client.Client, meta metav1.ObjectMeta, given string, spec json.RawMessage) error {
 	delete(meta.Annotations, policystore.RefusalAnnotation)
-	refusal := fmt.Errorf("%q is no name for a policy: it may have up to 63 of a-z, 0-9, - and dots", text.Clip(given, 80))
+	refusal := fmt.Errorf(
+		"%q is no name for a policy: it may have up to 63 of a-z, 0-9, - and dots",
+		printable.Clip(given, 80),
+	)
 	if given == meta.Name {
 		refusal = write(ctx, c, meta, spec)
 		if apierrors.IsForbidden(refusal) {
@@ -93,7 +97,7 @@ func provide(ctx context.Context, c client.Client, meta metav1.ObjectMeta, given
 	}
 	logf.FromContext(ctx).
 		Error(refusal, "A policy in the values is refused, and holds its clusters unless it observes", "policy", meta.Name)
-	metav1.SetMetaDataAnnotation(&meta, policystore.RefusalAnnotation, text.Line(refusal.Error(), 600))
+	metav1.SetMetaDataAnnotation(&meta, policystore.RefusalAnnotation, printable.Line(refusal.Error(), 600))
 	all := v1alpha1.TeardownPolicySpec{Mode: intendedMode(spec)}
 	chosen := all
 	if json.Unmarshal(spec, &struct {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/gardener/shootfile"
 )
 
 // noUID stands for that of a cluster that does not exist yet.
@@ -43,24 +44,6 @@ func fillPlaceholders(object *unstructured.Unstructured) (warnings []string) {
 	return warnings
 }
 
-// shoot is the part of one that a plan depends on. Gardener's own type would double the plugin's size.
-type shoot struct {
-	Spec struct {
-		Provider   struct{ Type string }
-		Region     string
-		Purpose    string
-		Extensions []struct {
-			Type           string
-			ProviderConfig json.RawMessage
-		}
-		Resources []struct {
-			Name        string
-			ResourceRef struct{ Kind, Name string }
-		}
-	}
-	Status struct{ TechnicalID string }
-}
-
 func (c candidate) describe() v1alpha1.TeardownSpec {
 	object := c.object
 	cluster := v1alpha1.Cluster{
@@ -75,8 +58,8 @@ func (c candidate) describe() v1alpha1.TeardownSpec {
 	var whole struct{ Metadata metav1.ObjectMeta }
 	encoded, _ := object.MarshalJSON() // it was decoded from JSON
 	err := json.Unmarshal(encoded, &whole)
-	if cluster.Kind == shootKind && err == nil {
-		config, err = describeShoot(encoded, &cluster)
+	if cluster.Kind == shootfile.Kind && err == nil {
+		config, err = shootfile.Describe(encoded, &cluster)
 	}
 	spec := v1alpha1.TeardownSpec{Cluster: cluster}
 	if err == nil {
@@ -87,28 +70,3 @@ func (c candidate) describe() v1alpha1.TeardownSpec {
 	}
 	return spec
 }
-
-func describeShoot(encoded []byte, cluster *v1alpha1.Cluster) (config []byte, _ error) {
-	var decoded shoot
-	err := json.Unmarshal(encoded, &decoded)
-	cluster.Shoot = &v1alpha1.Shoot{
-		TechnicalID: cmp.Or(decoded.Status.TechnicalID,
-			"shoot--"+strings.TrimPrefix(cluster.Namespace, "garden-")+"--"+cluster.Name),
-		Provider: decoded.Spec.Provider.Type,
-		Region:   decoded.Spec.Region,
-		// That is Gardener's default.
-		Purpose: cmp.Or(decoded.Spec.Purpose, "evaluation"),
-	}
-	for _, resource := range decoded.Spec.Resources {
-		cluster.Shoot.Resources = append(cluster.Shoot.Resources,
-			v1alpha1.ShootResource{Name: resource.Name, Kind: resource.ResourceRef.Kind, Copy: resource.ResourceRef.Name})
-	}
-	for _, extension := range decoded.Spec.Extensions {
-		if extension.Type == v1alpha1.ExtensionType {
-			config = extension.ProviderConfig
-		}
-	}
-	return config, err
-}
-
-const shootKind = "Shoot.core.gardener.cloud"

@@ -13,8 +13,10 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	_ "github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/kinds" // policies are checked by their steps' kinds
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger/gardener/shootfile"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/userfile"
 )
 
 const (
@@ -47,7 +49,7 @@ type Fault struct {
 // Read takes files and directories. The path - is standard input. A fault stops nothing.
 func Read(ctx context.Context, paths []string, stdin io.Reader) Set {
 	r := reader{Set: Set{Files: map[string]string{}}}
-	r.Watched = plan.WatchedKinds{Kinds: []string{shootKind, clusterAPIKind}, Partial: true}
+	r.Watched = plan.WatchedKinds{Kinds: []string{shootfile.Kind, clusterAPIKind}, Partial: true}
 	for _, path := range paths {
 		if path == "-" {
 			r.readFile(ctx, path, stdin)
@@ -80,7 +82,7 @@ func (r *reader) report(at source, err error) {
 	if at.document > 0 {
 		err = fmt.Errorf("document %d: %w", at.document, err)
 	}
-	r.Faults = append(r.Faults, Fault{File: at.file, Message: text.Line(err.Error(), maxFault)})
+	r.Faults = append(r.Faults, Fault{File: at.file, Message: printable.Line(err.Error(), maxFault)})
 }
 
 // readFile takes YAML or JSON, with any number of documents.
@@ -94,7 +96,7 @@ func (r *reader) readFile(ctx context.Context, name string, file io.Reader) {
 		r.report(at, err)
 		return
 	}
-	for document, err := range text.Documents(content, maxAliasBytes) {
+	for document, err := range userfile.Documents(content, maxAliasBytes) {
 		at.document++
 		if err == nil && string(document) != "null" {
 			err = r.readDocument(ctx, at, document)

@@ -11,7 +11,8 @@ import (
 	kubejson "sigs.k8s.io/json"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 const payloadType = "application/vnd.in-toto+json"
@@ -24,7 +25,7 @@ func (k Key) Sign(ctx context.Context, statement Statement) (v1alpha1.Envelope, 
 		return v1alpha1.Envelope{}, err
 	}
 	// Whoever decodes the payload in a terminal gets no control character.
-	envelope, err := signer.SignPayload(ctx, payloadType, []byte(text.PrintableJSON(string(payload))))
+	envelope, err := signer.SignPayload(ctx, payloadType, []byte(printable.JSON(string(payload))))
 	if err != nil {
 		return v1alpha1.Envelope{}, err
 	}
@@ -46,7 +47,7 @@ func ParseEnvelope(content string) (envelope v1alpha1.Envelope, _ error) {
 // Read gives the statement of an envelope. It does not check the signature.
 func Read(envelope v1alpha1.Envelope) (statement Statement, _ error) {
 	if envelope.PayloadType != payloadType {
-		return statement, fmt.Errorf("payloadType is %q, not %s", text.Clip(envelope.PayloadType, 80), payloadType)
+		return statement, fmt.Errorf("payloadType is %q, not %s", printable.Clip(envelope.PayloadType, 80), payloadType)
 	}
 	payload, err := base64.StdEncoding.DecodeString(envelope.Payload)
 	if err == nil {
@@ -73,8 +74,8 @@ func Verify(ctx context.Context, envelope v1alpha1.Envelope, keys []Key) (Statem
 	} else if _, err := base64.StdEncoding.Strict().DecodeString(envelope.Payload); err != nil {
 		return Statement{}, Key{}, errChanged
 	}
-	failure := fmt.Errorf("it names the key %q, which is none of the %s", text.Clip(signature.KeyID, 80),
-		text.Count(len(keys), "trusted key"))
+	failure := fmt.Errorf("it names the key %q, which is none of the %s", printable.Clip(signature.KeyID, 80),
+		phrase.Count(len(keys), "trusted key"))
 	for _, key := range keys {
 		if key.ID != signature.KeyID {
 			continue
@@ -103,7 +104,7 @@ func (k Key) verify(ctx context.Context, envelope v1alpha1.Envelope) (Statement,
 	}
 	statement, err := Read(envelope)
 	if seed := statement.Predicate.Seed; err == nil && k.Seed != "" && seed != "" && seed != k.Seed {
-		err = fmt.Errorf("it speaks of seed %q, and was signed with a key of seed %q", text.Clip(seed, 63), k.Seed)
+		err = fmt.Errorf("it speaks of seed %q, and was signed with a key of seed %q", printable.Clip(seed, 63), k.Seed)
 	}
 	return statement, err
 }

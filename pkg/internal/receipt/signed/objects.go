@@ -6,19 +6,19 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/objectname"
 )
 
 // NameOf names the TeardownReceipt of a Teardown as it stands. A cluster that turned out to live has a second Teardown
 // under the name of its first, so the UID counts.
 func NameOf(teardown *v1alpha1.Teardown) string {
-	return fmt.Sprintf("%s-%d", text.Name(teardown.Spec.Cluster.Name, 58, string(teardown.UID)), RevisionOf(teardown))
+	return fmt.Sprintf("%s-%d", objectname.New(teardown.Spec.Cluster.Name, 58, string(teardown.UID)), RevisionOf(teardown))
 }
 
 // Object is the public half of a key, as that of a seed.
 func (k Key) Object(seed string) *v1alpha1.TeardownKey {
 	object := &v1alpha1.TeardownKey{
-		ObjectMeta: metav1.ObjectMeta{Name: text.Name(seed, 63, seed, k.ID)},
+		ObjectMeta: metav1.ObjectMeta{Name: objectname.New(seed, 63, seed, k.ID)},
 		Spec:       v1alpha1.TeardownKeySpec{PublicKey: k.PublicPEM, Seed: seed},
 	}
 	if seed != "" {

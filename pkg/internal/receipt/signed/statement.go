@@ -13,11 +13,11 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/statuslist"
 )
 
 const (
@@ -27,7 +27,7 @@ const (
 )
 
 // findingsLimit leaves room in one object for both envelopes, in base64.
-var findingsLimit = things.Limit{Count: 2000, Bytes: 120 << 10}
+var findingsLimit = statuslist.Limit{Count: 2000, Bytes: 120 << 10}
 
 // Statement is what is signed.
 type Statement struct {
@@ -99,7 +99,7 @@ type Place struct {
 	Kinds   []string `json:"kinds"`
 }
 
-// State is what became of a thing.
+// State is what became of a resource.
 type State string
 
 // The states, in the order in which findings are kept if not all fit.
@@ -112,7 +112,7 @@ const (
 
 var states = []State{Left, Destroyed, Kept, Deleted}
 
-// Finding is a thing of the cluster. Step is empty if no step has found it.
+// Finding is a resource of the cluster. Step is empty if no step has found it.
 type Finding struct {
 	v1alpha1.Thing
 
@@ -163,15 +163,19 @@ func RevisionOf(teardown *v1alpha1.Teardown) int {
 
 // Statement gives the whole statement, for operators and auditors.
 func (f Facts) Statement() Statement {
-	teardown, status, cluster := f.Teardown, f.Teardown.Status, *f.Teardown.Spec.Cluster.DeepCopy()
-	if cluster.Shoot != nil {
-		cluster.Shoot.Resources = nil
-	}
+	teardown, status, cluster := f.Teardown, f.Teardown.Status, f.Teardown.Spec.Cluster.WithoutReferences()
 	r := Receipt{
-		Teardown: teardown.Name, TeardownUID: teardown.UID, Revision: RevisionOf(teardown), SignedAt: assets.Seconds(f.Now),
-		Seed: f.Seed, Cluster: cluster, StartedAt: status.StartedAt, EarlierVerdicts: status.EarlierVerdicts,
-		Verdict:  v1alpha1.Verdict{Phase: status.Phase, Message: status.Message, FinishedAt: *status.FinishedAt},
-		Policies: []Policy{}, Steps: []Step{},
+		Teardown:        teardown.Name,
+		TeardownUID:     teardown.UID,
+		Revision:        RevisionOf(teardown),
+		SignedAt:        cloudresource.Seconds(f.Now),
+		Seed:            f.Seed,
+		Cluster:         cluster,
+		StartedAt:       status.StartedAt,
+		EarlierVerdicts: status.EarlierVerdicts,
+		Verdict:         v1alpha1.Verdict{Phase: status.Phase, Message: status.Message, FinishedAt: *status.FinishedAt},
+		Policies:        []Policy{},
+		Steps:           []Step{},
 	}
 	for _, fixed := range status.Policies {
 		policy := Policy{Name: fixed.Name}
@@ -186,8 +190,8 @@ func (f Facts) Statement() Statement {
 			r.Omitted.Other += int(step.Record.Cloud.Omitted)
 		}
 	}
-	findings, dropped := things.Fit(findingsOf(teardown), findingsLimit,
-		func(finding Finding) int { return slices.Index(states, finding.State) }, things.EncodedSize)
+	findings, dropped := statuslist.Fit(findingsOf(teardown), findingsLimit,
+		func(finding Finding) int { return slices.Index(states, finding.State) }, statuslist.EncodedSize)
 	r.Findings = append([]Finding{}, findings...)
 	for _, finding := range dropped {
 		r.Omitted.add(finding)
@@ -195,7 +199,7 @@ func (f Facts) Statement() Statement {
 	for _, accepted := range plan.AcceptedOverrides(teardown) {
 		r.Overrides = append(r.Overrides, Override{
 			Action: accepted.Action, Step: accepted.Step, Leftover: accepted.Leftover, By: accepted.By,
-			Reason: accepted.Reason, At: assets.Seconds(accepted.At),
+			Reason: accepted.Reason, At: cloudresource.Seconds(accepted.At),
 		})
 	}
 	subject := Subject{Name: path.Join(cluster.Namespace, cluster.Name), Digest: digestOf([]byte(cluster.UID))}
@@ -223,14 +227,14 @@ func stepOf(status v1alpha1.StepStatus) Step {
 
 func findingsOf(teardown *v1alpha1.Teardown) (findings []Finding) {
 	add := func(state State, step string, all ...v1alpha1.Thing) {
-		for _, thing := range all {
-			findings = append(findings, Finding{Thing: thing, State: state, Step: step})
+		for _, resource := range all {
+			findings = append(findings, Finding{Thing: resource, State: state, Step: step})
 		}
 	}
 	for _, leftover := range engine.OpenLeftovers(teardown) {
 		add(Left, leftover.Step, leftover.Thing)
 	}
-	add(Destroyed, "", assets.Destroyed(teardown.Spec.Cluster, teardown.Status)...)
+	add(Destroyed, "", cloudresource.Destroyed(teardown.Spec.Cluster, teardown.Status)...)
 	for _, step := range teardown.Status.Steps {
 		record := ptr.Deref(step.Record, v1alpha1.Record{})
 		add(Kept, plan.IDOf(step).String(), receipt.Kept(record)...)

@@ -13,8 +13,8 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/statuslist"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
 )
 
 var (
@@ -109,7 +109,7 @@ func details(leftovers []v1alpha1.Thing) *v1alpha1.Details {
 	if len(leftovers) == 0 {
 		return nil
 	}
-	return &v1alpha1.Details{Leftovers: things.Capped(leftovers)}
+	return &v1alpha1.Details{Leftovers: statuslist.Capped(leftovers)}
 }
 
 // Sleep returns the context's error if that ends first.

@@ -14,8 +14,8 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/logarchive"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
@@ -78,7 +78,7 @@ func (s *Session) ConnectHost() (err error) {
 
 // Logf adds a line to the attempt's log.
 func (s *Session) Logf(format string, args ...any) {
-	line := text.Line(s.Mask(fmt.Sprintf(format, args...)), maxLogLine)
+	line := printable.Line(s.Mask(fmt.Sprintf(format, args...)), maxLogLine)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.Rehearsing() {

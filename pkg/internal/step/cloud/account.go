@@ -14,8 +14,8 @@ import (
 	"k8s.io/client-go/util/retry"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
@@ -88,15 +88,15 @@ func (t *task) checkAccount(ctx context.Context, tool tool, suffix string, known
 }
 
 // isLiving reports whether a volume's disk has to exist.
-func isLiving(asset v1alpha1.Asset) bool {
-	return asset.State == v1alpha1.AssetAwaited && !asset.Vanished && !asset.Reclaiming
+func isLiving(resource v1alpha1.Asset) bool {
+	return resource.State == v1alpha1.AssetAwaited && !resource.Vanished && !resource.Reclaiming
 }
 
 // volumes gives the handles of some volumes, as the inventory and as the cloud spell them.
 func (e evidence) volumes(pick func(v1alpha1.Asset) bool) sets.Set[string] {
 	handles := sets.New[string]()
-	for _, asset := range e.Assets {
-		if id := assets.IDOf(asset); asset.Kind == v1alpha1.AssetVolume && pick(asset) {
+	for _, resource := range e.Assets {
+		if id := cloudresource.IDOf(resource); resource.Kind == v1alpha1.AssetVolume && pick(resource) {
 			handles.Insert(id, path.Base(id))
 		}
 	}
@@ -104,8 +104,8 @@ func (e evidence) volumes(pick func(v1alpha1.Asset) bool) sets.Set[string] {
 }
 
 func (e evidence) hasAddressOf(finding api.Finding) bool {
-	return slices.ContainsFunc(e.Assets, func(asset v1alpha1.Asset) bool {
-		return asset.Kind == v1alpha1.AssetLoadBalancer && slices.Contains(finding.Addresses, assets.IDOf(asset))
+	return slices.ContainsFunc(e.Assets, func(resource v1alpha1.Asset) bool {
+		return resource.Kind == v1alpha1.AssetLoadBalancer && slices.Contains(finding.Addresses, cloudresource.IDOf(resource))
 	})
 }
 

@@ -10,8 +10,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
@@ -211,13 +211,14 @@ func TestWhatAStepHasSparedIsKeptInTheCloudToo(t *testing.T) {
 	}}
 	g := NewWithT(t)
 
-	g.Expect(merge(teardown, assets.Saved{Assets: teardown.Status.Inventory.Assets}, true)).To(Equal(assets.Saved{
-		OmitsKept: true, Assets: []v1alpha1.Asset{
-			{UID: "a", State: v1alpha1.AssetKept},
-			{UID: "b", State: v1alpha1.AssetUnconfirmed, Unwatched: true},
-			{UID: "c", State: v1alpha1.AssetGone},
-		},
-	}))
+	g.Expect(merge(teardown, cloudresource.Saved{Assets: teardown.Status.Inventory.Assets}, true)).
+		To(Equal(cloudresource.Saved{
+			OmitsKept: true, Assets: []v1alpha1.Asset{
+				{UID: "a", State: v1alpha1.AssetKept},
+				{UID: "b", State: v1alpha1.AssetUnconfirmed, Unwatched: true},
+				{UID: "c", State: v1alpha1.AssetGone},
+			},
+		}))
 	g.Expect(teardown.Status.Inventory.Assets).To(ConsistOf(HaveField("State", v1alpha1.AssetAwaited)))
 }
 

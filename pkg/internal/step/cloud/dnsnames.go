@@ -13,9 +13,10 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
@@ -40,9 +41,9 @@ func (t *task) addDNSNames(ctx context.Context, result *v1alpha1.Result) {
 	}
 	names, left := t.lookAtDNS(ctx, inventoryOf(t.Teardown).DNSNames)
 	patience := min(dnsPatience, plan.Timeout(t.Definition)/2)
-	mayGo := func(thing v1alpha1.Thing) bool { return thing.Kind != notChecked }
+	mayGo := func(resource v1alpha1.Thing) bool { return resource.Kind != notChecked }
 	for began := time.Now(); slices.ContainsFunc(left, mayGo) && time.Since(began) < patience && t.pause(ctx, dnsPoll); {
-		t.Journal.Progress("waiting for the DNS service to remove " + text.List(left))
+		t.Journal.Progress("waiting for the DNS service to remove " + phrase.List(left))
 		names, left = t.lookAtDNS(ctx, names)
 	}
 	if inventoryOf(t.Teardown).OmitsDNSNames {
@@ -50,7 +51,7 @@ func (t *task) addDNSNames(ctx context.Context, result *v1alpha1.Result) {
 	}
 	if len(left) == 0 {
 		if len(names) > 0 {
-			result.Message += "; DNS no longer has " + text.List(names)
+			result.Message += "; DNS no longer has " + phrase.List(names)
 		}
 		return
 	}
@@ -64,11 +65,11 @@ func (t *task) addDNSNames(ctx context.Context, result *v1alpha1.Result) {
 		result.Details = &v1alpha1.Details{}
 	}
 	result.Details.Leftovers = append(result.Details.Leftovers, left...)
-	result.Message = "the DNS service has left " + text.List(left) + "; apart from that, " + result.Message
+	result.Message = "the DNS service has left " + phrase.List(left) + "; apart from that, " + result.Message
 }
 
 func dnsNotChecked(cause string) v1alpha1.Thing {
-	return v1alpha1.Thing{Kind: notChecked, ID: "DNSEntry", Note: text.Line(cause, maxNote)}
+	return v1alpha1.Thing{Kind: notChecked, ID: "DNSEntry", Note: printable.Line(cause, maxNote)}
 }
 
 // lookAtDNS adds the names that have a DNSEntry now, and gives those of all names that still exist.
@@ -91,14 +92,16 @@ func (t *task) lookAtDNS(ctx context.Context, recorded []string) (names []string
 			if answer, err := ownAnswer(ctx, t.resolver, name); err != nil {
 				found[i] = dnsNotChecked("DNS cannot be asked: " + err.Error())
 			} else if answer != "" {
-				record.Note = text.Line("its DNSEntry is gone, and DNS still answers "+answer, maxNote)
+				record.Note = printable.Line("its DNSEntry is gone, and DNS still answers "+answer, maxNote)
 				found[i] = record
 			}
 			return nil
 		})
 	}
 	_ = lookups.Wait() // each name has its own result
-	return names, append(left, slices.DeleteFunc(found, func(thing v1alpha1.Thing) bool { return thing.Kind == "" })...)
+	return names, append(
+		left,
+		slices.DeleteFunc(found, func(resource v1alpha1.Thing) bool { return resource.Kind == "" })...)
 }
 
 // ownAnswer is empty if DNS has nothing for a name, or only what a wildcard gives all of its siblings.

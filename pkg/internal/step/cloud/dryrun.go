@@ -7,9 +7,9 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // DryRun lists the cloud, which changes nothing there. Readiness does so each time, because credentials expire and lose
@@ -80,15 +80,15 @@ func (t *task) checkClusterID(report api.Report, known evidence) *step.Failure {
 	}
 	return &step.Failure{Reason: reason.DifferentClusterID, Message: fmt.Sprintf(
 		"the cluster's volumes have the ID %s, not %s, so the step would not find what the cluster leaves",
-		text.List(slices.Compact(slices.Sorted(slices.Values(others)))), t.settings.ClusterID)}
+		phrase.List(slices.Compact(slices.Sorted(slices.Values(others)))), t.settings.ClusterID)}
 }
 
 func (t *task) describeRehearsal(report api.Report) string {
 	deletable, left, kept := len(report.Deletable()), len(report.In(api.Left)), len(report.In(api.Kept))
-	message := fmt.Sprintf("in %s, would report %s and keep %d", report.Location, text.Count(left, "resource"), kept)
+	message := fmt.Sprintf("in %s, would report %s and keep %d", report.Location, phrase.Count(left, "resource"), kept)
 	if t.deletes() {
 		message = fmt.Sprintf("in %s, would delete %s, keep %d and leave %d", report.Location,
-			text.Count(deletable, "resource"), kept, left-deletable)
+			phrase.Count(deletable, "resource"), kept, left-deletable)
 	}
 	if t.deletes() && deletable > int(t.settings.MaxDeletions) {
 		message += fmt.Sprintf(
@@ -96,5 +96,5 @@ func (t *task) describeRehearsal(report api.Report) string {
 			t.settings.MaxDeletions,
 		)
 	}
-	return text.Join(message, t.whyUnproven(report))
+	return phrase.Join(message, t.whyUnproven(report))
 }

@@ -12,12 +12,12 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets/inventory"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
@@ -30,7 +30,7 @@ const (
 
 // evidence is what Kubernetes says about the cluster's resources. No cloud can show it.
 type evidence struct {
-	assets.Saved
+	cloudresource.Saved
 
 	// isFresh means that the cluster was listed just now.
 	isFresh bool
@@ -55,7 +55,7 @@ func (t *task) gatherEvidence(ctx context.Context) (known evidence, _ error) {
 	}
 	known = evidence{Saved: merge(t.Teardown, current, listErr == nil), isFresh: listErr == nil}
 	if listErr != nil && !plan.NeverHadAPIServer(t.Teardown) && !wasWatchedToTheEnd(t.Teardown) {
-		known.Gap = cmp.Or(known.Gap, text.Steady("the cluster cannot be listed: "+listErr.Error(), 300))
+		known.Gap = cmp.Or(known.Gap, printable.SteadyLine("the cluster cannot be listed: "+listErr.Error(), 300))
 	}
 	work, err := t.Plan(ctx, t.Teardown)
 	if err != nil {
@@ -71,12 +71,12 @@ func (t *task) gatherEvidence(ctx context.Context) (known evidence, _ error) {
 
 var errReleased = errors.New("it has been released")
 
-func (t *task) listCluster(ctx context.Context) (assets.Saved, error) {
+func (t *task) listCluster(ctx context.Context) (cloudresource.Saved, error) {
 	// The kubeconfig of a cluster that has been released may be another's by now.
 	if plan.IsRerun(t.Teardown.Status) {
-		return assets.Saved{}, errReleased
+		return cloudresource.Saved{}, errReleased
 	} else if t.Rehearsing() && t.Teardown.Spec.Cluster.Hibernated() {
-		return assets.Saved{}, errors.New("it is hibernated")
+		return cloudresource.Saved{}, errors.New("it is hibernated")
 	}
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
@@ -102,11 +102,12 @@ func (t *task) pause(ctx context.Context, duration time.Duration) bool {
 }
 
 // inventoryLags reports whether the inventory has yet to save the end of an object that it watches.
-func (t *task) inventoryLags(current assets.Saved) bool {
+func (t *task) inventoryLags(current cloudresource.Saved) bool {
 	saved, listed := inventoryOf(t.Teardown), byUID(current.Assets)
 	return saved.WatchedSince != nil && saved.FailingSince == nil &&
-		slices.ContainsFunc(saved.Assets, func(asset v1alpha1.Asset) bool {
-			return !asset.Vanished && !asset.Unwatched && asset.State == v1alpha1.AssetAwaited && listed[asset.UID] == nil
+		slices.ContainsFunc(saved.Assets, func(resource v1alpha1.Asset) bool {
+			return !resource.Vanished && !resource.Unwatched && resource.State == v1alpha1.AssetAwaited &&
+				listed[resource.UID] == nil
 		})
 }
 
@@ -132,35 +133,35 @@ func wasWatchedToTheEnd(teardown *v1alpha1.Teardown) bool {
 	return until != nil && released != nil && !until.Before(released)
 }
 
-// merge joins what the cluster has now with what the inventory and the steps have saved. An asset is Unwatched unless its
+// merge joins what the cluster has now with what the inventory and the steps have saved. A resource is Unwatched unless its
 // latest state is known: its object is in the current list, or was seen to go.
-func merge(teardown *v1alpha1.Teardown, current assets.Saved, isFresh bool) assets.Saved {
+func merge(teardown *v1alpha1.Teardown, current cloudresource.Saved, isFresh bool) cloudresource.Saved {
 	saved := inventoryOf(teardown)
-	merged := assets.Saved{Assets: slices.Clone(current.Assets), OmitsKept: current.OmitsKept || saved.OmitsKept}
+	merged := cloudresource.Saved{Assets: slices.Clone(current.Assets), OmitsKept: current.OmitsKept || saved.OmitsKept}
 	merged.Gap = cmp.Or(current.Gap, inventory.GapOf(teardown))
 	index := map[types.UID]int{}
-	for i, asset := range merged.Assets {
-		index[asset.UID] = i
+	for i, resource := range merged.Assets {
+		index[resource.UID] = i
 	}
-	add := func(asset v1alpha1.Asset, isCurrent bool) {
-		if _, known := index[asset.UID]; !known {
-			asset.Unwatched = asset.Unwatched || !isCurrent
-			index[asset.UID], merged.Assets = len(merged.Assets), append(merged.Assets, asset)
+	add := func(resource v1alpha1.Asset, isCurrent bool) {
+		if _, known := index[resource.UID]; !known {
+			resource.Unwatched = resource.Unwatched || !isCurrent
+			index[resource.UID], merged.Assets = len(merged.Assets), append(merged.Assets, resource)
 		}
 	}
-	for _, asset := range saved.Assets {
-		sawItGo := asset.Vanished && saved.WatchedSince != nil && !asset.Since.Before(saved.WatchedSince)
-		if !assets.WentWhileLiving(asset, teardown.Spec.Cluster.DeletionTimestamp) {
-			add(asset, sawItGo || !asset.Vanished && !isFresh && wasWatchedToTheEnd(teardown))
+	for _, resource := range saved.Assets {
+		sawItGo := resource.Vanished && saved.WatchedSince != nil && !resource.Since.Before(saved.WatchedSince)
+		if !cloudresource.WentWhileLiving(resource, teardown.Spec.Cluster.DeletionTimestamp) {
+			add(resource, sawItGo || !resource.Vanished && !isFresh && wasWatchedToTheEnd(teardown))
 		}
 	}
 	for _, status := range teardown.Status.Steps {
 		record := ptr.Deref(status.Record, v1alpha1.Record{})
 		merged.OmitsKept = merged.OmitsKept || record.OmitsKept
-		for _, asset := range record.Assets {
+		for _, resource := range record.Assets {
 			// What a step has told an operator is kept stays so.
-			if add(asset, asset.State == v1alpha1.AssetGone); asset.State == v1alpha1.AssetKept {
-				merged.Assets[index[asset.UID]].State = asset.State
+			if add(resource, resource.State == v1alpha1.AssetGone); resource.State == v1alpha1.AssetKept {
+				merged.Assets[index[resource.UID]].State = resource.State
 			}
 		}
 	}

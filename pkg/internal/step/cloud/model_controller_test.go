@@ -20,12 +20,12 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets/inventory"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/apply"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/volume"
@@ -107,7 +107,7 @@ func (w *world) newCluster(id string, steps ...string) *cluster {
 		ObjectMeta: metav1.ObjectMeta{Name: c.name, UID: types.UID(c.name)},
 	}
 	c.teardown.Spec.Cluster = v1alpha1.Cluster{
-		Name: c.name, CreationTimestamp: new(assets.Seconds(time.Now())),
+		Name: c.name, CreationTimestamp: new(cloudresource.Seconds(time.Now())),
 		Shoot: &v1alpha1.Shoot{Provider: "openstack", Region: home.Region, TechnicalID: id},
 	}
 	c.teardown.Status.Inventory = &v1alpha1.Inventory{}
@@ -143,7 +143,7 @@ func (c *cluster) keepInventory() {
 
 func (c *cluster) beginDeletion() {
 	c.locked(func() {
-		now := new(assets.Seconds(time.Now()))
+		now := new(cloudresource.Seconds(time.Now()))
 		c.teardown.Spec.Cluster.DeletionTimestamp, c.teardown.Status.StartedAt = now, now
 		c.teardown.Spec.Cluster.Shoot.Hibernated, c.teardown.Status.Phase = false, v1alpha1.PhaseRunning
 		for _, definition := range c.steps {
@@ -158,12 +158,12 @@ func (c *cluster) runVolumesStep() {
 	listed, _ := inventory.ListNow(c.t.Context(), c.routes(), c.saved())
 	listed.Assets = slices.DeleteFunc(
 		listed.Assets,
-		func(asset v1alpha1.Asset) bool { return asset.Kind != v1alpha1.AssetSnapshot },
+		func(resource v1alpha1.Asset) bool { return resource.Kind != v1alpha1.AssetSnapshot },
 	)
 	for i := range listed.Assets {
 		listed.Assets[i].State = v1alpha1.AssetKept
 	}
-	saved := assets.NewSet(assets.Rules{Deleting: true}, listed.Assets, "").Save()
+	saved := cloudresource.NewSet(cloudresource.Rules{Deleting: true}, listed.Assets, "").Save()
 	c.locked(func() {
 		c.teardown.Status.Steps[1].Record = &v1alpha1.Record{Assets: saved.Assets, OmitsKept: saved.OmitsKept}
 	})
@@ -181,7 +181,7 @@ func (c *cluster) destroy() {
 }
 
 func (c *cluster) finishFirstStage() {
-	c.locked(func() { c.teardown.Status.FirstStageFinishedAt = new(assets.Seconds(time.Now())) })
+	c.locked(func() { c.teardown.Status.FirstStageFinishedAt = new(cloudresource.Seconds(time.Now())) })
 	c.destroy()
 	c.pass(time.Minute)
 	c.locked(func() { c.teardown.Spec.SecondHold = &v1alpha1.SecondHold{InfrastructureGoneAt: new(metav1.Now())} })

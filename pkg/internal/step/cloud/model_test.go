@@ -66,8 +66,8 @@ func (c *cluster) checkResult(result v1alpha1.Result, report api.Report) {
 		if r.gone || r.owner != c {
 			continue
 		}
-		isResolved := func(thing v1alpha1.Thing) bool {
-			return thing.Kind == string(r.Kind) && (thing.ID == r.ID || slices.Contains(r.Addresses, thing.ID))
+		isResolved := func(resource v1alpha1.Thing) bool {
+			return resource.Kind == string(r.Kind) && (resource.ID == r.ID || slices.Contains(r.Addresses, resource.ID))
 		}
 		if slices.ContainsFunc(result.Details.Resolved, isResolved) {
 			c.failf("%s %s is called gone, and exists", r.Kind, r.ID)

@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
@@ -34,13 +34,13 @@ func (t *task) addNamesakes(ctx context.Context, known *evidence) error {
 				"the %s cluster %s (%s) has the ID %s too, so the cloud is not touched",
 				why, path.Join(cluster.Namespace, cluster.Name), cluster.Kind, id)}
 		}
-		theirs := merge(other, assets.Saved{}, false)
+		theirs := merge(other, cloudresource.Saved{}, false)
 		// While it can still be changed, its inventory has to be current.
 		isBlind := !isReleased(other) && (inventoryOf(other).WatchedSince == nil || inventoryOf(other).FailingSince != nil)
 		known.OmitsKept = known.OmitsKept || theirs.OmitsKept || isBlind
-		for _, asset := range theirs.Assets {
-			if assets.IsRetained(asset) {
-				known.Assets = append(known.Assets, asset)
+		for _, resource := range theirs.Assets {
+			if cloudresource.IsRetained(resource) {
+				known.Assets = append(known.Assets, resource)
 			}
 		}
 	}

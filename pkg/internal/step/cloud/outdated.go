@@ -61,7 +61,7 @@ func (t *task) outdated(running api.Request, known evidence) string {
 	}
 	current := t.request(api.Delete, known)
 	entries := map[string]api.InventoryEntry{}
-	for _, entry := range running.Inventory.Things {
+	for _, entry := range running.Inventory.Resources {
 		entries[entry.ID] = entry
 	}
 	for _, kind := range current.Keep {
@@ -73,7 +73,7 @@ func (t *task) outdated(running api.Request, known evidence) string {
 	if coversUnknown && current.Inventory.OmitsKept {
 		return "more is meant to stay than the inventory can name"
 	}
-	for _, entry := range current.Inventory.Things {
+	for _, entry := range current.Inventory.Resources {
 		old, named := entries[entry.ID]
 		switch isMeantToGo := named && !old.Unwatched; {
 		case isKept(old):

@@ -8,8 +8,9 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/statuslist"
 )
 
 const (
@@ -27,7 +28,11 @@ func recordOf(record v1alpha1.Record, said answer) v1alpha1.Record {
 	var resources []v1alpha1.CloudResource
 	reported := map[string]bool{}
 	for _, finding := range report.Resources {
-		resource := v1alpha1.CloudResource{Thing: thingOf(finding), State: string(finding.State), Deleting: finding.Deleting}
+		resource := v1alpha1.CloudResource{
+			Thing:    describeFinding(finding),
+			State:    string(finding.State),
+			Deleting: finding.Deleting,
+		}
 		resources, reported[resource.ID] = append(resources, resource), true
 	}
 	for _, earlier := range ptr.Deref(record.Cloud, v1alpha1.CloudRecord{}).Resources {
@@ -48,11 +53,11 @@ func recordOf(record v1alpha1.Record, said answer) v1alpha1.Record {
 	order := []string{string(api.Left), string(api.Kept), string(api.Deleted)}
 	rank := func(resource v1alpha1.CloudResource) int { return slices.Index(order, resource.State) }
 	slices.SortStableFunc(resources, func(a, b v1alpha1.CloudResource) int { return cmp.Compare(rank(a), rank(b)) })
-	kept, dropped := things.Fit(
+	kept, dropped := statuslist.Fit(
 		resources,
-		things.Limit{Count: len(resources), Bytes: maxRecordBytes},
+		statuslist.Limit{Count: len(resources), Bytes: maxRecordBytes},
 		rank,
-		things.EncodedSize,
+		statuslist.EncodedSize,
 	)
 	record.Cloud = &v1alpha1.CloudRecord{
 		Account: report.Account, Region: report.Region, Resources: kept, Omitted: int32(len(dropped)),
@@ -62,21 +67,21 @@ func recordOf(record v1alpha1.Record, said answer) v1alpha1.Record {
 			record.Cloud.Kinds = append(record.Cloud.Kinds, string(kind))
 		}
 	}
-	record.Kept = things.Capped(thingsIn(report, api.Kept))
+	record.Kept = statuslist.Capped(resourcesIn(report, api.Kept))
 	return record
 }
 
-func thingOf(finding api.Finding) v1alpha1.Thing {
+func describeFinding(finding api.Finding) v1alpha1.Thing {
 	return v1alpha1.Thing{
 		Kind: string(finding.Kind),
-		ID:   text.Line(finding.ID, maxID),
-		Note: text.Line(text.Join(text.Clip(finding.Name, maxNote/2), finding.Reason), maxNote),
+		ID:   printable.Line(finding.ID, maxID),
+		Note: printable.Line(phrase.Join(printable.Clip(finding.Name, maxNote/2), finding.Reason), maxNote),
 	}
 }
 
-func thingsIn(report api.Report, state api.State) (found []v1alpha1.Thing) {
+func resourcesIn(report api.Report, state api.State) (found []v1alpha1.Thing) {
 	for _, finding := range report.In(state) {
-		found = append(found, thingOf(finding))
+		found = append(found, describeFinding(finding))
 	}
 	return found
 }

@@ -8,10 +8,10 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/statuslist"
 )
 
 // maxInventoryBytes leaves room for the rest among a pod's 256 KiB of annotations.
@@ -81,25 +81,32 @@ func (t *task) operatorsWord(known evidence) (all []api.Kind) {
 // inventory has room first for the reasons to keep something.
 func (e evidence) inventory() api.Inventory {
 	var entries []api.InventoryEntry
-	for _, asset := range e.Assets {
+	for _, resource := range e.Assets {
 		entry := api.InventoryEntry{
-			Kind: api.Kind(asset.Kind), ID: assets.IDOf(asset), State: api.EntryState(asset.State), Object: asset.Object,
-			Driver: asset.Driver, HeldBy: asset.HeldBy, KeepsAddress: asset.KeepsAddress,
-			Unwatched: asset.Unwatched || e.mayKeep && asset.Kind == v1alpha1.AssetSnapshot,
+			Kind: api.Kind(
+				resource.Kind,
+			),
+			ID:           cloudresource.IDOf(resource),
+			State:        api.EntryState(resource.State),
+			Object:       resource.Object,
+			Driver:       resource.Driver,
+			HeldBy:       resource.HeldBy,
+			KeepsAddress: resource.KeepsAddress,
+			Unwatched:    resource.Unwatched || e.mayKeep && resource.Kind == v1alpha1.AssetSnapshot,
 		}
-		if len(asset.IDs) > 1 {
-			entry.Addresses = asset.IDs
+		if len(resource.IDs) > 1 {
+			entry.Addresses = resource.IDs
 		}
 		entries = append(entries, entry)
 	}
-	kept, dropped := things.Fit(
+	kept, dropped := statuslist.Fit(
 		entries,
-		things.Limit{Count: len(entries), Bytes: maxInventoryBytes},
+		statuslist.Limit{Count: len(entries), Bytes: maxInventoryBytes},
 		rankOf,
-		things.EncodedSize,
+		statuslist.EncodedSize,
 	)
 	inventory := api.Inventory{
-		Things:    kept,
+		Resources: kept,
 		Problem:   e.Gap,
 		OmitsKept: e.OmitsKept || slices.ContainsFunc(dropped, isKept),
 	}

@@ -6,8 +6,9 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
 
@@ -42,7 +43,13 @@ func (t *task) judge(result *v1alpha1.Result, said answer) {
 	report, details := said.report, result.Details
 	details.Leftovers, details.Resolved = nil, nil
 	if said.hasReport() && said.refusal == nil {
-		details.Leftovers, details.Resolved = placed(thingsIn(report, api.Left), report), placed(t.resolvedBy(report), report)
+		details.Leftovers, details.Resolved = placed(
+			resourcesIn(report, api.Left),
+			report,
+		), placed(
+			t.resolvedBy(report),
+			report,
+		)
 	}
 	if judgeFailure(result, said) {
 		return
@@ -57,12 +64,12 @@ func (t *task) judge(result *v1alpha1.Result, said answer) {
 		result.Message += ": " + describeFirst(remaining)
 	case len(details.Leftovers) > 0:
 		result.Outcome, result.Reason = v1alpha1.OutcomeIncomplete, reason.CloudResourcesLeft
-		result.Message = text.Join(result.Message+": "+text.List(details.Leftovers), report.Error)
+		result.Message = phrase.Join(result.Message+": "+phrase.List(details.Leftovers), report.Error)
 	case len(gaps) > 0:
 		result.Outcome, result.Reason = v1alpha1.OutcomeIncomplete, reason.CloudNotChecked
-		result.Message = text.Join(cmp.Or(t.whyUnproven(report), result.Message), report.Error)
+		result.Message = phrase.Join(cmp.Or(t.whyUnproven(report), result.Message), report.Error)
 	default:
-		result.Message = text.Join(append([]string{result.Message}, report.Coverage()...)...)
+		result.Message = phrase.Join(append([]string{result.Message}, report.Coverage()...)...)
 	}
 	details.Leftovers = append(gaps, details.Leftovers...)
 }
@@ -88,7 +95,7 @@ func (t *task) whyUnproven(report api.Report) string {
 		similar = append(similar, cluster.Similar...)
 	}
 	return "nothing of cluster " + t.settings.ClusterID + " was ever seen in " + report.String() +
-		", so check the credentials, the region and the cluster ID" + text.Optional("; similar IDs: %s", text.List(similar))
+		", so check the credentials, the region and the cluster ID" + phrase.Optional("; similar IDs: %s", phrase.List(similar))
 }
 
 // gapsOf gives a leftover for each kind or place about which the report proves nothing.
@@ -96,11 +103,11 @@ func (t *task) gapsOf(report api.Report) (gaps []v1alpha1.Thing) {
 	if why := t.whyUnproven(report); why != "" {
 		gaps = append(
 			gaps,
-			v1alpha1.Thing{Kind: notChecked, ID: report.Account + "/" + report.Region, Note: text.Line(why, maxNote)},
+			v1alpha1.Thing{Kind: notChecked, ID: report.Account + "/" + report.Region, Note: printable.Line(why, maxNote)},
 		)
 	}
 	for _, kind := range report.NotChecked() {
-		gap := v1alpha1.Thing{Kind: notChecked, ID: string(kind.Kind), Note: text.Line(kind.Cause, maxNote)}
+		gap := v1alpha1.Thing{Kind: notChecked, ID: string(kind.Kind), Note: printable.Line(kind.Cause, maxNote)}
 		if !slices.ContainsFunc(gaps, gap.Is) {
 			gaps = append(gaps, gap)
 		}
@@ -117,9 +124,9 @@ func placed(all []v1alpha1.Thing, report api.Report) []v1alpha1.Thing {
 }
 
 func describeFirst(findings []api.Finding) string {
-	description := thingOf(findings[0]).String() + " cannot be deleted yet: " + findings[0].Reason
+	description := describeFinding(findings[0]).String() + " cannot be deleted yet: " + findings[0].Reason
 	if len(findings) > 1 {
-		description += " (and " + text.Count(len(findings)-1, "other") + ")"
+		description += " (and " + phrase.Count(len(findings)-1, "other") + ")"
 	}
 	return description
 }
@@ -135,15 +142,15 @@ func (t *task) resolvedBy(report api.Report) (resolved []v1alpha1.Thing) {
 	}
 	for _, finding := range report.Resources {
 		for _, id := range append([]string{finding.ID}, finding.Addresses...) {
-			thing := v1alpha1.Thing{Kind: string(finding.Kind), ID: id}
-			wasGone, seen := gone[thing]
-			gone[thing] = finding.State == api.Deleted && (wasGone || !seen)
+			resource := v1alpha1.Thing{Kind: string(finding.Kind), ID: id}
+			wasGone, seen := gone[resource]
+			gone[resource] = finding.State == api.Deleted && (wasGone || !seen)
 		}
 	}
 	for _, other := range t.Teardown.Status.Steps {
-		for _, thing := range slices.Concat(other.Leftovers, other.MoreLeftovers) {
-			if thing.Note, thing.Where = "", ""; gone[thing] && !slices.Contains(resolved, thing) {
-				resolved = append(resolved, thing)
+		for _, resource := range slices.Concat(other.Leftovers, other.MoreLeftovers) {
+			if resource.Note, resource.Where = "", ""; gone[resource] && !slices.Contains(resolved, resource) {
+				resolved = append(resolved, resource)
 			}
 		}
 	}

@@ -5,9 +5,10 @@ import (
 	"slices"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const noCloud = "not applicable: a workerless Shoot has no cloud to check"
@@ -18,9 +19,9 @@ func hasNoCloud(written v1alpha1.CloudStep, cluster v1alpha1.Cluster) bool {
 }
 
 func describeUnknown(provider string) string {
-	return "the cloud step knows " + text.List(
+	return "the cloud step knows " + phrase.List(
 		v1alpha1.CloudProviders,
-	) + ", and the cluster's provider is " + text.Line(
+	) + ", and the cluster's provider is " + printable.Line(
 		provider,
 		63,
 	)
@@ -47,24 +48,24 @@ func (t *task) addUnconfirmed(ctx context.Context, result *v1alpha1.Result) erro
 		return err
 	}
 	gap := v1alpha1.Thing{
-		Kind: notChecked, ID: text.Line(t.settings.Provider, 63), Note: describeUnknown(t.settings.Provider),
+		Kind: notChecked, ID: printable.Line(t.settings.Provider, 63), Note: describeUnknown(t.settings.Provider),
 	}
 	unconfirmed := slices.DeleteFunc(
-		assets.Unconfirmed(known.Assets, t.Teardown.Spec.Cluster.DeletionTimestamp),
+		cloudresource.Unconfirmed(known.Assets, t.Teardown.Spec.Cluster.DeletionTimestamp),
 		t.isConfirmed,
 	)
 	result.Details = &v1alpha1.Details{Leftovers: append([]v1alpha1.Thing{gap}, unconfirmed...)}
-	result.Message = text.Join(result.Message,
-		text.Optional("the inventory could not confirm %s", text.List(unconfirmed)), known.Gap)
+	result.Message = phrase.Join(result.Message,
+		phrase.Optional("the inventory could not confirm %s", phrase.List(unconfirmed)), known.Gap)
 	return nil
 }
 
-// isConfirmed reports whether another step has seen a thing go.
-func (t *task) isConfirmed(thing v1alpha1.Thing) bool {
+// isConfirmed reports whether another step has seen a resource go.
+func (t *task) isConfirmed(described v1alpha1.Thing) bool {
 	return slices.ContainsFunc(t.Teardown.Status.Steps, func(other v1alpha1.StepStatus) bool {
 		return other.Record != nil && slices.ContainsFunc(other.Record.Assets,
-			func(asset v1alpha1.Asset) bool {
-				return asset.State == v1alpha1.AssetGone && assets.ThingOf(asset).Is(thing)
+			func(resource v1alpha1.Asset) bool {
+				return resource.State == v1alpha1.AssetGone && cloudresource.Describe(resource).Is(described)
 			})
 	})
 }

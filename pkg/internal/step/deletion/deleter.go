@@ -13,11 +13,11 @@ import (
 	"k8s.io/client-go/metadata"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
@@ -94,7 +94,7 @@ func (r *Deleter) Run(ctx context.Context) error {
 		}
 		disturbed = record.Remaining > 0
 		if !disturbed {
-			r.Waiting(text.Join("all is gone; making sure that nothing comes back", r.recreation), nil)
+			r.Waiting(phrase.Join("all is gone; making sure that nothing comes back", r.recreation), nil)
 			if err := builtin.Sleep(ctx, r.quietPeriod()); err != nil {
 				return err
 			}
@@ -175,11 +175,11 @@ func (r *Deleter) Objects(like *Object) metadata.ResourceInterface {
 // Done is for a step whose Run has returned nil.
 func (r *Deleter) Done(remarks ...string) builtin.Done {
 	if r.Rehearsing() {
-		return builtin.Done{Message: "would delete " + text.Count(r.planned, "object")}
+		return builtin.Done{Message: "would delete " + phrase.Count(r.planned, "object")}
 	}
 	return builtin.Done{
 		Reason:  reason.Clean,
-		Message: text.Join(append(remarks, r.describeKept())...),
+		Message: phrase.Join(append(remarks, r.describeKept())...),
 		Recheck: !r.Settings.SkipFinalCheck,
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/statuslist"
 )
 
 const maxCause = 300
@@ -20,12 +20,12 @@ func cause(object *Object) string {
 	case !object.Terminating() && object.refusal != "":
 		return "the delete is refused: " + object.refusal
 	case object.Terminating() && len(object.Finalizers) > 0:
-		return text.Join(heldBy(object), object.Cause)
+		return phrase.Join(heldBy(object), object.Cause)
 	}
 	return object.Cause
 }
 
-func heldBy(object *Object) string { return "held by finalizer " + text.List(object.Finalizers) }
+func heldBy(object *Object) string { return "held by finalizer " + phrase.List(object.Finalizers) }
 
 // DescribeHeld names objects and their finalizers.
 func DescribeHeld(objects []*Object) string { return describe(objects, heldBy) }
@@ -44,7 +44,7 @@ func describe(objects []*Object, say func(*Object) string) string {
 	// Those with no cause come last.
 	for _, said := range slices.Backward(slices.Sorted(maps.Keys(groups))) {
 		slices.SortFunc(groups[said], compare)
-		parts = append(parts, text.List(groups[said])+text.Optional(" (%s)", said))
+		parts = append(parts, phrase.List(groups[said])+phrase.Optional(" (%s)", said))
 	}
 	return strings.Join(parts, "; ")
 }
@@ -61,9 +61,9 @@ func leftovers(objects []*Object) (list []v1alpha1.Thing) {
 		return 2
 	}
 	slices.SortFunc(objects, func(a, b *Object) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), compare(a, b)) })
-	for _, object := range objects[:min(len(objects), things.MaxListed+1)] {
+	for _, object := range objects[:min(len(objects), statuslist.MaxListed+1)] {
 		if object.Asset != nil {
-			list = append(list, Thing(object.Asset.Kind, object.Asset.ID, text.Join(object.String(), cause(object))))
+			list = append(list, Thing(object.Asset.Kind, object.Asset.ID, phrase.Join(object.String(), cause(object))))
 		} else {
 			list = append(list, object.Thing(cause(object)))
 		}

@@ -15,16 +15,8 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
-
-// NoCleanup selects the objects that are spared on purpose.
-const NoCleanup = v1alpha1.LabelNoCleanup + "=true"
-
-// IsNoCleanup reports whether an object is spared on purpose.
-func IsNoCleanup(object metav1.Object) bool {
-	return object.GetLabels()[v1alpha1.LabelNoCleanup] == "true"
-}
 
 // Object is what is known of an object that has to go.
 type Object struct {
@@ -78,11 +70,16 @@ func digestLabels(of metav1.Object) uint64 {
 	return maphash.String(digestSeed, labels.Set(of.GetLabels()).String())
 }
 
-// AddVanished is for an object that has left the API, and whose asset is still awaited.
-func (b *Batch) AddVanished(key string, uid types.UID, asset v1alpha1.Thing) {
+// AddVanished is for an object that has left the API, and whose resource is still awaited.
+func (b *Batch) AddVanished(key string, uid types.UID, resource v1alpha1.Thing) {
 	namespace, name := path.Split(key)
 	b.Objects = append(b.Objects, &Object{
-		Resource: b.Resource, Namespace: strings.TrimSuffix(namespace, "/"), Name: name, UID: uid, Gone: true, Asset: &asset,
+		Resource:  b.Resource,
+		Namespace: strings.TrimSuffix(namespace, "/"),
+		Name:      name,
+		UID:       uid,
+		Gone:      true,
+		Asset:     &resource,
 	})
 }
 
@@ -110,7 +107,11 @@ func (o *Object) Thing(note string) v1alpha1.Thing {
 // Thing bounds what a cluster has said, for a status.
 func Thing(kind, id, note string) v1alpha1.Thing {
 	const limit = 300
-	return v1alpha1.Thing{Kind: text.Line(kind, limit), ID: text.Line(id, limit), Note: text.Line(note, limit)}
+	return v1alpha1.Thing{
+		Kind: printable.Line(kind, limit),
+		ID:   printable.Line(id, limit),
+		Note: printable.Line(note, limit),
+	}
 }
 
 // key has the name too, because an extension API server may give no UID.

@@ -15,9 +15,11 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/watch"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
@@ -117,7 +119,7 @@ func (r *removal) send(ctx context.Context, absorb func()) {
 
 // follow watches without a selector: with one, an object that loses its label would look deleted.
 func (r *removal) follow(ctx context.Context, batch Batch) {
-	err := Watch(
+	err := clusteraccess.Watch(
 		ctx,
 		r.Cluster.Objects(batch.Resource).Namespace(r.Namespace),
 		metav1.ListOptions{ResourceVersion: batch.Version},
@@ -125,7 +127,7 @@ func (r *removal) follow(ctx context.Context, batch Batch) {
 			r.send(ctx, func() { r.changed(batch, change, item) })
 		},
 	)
-	if apierrors.IsNotFound(err) || IsExpired(err) {
+	if apierrors.IsNotFound(err) || clusteraccess.IsExpired(err) {
 		r.send(ctx, r.LookAgain) // only that can tell what has become of the objects
 	} else {
 		r.send(ctx, func() { r.err = fmt.Errorf("watching %s: %w", batch.Resource.GroupResource(), err) })
@@ -188,7 +190,7 @@ func (r *removal) deleted(object *Object, err error) {
 		object.refusals, object.refusal = 0, ""
 	default:
 		// Without its name, the same refusal of many objects is one cause.
-		refusal := text.Line(strings.ReplaceAll(err.Error(), strconv.Quote(object.Name)+" ", ""), maxCause)
+		refusal := printable.Line(strings.ReplaceAll(err.Error(), strconv.Quote(object.Name)+" ", ""), maxCause)
 		if refusal != object.refusal && !apierrors.IsNotFound(err) {
 			r.Logf("cannot delete %s: %v", object, err)
 		}
@@ -237,7 +239,7 @@ func (r *removal) describe() string {
 	message := fmt.Sprintf("%d gone, %d left; waiting for %s", r.Record.Removed, r.Record.Remaining,
 		describe(r.stillAwaited(), cause))
 	if r.findings.Problem != nil {
-		message = text.Join(message, r.findings.Problem.Error())
+		message = phrase.Join(message, r.findings.Problem.Error())
 	}
-	return text.Join(message, r.recreation)
+	return phrase.Join(message, r.recreation)
 }

@@ -16,8 +16,9 @@ import (
 	apply "k8s.io/client-go/applyconfigurations/admissionregistration/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/objectname"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
@@ -70,10 +71,10 @@ func newAdmissionPolicy(ctx context.Context, session *builtin.Session) (*admissi
 		for _, name := range absent {
 			d.listed = append(d.listed, schema.ParseGroupResource(strings.ToLower(name)))
 		}
-		d.subject = "new object of " + text.List(names) +
-			text.Optional(" (it does not serve %s, so that is fenced only if spelled as PLURAL.GROUP)", text.List(absent))
+		d.subject = "new object of " + phrase.List(names) +
+			phrase.Optional(" (it does not serve %s, so that is fenced only if spelled as PLURAL.GROUP)", phrase.List(absent))
 	}
-	d.name = text.Name("teardown-fence", 63, fmt.Sprint(d.listed))
+	d.name = objectname.New("teardown-fence", 63, fmt.Sprint(d.listed))
 	return d, nil
 }
 

@@ -10,10 +10,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
@@ -52,7 +52,7 @@ func (d *admissionPolicy) shutAndDrain(ctx context.Context) (quietAt time.Time, 
 			d.Record.Fence.QuietSince = new(metav1.NewMicroTime(quietAt))
 			break
 		}
-		d.Waiting("draining: the fence is shut, and requests in flight have until "+text.Clock(quietAt), nil)
+		d.Waiting("draining: the fence is shut, and requests in flight have until "+phrase.Clock(quietAt), nil)
 		err = builtin.Sleep(ctx, time.Until(quietAt))
 	}
 	return quietAt, err

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/egress"
 )
 
 // is reports whether a whole response came, with one of these codes.
@@ -15,7 +15,7 @@ func (a answer) isSuccess() bool { return a.err == nil && a.status/100 == 2 }
 
 func (a answer) isNotFound() bool { return a.is(http.StatusNotFound, http.StatusGone) }
 
-// isBusy is how an API says that another change to the thing is under way.
+// isBusy is how an API says that another change to the resource is under way.
 func (a answer) isBusy() bool { return a.is(http.StatusConflict, http.StatusLocked) }
 
 func (a answer) isTemporary() bool {
@@ -33,4 +33,4 @@ func (a answer) mayBeRedundant() bool {
 func (a answer) mayHaveBeenAccepted() bool { return a.connected && !a.isRefused() && a.status/100 != 4 }
 
 // isRefused means that the controller would not go to an address.
-func (a answer) isRefused() bool { return errors.As(a.err, new(dial.Refusal)) }
+func (a answer) isRefused() bool { return errors.As(a.err, new(egress.Refusal)) }

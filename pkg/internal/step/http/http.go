@@ -14,10 +14,10 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
@@ -204,12 +204,12 @@ func (c *poller) timeOut(ctx context.Context) error {
 	switch {
 	case c.exchange.OnTimeout == nil:
 	case c.Record.OnTimeout == nil && c.exchange.Request != nil && !c.mayHaveBeenAccepted():
-		message = text.Clip(message, 300) + "; onTimeout was not sent, because the request was never accepted"
+		message = printable.Clip(message, 300) + "; onTimeout was not sent, because the request was never accepted"
 	default:
 		if err := c.sendOnTimeout(ctx); err != nil {
 			return err
 		}
-		message = fmt.Sprintf("%s; onTimeout %s", text.Clip(message, 300), c.Record.OnTimeout.Outcome)
+		message = fmt.Sprintf("%s; onTimeout %s", printable.Clip(message, 300), c.Record.OnTimeout.Outcome)
 	}
 	return step.Block(reason.DeadlineExceeded, "%s", message)
 }
@@ -243,7 +243,7 @@ func (c *poller) sendOnTimeout(ctx context.Context) error {
 		default:
 			record.Outcome = fmt.Sprintf("failed for %s: %s", period, c.lastWord)
 		}
-		record.Outcome = text.Line(record.Outcome, maxOutcome)
+		record.Outcome = printable.Line(record.Outcome, maxOutcome)
 	}
 	return c.Save(ctx)
 }

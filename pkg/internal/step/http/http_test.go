@@ -24,11 +24,11 @@ import (
 
 // Parts of a step. URL stands for the server's.
 const (
-	deleteThing = "request: {method: DELETE, url: URL/thing}, "
-	postRetire  = "request: {url: URL/retire}, "
-	onTimeout   = "onTimeout: {method: PUT, url: URL/force}, "
-	untilGone   = "notFoundMeansDone: true, status: {url: URL/thing}"
-	untilDone   = "status: {url: URL/thing, statePath: .state, done: [Gone], pending: [Busy], failed: [Broken]}"
+	deleteTarget = "request: {method: DELETE, url: URL/thing}, "
+	postRetire   = "request: {url: URL/retire}, "
+	onTimeout    = "onTimeout: {method: PUT, url: URL/force}, "
+	untilGone    = "notFoundMeansDone: true, status: {url: URL/thing}"
+	untilDone    = "status: {url: URL/thing, statePath: .state, done: [Gone], pending: [Busy], failed: [Broken]}"
 )
 
 // replies are by method, and separated by spaces. The last one is repeated. Each is a code, a state,
@@ -166,7 +166,7 @@ func TestTheStatusDecidesWhenARepeatedRequestIsUnderWayOrGone(t *testing.T) {
 			"somebody else was first": {code, "Gone", "Done"},
 		} {
 			t.Run(code+" "+name, func(t *testing.T) {
-				f := newFixture(t, deleteThing+untilDone, replies{"DELETE": test.requests, "GET": test.statuses})
+				f := newFixture(t, deleteTarget+untilDone, replies{"DELETE": test.requests, "GET": test.statuses})
 				NewWithT(t).Expect(f.reasons()).To(Equal(test.want))
 			})
 		}
@@ -190,14 +190,14 @@ func TestWhatOtherCodesLeadTo(t *testing.T) {
 		"a repeated request that is forbidden":    {untilDone, "202 403", "Broken Gone", "RemoteFailed, RequestRejected"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := newFixture(t, deleteThing+test.status, replies{"DELETE": test.requests, "GET": test.statuses})
+			f := newFixture(t, deleteTarget+test.status, replies{"DELETE": test.requests, "GET": test.statuses})
 			NewWithT(t).Expect(f.reasons()).To(Equal(test.want))
 		})
 	}
 }
 
 func TestAFirstRequestThatConflictsIsSentAgainWhileTheStatusIsPending(t *testing.T) {
-	g, f := NewWithT(t), newFixture(t, deleteThing+untilDone, replies{"DELETE": "409 202", "GET": "Busy Gone"})
+	g, f := NewWithT(t), newFixture(t, deleteTarget+untilDone, replies{"DELETE": "409 202", "GET": "Busy Gone"})
 
 	g.Expect(f.attempt(time.Now()).Reason).To(Equal("Done"))
 	g.Expect(f.received()).To(HaveExactElements("DELETE", "GET", "DELETE", "GET"))
@@ -209,12 +209,12 @@ func TestAThingThatWasOnlyEverNotFoundIsNeverSeen(t *testing.T) {
 		replies replies
 		want    string
 	}{
-		"all is 404":                   {deleteThing, replies{"DELETE": "404", "GET": "404"}, "NeverSeen"},
-		"all is 410":                   {deleteThing, replies{"DELETE": "410", "GET": "410"}, "NeverSeen"},
+		"all is 404":                   {deleteTarget, replies{"DELETE": "404", "GET": "404"}, "NeverSeen"},
+		"all is 410":                   {deleteTarget, replies{"DELETE": "410", "GET": "410"}, "NeverSeen"},
 		"there is no request":          {"", replies{"GET": "503 404"}, "NeverSeen"},
 		"only the status URL is wrong": {postRetire, replies{"POST": "202", "GET": "404"}, "NeverSeen"},
 		"the status saw it":            {postRetire, replies{"POST": "202", "GET": "200 404"}, "Done"},
-		"its own URL took the request": {deleteThing, replies{"DELETE": "202", "GET": "404"}, "Done"},
+		"its own URL took the request": {deleteTarget, replies{"DELETE": "202", "GET": "404"}, "Done"},
 		"the request did all the work": {postRetire, replies{"POST": "204", "GET": "404"}, "Done"},
 		"an earlier attempt saw it":    {"", replies{"GET": "200 403 404"}, "RequestRejected, Done"},
 	} {
@@ -242,7 +242,7 @@ func TestARehearsalReadsTheStatusAndSendsNothingElse(t *testing.T) {
 		{untilDone, "503", v1alpha1.OutcomeFailed, "503 Service Unavailable"},
 	} {
 		t.Run(test.reply, func(t *testing.T) {
-			g, f := NewWithT(t), newFixture(t, deleteThing+onTimeout+test.status, replies{"GET": test.reply})
+			g, f := NewWithT(t), newFixture(t, deleteTarget+onTimeout+test.status, replies{"GET": test.reply})
 
 			result := f.run(
 				step.Rehearsal(&v1alpha1.Teardown{}, plan.Step{Definition: f.definition}, step.ForPreflight, func(string) {}))
@@ -261,13 +261,13 @@ func TestOnTimeoutFollowsOnlyARequestThatMayHaveBeenAccepted(t *testing.T) {
 		earlier, request, reply string
 		late, sent              bool
 	}{
-		"the deadline passed before the start": {request: deleteThing, late: true},
+		"the deadline passed before the start": {request: deleteTarget, late: true},
 		"the connection is refused":            {request: unreachable},
-		"the server turns each request away":   {request: deleteThing, reply: "429"},
-		"the answer is lost":                   {request: deleteThing, reply: "drop", sent: true},
-		"the answer never comes":               {request: deleteThing, reply: "hang", sent: true},
-		"a gateway fails":                      {request: deleteThing, reply: "504", sent: true},
-		"an earlier attempt lost the answer":   {earlier: deleteThing, request: unreachable, reply: "drop 403", sent: true},
+		"the server turns each request away":   {request: deleteTarget, reply: "429"},
+		"the answer is lost":                   {request: deleteTarget, reply: "drop", sent: true},
+		"the answer never comes":               {request: deleteTarget, reply: "hang", sent: true},
+		"a gateway fails":                      {request: deleteTarget, reply: "504", sent: true},
+		"an earlier attempt lost the answer":   {earlier: deleteTarget, request: unreachable, reply: "drop 403", sent: true},
 		"the step has no request":              {sent: true},
 	} {
 		t.Run(name, func(t *testing.T) {

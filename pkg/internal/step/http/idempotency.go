@@ -10,15 +10,15 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/objectname"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // idempotencyKey is a quoted string, as the IETF draft asks. It is the same in every attempt, unless the request is
 // another or chooseKey has taken a new one.
 func (c *poller) idempotencyKey(request *Request) string {
 	key := string(c.Teardown.UID) + "-" +
-		text.Name("", 63, c.Step.String(), request.Method, request.Secret+request.URL.String(), request.Body)
+		objectname.New("", 63, c.Step.String(), request.Method, request.Secret+request.URL.String(), request.Body)
 	if keys := c.Record.HTTP.Keys; keys > 1 {
 		key += "-" + strconv.Itoa(int(keys))
 	}

@@ -5,9 +5,9 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const maxLocation = 1024
@@ -22,7 +22,7 @@ func (c *poller) noteLocation() error {
 	case location == nil:
 	case location.Scheme != request.Scheme || !strings.EqualFold(location.Host, request.Host):
 		return step.Block(reason.AccessRefused, "%s; a Location on another host, %s://%s, is refused", c.lastWord,
-			text.Line(location.Scheme, 20), text.Line(location.Host, 100))
+			printable.Line(location.Scheme, 20), printable.Line(location.Host, 100))
 	case len(location.RequestURI()) > maxLocation || c.Mask(location.RequestURI()) != location.RequestURI():
 		return step.Block(reason.UnknownState,
 			"%s; its Location has more than %d bytes or the value of a Secret, and cannot be saved", c.lastWord, maxLocation)

@@ -82,7 +82,7 @@ func find(document any, path *jsonpath.JSONPath) (matches []any) {
 	return matches
 }
 
-// scalar refuses a number that has lost digits, because it could be another thing's ID.
+// scalar refuses a number that has lost digits, because it could be another resource's ID.
 func scalar(match any) (string, bool) {
 	switch value := match.(type) {
 	case string:

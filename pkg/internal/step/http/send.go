@@ -17,10 +17,10 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/egress"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
@@ -80,7 +80,7 @@ func (c *poller) urlOf(request *Request, secrets map[string]string) (string, err
 	if request.Secret == "" {
 		return request.URL.String(), nil
 	}
-	address, err := dial.ParseURL(secrets[request.name])
+	address, err := egress.ParseURL(secrets[request.name])
 	if err != nil {
 		return "", step.Fail(reason.InputInvalid, "the URL in Secret %s %v", request.Secret, err)
 	}
@@ -115,8 +115,8 @@ func (c *poller) applySecrets(secrets map[string]string, header http.Header) (ro
 // roundTrip can stop at a 303. What that points to may be gone already, and only the status decides.
 func roundTrip(request *http.Request, roots *x509.CertPool, stopAtSeeOther bool) (result answer) {
 	client := http.Client{Timeout: requestTimeout, Transport: &http.Transport{
-		DialContext:            dial.Context,
-		Proxy:                  dial.Proxy,
+		DialContext:            egress.DialContext,
+		Proxy:                  egress.Proxy,
 		TLSClientConfig:        &tls.Config{RootCAs: roots},
 		DisableKeepAlives:      true,
 		MaxResponseHeaderBytes: 64 << 10,
@@ -147,13 +147,13 @@ func vetRedirect(next *http.Request, earlier []*http.Request) error {
 	first := earlier[0]
 	switch {
 	case next.URL.Scheme != first.URL.Scheme || !strings.EqualFold(next.URL.Host, first.URL.Host):
-		return dial.Refusal(
-			fmt.Sprintf("a redirect to another host, %s://%s, is refused", next.URL.Scheme, text.Line(next.URL.Host, 100)))
+		return egress.Refusal(
+			fmt.Sprintf("a redirect to another host, %s://%s, is refused", next.URL.Scheme, printable.Line(next.URL.Host, 100)))
 	case next.Method != first.Method && next.Response.StatusCode != http.StatusSeeOther:
-		return dial.Refusal(
+		return egress.Refusal(
 			fmt.Sprintf("a redirect that would turn the %s into a %s is refused", first.Method, next.Method))
 	case len(earlier) > maxRedirects:
-		return dial.Refusal("there are too many redirects")
+		return egress.Refusal("there are too many redirects")
 	}
 	return nil
 }

@@ -9,15 +9,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/egress"
 
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/util/jsonpath"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
@@ -103,10 +103,10 @@ func (r reader) details(a answer) string {
 	return ""
 }
 
-func (r reader) quote(foreign string) string { return text.Line(r.mask(foreign), maxQuote) }
+func (r reader) quote(foreign string) string { return printable.Line(r.mask(foreign), maxQuote) }
 
 func (r reader) temporary(a answer) time.Duration {
-	if delay, asked := dial.RetryAfter(a.retryAfter); asked {
+	if delay, asked := egress.RetryAfter(a.retryAfter); asked {
 		return delay
 	}
 	return plan.DurationOr(r.settings.Intervals.Temporary, defaultTemporary)

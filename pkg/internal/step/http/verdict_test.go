@@ -9,7 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/dial"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/egress"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 )
@@ -46,7 +46,7 @@ func TestWhatAnAnswerMeansByDefault(t *testing.T) {
 		{answer{status: 503, retryAfter: "999999"}, verdict{says: "503 Service Unavailable", again: time.Hour}},
 		{answer{status: 503, retryAfter: "Mon, 02 Jan 2006 15:04:05 GMT"}, verdict{says: "503 Service Unavailable", again: time.Second}},
 		{answer{status: 200, body: []byte(`{"state":"Gone"}`), err: errors.New("cut")}, verdict{says: "cut", again: time.Minute}},
-		{answer{err: fmt.Errorf("dial: %w", dial.Refusal("link-local"))}, verdict{says: "dial: link-local", blocks: "AccessRefused"}},
+		{answer{err: fmt.Errorf("dial: %w", egress.Refusal("link-local"))}, verdict{says: "dial: link-local", blocks: "AccessRefused"}},
 	} {
 		NewWithT(t).Expect(newReader(t, ".state", false).judgeStatus(test.answer)).To(Equal(test.want))
 	}

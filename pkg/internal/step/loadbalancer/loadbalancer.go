@@ -12,14 +12,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets/inventory"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const defaultConfirmWithin = 2 * time.Hour
@@ -27,9 +27,9 @@ const defaultConfirmWithin = 2 * time.Hour
 type remover struct {
 	deletion.Deleter
 
-	settings v1alpha1.LoadBalancersStep
-	sources  []inventory.Source
-	assets   *inventory.StepAssets
+	settings  v1alpha1.LoadBalancersStep
+	sources   []inventory.Source
+	resources *deletion.Resources
 	// unguarded names the Services of the latest look that have no cleanup finalizer.
 	unguarded []string
 }
@@ -38,18 +38,18 @@ type remover struct {
 func work(ctx context.Context, session *builtin.Session) (_ builtin.Done, err error) {
 	settings, teardown := *session.Definition.LoadBalancers, session.Teardown
 	r := &remover{settings: settings, sources: inventory.LoadBalancers(settings.Finalizers)}
-	rules := assets.Rules{
+	rules := cloudresource.Rules{
 		Assume:           settings.Confirmation == v1alpha1.ConfirmationNone,
 		ConfirmWithin:    plan.DurationOr(settings.ConfirmWithin, defaultConfirmWithin),
 		ClusterDeletedAt: cmp.Or(teardown.Spec.Cluster.DeletionTimestamp, teardown.Status.StartedAt, new(metav1.Now())).Time,
 	}
-	if r.assets, err = inventory.Track(ctx, session, rules, r.sources...); err != nil {
+	if r.resources, err = deletion.Track(ctx, session, rules, r.sources...); err != nil {
 		return builtin.Done{}, err
 	}
-	defer r.assets.Stop()
+	defer r.resources.Stop()
 	r.Deleter = deletion.Deleter{
-		Session: session, Settings: settings.Removal, Look: r.look, Settled: r.assets.Settled,
-		Attend: func(context.Context, []*deletion.Object) error { return r.assets.Record() },
+		Session: session, Settings: settings.Removal, Look: r.look, Settled: r.resources.Settled,
+		Attend: func(context.Context, []*deletion.Object) error { return r.resources.Record() },
 	}
 	switch err := r.Run(ctx); {
 	case err == nil && session.Rehearsing():
@@ -71,13 +71,13 @@ func (r *remover) look(ctx context.Context) (findings deletion.Findings, _ error
 	r.unguarded = nil
 	for _, source := range sources {
 		batch := deletion.Batch{Resource: source.Resource}
-		batch.Version, err = source.List(ctx, r.Cluster, func(object metav1.Object, seen assets.Observation) {
-			switch asset, tracked := r.assets.See(seen, ""); {
+		batch.Version, err = source.List(ctx, r.Cluster, func(object metav1.Object, seen cloudresource.Observation) {
+			switch resource, tracked := r.resources.See(seen, ""); {
 			case seen.KeptBecause != "":
 				kept = append(kept, deletion.NewObject(source.Resource, object).Thing(seen.KeptBecause))
 			// The watch may be behind the list.
-			case tracked && (asset.State == v1alpha1.AssetAwaited || seen.Wanted):
-				batch.Add(object).Asset = new(assets.ThingOf(asset))
+			case tracked && (resource.State == v1alpha1.AssetAwaited || seen.Wanted):
+				batch.Add(object).Asset = new(cloudresource.Describe(resource))
 				if seen.CleanupFinalizer == "" {
 					r.unguarded = append(r.unguarded, "Service "+seen.Object)
 				}
@@ -86,15 +86,15 @@ func (r *remover) look(ctx context.Context) (findings deletion.Findings, _ error
 		if err != nil {
 			return findings, err
 		}
-		r.assets.AddUnlisted(&batch)
+		r.resources.AddUnlisted(&batch)
 		findings.Now = append(findings.Now, batch)
 	}
 	r.Keep(kept)
-	if r.assets.Full() {
+	if r.resources.Full() {
 		findings.Problem = step.Block(reason.TooManyLoadBalancers,
-			"the cluster has more than %d load balancers, and no more can be tracked", assets.MaxTracked)
+			"the cluster has more than %d load balancers, and no more can be tracked", cloudresource.MaxTracked)
 	}
-	return findings, r.assets.Record()
+	return findings, r.resources.Record()
 }
 
 // foreseeWait fails a rehearsal that would wait for an event, unless the policy shows that its author knows.
@@ -105,33 +105,36 @@ func (r *remover) foreseeWait() error {
 	return step.Fail(reason.LoadBalancersUnconfirmable,
 		"there is no cleanup finalizer on %s, so the step would wait up to 2h for a %s event; "+
 			"set confirmation: None if the controller sends none, as MetalLB does not, or confirmation: Required if it does",
-		text.List(r.unguarded), assets.DeletedEvent)
+		phrase.List(r.unguarded), cloudresource.DeletedEvent)
 }
 
 func (r *remover) done() builtin.Done {
-	all := slices.DeleteFunc(r.assets.All(), func(asset v1alpha1.Asset) bool { return asset.State == v1alpha1.AssetKept })
-	if leftovers, list := r.assets.Leftovers(); len(leftovers) > 0 {
+	all := slices.DeleteFunc(
+		r.resources.All(),
+		func(resource v1alpha1.Asset) bool { return resource.State == v1alpha1.AssetKept },
+	)
+	if leftovers, list := r.resources.Leftovers(); len(leftovers) > 0 {
 		done := r.Done("this removal was not confirmed: "+list, describeHeld(all))
 		done.Reason, done.Leftovers = reason.LoadBalancersUnconfirmed, leftovers
 		return done
 	}
 	how := " removed, and confirmed by the cloud controller"
-	if slices.ContainsFunc(all, func(asset v1alpha1.Asset) bool { return asset.State == v1alpha1.AssetAssumed }) {
+	if slices.ContainsFunc(all, func(resource v1alpha1.Asset) bool { return resource.State == v1alpha1.AssetAssumed }) {
 		how = " taken to be removed, because the policy asks for no confirmation"
 	} else if len(all) == 0 {
 		how = " had to be removed"
 	}
-	return r.Done(text.Count(max(len(all), int(r.Record.Removed)), "load balancer") + how)
+	return r.Done(phrase.Count(max(len(all), int(r.Record.Removed)), "load balancer") + how)
 }
 
 // describeHeld names the finalizers whose release did not come, or did not count.
 func describeHeld(all []v1alpha1.Asset) string {
 	var held []string
-	for _, asset := range all {
-		finalizers := cmp.Or(text.List(asset.HeldBy), asset.Finalizer)
-		if asset.State == v1alpha1.AssetUnconfirmed && finalizers != "" {
-			held = append(held, fmt.Sprintf("%s %s (finalizer %s)", asset.ObjectKind, asset.Object, finalizers))
+	for _, resource := range all {
+		finalizers := cmp.Or(phrase.List(resource.HeldBy), resource.Finalizer)
+		if resource.State == v1alpha1.AssetUnconfirmed && finalizers != "" {
+			held = append(held, fmt.Sprintf("%s %s (finalizer %s)", resource.ObjectKind, resource.Object, finalizers))
 		}
 	}
-	return text.Optional("last held: %s", text.List(held))
+	return phrase.Optional("last held: %s", phrase.List(held))
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
 )
 
 var systemNamespaces = []string{metav1.NamespaceSystem, metav1.NamespacePublic, corev1.NamespaceNodeLease}
@@ -36,8 +36,8 @@ func (g guard) spares(resource *clusteraccess.Resource, object metav1.Object) st
 	switch {
 	case slices.Contains(systemNamespaces, namespace), isNamespace && namespace == metav1.NamespaceDefault:
 		return namespace + " is a system namespace"
-	case deletion.IsNoCleanup(object):
-		return deletion.ReasonNoCleanup
+	case inventory.IsNoCleanup(object):
+		return inventory.ReasonNoCleanup
 	case g.exclude != nil && g.exclude.Matches(labels.Set(object.GetLabels())):
 		return "it is excluded"
 	case g.host != nil && g.host.needs(resource, object):
@@ -64,7 +64,7 @@ func (h *host) needs(resource *clusteraccess.Resource, object metav1.Object) boo
 // selectors choose all that spares keeps for its labels.
 func (g guard) selectors() []string {
 	if g.exclude == nil {
-		return []string{deletion.NoCleanup}
+		return []string{inventory.NoCleanup}
 	}
-	return []string{deletion.NoCleanup, g.exclude.String()}
+	return []string{inventory.NoCleanup, g.exclude.String()}
 }

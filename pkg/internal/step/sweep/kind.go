@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -60,7 +60,7 @@ func (d definition) Describe(variables plan.Variables) (string, error) {
 	if selectors.Exclude != nil {
 		message += ", but not with " + selectors.Exclude.String()
 	}
-	message += text.Optional(", in namespace %s", d.Namespace)
+	message += phrase.Optional(", in namespace %s", d.Namespace)
 	if d.Target == v1alpha1.SweepHost {
 		message += ", on the host"
 	}

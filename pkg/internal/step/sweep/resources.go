@@ -11,9 +11,9 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const admissionGroup = "admissionregistration.k8s.io"
@@ -53,7 +53,7 @@ func (v *selection) discover(ctx context.Context, served *clusteraccess.Served) 
 	if v.incomplete {
 		const advice = "mend or delete its APIService, or name its group in ignoreGroups"
 		v.problems = append(v.problems, step.Fail(reason.DiscoveryIncomplete,
-			"discovery is incomplete, because %s does not answer; %s", text.List(silent), advice))
+			"discovery is incomplete, because %s does not answer; %s", phrase.List(silent), advice))
 	}
 	v.problems = append(v.problems, err)
 	for _, resource := range served.Resources {

@@ -210,7 +210,7 @@ func (v *selection) list(
 	ctx context.Context, resource *clusteraccess.Resource, selector string, visit func(item),
 ) (version string, _ error) {
 	options := metav1.ListOptions{LabelSelector: selector}
-	return deletion.ListPages(ctx, v.Cluster.Objects(resource).Namespace(v.Namespace), options, func(object item) {
+	return clusteraccess.ListPages(ctx, v.Cluster.Objects(resource).Namespace(v.Namespace), options, func(object item) {
 		v.mu.Lock()
 		defer v.mu.Unlock()
 		visit(object)

@@ -15,9 +15,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/statuslist"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
 )
 
 const (
@@ -49,7 +49,7 @@ func (s *sweep) strip(ctx context.Context, objects []*deletion.Object) error {
 		list[i] = object.Thing(strings.Join(named, ", "))
 	}
 	stripped := slices.Clone(s.Record.Stripped)
-	s.Record.Stripped = things.Capped(slices.Concat(stripped, list))
+	s.Record.Stripped = statuslist.Capped(slices.Concat(stripped, list))
 	if err := s.Save(ctx); err != nil {
 		return err
 	}
@@ -62,10 +62,10 @@ func (s *sweep) strip(ctx context.Context, objects []*deletion.Object) error {
 			s.Logf("stripped finalizer %s from %s", list[i].Note, object)
 		} else if !apierrors.IsNotFound(err) {
 			s.Logf("cannot strip finalizer %s from %s: %v", list[i].Note, object, err)
-			object.Cause, s.stripFailed[object.UID] = "stripping it is refused: "+text.Line(err.Error(), 200), time.Now()
+			object.Cause, s.stripFailed[object.UID] = "stripping it is refused: "+printable.Line(err.Error(), 200), time.Now()
 		}
 	}
-	s.Record.Stripped = things.Capped(stripped)
+	s.Record.Stripped = statuslist.Capped(stripped)
 	return ctx.Err()
 }
 

@@ -12,8 +12,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const (
@@ -48,7 +49,7 @@ func (s *sweep) heldIn(ctx context.Context, namespace string) (held []*deletion.
 	var mu sync.Mutex
 	inParallel(ctx, s.served, isNamespaced, func(ctx context.Context, resource *clusteraccess.Resource) {
 		// The namespace's conditions tell of what cannot be listed.
-		_, _ = deletion.ListPages(ctx, s.Cluster.Objects(resource).Namespace(namespace), metav1.ListOptions{},
+		_, _ = clusteraccess.ListPages(ctx, s.Cluster.Objects(resource).Namespace(namespace), metav1.ListOptions{},
 			func(object item) {
 				if len(object.Finalizers) > 0 && s.guard.spares(resource, object) == "" {
 					mu.Lock()
@@ -61,16 +62,16 @@ func (s *sweep) heldIn(ctx context.Context, namespace string) (held []*deletion.
 }
 
 func (s *sweep) explain(ctx context.Context, name string, held []*deletion.Object) string {
-	causes := []string{text.Optional("it has %s", deletion.DescribeHeld(held))}
+	causes := []string{phrase.Optional("it has %s", deletion.DescribeHeld(held))}
 	namespace, err := s.Cluster.CoreV1().Namespaces().Get(ctx, name, metav1.GetOptions{})
 	if err != nil {
-		return text.Join(causes[0], "its status cannot be read: "+err.Error())
+		return phrase.Join(causes[0], "its status cannot be read: "+err.Error())
 	}
 	for _, condition := range namespace.Status.Conditions {
 		named := len(held) > 0 &&
 			(condition.Type == corev1.NamespaceContentRemaining || condition.Type == corev1.NamespaceFinalizersRemaining)
 		if condition.Status == corev1.ConditionTrue && !named {
-			causes = append(causes, text.Line(condition.Message, 250))
+			causes = append(causes, printable.Line(condition.Message, 250))
 		}
 	}
 	for _, finalizer := range namespace.Spec.Finalizers {
@@ -78,5 +79,5 @@ func (s *sweep) explain(ctx context.Context, name string, held []*deletion.Objec
 			causes = append(causes, fmt.Sprintf("its spec.finalizers has %s", finalizer))
 		}
 	}
-	return cmp.Or(text.Join(causes...), "the namespace controller has not finished with it")
+	return cmp.Or(phrase.Join(causes...), "the namespace controller has not finished with it")
 }

@@ -11,11 +11,11 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 type sweep struct {
@@ -38,12 +38,12 @@ type sweep struct {
 
 func (s *sweep) done() builtin.Done {
 	var stripped []string
-	for _, thing := range s.Record.Stripped {
-		stripped = append(stripped, fmt.Sprintf("%s (%s)", thing, thing.Note))
+	for _, resource := range s.Record.Stripped {
+		stripped = append(stripped, fmt.Sprintf("%s (%s)", resource, resource.Note))
 	}
-	return s.Done(text.Count(int(s.Record.Removed), "object")+" removed, and none is left",
-		text.Optional("finalizers were stripped from %s", text.List(stripped)),
-		text.Optional("the cluster does not serve %s", text.List(s.absent)))
+	return s.Done(phrase.Count(int(s.Record.Removed), "object")+" removed, and none is left",
+		phrase.Optional("finalizers were stripped from %s", phrase.List(stripped)),
+		phrase.Optional("the cluster does not serve %s", phrase.List(s.absent)))
 }
 
 func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {

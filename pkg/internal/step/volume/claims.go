@@ -11,16 +11,16 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets/inventory"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
 )
 
 var (
 	pods   = clusteraccess.Watchable(corev1.SchemeGroupVersion.WithResource("pods"), "Pod")
 	claims = clusteraccess.Watchable(corev1.SchemeGroupVersion.WithResource("persistentvolumeclaims"),
-		assets.PersistentVolumeClaim)
+		cloudresource.PersistentVolumeClaim)
 )
 
 // volumeSet is what one look has found of the claims, their volumes, and the pods that hold claims.
@@ -44,12 +44,12 @@ func (r *remover) listVolumes(ctx context.Context) (_ *volumeSet, err error) {
 		keptClaims: map[types.NamespacedName]string{},
 	}
 	client, all := r.Cluster.CoreV1(), metav1.ListOptions{}
-	if s.claims.Version, err = deletion.ListPages(ctx, client.PersistentVolumeClaims(metav1.NamespaceAll), all,
+	if s.claims.Version, err = clusteraccess.ListPages(ctx, client.PersistentVolumeClaims(metav1.NamespaceAll), all,
 		s.addClaim); err != nil {
 		return nil, fmt.Errorf("persistentvolumeclaims cannot be listed: %w", err)
 	}
 	if len(s.claims.Objects) > 0 {
-		if s.pods.Version, err = deletion.ListPages(ctx, client.Pods(metav1.NamespaceAll), all, s.addPod); err != nil {
+		if s.pods.Version, err = clusteraccess.ListPages(ctx, client.Pods(metav1.NamespaceAll), all, s.addPod); err != nil {
 			return nil, fmt.Errorf("pods cannot be listed: %w", err)
 		}
 	}
@@ -60,23 +60,27 @@ func (r *remover) listVolumes(ctx context.Context) (_ *volumeSet, err error) {
 			living.Insert(nameOf(claim))
 		}
 	}
-	s.volumes.Version, err = inventory.Volumes.List(ctx, r.Cluster, func(volume metav1.Object, seen assets.Observation) {
-		var spared string
-		if deletion.IsNoCleanup(volume) {
-			s.keptClaims[seen.Claim] = "its PersistentVolume has the label " + deletion.NoCleanup
-		} else if s.keptClaims[seen.Claim] != "" && living.Has(seen.Claim) {
-			spared = "its PersistentVolumeClaim is kept"
-		}
-		s.kept = append(s.kept, r.addAsset(&s.volumes, volume, seen, spared)...)
-	})
-	r.assets.AddUnlisted(&s.volumes)
+	s.volumes.Version, err = inventory.Volumes.List(
+		ctx,
+		r.Cluster,
+		func(volume metav1.Object, seen cloudresource.Observation) {
+			var spared string
+			if inventory.IsNoCleanup(volume) {
+				s.keptClaims[seen.Claim] = "its PersistentVolume has the label " + inventory.NoCleanup
+			} else if s.keptClaims[seen.Claim] != "" && living.Has(seen.Claim) {
+				spared = "its PersistentVolumeClaim is kept"
+			}
+			s.kept = append(s.kept, r.addObject(&s.volumes, volume, seen, spared)...)
+		},
+	)
+	r.resources.AddUnlisted(&s.volumes)
 	s.dropKept()
 	return s, err
 }
 
 func (s *volumeSet) addClaim(claim *corev1.PersistentVolumeClaim) {
-	if object := s.claims.Add(claim); deletion.IsNoCleanup(claim) {
-		s.keptClaims[nameOf(object)] = deletion.ReasonNoCleanup
+	if object := s.claims.Add(claim); inventory.IsNoCleanup(claim) {
+		s.keptClaims[nameOf(object)] = inventory.ReasonNoCleanup
 	}
 }
 
@@ -90,9 +94,9 @@ func (s *volumeSet) addPod(pod *corev1.Pod) {
 		}
 	}
 	switch {
-	case deletion.IsNoCleanup(pod):
+	case inventory.IsNoCleanup(pod):
 		for _, claim := range used {
-			s.keptClaims[claim] = "pod " + pod.Name + " uses it, and has the label " + deletion.NoCleanup
+			s.keptClaims[claim] = "pod " + pod.Name + " uses it, and has the label " + inventory.NoCleanup
 		}
 	// One that has no node does not hold a claim.
 	case len(used) > 0 && pod.Spec.NodeName != "":

@@ -12,10 +12,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets/inventory"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const snapshotAdvice = "set snapshots: Delete on the step to delete it, or snapshots: Keep"
@@ -42,10 +43,10 @@ func (r *remover) listSnapshots(ctx context.Context) (s snapshotSet, _ error) {
 	contents := deletion.Batch{Resource: served[0].Resource, AwaitOnly: true}
 	keptBecause, bound := map[types.NamespacedName]string{}, sets.New[types.NamespacedName]()
 
-	snapshots.Version, err = deletion.ListPages(ctx, r.Cluster.Objects(&resource), metav1.ListOptions{},
+	snapshots.Version, err = clusteraccess.ListPages(ctx, r.Cluster.Objects(&resource), metav1.ListOptions{},
 		func(item *metav1.PartialObjectMetadata) {
-			if snapshot := snapshots.Add(item); deletion.IsNoCleanup(item) && !snapshot.Terminating() {
-				keptBecause[nameOf(snapshot)] = "its VolumeSnapshot has the label " + deletion.NoCleanup
+			if snapshot := snapshots.Add(item); inventory.IsNoCleanup(item) && !snapshot.Terminating() {
+				keptBecause[nameOf(snapshot)] = "its VolumeSnapshot has the label " + inventory.NoCleanup
 			}
 		})
 	if client.IgnoreNotFound(err) != nil {
@@ -56,11 +57,11 @@ func (r *remover) listSnapshots(ctx context.Context) (s snapshotSet, _ error) {
 	if r.settings.Snapshots == v1alpha1.SnapshotsKeep {
 		byPolicy = "the step has snapshots: Keep"
 	}
-	contents.Version, err = served[0].List(ctx, r.Cluster, func(content metav1.Object, seen assets.Observation) {
+	contents.Version, err = served[0].List(ctx, r.Cluster, func(content metav1.Object, seen cloudresource.Observation) {
 		spared := cmp.Or(keptBecause[seen.Claim], byPolicy)
 		bound.Insert(seen.Claim)
 		keptBecause[seen.Claim] = cmp.Or(seen.KeptBecause, spared)
-		s.kept = append(s.kept, r.addAsset(&contents, content, seen, spared)...)
+		s.kept = append(s.kept, r.addObject(&contents, content, seen, spared)...)
 	})
 	if err != nil {
 		return s, err
@@ -68,13 +69,13 @@ func (r *remover) listSnapshots(ctx context.Context) (s snapshotSet, _ error) {
 	snapshots.Objects = slices.DeleteFunc(snapshots.Objects,
 		func(snapshot *deletion.Object) bool { return cmp.Or(keptBecause[nameOf(snapshot)], byPolicy) != "" })
 	if r.settings.Snapshots == v1alpha1.SnapshotsDelete {
-		r.assets.AddUnlisted(&contents)
+		r.resources.AddUnlisted(&contents)
 		s.batches = []deletion.Batch{snapshots, contents}
 		return s, nil
 	}
 	for _, content := range contents.Objects {
 		s.left = append(s.left,
-			deletion.Thing(content.Asset.Kind, content.Asset.ID, text.Join(content.Asset.Note, snapshotAdvice)))
+			deletion.Thing(content.Asset.Kind, content.Asset.ID, phrase.Join(content.Asset.Note, snapshotAdvice)))
 	}
 	for _, snapshot := range snapshots.Objects {
 		if name := nameOf(snapshot); !bound.Has(name) {

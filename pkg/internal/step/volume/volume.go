@@ -14,12 +14,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets/inventory"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/inventory"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 // patience is for a claim, and for a pod after its grace period.
@@ -28,9 +28,9 @@ const patience = 10 * time.Second
 type remover struct {
 	deletion.Deleter
 
-	settings v1alpha1.VolumesStep
-	assets   *inventory.StepAssets
-	looks    int
+	settings  v1alpha1.VolumesStep
+	resources *deletion.Resources
+	looks     int
 	// snapshotsLeft are from the latest look.
 	snapshotsLeft []v1alpha1.Thing
 	// slow holds the claims and pods that have been slow enough to cause another look.
@@ -39,12 +39,12 @@ type remover struct {
 
 // work saves the handles before it deletes anything.
 func work(ctx context.Context, session *builtin.Session) (builtin.Done, error) {
-	tracked, err := inventory.Track(ctx, session, assets.Rules{}, inventory.Volumes, inventory.Snapshots)
+	tracked, err := deletion.Track(ctx, session, cloudresource.Rules{}, inventory.Volumes, inventory.Snapshots)
 	if err != nil {
 		return builtin.Done{}, err
 	}
 	defer tracked.Stop()
-	r := &remover{settings: *session.Definition.Volumes, assets: tracked, slow: sets.New[types.UID]()}
+	r := &remover{settings: *session.Definition.Volumes, resources: tracked, slow: sets.New[types.UID]()}
 	r.Deleter = deletion.Deleter{
 		Session: session, Settings: r.settings.Removal, Look: r.look, Settled: tracked.Settled, Attend: r.attend,
 	}
@@ -80,30 +80,30 @@ func (r *remover) look(ctx context.Context) (findings deletion.Findings, _ error
 	} else {
 		findings.Now = append([]deletion.Batch{found.claims, found.pods, found.volumes}, snapshots.batches...)
 	}
-	return findings, r.assets.Record()
+	return findings, r.resources.Record()
 }
 
-// addAsset puts an object in a batch, or else gives the thing that is kept.
-func (r *remover) addAsset(
-	batch *deletion.Batch, object metav1.Object, seen assets.Observation, sparedBecause string,
+// addObject puts an object in a batch, or else gives the resource that is kept.
+func (r *remover) addObject(
+	batch *deletion.Batch, object metav1.Object, seen cloudresource.Observation, sparedBecause string,
 ) []v1alpha1.Thing {
-	r.assets.See(seen, sparedBecause)
-	asset := v1alpha1.Asset{
+	r.resources.See(seen, sparedBecause)
+	resource := v1alpha1.Asset{
 		Kind:       seen.Kind,
 		ObjectKind: seen.ObjectKind,
 		Object:     seen.Object,
 		IDs:        seen.IDs,
 		Driver:     seen.Driver,
 	}
-	thing := assets.ThingOf(asset)
+	described := cloudresource.Describe(resource)
 	if why := cmp.Or(seen.KeptBecause, sparedBecause); why != "" {
-		if assets.GoesWithInfrastructure(r.Teardown.Spec.Cluster, asset) {
+		if cloudresource.GoesWithInfrastructure(r.Teardown.Spec.Cluster, resource) {
 			return nil // the receipt names it as destroyed
 		}
-		return []v1alpha1.Thing{deletion.Thing(thing.Kind, thing.ID, seen.ObjectKind+" "+seen.Object+": "+why)}
+		return []v1alpha1.Thing{deletion.Thing(described.Kind, described.ID, seen.ObjectKind+" "+seen.Object+": "+why)}
 	}
 	awaited := batch.Add(object)
-	awaited.Asset, awaited.Cause = &thing, seen.Status
+	awaited.Asset, awaited.Cause = &described, seen.Status
 	return nil
 }
 
@@ -117,28 +117,28 @@ func (r *remover) attend(_ context.Context, awaited []*deletion.Object) error {
 			r.LookAgain()
 		}
 	}
-	return r.assets.Record()
+	return r.resources.Record()
 }
 
 func (r *remover) done() builtin.Done {
 	var reclaimed, left []string
-	for _, asset := range r.assets.All() {
-		if asset.State == v1alpha1.AssetGone {
-			reclaimed = append(reclaimed, assets.ThingOf(asset).ID)
+	for _, resource := range r.resources.All() {
+		if resource.State == v1alpha1.AssetGone {
+			reclaimed = append(reclaimed, cloudresource.Describe(resource).ID)
 		}
 	}
 	for _, snapshot := range r.snapshotsLeft {
 		left = append(left, snapshot.ID)
 	}
-	unconfirmed, list := r.assets.Leftovers()
+	unconfirmed, list := r.resources.Leftovers()
 	why, outcome := reason.Clean, ", and no volume had to be reclaimed"
 	switch {
 	case len(unconfirmed) > 0:
 		why, outcome = reason.VolumesUnconfirmed, ", but this was not seen to be reclaimed: "+list
 	case len(left) > 0:
-		why, outcome = reason.SnapshotsLeft, ", but the step is not asked to delete these snapshots: "+text.List(left)
+		why, outcome = reason.SnapshotsLeft, ", but the step is not asked to delete these snapshots: "+phrase.List(left)
 	case len(reclaimed) > 0:
-		outcome = "; reclaimed: " + text.List(reclaimed)
+		outcome = "; reclaimed: " + phrase.List(reclaimed)
 	}
 	done := r.Done("no PersistentVolumeClaim is left" + outcome)
 	done.Reason, done.Leftovers = why, slices.Concat(unconfirmed, r.snapshotsLeft)

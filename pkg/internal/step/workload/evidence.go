@@ -16,8 +16,8 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/logarchive"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
 
@@ -131,7 +131,7 @@ func (e *evidence) keep(
 	}
 	logs, err := e.archive.Keep(ctx, scope, append(e.Logs(), attachments...), progress)
 	if unmasked := e.unmasked(); logs != nil && logs.Secret != "" && len(unmasked) > 0 {
-		logs.Problem = "Secret " + text.List(
+		logs.Problem = "Secret " + phrase.List(
 			unmasked) + " could not be read as the pod had it, so its values may not be masked"
 	}
 	return logs, err

@@ -17,8 +17,8 @@ func FuzzATerminationMessageIsAWholeReportOrPlainText(f *testing.F) {
 	f.Fuzz(func(t *testing.T, message string) {
 		g, parsed := NewWithT(t), parseReport(message)
 
-		for _, thing := range append(parsed.Leftovers, parsed.Resolved...) {
-			g.Expect([]string{thing.Kind, thing.ID}).NotTo(ContainElement(""))
+		for _, resource := range append(parsed.Leftovers, parsed.Resolved...) {
+			g.Expect([]string{resource.Kind, resource.ID}).NotTo(ContainElement(""))
 		}
 		var named map[string][]json.RawMessage
 		if json.Unmarshal([]byte(message), &named) == nil && len(named) == 1 && len(named["leftovers"]) > 0 {

@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/assets"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/statuslist"
 )
 
 // maxInventoryBytes leaves room for the template's own among a pod's 256 KiB of annotations.
@@ -23,7 +23,7 @@ type inventoryFile struct {
 	WatchedSince *metav1.Time     `json:"watchedSince,omitempty"`
 	Problem      string           `json:"problem,omitempty"`
 	OmitsKept    bool             `json:"omitsKept,omitempty"`
-	Things       []inventoryEntry `json:"things"`
+	Resources    []inventoryEntry `json:"things"`
 }
 
 type inventoryEntry struct {
@@ -49,27 +49,27 @@ func describeInventory(teardown *v1alpha1.Teardown, now time.Time) inventoryFile
 		WatchedSince: inventory.WatchedSince,
 		Problem:      cmp.Or(inventory.Gap, inventory.Problem),
 		OmitsKept:    inventory.OmitsKept,
-		Things:       []inventoryEntry{},
+		Resources:    []inventoryEntry{},
 	}
 	if inventory.TakenAt != nil {
 		file.AgeSeconds = new(int64(max(0, now.Sub(inventory.TakenAt.Time).Seconds())))
 	}
 	var entries []inventoryEntry
-	for _, asset := range inventory.Assets {
-		if assets.WentWhileLiving(asset, teardown.Spec.Cluster.DeletionTimestamp) {
+	for _, resource := range inventory.Assets {
+		if cloudresource.WentWhileLiving(resource, teardown.Spec.Cluster.DeletionTimestamp) {
 			continue
 		}
 		entry := inventoryEntry{
-			Kind:   asset.Kind,
-			ID:     assets.IDOf(asset),
-			State:  asset.State,
-			Object: asset.Object,
-			UID:    asset.UID,
+			Kind:   resource.Kind,
+			ID:     cloudresource.IDOf(resource),
+			State:  resource.State,
+			Object: resource.Object,
+			UID:    resource.UID,
 		}
-		entry.ObjectKind, entry.HeldBy, entry.Driver = assets.ObjectKindOf(asset), asset.HeldBy, asset.Driver
-		entry.Unwatched, entry.KeepsAddress = asset.Unwatched, asset.KeepsAddress
-		if asset.Kind == v1alpha1.AssetLoadBalancer {
-			entry.Addresses = asset.IDs
+		entry.ObjectKind, entry.HeldBy, entry.Driver = cloudresource.ObjectKindOf(resource), resource.HeldBy, resource.Driver
+		entry.Unwatched, entry.KeepsAddress = resource.Unwatched, resource.KeepsAddress
+		if resource.Kind == v1alpha1.AssetLoadBalancer {
+			entry.Addresses = resource.IDs
 		}
 		entries = append(entries, entry)
 	}
@@ -78,13 +78,13 @@ func describeInventory(teardown *v1alpha1.Teardown, now time.Time) inventoryFile
 	}
 	rank := func(entry inventoryEntry) int { return slices.Index(order, entry.State) }
 	slices.SortStableFunc(entries, func(a, b inventoryEntry) int { return cmp.Compare(rank(a), rank(b)) })
-	kept, dropped := things.Fit(
+	kept, dropped := statuslist.Fit(
 		entries,
-		things.Limit{Count: len(entries), Bytes: maxInventoryBytes},
+		statuslist.Limit{Count: len(entries), Bytes: maxInventoryBytes},
 		rank,
-		things.EncodedSize,
+		statuslist.EncodedSize,
 	)
-	file.Things = append(file.Things, kept...)
+	file.Resources = append(file.Resources, kept...)
 	for _, entry := range dropped {
 		file.Problem = "not all of the inventory fits in this file"
 		file.OmitsKept = file.OmitsKept || entry.State == v1alpha1.AssetKept || entry.KeepsAddress

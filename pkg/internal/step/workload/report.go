@@ -111,6 +111,6 @@ func decodeReport(message string) (parsed report, isReport bool) {
 			return report{}, false
 		}
 	}
-	isNameless := func(thing v1alpha1.Thing) bool { return thing.Kind == "" || thing.ID == "" }
+	isNameless := func(resource v1alpha1.Thing) bool { return resource.Kind == "" || resource.ID == "" }
 	return parsed, isReport && !slices.ContainsFunc(slices.Concat(parsed.Leftovers, parsed.Resolved), isNameless)
 }

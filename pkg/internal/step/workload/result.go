@@ -7,17 +7,18 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/logarchive"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/statuslist"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/things"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/podrunner"
 )
 
 const (
 	maxEvent              = 300
 	maxTerminationMessage = 4096
-	maxThingName          = 200
+	maxResourceName       = 200
 )
 
 // withheld stands for leftovers that may not be shown, so that they still count.
@@ -27,7 +28,7 @@ var withheld = v1alpha1.Thing{Kind: "something", ID: "that is not shown, because
 type Work struct {
 	// Ending decides.
 	Ending
-	// Others are the rest of a Job's pods. Only their images count, and what they report of things.
+	// Others are the rest of a Job's pods. Only their images count, and what they report of resources.
 	Others []Ending
 	// Attachments go into the archive as they are, beside the pods' logs.
 	Attachments []logarchive.Log
@@ -54,18 +55,20 @@ func (s *Session) close(ctx context.Context, work Work, proof *Ending) (v1alpha1
 	}
 	s.addOutputs(&result, work, proof)
 	details := result.Details
-	capThings(details)
+	capResources(details)
 	if len(details.Leftovers) > 0 {
-		result.Message = text.Line(result.Message, 300) + "; left over: " + text.List(details.Leftovers)
+		result.Message = printable.Line(result.Message, 300) + "; left over: " + phrase.List(details.Leftovers)
 	}
 	result.Logs, result.Inputs, result.Images = logs, s.inputs.Digest, imagesOf(work)
 	return result, nil
 }
 
-// capThings has no entry stand for more that is resolved: it would resolve the one for more leftovers.
-func capThings(details *v1alpha1.Details) {
-	resolved := things.Capped(details.Resolved)
-	details.Leftovers, details.Resolved = things.Capped(details.Leftovers), resolved[:min(len(resolved), things.MaxListed)]
+// capResources has no entry stand for more that is resolved: it would resolve the one for more leftovers.
+func capResources(details *v1alpha1.Details) {
+	resolved := statuslist.Capped(details.Resolved)
+	details.Leftovers, details.Resolved = statuslist.Capped(
+		details.Leftovers,
+	), resolved[:min(len(resolved), statuslist.MaxListed)]
 }
 
 // imagesOf leaves out the verify pod, which has the same template.
@@ -103,7 +106,7 @@ func verified(claim, proof v1alpha1.Result) v1alpha1.Result {
 		}
 		return result
 	}
-	claim.Message = text.Line(claim.Message, 250) + "; verify did not pass: " + proof.Message
+	claim.Message = printable.Line(claim.Message, 250) + "; verify did not pass: " + proof.Message
 	claim.Details.Leftovers, claim.Details.Resolved = details.Leftovers, details.Resolved
 	claim.Permanent, claim.RetryAfter = claim.Permanent || proof.Permanent, cmp.Or(claim.RetryAfter, proof.RetryAfter)
 	return claim
@@ -123,7 +126,7 @@ func (s *Session) describe(ending Ending) v1alpha1.Result {
 		}
 	}
 	for _, event := range ending.Events {
-		details.Events = append(details.Events, text.Line(s.evidence.Mask(event.String()), maxEvent))
+		details.Events = append(details.Events, printable.Line(s.evidence.Mask(event.String()), maxEvent))
 	}
 	// The archive is a Secret itself. The status is not, so it gets nothing that may be unmasked.
 	if len(s.evidence.unmasked()) > 0 {
@@ -133,7 +136,7 @@ func (s *Session) describe(ending Ending) v1alpha1.Result {
 		return result
 	}
 	if message := s.evidence.Mask(said.Message); message != "" {
-		details.TerminationMessage = text.Clip(text.Printable(message), maxTerminationMessage)
+		details.TerminationMessage = printable.Clip(printable.Text(message), maxTerminationMessage)
 		result.Message += ": " + message
 	}
 	details.Leftovers, details.Resolved = s.masked(said.Leftovers), s.resolved(said.Resolved)
@@ -144,10 +147,16 @@ func (s *Session) describe(ending Ending) v1alpha1.Result {
 }
 
 func (s *Session) masked(list []v1alpha1.Thing) (masked []v1alpha1.Thing) {
-	line := func(value string, limit int) string { return text.Line(s.evidence.Mask(value), limit) }
-	for _, thing := range list {
-		masked = append(masked,
-			v1alpha1.Thing{Kind: line(thing.Kind, 63), ID: line(thing.ID, maxThingName), Note: line(thing.Note, maxThingName)})
+	line := func(value string, limit int) string { return printable.Line(s.evidence.Mask(value), limit) }
+	for _, resource := range list {
+		masked = append(
+			masked,
+			v1alpha1.Thing{
+				Kind: line(resource.Kind, 63),
+				ID:   line(resource.ID, maxResourceName),
+				Note: line(resource.Note, maxResourceName),
+			},
+		)
 	}
 	return masked
 }
@@ -156,10 +165,10 @@ func (s *Session) masked(list []v1alpha1.Thing) (masked []v1alpha1.Thing) {
 // would resolve nothing if that were masked.
 func (s *Session) resolved(list []v1alpha1.Thing) []v1alpha1.Thing {
 	masked := s.masked(list)
-	for i, thing := range list {
+	for i, resource := range list {
 		if slices.ContainsFunc(s.Teardown.Status.Steps,
-			func(step v1alpha1.StepStatus) bool { return slices.ContainsFunc(step.Leftovers, thing.Is) }) {
-			masked[i].Kind, masked[i].ID = thing.Kind, thing.ID
+			func(step v1alpha1.StepStatus) bool { return slices.ContainsFunc(step.Leftovers, resource.Is) }) {
+			masked[i].Kind, masked[i].ID = resource.Kind, resource.ID
 		}
 	}
 	return masked

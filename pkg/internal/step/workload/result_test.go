@@ -116,13 +116,13 @@ func TestAKnownLeftoverIsResolvedThoughASecretIsInItsName(t *testing.T) {
 }
 
 func TestResolvingManyDoesNotResolveThoseThatAreNotListed(t *testing.T) {
-	var things []v1alpha1.Thing
+	var resources []v1alpha1.Thing
 	for i := range 200 {
-		things = append(things, v1alpha1.Thing{Kind: "Disk", ID: strconv.Itoa(i)})
+		resources = append(resources, v1alpha1.Thing{Kind: "Disk", ID: strconv.Itoa(i)})
 	}
-	details := &v1alpha1.Details{Leftovers: things, Resolved: things[:51]}
+	details := &v1alpha1.Details{Leftovers: resources, Resolved: resources[:51]}
 
-	capThings(details)
+	capResources(details)
 
 	NewWithT(t).Expect(details.Leftovers).To(ContainElement(Not(BeElementOf(details.Resolved))))
 }

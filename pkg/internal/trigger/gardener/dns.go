@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 const maxDNSName = 253
@@ -32,7 +32,7 @@ func (r Route) DNSNames(ctx context.Context, teardown *v1alpha1.Teardown) (names
 		name, _, _ := unstructured.NestedString(entry.Object, "spec", "dnsName")
 		provider, _, _ := unstructured.NestedString(entry.Object, "status", "provider")
 		if name != "" && provider != "" {
-			names = append(names, text.Line(strings.ToLower(strings.TrimSuffix(name, ".")), maxDNSName))
+			names = append(names, printable.Line(strings.ToLower(strings.TrimSuffix(name, ".")), maxDNSName))
 		}
 	}
 	return names, err

@@ -20,7 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
@@ -135,7 +135,7 @@ func (r *reconciler) describeInfrastructure(ctx context.Context, namespace strin
 	list := trigger.MetadataList(extensionsv1alpha1.SchemeGroupVersion.WithKind(extensionsv1alpha1.InfrastructureResource))
 	switch err := r.APIReader.List(ctx, list, client.InNamespace(namespace)); {
 	case err != nil && !meta.IsNoMatchError(err):
-		return text.Steady("its Infrastructure cannot be read: "+err.Error(), 300)
+		return printable.SteadyLine("its Infrastructure cannot be read: "+err.Error(), 300)
 	case len(list.Items) > 0:
 		return fmt.Sprintf("Gardener is deleting Infrastructure %s/%s", namespace, list.Items[0].Name)
 	}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
@@ -90,7 +90,10 @@ func describe(extension *extensionsv1alpha1.Extension, shoot *gardencorev1beta1.
 		},
 	}
 	if shoot.DeletionTimestamp != nil {
-		cluster.Shoot.DeletionConfirmedBy = text.Line(shoot.Annotations[v1beta1constants.DeletionConfirmedBy], maxUserName)
+		cluster.Shoot.DeletionConfirmedBy = printable.Line(
+			shoot.Annotations[v1beta1constants.DeletionConfirmedBy],
+			maxUserName,
+		)
 	}
 	holder := holderOf(client.ObjectKeyFromObject(extension))
 	holder.Declared = declares(shoot, v1alpha1.ExtensionType)

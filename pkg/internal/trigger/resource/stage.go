@@ -9,7 +9,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 var lostSecondHold = v1alpha1.SecondHold{
@@ -45,7 +46,10 @@ func (r *Reconciler) followInfrastructure(
 	if marker := r.Kind.Markers.find(fresh); marker != "" {
 		hold.WaitingFor = "the object has " + marker + ", so the cluster may be paused or moving"
 	} else if others := slices.DeleteFunc(fresh.GetFinalizers(), isOurs); len(others) > 0 {
-		hold.WaitingFor = text.Line(fmt.Sprintf("the %s still has the finalizer %s", r.Kind.Kind, text.List(others)), 400)
+		hold.WaitingFor = printable.Line(
+			fmt.Sprintf("the %s still has the finalizer %s", r.Kind.Kind, phrase.List(others)),
+			400,
+		)
 	} else {
 		hold.InfrastructureGoneAt = new(metav1.Now())
 	}

@@ -19,7 +19,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/trigger"
 )
 
@@ -142,5 +142,5 @@ func keyOf(holder *metav1.PartialObjectMetadata) string {
 func refusal(busy ...string) error {
 	return fmt.Errorf("not uninstalling, because %s would be left unfinished:\n  %s\n"+
 		`Wait, or release them; "kubectl teardown list" says what they wait for`,
-		text.Count(len(busy), "deletion"), strings.Join(busy, "\n  "))
+		phrase.Count(len(busy), "deletion"), strings.Join(busy, "\n  "))
 }

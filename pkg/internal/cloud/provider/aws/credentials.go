@@ -22,7 +22,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/transport"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/userfile"
 )
 
 const (
@@ -129,7 +129,7 @@ func roleOf(source provider.Credentials) string {
 	var config struct {
 		RoleARN string `json:"roleARN"`
 	}
-	for document := range text.Documents([]byte(source.Value("config")), maxConfigBytes) {
+	for document := range userfile.Documents([]byte(source.Value("config")), maxConfigBytes) {
 		_ = json.Unmarshal(document, &config) // in ~/.aws, config is something else
 	}
 	return cmp.Or(source.Value("roleARN"), config.RoleARN)

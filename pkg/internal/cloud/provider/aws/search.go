@@ -147,7 +147,7 @@ func (r *region) dropDeletedGateways(ctx context.Context, found map[string]tags)
 	})
 }
 
-// searchOtherServices leaves out the services that are asked directly, because the tagging API lists deleted things.
+// searchOtherServices leaves out the services that are asked directly, because the tagging API lists deleted resources.
 // It makes one call for each key: the filters of one call all have to match.
 func (r *region) searchOtherServices(ctx context.Context, clusterIDs []string) ([]provider.Resource, error) {
 	const maxValues = 20

@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/transport"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 )
 
 const (
@@ -141,5 +141,5 @@ func plainItems[T any](p page[T]) (items []T, err error) {
 }
 
 func partialListing(scopes ...string) error {
-	return errors.New("the listing is partial" + text.Optional(", and lacks %s", text.List(scopes)))
+	return errors.New("the listing is partial" + phrase.Optional(", and lacks %s", phrase.List(scopes)))
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 )
 
 const (
@@ -105,7 +105,7 @@ func (l *look) listSnapshots() (resources []provider.Resource, _ error) {
 // claimOfDisk is what a disk shows about its snapshots.
 func (l *look) claimOfDisk(disk item) claim {
 	shown := claim{owners: ownersByLabels(disk.Labels)}
-	shown.doubt = text.Optional("of its disk: %s", l.describeStorage(disk, api.Volume, diskMaker, volumeKey).Doubt)
+	shown.doubt = phrase.Optional("of its disk: %s", l.describeStorage(disk, api.Volume, diskMaker, volumeKey).Doubt)
 	machines, _ := l.machines() // without them, no disk is known to have moved
 	isOwner := func(id string) bool { return slices.Contains(shown.owners, id) }
 	for _, user := range disk.Users {

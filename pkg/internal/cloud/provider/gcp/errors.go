@@ -17,8 +17,8 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/transport"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
 )
 
 const maxMessage = 300
@@ -33,7 +33,7 @@ type refusal struct {
 }
 
 func (r refusal) Error() string {
-	return fmt.Sprintf("%d %s", r.status, text.Line(cmp.Or(r.message, http.StatusText(r.status)), maxMessage))
+	return fmt.Sprintf("%d %s", r.status, printable.Line(cmp.Or(r.message, http.StatusText(r.status)), maxMessage))
 }
 
 // has takes a reason in either of its spellings, such as notFound or NOT_FOUND.

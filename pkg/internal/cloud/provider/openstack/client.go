@@ -17,7 +17,7 @@ import (
 	"github.com/gophercloud/gophercloud/v2/openstack/identity/v3/tokens"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/transport"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 )
 
 // client makes calls with a token, and renews the token. All regions of a project share one.
@@ -143,7 +143,7 @@ func (e callError) Error() string {
 	if refusal, refused := errors.AsType[gophercloud.ErrUnexpectedResponseCode](e.cause); refused {
 		message := e.name + ": " + statusText(refusal.Actual)
 		if explanation := explanationIn(refusal.Body); explanation != "" {
-			message += ": " + text.Line(explanation, maxMessage)
+			message += ": " + printable.Line(explanation, maxMessage)
 		}
 		return message
 	}

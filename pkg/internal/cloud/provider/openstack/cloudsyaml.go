@@ -10,7 +10,8 @@ import (
 	"strings"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/userfile"
 )
 
 const (
@@ -68,13 +69,13 @@ func readCloudsYAML(credentials provider.Credentials) (fields, error) {
 var lineNumber = regexp.MustCompile(`\bline \d+`)
 
 func nearLine(err error) string {
-	return text.Optional(", near %s", lineNumber.FindString(err.Error()))
+	return phrase.Optional(", near %s", lineNumber.FindString(err.Error()))
 }
 
 // parseClouds does not pass the parser's message on, because that may quote a password.
 func parseClouds(content string) (map[string]cloudEntry, error) {
 	entries := map[string]cloudEntry{}
-	for document, err := range text.Documents([]byte(content), maxAliasBytes) {
+	for document, err := range userfile.Documents([]byte(content), maxAliasBytes) {
 		if err != nil {
 			if line := nearLine(err); line != "" {
 				return nil, invalid(cloudsKey + " is not valid YAML" + line)

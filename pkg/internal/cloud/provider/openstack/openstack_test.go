@@ -18,7 +18,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
 )
 
-// These tests give answers that the real servers in test/cloud/openstack cannot be made to give.
+// These tests give answers that the real servers in test/suite/cloud/openstack cannot be made to give.
 
 const someID = "00000000-0000-4000-8000-000000000001"
 

@@ -12,7 +12,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider/aws"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/providertest"
-	"github.com/cluster-teardown/gardener-extension-teardown/test/awscloud"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/awscloud"
 )
 
 var awsKinds = map[string]api.Kind{

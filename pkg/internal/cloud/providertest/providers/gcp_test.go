@@ -11,7 +11,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider/gcp"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/providertest"
-	"github.com/cluster-teardown/gardener-extension-teardown/test/gcpcloud"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/gcpcloud"
 )
 
 var gcpKinds = map[string]api.Kind{

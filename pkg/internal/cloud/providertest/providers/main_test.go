@@ -5,7 +5,7 @@ package providers
 import (
 	"testing"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/test/openstackcloud"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/openstackcloud"
 )
 
 func TestMain(m *testing.M) { openstackcloud.Main(m) }

@@ -14,7 +14,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider/openstack"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/providertest"
-	"github.com/cluster-teardown/gardener-extension-teardown/test/openstackcloud"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/openstackcloud"
 )
 
 var (

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/text"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 
 	"k8s.io/utils/ptr"
 
@@ -96,8 +96,8 @@ func (q *Queue) Explain(teardown string) map[plan.StepID]string {
 			explained[waiting.step] = fmt.Sprintf(
 				"%s allows %s at once; running: %s",
 				limiter,
-				text.Count(limit, "step"),
-				text.List(holders),
+				phrase.Count(limit, "step"),
+				phrase.List(holders),
 			)
 		}
 	}

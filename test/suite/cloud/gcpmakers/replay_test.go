@@ -1,0 +1,44 @@
+package gcpmakers
+
+import (
+	"flag"
+	"log"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/gcpcloud"
+)
+
+func TestMain(m *testing.M) {
+	// The tests mostly wait between two listings. The command line can still override this.
+	if err := flag.Set("test.parallel", "200"); err != nil {
+		log.Fatal(err)
+	}
+	m.Run()
+}
+
+func TestTeardownMatchesTheMakersRecordedDeletion(t *testing.T) {
+	fake := gcpcloud.Start()
+	t.Cleanup(fake.Stop)
+	for _, c := range Cases {
+		t.Run(c.Name, func(t *testing.T) {
+			t.Parallel()
+			site, recording := NewSite(t, fake, c), Load(t, "testdata", c)
+			site.Replay(recording.Creation)
+			site.Compare(c, recording.Deleted)
+		})
+	}
+}
+
+func TestEachRecordingHasACase(t *testing.T) {
+	files, err := filepath.Glob("testdata/*")
+	if err != nil || len(files) == 0 {
+		t.Fatalf("there are no recordings: %v", err)
+	}
+	for _, file := range files {
+		if !slices.ContainsFunc(Cases, func(c Case) bool { return recordingFile("testdata", c) == file }) {
+			t.Errorf("no case replays %s; delete the file", file)
+		}
+	}
+}
