@@ -21,7 +21,7 @@ func main() {
 }
 
 func run() error {
-	readme := flag.Bool("readme", false, "Write the README's status output and picture instead")
+	readme := flag.Bool("readme", false, "Write the README's picture instead")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()

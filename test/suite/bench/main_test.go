@@ -18,7 +18,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/localcluster"
 )
 
-// table is that of docs/reference/performance.md.
+// table is that of docs/contributing/performance.md.
 var table []string
 
 func TestMain(m *testing.M) {

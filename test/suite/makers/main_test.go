@@ -19,6 +19,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/awscloud"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/recordingfile"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/suite/cloud/makers"
 )
 
@@ -100,9 +101,13 @@ func TestRecordingsDoWhatTheMakersDo(t *testing.T) {
 			recording, created := makers.Recording{Creation: flush()}, original.State()
 			deleteAll()
 			if recording.Deletion = flush(); *record && !t.Failed() {
-				must(t, recording.Save(recordings, c))
+				must(t, recordingfile.Save(recordings, c.Name, recording))
 			}
-			if diff := cmp.Diff(recording, makers.Load(t, recordings, c), cmpopts.EquateEmpty()); diff != "" {
+			if diff := cmp.Diff(
+				recording,
+				recordingfile.Load[makers.Recording](t, recordings, c.Name),
+				cmpopts.EquateEmpty(),
+			); diff != "" {
 				t.Fatalf("the recording is out of date; run with RECORD=true (-makers +recording):\n%s", diff)
 			}
 

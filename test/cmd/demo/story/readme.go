@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
@@ -13,9 +12,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/programs"
 )
 
-var statusBlock = regexp.MustCompile("(?s)\\$ kubectl teardown status prod\n.*?```")
-
-// Illustrate blocks a real deletion and skips its step, for the status in README.md and for docs/report.png.
+// Illustrate blocks a real deletion and skips its step, for docs/report.png.
 func Illustrate(ctx context.Context, cluster *localcluster.Cluster, out io.Writer) error {
 	s, object := begin(cluster, out), localcluster.DemoCluster("default", "prod")
 	object.SetLabels(map[string]string{"demo": "readme"})
@@ -26,7 +23,6 @@ func Illustrate(ctx context.Context, cluster *localcluster.Cluster, out io.Write
 	s.follow(ctx, object.GetUID(), func(status v1alpha1.TeardownStatus) bool {
 		return status.Blocked() && status.Steps[1].Phase == v1alpha1.StepBackingOff
 	})
-	status := s.output(ctx, "teardown status prod")
 	s.kubectl(ctx, "teardown skip prod records --yes --reason", "the DNS team will delete it")
 	s.follow(ctx, object.GetUID(), inPhase(v1alpha1.PhaseIncomplete))
 	page, report := filepath.Join(cluster.Tools.Root, ".dev", "report.html"), s.output(ctx, "teardown report prod -o html")
@@ -34,15 +30,6 @@ func Illustrate(ctx context.Context, cluster *localcluster.Cluster, out io.Write
 	s.do(func() error {
 		_, err := programs.Browse(ctx, cluster.Tools, page, filepath.Join(cluster.Tools.Root, "docs", "report.png"), 920)
 		return err
-	})
-	s.do(func() error {
-		file := filepath.Join(cluster.Tools.Root, "README.md")
-		readme, err := os.ReadFile(file)
-		if err != nil {
-			return err
-		}
-		return os.WriteFile(file,
-			statusBlock.ReplaceAllLiteral(readme, []byte("$ kubectl teardown status prod\n"+status+"```")), 0o644)
 	})
 	return s.err
 }

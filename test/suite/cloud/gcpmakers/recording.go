@@ -5,12 +5,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
-	"os"
-	"path/filepath"
 	"strings"
-	"testing"
-
-	"sigs.k8s.io/yaml"
 )
 
 // Recording has the calls with which the makers have made a case's resources, and what their own deletion removes. The
@@ -61,28 +56,4 @@ func (s *Site) Replay(calls []RecordedCall) {
 			s.t.Fatalf("the replay of %s has failed: %s", call.Request, answer)
 		}
 	}
-}
-
-func recordingFile(dir string, c Case) string { return filepath.Join(dir, c.Name+".yaml") }
-
-// Save writes the recording of a case into a directory.
-func (r Recording) Save(dir string, c Case) error {
-	content, err := yaml.Marshal(r)
-	if err != nil {
-		return err
-	}
-	const header = "# Written by `make test-makers RECORD=true`. Do not edit.\n"
-	return os.WriteFile(recordingFile(dir, c), append([]byte(header), content...), 0o644)
-}
-
-// Load reads the recording of a case from a directory.
-func Load(t *testing.T, dir string, c Case) (recording Recording) {
-	content, err := os.ReadFile(recordingFile(dir, c))
-	if err != nil {
-		t.Fatalf("%v; run `make test-makers RECORD=true`", err)
-	}
-	if err := yaml.UnmarshalStrict(content, &recording); err != nil {
-		t.Fatal(err)
-	}
-	return recording
 }

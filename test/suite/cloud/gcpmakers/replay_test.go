@@ -3,11 +3,10 @@ package gcpmakers
 import (
 	"flag"
 	"log"
-	"path/filepath"
-	"slices"
 	"testing"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/gcpcloud"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/recordingfile"
 )
 
 func TestMain(m *testing.M) {
@@ -24,7 +23,7 @@ func TestTeardownMatchesTheMakersRecordedDeletion(t *testing.T) {
 	for _, c := range Cases {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
-			site, recording := NewSite(t, fake, c), Load(t, "testdata", c)
+			site, recording := NewSite(t, fake, c), recordingfile.Load[Recording](t, "testdata", c.Name)
 			site.Replay(recording.Creation)
 			site.Compare(c, recording.Deleted)
 		})
@@ -32,13 +31,5 @@ func TestTeardownMatchesTheMakersRecordedDeletion(t *testing.T) {
 }
 
 func TestEachRecordingHasACase(t *testing.T) {
-	files, err := filepath.Glob("testdata/*")
-	if err != nil || len(files) == 0 {
-		t.Fatalf("there are no recordings: %v", err)
-	}
-	for _, file := range files {
-		if !slices.ContainsFunc(Cases, func(c Case) bool { return recordingFile("testdata", c) == file }) {
-			t.Errorf("no case replays %s; delete the file", file)
-		}
-	}
+	recordingfile.ExpectOnly(t, "testdata", Cases, func(c Case) string { return c.Name })
 }

@@ -4,11 +4,10 @@ import (
 	"context"
 	"flag"
 	"log"
-	"path/filepath"
-	"slices"
 	"testing"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/awscloud"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/recordingfile"
 )
 
 var mock *awscloud.Cloud
@@ -36,13 +35,5 @@ func TestTeardownMatchesTheMakersRecordedDeletion(t *testing.T) {
 }
 
 func TestEachRecordingHasACase(t *testing.T) {
-	files, err := filepath.Glob("testdata/*")
-	if err != nil || len(files) == 0 {
-		t.Fatalf("there are no recordings: %v", err)
-	}
-	for _, file := range files {
-		if !slices.ContainsFunc(Cases, func(c Case) bool { return recordingFile("testdata", c) == file }) {
-			t.Errorf("no case replays %s; delete the file", file)
-		}
-	}
+	recordingfile.ExpectOnly(t, "testdata", Cases, func(c Case) string { return c.Name })
 }

@@ -7,14 +7,11 @@ package makers
 import (
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
-	"sigs.k8s.io/yaml"
-
 	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/awscloud"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/recordingfile"
 )
 
 // Domain is the name of the hosted zone.
@@ -85,34 +82,10 @@ type Recording struct {
 	Deletion []awscloud.RecordedCall `json:"deletion"`
 }
 
-func recordingFile(dir string, c Case) string { return filepath.Join(dir, c.Name+".yaml") }
-
-// Save writes the recording of a case into a directory.
-func (r Recording) Save(dir string, c Case) error {
-	content, err := yaml.Marshal(r)
-	if err != nil {
-		return err
-	}
-	const header = "# Written by `make test-makers RECORD=true`. Do not edit.\n"
-	return os.WriteFile(recordingFile(dir, c), append([]byte(header), content...), 0o644)
-}
-
-// Load reads the recording of a case from a directory.
-func Load(t *testing.T, dir string, c Case) (recording Recording) {
-	content, err := os.ReadFile(recordingFile(dir, c))
-	if err != nil {
-		t.Fatalf("%v; run `make test-makers RECORD=true`", err)
-	}
-	if err := yaml.UnmarshalStrict(content, &recording); err != nil {
-		t.Fatal(err)
-	}
-	return recording
-}
-
 // Replay is a maker that repeats the recordings in a directory.
 func Replay(dir string) Maker {
 	return func(t *testing.T, site *Site, c Case) func() {
-		recording := Load(t, dir, c)
+		recording := recordingfile.Load[Recording](t, dir, c.Name)
 		site.Replay(recording.Creation, site.Placeholders)
 		return func() { site.Replay(recording.Deletion, site.Placeholders) }
 	}

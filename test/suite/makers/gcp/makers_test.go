@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/recordingfile"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/suite/cloud/gcpmakers"
 )
 
@@ -49,9 +50,9 @@ func TestRecordingsDoWhatTheMakersDo(t *testing.T) {
 			recording, created := gcpmakers.Recording{Creation: original.Writes()}, original.State()
 			deleteAll()
 			if recording.Deleted = created.Without(original.State()); *record && !t.Failed() {
-				must(t, recording.Save(recordings, c))
+				must(t, recordingfile.Save(recordings, c.Name, recording))
 			}
-			saved := gcpmakers.Load(t, recordings, c)
+			saved := recordingfile.Load[gcpmakers.Recording](t, recordings, c.Name)
 			if diff := cmp.Diff(recording, saved); diff != "" {
 				t.Fatalf("the recording is out of date; run with RECORD=true (-makers +recording):\n%s", diff)
 			}
@@ -73,7 +74,7 @@ func TestTeardownMatchesTheMakersOwnDeletion(t *testing.T) {
 			runMakers(t, site, c)
 			// The NEG controller still runs, and would put back what is deleted.
 			site.RevokeTokens()
-			site.Compare(c, gcpmakers.Load(t, recordings, c).Deleted)
+			site.Compare(c, recordingfile.Load[gcpmakers.Recording](t, recordings, c.Name).Deleted)
 		})
 	}
 }

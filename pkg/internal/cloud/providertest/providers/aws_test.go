@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"sync"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -44,9 +43,8 @@ type awsAccount struct {
 	*awscloud.Account
 
 	intercept func(providertest.Call) providertest.Answer
-	// answers has the last one to each request.
-	answers sync.Map
-	groups  int
+	answers   answers[awscloud.Answer]
+	groups    int
 }
 
 func (a *awsAccount) answer(call awscloud.Call, pass func() awscloud.Answer) awscloud.Answer {
@@ -54,24 +52,13 @@ func (a *awsAccount) answer(call awscloud.Call, pass func() awscloud.Answer) aws
 	if !known {
 		return pass()
 	}
-	request := call.Params.Encode()
-	switch a.intercept(
-		providertest.Call{Kind: kind, Deletes: !call.Reads(), LaterPage: call.IsLaterPage(), Permission: call.Action()},
-	) {
-	case providertest.Deny:
-		return call.Refuse(http.StatusForbidden, "AccessDenied", "no")
-	case providertest.Throttle:
-		return call.Throttle()
-	case providertest.Fail:
-		return call.Refuse(http.StatusInternalServerError, "InternalError", "no")
-	case providertest.Lag:
-		if last, found := a.answers.Load(request); found {
-			return last.(awscloud.Answer)
-		}
-	}
-	answer := pass()
-	a.answers.Store(request, answer)
-	return answer
+	decision := a.intercept(providertest.Call{
+		Kind: kind, Deletes: !call.Reads(), LaterPage: call.IsLaterPage(), Permission: call.Action(),
+	})
+	return a.answers.give(decision, call.Params.Encode(), pass, map[providertest.Answer]awscloud.Answer{
+		providertest.Deny: call.Refuse(http.StatusForbidden, "AccessDenied", "no"), providertest.Throttle: call.Throttle(),
+		providertest.Fail: call.Refuse(http.StatusInternalServerError, "InternalError", "no"),
+	})
 }
 
 func (a *awsAccount) Login() providertest.Login {

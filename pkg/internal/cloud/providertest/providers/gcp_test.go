@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"path"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
@@ -44,9 +43,8 @@ type gcpProject struct {
 
 	endpoint  string
 	intercept func(providertest.Call) providertest.Answer
-	// answers has the last one to each request.
-	answers sync.Map
-	planted int
+	answers   answers[gcpcloud.Answer]
+	planted   int
 }
 
 func (p *gcpProject) answer(call gcpcloud.Call, pass func() gcpcloud.Answer) gcpcloud.Answer {
@@ -54,27 +52,15 @@ func (p *gcpProject) answer(call gcpcloud.Call, pass func() gcpcloud.Answer) gcp
 	if !known {
 		return pass()
 	}
-	request := call.Method + call.Path + call.Query.Encode()
-	switch p.intercept(providertest.Call{
+	decision := p.intercept(providertest.Call{
 		Kind:       kind,
 		Deletes:    call.Method == http.MethodDelete,
 		LaterPage:  call.Query.Has("pageToken"),
 		Permission: call.Permission,
-	}) {
-	case providertest.Deny:
-		return call.Deny()
-	case providertest.Throttle:
-		return call.Throttle()
-	case providertest.Fail:
-		return call.Fail()
-	case providertest.Lag:
-		if last, found := p.answers.Load(request); found {
-			return last.(gcpcloud.Answer)
-		}
-	}
-	answer := pass()
-	p.answers.Store(request, answer)
-	return answer
+	})
+	return p.answers.give(decision, call.Path+call.Query.Encode(), pass, map[providertest.Answer]gcpcloud.Answer{
+		providertest.Deny: call.Deny(), providertest.Throttle: call.Throttle(), providertest.Fail: call.Fail(),
+	})
 }
 
 func (p *gcpProject) Login() providertest.Login {
