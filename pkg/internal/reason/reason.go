@@ -4,9 +4,10 @@ package reason
 
 // Why nothing starts, or nothing moves.
 const (
-	// StepKeepsFailing means that the quick retries are used up. Read the logs, and mend the cause or the policy.
+	// StepKeepsFailing means that a step has used up its quick retries: by default, after 6 failures and 3 minutes.
+	// Slower retries continue. Read "kubectl teardown logs", and fix the cause or the policy.
 	StepKeepsFailing = "StepKeepsFailing"
-	// Overdue means that an attempt or a final check is past its deadline, and cannot end. Mend the cause in the
+	// Overdue means that an attempt or a final check is past its deadline, and cannot end. Fix the cause in the
 	// message, or skip the step, or release the cluster.
 	Overdue = "Overdue"
 	// AwaitingApproval means that an approval step waits for "kubectl teardown approve".
@@ -14,24 +15,27 @@ const (
 	// TooManyClusters means that more clusters have reached a policy within an hour than its maxClustersPerHour. Make
 	// sure that their deletion is meant, and then run "kubectl teardown approve".
 	TooManyClusters = "TooManyClusters"
-	// WhenFailed means that a step's when cannot be evaluated for this cluster. Mend the policy, or skip the step.
+	// WhenFailed means that a step's when cannot be evaluated for this cluster. Correct the policy, or skip the step.
 	WhenFailed = "WhenFailed"
-	// DependencyNotDone means that a step was not run, because a step before it has not done its work. Rerun that
-	// step, or do its work by hand and resolve it.
+	// DependencyNotDone means that a step was not run, because a step before it has ended without doing its work. All
+	// steps behind that step end NotRun. An approval among them is still asked for, because it also holds the deletion.
+	// Rerun the earlier step, or do its work by hand and resolve its Step line.
 	DependencyNotDone = "DependencyNotDone"
 	// ObservingTimedOut means that a step of a policy in the mode Observe had no answer after four minutes. It is not
 	// checked. Use rerun to ask again.
 	ObservingTimedOut = "ObservingTimedOut"
-	// OutputMissing means that a step needs an output which an earlier step has not set. If that step is still open,
-	// mend it. If it has ended, skip the step that needs the output, or give that one a when.
+	// OutputMissing means that a step needs an output which an earlier step has not set. If the earlier step has not
+	// ended, fix it. If it has ended, skip the step that needs the output, or give that step a when.
 	OutputMissing = "OutputMissing"
 	// HolderUnreadable means that, after a restart, the controller cannot read the cluster's object. It cannot rule
 	// out a new cluster of that name. Restore its right to get the object, or release the cluster.
 	HolderUnreadable = "HolderUnreadable"
-	// InvalidPolicy means that a policy that applies cannot be used. Mend the field that the message names.
+	// InvalidPolicy means that a policy that applies cannot be used. Correct the field that the message names.
 	InvalidPolicy = "InvalidPolicy"
 	// InvalidConfig means that the cluster's TeardownConfig is malformed or refused. Correct it, or let the policy
-	// accept it.
+	// accept it. For a Shoot this is the providerConfig. A malformed one fails the Extension's reconciliation with
+	// ERR_CONFIGURATION_PROBLEM, and cannot be changed once the Shoot is being deleted. The policies that have neither
+	// parameters nor optIn then still run. YAML aliases may add at most 32 KiB to a TeardownConfig.
 	InvalidConfig = "InvalidConfig"
 	// CleaningTimedOut means that a pod will not go. The message says what keeps it. Make sure that the pod has
 	// stopped before you delete it by force.
@@ -39,37 +43,48 @@ const (
 	// SnapshotUnavailable means that the work namespace is missing or refuses writes, or that a policy's
 	// ControllerRevision in it was deleted. Restore it, or apply the policy as it was.
 	SnapshotUnavailable = "SnapshotUnavailable"
-	// AwaitingTurn means that Cluster API has yet to call the hook, or to take the step that the message names. There is
-	// nothing to do.
+	// AwaitingTurn means that Cluster API has not yet called the hook, or has not yet done what the message names.
+	// Wait. The condition Blocked stays false. If nothing holds the Cluster, a leaked load balancer can keep Cluster
+	// API from ever finishing. Then run "kubectl teardown start".
 	AwaitingTurn = "AwaitingTurn"
-	// PausedOrMoving means that the deleted object carries a marker. Remove the marker, or release the cluster.
+	// PausedOrMoving means that the deleted object is paused, or has another marker of its kind. The cluster may be
+	// moving, so no step starts. Resume the cluster or remove the marker to start the teardown. If the cluster lives
+	// elsewhere, release it.
 	PausedOrMoving = "PausedOrMoving"
-	// KindBeingDeleted means that the CRD of the cluster's kind is being deleted. Release the cluster if it lives, or
-	// else start the teardown.
+	// KindBeingDeleted means that the CRD of the cluster's kind is being deleted. That also deletes the objects of
+	// living clusters, so no step starts. Release the cluster if it lives, or else start the teardown.
 	KindBeingDeleted = "KindBeingDeleted"
-	// DeletionNotBegun means that the Shoot is marked for deletion, but its last operation is another. Wait for
+	// DeletionNotBegun means that the Shoot is marked for deletion, but its last operation is not Delete. Wait for
 	// gardenlet, or start the teardown, or release the cluster.
 	DeletionNotBegun = "DeletionNotBegun"
-	// ClusterUnknown means that the seed has no Cluster resource for the Shoot. Restore it, or start the teardown, or
-	// release the cluster.
+	// ClusterUnknown means that the seed's Cluster resource for the Shoot is missing, or contains no Shoot. Restore it,
+	// or start the teardown, or release the cluster.
 	ClusterUnknown = "ClusterUnknown"
-	// ClusterUnidentified is ClusterUnknown for a Shoot that was never seen. Restore the Cluster resource, or release
-	// the cluster.
+	// ClusterUnidentified is ClusterUnknown for a Shoot that the controller has never seen. Restore the Cluster
+	// resource, or release the cluster. This teardown cannot be started.
 	ClusterUnidentified = "ClusterUnidentified"
-	// ClusterVanished means that someone removed the finalizer. Start the teardown if the cluster is really gone, or
-	// else release it.
+	// ClusterVanished means that someone removed the finalizer, or that "clusterctl move" moved the Cluster while the
+	// controller was down. No teardown starts, but one that is running continues. Start the teardown if the cluster is
+	// really gone, or else release it.
 	ClusterVanished = "ClusterVanished"
-	// ClusterReplaced means that the cluster vanished, and another has its name. Release it, and clean up by hand.
+	// ClusterReplaced means that the cluster vanished, and a new cluster has its name. The steps might delete the new
+	// cluster's resources. So running steps are stopped, and the teardown cannot be started. The controller also checks
+	// this after a restart, before it resumes a step. Release the teardown, and clean up by hand.
 	ClusterReplaced = "ClusterReplaced"
 )
 
 // Why a cluster went without its teardown.
 const (
-	// ForceDeleted means that the Shoot was force-deleted.
+	// ForceDeleted means that the Shoot was force-deleted. The controller removed its finalizer at once, stopped the
+	// running pods, and saved their logs. Run "kubectl teardown rerun" when the Shoot has left the seed.
 	ForceDeleted = "ForceDeleted"
-	// Migrated means that the Shoot moved to another seed after the teardown had started.
+	// Migrated means that the Shoot moved to another seed after the teardown had started. The new seed has its own
+	// Teardown. Remove nothing. The receipt has no open leftovers, and cannot be rerun.
 	Migrated = "Migrated"
 	// ShootAlive means that an operator started a teardown that was in doubt, and the Shoot turned out to be alive.
+	// Check what the steps have already removed. When the Shoot gets its Extension back, the controller waits up to 2
+	// minutes for the old steps to stop, and creates a new Teardown. It keeps the old receipt and its logs under the
+	// name CLUSTER-earlier-HASH, with the annotation teardown.extensions.gardener.cloud/copy-of.
 	ShootAlive = "ShootAlive"
 )
 
@@ -83,13 +98,15 @@ const (
 	Verified = "Verified"
 	// AlreadyClean (Succeeded) means that the cleanup failed, but the verify command passed.
 	AlreadyClean = "AlreadyClean"
-	// ContainerFailed (Failed) means that the container in the message exited with another code than 0.
+	// ContainerFailed (Failed) means that the container in the message exited with another code than 0. Read "kubectl
+	// teardown logs".
 	ContainerFailed = "ContainerFailed"
 	// InitContainerFailed (Failed) is the same for an init container.
 	InitContainerFailed = "InitContainerFailed"
-	// OOMKilled (Failed) means that the container ran out of memory.
+	// OOMKilled (Failed) means that the container ran out of memory. Raise its memory limit in the policy.
 	OOMKilled = "OOMKilled"
-	// VerifyFailed (Failed) means that the cleanup exited 0, and the verify command did not.
+	// VerifyFailed (Failed) means that the cleanup exited 0, and the verify command did not. Its logs should say what
+	// is left.
 	VerifyFailed = "VerifyFailed"
 	// PodRejected (Failed) means that the API server refuses the pod. It blocks at once. A full quota or a missing
 	// ServiceAccount is tried until the deadline, and ends as CreationTimedOut.
@@ -121,7 +138,8 @@ const (
 	DeadlineExceeded = "DeadlineExceeded"
 	// Stopped (Interrupted) means that an override or a force deletion ended the attempt.
 	Stopped = "Stopped"
-	// InputMissing (Failed) means that an input's Secret or ConfigMap does not exist.
+	// InputMissing (Failed) means that an input's Secret or ConfigMap does not exist. Create or restore it. The step
+	// then starts by itself.
 	InputMissing = "InputMissing"
 	// InputEmpty (Failed) means that an input holds nothing.
 	InputEmpty = "InputEmpty"
@@ -141,9 +159,10 @@ const (
 	// APIServerGone (Failed) means that the cluster had an API server, and has none now. After two such attempts the
 	// step is NotRun.
 	APIServerGone = "APIServerGone"
-	// ClusterUnreachable (Failed) means that the dying cluster does not answer.
+	// ClusterUnreachable (Failed) means that the dying cluster does not answer. Repair the connection. If the cluster
+	// is gone for good, skip the step.
 	ClusterUnreachable = "ClusterUnreachable"
-	// Forbidden (Failed) means that an API server refused a request.
+	// Forbidden (Failed) means that an API server refused a request. Grant the permission that the message names.
 	Forbidden = "Forbidden"
 	// RequestFailed (Failed) means that a request failed in another way.
 	RequestFailed = "RequestFailed"
@@ -190,7 +209,8 @@ const (
 	UnknownResource = "UnknownResource"
 	// TooManyLoadBalancers (Failed) means that there are more than 10,000. It blocks at once.
 	TooManyLoadBalancers = "TooManyLoadBalancers"
-	// RequestRejected (Failed) means that an http step got a 4xx. It blocks at once.
+	// RequestRejected (Failed) means that an http step got a 4xx. It blocks at once. Correct the policy or the token.
+	// If the cause was in the remote system, fix it there and run "kubectl teardown retry".
 	RequestRejected = "RequestRejected"
 	// RemoteFailed (Failed) means that an http step read a failed state. It blocks at once.
 	RemoteFailed = "RemoteFailed"
@@ -215,7 +235,7 @@ const (
 	// missing permission.
 	CloudNotChecked = "CloudNotChecked"
 	// CloudResourcesInUse (Failed) means that something is still attached, in use or being deleted, or that the cloud
-	// refuses its deletion. It is never forced.
+	// refuses its deletion. It is never forced. Find what uses the resource in the message, and remove that.
 	CloudResourcesInUse = "CloudResourcesInUse"
 	// CloudRequestFailed (Failed) means that a call to the cloud failed. The message names the call.
 	CloudRequestFailed = "CloudRequestFailed"
@@ -238,8 +258,12 @@ const (
 
 // The owner of a living Shoot sees this one.
 const (
-	// TeardownNotReady means that the teardown would fail if the Shoot were deleted now. The message has the cause.
-	// On the Shoot, the reason reads ExtensionTeardownNotReady.
+	// TeardownNotReady means that the teardown would fail if the Shoot were deleted now. The message has the cause, and
+	// never has logs. On the Shoot, the reason reads ExtensionTeardownNotReady, in the condition
+	// ObservabilityComponentsHealthy with the status Progressing. The Shoot's label shoot.gardener.cloud/status is then
+	// progressing, not unhealthy. A hibernated Shoot shows nothing. gardenlet lets an extension add no condition of its
+	// own, and this has two costs while a Shoot is not ready. The condition does not report faults of the Shoot's
+	// monitoring and logging. And it becomes Unknown if the controller is down for more than 5 minutes.
 	TeardownNotReady = "TeardownNotReady"
 )
 
