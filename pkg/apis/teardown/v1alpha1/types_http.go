@@ -10,26 +10,37 @@ const ReasonNeverSeen = "NeverSeen"
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.status) || has(self.status.statePath) || has(self.notFoundMeansDone) && self.notFoundMeansDone || has(self.followLocation) && self.followLocation",message="status.statePath or notFoundMeansDone is required"
 type HTTPStep struct {
-	// Token is sent with every request.
+	// Token is sent with every request. Its default key is token. The Secret is read again for each request.
 	Token *HTTPToken `json:"token,omitempty"`
 	// CA holds the certificates to trust, in PEM; its default key is ca.crt. Without it, the public
 	// authorities are trusted.
 	CA *SecretKey `json:"ca,omitempty"`
-	// Request starts the work. It is sent in each attempt, with an Idempotency-Key. Without a status, its success ends
-	// the step.
+	// Request starts the work. Each attempt sends it until it is accepted, by a 2xx or a 303. Without a status, that
+	// ends the step. After 404, 405, 409, 410, 412 or 423 the work may be running already. The status is then polled if
+	// an earlier request may have been accepted, which includes a 5xx and a lost answer. If none was, the status is
+	// read once: done ends the step, unless it is NeverSeen; a 409, or a 423 with a status that is still pending, sends
+	// the request again; all else blocks. Without a status, 409 sends it again and the others block. Its
+	// Idempotency-Key is a quoted string that changes with the method, URL or body. A retry or rerun changes it only if
+	// the request was refused or its state was failed.
 	Request *HTTPRequest `json:"request,omitempty"`
 	// Status is polled.
 	// +optional
 	Status HTTPStatus `json:"status,omitzero"`
-	// FollowLocation polls the Location of a 202 in place of status.url. It has to be on the request's host.
+	// FollowLocation polls the Location of a 202 in place of status.url. It has to have the request's scheme, host and
+	// port, and at most 1,024 bytes. It does not work with the request's urlFrom. Without statePath and
+	// notFoundMeansDone, any 2xx but 202 means done. If no Location comes, status.url is polled. If there is none
+	// either, a 202 blocks and any other 2xx ends the step.
 	FollowLocation bool `json:"followLocation,omitempty"`
-	// Outputs are JSONPaths into the answer that ends the step, by the names under which dependent steps read them.
+	// Outputs are JSONPaths into the answer that ends the step, by the names under which dependent steps read them. An
+	// output is not set if its path ends at null or at a list without that item, or after a 204 or a 404 that means
+	// done. A missing key, several values, a list, an object or an answer that is not JSON blocks as OutputInvalid.
 	// +kubebuilder:validation:MaxProperties=8
 	Outputs map[string]string `json:"outputs,omitempty"`
-	// NotFoundMeansDone takes a 404 or a 410 for done. Otherwise such a status blocks.
+	// NotFoundMeansDone takes a 404 or a 410 for done. Otherwise such a status blocks. The reason is NeverSeen unless,
+	// in some attempt, the status has answered 2xx, 409 or 423, or the request a 2xx other than 202.
 	NotFoundMeansDone bool `json:"notFoundMeansDone,omitempty"`
-	// OnTimeout is sent when the step's timeout first passes, unless the request cannot have been accepted.
-	// The step is blocked either way.
+	// OnTimeout is sent when the step's timeout first passes, unless the request cannot have been accepted. The step is
+	// blocked either way. Before it is sent, the status is read one last time. Later attempts do not send it again.
 	OnTimeout *HTTPLastResort `json:"onTimeout,omitempty"`
 	// Intervals are the waits between requests.
 	// +optional
@@ -81,7 +92,8 @@ type HTTPEndpoint struct {
 	// URL may have variables in its path and its query.
 	// +kubebuilder:validation:MaxLength=2048
 	URL string `json:"url,omitempty"`
-	// URLFrom takes the whole URL from a shared Secret, in place of url. No message shows that URL.
+	// URLFrom takes the whole URL from a shared Secret, in place of url. No message shows that URL. A network error can
+	// name its host.
 	URLFrom *SharedSecretKey `json:"urlFrom,omitempty"`
 	// Headers may have variables in their values. Credentials belong in token.
 	// +kubebuilder:validation:MaxProperties=32
@@ -145,11 +157,12 @@ type HTTPLastResort struct {
 
 // HTTPIntervals are the waits between requests.
 type HTTPIntervals struct {
-	// Pending follows a pending state. The default is 30s.
+	// Pending follows a pending state, a 202 without a state, a 409 or a 423. The default is 30s.
 	Pending *Duration `json:"pending,omitempty"`
 	// Retryable follows a retryable state. The default is 10m.
 	Retryable *Duration `json:"retryable,omitempty"`
-	// Temporary follows a network error, or a 408, 425, 429 or 5xx that has no Retry-After. The default is 1m.
+	// Temporary follows a network error, or a 408, 425, 429 or 5xx that has no Retry-After. The default is 1m. A
+	// Retry-After is followed, from 1s to 1h.
 	Temporary *Duration `json:"temporary,omitempty"`
 }
 

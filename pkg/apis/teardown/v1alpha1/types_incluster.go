@@ -5,8 +5,9 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // FenceStep installs an admission policy in the dying cluster, and proves that it bites. Deletions and
 // the removal of finalizers go on working.
 type FenceStep struct {
-	// Resources, spelled as kubectl accepts them, are those of which no new object is admitted. The
-	// default is LoadBalancer Services, Ingresses, Gateways, PersistentVolumeClaims and VolumeSnapshots.
+	// Resources, spelled as kubectl accepts them, are those of which no new object is admitted. The default is
+	// LoadBalancer Services, Ingresses, Gateways, PersistentVolumeClaims and VolumeSnapshots. A list replaces the
+	// default. The fence then also refuses one ConfigMap with its own name, which the dry run tries to create.
 	// +listType=set
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=64
@@ -18,7 +19,8 @@ type FenceStep struct {
 
 // Removal holds the settings of a step that deletes objects.
 type Removal struct {
-	// QuietPeriod is how long nothing may come back after the last object has gone. The default is 5s.
+	// QuietPeriod is how long nothing may come back after the last object has gone. The default is 5s. What comes back
+	// is deleted again. The third time, the attempt fails as Recreated.
 	QuietPeriod *Duration `json:"quietPeriod,omitempty"`
 	// SkipFinalCheck leaves out the last look before release. Set it if a later step takes the
 	// cluster's API server away.
@@ -31,30 +33,39 @@ type Removal struct {
 type SweepStep struct {
 	Removal `json:",inline"`
 
-	// Target is Cluster, the default, for the dying cluster, or Host for the one that the controller
-	// runs in.
+	// Target is Cluster, the default, for the dying cluster, or Host for the one that the controller runs in. On the
+	// Host, a sweep keeps the controller's namespace, the work namespace, the namespace garden, Teardowns,
+	// TeardownPolicies, and the object that holds the deletion with its namespace. Inside a selected namespace it sees
+	// only what the chart's hostSweep.rules cover.
 	Target SweepTarget `json:"target,omitempty"`
-	// Namespace limits the sweep to the objects in it, so that it needs no rights in any other. It has no variables.
+	// Namespace limits the sweep to the objects in it, so that it needs no rights in any other. It has no variables. It
+	// cannot be combined with preset.
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	// +kubebuilder:validation:MaxLength=63
 	Namespace string `json:"namespace,omitempty"`
 	// Preset adds to the resources. Workload stands for ClusterRoleBindings, ClusterRoles, webhook
 	// configurations, StorageClasses, all custom resources, CRDs and namespaces.
 	Preset SweepPreset `json:"preset,omitempty"`
-	// Resources are spelled as kubectl accepts them.
+	// Resources are spelled as kubectl accepts them. An unknown resource blocks the step, unless it is written with a
+	// custom API group. A version that is not served blocks too.
 	// +listType=set
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=64
 	// +kubebuilder:validation:items:MaxLength=317
 	Resources []string `json:"resources,omitempty"`
-	// Selector chooses what is deleted, and has to require a label. Variables such as ${cluster.uid}
-	// are expanded in its values. On the Host it has to identify one cluster.
+	// Selector chooses what is deleted, and has to require a label. Variables such as ${cluster.uid} are expanded in
+	// its values. On the Host it has to identify one cluster. One value then has ${cluster.uid} or
+	// ${cluster.technicalID}. Or the values have ${cluster.namespace} and ${cluster.name}, in two labels or joined by .
+	// or _. Such a value may have fixed text but no other variable, and no selector on the Host may read an output.
 	Selector metav1.LabelSelector `json:"selector"`
 	// Exclude chooses what is kept, along with its namespace and its CRD.
 	Exclude *metav1.LabelSelector `json:"exclude,omitempty"`
-	// StripFinalizers removes finalizers that nobody else does. What they guard may be left behind.
+	// StripFinalizers removes finalizers that nobody else does. What they guard may be left behind. It also applies
+	// inside a selected namespace, but not to the unselected custom resources of a selected CRD.
 	StripFinalizers *StripFinalizers `json:"stripFinalizers,omitempty"`
-	// IgnoreGroups are API groups that are not looked at, such as one whose server has gone.
+	// IgnoreGroups are API groups that are not looked at, such as one whose server has gone. While any other group does
+	// not answer, no namespace is deleted. If the sweep covers a namespace, has a preset, or may name a resource of
+	// that group, it then deletes only custom resources and webhook configurations.
 	// +listType=set
 	// +kubebuilder:validation:MaxItems=64
 	// +kubebuilder:validation:items:Pattern=`^[a-z0-9][a-z0-9.-]*$`
@@ -97,11 +108,15 @@ type StripFinalizers struct {
 type LoadBalancersStep struct {
 	Removal `json:",inline"`
 
-	// Confirmation is Required, the default: the release of a cleanup finalizer or, for a Service
-	// without one, a DeletedLoadBalancer event. None is for a provider that gives neither.
+	// Confirmation is Required, the default: the release of a cleanup finalizer or, for a Service without one, a
+	// DeletedLoadBalancer event. None is for a provider that gives neither. With None, the receipt says Assumed. After
+	// a DeletingLoadBalancer or SyncLoadBalancerFailed event, only DeletedLoadBalancer confirms. For an Ingress or a
+	// Gateway of an unknown controller, its first finalizer is the cleanup finalizer.
 	Confirmation Confirmation `json:"confirmation,omitempty"`
-	// ConfirmWithin counts from the cluster's deletion, across attempts. What is unconfirmed by then is
-	// left over, and the step ends Incomplete. The default is 2h.
+	// ConfirmWithin counts from the cluster's deletion, across attempts. What is unconfirmed by then is left over, and
+	// the step ends Incomplete. The default is 2h. A load balancer that is found late still gets up to 5m. The event is
+	// awaited for only 15s once a Service with a cleanup finalizer is gone, and for 5s if only the inventory knows the
+	// Service.
 	ConfirmWithin *Duration `json:"confirmWithin,omitempty"`
 	// Finalizers are a Service's cleanup finalizers besides service.kubernetes.io/load-balancer-cleanup and
 	// service.k8s.aws/resources. Any finalizer is awaited, but only the release of these confirms.

@@ -42,7 +42,7 @@ type TeardownPolicyList struct {
 //
 // +kubebuilder:validation:XValidation:rule="has(self.steps) || has(self.mode) && self.mode == 'Observe'",message="steps are required, unless mode is Observe",fieldPath=".steps",reason=FieldValueRequired
 type TeardownPolicySpec struct {
-	// Selector chooses clusters by their labels. {} chooses all.
+	// Selector chooses clusters by their labels. {} chooses all. A selector that is invalid counts as choosing all.
 	Selector metav1.LabelSelector `json:"selector"`
 	// Mode is Enforce, the default, or Observe. A policy that observes keeps the inventory and asks the cloud what is
 	// left. It deletes nothing, never blocks, and holds a deletion for at most five minutes.
@@ -60,31 +60,39 @@ type TeardownPolicySpec struct {
 	// +kubebuilder:validation:MaxItems=32
 	// +kubebuilder:validation:items:Pattern=`^[A-Z][A-Za-z0-9]*(\.[a-z0-9.-]+)?$`
 	Kinds []string `json:"kinds,omitempty"`
-	// OptIn limits the policy to clusters whose TeardownConfig names it.
+	// OptIn limits the policy to clusters whose TeardownConfig names it. If the owner removes the name, a policy with
+	// parameters does not run, even during the deletion, because the owner's values are gone.
 	OptIn bool `json:"optIn,omitempty"`
-	// After names policies whose steps end first, where they apply too. They have to exist.
+	// After names policies whose steps end first, where they apply too. They have to exist. A step never waits for a
+	// step of a later stage.
 	// +listType=set
 	// +kubebuilder:validation:MaxItems=32
 	After []string `json:"after,omitempty"`
-	// MaxConcurrent limits the running steps of this policy, across clusters.
+	// MaxConcurrent limits the running steps of this policy, across clusters. A step counts until its pods are gone,
+	// its cleaningTimeout is over, or it is Overdue. A step that waits for a retry does not count. Queued steps start
+	// in the order in which they became ready, also after a restart, and do not delay other policies.
 	// +kubebuilder:validation:Minimum=1
 	MaxConcurrent int32 `json:"maxConcurrent,omitempty"`
 	// MaxClustersPerHour is how many clusters may begin this policy within an hour. Further clusters wait for an
-	// operator's approval before the policy's first step.
+	// operator's approval before the policy's first step. A cluster counts when it reaches the first step that has work
+	// to do, also if it was approved. The limit also holds the policies that run after this one. One approval lifts the
+	// limits of all of a cluster's policies. The count survives a restart.
 	// +kubebuilder:validation:Minimum=1
 	MaxClustersPerHour int32 `json:"maxClustersPerHour,omitempty"`
-	// Suspend starts no new attempt. Running ones go on, and deletions stay held.
+	// Suspend starts no new attempt. Running ones go on, and deletions stay held. Deleting the policy ends the
+	// suspension, and its steps then run from the saved copy.
 	Suspend bool `json:"suspend,omitempty"`
 	// Inventory records the living cluster's load balancers, volumes and snapshots, and watches them from the
 	// moment its deletion is seen. Pods get it as /teardown/inventory.json.
 	Inventory bool `json:"inventory,omitempty"`
-	// Parameters are the values that a cluster's owner may set.
+	// Parameters are the values that a cluster's owner may set. A value may have 256 bytes, and no control characters.
+	// The owner's TeardownConfig may have 16 KiB, or 32 KiB with its YAML aliases expanded.
 	// +listType=map
 	// +listMapKey=name
 	// +kubebuilder:validation:MaxItems=32
 	Parameters []Parameter `json:"parameters,omitempty"`
 	// Steps are the work to do. Those that do not depend on each other run side by side. A policy that observes needs
-	// none, and may have only steps that read.
+	// none, and may have only steps that read. One cluster may have 300 steps, from all policies.
 	// +listType=map
 	// +listMapKey=name
 	// +kubebuilder:validation:MinItems=1
@@ -136,25 +144,35 @@ type Step struct {
 	// +kubebuilder:validation:MaxLength=63
 	Name string `json:"name"`
 	// DependsOn names steps of this policy that come first. Each has to succeed, be skipped, or be given up under
-	// onFailure: Continue.
+	// onFailure: Continue. Its pods have to be gone too.
 	// +listType=set
 	// +kubebuilder:validation:MaxItems=99
 	DependsOn []string `json:"dependsOn,omitempty"`
 	// Stage is BeforeInfrastructure, the default, or AfterInfrastructure. A step of the later stage starts once every
 	// other step has ended and the platform has deleted the cluster's machines and network.
 	Stage Stage `json:"stage,omitempty"`
-	// When is a CEL expression over cluster, params and steps. If it is false, the step ends as not applicable.
+	// When is a CEL expression over cluster, params and steps. If it is false, the step ends as not applicable. It has
+	// CEL's optional values and string functions, and may cost 100,000 units, which allows no loop inside a loop. It is
+	// evaluated when the dependencies have ended, and again only after an edit. If it becomes false after an attempt,
+	// the step ends GivenUp. If it reads an output of a step that was skipped or given up, the step ends NotRun, but an
+	// approval is asked for. A comparison with a phase, purpose or parameter value that cannot occur makes the policy
+	// invalid. cluster.kind compares as kinds does, with or without the group.
 	// +kubebuilder:validation:MaxLength=2048
 	When string `json:"when,omitempty"`
-	// OnFailure is Block, the default, to retry for ever, or Continue, to give up after maxAttempts.
+	// OnFailure is Block, the default, to retry for ever, or Continue, to give up after maxAttempts. Continue also
+	// gives up after one permanent failure. An invalid policy or a refused parameter is no attempt, so the step waits
+	// in both cases.
 	OnFailure FailurePolicy `json:"onFailure,omitempty"`
 	// MaxAttempts is how often a Continue step is tried. The default is 3.
 	// +kubebuilder:validation:Minimum=1
 	MaxAttempts int32 `json:"maxAttempts,omitempty"`
-	// CreationTimeout limits the time until the main container runs: admission, scheduling, mounts,
-	// image pulls and init containers. The default is 5m.
+	// CreationTimeout limits the time until the main container runs: admission, scheduling, mounts, image pulls and
+	// init containers. The default is 5m. It is part of timeout. A pod that starts late because the controller was down
+	// still gets half of it, and at most 2m. Only for steps that run pods.
 	CreationTimeout *Duration `json:"creationTimeout,omitempty"`
-	// Timeout limits a whole attempt. The default is 20m.
+	// Timeout limits a whole attempt. The default is 20m. The pod then gets SIGTERM, and the attempt has timed out even
+	// if the container exits 0. A restart of the controller moves no deadline. While the controller is down, the
+	// kubelet enforces it, a few seconds late.
 	Timeout *Duration `json:"timeout,omitempty"`
 	// CleaningTimeout is how long an attempt's pods may take to go away before the teardown reports
 	// that it is blocked. It keeps waiting after that. The default is 20m.
@@ -163,19 +181,28 @@ type Step struct {
 	Pod *PodStep `json:"pod,omitempty"`
 	// Job runs one Job for each attempt.
 	Job *JobStep `json:"job,omitempty"`
-	// Fence makes the dying cluster refuse new load balancers, volumes and snapshots.
+	// Fence makes the dying cluster refuse new load balancers, volumes and snapshots. After the grace period it repeats
+	// the dry run that proves this.
 	Fence *FenceStep `json:"fence,omitempty"`
-	// Sweep deletes objects by label, and waits until they are gone.
+	// Sweep deletes objects by label, and waits until they are gone. It waits for a deleted object even if the label is
+	// removed. Between attempts it remembers 5,000 objects, and finds the rest by their labels.
 	Sweep *SweepStep `json:"sweep,omitempty"`
-	// LoadBalancers deletes the dying cluster's Services, Ingresses and Gateways that have one, and waits for the cloud.
+	// LoadBalancers deletes the dying cluster's Services, Ingresses and Gateways that have one, and waits for the
+	// cloud. An Ingress or a Gateway has one if it has an address and a finalizer, or a finalizer of the AWS Load
+	// Balancer Controller. The step tracks at most 10,000.
 	LoadBalancers *LoadBalancersStep `json:"loadBalancers,omitempty"`
-	// Volumes deletes the dying cluster's PersistentVolumeClaims and their pods, and waits for the volumes.
+	// Volumes deletes the dying cluster's PersistentVolumeClaims and their pods, and waits for the volumes. The step
+	// tracks at most 10,000. A PersistentVolume that is deleted while Bound counts as reclaimed only if a finalizer
+	// keeps it until it is Released.
 	Volumes *VolumesStep `json:"volumes,omitempty"`
-	// HTTP asks another system, and waits until it reports that it is done.
+	// HTTP asks another system, and waits until it reports that it is done. A request may take 30s, and an answer may
+	// have 1 MiB. It follows 5 redirects, but none to another host or scheme. It refuses link-local addresses and those
+	// of cloud metadata services. Behind a proxy, the proxy has to refuse their host names.
 	HTTP *HTTPStep `json:"http,omitempty"`
 	// Cloud finds what the cluster has left in its cloud, and reports or deletes it.
 	Cloud *CloudStep `json:"cloud,omitempty"`
-	// Approval waits until an operator approves. Without dependencies, it holds the steps of every policy.
+	// Approval waits until an operator approves. Without dependencies, it holds the steps of every policy. It has no
+	// deadline, and takes neither timeout nor onFailure: Continue.
 	Approval *ApprovalStep `json:"approval,omitempty"`
 }
 
@@ -205,7 +232,8 @@ const (
 
 // TeardownPolicyStatus says whether a policy is valid.
 type TeardownPolicyStatus struct {
-	// Conditions holds Valid. Its message also has the warnings, which leave a policy valid.
+	// Conditions holds Valid. Its message also has the warnings, which leave a policy valid. The message is cut at 8
+	// KiB.
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`

@@ -13,13 +13,14 @@ type Record struct {
 	Removed int32 `json:"removed,omitempty"`
 	// Remaining counts those that it is still waiting for.
 	Remaining int32 `json:"remaining,omitempty"`
-	// Kept are the first of the things that were spared, each with the reason.
+	// Kept are the first 50 of the things that were spared, each with the reason.
 	// +listType=atomic
 	Kept []Thing `json:"kept,omitempty"`
-	// Stripped are the first of the objects whose finalizers were removed by force.
+	// Stripped are the first 50 of the objects whose finalizers were removed by force.
 	// +listType=atomic
 	Stripped []Thing `json:"stripped,omitempty"`
-	// Assets are the load balancers, volumes or snapshots that the step has found.
+	// Assets are the load balancers, volumes or snapshots that the step has found. It holds 500, and 200 KiB. Those
+	// that are gone or kept are left out first.
 	// +listType=atomic
 	Assets []Asset `json:"assets,omitempty"`
 	// Gap says why Assets lacks some that may still exist. For an attempt that goes on from it, that is a leftover.

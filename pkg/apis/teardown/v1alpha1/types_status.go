@@ -242,7 +242,8 @@ type StepStatus struct {
 	// Leftovers are what the step last reported as still there, less what a step has resolved since.
 	// +listType=atomic
 	Leftovers []Thing `json:"leftovers,omitempty"`
-	// MoreLeftovers are those for which the last entry of leftovers stands, if they are known.
+	// MoreLeftovers are those for which the last entry of leftovers stands, if they are known. It holds 1,000, without
+	// their notes. A step with more stays Incomplete, even if another step resolves them.
 	// +listType=atomic
 	MoreLeftovers []Thing `json:"moreLeftovers,omitempty"`
 	// Resolved are what the step's attempts have reported as gone. They count once the step has succeeded.
