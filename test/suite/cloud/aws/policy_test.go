@@ -3,7 +3,6 @@ package aws
 import (
 	"encoding/json"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -13,14 +12,12 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/awscloud"
 )
 
-// documentedActions reads the policy under a heading. Route 53's statements must be ones that can be left out.
-func documentedActions(g *WithT, heading string) (actions []string) {
-	page, err := os.ReadFile("../../../../docs/reference/cloud-aws.md")
+// documentedActions reads a policy of example/cloud. Route 53's statements must be ones that can be left out.
+func documentedActions(g *WithT, name string) (actions []string) {
+	content, err := os.ReadFile(checkout + "/example/cloud/aws-" + name + "-policy.json")
 	g.Expect(err).NotTo(HaveOccurred())
-	block := regexp.MustCompile("(?s)\n### " + heading + "\n.*?```json\n(.*?)```").FindSubmatch(page)
-	g.Expect(block).NotTo(BeNil())
 	var policy struct{ Statement []struct{ Action []string } }
-	g.Expect(json.Unmarshal(block[1], &policy)).To(Succeed())
+	g.Expect(json.Unmarshal(content, &policy)).To(Succeed())
 	for _, statement := range policy.Statement {
 		g.Expect(statement.Action).To(Or(HaveEach(HavePrefix("route53:")), HaveEach(Not(HavePrefix("route53:")))))
 		actions = append(actions, statement.Action...)
@@ -52,14 +49,14 @@ func TestTheDocumentedPoliciesAllowExactlyTheCallsThatAreMade(t *testing.T) {
 	g.Expect(a.actions()).NotTo(ContainElement(HavePrefix("route53:")))
 
 	g.Expect(a.list(withDNS(inventory)...)).To(exitWith(exitLeft))
-	g.Expect(a.actions()).To(ConsistOf(documentedActions(g, "For Report")))
+	g.Expect(a.actions()).To(ConsistOf(documentedActions(g, "report")))
 
 	g.Expect(a.delete(withDNS(inventory, allDisks, allSnapshots, "--addresses=all", "--even-if-alive")...)).
 		To(exitWith(exitClean))
-	g.Expect(a.actions()).To(ConsistOf(documentedActions(g, "For Delete")))
+	g.Expect(a.actions()).To(ConsistOf(documentedActions(g, "delete")))
 
 	a.plantWhatHoldsDataOrWorkloads(prod)
 	g.Expect(a.delete("--kinds=Machine,AccessPoint", allDisks, "--even-if-alive")).To(exitWith(exitClean))
 	g.Expect(a.actions()).
-		To(ConsistOf(append(documentedActions(g, "For Delete"), documentedActions(g, "For machines and access points")...)))
+		To(ConsistOf(append(documentedActions(g, "delete"), documentedActions(g, "machines")...)))
 }

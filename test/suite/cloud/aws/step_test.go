@@ -78,7 +78,7 @@ func TestTheStepsCheckNamesEachMissingPermissionInAnEmptyAccount(t *testing.T) {
 	// A result can be clean without these.
 	extras := []string{"ec2:DescribeNatGateways", "ec2:DescribeTags", "eks:ListClusters", "tag:GetResources"}
 	extras = append(slices.AppendSeq(extras, maps.Values(optionalKinds)), "iam:GetInstanceProfile")
-	needed := slices.DeleteFunc(documentedActions(NewWithT(t), "For Report"),
+	needed := slices.DeleteFunc(documentedActions(NewWithT(t), "report"),
 		func(action string) bool { return slices.Contains(extras, action) })
 	tests := map[string][]string{"all at once": needed}
 	for _, action := range needed {

@@ -22,7 +22,7 @@ func TestAllThatHoldsAVPCIsNamedAndNothingOfAnother(t *testing.T) {
 	// A NAT gateway has an interface too.
 	g.Expect(idsOf(result.Resources)).To(ConsistOf(append(matchersOf(holders), HavePrefix("eni-"))))
 	g.Expect(result.states()).To(HaveKeyWithValue(holders["interface"], "Left: it is attached to "+holders["machine"]))
-	g.Expect(a.actions()).To(ConsistOf(documentedActions(g, "For list --vpc")))
+	g.Expect(a.actions()).To(ConsistOf(documentedActions(g, "vpc")))
 }
 
 func matchersOf(ids map[string]string) (matchers []OmegaMatcher) {

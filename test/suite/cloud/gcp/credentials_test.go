@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/manual"
 )
 
 func TestGardenersSecretWorksAsItIs(t *testing.T) {
@@ -85,6 +87,10 @@ func TestTheToolTakesTheApplicationDefaultCredentials(t *testing.T) {
 		To(ConsistOf(HaveField("Account", p.ID), HaveField("Account", second.ID)))
 	t.Setenv("GOOGLE_CLOUD_PROJECT", second.ID)
 	p.Expect(p.run("account").Looked).To(ConsistOf(HaveField("Account", second.ID)))
+
+	ids, _ := p.PlantLoadBalancer(prod, "shop/web")
+	line := strings.ReplaceAll(manual.Commands(t, "docs/clouds/gcp.md")[0].Content, "my-project", p.ID)
+	p.Expect(p.run(strings.Fields(line)[1:]...).Resources).To(ContainElement(HaveField("ID", ids[0])))
 
 	p.credentials = t.TempDir()
 	p.Expect(os.WriteFile(filepath.Join(p.credentials, "other"), []byte("key"), 0o600)).To(Succeed())

@@ -10,6 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/cmd/cloud"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/manual"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/openstackcloud"
 )
 
@@ -88,4 +89,10 @@ func TestEachProfileIsAPlaceAndOneThatFailsStopsNoOther(t *testing.T) {
 	p.Expect(r.lines()).To(ConsistOf("Volume pvc-1: Left, it can be deleted", "Volume pvc-2: Left, it can be deleted"))
 	p.Expect(r.Looked).
 		To(ConsistOf(HaveField("Account", p.ID), HaveField("Account", other.ID), HaveField("Error", r.Error)))
+
+	line := strings.NewReplacer("mycloud", "a", "shoot--team--prod", "prod").
+		Replace(manual.Commands(t, "docs/clouds/openstack.md")[0].Content)
+	var log strings.Builder
+	p.Expect(cloud.Run(t.Context(), strings.Fields(line)[1:], strings.NewReader(""), &log, &log)).To(Equal(exitLeft))
+	p.Expect(log.String()).To(And(ContainSubstring("pvc-1"), Not(ContainSubstring("pvc-2"))))
 }
