@@ -20,6 +20,25 @@ attempt's outcome. A reason that "blocks at once" cannot heal by itself. A chang
 waiting. The [runbook](../operations.md#how-do-i-unblock-it) says how to skip, start and release.
 `
 
+// events are named by the code that records them, and not by the package reason.
+const events = `
+## Events
+
+| On | Type | Reason | When |
+|---|---|---|---|
+| The cluster's object | Normal | TeardownWaiting | The deletion has waited for 5 seconds, or waits for something new. |
+| The cluster's object | Warning | TeardownBlocked | The teardown is blocked, or the cause has changed. |
+| The Teardown | Warning | NotReady | A living cluster's teardown would fail. |
+| The Teardown | Normal | Running, Succeeded | The teardown has entered that phase. |
+| The Teardown | Warning | Blocked, Incomplete, Abandoned | The teardown has entered that phase. |
+| The Teardown | Warning | AttemptFailed | An attempt has ended without success. |
+| The Teardown | Warning | StepReopened | The final check has found something again. |
+| The Teardown | Warning | Override | The controller has answered an override. |
+
+The first two are repeated every 30 minutes, so that they do not expire. A Shoot gets neither, because it is in
+another cluster. A Teardown has no namespace, so its events are in the namespace "default".
+`
+
 func main() {
 	file, err := parser.ParseFile(token.NewFileSet(), os.Args[len(os.Args)-1], nil, parser.ParseComments)
 	if err != nil {
@@ -35,4 +54,5 @@ func main() {
 			fmt.Printf("- `%s` %s\n", words[0], strings.Join(words[1:], " "))
 		}
 	}
+	fmt.Print(events)
 }

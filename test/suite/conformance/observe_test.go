@@ -27,7 +27,7 @@ import (
 // hostileName is what a tenant has written into a tag of its disk.
 const hostileName = "=1+1\nSucceeded: <script>alert(1)</script>\u202e"
 
-// rollout follows docs/how-to/observe-a-landscape.md, with that page's values.
+// rollout follows docs/gardener.md, with that page's values.
 type rollout struct {
 	*landscape
 	installation *gardencorev1beta1.ControllerInstallation
@@ -60,7 +60,7 @@ func testRollout(l *landscape, installation *gardencorev1beta1.ControllerInstall
 
 // documentedValues gives the block of the page that begins with this file's name.
 func (r rollout) documentedValues(file string) string {
-	page, err := os.ReadFile(filepath.Join(root, "docs", "how-to", "observe-a-landscape.md"))
+	page, err := os.ReadFile(filepath.Join(root, "docs", "gardener.md"))
 	r.Expect(err).NotTo(HaveOccurred())
 	block := regexp.MustCompile("(?s)```yaml\n# " + file + "\n(.*?)```").FindSubmatch(page)
 	r.Expect(block).NotTo(BeNil())

@@ -2,10 +2,8 @@ package conformance
 
 import (
 	"errors"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,6 +24,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/localcluster"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/manual"
 )
 
 func testOutage(l *landscape, installation *gardencorev1beta1.ControllerInstallation) {
@@ -88,7 +87,7 @@ func (s *shoot) reconcileByRunbook() {
 	s.Expect(extensions.DeployBeforeKubeAPIServer(s.ctx)).To(Succeed())
 	s.Expect(kuberneteshealth.CheckExtensionObject(s.extension())).To(MatchError(ContainSubstring("not yet picked up")))
 
-	s.followRunbook("Reconcile or wake a Shoot without the controller", s.Kubeconfig)
+	s.followRunbook("Confirmed by hand", s.Kubeconfig)
 
 	s.Expect(extensions.WaitBeforeKubeAPIServer(s.ctx)).To(Succeed())
 }
@@ -101,8 +100,8 @@ func (s *shoot) deleteByRunbook() {
 	s.patchStatus(`{"status":{"lastOperation":{"type":"Delete","state":"Failed"}}}`)
 	failed := s.flows.Generation
 
-	s.followRunbook("Delete a cluster without the controller", s.Kubeconfig)
-	s.followRunbook("Retry a failed Shoot", s.landscape.gardenKubeconfig)
+	s.followRunbook(`"finalizers":null`, s.Kubeconfig)
+	s.followRunbook("operation=retry", s.landscape.gardenKubeconfig)
 
 	s.refresh()
 	s.Expect(s.flows.Generation).
@@ -113,15 +112,14 @@ func (s *shoot) deleteByRunbook() {
 	s.Expect(s.flows.RemoveFromSeed(s.ctx)).To(Succeed())
 }
 
-// followRunbook runs the first block of commands under a heading. It only fills in the placeholders.
-func (s *shoot) followRunbook(heading, kubeconfig string) {
+// followRunbook runs the block of commands that has a text. It only fills in the placeholders.
+func (s *shoot) followRunbook(containing, kubeconfig string) {
 	s.t.Helper()
-	runbook, err := os.ReadFile(filepath.Join(root, "docs", "operations.md"))
-	s.Expect(err).NotTo(HaveOccurred())
-	block := regexp.MustCompile("(?s)\n### " + heading + "\n.*?```sh\n(.*?)```").FindSubmatch(runbook)
-	s.Expect(block).NotTo(BeNil(), "the runbook has no commands under %q", heading)
+	blocks := manual.Commands(s.t, "docs/operations.md")
+	i := slices.IndexFunc(blocks, func(block manual.Block) bool { return strings.Contains(block.Content, containing) })
+	s.Expect(i).NotTo(Equal(-1), "the runbook has no commands with %q", containing)
 	script := strings.NewReplacer("TECHNICAL_ID", s.flows.Status.TechnicalID, "PROJECT_NAMESPACE", s.flows.Namespace,
-		"NAME", s.flows.Name).Replace(string(block[1]))
+		"NAME", s.flows.Name).Replace(blocks[i].Content)
 	shell := exec.CommandContext(s.ctx, "/bin/sh", "-ec", script)
 	shell.Env = []string{"KUBECONFIG=" + kubeconfig, "HOME=" + s.Home, "PATH=" + s.Tools.Bin()}
 	output, err := shell.CombinedOutput()

@@ -22,6 +22,7 @@ import (
 	logf "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/localcluster"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/manual"
 )
 
 const (
@@ -50,16 +51,34 @@ func (u user) run(dir, script string) string {
 	return string(output)
 }
 
-func (u user) runMainJob(dir, chart string) {
-	u.Expect(u.run(dir, `
-		helm install `+project+` `+chart+` --namespace teardown-system --create-namespace --wait \
-			--set-json 'triggers.resources=[{"group": "example.com", "version": "v1", "kind": "DemoCluster", "resource": "democlusters"}]'
+// documented gives the commands of the manual that have a text. The placeholders are pairs of old and new text.
+func documented(t *testing.T, page, containing string, placeholders ...string) string {
+	t.Helper()
+	for _, block := range manual.Commands(t, page) {
+		if strings.Contains(block.Content, containing) {
+			return strings.NewReplacer(placeholders...).Replace(block.Content)
+		}
+	}
+	t.Fatalf("%s has no commands with %q", page, containing)
+	return ""
+}
+
+// saveValues saves the block of a page that begins with the file's name.
+func (u user) saveValues(t *testing.T, page, file string) {
+	u.Expect(os.WriteFile(file, []byte(manual.Containing(t, page, "# "+filepath.Base(file))), 0o600)).To(Succeed())
+}
+
+func (u user) runMainJob(t *testing.T, dir, chart string) {
+	u.saveValues(t, "docs/install.md", filepath.Join(dir, "my-values.yaml"))
+	install := documented(t, "docs/install.md", "helm install",
+		"oci://registry.example/team/charts/"+project+" --version VERSION", chart)
+	u.Expect(u.run(dir, install+`
 		kubectl apply -f "$CHECKOUT/example/policy-dns.yaml" -f "$CHECKOUT/example/democluster.yaml"
 		kubectl wait --timeout=3m --for=jsonpath='{.metadata.finalizers}' democluster playground
 		kubectl delete --timeout=3m democluster playground
 		kubectl teardown wait playground
 		kubectl teardown logs playground
-		helm uninstall `+project+` --namespace teardown-system --wait`,
+		`+documented(t, "docs/install.md", "helm uninstall"),
 	)).To(And(ContainSubstring("Succeeded: 1 step succeeded"), ContainSubstring("deleting api.playground.example.org")))
 }
 
@@ -107,7 +126,7 @@ func TestWhatOthersGet(t *testing.T) {
 				To(Succeed())
 		}
 
-		u.runMainJob(downloads, project+"-"+version+".tgz")
+		u.runMainJob(t, downloads, project+"-"+version+".tgz")
 	})
 
 	as("a registry gets the images, and a chart that names them", func(t *testing.T, u user) {
@@ -115,7 +134,9 @@ func TestWhatOthersGet(t *testing.T) {
 		defer server.Close()
 		host := server.Listener.Addr().String()
 
-		u.run(clone, "make image-push registration REGISTRY="+host+"/team "+platform)
+		u.run(clone, documented(t, "docs/install.md", "image-push", "registry.example/team", host+"/team "+platform))
+		u.saveValues(t, "docs/gardener.md", filepath.Join(work, "observe.yaml"))
+		u.run(clone, documented(t, "docs/gardener.md", "make registration", "registry.example", host))
 
 		reference, cloudTool := host+"/team/"+project+":"+version, host+"/team/teardown-cloud:"+version
 		u.Expect(u.run(t.TempDir(), "helm template --plain-http oci://"+host+"/team/charts/"+project+" --version "+version)).
@@ -132,15 +153,15 @@ func TestWhatOthersGet(t *testing.T) {
 		}
 	})
 
-	as("a clone", func(_ *testing.T, u user) {
+	as("a clone", func(t *testing.T, u user) {
 		u.run(
 			clone,
-			"make image IMAGE=localhost/clone:dev && GOBIN="+u.bin+" go install ./cmd/kubectl-teardown ./cmd/teardown-cloud",
+			"make image IMAGE=localhost/clone:dev && GOBIN="+u.bin+" "+documented(t, "docs/install.md", "go install"),
 		)
 		u.Expect(u.run(u.bin, "teardown-cloud --version")).To(HavePrefix("teardown-cloud version "))
 		u.Expect(cluster.Node.Ctr(u.ctx, "images", "import", filepath.Join(clone, "dist/image.tar"))).To(Succeed())
 
-		u.runMainJob(clone, localcluster.Chart+" --set image.repository=localhost/clone")
+		u.runMainJob(t, clone, localcluster.Chart+" --set image.repository=localhost/clone")
 	})
 
 	as("another module runs a pod with podrunner", func(_ *testing.T, u user) {
