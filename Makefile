@@ -10,7 +10,8 @@ RELEASE = GOFLAGS="$$(go env GOFLAGS) -buildvcs=true" go run ./hack/release -reg
 DEV := go run ./test/cmd/dev
 CRDS := charts/gardener-extension-teardown/files/crds
 POLICY_CRD := pkg/internal/policy/offline/zz_generated.policy-crd.yaml
-GENERATED := pkg/apis $(CRDS) $(POLICY_CRD) example/gardener docs/reference/api.md docs/reference/reasons.md docs/reference/cloud-marks.md
+GENERATED := pkg/apis $(CRDS) $(POLICY_CRD) example/gardener \
+	$(patsubst %,docs/reference/%.md,api cloud-marks commands metrics permissions reasons values)
 # The packages whose tests need no node. The results of the first are never cached: Go cannot see what Helm reads.
 INTEGRATION := ./test/suite/integration/restart ./test/suite/integration ./pkg/internal/extensibility
 WITH_TESTS = go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | \
@@ -24,7 +25,7 @@ RACE_TEST := CGO_ENABLED=1 go test -race -vet=off -tags=kustomize_disable_go_plu
 MIN_COVERAGE := 80
 SEED ?= 1
 
-.PHONY: help demo cloud-demo test-cloud up down cloud-tool image dist image-push test test-fast test-oldest test-unit test-e2e test-conformance test-makers test-openstack test-openstack-e2e test-release test-faults crashes chaos bench readme registration generate check check-api verify
+.PHONY: help demo cloud-demo practice test-cloud up down cloud-tool image dist image-push test test-fast test-oldest test-unit test-e2e test-conformance test-makers test-openstack test-openstack-e2e test-release test-faults crashes chaos bench readme registration generate check check-api verify
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "%-17s %s\n", $$1, $$2}' Makefile
@@ -34,6 +35,9 @@ demo: ## Start the local cluster, and show three deletions on it
 
 cloud-demo: cloud-tool ## Show teardown-cloud against a mock of AWS, as any user
 	@go run ./test/cmd/clouddemo '$(CURDIR)/.dev/bin/teardown-cloud'
+
+practice: cloud-tool ## Run the tutorial's cloud and Shoot beside the local cluster, until Ctrl-C
+	@go run ./test/cmd/practice
 
 up: ## Start the local cluster, and install or upgrade the chart in it
 	@$(DEV) up
@@ -130,7 +134,7 @@ generate: ## Regenerate the deep copies, the CRDs, the example registration and 
 	.dev/bin/controller-gen object crd paths=./pkg/apis/... output:crd:dir=$(CRDS)
 	cp $(CRDS)/*_teardownpolicies.yaml $(POLICY_CRD)
 	go run ./hack/registration
-	go run ./hack/reference $(CRDS)/*.yaml > docs/reference/api.md
+	go run ./hack/reference
 	go run ./hack/reasons -- pkg/internal/reason/reason.go > docs/reference/reasons.md
 	go run ./pkg/internal/cloud/provider/registry/reference > docs/reference/cloud-marks.md
 

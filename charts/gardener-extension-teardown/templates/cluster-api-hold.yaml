@@ -70,8 +70,9 @@ spec:
   paramRef: {selector: {}, parameterNotFoundAction: Allow}
   validationActions: [Deny]
 {{- include "teardown.role" (dict "root" . "suffix" "-cluster-api") }}
+## With triggers.clusterAPI.holdWithoutTopology
 rules:
-# The deletion of a Cluster's namespace cannot be held.
+# To know whether a Cluster is deleted with its namespace. Such a deletion cannot be held.
 - apiGroups: [""]
   resources: [namespaces]
   verbs: [get]

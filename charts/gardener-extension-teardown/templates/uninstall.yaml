@@ -9,15 +9,20 @@ metadata:
   name: {{ $name }}
   namespace: {{ quote .Release.Namespace }}
   annotations: {{- toYaml $always | nindent 4 }}
+## While helm uninstall runs
+# These rules apply only in the controller's namespace.
 rules:
+# To read the controller's Deployment.
 - apiGroups: [apps]
   resources: [deployments]
   resourceNames: [{{ include "teardown.name" . }}]
   verbs: [get]
+# To stop the controller, which would otherwise add its finalizers again.
 - apiGroups: [apps]
   resources: [deployments/scale]
   resourceNames: [{{ include "teardown.name" . }}]
   verbs: [patch]
+# To confirm that the controller has stopped.
 - apiGroups: [""]
   resources: [pods]
   verbs: [list]
