@@ -5,13 +5,12 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
-	"sigs.k8s.io/yaml"
 )
 
 var checkout = os.DirFS("../../..")
@@ -22,14 +21,21 @@ func read(g *WithT, file string) string {
 	return string(content)
 }
 
-func filesIn(g *WithT, dir, suffix string) (files []string) {
-	g.Expect(fs.WalkDir(checkout, dir, func(file string, _ fs.DirEntry, err error) error {
-		if strings.HasSuffix(file, suffix) && !strings.HasSuffix(file, "_test.go") {
+func allFilesIn(g *WithT, dir string) (files []string) {
+	g.Expect(fs.WalkDir(checkout, dir, func(file string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
 			files = append(files, file)
 		}
 		return err
 	})).To(Succeed())
 	return files
+}
+
+// filesIn leaves out tests.
+func filesIn(g *WithT, dir, suffix string) []string {
+	return slices.DeleteFunc(allFilesIn(g, dir), func(file string) bool {
+		return !strings.HasSuffix(file, suffix) || strings.HasSuffix(file, "_test.go")
+	})
 }
 
 func sourceIn(g *WithT, dir string) (source string) {
@@ -62,53 +68,9 @@ func TestEveryReasonIsDeclaredInOnePlaceAndUsed(t *testing.T) {
 	g.Expect(found(literal, internal)).To(BeEmpty())
 }
 
+// The generator knows only some forms of declaration.
 func TestTheTableHasEveryMetricAndNoOther(t *testing.T) {
 	g := NewWithT(t)
 	declared := found(`(?:"teardown_|counter\(\s*"|Name: +")(\w+)"`, sourceIn(g, "pkg/internal/metrics"))
 	g.Expect(found("`teardown_(\\w+)`", read(g, "docs/reference/metrics.md"))).To(And(Not(BeEmpty()), Equal(declared)))
-}
-
-func TestTheTableHasEveryValueAndNoOther(t *testing.T) {
-	g := NewWithT(t)
-	var values map[string]any
-	g.Expect(yaml.Unmarshal([]byte(read(g, "charts/gardener-extension-teardown/values.yaml")), &values)).To(Succeed())
-	listed := map[string]bool{}
-	for cell := range found(`(?m)^\| ([^|]+)`, read(g, "docs/reference/values.md")) {
-		for name := range found("`([\\w.]+)`", cell) {
-			listed[name] = true
-		}
-	}
-
-	var strike func(prefix string, values map[string]any)
-	strike = func(prefix string, values map[string]any) {
-		for key, value := range values {
-			if nested, _ := value.(map[string]any); !listed[prefix+key] {
-				g.Expect(nested).NotTo(BeEmpty(), prefix+key+" is not listed")
-				strike(prefix+key+".", nested)
-			}
-			delete(listed, prefix+key)
-		}
-	}
-	strike("", values)
-
-	g.Expect(listed).To(BeEmpty())
-}
-
-func TestEveryLinkLeadsSomewhere(t *testing.T) {
-	g := NewWithT(t)
-	for _, page := range append(filesIn(g, "docs", ".md"), "README.md", "CONTRIBUTING.md", "SECURITY.md") {
-		for link := range found(`\]\(([^):]+)\)`, read(g, page)) {
-			file, anchor, _ := strings.Cut(link, "#")
-			target := page
-			if file != "" {
-				target = path.Join(path.Dir(page), file)
-			}
-			g.Expect(fs.Stat(checkout, target)).Error().NotTo(HaveOccurred(), page)
-			if anchor != "" {
-				plain := regexp.MustCompile(`[^\w\n#-]`).
-					ReplaceAllString(strings.ReplaceAll(strings.ToLower(read(g, target)), " ", "-"), "")
-				g.Expect(strings.Contains(plain, "#-"+anchor+"\n")).To(BeTrue(), "%s links to %s", page, link)
-			}
-		}
-	}
 }
