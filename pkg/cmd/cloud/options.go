@@ -34,7 +34,7 @@ var choices = []struct {
 	flag, what string
 	kind       api.Kind
 }{
-	{"disks", "volumes and access points", api.Volume},
+	{"disks", "volumes, shares and access points", api.Volume},
 	{"snapshots", "snapshots and backups", api.Snapshot},
 	{"addresses", "floating and elastic IPs", api.FloatingIP},
 }
@@ -53,7 +53,7 @@ func (o *options) addLoginFlags(command *cobra.Command) {
 	flags.Var(
 		&single{value: &o.orgRole},
 		"org-role",
-		"Look in every account of the organisation, through the role of this `name`",
+		"Look in every account of the organisation, through the role of this `name`. On GCP any name does",
 	)
 	flags.Var(&single{value: &o.given.Endpoint}, "endpoint", "The `URL` of all of the cloud's services, or of Keystone")
 	flags.Var(&single{value: &o.priceFile}, "prices", "A `file` of prices, in place of the built-in list prices")

@@ -65,9 +65,9 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 		cel.OptionalTypes(), ext.Strings(),
 		ext.NativeTypes(reflect.TypeFor[Cluster](), reflect.TypeFor[Step](), ext.ParseStructTags(true)),
 		cel.ASTValidators(cel.ValidateRegexLiterals()),
-		cel.Variable("cluster", cel.ObjectType("when.Cluster")),
+		cel.Variable("cluster", cel.ObjectType(reflect.TypeFor[Cluster]().String())),
 		cel.Variable("params", cel.MapType(cel.StringType, cel.StringType)),
-		cel.Variable("steps", cel.MapType(cel.StringType, cel.ObjectType("when.Step"))))...)
+		cel.Variable("steps", cel.MapType(cel.StringType, cel.ObjectType(reflect.TypeFor[Step]().String()))))...)
 })
 
 // compiled spares a fleet the compilation for each cluster.
