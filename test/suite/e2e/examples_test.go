@@ -15,19 +15,22 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/cmd/demo/story"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/localcluster"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/manual"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/programs"
 	. "github.com/cluster-teardown/gardener-extension-teardown/test/framework/scenario"
 )
 
 // It is serial because it loads an image, and because the examples have fixed names. Those for a garden
-// are in the conformance tests, and those for teardown-cloud are beside its other tests.
+// are in the conformance tests, the recipes are in the integration tests, and those for teardown-cloud are beside its
+// other tests.
 func TestEveryExampleIsAppliedAndWorks(t *testing.T) {
 	s := serial(t)
 	s.Expect(s.Env.Tools.Ensure(s.Ctx, programs.OpenTofu)).To(Succeed())
 	s.Expect(shared.LoadBusybox(s.Ctx, "tofu")).To(Equal("localhost/tofu:dev"))
 
 	files, err := os.ReadDir(filepath.Join(s.Env.Tools.Root, "example"))
-	s.Expect(files, err).To(HaveEach(HaveField("Name()", Or(HaveSuffix(".yaml"), BeElementOf("gardener", "cloud")))))
+	s.Expect(files, err).
+		To(HaveEach(HaveField("Name()", Or(HaveSuffix(".yaml"), BeElementOf("gardener", "cloud", "recipes")))))
 	s.Kubectl("apply", "-f", "example")
 	s.Kubectl(
 		"wait",
@@ -58,7 +61,8 @@ func TestEveryExampleIsAppliedAndWorks(t *testing.T) {
 		s := parallel(t)
 		v := existing(s, "warehouse")
 		s.Eventually(v.Copies).Should(HaveLen(1))
-		s.Kubectl("delete", "-f", "example/democluster-storage.yaml")
+		s.Expect(s.KubectlBlock(manual.Commands(t, "docs/images.md")[0])).
+			To(ContainElement(ContainSubstring("warehouse is gone")))
 		v.ExpectReleased(v1alpha1.PhaseSucceeded)
 		s.Expect(v.Logs()).
 			To(ContainAll("zone 0", "zone 1", "zone 2", "logging in with [masked]", "no disk has the tag "+string(v.UID), "warehouse is gone"))

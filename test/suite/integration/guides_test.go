@@ -10,17 +10,42 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/manual"
 	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/programs"
 	. "github.com/cluster-teardown/gardener-extension-teardown/test/framework/scenario"
 )
 
-func TestTheCMDBGuideRetiresByTheIDThatItFound(t *testing.T) {
+func TestEveryPolicyOfTheManualAndEveryRecipeIsValid(t *testing.T) {
+	s := parallel(t)
+	policies := []string{s.Recipe("argo-cd.yaml"), s.Recipe("cmdb.yaml"), s.Recipe("vault.yaml")}
+	for _, page := range []string{"docs/policies.md", "docs/images.md", "docs/steps.md"} {
+		for _, block := range manual.Blocks(t, page) {
+			if strings.Contains(block.Content, "kind: TeardownPolicy") {
+				policies = append(policies, block.Content)
+			}
+		}
+	}
+
+	for _, policy := range policies {
+		s.Expect(s.Try(policy, "kubectl", "teardown", "plan", "-f", "-", "-o", "json")).
+			To(And(ContainSubstring(`"valid": true`), Not(ContainSubstring(`"warnings"`))), policy)
+	}
+}
+
+func TestTheManualsOfflinePlanPrintsWhatThePageShows(t *testing.T) {
+	s := parallel(t)
+	block := manual.Commands(t, "docs/check.md")[0]
+
+	s.Expect(s.KubectlBlock(block, "example/", manual.Root(t)+"/example/")).To(HaveExactElements(block.Output))
+}
+
+func TestTheCMDBRecipeRetiresByTheIDThatItFound(t *testing.T) {
 	s := parallel(t)
 	const hostile = `../a b?c=d&e#"${cluster.uid}$(X)` + "\n"
 	cmdb := s.CMDB(strings.TrimPrefix(hostile, "../"))
 	s.Secret(WorkNamespace, s.Name, RemoteToken)
 	s.Run("-n " + WorkNamespace + " create secret generic NAME-hook --from-literal=url=" + cmdb.URL + "/hook/t0ken")
-	s.PolicyFromGuide("retire-in-a-cmdb.md", "https://cmdb.example.com", cmdb.URL, "secret: cmdb", "secret: "+s.Name,
+	s.PolicyFromYAML(s.Recipe("cmdb.yaml"), "https://cmdb.example.com", cmdb.URL, "secret: cmdb", "secret: "+s.Name,
 		"secret: billing-hook", "secret: "+s.Name+"-hook")
 	v := s.Cluster()
 	v.AwaitReadiness("Ready")
@@ -42,7 +67,7 @@ func TestTheCMDBGuideRetiresByTheIDThatItFound(t *testing.T) {
 	s.Expect(s.Run("teardown report NAME")).NotTo(ContainSubstring("t0ken"))
 
 	climbing := s.CMDB(hostile)
-	s.PolicyFromGuide("retire-in-a-cmdb.md", "https://cmdb.example.com", climbing.URL, "secret: cmdb", "secret: "+s.Name)
+	s.PolicyFromYAML(s.Recipe("cmdb.yaml"), "https://cmdb.example.com", climbing.URL, "secret: cmdb", "secret: "+s.Name)
 	v = s.Cluster(Named("climbing"))
 	s.Delete(v.Holder)
 	v.AwaitMessage("/retire", "the path may have no . or ..")
@@ -69,9 +94,9 @@ func TestAMistypedOutputIsNamedAndACorrectedPolicyFindsIt(t *testing.T) {
 	s.Expect(v.Status()).To(ContainSubstring(`Output: id = "7"`))
 }
 
-func TestTheApprovalGuideHoldsEveryPolicyInProductionOnly(t *testing.T) {
+func TestTheManualsApprovalHoldsEveryPolicyInProductionOnly(t *testing.T) {
 	s := parallel(t)
-	s.PolicyFromGuide("approve-deletions.md")
+	s.PolicyFromYAML(manual.Containing(t, "docs/policies.md", "approval: {}"))
 	s.PolicyNamed(s.Name+"-work", v1alpha1.TeardownPolicySpec{Steps: []v1alpha1.Step{s.QuickStep("work")}})
 	production, test := s.Cluster(WithLabel("tier", "production")), s.Cluster(Named("test"))
 	s.Expect(s.Run("teardown plan -n NAME test")).To(ContainAll("when: cluster.labels[?'tier']", "not applicable"))
@@ -83,24 +108,22 @@ func TestTheApprovalGuideHoldsEveryPolicyInProductionOnly(t *testing.T) {
 	test.ExpectReleased(v1alpha1.PhaseSucceeded)
 	production.AwaitMessage("/sign-off waits for approval")
 	expectNotTried(production, "work")
-	approve := func(user string) error {
-		return s.Refusal("", "teardown", "approve", s.Name, "--reason=ticket 7", "--yes", "--as", user)
-	}
 	onCall := s.User("on-call", "skip", "release")
-	s.Expect(approve(onCall)).To(MatchError(ContainSubstring(`needs the verb "approve"`)))
+	s.Expect(s.Refusal("", "teardown", "approve", s.Name, "--reason=ticket 7", "--yes", "--as", onCall)).
+		To(MatchError(ContainSubstring(`needs the verb "approve"`)))
 	s.Expect(s.Refusal("", "teardown", "skip", s.Name, "sign-off", "--reason=a way round", "--yes", "--as", onCall)).
 		To(MatchError(ContainSubstring("because it skips an approval")))
-	s.Expect(approve(s.User("approver", "approve"))).To(Succeed())
+	s.KubectlBlock(manual.Commands(t, "docs/policies.md")[0], "prod", s.Name+" --as "+s.User("approver", "approve"))
 	production.ExpectReleased(v1alpha1.PhaseSucceeded)
-	s.Expect(production.Status()).To(ContainSubstring(s.Expand("/sign-off was approved by NAME-approver: ticket 7")))
+	s.Expect(production.Status()).To(ContainSubstring(s.Expand("/sign-off was approved by NAME-approver: ticket 4711")))
 }
 
-func TestTheVaultGuideRevokesOneClustersAuthMount(t *testing.T) {
+func TestTheVaultRecipeRevokesOneClustersAuthMount(t *testing.T) {
 	s := parallel(t)
 	address, vault := startVault(s)
-	vault(s.FromGuide("revoke-a-vault-mount.md", "capabilities"), "policy", "write", "teardown", "-")
+	vault(s.Recipe("vault.hcl"), "policy", "write", "teardown", "-")
 	s.Secret(WorkNamespace, s.Name, vault("", "token", "create", "-policy=teardown", "-field=token"))
-	s.PolicyFromGuide("revoke-a-vault-mount.md", "https://vault.example.com", address, "secret: vault", "secret: "+s.Name)
+	s.PolicyFromYAML(s.Recipe("vault.yaml"), "https://vault.example.com", address, "secret: vault", "secret: "+s.Name)
 	v, neighbour, unregistered := s.Cluster(), s.Cluster(Named("neighbour")), s.Cluster(Named("unregistered"))
 	for _, cluster := range []*Cluster{v, neighbour} {
 		vault("", "auth", "enable", "-path=kubernetes-"+string(cluster.UID), "kubernetes")

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/manual"
 	. "github.com/cluster-teardown/gardener-extension-teardown/test/framework/scenario"
 )
 
@@ -42,8 +43,9 @@ func TestAPlanListsWhatWouldGoAndChangesNothing(t *testing.T) {
 		"would send POST "+r.Bridge.URL()+"/retire",
 	)
 
-	p.Expect(p.Kubectl("teardown", "plan", name)).To(foretold)
-	p.Expect(p.Kubectl("teardown", "rehearse", name)).To(And(foretold, ContainSubstring("it has no preflight command")))
+	p.Expect(p.KubectlBlock(manual.Commands(t, "docs/check.md")[0], "prod", name)).To(HaveExactElements(
+		ContainSubstring("Armed"), foretold, And(foretold, ContainSubstring("it has no preflight command")),
+	))
 
 	p.Expect(v.EverCreated()).To(BeEmpty())
 	p.Expect(p.Inside.Run(everything)).To(Equal(before))

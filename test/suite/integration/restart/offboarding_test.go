@@ -2,8 +2,6 @@ package restart
 
 import (
 	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -108,14 +106,11 @@ func TestTheRateOfAPolicyHoldsAcrossARestart(t *testing.T) {
 	s.Eventually(phases).Should(HaveEach(v1alpha1.PhaseSucceeded))
 }
 
-func TestTheArgoCDGuideNeedsRightsInOneNamespaceOnly(t *testing.T) {
+func TestTheArgoCDRecipeNeedsRightsInOneNamespaceOnly(t *testing.T) {
 	s := serial(t)
-	const page = "deregister-from-argo-cd.md"
 	s.Run("create namespace argocd")
-	values := filepath.Join(s.T.TempDir(), "values.yaml")
-	s.Expect(os.WriteFile(values, []byte(s.FromGuide(page, "hostSweep:")), 0o600)).To(Succeed())
-	upgrade(s, localcluster.Chart, "--values", values)
-	s.PolicyFromGuide(page)
+	upgrade(s, localcluster.Chart, "--values", s.RecipePath("argo-cd-values.yaml"))
+	s.PolicyFromYAML(s.Recipe("argo-cd.yaml"))
 	v := s.Cluster()
 	for name, uid := range map[string]string{"ours": string(v.UID), "other": "other"} {
 		s.Apply("{apiVersion: v1, kind: Secret, metadata: {namespace: argocd, name: " + name +
