@@ -2,90 +2,102 @@ package e2e
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
 	. "github.com/onsi/gomega"
 
+	"github.com/cluster-teardown/gardener-extension-teardown/hack/lib/image"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/cmd/practice/landscape"
+	"github.com/cluster-teardown/gardener-extension-teardown/test/framework/manual"
 	. "github.com/cluster-teardown/gardener-extension-teardown/test/framework/scenario"
 )
 
-var (
-	fencedBlock = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
-	// The shared node takes the place of the cluster that these lines start, choose and remove.
-	localClusterCommand = regexp.MustCompile(`(?m)^(make up|make down|export KUBECONFIG=.*)\n`)
-)
-
-// outputMasks hide what differs between two runs. Attempt numbers do not: the tutorial's failing pod sets its own
-// retry delay, so the controller's backoff values play no part.
+// outputMasks hide what differs between two runs.
 var outputMasks = []struct {
 	pattern *regexp.Regexp
 	mask    string
 }{
-	{regexp.MustCompile(`(\d{4}-\d\d-\d\dT)?\d\d:\d\d:\d\dZ`), "<time>"},
-	{regexp.MustCompile(`-[0-9a-f]{10}\b`), "-<hash>"},
 	{regexp.MustCompile(`(after |TIMELINE \()\d[\d.hms]*`), "$1<duration>"},
 	{regexp.MustCompile(`[█▒►·]+`), "<timeline>"},
 	{regexp.MustCompile(` {2,}`), "  "}, // A column is as wide as its values.
 }
 
-// tutorialBlock is an sh block of the tutorial, and the text block that follows it.
-type tutorialBlock struct{ commands, output string }
-
 func TestTheTutorialPrintsWhatItShows(t *testing.T) {
-	s := parallel(t)
-	blocks := readTutorial(s)
+	s, blocks := parallel(t), manual.Commands(t, "docs/tutorial.md")
+	workDir := standInForCheckout(s)
+	startPractice(s, workDir)
 
-	outputs, err := runInOneShell(s, blocks)
+	outputs, err := runInOneShell(s, workDir, blocks)
 
 	for i, output := range outputs {
-		if diff := cmp.Diff(maskOutput(blocks[i].output), maskOutput(output)); diff != "" {
-			t.Errorf("These commands:\n%s\nprinted:\n%s\nDifference (-page +printed):\n%s", blocks[i].commands, output, diff)
+		if !shows(blocks[i].Output, output) {
+			t.Errorf("These commands:\n%s\nprinted:\n%s\nThe page shows:\n%s", blocks[i].Content, output, blocks[i].Output)
 		}
 	}
 	s.Expect(err).NotTo(HaveOccurred())
 	s.Expect(outputs).To(HaveLen(len(blocks)))
 }
 
-func readTutorial(s *Scenario) (blocks []tutorialBlock) {
-	page, err := os.ReadFile(filepath.Join(s.Env.Tools.Root, "docs", "getting-started", "tutorial.md"))
+// standInForCheckout gives a directory with the files that "make up" and "make practice" build, for the shared node.
+func standInForCheckout(s *Scenario) string {
+	s.Expect(loadCloudTool()).To(Succeed())
+	cloudTool, err := image.Of(s.Ctx, shared.Tools.Root, image.CloudTool, runtime.GOARCH)
 	s.Expect(err).NotTo(HaveOccurred())
-	previous := ""
-	for _, match := range fencedBlock.FindAllStringSubmatch(string(page), -1) {
-		language, content := match[1], match[2]
-		if language == "sh" {
-			blocks = append(blocks, tutorialBlock{commands: localClusterCommand.ReplaceAllString(content, "")})
-		} else {
-			s.Expect(previous+" "+language).To(Equal("sh text"), "this block would not be checked:\n%s", content)
-			blocks[len(blocks)-1].output = content
-		}
-		previous = language
-	}
-	s.Expect(blocks).NotTo(BeEmpty())
-	return blocks
+	dir := s.T.TempDir()
+	bin := filepath.Join(dir, ".dev", "bin")
+	s.Expect(errors.Join(
+		os.MkdirAll(bin, 0o700),
+		os.Symlink(shared.Kubeconfig, filepath.Join(dir, ".dev", "kubeconfig")),
+		os.Symlink(cloudTool.Program(), filepath.Join(bin, "teardown-cloud")),
+		os.Symlink(shared.Tools.Path("kubectl"), filepath.Join(bin, "kubectl")),
+		os.Symlink(shared.Tools.Path("kubectl-teardown"), filepath.Join(bin, "kubectl-teardown")),
+	)).To(Succeed())
+	return dir
 }
 
-// runInOneShell lets a block use the variables of an earlier one. It gives what each block printed, up to the first
-// command that fails.
-func runInOneShell(s *Scenario, blocks []tutorialBlock) ([]string, error) {
+// startPractice runs the code of "make practice" until the test ends.
+func startPractice(s *Scenario, workDir string) {
+	ready, ended := make(chan struct{}), make(chan error, 1)
+	go func() { ended <- landscape.Run(s.T.Context(), shared.Cluster, workDir, func() { close(ready) }) }()
+	select {
+	case err := <-ended:
+		s.T.Fatal(err)
+	case <-ready:
+		s.T.Cleanup(func() { s.Expect(<-ended).To(Succeed()) })
+	}
+}
+
+// runInOneShell lets a block use the variables of an earlier one. It gives what each block printed, and the exit code of
+// each command that fails. Like the reader's shell, it goes on after such a command.
+func runInOneShell(s *Scenario, workDir string, blocks []manual.Block) ([]string, error) {
 	const separator = "--- next block ---"
 	var scripts []string
 	for _, block := range blocks {
-		scripts = append(scripts, block.commands)
+		scripts = append(scripts, block.Content)
 	}
 	ctx, cancel := context.WithTimeout(s.Ctx, 2*Patience)
 	defer cancel()
-	shell := exec.CommandContext(ctx, "bash", "-euo", "pipefail", "-c", strings.Join(scripts, "echo '"+separator+"'\n"))
-	kubectl := s.Env.Command(ctx, "kubectl")
-	shell.Dir, shell.Env, shell.WaitDelay = kubectl.Dir, kubectl.Env, time.Second
+	script := `trap 'echo "(exit code $?)"' ERR` + "\n" + strings.Join(scripts, "echo '"+separator+"'\n")
+	shell := exec.CommandContext(ctx, "bash", "-uo", "pipefail", "-c", script)
+	shell.Dir, shell.Env, shell.WaitDelay = workDir, []string{"HOME=" + workDir, "PATH=/usr/bin:/bin"}, time.Second
 	output, err := shell.CombinedOutput()
 	return strings.Split(string(output), separator+"\n"), err
+}
+
+// shows lets a line "..." of the page stand for any lines, but not for an exit code.
+func shows(page, printed string) bool {
+	const exitCode = "(exit code "
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(maskOutput(page)), "\\.\\.\\.\n", `(?:.*\n)*`)
+	return regexp.MustCompile("^"+pattern+"$").MatchString(maskOutput(printed)) &&
+		strings.Count(page, exitCode) == strings.Count(printed, exitCode)
 }
 
 func maskOutput(output string) string {
