@@ -90,6 +90,7 @@ func TestTheDemoShowsTheThreeJobsAndTheREADMEHasItsFirstScreen(t *testing.T) {
 		ContainSubstring("cluster shop2 is alive")))
 	readme, err := os.ReadFile(checkout + "/README.md")
 	table, _, _ := strings.Cut(commands[0], "\nAsked")
+	_, table, _ = strings.Cut(table, "\n")
 	// Each account gets the next free ID, and the newest cluster ages while the test runs.
 	steady := func(text string) string { return regexp.MustCompile(`\d{12}|\d+(s|m\w*) +`).ReplaceAllString(text, "") }
 	g.Expect(steady(string(readme)), err).To(ContainSubstring(steady(table)))
