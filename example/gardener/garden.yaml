@@ -216,7 +216,6 @@ kind: Namespace
 metadata:
   name: "teardown-receipts"
 ---
-# gardener-controller-manager binds this to each seed's ServiceAccount teardown-receipts. It can change no receipt.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -224,10 +223,15 @@ metadata:
   labels: {authorization.gardener.cloud/custom-extensions-permissions: "true"}
   annotations:
     authorization.gardener.cloud/extensions-serviceaccount-selector: '{"matchLabels":{"teardown.extensions.gardener.cloud/publisher":"true"}}'
+## In the garden, for each seed
+# gardener-controller-manager binds these rules to each seed's ServiceAccount `teardown-receipts`. An admission policy limits
+# a seed to its own receipts and keys.
 rules:
+# To publish receipts, and to remove old ones. A seed cannot change a receipt.
 - apiGroups: [teardown.extensions.gardener.cloud]
   resources: [teardownreceipts]
   verbs: [create, list, delete]
+# To publish the seed's public key.
 - apiGroups: [teardown.extensions.gardener.cloud]
   resources: [teardownkeys]
   verbs: [create]
@@ -263,7 +267,6 @@ spec:
   policyName: gardener-extension-teardown-publish
   validationActions: [Deny]
 ---
-# A project's members and viewers get this within their project.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -271,7 +274,9 @@ metadata:
   labels:
     rbac.gardener.cloud/aggregate-to-project-member: "true"
     rbac.gardener.cloud/aggregate-to-project-viewer: "true"
+## In the garden, for people
 rules:
+# A project's members and viewers can read the receipts in their project.
 - apiGroups: [teardown.extensions.gardener.cloud]
   resources: [teardownreceipts]
   verbs: [get, list, watch]
@@ -281,6 +286,7 @@ kind: ClusterRole
 metadata:
   name: gardener-extension-teardown-read-keys
 rules:
+# Every user who is logged in can read the public keys.
 - apiGroups: [teardown.extensions.gardener.cloud]
   resources: [teardownkeys]
   verbs: [get, list]

@@ -54,8 +54,9 @@ spec:
               runs for them.
             properties:
               after:
-                description: After names policies whose steps end first, where they
-                  apply too. They have to exist.
+                description: |-
+                  After names policies whose steps end first, where they apply too. They have to exist. A step never waits for a
+                  step of a later stage.
                 items:
                   type: string
                 maxItems: 32
@@ -79,13 +80,17 @@ spec:
               maxClustersPerHour:
                 description: |-
                   MaxClustersPerHour is how many clusters may begin this policy within an hour. Further clusters wait for an
-                  operator's approval before the policy's first step.
+                  operator's approval before the policy's first step. A cluster counts when it reaches the first step that has work
+                  to do, also if it was approved. The limit also holds the policies that run after this one. One approval lifts the
+                  limits of all of a cluster's policies. The count survives a restart.
                 format: int32
                 minimum: 1
                 type: integer
               maxConcurrent:
-                description: MaxConcurrent limits the running steps of this policy,
-                  across clusters.
+                description: |-
+                  MaxConcurrent limits the running steps of this policy, across clusters. A step counts until its pods are gone,
+                  its cleaningTimeout is over, or it is Overdue. A step that waits for a retry does not count. Queued steps start
+                  in the order in which they became ready, also after a restart, and do not delay other policies.
                 format: int32
                 minimum: 1
                 type: integer
@@ -109,12 +114,14 @@ spec:
                 type: array
                 x-kubernetes-list-type: set
               optIn:
-                description: OptIn limits the policy to clusters whose TeardownConfig
-                  names it.
+                description: |-
+                  OptIn limits the policy to clusters whose TeardownConfig names it. If the owner removes the name, a policy with
+                  parameters does not run, even during the deletion, because the owner's values are gone.
                 type: boolean
               parameters:
-                description: Parameters are the values that a cluster's owner may
-                  set.
+                description: |-
+                  Parameters are the values that a cluster's owner may set. A value may have 256 bytes, and no control characters.
+                  The owner's TeardownConfig may have 16 KiB, or 32 KiB with its YAML aliases expanded.
                 items:
                   description: Parameter is a value that a cluster's owner may set.
                     Pods get it as TEARDOWN_PARAM_<NAME>.
@@ -158,7 +165,7 @@ spec:
                 x-kubernetes-list-type: map
               selector:
                 description: Selector chooses clusters by their labels. {} chooses
-                  all.
+                  all. A selector that is invalid counts as choosing all.
                 properties:
                   matchExpressions:
                     description: matchExpressions is a list of label selector requirements.
@@ -206,14 +213,15 @@ spec:
               steps:
                 description: |-
                   Steps are the work to do. Those that do not depend on each other run side by side. A policy that observes needs
-                  none, and may have only steps that read.
+                  none, and may have only steps that read. One cluster may have 300 steps, from all policies.
                 items:
                   description: Step is one piece of cleanup. It runs at least once,
                     so it has to be safe to repeat.
                   properties:
                     approval:
-                      description: Approval waits until an operator approves. Without
-                        dependencies, it holds the steps of every policy.
+                      description: |-
+                        Approval waits until an operator approves. Without dependencies, it holds the steps of every policy. It has no
+                        deadline, and takes neither timeout nor onFailure: Continue.
                       type: object
                     cleaningTimeout:
                       description: |-
@@ -246,8 +254,9 @@ spec:
                           type: string
                         clusterID:
                           description: |-
-                            ClusterID is the ID with which the cluster's controllers mark what they make. It may have variables, but no
-                            parameters. A Shoot's default is its technical ID.
+                            ClusterID is the ID with which the cluster's controllers mark what they make. Its only variables are
+                            ${cluster.name}, ${cluster.namespace}, ${cluster.uid} and ${cluster.technicalID}. A Shoot's default is its technical
+                            ID. An ID is refused if it is empty, kubernetes or default, or if it has a wildcard.
                           maxLength: 255
                           minLength: 1
                           type: string
@@ -260,28 +269,33 @@ spec:
                                 lives, as it does for an input.
                               type: boolean
                             secret:
-                              description: Secret names a Secret in the cluster's
-                                namespace, as an input does. The default is cloudprovider.
+                              description: |-
+                                Secret names a Secret in the cluster's namespace, or in a Shoot's control-plane namespace. The default is
+                                cloudprovider.
                               maxLength: 253
                               minLength: 1
                               type: string
                             shared:
                               description: |-
-                                Shared takes the Secret from the work namespace, for all clusters. Its name has no variables, and clusterID
-                                has to identify one cluster.
+                                Shared takes the Secret from the work namespace, for all clusters. Its name has no variables. The pod then runs in
+                                the work namespace, also for a Shoot. A cluster's owner chooses its name, which must not lead to another cluster's
+                                resources. So clusterID, dns.ownerID, and a TXT prefix or suffix that has a variable, must each contain one of these
+                                and no other variable: ${cluster.uid}; ${cluster.technicalID}; or ${cluster.namespace} and ${cluster.name} with a dot
+                                or an underscore between them.
                               type: boolean
                           type: object
                         disks:
                           description: |-
                             Disks says which volumes may go. Reclaimable, the default, is those that were seen with the policy Delete during
                             the cluster's deletion. All adds those of which that is unknown. One that was seen with the policy Retain stays.
+                            If the inventory had no room for a retained volume, All acts like Reclaimable.
                           enum:
                           - Reclaimable
                           - All
                           type: string
                         dns:
-                          description: DNS has the records of external-dns looked
-                            at too.
+                          description: DNS makes the step look at the records of external-dns
+                            too. On OpenStack, a step that sets it blocks.
                           properties:
                             ownerID:
                               description: OwnerID is its --txt-owner-id. The rules
@@ -289,11 +303,13 @@ spec:
                               maxLength: 255
                               type: string
                             txtPrefix:
-                              description: TXTPrefix is its --txt-prefix.
+                              description: TXTPrefix is its --txt-prefix. It may have
+                                %{record_type}.
                               maxLength: 255
                               type: string
                             txtSuffix:
-                              description: TXTSuffix is its --txt-suffix.
+                              description: TXTSuffix is its --txt-suffix. It may have
+                                %{record_type}.
                               maxLength: 255
                               type: string
                             txtWildcardReplacement:
@@ -303,8 +319,9 @@ spec:
                               pattern: ^[A-Za-z0-9_-]*$
                               type: string
                             zones:
-                              description: Zones are domain names, or the IDs of hosted
-                                zones.
+                              description: Zones are domain names, or the IDs of zones.
+                                A domain name means every zone of that name, public
+                                and private.
                               items:
                                 maxLength: 255
                                 type: string
@@ -327,8 +344,9 @@ spec:
                           type: string
                         kinds:
                           description: |-
-                            Kinds limits the step to these. The default is all that the provider has. A Machine, a Backup, an AccessPoint or a
-                            Share in OpenStack is deleted only if its kind is named here.
+                            Kinds limits the step to these. The default is all that the provider has. A kind that the provider lacks is ignored,
+                            but one must remain. Some kinds are deleted only if they are named here: Machine and AccessPoint on AWS, and Backup
+                            and Share on OpenStack.
                           items:
                             enum:
                             - LoadBalancer
@@ -359,17 +377,18 @@ spec:
                           minimum: 1
                           type: integer
                         provider:
-                          description: Provider is aws, gcp or openstack. A Shoot's
-                            default is its own; if that is another, the cloud is not
-                            checked.
+                          description: |-
+                            Provider is aws, gcp or openstack. A Shoot's default is its own; if that is another, the step ends Incomplete as not
+                            checked, and does not block. A workerless Shoot has no cloud to check, unless this is set.
                           enum:
                           - aws
                           - gcp
                           - openstack
                           type: string
                         region:
-                          description: Region may have variables and parameters. A
-                            Shoot's default is its own.
+                          description: |-
+                            Region may have variables and parameters, but no output. A Shoot's default is its own. On GCP the whole project is
+                            listed, and the region limits only what may be deleted.
                           maxLength: 255
                           type: string
                         snapshots:
@@ -382,8 +401,9 @@ spec:
                       type: object
                     creationTimeout:
                       description: |-
-                        CreationTimeout limits the time until the main container runs: admission, scheduling, mounts,
-                        image pulls and init containers. The default is 5m.
+                        CreationTimeout limits the time until the main container runs: admission, scheduling, mounts, image pulls and
+                        init containers. The default is 5m. It is part of timeout. A pod that starts late because the controller was down
+                        still gets half of it, and at most 2m. Only for steps that run pods.
                       maxLength: 32
                       type: string
                       x-kubernetes-validations:
@@ -394,15 +414,16 @@ spec:
                     dependsOn:
                       description: |-
                         DependsOn names steps of this policy that come first. Each has to succeed, be skipped, or be given up under
-                        onFailure: Continue.
+                        onFailure: Continue. Its pods have to be gone too.
                       items:
                         type: string
                       maxItems: 99
                       type: array
                       x-kubernetes-list-type: set
                     fence:
-                      description: Fence makes the dying cluster refuse new load balancers,
-                        volumes and snapshots.
+                      description: |-
+                        Fence makes the dying cluster refuse new load balancers, volumes and snapshots. After the grace period it repeats
+                        the dry run that proves this.
                       properties:
                         gracePeriod:
                           description: GracePeriod is the wait for requests that were
@@ -416,8 +437,9 @@ spec:
                               && duration(self) >= duration('1s')
                         resources:
                           description: |-
-                            Resources, spelled as kubectl accepts them, are those of which no new object is admitted. The
-                            default is LoadBalancer Services, Ingresses, Gateways, PersistentVolumeClaims and VolumeSnapshots.
+                            Resources, spelled as kubectl accepts them, are those of which no new object is admitted. The default is
+                            LoadBalancer Services, Ingresses, Gateways, PersistentVolumeClaims and VolumeSnapshots. A list replaces the
+                            default. The fence then also refuses one ConfigMap with its own name, which the dry run tries to create.
                           items:
                             maxLength: 317
                             type: string
@@ -427,8 +449,10 @@ spec:
                           x-kubernetes-list-type: set
                       type: object
                     http:
-                      description: HTTP asks another system, and waits until it reports
-                        that it is done.
+                      description: |-
+                        HTTP asks another system, and waits until it reports that it is done. A request may take 30s, and an answer may
+                        have 1 MiB. It follows 5 redirects, but none to another host or scheme. It refuses link-local addresses and those
+                        of cloud metadata services. Behind a proxy, the proxy has to refuse their host names.
                       properties:
                         ca:
                           description: |-
@@ -462,16 +486,18 @@ spec:
                             rule: '!(has(self.shared) && self.shared && has(self.keepCopy)
                               && self.keepCopy)'
                         followLocation:
-                          description: FollowLocation polls the Location of a 202
-                            in place of status.url. It has to be on the request's
-                            host.
+                          description: |-
+                            FollowLocation polls the Location of a 202 in place of status.url. It has to have the request's scheme, host and
+                            port, and at most 1,024 bytes. It does not work with the request's urlFrom. Without statePath and
+                            notFoundMeansDone, any 2xx but 202 means done. If no Location comes, status.url is polled. If there is none
+                            either, a 202 blocks and any other 2xx ends the step.
                           type: boolean
                         intervals:
                           description: Intervals are the waits between requests.
                           properties:
                             pending:
-                              description: Pending follows a pending state. The default
-                                is 30s.
+                              description: Pending follows a pending state, a 202
+                                without a state, a 409 or a 423. The default is 30s.
                               maxLength: 32
                               type: string
                               x-kubernetes-validations:
@@ -490,9 +516,9 @@ spec:
                                 rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
                                   && duration(self) >= duration('1s')
                             temporary:
-                              description: Temporary follows a network error, or a
-                                408, 425, 429 or 5xx that has no Retry-After. The
-                                default is 1m.
+                              description: |-
+                                Temporary follows a network error, or a 408, 425, 429 or 5xx that has no Retry-After. The default is 1m. A
+                                Retry-After is followed, from 1s to 1h.
                               maxLength: 32
                               type: string
                               x-kubernetes-validations:
@@ -502,13 +528,14 @@ spec:
                                   && duration(self) >= duration('1s')
                           type: object
                         notFoundMeansDone:
-                          description: NotFoundMeansDone takes a 404 or a 410 for
-                            done. Otherwise such a status blocks.
+                          description: |-
+                            NotFoundMeansDone takes a 404 or a 410 for done. Otherwise such a status blocks. The reason is NeverSeen unless,
+                            in some attempt, the status has answered 2xx, 409 or 423, or the request a 2xx other than 202.
                           type: boolean
                         onTimeout:
                           description: |-
-                            OnTimeout is sent when the step's timeout first passes, unless the request cannot have been accepted.
-                            The step is blocked either way.
+                            OnTimeout is sent when the step's timeout first passes, unless the request cannot have been accepted. The step is
+                            blocked either way. Before it is sent, the status is read one last time. Later attempts do not send it again.
                           properties:
                             body:
                               description: |-
@@ -558,8 +585,9 @@ spec:
                               maxLength: 2048
                               type: string
                             urlFrom:
-                              description: URLFrom takes the whole URL from a shared
-                                Secret, in place of url. No message shows that URL.
+                              description: |-
+                                URLFrom takes the whole URL from a shared Secret, in place of url. No message shows that URL. A network error can
+                                name its host.
                               properties:
                                 key:
                                   description: Key is the value's. The default is
@@ -586,15 +614,21 @@ spec:
                         outputs:
                           additionalProperties:
                             type: string
-                          description: Outputs are JSONPaths into the answer that
-                            ends the step, by the names under which dependent steps
-                            read them.
+                          description: |-
+                            Outputs are JSONPaths into the answer that ends the step, by the names under which dependent steps read them. An
+                            output is not set if its path ends at null or at a list without that item, or after a 204 or a 404 that means
+                            done. A missing key, several values, a list, an object or an answer that is not JSON blocks as OutputInvalid.
                           maxProperties: 8
                           type: object
                         request:
                           description: |-
-                            Request starts the work. It is sent in each attempt, with an Idempotency-Key. Without a status, its success ends
-                            the step.
+                            Request starts the work. Each attempt sends it until it is accepted, by a 2xx or a 303. Without a status, that
+                            ends the step. After 404, 405, 409, 410, 412 or 423 the work may be running already. The status is then polled if
+                            an earlier request may have been accepted, which includes a 5xx and a lost answer. If none was, the status is
+                            read once: done ends the step, unless it is NeverSeen; a 409, or a 423 with a status that is still pending, sends
+                            the request again; all else blocks. Without a status, 409 sends it again and the others block. Its
+                            Idempotency-Key is a quoted string that changes with the method, URL or body. A retry or rerun changes it only if
+                            the request was refused or its state was failed.
                           properties:
                             body:
                               description: |-
@@ -624,8 +658,9 @@ spec:
                               maxLength: 2048
                               type: string
                             urlFrom:
-                              description: URLFrom takes the whole URL from a shared
-                                Secret, in place of url. No message shows that URL.
+                              description: |-
+                                URLFrom takes the whole URL from a shared Secret, in place of url. No message shows that URL. A network error can
+                                name its host.
                               properties:
                                 key:
                                   description: Key is the value's. The default is
@@ -717,8 +752,9 @@ spec:
                               maxLength: 2048
                               type: string
                             urlFrom:
-                              description: URLFrom takes the whole URL from a shared
-                                Secret, in place of url. No message shows that URL.
+                              description: |-
+                                URLFrom takes the whole URL from a shared Secret, in place of url. No message shows that URL. A network error can
+                                name its host.
                               properties:
                                 key:
                                   description: Key is the value's. The default is
@@ -746,7 +782,8 @@ spec:
                           - message: statePath and done need each other
                             rule: has(self.statePath) == has(self.done)
                         token:
-                          description: Token is sent with every request.
+                          description: Token is sent with every request. Its default
+                            key is token. The Secret is read again for each request.
                           properties:
                             header:
                               description: 'Header carries the token as it is. The
@@ -789,8 +826,11 @@ spec:
                       description: Job runs one Job for each attempt.
                       properties:
                         clusterAccess:
-                          description: ClusterAccess gives the pods a KUBECONFIG for
-                            the dying cluster, for as long as an attempt runs.
+                          description: |-
+                            ClusterAccess gives the pods a KUBECONFIG for the dying cluster, for as long as an attempt runs. A Shoot's token
+                            is renewed by Gardener, and needs runIn: ControlPlane. Any other token lasts for the timeout plus 10m. Getting it
+                            counts towards creationTimeout. The ServiceAccount and its binding are deleted after the attempt. If that fails
+                            for 30s, the attempt's cleaning.problem names them.
                           properties:
                             clusterRole:
                               description: ClusterRole is one that the dying cluster
@@ -802,13 +842,16 @@ spec:
                           - clusterRole
                           type: object
                         container:
-                          description: Container names the container whose exit decides
-                            the attempt. The default is the first.
+                          description: |-
+                            Container names the container whose exit decides the attempt. The default is the first. When it has exited, the
+                            other containers are stopped.
                           maxLength: 63
                           type: string
                         inputs:
-                          description: Inputs are Secrets and ConfigMaps from the
-                            cluster's namespace, mounted at /teardown/inputs/NAME.
+                          description: |-
+                            Inputs are Secrets and ConfigMaps from the cluster's namespace, mounted at /teardown/inputs/NAME. An input from
+                            another namespace than the pod's is copied for the attempt, and the copy is renewed each minute. While a step
+                            waits for a retry, its inputs are read every 10s.
                           items:
                             description: Input is a Secret or ConfigMap in the cluster's
                               namespace, or in a Shoot's control-plane namespace.
@@ -821,8 +864,9 @@ spec:
                                 type: string
                               keepCopy:
                                 description: |-
-                                  KeepCopy saves a copy while the cluster lives. It is used only if the object itself is gone, and
-                                  is removed when the teardown ends.
+                                  KeepCopy saves a copy while the cluster lives. It is used only if the object itself is gone, and is removed when
+                                  the teardown ends. The copy is in the work namespace, and status.savedInputs lists it. Once the object is gone,
+                                  nothing renews a token in the copy.
                                 type: boolean
                               name:
                                 description: Name is the directory under /teardown/inputs.
@@ -831,19 +875,20 @@ spec:
                                 type: string
                               secret:
                                 description: |-
-                                  Secret names a Secret. ${cluster.name}, ${cluster.namespace}, ${cluster.uid} and
-                                  ${cluster.technicalID} are expanded.
+                                  Secret names a Secret. ${cluster.name}, ${cluster.namespace}, ${cluster.uid} and ${cluster.technicalID} are
+                                  expanded. For a cluster-scoped kind, it is in the work namespace.
                                 maxLength: 253
                                 minLength: 1
                                 type: string
                               shared:
-                                description: Shared takes the Secret or ConfigMap
-                                  from the work namespace, for all clusters. Its name
-                                  has no variables.
+                                description: |-
+                                  Shared takes the Secret or ConfigMap from the work namespace, for all clusters. Its name has no variables. A pod
+                                  in a Shoot's control-plane namespace gets a copy; runIn: WorkNamespace avoids that.
                                 type: boolean
                               shootResource:
-                                description: ShootResource names an entry of the Shoot's
-                                  spec.resources.
+                                description: |-
+                                  ShootResource names an entry of the Shoot's spec.resources: a Secret, a ConfigMap or a WorkloadIdentity. The pod
+                                  gets gardenlet's copy.
                                 maxLength: 253
                                 minLength: 1
                                 type: string
@@ -866,8 +911,9 @@ spec:
                           x-kubernetes-list-type: map
                         preflight:
                           description: |-
-                            Preflight is what a rehearsal runs in the main container, while the cluster lives. It must change
-                            nothing, and should prove the credentials and the network.
+                            Preflight is what a rehearsal runs in the main container, while the cluster lives. It must change nothing, and
+                            should prove the credentials and the network. It gets no clusterAccess, init containers, sidecars, hooks or
+                            probes. It has 2m to start and 5m in all, and TEARDOWN_ATTEMPT is "rehearsal".
                           properties:
                             args:
                               description: Args follow it.
@@ -895,15 +941,20 @@ spec:
                           type: string
                         template:
                           description: |-
-                            Template is a Job template, as a CronJob has: metadata, and a Job's spec. The controller does
-                            the retries and keeps the deadlines, so the Job may set neither. Mistakes in it show in the
-                            policy's Valid condition.
+                            Template is a Job template, as a CronJob has, or a whole Job, whose name and status are ignored. The rules of a
+                            pod step's template apply to its pods. The controller does the retries and keeps the deadlines. So backoffLimit
+                            and backoffLimitPerIndex may only be 0, and podReplacementPolicy only Failed. The Job may not set
+                            activeDeadlineSeconds, ttlSecondsAfterFinished, suspend, successPolicy, managedBy or a selector. parallelism and
+                            completions may be 100 each. With several pods, a sidecar has to be an init container with restartPolicy: Always.
+                            The controller has to see each pod succeed, even if the Job is Complete. A Job that another program suspends
+                            waits until the deadline. When an attempt is stopped, the controller suspends a Job that could still create pods.
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         verify:
                           description: |-
-                            Verify is the proof. Once the main container has exited, a second pod runs this in its place.
-                            The step has succeeded if, and only if, that exits 0.
+                            Verify is the proof. Once the main container has exited, a second pod runs this in its place. The step has
+                            succeeded if, and only if, that exits 0. It does not run if the first pod did not start, timed out or was
+                            interrupted. Both pods share one timeout, and each has its own creationTimeout. In a job step it is a single pod.
                           properties:
                             args:
                               description: Args follow it.
@@ -925,13 +976,17 @@ spec:
                       - template
                       type: object
                     loadBalancers:
-                      description: LoadBalancers deletes the dying cluster's Services,
-                        Ingresses and Gateways that have one, and waits for the cloud.
+                      description: |-
+                        LoadBalancers deletes the dying cluster's Services, Ingresses and Gateways that have one, and waits for the
+                        cloud. An Ingress or a Gateway has one if it has an address and a finalizer, or a finalizer of the AWS Load
+                        Balancer Controller. The step tracks at most 10,000.
                       properties:
                         confirmWithin:
                           description: |-
-                            ConfirmWithin counts from the cluster's deletion, across attempts. What is unconfirmed by then is
-                            left over, and the step ends Incomplete. The default is 2h.
+                            ConfirmWithin counts from the cluster's deletion, across attempts. What is unconfirmed by then is left over, and
+                            the step ends Incomplete. The default is 2h. A load balancer that is found late still gets up to 5m. The event is
+                            awaited for only 15s once a Service with a cleanup finalizer is gone, and for 5s if only the inventory knows the
+                            Service.
                           maxLength: 32
                           type: string
                           x-kubernetes-validations:
@@ -941,8 +996,10 @@ spec:
                               && duration(self) >= duration('1s')
                         confirmation:
                           description: |-
-                            Confirmation is Required, the default: the release of a cleanup finalizer or, for a Service
-                            without one, a DeletedLoadBalancer event. None is for a provider that gives neither.
+                            Confirmation is Required, the default: the release of a cleanup finalizer or, for a Service without one, a
+                            DeletedLoadBalancer event. None is for a provider that gives neither. With None, the receipt says Assumed. After
+                            a DeletingLoadBalancer or SyncLoadBalancerFailed event, only DeletedLoadBalancer confirms. For an Ingress or a
+                            Gateway of an unknown controller, its first finalizer is the cleanup finalizer.
                           enum:
                           - Required
                           - None
@@ -957,8 +1014,9 @@ spec:
                           type: array
                           x-kubernetes-list-type: set
                         quietPeriod:
-                          description: QuietPeriod is how long nothing may come back
-                            after the last object has gone. The default is 5s.
+                          description: |-
+                            QuietPeriod is how long nothing may come back after the last object has gone. The default is 5s. What comes back
+                            is deleted again. The third time, the attempt fails as Recreated.
                           maxLength: 32
                           type: string
                           x-kubernetes-validations:
@@ -984,8 +1042,10 @@ spec:
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
                     onFailure:
-                      description: OnFailure is Block, the default, to retry for ever,
-                        or Continue, to give up after maxAttempts.
+                      description: |-
+                        OnFailure is Block, the default, to retry for ever, or Continue, to give up after maxAttempts. Continue also
+                        gives up after one permanent failure. An invalid policy or a refused parameter is no attempt, so the step waits
+                        in both cases.
                       enum:
                       - Block
                       - Continue
@@ -994,8 +1054,11 @@ spec:
                       description: Pod runs one pod for each attempt.
                       properties:
                         clusterAccess:
-                          description: ClusterAccess gives the pods a KUBECONFIG for
-                            the dying cluster, for as long as an attempt runs.
+                          description: |-
+                            ClusterAccess gives the pods a KUBECONFIG for the dying cluster, for as long as an attempt runs. A Shoot's token
+                            is renewed by Gardener, and needs runIn: ControlPlane. Any other token lasts for the timeout plus 10m. Getting it
+                            counts towards creationTimeout. The ServiceAccount and its binding are deleted after the attempt. If that fails
+                            for 30s, the attempt's cleaning.problem names them.
                           properties:
                             clusterRole:
                               description: ClusterRole is one that the dying cluster
@@ -1007,13 +1070,16 @@ spec:
                           - clusterRole
                           type: object
                         container:
-                          description: Container names the container whose exit decides
-                            the attempt. The default is the first.
+                          description: |-
+                            Container names the container whose exit decides the attempt. The default is the first. When it has exited, the
+                            other containers are stopped.
                           maxLength: 63
                           type: string
                         inputs:
-                          description: Inputs are Secrets and ConfigMaps from the
-                            cluster's namespace, mounted at /teardown/inputs/NAME.
+                          description: |-
+                            Inputs are Secrets and ConfigMaps from the cluster's namespace, mounted at /teardown/inputs/NAME. An input from
+                            another namespace than the pod's is copied for the attempt, and the copy is renewed each minute. While a step
+                            waits for a retry, its inputs are read every 10s.
                           items:
                             description: Input is a Secret or ConfigMap in the cluster's
                               namespace, or in a Shoot's control-plane namespace.
@@ -1026,8 +1092,9 @@ spec:
                                 type: string
                               keepCopy:
                                 description: |-
-                                  KeepCopy saves a copy while the cluster lives. It is used only if the object itself is gone, and
-                                  is removed when the teardown ends.
+                                  KeepCopy saves a copy while the cluster lives. It is used only if the object itself is gone, and is removed when
+                                  the teardown ends. The copy is in the work namespace, and status.savedInputs lists it. Once the object is gone,
+                                  nothing renews a token in the copy.
                                 type: boolean
                               name:
                                 description: Name is the directory under /teardown/inputs.
@@ -1036,19 +1103,20 @@ spec:
                                 type: string
                               secret:
                                 description: |-
-                                  Secret names a Secret. ${cluster.name}, ${cluster.namespace}, ${cluster.uid} and
-                                  ${cluster.technicalID} are expanded.
+                                  Secret names a Secret. ${cluster.name}, ${cluster.namespace}, ${cluster.uid} and ${cluster.technicalID} are
+                                  expanded. For a cluster-scoped kind, it is in the work namespace.
                                 maxLength: 253
                                 minLength: 1
                                 type: string
                               shared:
-                                description: Shared takes the Secret or ConfigMap
-                                  from the work namespace, for all clusters. Its name
-                                  has no variables.
+                                description: |-
+                                  Shared takes the Secret or ConfigMap from the work namespace, for all clusters. Its name has no variables. A pod
+                                  in a Shoot's control-plane namespace gets a copy; runIn: WorkNamespace avoids that.
                                 type: boolean
                               shootResource:
-                                description: ShootResource names an entry of the Shoot's
-                                  spec.resources.
+                                description: |-
+                                  ShootResource names an entry of the Shoot's spec.resources: a Secret, a ConfigMap or a WorkloadIdentity. The pod
+                                  gets gardenlet's copy.
                                 maxLength: 253
                                 minLength: 1
                                 type: string
@@ -1071,8 +1139,9 @@ spec:
                           x-kubernetes-list-type: map
                         preflight:
                           description: |-
-                            Preflight is what a rehearsal runs in the main container, while the cluster lives. It must change
-                            nothing, and should prove the credentials and the network.
+                            Preflight is what a rehearsal runs in the main container, while the cluster lives. It must change nothing, and
+                            should prove the credentials and the network. It gets no clusterAccess, init containers, sidecars, hooks or
+                            probes. It has 2m to start and 5m in all, and TEARDOWN_ATTEMPT is "rehearsal".
                           properties:
                             args:
                               description: Args follow it.
@@ -1100,14 +1169,19 @@ spec:
                           type: string
                         template:
                           description: |-
-                            Template is a pod template: metadata (labels and annotations) and spec. Nothing is substituted
-                            into it. Mistakes in it show in the policy's Valid condition.
+                            Template is a pod template: metadata (labels and annotations) and spec. Nothing is substituted into it. Mistakes
+                            in it show in the policy's Valid condition. It may be a whole Pod, whose name and status are ignored. It may not
+                            set a namespace, activeDeadlineSeconds, nodeName, or a restartPolicy other than Never. The volumes teardown,
+                            teardown-cluster-access and teardown-input-*, and the path /teardown, are reserved. It has to define each volume
+                            that it mounts, except Gardener's kube-api-access-gardener. terminationMessagePolicy is always File, so that a
+                            Shoot's owner cannot read logs.
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         verify:
                           description: |-
-                            Verify is the proof. Once the main container has exited, a second pod runs this in its place.
-                            The step has succeeded if, and only if, that exits 0.
+                            Verify is the proof. Once the main container has exited, a second pod runs this in its place. The step has
+                            succeeded if, and only if, that exits 0. It does not run if the first pod did not start, timed out or was
+                            interrupted. Both pods share one timeout, and each has its own creationTimeout. In a job step it is a single pod.
                           properties:
                             args:
                               description: Args follow it.
@@ -1137,8 +1211,9 @@ spec:
                       - AfterInfrastructure
                       type: string
                     sweep:
-                      description: Sweep deletes objects by label, and waits until
-                        they are gone.
+                      description: |-
+                        Sweep deletes objects by label, and waits until they are gone. It waits for a deleted object even if the label is
+                        removed. Between attempts it remembers 5,000 objects, and finds the rest by their labels.
                       properties:
                         exclude:
                           description: Exclude chooses what is kept, along with its
@@ -1188,8 +1263,10 @@ spec:
                           type: object
                           x-kubernetes-map-type: atomic
                         ignoreGroups:
-                          description: IgnoreGroups are API groups that are not looked
-                            at, such as one whose server has gone.
+                          description: |-
+                            IgnoreGroups are API groups that are not looked at, such as one whose server has gone. While any other group does
+                            not answer, no namespace is deleted. If the sweep covers a namespace, has a preset, or may name a resource of
+                            that group, it then deletes only custom resources and webhook configurations.
                           items:
                             pattern: ^[a-z0-9][a-z0-9.-]*$
                             type: string
@@ -1197,9 +1274,9 @@ spec:
                           type: array
                           x-kubernetes-list-type: set
                         namespace:
-                          description: Namespace limits the sweep to the objects in
-                            it, so that it needs no rights in any other. It has no
-                            variables.
+                          description: |-
+                            Namespace limits the sweep to the objects in it, so that it needs no rights in any other. It has no variables. It
+                            cannot be combined with preset.
                           maxLength: 63
                           pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                           type: string
@@ -1211,8 +1288,9 @@ spec:
                           - Workload
                           type: string
                         quietPeriod:
-                          description: QuietPeriod is how long nothing may come back
-                            after the last object has gone. The default is 5s.
+                          description: |-
+                            QuietPeriod is how long nothing may come back after the last object has gone. The default is 5s. What comes back
+                            is deleted again. The third time, the attempt fails as Recreated.
                           maxLength: 32
                           type: string
                           x-kubernetes-validations:
@@ -1221,7 +1299,9 @@ spec:
                             rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
                               && duration(self) >= duration('1s')
                         resources:
-                          description: Resources are spelled as kubectl accepts them.
+                          description: |-
+                            Resources are spelled as kubectl accepts them. An unknown resource blocks the step, unless it is written with a
+                            custom API group. A version that is not served blocks too.
                           items:
                             maxLength: 317
                             type: string
@@ -1231,8 +1311,10 @@ spec:
                           x-kubernetes-list-type: set
                         selector:
                           description: |-
-                            Selector chooses what is deleted, and has to require a label. Variables such as ${cluster.uid}
-                            are expanded in its values. On the Host it has to identify one cluster.
+                            Selector chooses what is deleted, and has to require a label. Variables such as ${cluster.uid} are expanded in
+                            its values. On the Host it has to identify one cluster. One value then has ${cluster.uid} or
+                            ${cluster.technicalID}. Or the values have ${cluster.namespace} and ${cluster.name}, in two labels or joined by .
+                            or _. Such a value may have fixed text but no other variable, and no selector on the Host may read an output.
                           properties:
                             matchExpressions:
                               description: matchExpressions is a list of label selector
@@ -1283,8 +1365,9 @@ spec:
                             cluster's API server away.
                           type: boolean
                         stripFinalizers:
-                          description: StripFinalizers removes finalizers that nobody
-                            else does. What they guard may be left behind.
+                          description: |-
+                            StripFinalizers removes finalizers that nobody else does. What they guard may be left behind. It also applies
+                            inside a selected namespace, but not to the unselected custom resources of a selected CRD.
                           properties:
                             after:
                               description: After is how long an object has to have
@@ -1310,8 +1393,10 @@ spec:
                           type: object
                         target:
                           description: |-
-                            Target is Cluster, the default, for the dying cluster, or Host for the one that the controller
-                            runs in.
+                            Target is Cluster, the default, for the dying cluster, or Host for the one that the controller runs in. On the
+                            Host, a sweep keeps the controller's namespace, the work namespace, the namespace garden, Teardowns,
+                            TeardownPolicies, and the object that holds the deletion with its namespace. Inside a selected namespace it sees
+                            only what the chart's hostSweep.rules cover.
                           enum:
                           - Cluster
                           - Host
@@ -1323,8 +1408,10 @@ spec:
                       - message: resources or preset is required
                         rule: has(self.resources) || has(self.preset)
                     timeout:
-                      description: Timeout limits a whole attempt. The default is
-                        20m.
+                      description: |-
+                        Timeout limits a whole attempt. The default is 20m. The pod then gets SIGTERM, and the attempt has timed out even
+                        if the container exits 0. A restart of the controller moves no deadline. While the controller is down, the
+                        kubelet enforces it, a few seconds late.
                       maxLength: 32
                       type: string
                       x-kubernetes-validations:
@@ -1333,12 +1420,15 @@ spec:
                         rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
                           && duration(self) >= duration('1s')
                     volumes:
-                      description: Volumes deletes the dying cluster's PersistentVolumeClaims
-                        and their pods, and waits for the volumes.
+                      description: |-
+                        Volumes deletes the dying cluster's PersistentVolumeClaims and their pods, and waits for the volumes. The step
+                        tracks at most 10,000. A PersistentVolume that is deleted while Bound counts as reclaimed only if a finalizer
+                        keeps it until it is Released.
                       properties:
                         quietPeriod:
-                          description: QuietPeriod is how long nothing may come back
-                            after the last object has gone. The default is 5s.
+                          description: |-
+                            QuietPeriod is how long nothing may come back after the last object has gone. The default is 5s. What comes back
+                            is deleted again. The third time, the attempt fails as Recreated.
                           maxLength: 32
                           type: string
                           x-kubernetes-validations:
@@ -1362,8 +1452,13 @@ spec:
                           type: string
                       type: object
                     when:
-                      description: When is a CEL expression over cluster, params and
-                        steps. If it is false, the step ends as not applicable.
+                      description: |-
+                        When is a CEL expression over cluster, params and steps. If it is false, the step ends as not applicable. It has
+                        CEL's optional values and string functions, and may cost 100,000 units, which allows no loop inside a loop. It is
+                        evaluated when the dependencies have ended, and again only after an edit. If it becomes false after an attempt,
+                        the step ends GivenUp. If it reads an output of a step that was skipped or given up, the step ends NotRun, but an
+                        approval is asked for. A comparison with a phase, purpose or parameter value that cannot occur makes the policy
+                        invalid. cluster.kind compares as kinds does, with or without the group.
                       maxLength: 2048
                       type: string
                   required:
@@ -1385,8 +1480,9 @@ spec:
                 - name
                 x-kubernetes-list-type: map
               suspend:
-                description: Suspend starts no new attempt. Running ones go on, and
-                  deletions stay held.
+                description: |-
+                  Suspend starts no new attempt. Running ones go on, and deletions stay held. Deleting the policy ends the
+                  suspension, and its steps then run from the saved copy.
                 type: boolean
             required:
             - selector
@@ -1400,8 +1496,9 @@ spec:
             description: Status says whether the policy is valid.
             properties:
               conditions:
-                description: Conditions holds Valid. Its message also has the warnings,
-                  which leave a policy valid.
+                description: |-
+                  Conditions holds Valid. Its message also has the warnings, which leave a policy valid. The message is cut at 8
+                  KiB.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.

@@ -529,8 +529,9 @@ spec:
                     match:
                       description: |-
                         Match is Seen once something there has had the cluster's ID, and Confirmed once one of the cluster's own volumes or load
-                        balancers was there. It is Contradicted if all of its volumes were missing.
-                        Without a match, a listing that finds nothing proves nothing.
+                        balancers was there. A Confirmed place replaces a Seen one. It is Contradicted if all of its volumes were missing; the
+                        step then blocks with DifferentAccount. Without a match, a listing that finds nothing proves nothing: the step ends
+                        with CloudNotChecked, and resolves no leftover.
                       type: string
                     recordedAt:
                       description: RecordedAt is when the cloud first named the account.
@@ -1481,8 +1482,9 @@ spec:
                       description: Message says where the step stands and why.
                       type: string
                     moreLeftovers:
-                      description: MoreLeftovers are those for which the last entry
-                        of leftovers stands, if they are known.
+                      description: |-
+                        MoreLeftovers are those for which the last entry of leftovers stands, if they are known. It holds 1,000, without
+                        their notes. A step with more stays Incomplete, even if another step resolves them.
                       items:
                         description: Thing is something that a step names.
                         properties:
@@ -1544,8 +1546,9 @@ spec:
                         across its attempts.
                       properties:
                         assets:
-                          description: Assets are the load balancers, volumes or snapshots
-                            that the step has found.
+                          description: |-
+                            Assets are the load balancers, volumes or snapshots that the step has found. It holds 500, and 200 KiB. Those
+                            that are gone or kept are left out first.
                           items:
                             description: Asset is something in the cloud that an object
                               in the cluster stands for.
@@ -1676,8 +1679,9 @@ spec:
                               type: array
                               x-kubernetes-list-type: atomic
                             omitted:
-                              description: Omitted counts the resources that do not
-                                fit in a status. The attempts' logs name them.
+                              description: |-
+                                Omitted counts the resources that do not fit in 400 KiB, which holds more than 1,000. The attempts' logs name all of
+                                them, under the container report.
                               format: int32
                               type: integer
                             region:
@@ -1779,7 +1783,7 @@ spec:
                               type: boolean
                           type: object
                         kept:
-                          description: Kept are the first of the things that were
+                          description: Kept are the first 50 of the things that were
                             spared, each with the reason.
                           items:
                             description: Thing is something that a step names.
@@ -1867,7 +1871,7 @@ spec:
                           format: int64
                           type: integer
                         stripped:
-                          description: Stripped are the first of the objects whose
+                          description: Stripped are the first 50 of the objects whose
                             finalizers were removed by force.
                           items:
                             description: Thing is something that a step names.
