@@ -78,7 +78,7 @@ linters:
           deny:
           - {pkg: github.com/gardener/gardener/pkg/apis, desc: only Gardener's trigger knows a Shoot}
         product:
-          files: ["**/pkg/**", "**/cmd/**", "**/hack/**", "!**/extensibility/*_test.go", "!**/providertest/providers/*_test.go"]
+          files: ["**/pkg/**", "**/cmd/**", "**/hack/**", "!**/test/cmd/**", "!**/extensibility/*_test.go", "!**/providertest/providers/*_test.go"]
           deny:
           - {pkg: github.com/cluster-teardown/gardener-extension-teardown/test, desc: the product does not depend on its tests}
           - {pkg: github.com/gardener/gardener/extensions/pkg/terraformer, desc: it is deprecated}

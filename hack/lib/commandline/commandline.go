@@ -14,7 +14,10 @@ import (
 )
 
 // Plugin and Cloud are the tools, as a user types them.
-const Plugin, Cloud = "kubectl teardown", "teardown-cloud"
+const (
+	Plugin = "kubectl teardown"
+	Cloud  = "teardown-cloud"
+)
 
 // Help is what --help says about a tool or one of its commands.
 type Help struct {

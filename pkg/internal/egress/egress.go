@@ -23,7 +23,7 @@ func (r Refusal) Error() string { return string(r) }
 // metadataAddresses are those of clouds' metadata services that are not link-local: AWS's and Alibaba's.
 var metadataAddresses = []netip.Addr{netip.MustParseAddr("fd00:ec2::254"), netip.MustParseAddr("100.100.100.200")}
 
-// Context refuses link-local addresses. It looks at the address of each connection, so a name that
+// DialContext refuses link-local addresses. It looks at the address of each connection, so a name that
 // resolves to one, now or later, is refused too.
 func DialContext(ctx context.Context, network, address string) (net.Conn, error) {
 	dialer := net.Dialer{Timeout: 10 * time.Second, Control: vetConnection}

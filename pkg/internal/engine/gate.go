@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/celcondition"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/stepcondition"
 )
 
 // earlier is how the steps before one stand.
@@ -84,7 +84,7 @@ func (d *decider) conditionGate(status *v1alpha1.StepStatus, step plan.Step, bef
 		return nil
 	}
 	applies, err := step.Applies(d.Teardown.Spec.Cluster, d.Status.Steps)
-	switch isUnknown := errors.Is(err, stepcondition.ErrUnknown); {
+	switch isUnknown := errors.Is(err, celcondition.ErrUnknown); {
 	case applies || isUnknown && status.Approval:
 		status.When = step.Definition.When
 		return nil

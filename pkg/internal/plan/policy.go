@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/stepcondition"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/celcondition"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -50,7 +50,7 @@ func Compile(name string, spec v1alpha1.TeardownPolicySpec, found ...*field.Erro
 // Matches reports whether the policy applies to the cluster, or might.
 func (p Policy) Matches(spec v1alpha1.TeardownSpec) bool {
 	cluster := spec.Cluster
-	namesKind := func(entry string) bool { return stepcondition.NamesKind(entry, cluster.Kind) }
+	namesKind := func(entry string) bool { return celcondition.NamesKind(entry, cluster.Kind) }
 	_, named := p.choice(spec)
 	return p.selector.Matches(labels.Set(cluster.Labels)) &&
 		(len(p.Spec.Namespaces) == 0 || slices.Contains(p.Spec.Namespaces, cluster.Namespace)) &&

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/stepcondition"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/celcondition"
 )
 
 // WatchedKinds are the kinds of cluster that have a trigger.
@@ -18,7 +18,7 @@ type WatchedKinds struct {
 
 // warn is empty for an entry of a policy's kinds that is watched, or may be.
 func (w WatchedKinds) warn(entry string) string {
-	if slices.ContainsFunc(w.Kinds, func(kind string) bool { return stepcondition.NamesKind(entry, kind) }) {
+	if slices.ContainsFunc(w.Kinds, func(kind string) bool { return celcondition.NamesKind(entry, kind) }) {
 		return ""
 	}
 	unwatched := "no trigger watches the kind " + entry

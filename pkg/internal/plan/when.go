@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/stepcondition"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/celcondition"
 )
 
 var (
@@ -24,7 +24,7 @@ func validateWhen(expression string, parameters []v1alpha1.Parameter, dependenci
 	if expression == "" {
 		return nil
 	}
-	condition, err := stepcondition.Compile(expression)
+	condition, err := celcondition.Compile(expression)
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func validateWhen(expression string, parameters []v1alpha1.Parameter, dependenci
 	return nil
 }
 
-func checkStepRead(read stepcondition.Read, dependencies map[string]v1alpha1.Step) error {
+func checkStepRead(read celcondition.Read, dependencies map[string]v1alpha1.Step) error {
 	name := read.Key(1)
 	if _, isDependency := dependencies[name]; !isDependency {
 		return fmt.Errorf("it reads step %s, which is no dependency; add it to dependsOn", name)
@@ -59,7 +59,7 @@ func checkStepRead(read stepcondition.Read, dependencies map[string]v1alpha1.Ste
 	return nil
 }
 
-func checkParameterRead(read stepcondition.Read, parameters []v1alpha1.Parameter) error {
+func checkParameterRead(read celcondition.Read, parameters []v1alpha1.Parameter) error {
 	name := read.Key(1)
 	i := slices.IndexFunc(parameters, func(declared v1alpha1.Parameter) bool { return declared.Name == name })
 	if name == "" {
@@ -75,7 +75,7 @@ func checkParameterRead(read stepcondition.Read, parameters []v1alpha1.Parameter
 	return nil
 }
 
-func checkClusterRead(read stepcondition.Read) error {
+func checkClusterRead(read celcondition.Read) error {
 	for _, literal := range read.Literals {
 		switch field := read.Key(1); {
 		case field == "kind" && !kindName.MatchString(literal):
@@ -88,31 +88,31 @@ func checkClusterRead(read stepcondition.Read) error {
 }
 
 // readsOf is empty for an expression that is not valid.
-func readsOf(expression, variable string) []stepcondition.Read {
+func readsOf(expression, variable string) []celcondition.Read {
 	if expression == "" {
 		return nil
 	}
-	condition, err := stepcondition.Compile(expression)
+	condition, err := celcondition.Compile(expression)
 	if err != nil {
 		return nil
 	}
 	return slices.DeleteFunc(
 		slices.Clone(condition.Reads),
-		func(read stepcondition.Read) bool { return read.Key(0) != variable },
+		func(read celcondition.Read) bool { return read.Key(0) != variable },
 	)
 }
 
 // Applies evaluates the step's when. It knows only those of the policy's steps that have ended. Its error may be
-// stepcondition.ErrUnknown.
+// celcondition.ErrUnknown.
 func (s Step) Applies(cluster v1alpha1.Cluster, steps []v1alpha1.StepStatus) (bool, error) {
 	if s.Definition.When == "" {
 		return true, nil
 	}
 	provider, region := cluster.Infrastructure()
-	values := stepcondition.Values{
+	values := celcondition.Values{
 		Params: s.ParametersAtDeletion,
-		Steps:  map[string]stepcondition.Step{},
-		Cluster: stepcondition.Cluster{
+		Steps:  map[string]celcondition.Step{},
+		Cluster: celcondition.Cluster{
 			Kind:        cluster.Kind,
 			Namespace:   cluster.Namespace,
 			Name:        cluster.Name,
@@ -126,14 +126,14 @@ func (s Step) Applies(cluster v1alpha1.Cluster, steps []v1alpha1.StepStatus) (bo
 	}
 	for _, other := range steps {
 		if other.Policy == s.ID.Policy && other.Phase.Ended() {
-			values.Steps[other.Name] = stepcondition.Step{Phase: string(other.Phase), Outputs: OutputsOf(other)}
+			values.Steps[other.Name] = celcondition.Step{Phase: string(other.Phase), Outputs: OutputsOf(other)}
 			if other.Phase != v1alpha1.StepSucceeded {
 				values.Undone = append(values.Undone, other.Name)
 			}
 		}
 	}
 	applies := false
-	condition, err := stepcondition.Compile(s.Definition.When)
+	condition, err := celcondition.Compile(s.Definition.When)
 	if err == nil {
 		applies, err = condition.Holds(values)
 	}

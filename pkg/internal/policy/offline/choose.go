@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/stepcondition"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/celcondition"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -33,7 +33,7 @@ func (r *reader) chooseClusters() {
 		named = append(named, policy.Spec.Kinds...)
 	}
 	isKnown := func(c candidate) bool {
-		return slices.ContainsFunc(named, func(entry string) bool { return stepcondition.NamesKind(entry, c.kind()) })
+		return slices.ContainsFunc(named, func(entry string) bool { return celcondition.NamesKind(entry, c.kind()) })
 	}
 	filesWithKnown := sets.New[string]()
 	for _, c := range r.candidates {

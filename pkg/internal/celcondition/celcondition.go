@@ -1,5 +1,5 @@
-// Package stepcondition compiles and evaluates the conditions of steps, which are CEL expressions.
-package stepcondition
+// Package celcondition compiles and evaluates the conditions of steps, which are CEL expressions.
+package celcondition
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-package stepcondition
+package celcondition
 
 import (
 	"slices"
