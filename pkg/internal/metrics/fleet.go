@@ -20,11 +20,20 @@ var (
 
 	teardownsDesc  = prometheus.NewDesc("teardown_teardowns", "Teardowns that exist, by phase.", []string{"phase"}, nil)
 	blockedDesc    = prometheus.NewDesc("teardown_blocked", "Teardowns that are blocked, by cause.", causeLabels, nil)
-	blockedAgeDesc = prometheus.NewDesc("teardown_blocked_age_seconds", "How long the oldest blocked teardown has been blocked.",
-		causeLabels, nil)
+	blockedAgeDesc = prometheus.NewDesc(
+		"teardown_blocked_age_seconds",
+		"How long the oldest blocked teardown has been blocked.",
+		causeLabels,
+		nil,
+	)
 	notReadyDesc = prometheus.NewDesc("teardown_not_ready", "Living clusters whose teardown would fail, by reason.",
 		[]string{"reason"}, nil)
-	queuedDesc = prometheus.NewDesc("teardown_steps_queued", "Steps that wait because maxConcurrent has been reached.", nil, nil)
+	queuedDesc = prometheus.NewDesc(
+		"teardown_steps_queued",
+		"Steps that wait because maxConcurrent has been reached.",
+		nil,
+		nil,
+	)
 )
 
 // fleet counts the cached Teardowns at each scrape, so every replica has the same gauges.
