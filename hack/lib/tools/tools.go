@@ -136,11 +136,19 @@ func Build(ctx context.Context, root, command, system, arch, output string) erro
 	return Run(build)
 }
 
-// ModuleDir finds the files of a module that the one in dir has been built with.
+// ModuleDir finds the files of a module that the one in dir requires. It downloads them if no build has.
 func ModuleDir(ctx context.Context, dir, module string) (string, error) {
-	found, err := Go(ctx, dir, "list", "-m", "-f", "{{.Dir}}", module).Output()
-	if err != nil {
-		return "", fmt.Errorf("finding module %s: %w", module, err)
+	list := func() (string, error) {
+		found, err := Go(ctx, dir, "list", "-m", "-f", "{{.Dir}}", module).Output()
+		if err != nil {
+			return "", fmt.Errorf("finding module %s: %w", module, err)
+		}
+		return strings.TrimSpace(string(found)), nil
 	}
-	return strings.TrimSpace(string(found)), nil
+	if found, err := list(); found != "" || err != nil {
+		return found, err
+	} else if err := Run(Go(ctx, dir, "mod", "download", module)); err != nil {
+		return "", err
+	}
+	return list()
 }

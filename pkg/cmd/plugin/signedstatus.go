@@ -23,6 +23,13 @@ func describeSigned(r signed.Receipt) string {
 		}
 	}
 	row("", string(r.Verdict.Phase)+": "+r.Verdict.Message)
+	var resolved []v1alpha1.Thing
+	for _, override := range r.Overrides {
+		if override.Leftover != nil {
+			resolved = append(resolved, *override.Leftover)
+		}
+	}
+	row("Resolved:  ", describeResolved(resolved))
 	row("\nCluster:   ", fmt.Sprintf("%s (%s, UID %s)", qualifiedName(r.Cluster), r.Cluster.Kind, r.Cluster.UID))
 	row("Teardown:  ", fmt.Sprintf("%s, revision %d", r.Teardown, r.Revision))
 	row("Seed:      ", r.Seed)

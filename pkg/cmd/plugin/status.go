@@ -77,6 +77,13 @@ func (s *session) describe(ctx context.Context, e entry, wide bool) string {
 	if !status.Phase.Ended() && e.from != nil {
 		s.describeAbsence(ctx, &out)
 	}
+	var resolved []v1alpha1.Thing
+	for _, override := range plan.AcceptedOverrides(teardown) {
+		if override.Leftover != nil {
+			resolved = append(resolved, *override.Leftover)
+		}
+	}
+	fmt.Fprint(&out, phrase.Optional("Resolved:  %s\n", describeResolved(resolved)))
 	fmt.Fprintf(&out, "Cluster:   %s (%s)\nTeardown:  %s\n", qualifiedName(teardown.Spec.Cluster),
 		teardown.Spec.Cluster.Kind, teardown.Name)
 	fmt.Fprint(&out, phrase.Optional("Context:   %s\n", e.context))
@@ -115,6 +122,11 @@ func (s *session) describe(ctx context.Context, e entry, wide bool) string {
 func verdict(status v1alpha1.TeardownStatus) string {
 	return fmt.Sprintf("%s: %s", cmp.Or(status.Phase, "New"),
 		cmp.Or(status.Message, "the controller has not looked at this Teardown yet"))
+}
+
+// describeResolved stands near the verdict, which is final and so still names these as left over.
+func describeResolved(resolved []v1alpha1.Thing) string {
+	return phrase.Optional("%s, by hand", phrase.List(resolved))
 }
 
 // describeStep does not repeat a message that is the verdict.

@@ -61,7 +61,8 @@ func waitCommand(open opener) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "wait NAME",
 		Short: "Wait until a teardown ends, or is ready",
-		Long: "Wait until a teardown ends. The exit code is 0 if it succeeded, 2 if it did not, 3 if it is blocked, and 4 after the timeout.\n" +
+		Long: "Wait until a teardown ends. The exit code is 0 if it succeeded, 2 if it did not, and 4 after the timeout.\n" +
+			"With --fail-if-blocked, it is 3 once the teardown is blocked.\n" +
 			"With --for=ready, wait until a living cluster has a Teardown, and nothing is known that would block it.",
 		Args: exactlyOneName,
 	}

@@ -34,7 +34,8 @@ func resourceGroupOf(handle string) string {
 	return ""
 }
 
-// IsDestroyed reports whether a resource is meant to stay, and will not.
+// IsDestroyed reports whether a resource that is meant to stay will be deleted anyway, with the cluster's resource
+// group.
 func IsDestroyed(cluster v1alpha1.Cluster, resource v1alpha1.Asset) bool {
 	return resource.State == v1alpha1.AssetKept && GoesWithInfrastructure(cluster, resource)
 }

@@ -28,7 +28,8 @@ func (s *Set) All() (all []v1alpha1.Asset, gap string) {
 // Saved is what fits in a status.
 type Saved struct {
 	Assets []v1alpha1.Asset
-	// Gap says that a resource which is meant to go may be missing, and OmitsKept that one which is meant to stay is.
+	// Gap says why Assets may lack a resource that is meant to go. OmitsKept means that it lacks one that is meant to
+	// stay.
 	Gap       string
 	OmitsKept bool
 }

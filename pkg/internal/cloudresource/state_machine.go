@@ -30,7 +30,7 @@ type Rules struct {
 	// Deleting is for a step, which deletes the objects itself. Only then does the release of a cleanup
 	// finalizer confirm anything: before the teardown's turn, Gardener strips finalizers.
 	Deleting bool
-	// Assume takes an object that has gone for a resource that has.
+	// Assume makes a resource Assumed, and not Unconfirmed, when its object is gone and nothing confirms the removal.
 	Assume bool
 	// ConfirmWithin counts from ClusterDeletedAt. If it is zero, an object is awaited for as long as it exists.
 	ConfirmWithin    time.Duration
@@ -133,8 +133,8 @@ func (e *entry) hear(events history) {
 	}
 }
 
-// noteStall is for a volume. A provisioner that is done and a person who forces a PersistentVolume away send the same
-// requests, and people force those that are stuck.
+// noteStall marks a volume whose deletion has failed or is overdue. People force such PersistentVolumes away, with the
+// same requests that a provisioner sends when it is done. So their removal proves nothing.
 func (e *entry) noteStall(complaint Event, now time.Time) {
 	failed := complaint.Reason == VolumeDeleteFailedEvent && !strings.Contains(complaint.Message, stillAttached)
 	overdue := e.presence == present && e.last.KeptBecause == "" && !e.last.ReleasedAt.IsZero() &&

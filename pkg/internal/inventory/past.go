@@ -18,8 +18,8 @@ func WentBefore(at time.Time) func(v1alpha1.Asset) bool {
 	}
 }
 
-// lateness is empty even for a cluster that had no current list at its deletion, if nothing has had the
-// time to vanish since.
+// lateness gives the gap of a cluster that had no current list at its deletion. It is empty if the deletion was so recent
+// that nothing can have vanished.
 func lateness(inventory v1alpha1.Inventory, deletedAt, now time.Time) string {
 	unlisted := inventory.TakenAt == nil || inventory.FailingSince != nil && inventory.FailingSince.Time.Before(deletedAt)
 	if unlisted && now.Sub(deletedAt) > prompt {

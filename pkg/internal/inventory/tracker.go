@@ -25,7 +25,7 @@ import (
 type Tracker struct {
 	mu  sync.Mutex
 	set *cloudresource.Set
-	// news, if it is set, gets a value after each change, unless it has one.
+	// news, if it is set, is signalled after each change. Sending never blocks, so signals may merge.
 	news chan struct{}
 }
 

@@ -40,7 +40,7 @@ func Line(text string, limit int) string {
 
 var fleeting = regexp.MustCompile(`\S+:\d+->|current time \S+ `)
 
-// SteadyLine is Line for an error that may come again and again, each time with another local port or time in it.
+// SteadyLine is Line without the local port and the current time, so that a repeated error gives the same text.
 func SteadyLine(text string, limit int) string {
 	return Line(fleeting.ReplaceAllString(text, ""), limit)
 }

@@ -111,7 +111,8 @@ func TestChaos(t *testing.T) {
 }
 
 var ofATask = regexp.MustCompile(
-	`/pkg/podrunner\.|/pkg/internal/(step|logarchive|assets)[./]|\(\*Supervisor\)\.launch|/pkg/utils/retry\.`)
+	`/pkg/podrunner\.|/pkg/internal/(step|logarchive|cloudresource|inventory)[./]|\(\*Supervisor\)\.launch|/pkg/utils/retry\.`,
+)
 
 // taskGoroutines ends the controller, and gives the stacks of those that were at work for a teardown.
 func (tr *trial) taskGoroutines(controller *fleet.Controller) []string {

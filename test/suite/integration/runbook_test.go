@@ -122,6 +122,7 @@ func TestTheRunbookClearsWhatWasLeftBehind(t *testing.T) {
 	runbook.follow("resolve", "NAME", clusters[1].Teardown().Name, "ID", s.Name+"/a")
 
 	s.Expect(s.Run("teardown leftovers -n NAME")).To(ContainSubstring("No receipt has an open leftover"))
+	s.Expect(clusters[1].Status()).To(ContainSubstring("Resolved:  Step " + s.Name + "/a, by hand"))
 }
 
 func TestTheManualVerifiesAndExportsAReceipt(t *testing.T) {

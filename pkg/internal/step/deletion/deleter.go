@@ -57,7 +57,8 @@ type Deleter struct {
 	kept       int
 	// planned counts what a rehearsal would delete.
 	planned int
-	// outdatedAt is when the latest look was first known to be so.
+	// outdatedAt is when LookAgain was first called during this removal, or zero. Another look follows after a quiet
+	// period.
 	outdatedAt time.Time
 }
 

@@ -25,7 +25,7 @@ import (
 const (
 	// parallelDeletes stays within what a small API server's priority and fairness lets one client have.
 	parallelDeletes = 32
-	// patientRefusals rides out a webhook that is being removed alongside.
+	// patientRefusals is how often a deletion may be refused in a row. A webhook that is being deleted too needs that time.
 	patientRefusals = 4
 	maxRetryDelay   = 30 * time.Second
 	// partialLookLife is how long a look that could not see everything is acted on. No watch tells when

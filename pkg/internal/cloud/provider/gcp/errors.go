@@ -88,7 +88,8 @@ func readRefusal(status int, body []byte) refusal {
 	return answer.Error.refusal(status)
 }
 
-// exchangeFailure is how package externalaccount, whose errors have no type, words one that may pass.
+// exchangeFailure matches temporary errors of a token exchange by their text, because package externalaccount has no
+// error types.
 var exchangeFailure = regexp.MustCompile(`oauth2/google: (status code (429|5\d\d)|invalid response|unable to generate)`)
 
 func classify(err error) transport.Fault {

@@ -117,8 +117,8 @@ type claim struct {
 	doubt  string
 }
 
-// witness notes what is shown now, and gives the latest owners that were. A doubt lasts for the whole run, so that losing
-// a witness never allows a deletion.
+// witness stores a claim and returns it. For a claim without owners it returns the stored one. A doubt lasts for the
+// whole run, so that losing a witness never allows a deletion.
 func (p *project) witness(key string, shown claim) claim {
 	stored, _ := p.witnessed.Load(key)
 	earlier, _ := stored.(claim)

@@ -141,7 +141,8 @@ func (l *look) addSignsOfDisks(listing *provider.Listing) {
 	}
 }
 
-// doubtNamesakes is for GKE, where a cluster's name is unique only in its location.
+// doubtNamesakes spares resources whose owner's name is used by GKE clusters in more than one of the request's
+// locations.
 func (l *look) doubtNamesakes(resources []provider.Resource) {
 	if !l.query.Wants(api.Volume) && !l.query.Wants(api.Snapshot) {
 		return
