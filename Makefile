@@ -58,11 +58,10 @@ dist: ## Build a release into dist/: binaries for PLATFORMS, the images, the cha
 image-push: ## Push the images and the chart to REGISTRY
 	@$(RELEASE) push
 
-# The suites on real nodes mostly wait, so two run at a time. In this order the pods of test-e2e, which have short
-# deadlines, share the machine only with test-faults.
-test: ## Run all tests
+# The suites on real nodes mostly wait, so two run at a time.
+test: test-fast ## Run all tests
 	@$(DEV) build
-	@$(MAKE) --no-print-directory --jobs=2 --output-sync=target test-release test-fast test-faults test-e2e test-conformance test-cloud
+	@$(MAKE) --no-print-directory --jobs=2 --output-sync=target test-faults test-e2e test-release test-conformance test-cloud
 
 test-fast: ## Run the unit and integration tests as any user, and check their coverage; RUN=pattern picks some
 	@mkdir -p .dev
