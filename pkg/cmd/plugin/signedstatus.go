@@ -8,6 +8,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/engine"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/receipt/signed"
@@ -23,13 +24,8 @@ func describeSigned(r signed.Receipt) string {
 		}
 	}
 	row("", string(r.Verdict.Phase)+": "+r.Verdict.Message)
-	var resolved []v1alpha1.Thing
-	for _, override := range r.Overrides {
-		if override.Leftover != nil {
-			resolved = append(resolved, *override.Leftover)
-		}
-	}
-	row("Resolved:  ", describeResolved(resolved))
+	overrides := overridesIn(r)
+	row("Resolved:  ", describeResolved(overrides))
 	row("\nCluster:   ", fmt.Sprintf("%s (%s, UID %s)", qualifiedName(r.Cluster), r.Cluster.Kind, r.Cluster.UID))
 	row("Teardown:  ", fmt.Sprintf("%s, revision %d", r.Teardown, r.Revision))
 	row("Seed:      ", r.Seed)
@@ -66,14 +62,22 @@ func describeSigned(r signed.Receipt) string {
 	if r.Omitted != (signed.Omitted{}) {
 		row("Not named here: ", fmt.Sprintf("%d left, and %d kept or deleted", r.Omitted.Left, r.Omitted.Other))
 	}
-	for i, override := range r.Overrides {
+	for i, override := range overrides {
 		if i == 0 {
 			fmt.Fprintln(&out, "\nOverrides:")
 		}
-		row("  "+receipt.Stamp(override.At.Time)+"  ", engine.DescribeOverride(v1alpha1.Override{
-			Action: override.Action, Step: override.Step, Leftover: override.Leftover, Reason: override.Reason,
-			By: cmp.Or(override.By, "an operator"),
-		}, ""))
+		row("  "+receipt.Stamp(override.At)+"  ", engine.DescribeOverride(override.Override, ""))
 	}
 	return out.String()
+}
+
+// overridesIn gives a receipt's overrides in the form that a Teardown has.
+func overridesIn(r signed.Receipt) (overrides []plan.AcceptedOverride) {
+	for _, override := range r.Overrides {
+		overrides = append(overrides, plan.AcceptedOverride{At: override.At.Time, Override: v1alpha1.Override{
+			Action: override.Action, Step: override.Step, Leftover: override.Leftover, Reason: override.Reason,
+			By: cmp.Or(override.By, "an operator"),
+		}})
+	}
+	return overrides
 }

@@ -77,13 +77,7 @@ func (s *session) describe(ctx context.Context, e entry, wide bool) string {
 	if !status.Phase.Ended() && e.from != nil {
 		s.describeAbsence(ctx, &out)
 	}
-	var resolved []v1alpha1.Thing
-	for _, override := range plan.AcceptedOverrides(teardown) {
-		if override.Leftover != nil {
-			resolved = append(resolved, *override.Leftover)
-		}
-	}
-	fmt.Fprint(&out, phrase.Optional("Resolved:  %s\n", describeResolved(resolved)))
+	fmt.Fprint(&out, phrase.Optional("Resolved:  %s\n", describeResolved(plan.AcceptedOverrides(teardown))))
 	fmt.Fprintf(&out, "Cluster:   %s (%s)\nTeardown:  %s\n", qualifiedName(teardown.Spec.Cluster),
 		teardown.Spec.Cluster.Kind, teardown.Name)
 	fmt.Fprint(&out, phrase.Optional("Context:   %s\n", e.context))
@@ -125,7 +119,13 @@ func verdict(status v1alpha1.TeardownStatus) string {
 }
 
 // describeResolved stands near the verdict, which is final and so still names these as left over.
-func describeResolved(resolved []v1alpha1.Thing) string {
+func describeResolved(overrides []plan.AcceptedOverride) string {
+	var resolved []v1alpha1.Thing
+	for _, override := range overrides {
+		if override.Leftover != nil {
+			resolved = append(resolved, *override.Leftover)
+		}
+	}
 	return phrase.Optional("%s, by hand", phrase.List(resolved))
 }
 

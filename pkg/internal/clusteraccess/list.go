@@ -9,6 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/watch"
+
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/sleep"
 )
 
 const (
@@ -70,10 +72,8 @@ func Watch[Item metav1.Object, L List](
 		if _, err := source.List(ctx, metav1.ListOptions{Limit: 1}); err != nil {
 			return err
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(time.Second):
+		if err := sleep.For(ctx, time.Second); err != nil {
+			return err
 		}
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloudresource"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/sleep"
 )
 
 const (
@@ -75,10 +76,8 @@ type keeper struct {
 
 func (k *keeper) repeat(ctx context.Context, delay, retry time.Duration) error {
 	for {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(delay):
+		if err := sleep.For(ctx, delay); err != nil {
+			return err
 		}
 		err := k.visit(ctx)
 		if ctx.Err() != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/sleep"
 )
 
 const (
@@ -90,7 +91,7 @@ func (r *run) list(ctx context.Context) error {
 }
 
 func (r *run) settle(ctx context.Context) error {
-	if err := sleep(ctx, settleTime); err != nil {
+	if err := sleep.For(ctx, settleTime); err != nil {
 		return err
 	}
 	return r.look(ctx)
@@ -108,7 +109,7 @@ func (r *run) delete(ctx context.Context) error {
 		}
 		if wasQuiet = isQuiet; isQuiet {
 			r.startSearch(ctx)
-			if err := sleep(ctx, settleTime); err != nil {
+			if err := sleep.For(ctx, settleTime); err != nil {
 				return err
 			}
 			continue
@@ -124,7 +125,7 @@ func (r *run) delete(ctx context.Context) error {
 		if time.Since(changedAt) >= busyPatience && !slices.ContainsFunc(deletable, (*tracked).isUnderWay) {
 			return nil
 		}
-		if err := sleep(ctx, min(poll, max(minPoll, time.Until(deadline)))); err != nil {
+		if err := sleep.For(ctx, min(poll, max(minPoll, time.Until(deadline)))); err != nil {
 			return err
 		}
 	}
@@ -178,13 +179,4 @@ func (r *run) describeHalt() string {
 		return "no more is deleted"
 	}
 	return "nothing is deleted"
-}
-
-func sleep(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(duration):
-		return nil
-	}
 }

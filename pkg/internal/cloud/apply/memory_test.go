@@ -14,6 +14,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/sleep"
 )
 
 type (
@@ -115,7 +116,7 @@ func (m *memory) Search(context.Context, provider.Query) provider.Search { retur
 
 func (m *memory) Delete(ctx context.Context, resource resource) error {
 	if m.latency > 0 {
-		_ = sleep(ctx, m.latency) // the call has the context's error too
+		_ = sleep.For(ctx, m.latency) // the call has the context's error too
 	}
 	return m.call(ctx, "delete "+resource.ID, func() error {
 		if current := m.resources[resource.ID]; current.Busy != "" ||

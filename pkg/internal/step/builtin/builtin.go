@@ -19,7 +19,7 @@ import (
 
 var (
 	errStopped  = errors.New("stopped")
-	errDeadline = errors.New("the deadline has passed")
+	errDeadline = fmt.Errorf("the step's time is up: %w", context.DeadlineExceeded)
 )
 
 // Work does a step's job, until its context ends. It is called again after a crash, and goes on from
@@ -110,14 +110,4 @@ func details(leftovers []v1alpha1.Thing) *v1alpha1.Details {
 		return nil
 	}
 	return &v1alpha1.Details{Leftovers: statuslist.Capped(leftovers)}
-}
-
-// Sleep returns the context's error if that ends first.
-func Sleep(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(duration):
-		return nil
-	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/sleep"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 )
@@ -96,7 +97,7 @@ func (r *Deleter) Run(ctx context.Context) error {
 		disturbed = record.Remaining > 0
 		if !disturbed {
 			r.Waiting(phrase.Join("all is gone; making sure that nothing comes back", r.recreation), nil)
-			if err := builtin.Sleep(ctx, r.quietPeriod()); err != nil {
+			if err := sleep.For(ctx, r.quietPeriod()); err != nil {
 				return err
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/phrase"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/sleep"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 )
 
@@ -53,7 +54,7 @@ func (d *admissionPolicy) shutAndDrain(ctx context.Context) (quietAt time.Time, 
 			break
 		}
 		d.Waiting("draining: the fence is shut, and requests in flight have until "+phrase.Clock(quietAt), nil)
-		err = builtin.Sleep(ctx, time.Until(quietAt))
+		err = sleep.For(ctx, time.Until(quietAt))
 	}
 	return quietAt, err
 }
@@ -76,7 +77,7 @@ func (d *admissionPolicy) enforce(ctx context.Context) error {
 		if ctx.Err() == nil {
 			d.Waiting("the fence is not shut yet: "+open.Error(), nil)
 		}
-		if err := builtin.Sleep(ctx, delay); err != nil {
+		if err := sleep.For(ctx, delay); err != nil {
 			return err
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/plan"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/printable"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/reason"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/sleep"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 )
@@ -98,7 +99,7 @@ func (c *poller) untilDone(ctx context.Context) error {
 			return step.Block(verdict.blocks, "%s", c.lastWord)
 		}
 		c.Waiting(fmt.Sprintf("%s; asking again after %s", c.lastWord, verdict.again), nil)
-		if err := builtin.Sleep(ctx, verdict.again); err != nil {
+		if err := sleep.For(ctx, verdict.again); err != nil {
 			return err
 		}
 	}
@@ -237,7 +238,7 @@ func (c *poller) sendOnTimeout(ctx context.Context) error {
 		case err == nil && verdict.isDone():
 			record.Outcome = "was accepted: " + c.lastWord
 		case time.Since(record.StartedAt.Time)+every <= period:
-			_ = builtin.Sleep(ctx, every) // the next try notices the context's end
+			_ = sleep.For(ctx, every) // the next try notices the context's end
 		case err != nil:
 			record.Outcome = fmt.Sprintf("failed for %s: %v", period, err)
 		default:

@@ -17,8 +17,8 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/apis/teardown/v1alpha1"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/clusteraccess"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/sleep"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step"
-	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/builtin"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/step/deletion"
 )
 
@@ -80,7 +80,7 @@ func (s *sweep) look(ctx context.Context) (deletion.Findings, error) {
 			s.rememberFindings(findings)
 			return findings, ctx.Err()
 		}
-		if err := builtin.Sleep(ctx, time.Second); err != nil {
+		if err := sleep.For(ctx, time.Second); err != nil {
 			return deletion.Findings{}, err
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/api"
 	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/cloud/provider"
+	"github.com/cluster-teardown/gardener-extension-teardown/pkg/internal/sleep"
 )
 
 const minOperationPoll, maxOperationPoll = 100 * time.Millisecond, 3 * time.Second
@@ -98,10 +99,8 @@ func (p *project) deleteAndFollow(
 	}
 	address := service + link(escaped).scope() + "/operations/" + url.PathEscape(path.Base(latest.Name))
 	for pause := minOperationPoll; latest.Status != "DONE" && !latest.Done; pause = min(2*pause, maxOperationPoll) {
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(pause):
+		if err := sleep.For(ctx, pause); err != nil {
+			return err
 		}
 		if err := p.get(ctx, pollPermission, address, &latest); err != nil {
 			//nolint:errorlint // An operation that is not found says nothing about its resource.
