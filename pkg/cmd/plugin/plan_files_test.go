@@ -162,12 +162,16 @@ func TestAnOfflinePlanKnowsAShootsCloudAndPurpose(t *testing.T) {
  spec: {selector: {}, steps: [{name: a, when: "cluster.purpose == 'production'", cloud: {action: Delete}}]}}
 ---
 {apiVersion: core.gardener.cloud/v1beta1, kind: Shoot, metadata: {namespace: garden-dev, name: prod},
+ spec: {provider: {type: aws, workers: [{name: a}]}, region: eu-west-1, purpose: production}}
+---
+{apiVersion: core.gardener.cloud/v1beta1, kind: Shoot, metadata: {namespace: garden-dev, name: workerless},
  spec: {provider: {type: aws}, region: eu-west-1, purpose: production}}
 ---
 {apiVersion: core.gardener.cloud/v1beta1, kind: Shoot, metadata: {namespace: garden-dev, name: try},
- spec: {provider: {type: aws}, region: eu-west-1}}
+ spec: {provider: {type: aws, workers: [{name: a}]}, region: eu-west-1}}
 `})
 
 	NewWithT(t).Expect(output, err).
 		To(MatchRegexp(`(?s)would delete what cluster shoot--dev--prod has left in aws eu-west-1.*garden-dev/try.*not applicable`))
+	NewWithT(t).Expect(output).To(MatchRegexp(`garden-dev/workerless .*\n\n.*\n +when: .*\n +not applicable: a workerless Shoot`))
 }

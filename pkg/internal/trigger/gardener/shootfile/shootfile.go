@@ -15,7 +15,10 @@ const Kind = "Shoot.core.gardener.cloud"
 // shoot is the part of one that a plan depends on. Gardener's own type would double the plugin's size.
 type shoot struct {
 	Spec struct {
-		Provider   struct{ Type string }
+		Provider struct {
+			Type    string
+			Workers []struct{}
+		}
 		Region     string
 		Purpose    string
 		Extensions []struct {
@@ -37,8 +40,9 @@ func Describe(encoded []byte, cluster *v1alpha1.Cluster) (config []byte, _ error
 	cluster.Shoot = &v1alpha1.Shoot{
 		TechnicalID: cmp.Or(decoded.Status.TechnicalID,
 			"shoot--"+strings.TrimPrefix(cluster.Namespace, "garden-")+"--"+cluster.Name),
-		Provider: decoded.Spec.Provider.Type,
-		Region:   decoded.Spec.Region,
+		Provider:   decoded.Spec.Provider.Type,
+		Region:     decoded.Spec.Region,
+		Workerless: len(decoded.Spec.Provider.Workers) == 0,
 		// That is Gardener's default.
 		Purpose: cmp.Or(decoded.Spec.Purpose, "evaluation"),
 	}
