@@ -84,7 +84,7 @@ type Listing struct {
 	// Signs are read whatever kinds are asked for. SignsError says why some may be missing.
 	Signs      []Sign
 	SignsError error
-	// NotAsked names the calls that were denied, and that the listing can do without.
+	// NotAsked names what the listing has done without, such as a call that was denied.
 	NotAsked []string
 }
 

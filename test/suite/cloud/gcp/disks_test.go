@@ -125,6 +125,15 @@ func TestFilestoreIsOptionalUnlessTheClusterHasUsedIt(t *testing.T) {
 		To(And(exitWith(exitUnknown), HaveField("Error", ContainSubstring("not checked: "))))
 }
 
+func TestACleanReportSaysWhereElseItsKindsCanBe(t *testing.T) {
+	p := newProject(t)
+	sharedVPC, regional := ContainSubstring("Shared VPC"), ContainSubstring("regional snapshots")
+
+	p.Expect(p.list().Looked[0].NotSearched).To(ConsistOf(sharedVPC, regional))
+	p.Expect(p.list("--kinds=Snapshot").Looked[0].NotSearched).To(ConsistOf(regional))
+	p.Expect(p.list("--kinds=Volume").Looked[0].NotSearched).To(BeEmpty())
+}
+
 func TestAPartialListingIsAFailedOne(t *testing.T) {
 	t.Parallel()
 	for _, test := range []struct{ path, answer string }{

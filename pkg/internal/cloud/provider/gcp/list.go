@@ -73,7 +73,19 @@ func (p *project) List(ctx context.Context, query provider.Query) provider.Listi
 		return (failure.Kind == api.Share || failure.Kind == api.Backup) && !usesFilestore && isUnavailable(failure.Err)
 	})
 	listing.FindAbsent(query, func(handle provider.Handle) string { return l.nameOf(handle, &listing) })
+	listing.NotAsked = append(listing.NotAsked, neverListed(query)...)
 	return listing
+}
+
+// neverListed names where else resources of the query's kinds can be.
+func neverListed(query provider.Query) (places []string) {
+	if query.Wants(api.SecurityGroup) {
+		places = append(places, "SecurityGroup: the host project of a Shared VPC")
+	}
+	if query.Wants(api.Snapshot) {
+		places = append(places, "Snapshot: regional snapshots, which the CSI driver does not make")
+	}
+	return places
 }
 
 // nameOf gives the name under which a handle's resource would be listed. It is empty if the handle may be another
