@@ -125,7 +125,8 @@ func (r *run) describeCoverage(report *api.Report, err error) error {
 			if r.Request.Wants(api.Other) {
 				place.Searched, place.NotSearched = search.Searched, slices.Concat(search.NotSearched, listing.NotAsked)
 			}
-			failures = append(failures, rules.DiskFailures(r.Request, listing, search, r.decision.Unattributed)...)
+			failures = slices.Concat(failures, rules.DiskFailures(r.Request, listing, search),
+				rules.UnattributedFailures(r.Request, r.decision.Unattributed))
 		}
 		place.Kinds = slices.DeleteFunc(append([]api.Kind{}, region.query.Kinds...),
 			func(kind api.Kind) bool { return slices.Contains(listing.Skipped, kind) })

@@ -30,23 +30,34 @@ func ZoneFailures(listing provider.Listing, marked []string) (failures []provide
 	return failures
 }
 
-// DiskFailures is about the disks that only the search finds. If one has no cluster ID, only an inventory that has
-// missed nothing can say that it is not the cluster's.
-func DiskFailures(
-	request api.Request, listing provider.Listing, search provider.Search, unattributed []Verdict,
-) (failures []provider.Failure) {
+// DiskFailures is about the disks that only the search finds.
+func DiskFailures(request api.Request, listing provider.Listing, search provider.Search) (failures []provider.Failure) {
 	// A kind that cannot be listed fails the search too, and that says nothing about the other kind.
-	searchFailed := search.DisksError != nil && !listing.Failed(api.Snapshot) && !listing.Failed(api.Volume)
+	if search.DisksError == nil || listing.Failed(api.Snapshot) || listing.Failed(api.Volume) {
+		return nil
+	}
 	for _, kind := range []api.Kind{api.Snapshot, api.Volume} {
+		if request.Wants(kind) {
+			failures = append(failures, provider.Failure{Kind: kind, Err: search.DisksError})
+		}
+	}
+	return failures
+}
+
+// UnattributedFailures is about what an inventory records. If such a resource shows no cluster's ID, only an inventory
+// that has missed nothing can say that it is not the cluster's.
+func UnattributedFailures(request api.Request, unattributed []Verdict) (failures []provider.Failure) {
+	if request.Inventory.Problem == "" {
+		return nil
+	}
+	for _, kind := range []api.Kind{api.LoadBalancer, api.Snapshot, api.Volume} {
 		var ids []string
 		for _, v := range unattributed {
 			if v.Kind.InInventory() == kind && !v.CreatedAt.Before(request.CreatedAt) {
 				ids = append(ids, v.ID)
 			}
 		}
-		if searchFailed && request.Wants(kind) {
-			failures = append(failures, provider.Failure{Kind: kind, Err: search.DisksError})
-		} else if len(ids) > 0 && request.Inventory.Problem != "" {
+		if len(ids) > 0 {
 			failures = append(failures, noEvidence(kind,
 				"no cluster ID is on %s, and the inventory may have missed it: %s", phrase.List(ids), request.Inventory.Problem))
 		}

@@ -366,12 +366,16 @@ func TestPromise9_AZoneProvesSomethingOnlyIfItHasHadReadableMarks(t *testing.T) 
 		HaveField("Err", MatchError(HavePrefix("zone secret has encrypted")))))
 }
 
-func TestPromise9_ADiskWithoutAnIDIsNotCheckedIfTheInventoryHasAGap(t *testing.T) {
-	g, request := NewWithT(t), requestWith()
-	unattributed := Decide(request, factsOf(ours(api.Volume, "a", of()))).Unattributed
+func TestPromise9_AResourceWithoutAnIDIsNotCheckedIfTheInventoryHasAGap(t *testing.T) {
+	for kind, notChecked := range map[api.Kind]api.Kind{
+		api.Volume: api.Volume, api.Share: api.Volume, api.Snapshot: api.Snapshot, api.LoadBalancer: api.LoadBalancer,
+	} {
+		g, request, resource := NewWithT(t), requestWith(), ours(kind, "a", of())
+		resource.Maker = &provider.Maker{NeedsWitness: kind == api.LoadBalancer}
+		unattributed := Decide(request, factsOf(resource)).Unattributed
 
-	g.Expect(DiskFailures(request, provider.Listing{}, provider.Search{}, unattributed)).To(BeEmpty())
-	request.Inventory.Problem = "the cluster cannot be listed"
-	g.Expect(DiskFailures(request, provider.Listing{}, provider.Search{}, unattributed)).
-		To(ConsistOf(HaveField("Kind", api.Volume)))
+		g.Expect(UnattributedFailures(request, unattributed)).To(BeEmpty())
+		request.Inventory.Problem = "the cluster cannot be listed"
+		g.Expect(UnattributedFailures(request, unattributed)).To(ConsistOf(HaveField("Kind", notChecked)))
+	}
 }

@@ -49,6 +49,8 @@ func TestALoadBalancerWithoutItsFirewallIsNamedAndStays(t *testing.T) {
 	p.Expect(idsOf(p.delete().Unattributed)).To(ConsistOf(ids[:2]))
 	p.Expect(p.delete(p.inventory("{kind: LoadBalancer, state: Unconfirmed, object: shop/web, id: " + ip + "}"))).
 		To(And(exitWith(exitLeft), say(ip, "Left: the inventory names it, but it lacks the marks")))
+	p.Expect(p.delete("--inventory=" + p.file("{things: [], problem: the cluster cannot be listed}"))).
+		To(And(exitWith(exitUnknown), HaveField("Error", HaveSuffix("(not checked: LoadBalancer)"))))
 	p.Expect(p.Existing(ids...)).To(Equal(ids[:2]))
 }
 
