@@ -173,8 +173,6 @@ func TestAnOfflinePlanKnowsAShootsCloudAndPurpose(t *testing.T) {
 
 	NewWithT(t).Expect(output, err).
 		To(MatchRegexp(`(?s)would delete what cluster shoot--dev--prod has left in aws eu-west-1.*garden-dev/try.*not applicable`))
-	NewWithT(
-		t,
-	).Expect(output).
+	NewWithT(t).Expect(output).
 		To(MatchRegexp(`garden-dev/workerless .*\n\n.*\n +when: .*\n +not applicable: a workerless Shoot`))
 }

@@ -83,7 +83,7 @@ func neverListed(query provider.Query) (places []string) {
 		places = append(places, "SecurityGroup: the host project of a Shared VPC")
 	}
 	if query.Wants(api.Snapshot) {
-		places = append(places, "Snapshot: regional snapshots, which the CSI driver does not make")
+		places = append(places, "Snapshot: regional snapshots")
 	}
 	return places
 }
