@@ -18,7 +18,8 @@ import (
 )
 
 var (
-	errStopped  = errors.New("stopped")
+	errStopped = errors.New("stopped")
+	// errDeadline is what a step's sleep returns. The http step knows its timeout by the wrapped error.
 	errDeadline = fmt.Errorf("the step's time is up: %w", context.DeadlineExceeded)
 )
 
